@@ -1,0 +1,102 @@
+//! The command line: a file to a command, with no logic of its own.
+
+mod demo;
+mod new;
+mod orders;
+mod report;
+mod resolve;
+mod scenario;
+mod show;
+mod status;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use crate::history::State;
+use crate::id::Id;
+use crate::store::Home;
+
+/// An umpire for miniature wargames, played by email or by file.
+#[derive(Parser)]
+#[command(version, after_help = "New here? Try `galloper demo`.")]
+struct Cli {
+    /// The folder that holds your games [default: Galloper's own, in your data directory]
+    #[arg(long, global = true, env = "GALLOPER_HOME", value_name = "DIR")]
+    home: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a whole battle, to see what Galloper does
+    Demo(demo::Args),
+    /// List, show or check scenarios
+    #[command(subcommand)]
+    Scenario(scenario::Command),
+    /// Start a game and write the briefings
+    New(new::Args),
+    /// Read orders back with a forecast, and store nothing
+    Check(orders::Args),
+    /// Read orders back, and store the lines that are good
+    Submit(orders::Args),
+    /// Resolve the open turn and write the reports
+    Resolve(resolve::Args),
+    /// Say who owes orders, and by when
+    Status(status::Args),
+    /// Show the table as it stands, or stood after a turn
+    Show(show::Args),
+    /// Print a turn's report or map
+    Report(report::Args),
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let home = || Home::new(cli.home.clone());
+    let done = match cli.command {
+        Command::Demo(args) => demo::run(args),
+        Command::Scenario(command) => scenario::run(command),
+        Command::New(args) => home().and_then(|home| new::run(&home, args)),
+        Command::Check(args) => home().and_then(|home| orders::check(&home, args)),
+        Command::Submit(args) => home().and_then(|home| orders::submit(&home, args)),
+        Command::Resolve(args) => home().and_then(|home| resolve::run(&home, args)),
+        Command::Status(args) => home().and_then(|home| status::run(&home, args)),
+        Command::Show(args) => home().and_then(|home| show::run(&home, args)),
+        Command::Report(args) => home().and_then(|home| report::run(&home, args)),
+    };
+    match done {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            let _ = writeln!(std::io::stderr(), "error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Writes to standard output. A reader that has gone away, such as `head`, is no error.
+fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
+    let mut out = std::io::stdout().lock();
+    match out.write_all(bytes.as_ref()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot write the output: {error}"), "Check where it is being sent."))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn say(line: impl std::fmt::Display) -> Result<()> {
+    print(format!("{line}\n"))
+}
+
+fn say_json(value: &serde_json::Value) -> Result<()> {
+    say(format_args!("{value:#}"))
+}
+
+/// The seat that `--as` names. With none, or `umpire`, it is the umpire's.
+fn seat(state: &State, name: Option<&str>) -> Result<Option<Id>> {
+    name.filter(|name| *name != "umpire").map(|name| Ok(state.commander(name)?.id)).transpose()
+}

@@ -1,0 +1,53 @@
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::say;
+use crate::error::Result;
+use crate::game::{Game, Setup, load_scenario};
+use crate::scenario::CounterMoves;
+use crate::store::Home;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  galloper new ford --scenario ford")]
+pub struct Args {
+    /// A name for the game
+    game: String,
+    /// A built-in scenario, or a scenario file
+    #[arg(long, value_name = "NAME|FILE")]
+    scenario: String,
+    /// A commander's email address; repeat it for each
+    #[arg(long = "player", value_name = "SIDE=ADDRESS", value_parser = pair)]
+    players: Vec<(String, String)>,
+    /// Fix the dice, for tests and demonstrations; every report says so
+    #[arg(long, value_name = "TEXT")]
+    seed: Option<String>,
+    /// How counter-moves are played [default: as the scenario says]
+    #[arg(long, value_name = "HOW")]
+    counter_moves: Option<CounterMoves>,
+}
+
+fn pair(text: &str) -> Result<(String, String), String> {
+    let (commander, value) = text.split_once('=').ok_or("write the side, then =, as in prussia=ann@example.org")?;
+    Ok((commander.trim().to_owned(), value.trim().to_owned()))
+}
+
+pub fn run(home: &Home, args: Args) -> Result<()> {
+    let mut scenario = load_scenario(&args.scenario)?;
+    if let Some(counter_moves) = args.counter_moves {
+        Arc::make_mut(&mut scenario.terms).counter_moves = counter_moves;
+    }
+    let setup = Setup { name: args.game, scenario, players: args.players, seed: args.seed };
+    let game = Game::create(home, setup, Timestamp::now())?;
+    let (name, scenario) = (&game.dir.name, game.state.scenario());
+    say(format_args!(
+        "Started \"{name}\": {}.\nThe briefings are in {}",
+        scenario.terms.title,
+        game.write_reports()?.display()
+    ))?;
+    say("Next, give each commander's orders:")?;
+    scenario
+        .commanders
+        .iter()
+        .try_for_each(|commander| say(format_args!("  galloper submit {name} --as {} FILE", commander.id)))
+}

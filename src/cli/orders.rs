@@ -1,0 +1,90 @@
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use serde_json::json;
+
+use super::{print, say, say_json};
+use crate::error::{Error, Result};
+use crate::game::{Game, Record, numbered, read_back};
+use crate::orders::{MAX_MEGABYTES, Sheet};
+use crate::report::ReadBack;
+use crate::store::{Home, read_text};
+use crate::view::View;
+use crate::words::{count, listed};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "An order file has one order to a line:\n  fus1: march to the ford; face south\n  guns: unlimber"
+)]
+pub struct Args {
+    game: String,
+    /// Whose orders they are
+    #[arg(long = "as", value_name = "SIDE")]
+    commander: String,
+    /// The orders; - is standard input
+    file: PathBuf,
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn check(home: &Home, args: Args) -> Result<()> {
+    let (text, record) = (read_text(&args.file, MAX_MEGABYTES)?, Record::read(home, &args.game)?);
+    let (view, sheet) = record.check(record.state.commander(&args.commander)?.id, &numbered(&text))?;
+    answer(&args, &view, &sheet, "Nothing was stored.")
+}
+
+pub fn submit(home: &Home, args: Args) -> Result<()> {
+    let text = read_text(&args.file, MAX_MEGABYTES)?;
+    let mut game = Game::open(home, &args.game)?;
+    let commander = game.state.commander(&args.commander)?.id;
+    let (view, sheet) = game.submit(commander, &numbered(&text), Timestamp::now())?;
+    let state = game.release().state;
+    let missing = state.open_round()?.missing();
+    let next = match &missing[..] {
+        [] => format!("Everyone is in: `galloper resolve {}` runs the turn.", args.game),
+        _ => format!("Not yet in: {}.", listed(&missing, "and")),
+    };
+    answer(
+        &args,
+        &view,
+        &sheet,
+        &format!("Stored orders for {}. {next}\nReceipt {}", count(sheet.orders.len(), "unit"), state.receipt),
+    )
+}
+
+fn answer(args: &Args, view: &View, sheet: &Sheet, closing: &str) -> Result<()> {
+    let file = if args.file.as_os_str() == "-" { "standard input".to_owned() } else { args.file.display().to_string() };
+    if sheet.is_blank() {
+        return Err(Error::new(
+            format!("{file} holds no orders"),
+            "Write one order to a line, or \"ready\" to keep the standing orders.",
+        ));
+    }
+    let reading = ReadBack { source: format!("{file}:"), ..read_back(view, sheet)? };
+    if args.json {
+        let units = reading.units.iter().map(
+            |unit| json!({ "id": unit.id, "order": unit.order, "forecast": unit.lines, "warnings": unit.warnings }),
+        );
+        let faults = sheet.faults.iter().map(
+            |fault| json!({ "line": fault.line, "column": fault.column, "cause": fault.cause, "remedy": fault.remedy }),
+        );
+        say_json(
+            &json!({ "units": units.collect::<Vec<_>>(), "unread": faults.collect::<Vec<_>>(), "signal": sheet.signal }),
+        )?;
+    } else {
+        print(reading.text()?)?;
+        say(format_args!("\n{closing}"))?;
+    }
+    match &sheet.faults[..] {
+        [] => Ok(()),
+        faults => Err(Error::new(
+            format!(
+                "{} of {file} could not be read, starting at line {}: {}",
+                count(faults.len(), "line"),
+                faults[0].line,
+                faults[0].cause
+            ),
+            "Send all the lines of each such unit again, mended, or \"ready\" to go on without them.",
+        )),
+    }
+}

@@ -1,0 +1,39 @@
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use super::{print, seat};
+use crate::error::{Error, Result};
+use crate::game::{Format, Record, render};
+use crate::store::{Home, write_file};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  galloper report ford --as prussia --format html --out report.html")]
+pub struct Args {
+    game: String,
+    /// Whose report [default: the umpire's]
+    #[arg(long = "as", value_name = "SIDE")]
+    commander: Option<String>,
+    /// Which turn; 0 is the briefing [default: the latest]
+    #[arg(long, value_name = "N")]
+    turn: Option<u32>,
+    /// [default: as the name of --out suggests, or text]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+pub fn run(home: &Home, args: Args) -> Result<()> {
+    let state = Record::read(home, &args.game)?.state_after(args.turn)?;
+    let suggested = args.out.as_ref().and_then(|out| clap::ValueEnum::from_str(out.extension()?.to_str()?, true).ok());
+    let format = args.format.or(suggested).unwrap_or(Format::Text);
+    let bytes = render(&state.view(seat(&state, args.commander.as_deref())?), format)?;
+    match args.out {
+        Some(out) => write_file(&out, bytes),
+        None if format == Format::Png && std::io::stdout().is_terminal() => {
+            Err(Error::new("a picture cannot be shown in the terminal", "Add --out map.png."))
+        }
+        None => print(bytes),
+    }
+}

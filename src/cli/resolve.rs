@@ -1,0 +1,28 @@
+use jiff::Timestamp;
+
+use super::say;
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::report::{headline, wrapped};
+use crate::store::Home;
+
+#[derive(clap::Args)]
+pub struct Args {
+    game: String,
+    /// Resolve this turn and no other, so that it is safe to try again
+    #[arg(long, value_name = "N")]
+    turn: Option<u32>,
+    /// Go on without those who are not in; their standing orders carry on
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(home: &Home, args: Args) -> Result<()> {
+    let mut game = Game::open(home, &args.game)?;
+    game.resolve(args.turn, args.force, Timestamp::now())?;
+    let folder = game.write_reports().map_err(|error| {
+        let remedy = format!("The turn is resolved and safe. `galloper report {}` makes its reports again.", args.game);
+        Error::new(error.cause, remedy)
+    })?;
+    say(format_args!("{}\nThe reports are in {}", wrapped("", headline(&game.state.view(None))), folder.display()))
+}

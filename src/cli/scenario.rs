@@ -1,0 +1,72 @@
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::{print, say, say_json, show};
+use crate::error::Result;
+use crate::game::{Format, load_scenario, opening_view, render, scenario_source};
+use crate::scenario::{BUILT_IN, Scenario};
+use crate::store::write_file;
+use crate::words::count;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// List the built-in scenarios
+    List {
+        #[arg(long)]
+        json: bool,
+    },
+    /// Show a scenario's map and order of battle
+    Show {
+        #[arg(value_name = "NAME|FILE")]
+        scenario: String,
+        /// Print the scenario's own text, to copy and change
+        #[arg(long, conflicts_with_all = ["json", "map"])]
+        source: bool,
+        /// Also draw the map to this .png or .svg file
+        #[arg(long, value_name = "FILE")]
+        map: Option<PathBuf>,
+        #[arg(long)]
+        json: bool,
+    },
+    /// Check a scenario file
+    Check { file: String },
+}
+
+fn outline(scenario: &Scenario) -> String {
+    let terms = &scenario.terms;
+    format!(
+        "{} ({} rules, {}, {})",
+        terms.title,
+        terms.rules,
+        count(scenario.units.len(), "unit"),
+        count(terms.turns, "turn")
+    )
+}
+
+pub fn run(command: Command) -> Result<()> {
+    match command {
+        Command::List { json } => {
+            let scenarios =
+                BUILT_IN.iter().map(|(name, _)| Ok((name, load_scenario(name)?))).collect::<Result<Vec<_>>>()?;
+            if !json {
+                return scenarios
+                    .iter()
+                    .try_for_each(|(name, scenario)| say(format_args!("{name:<12} {}", outline(scenario))));
+            }
+            let entry = |(name, Scenario { terms, units, .. }): &(_, Scenario)| json!({ "name": name, "title": terms.title, "rules": terms.rules, "turns": terms.turns, "units": units.len() });
+            say_json(&scenarios.iter().map(entry).collect())
+        }
+        Command::Show { scenario, source: true, .. } => print(scenario_source(&scenario)?),
+        Command::Show { scenario, map, json, .. } => {
+            let view = opening_view(&scenario, load_scenario(&scenario)?)?;
+            if let Some(map) = map {
+                let format =
+                    if map.extension().is_some_and(|extension| extension == "svg") { Format::Svg } else { Format::Png };
+                write_file(&map, render(&view, format)?)?;
+            }
+            show::show(&view, json)
+        }
+        Command::Check { file } => say(format_args!("{file} is good: {}.", outline(&load_scenario(&file)?))),
+    }
+}

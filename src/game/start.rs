@@ -1,0 +1,82 @@
+//! Starts a game.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::Game;
+use super::resolve::open_round;
+use crate::dice::Digest;
+use crate::error::{Error, Result, choose_from};
+use crate::history::{Commit, Entry, Private, Start, State};
+use crate::rules::{self, Battle, Play};
+use crate::scenario::{self, BUILT_IN, Scenario};
+use crate::store::chain::Chain;
+use crate::store::{Home, Secrets, read_text};
+use crate::view::View;
+
+pub struct Setup {
+    pub name: String,
+    pub scenario: Scenario,
+    /// Each commander's name, with their address.
+    pub players: Vec<(String, String)>,
+    pub seed: Option<String>,
+}
+
+/// The text of a built-in scenario, or of a file.
+pub fn scenario_source(name: &str) -> Result<String> {
+    match BUILT_IN.iter().find(|(built_in, _)| *built_in == name) {
+        Some((_, text)) => Ok((*text).to_owned()),
+        None if Path::new(name).exists() || name == "-" || name.contains(['.', '/', '\\']) => {
+            read_text(Path::new(name), scenario::MAX_MEGABYTES)
+        }
+        None => Err(Error::new(
+            format!("\"{name}\" is neither a built-in scenario nor a file"),
+            choose_from(name, BUILT_IN.iter().map(|(name, _)| *name)),
+        )),
+    }
+}
+
+pub fn load_scenario(name: &str) -> Result<Scenario> {
+    rules::read_scenario(&scenario_source(name)?, name)
+}
+
+fn start(game: String, scenario: Scenario, seeded: bool) -> Result<(Entry, Battle)> {
+    let mut no_dice = Digest::default();
+    let mut play = Play::new(Battle::new(&scenario), &mut no_dice);
+    rules::load(&scenario.terms)?.open(&mut play);
+    let revision = rules::rule_set(&scenario.terms)?.revision;
+    Ok((Entry::Started(Arc::new(Start { game, seeded, revision, scenario, events: play.events })), play.battle))
+}
+
+/// The umpire's view of a scenario that is not being played.
+pub fn opening_view(name: &str, scenario: Scenario) -> Result<View> {
+    let entries = vec![start(name.to_owned(), scenario, false)?.0];
+    let commit = Commit { hash: Digest::default(), time: Timestamp::UNIX_EPOCH, entries, private: None };
+    Ok(State::fold(&[commit]).map_err(|(_, error)| error)?.view(None))
+}
+
+impl Game {
+    pub fn create(home: &Home, setup: Setup, now: Timestamp) -> Result<Self> {
+        let mut addresses = BTreeMap::new();
+        for (name, address) in &setup.players {
+            let commander = setup.scenario.commander(name)?.id;
+            if addresses.insert(commander, address.clone()).is_some() {
+                return Err(Error::new(format!("{commander} is given two addresses"), "Give each commander one."));
+            }
+        }
+        let secrets =
+            Secrets { dice: setup.seed.as_ref().map_or_else(Digest::random, Digest::of), keys: Digest::random() };
+        let (started, battle) = start(setup.name.clone(), setup.scenario, setup.seed.is_some())?;
+        let opening = open_round(&battle, 1, &secrets, setup.seed.is_some());
+        home.create_game(&setup.name, |dir| {
+            dir.keep_secrets(&secrets)?;
+            let entries = vec![started, Entry::Opened(opening)];
+            let private = Some(Private { addresses }).filter(|private| *private != Private::default());
+            Chain::create(&dir.log())?.append(now, entries, private).map(drop)
+        })?;
+        Self::open(home, &setup.name)
+    }
+}

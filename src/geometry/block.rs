@@ -1,0 +1,168 @@
+//! Rectangles at any facing: a base, or a whole unit.
+
+use serde::{Deserialize, Serialize};
+
+use super::facing::UNIT;
+use super::{Bounds, Facing, Length, Point, Segment};
+
+/// How far two blocks may seem to run into each other through rounding alone.
+const ROUNDING: Length = 2;
+
+/// The centre of a front edge, and the way it faces.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pose {
+    pub at: Point,
+    pub facing: Facing,
+}
+
+impl Pose {
+    /// The point so far to the right and so far ahead.
+    pub fn offset(self, right: Length, ahead: Length) -> Point {
+        let (side, front) = (self.facing.turned(90).vector(), self.facing.vector());
+        let way = Point::new(side.x * right + front.x * ahead, side.y * right + front.y * ahead);
+        self.at + way.scaled_nearest(1, UNIT)
+    }
+
+    /// How far `point` lies to the right, and how far ahead.
+    pub fn relative(self, point: Point) -> (Length, Length) {
+        let way = point - self.at;
+        let found = Point::new(self.facing.vector().cross(way), self.facing.vector().dot(way)).scaled_nearest(1, UNIT);
+        (found.x, found.y)
+    }
+
+    /// Whether `point` is at most `arc` degrees (90 or less) off the facing, to the nearest hundredth of an inch.
+    pub fn covers(self, arc: i64, point: Point) -> bool {
+        let way = point - self.at;
+        self.facing.turned(-arc).vector().cross(way) >= -UNIT / 2
+            && self.facing.turned(arc).vector().cross(way) <= UNIT / 2
+            && self.facing.vector().dot(way) >= 0
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Block {
+    pub pose: Pose,
+    pub width: Length,
+    pub depth: Length,
+    /// Clockwise from the front left.
+    pub corners: [Point; 4],
+    pub bounds: Bounds,
+}
+
+impl Block {
+    pub fn new(pose: Pose, width: Length, depth: Length) -> Self {
+        let half = width / 2;
+        let corners = [(-half, 0), (half, 0), (half, -depth), (-half, -depth)].map(|(x, y)| pose.offset(x, y));
+        Self { pose, width, depth, corners, bounds: Bounds::around(corners) }
+    }
+
+    pub fn placed(&self, pose: Pose) -> Self {
+        Self::new(pose, self.width, self.depth)
+    }
+
+    pub fn moved_to(&self, at: Point) -> Self {
+        let way = at - self.pose.at;
+        let bounds = Bounds { min: self.bounds.min + way, max: self.bounds.max + way };
+        Self { pose: Pose { at, ..self.pose }, corners: self.corners.map(|corner| corner + way), bounds, ..*self }
+    }
+
+    pub fn grown(&self, margin: Length) -> Self {
+        let pose = Pose { at: self.pose.offset(0, margin), ..self.pose };
+        Self::new(pose, self.width + 2 * margin, self.depth + 2 * margin)
+    }
+
+    pub fn centre(&self) -> Point {
+        self.pose.offset(0, -self.depth / 2)
+    }
+
+    /// Front, right, rear, left.
+    pub fn edges(&self) -> [Segment; 4] {
+        [0, 1, 2, 3].map(|n| Segment::new(self.corners[n], self.corners[(n + 1) % 4]))
+    }
+
+    pub fn contains(&self, point: Point) -> bool {
+        self.bounds.contains(point) && self.edges().iter().all(|edge| edge.side(point) >= 0)
+    }
+
+    pub fn nearest(&self, point: Point) -> Point {
+        let (right, ahead) = self.pose.relative(point);
+        match (right.clamp(-self.width / 2, self.width / 2), ahead.clamp(-self.depth, 0)) {
+            within if within == (right, ahead) => point,
+            (right, ahead) => self.pose.offset(right, ahead),
+        }
+    }
+
+    /// The shortest line from this block to `other`, when they do not overlap.
+    pub fn shortest_to(&self, other: &Self) -> Segment {
+        let ours = self.corners.map(|corner| Segment::new(corner, other.nearest(corner)));
+        let theirs = other.corners.map(|corner| Segment::new(self.nearest(corner), corner));
+        ours.into_iter().chain(theirs).min_by_key(|line| line.way().dot(line.way())).expect("a block has corners")
+    }
+
+    pub fn gap(&self, other: &Self) -> Length {
+        if self.overlaps(other) { 0 } else { self.shortest_to(other).length() }
+    }
+
+    pub fn is_within(&self, reach: Length, other: &Self) -> bool {
+        self.bounds.grown(reach).meets(&other.bounds) && self.gap(other) <= reach
+    }
+
+    /// Blocks that only touch do not overlap.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.runs_into(Point::default(), other)
+    }
+
+    /// Whether this block, slid along `way`, would at any moment overlap `other`.
+    pub fn runs_into(&self, way: Point, other: &Self) -> bool {
+        let slid = Bounds { min: self.bounds.min + way, max: self.bounds.max + way };
+        if !self.bounds.joined(slid).meets(&other.bounds) {
+            return false;
+        }
+        let parted_along = |axis: Point, length: i64| {
+            let ((low, high), (other_low, other_high)) = (self.shadow(axis), other.shadow(axis));
+            let (slide, slack) = (axis.dot(way), ROUNDING * length);
+            high + slide.max(0) <= other_low + slack || other_high <= low + slide.min(0) + slack
+        };
+        let mut faces = [self, other].into_iter().flat_map(|block| [block.pose.facing, block.pose.facing.turned(90)]);
+        let parted = faces.any(|face| parted_along(face.vector(), UNIT))
+            || (way != Point::default() && parted_along(Point::new(-way.y, way.x), Point::default().distance(way)));
+        !parted
+    }
+
+    /// Whether `line` passes through the inside; grazing an edge or a corner does not count.
+    pub fn is_cut_by(&self, line: Segment) -> bool {
+        let (corners, bounds) = ([line.from; 4], Bounds::around([line.from]));
+        Self { width: 0, depth: 0, corners, bounds, ..*self }.runs_into(line.way(), self)
+    }
+
+    fn shadow(&self, axis: Point) -> (i64, i64) {
+        let [a, b, c, d] = self.corners.map(|corner| axis.dot(corner));
+        (a.min(b).min(c).min(d), a.max(b).max(c).max(d))
+    }
+
+    /// The nearest part that is at most `arc` degrees off the facing of `eye`.
+    pub fn nearest_in_arc(&self, eye: Pose, arc: i64) -> Option<Point> {
+        let nearest = self.nearest(eye.at);
+        if eye.covers(arc, nearest) {
+            return Some(nearest);
+        }
+        // Otherwise the answer lies on one edge of the arc.
+        let beyond = eye.at.distance(nearest) + self.width + self.depth;
+        let rays = [-arc, arc].map(|turn| Pose { facing: eye.facing.turned(turn), ..eye }.offset(0, beyond));
+        let cuts = rays.into_iter().flat_map(|end| self.edges().map(|edge| Segment::new(eye.at, end).meeting(edge)));
+        let grazed = self.corners.into_iter().filter(|&corner| eye.covers(arc, corner));
+        cuts.flatten().chain(grazed).min_by_key(|point| point.distance_squared(eye.at))
+    }
+
+    /// The places where this block, keeping its facing, would stand corner to corner with `other`: the turning
+    /// points of the shortest way round it.
+    pub fn places_around(&self, other: &Self, margin: Length) -> Vec<Point> {
+        let diagonal = |block: &Self, corner: usize| block.pose.facing.turned(90 * corner as i64 - 45);
+        let wide = self.grown(margin);
+        let pairs = (0..4).flat_map(|ours| (0..4).map(move |theirs| (ours, theirs)));
+        pairs
+            .filter(|&(ours, theirs)| diagonal(self, ours).angle_to(diagonal(other, theirs)) > 90)
+            .map(|(ours, theirs)| other.corners[theirs] - (wide.corners[ours] - self.pose.at))
+            .collect()
+    }
+}

@@ -1,0 +1,17 @@
+//! Galloper umpires miniature wargames by email or by file. `docs/architecture.md` is the map of this crate.
+
+pub mod cli;
+pub mod dice;
+pub mod error;
+pub mod game;
+pub mod geometry;
+pub mod history;
+pub mod id;
+pub mod lexer;
+pub mod orders;
+pub mod report;
+pub mod rules;
+pub mod scenario;
+pub mod store;
+pub mod view;
+pub mod words;

@@ -1,0 +1,17 @@
+//! The order language: from what a player typed to what each unit is to do. `docs/orders.md` describes it.
+
+mod clause;
+mod condition;
+mod cursor;
+mod movement;
+mod names;
+mod place;
+mod sentence;
+mod sheet;
+mod subject;
+mod syntax;
+mod vocabulary;
+
+pub use names::{Listed, Roster, Standing};
+pub use sheet::{Line, MAX_MEGABYTES, Sheet, Signal, Veto};
+pub use syntax::*;

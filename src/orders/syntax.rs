@@ -1,0 +1,183 @@
+//! Orders once they have been read. The log stores them in this form.
+
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::{Cell, Facing, Length, Point};
+use crate::id::Id;
+use crate::scenario::{Formation, Kind};
+
+/// Everything that one unit has been told.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Orders {
+    pub plain: Order,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub counters: Vec<Counter>,
+}
+
+/// Steps to take in turn, and how to fire throughout. With neither, a unit holds and fires at will.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Order {
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Step>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fire: Option<Fire>,
+}
+
+/// An `if` order.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counter {
+    pub when: Condition,
+    pub then: Order,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Step {
+    Go(Move),
+    Charge(Target),
+    Face(Direction),
+    /// Clockwise, in degrees.
+    Turn(i64),
+    Form(Formation),
+    /// Whichever formation this kind of unit fights in.
+    Deploy,
+    LieDown,
+    Rise,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Move {
+    /// `None` is the unit's usual pace.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pace: Option<Pace>,
+    pub goal: Goal,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_road: bool,
+    /// Without turning to face the way it goes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_facing: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Pace {
+    March,
+    QuickMarch,
+    ColumnMarch,
+    Walk,
+    Trot,
+    Gallop,
+    Charge,
+}
+
+impl Pace {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::March => "march",
+            Self::QuickMarch => "quick march",
+            Self::ColumnMarch => "column march",
+            Self::Walk => "walk",
+            Self::Trot => "trot",
+            Self::Gallop => "gallop",
+            Self::Charge => "charge",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Goal {
+    To(Place),
+    /// On the way to somewhere else.
+    Via(Place),
+    /// To a place, and then to face the enemy.
+    Occupy(Place),
+    Across(Place),
+    Follow(Id),
+    By(Direction, Extent),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Extent {
+    Length(Length),
+    OneMove,
+    /// Until told otherwise.
+    Onward,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    /// Clockwise from the way the unit faces: 0 is ahead, 180 is back.
+    Relative(i64),
+    Compass(Facing),
+    Toward(Place),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Place {
+    Point(Point),
+    Cell(Cell),
+    /// By its number among the scenario's terrain.
+    Feature(usize),
+    Objective(usize),
+    Troops(Target),
+    /// "North of", "behind": on that side of a place, and so far from it.
+    Beside(Box<Direction>, Option<Length>, Box<Place>),
+    /// "Within 12 of": as soon as the place is that near.
+    Near(Length, Box<Place>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    Unit(Id),
+    /// The nearest enemy, or the nearest of one kind; in a condition, any.
+    Enemy(Option<Kind>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fire {
+    AtWill,
+    At(Target),
+    Hold,
+}
+
+/// True when every test of any one list is.
+pub type Condition = Vec<Vec<Test>>;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Test {
+    /// Some one such unit shows all of the signs.
+    Seen(Target, Vec<Sign>),
+    /// None does.
+    NotSeen(Target, Vec<Sign>),
+    Lost(Losses),
+    /// The unit was fired on last turn.
+    UnderFire,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sign {
+    Within(Length),
+    InRange,
+    Charging,
+    ChargingUs,
+    OnFlank,
+    /// At a place, or within so much of it.
+    At(Place, Option<Length>),
+}
+
+/// At least this much.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Losses {
+    Figures(u32),
+    Bases(u32),
+    Percent(u32),
+}

@@ -1,0 +1,136 @@
+//! What surrounds the table: the border, the lettered grid, the title, the scale and the key.
+
+use super::action::{Arrows, Swords};
+use super::labels::{Face, Label, Labels};
+use super::pen::{Dot, Frame, Layer, dot};
+use super::troops::{Pens, badge};
+use super::{SEPIA, ground};
+use crate::geometry::{Cell, Grid, INCH, Point};
+use crate::report::page::stage;
+use crate::scenario::Kind;
+use crate::view::View;
+
+/// Returns the grid, the margins, and the name of each cell for wherever there is room.
+pub fn draw(frame: &Frame, view: &View, labels: &mut Labels) -> (Layer, Vec<Layer>, Vec<Label>) {
+    let (grid, Frame { near, far, .. }) = (&view.field.grid, *frame);
+    let cell = frame.span(Grid::CELL);
+    let every = (34.0 / cell).ceil() as usize;
+    let (columns, rows) = ((0..=grid.last().column).step_by(every), (0..=grid.last().row).step_by(every));
+    let (mut lines, size) = (
+        Layer::stroked("#7a684455", 1.0),
+        if frame.is_dressed { 22.0_f64 } else { 18.0 }.min((cell * every as f64 / 2.0).round()),
+    );
+    let off = Frame::MARGIN / 2.0 + 3.0;
+    for column in columns.clone() {
+        let x = frame.at(Point::new(column * Grid::CELL, 0)).x.round() + 0.5;
+        lines.line([dot(x, near.y), dot(x, far.y)]);
+        for y in [near.y - off, far.y + off] {
+            labels.fix(
+                Label::new(Cell::letters(column), Face::Roman, size, SEPIA)
+                    .at(dot(frame.at(grid.centre(Cell { column, row: 0 })).x, y)),
+            );
+        }
+    }
+    for row in rows.clone() {
+        let y = frame.at(Point::new(0, row * Grid::CELL)).y.round() + 0.5;
+        lines.line([dot(near.x, y), dot(far.x, y)]);
+        for x in [near.x - off, far.x + off] {
+            labels.fix(
+                Label::new((row + 1).to_string(), Face::Roman, size, SEPIA)
+                    .at(dot(x, frame.at(grid.centre(Cell { column: 0, row })).y)),
+            );
+        }
+    }
+    let cells = rows
+        .flat_map(|row| columns.clone().map(move |column| Cell { column, row }))
+        .filter(|_| cell >= 60.0 && frame.is_dressed);
+    let corner = |cell: Cell| frame.at(Point::new(cell.column * Grid::CELL, cell.row * Grid::CELL));
+    let names = cells
+        .map(|cell| Label::new(cell.to_string(), Face::Roman, 15.0, "#9d8a62").from(corner(cell) + dot(4.0, 12.0)));
+    let names = names.filter(|name| name.left() + name.width < far.x && name.baseline() < far.y).collect();
+    let mut margins = vec![ground::mount(frame)];
+    for (out, width) in [(0.0, 1.0), (5.0, 2.5)] {
+        let (a, b) = (near - dot(out, out), far + dot(out, out));
+        margins.push_mut(Layer::stroked(SEPIA, width)).shape([a, dot(b.x, a.y), b, dot(a.x, b.y)]);
+    }
+    if frame.is_dressed {
+        title(frame, view, labels);
+        margins.extend(scale(frame, labels));
+        margins.extend(key(frame, view, labels));
+    }
+    (lines, margins, names)
+}
+
+fn title(frame: &Frame, view: &View, labels: &mut Labels) {
+    let stage = Label::new(stage(view), Face::Italic, 22.0, SEPIA);
+    let room = frame.width - 2.0 * Frame::MARGIN - stage.width - 30.0;
+    let size = (32.0 * room / Label::new(&view.terms.title, Face::Roman, 32.0, SEPIA).width).min(32.0).floor();
+    labels.fix(Label::new(&view.terms.title, Face::Roman, size, "#2b2118").from(dot(Frame::MARGIN, 32.0)));
+    let start = dot(frame.width - Frame::MARGIN - stage.width, 35.0);
+    labels.fix(stage.from(start));
+}
+
+/// The scale bar and the north point.
+fn scale(frame: &Frame, labels: &mut Labels) -> [Layer; 2] {
+    let inches =
+        [3, 6, 12, 24, 60, 120, 240, 600].into_iter().rfind(|&inches| frame.span(inches * INCH) <= 220.0).unwrap_or(3);
+    let length = frame.span(inches * INCH);
+    let start = dot(frame.width - Frame::MARGIN - 50.0 - length, frame.far.y + Frame::MARGIN + 26.0);
+    let (mut black, mut outline) = (Layer::filled(SEPIA), Layer::stroked(SEPIA, 1.2));
+    outline.bar(start + dot(length / 2.0, 0.0), dot(length / 2.0, 0.0), 4.0);
+    [1.0, 5.0]
+        .into_iter()
+        .for_each(|eighths| black.bar(start + dot(length * eighths / 8.0, 0.0), dot(length / 8.0, 0.0), 4.0));
+    labels.fix(Label::new(format!("{inches} inches"), Face::Italic, 18.0, SEPIA).at(start + dot(length / 2.0, 22.0)));
+    let north = dot(frame.width - Frame::MARGIN - 10.0, start.y + 8.0);
+    black.shape([dot(0.0, 0.0), dot(9.0, 38.0), dot(0.0, 29.0)].map(|corner| north + corner));
+    outline.shape([dot(0.0, 0.0), dot(-9.0, 38.0), dot(0.0, 29.0)].map(|corner| north + corner));
+    labels.fix(Label::new("N", Face::Roman, 18.0, SEPIA).at(north - dot(0.0, 12.0)));
+    [black, outline]
+}
+
+fn key(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
+    let top = frame.far.y + Frame::MARGIN + 22.0;
+    // Writes a word after a symbol that is `width` wide, and moves the pen on.
+    let caption = |labels: &mut Labels, pen: &mut Dot, width: f64, word: &str| {
+        let label = Label::new(word, Face::Italic, 17.0, SEPIA).from(*pen + dot(width + 6.0, 0.0));
+        pen.x += width + label.width + 24.0;
+        labels.fix(label);
+    };
+    let (mut pen, mut pens) = (dot(Frame::MARGIN, top), [0, 1].map(|rank| Pens::new(rank, 15.0)));
+    for (rank, side) in view.terms.sides.iter().enumerate() {
+        let label = badge(rank, side.name.chars().take(16).collect(), 19.0).from(pen);
+        pen.x += label.width + 14.0;
+        labels.fix(label);
+    }
+    for (kind, is_prone, word) in [
+        (Kind::Infantry, false, "foot"),
+        (Kind::Infantry, true, "prone"),
+        (Kind::Cavalry, false, "horse"),
+        (Kind::Artillery, false, "guns"),
+    ] {
+        let depth = if kind == Kind::Infantry { 7.0 } else { 13.0 };
+        let corners =
+            [dot(0.0, -depth), dot(22.0, -depth), dot(22.0, depth), dot(0.0, depth)].map(|corner| pen + corner);
+        pens[0].base(corners, kind, is_prone);
+        pens[0].front(corners[0], corners[1], 7.0);
+        caption(labels, &mut pen, 22.0, word);
+    }
+    pen = dot(Frame::MARGIN, top + 42.0);
+    let mut arrows = [Arrows::for_moves(0), Arrows::for_fire()];
+    for (arrow, word) in arrows.iter_mut().zip(["move", "fire"]) {
+        arrow.add(vec![pen, pen + dot(36.0, 0.0)]);
+        caption(labels, &mut pen, 36.0, word);
+    }
+    let mut swords = Swords::new();
+    swords.add(pen + dot(12.0, 0.0), 12.0);
+    caption(labels, &mut pen, 24.0, "melee");
+    pens[0].men(pen + dot(12.0, 0.0), 4, false);
+    caption(labels, &mut pen, 26.0, "stragglers");
+    let (mut pole, mut flag) = (Layer::stroked(SEPIA, 2.0), ground::flag_style(None));
+    ground::flag(&mut pole, &mut flag, pen + dot(0.0, 16.0));
+    caption(labels, &mut pen, 20.0, "objective (points)");
+    caption(labels, &mut pen, -6.0, "−2 lost this turn");
+    let drawn = pens.into_iter().flat_map(Pens::layers).chain(arrows.into_iter().flat_map(Arrows::layers));
+    drawn.chain(swords.layers()).chain([pole, flag]).collect()
+}

@@ -1,0 +1,65 @@
+//! The map, after the manner of a nineteenth-century staff map. SVG is the source, and the PNG is drawn from it.
+
+mod action;
+mod furniture;
+mod ground;
+mod labels;
+mod pen;
+mod raster;
+mod troops;
+
+use askama::Template;
+
+pub use raster::png;
+
+use crate::error::Result;
+use crate::view::{Forecast, View};
+use labels::{Label, Labels};
+use pen::{Frame, Layer};
+
+/// Each side's colour. The first side's bases are also solid, and the second's hollow.
+pub const INKS: [&str; 2] = ["#1f3f7a", "#a82820"];
+const PAPER: &str = "#f4ecd6";
+const SEPIA: &str = "#4a3a26";
+
+#[derive(Template)]
+#[template(path = "map.svg", escape = "html")]
+struct Sheet<'a> {
+    title: &'a str,
+    frame: Frame,
+    /// Drawn in order, and cut off at the table's edge.
+    table: Vec<Layer>,
+    margins: Vec<Layer>,
+    /// Under the troops.
+    faint: Vec<Label>,
+    troops: Vec<Layer>,
+    labels: Vec<Label>,
+}
+
+/// The table, with what happened in the latest turn.
+pub fn svg(view: &View) -> Result<String> {
+    draw(view, None)
+}
+
+/// The table, with the moves that are planned.
+pub fn plan_svg(view: &View, forecasts: &[Forecast]) -> Result<String> {
+    draw(view, Some(forecasts))
+}
+
+fn draw(view: &View, plans: Option<&[Forecast]>) -> Result<String> {
+    let frame = Frame::new(&view.field.grid, plans.is_none());
+    let mut labels = Labels::new(&frame);
+    let mut table = ground::layers(&frame, &view.field);
+    let (grid, margins, faint) = furniture::draw(&frame, view, &mut labels);
+    table.push(grid);
+    let mut troops = plans.map_or_else(|| action::of_turn(&frame, view), |plans| action::planned(&frame, view, plans));
+    troops.extend(ground::flags(&frame, view, &mut labels));
+    troops.extend(troops::layers(&frame, view, &mut labels));
+    troops.extend(action::melees(&frame, view, &mut labels, plans.is_none()));
+    troops::name(&frame, view, &mut labels, plans.is_none());
+    ground::name(&frame, &view.field, &mut labels);
+    let faint = faint.into_iter().filter(|label| labels.is_clear(label)).collect();
+    let (leaders, labels) = labels.finish();
+    troops.push(leaders);
+    super::rendered(&Sheet { title: &view.terms.title, frame, table, margins, faint, troops, labels })
+}

@@ -1,0 +1,189 @@
+//! Units, base by base, and their labels.
+
+use std::collections::HashMap;
+
+use super::INKS;
+use super::labels::{Face, Label, Labels, Plate};
+use super::pen::{Dot, Frame, Layer, dot, jitter};
+use crate::geometry::{Block, INCH, Point};
+use crate::scenario::{Formation, Kind};
+use crate::view::{Event, Group, Mood, Piece, View};
+
+/// One side's pens.
+pub struct Pens {
+    empty: Layer,
+    bases: Layer,
+    marks: Layer,
+    fronts: Layer,
+    /// Below this many pixels to a base there is no room for marks.
+    is_fine: bool,
+}
+
+impl Pens {
+    pub fn new(rank: usize, inch: f64) -> Self {
+        let (ink, weight) = (INKS[rank], (inch / 15.0).clamp(0.4, 1.0));
+        let (bases, marks) = match rank {
+            0 => (Layer::filled(ink).edged("#f4ecd6", weight), Layer::filled("#fff")),
+            _ => (Layer::filled("#fff6ee").edged(ink, (1.8 * weight).max(1.0)), Layer::filled(ink)),
+        };
+        Self {
+            empty: Layer::stroked(ink, 1.0).dashed(2.0, 2.0),
+            bases,
+            marks,
+            fronts: Layer::filled(ink),
+            is_fine: inch >= 7.0,
+        }
+    }
+
+    /// `corners` run clockwise from the front left.
+    pub fn base(&mut self, corners: [Dot; 4], kind: Kind, is_prone: bool) {
+        self.bases.shape(corners);
+        let [left, right, _, rear] = corners;
+        let at = |across: f64, back: f64| left + (right - left) * across + (rear - left) * back;
+        let mut patch =
+            |a: (f64, f64), b: (f64, f64)| self.marks.shape([at(a.0, a.1), at(b.0, a.1), at(b.0, b.1), at(a.0, b.1)]);
+        match kind {
+            _ if !self.is_fine => {}
+            Kind::Cavalry => self.marks.shape([at(0.88, 0.1), at(0.88, 0.9), at(0.12, 0.9)]),
+            Kind::Artillery => {
+                patch((0.43, 0.1), (0.57, 0.88));
+                patch((0.16, 0.4), (0.28, 0.8));
+                patch((0.72, 0.4), (0.84, 0.8));
+                patch((0.28, 0.55), (0.72, 0.65));
+            }
+            _ if is_prone => patch((0.2, 0.42), (0.8, 0.62)),
+            _ => {}
+        }
+    }
+
+    /// A heavy front edge, with a point in the middle of it.
+    pub fn front(&mut self, left: Dot, right: Dot, size: f64) {
+        let (middle, ahead) = ((left + right) * 0.5, (left - right).unit().right());
+        self.fronts.bar(middle + ahead * (size * 0.06), (right - left) * 0.5, size * 0.14);
+        self.fronts.arrowhead(middle + ahead * size, ahead, size);
+    }
+
+    /// Men out of the ranks: dashes where they lie, and dots where they are on their feet.
+    pub fn men(&mut self, centre: Dot, figures: u32, is_down: bool) {
+        for man in 0..figures.min(12) {
+            let seed = Point::new(man.into(), 7);
+            let (angle, radius) = (f64::from(man) * 2.4, 5.2 * f64::from(man).sqrt());
+            let at = centre + dot(angle.cos() * 1.3 + jitter(seed, 1) * 0.1, angle.sin() * 0.8) * radius;
+            if is_down { self.bases.bar(at, dot(4.2, 0.0), 1.8) } else { self.bases.disc(at, 3.3) }
+        }
+    }
+
+    pub fn layers(self) -> [Layer; 4] {
+        [self.empty, self.bases, self.marks, self.fronts]
+    }
+}
+
+/// Where a group is drawn: behind its unit if it would otherwise be hidden by it.
+pub fn group_place(piece: &Piece, group: &Group) -> Point {
+    let block = piece.block();
+    match piece.stands() && block.grown(INCH / 2).contains(group.at) {
+        true => piece.pose.offset(i64::from(group.number % 3) * 2 * INCH - 2 * INCH, -block.depth - INCH),
+        false => group.at,
+    }
+}
+
+pub fn layers(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
+    let mut pens = [0, 1].map(|rank| Pens::new(rank, frame.inch));
+    for piece in view.pieces().filter(|piece| piece.is_on_table()) {
+        let pens = &mut pens[view.terms.rank(piece.side)];
+        for group in &piece.groups {
+            let centre = frame.at(group_place(piece, group));
+            pens.men(centre, if pens.is_fine { group.figures } else { 1 }, group.mood.is_down());
+            labels.reserve(centre, dot(6.5, 4.5) * f64::from(group.figures.min(12)).sqrt());
+        }
+        if !piece.stands() {
+            continue;
+        }
+        let manned = piece.base.needed_for(piece.present) as usize;
+        for (number, front) in piece.fronts().enumerate() {
+            let base = Block::new(front, piece.base.width, piece.base.depth);
+            if number < manned {
+                pens.base(frame.corners(&base), piece.kind, piece.prone)
+            } else {
+                pens.empty.shape(frame.corners(&base))
+            }
+            let size = base.bounds.max - base.bounds.min;
+            labels.reserve(frame.at(base.centre()), dot(frame.span(size.x), frame.span(size.y)) * 0.5);
+        }
+        let ([left, right, ..], size) = (frame.corners(&piece.block()), (frame.inch * 0.6).clamp(3.0, 10.0));
+        let inset = if piece.formation.is_open() || piece.formation == Formation::Limbered {
+            (right - left) * 0.5 - (right - left).unit()
+        } else {
+            Dot::default()
+        };
+        pens.front(left + inset, right - inset, size);
+        labels.reserve(frame.at(piece.pose.at) + Dot::heading(piece.pose.facing) * (size / 2.0), dot(size, size) * 0.5);
+    }
+    pens.into_iter().flat_map(Pens::layers).collect()
+}
+
+pub fn badge(rank: usize, text: String, size: f64) -> Label {
+    match rank {
+        0 => Label::new(text, Face::Bold, size, "#fff").on(Plate { fill: INKS[0], edge: None, rounding: 1.0 }),
+        _ => Label::new(text, Face::Bold, size, INKS[1]).on(Plate {
+            fill: "#fff",
+            edge: Some(INKS[1]),
+            rounding: (size / 2.0).round(),
+        }),
+    }
+}
+
+pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool) {
+    let mut losses: HashMap<_, u32> = HashMap::new();
+    for event in view.events.iter().filter(|_| shows_losses) {
+        if let Event::Lost { unit, figures, .. } = event {
+            *losses.entry(*unit).or_default() += figures;
+        }
+    }
+    let size: f64 = match view.units.len() {
+        ..=24 if frame.is_dressed => 24.0,
+        ..=60 => 19.0,
+        _ => 13.0,
+    };
+    // A unit that left play this turn is named once more, where it fell.
+    let mut pieces: Vec<&Piece> =
+        view.pieces().filter(|piece| piece.is_on_table() || losses.contains_key(&piece.id)).collect();
+    pieces.sort_by_key(|piece| !piece.is_on_table());
+    for piece in &pieces {
+        let (rank, block) = (view.terms.rank(piece.side), piece.block());
+        let text = match losses.get(&piece.id) {
+            _ if !piece.is_on_table() => format!("† {}", piece.id),
+            Some(lost) => format!("{} −{lost}", piece.id),
+            None => piece.id.to_string(),
+        };
+        let ahead = Dot::heading(piece.pose.facing);
+        let (centre, half_width, half_depth) = match piece.stands() {
+            true => (frame.at(block.centre()), frame.span(block.width) / 2.0, frame.span(block.depth) / 2.0),
+            false => (frame.at(piece.pose.at), 14.0, 12.0),
+        };
+        let edge = |way: Dot| {
+            let (aside, along) = (way.x * ahead.right().x + way.y * ahead.right().y, way.x * ahead.x + way.y * ahead.y);
+            centre + way * (half_width / aside.abs()).min(half_depth / along.abs())
+        };
+        let liked = if half_depth > half_width * 1.5 { ahead.right() } else { ahead * -1.0 };
+        let _ = (labels.place_beside(badge(rank, text.clone(), size), liked, edge))
+            .or_else(|_| labels.place_beside(badge(rank, text, (size * 0.7).round()), liked, edge));
+    }
+    for piece in pieces.into_iter().filter(|piece| piece.is_on_table() && view.units.len() <= 60) {
+        for group in piece.groups.iter().filter(|group| piece.stands() || group.at != piece.pose.at) {
+            let centre = frame.at(group_place(piece, group));
+            let mood = if group.mood == Mood::Fleeing { "!" } else { "" };
+            let label = Label::new(
+                format!("{} of {}{mood}", group.figures, piece.id),
+                Face::Italic,
+                14.0,
+                INKS[view.terms.rank(piece.side)],
+            );
+            let _ = labels.place_beside(
+                label.on(Plate { fill: "#f4ecd6", edge: None, rounding: 4.0 }),
+                dot(1.0, 0.0),
+                |way| centre + way * 10.0,
+            );
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Turns a `View` into words and maps. Nothing here can reach the state of a game.
+
+mod chart;
+pub mod map;
+mod muster;
+mod narrative;
+mod page;
+mod phrases;
+mod readback;
+mod summary;
+mod telling;
+
+pub use page::{Picture, Report, headline, position};
+pub use readback::ReadBack;
+
+use crate::error::{Error, Result};
+
+/// The width of everything in plain text, so that mail clients leave it alone.
+const COLUMNS: usize = 72;
+
+/// Wraps a paragraph for plain text. `lead` starts its first line, and the rest are indented as far.
+pub fn wrapped(lead: &str, text: impl std::fmt::Display) -> String {
+    let indent = " ".repeat(lead.chars().count());
+    let options = textwrap::Options::new(COLUMNS).initial_indent(lead).subsequent_indent(&indent);
+    textwrap::fill(&text.to_string(), options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+}
+
+fn rendered(template: &impl askama::Template) -> Result<String> {
+    template.render().map(|text| text.trim().to_owned() + "\n").map_err(Error::internal)
+}

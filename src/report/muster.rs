@@ -1,0 +1,113 @@
+//! The lists of units.
+
+use super::chart::letters;
+use super::telling::Teller;
+use crate::id::Id;
+use crate::orders::Standing;
+use crate::scenario::Kind;
+use crate::view::{Known, Mood, Outlook, Piece};
+use crate::words::{capitalised, count};
+
+pub struct Roll {
+    pub heading: String,
+    pub rank: usize,
+    pub rows: Vec<Row>,
+}
+
+pub struct Row {
+    pub id: Id,
+    /// Its letter on the character map.
+    pub letter: char,
+    pub name: String,
+    pub strength: String,
+    /// The share of its men in the ranks, in percent.
+    pub fitness: u32,
+    pub facts: Vec<String>,
+}
+
+impl Teller<'_> {
+    pub fn rolls(&self, outlooks: &[Outlook]) -> Vec<Roll> {
+        let view = self.view;
+        let units: Vec<_> = view.units.iter().zip(outlooks).zip(letters(view)).collect();
+        let roll = |heading: String, side: Id, test: &dyn Fn(&Piece) -> bool| {
+            let units = units.iter().filter(|((known, _), _)| known.piece.side == side && test(&known.piece));
+            Roll {
+                heading,
+                rank: view.terms.rank(side),
+                rows: units.map(|((known, outlook), letter)| self.row(known, outlook, *letter)).collect(),
+            }
+        };
+        let mut rolls = match view.side() {
+            None => view.terms.sides.iter().map(|side| roll(side.name.clone(), side.id, &|_| true)).collect(),
+            Some(side) => vec![
+                roll("Your troops".to_owned(), side, &|piece| view.standing_of(piece) == Standing::Mine),
+                roll("Your allies".to_owned(), side, &|piece| view.standing_of(piece) == Standing::Allied),
+                roll("The enemy".to_owned(), view.terms.enemy_of(side).id, &|_| true),
+            ],
+        };
+        rolls.retain(|roll| !roll.rows.is_empty());
+        rolls
+    }
+
+    fn row(&self, known: &Known, outlook: &Outlook, letter: char) -> Row {
+        let piece = &known.piece;
+        let (strength, facts) = match piece.is_on_table() {
+            true => (format!("{} of {}", piece.present, self.men(piece.id, piece.figures)), self.facts(known, outlook)),
+            false => (piece.status_name().to_owned(), Vec::new()),
+        };
+        let fitness = if piece.is_on_table() { piece.present * 100 / piece.figures.max(1) } else { 0 };
+        Row { id: piece.id, letter, name: piece.name.clone(), strength, fitness, facts }
+    }
+
+    fn facts(&self, known: &Known, outlook: &Outlook) -> Vec<String> {
+        let (view, piece) = (self.view, &known.piece);
+        let arms = match (piece.kind, piece.weapon) {
+            (Kind::Artillery, weapon) => {
+                count(piece.bases(), "gun") + &weapon.map(|weapon| format!(" ({weapon})")).unwrap_or_default()
+            }
+            _ if piece.marksmen => format!("{} of marksmen", count(piece.bases(), "base")),
+            (kind, _) => format!("{} of {kind}", count(piece.bases(), "base")),
+        };
+        let order = if piece.present == 0 { "scattered".to_owned() } else { piece.formation.phrase() };
+        let prone = if piece.prone { ", prone" } else { "" };
+        let mut facts =
+            vec![format!("{arms}, {order}{prone}. At {}, facing {}.", self.spot(piece.pose.at), piece.pose.facing)];
+        let groups = piece.groups.iter().map(|group| {
+            let mood = match group.mood {
+                Mood::GoneToGround => "gone to ground",
+                Mood::Heartened => "about to rejoin",
+                Mood::Fleeing => "in flight",
+                Mood::Rallied => "rallied and returning",
+            };
+            format!("{} {mood} in {}", group.figures, view.field.grid.cell(group.at))
+        });
+        let opponents: std::collections::BTreeSet<Id> =
+            view.contacts.iter().filter_map(|contact| contact.opponent_of(piece.id)).collect();
+        let state: Vec<String> = (opponents.iter().map(|enemy| format!("in a melee with {enemy}")))
+            .chain(groups)
+            .chain((piece.lost > 0).then(|| format!("{} lost", piece.lost)))
+            .chain(known.so_far.to_be_checked_by.map(|enemy| format!("must deploy and answer the fire of {enemy}")))
+            .collect();
+        facts.extend((!state.is_empty()).then(|| capitalised(&state.join("; ")) + "."));
+        if let Some(command) = known.command.as_ref().filter(|_| view.outcome.is_none()) {
+            let counters = command.orders.counters.iter().map(|counter| format!(" And {}.", self.counter(counter)));
+            let plain = self.order(command.plain_steps(), command.orders.plain.fire);
+            facts.push(format!("Standing order: {plain}.{}", counters.collect::<String>()));
+            let turn = match (view.midway, outlook.moves_second) {
+                (true, true) if opponents.is_empty() && piece.stands() => "May counter-move now.",
+                (true, _) => "Cannot counter-move.",
+                (false, true) => "Moves second.",
+                (false, false) => "Moves first.",
+            };
+            let nearest = outlook.nearest.map(|(enemy, range, band)| {
+                let band = band.map_or(
+                    if piece.kind == Kind::Cavalry { String::new() } else { " (out of range)".to_owned() },
+                    |band| format!(" ({band} range)"),
+                );
+                format!(" Nearest enemy: {enemy}, {}{band}.", self.range(range))
+            });
+            facts.push(format!("{turn}{}", nearest.unwrap_or_default()));
+        }
+        facts
+    }
+}

@@ -1,0 +1,171 @@
+//! A whole report, in the parts that both its templates lay out.
+
+use askama::Template;
+
+use super::muster::Roll;
+use super::narrative::Section;
+use super::telling::Teller;
+use super::{chart, map, rendered, wrapped};
+use crate::error::Result;
+use crate::view::{Advice, View};
+use crate::words::count;
+
+const ORDERS_GUIDE: &str = "Write one order to a line: the unit, then what it is to do. A place is a name on the map, a \
+    square such as D4, inches such as 24,18, or a unit. You can advance, march to, retire, follow, occupy, face, form, \
+    lie down, charge, fire at, hold and hold fire, and chain them with \"then\". Orders stand until they are done or \
+    replaced, and a unit with none holds and fires at will. An order with \"if\" is a counter-move, tried before the \
+    unit's plain order. Write \"ready\" alone if your standing orders will do.";
+
+/// How the HTML report carries its map.
+#[derive(Clone, Copy)]
+pub enum Picture<'a> {
+    /// SVG, for a file.
+    Inline(&'a str),
+}
+
+pub struct Report {
+    pub title: String,
+    /// "Turn 3 of 18".
+    pub stage: String,
+    pub reader: String,
+    pub summary: Vec<String>,
+    pub scores: [(String, u32, String); 2],
+    pub notices: Vec<String>,
+    pub due: Option<String>,
+    pub chart: String,
+    pub objectives: Vec<String>,
+    pub sections: Vec<Section>,
+    pub rolls: Vec<Roll>,
+    pub how_to_answer: Option<String>,
+    pub examples: Vec<String>,
+    pub guide: Vec<(&'static str, String)>,
+    /// Each a label and a hash.
+    pub proofs: Vec<(String, String)>,
+}
+
+#[derive(Template)]
+#[template(path = "report.txt")]
+struct Text<'a> {
+    report: &'a Report,
+}
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Html<'a> {
+    report: &'a Report,
+    picture: Picture<'a>,
+}
+
+#[derive(Template)]
+#[template(path = "position.txt")]
+struct Position<'a> {
+    report: &'a Report,
+}
+
+/// The table as it stands, without the story of the turn.
+pub fn position(view: &View, advice: &Advice) -> Result<String> {
+    rendered(&Position { report: &Report::new(view, advice) })
+}
+
+impl Report {
+    pub fn new(view: &View, advice: &Advice) -> Self {
+        let teller = Teller::new(view);
+        let is_briefing = view.turn_shown() == 0;
+        let briefing =
+            [view.terms.situation.as_str(), view.seat.as_ref().map_or("", |seat| &seat.briefing)].join("\n\n");
+        let paragraphs = briefing.split("\n\n").map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+        let objectives = view.field.objectives.iter().zip(&view.holders).map(|(objective, holder)| {
+            let holder = holder.map_or("nobody".to_owned(), |side| teller.side(side));
+            format!(
+                "{} ({}): {}, held by {holder}.",
+                crate::words::capitalised(&objective.name),
+                view.field.grid.cell(objective.at),
+                count(objective.points, "point")
+            )
+        });
+        let seeded = view
+            .is_seeded
+            .then(|| "This game's dice come from a chosen seed: anyone who knows it can foresee them.".to_owned());
+        let is_owed = view.call.as_ref().is_some_and(|call| call.is_owed);
+        Self {
+            title: view.terms.title.clone(),
+            stage: stage(view),
+            reader: view.seat.as_ref().map_or("Umpire".to_owned(), |seat| seat.name.clone()),
+            summary: if is_briefing && view.outcome.is_none() {
+                paragraphs.filter(|text| !text.is_empty()).collect()
+            } else {
+                vec![teller.summary()]
+            },
+            scores: teller.scores(),
+            notices: view.notices.iter().cloned().chain(seeded).collect(),
+            due: due(view),
+            chart: chart::chart(view),
+            objectives: objectives.filter(|_| is_briefing).collect(),
+            sections: teller.narrative(),
+            rolls: teller.rolls(&advice.units),
+            how_to_answer: is_owed.then(|| how_to_answer(view)),
+            examples: advice.examples.clone(),
+            guide: [("Orders", ORDERS_GUIDE.to_owned())]
+                .iter()
+                .chain(&advice.guide)
+                .filter(|_| is_briefing)
+                .cloned()
+                .collect(),
+            proofs: proofs(view),
+        }
+    }
+
+    pub fn text(&self) -> Result<String> {
+        rendered(&Text { report: self })
+    }
+
+    pub fn html(&self, picture: Picture) -> Result<String> {
+        rendered(&Html { report: self, picture })
+    }
+}
+
+pub fn stage(view: &View) -> String {
+    match view.turn_shown() {
+        0 => format!("Briefing: {}", count(view.terms.turns, "turn")),
+        turn if view.midway => format!("Turn {turn} of {}: first moves", view.terms.turns),
+        turn if view.outcome.is_some() => format!("Turn {turn}: the end"),
+        turn => format!("Turn {turn} of {}", view.terms.turns),
+    }
+}
+
+fn due(view: &View) -> Option<String> {
+    let call = view.call.as_ref()?;
+    let what = format!("{} for turn {}", if view.midway { "Counter-moves" } else { "Orders" }, view.turn + 1);
+    Some(match &call.deadline {
+        _ if view.seat.is_some() && !call.is_owed => "You have no unit that can be ordered now.".to_owned(),
+        Some(deadline) => format!("{what} are due by {deadline}."),
+        None => format!("{what} are open, with no deadline."),
+    })
+}
+
+fn how_to_answer(view: &View) -> String {
+    let which = if view.midway { "Only units that may counter-move can be ordered now. " } else { "" };
+    format!(
+        "{which}Send the umpire your orders, one to a line, or just \"ready\" if the standing orders will do. For example:"
+    )
+}
+
+fn proofs(view: &View) -> Vec<(String, String)> {
+    let mut proofs = Vec::new();
+    for proof in &view.proofs {
+        proofs.push((format!("Round {} dice were promised as", proof.round), proof.commitment.to_string()));
+        proofs.extend(proof.secret.map(|secret| ("and rolled from the secret".to_owned(), secret.to_string())));
+    }
+    proofs.extend(
+        view.call
+            .iter()
+            .map(|call| (format!("Round {} dice are promised as", call.round), call.commitment.to_string())),
+    );
+    proofs.push(("Receipt".to_owned(), view.receipt.to_string()));
+    proofs
+}
+
+/// "Turn 3 of 18. The French took the ford. ..."
+pub fn headline(view: &View) -> String {
+    format!("{}. {}", stage(view), Teller::new(view).summary())
+}

@@ -1,0 +1,180 @@
+//! Orders read back in words, with what they will come to.
+
+use askama::Template;
+
+use super::telling::Teller;
+use super::{rendered, wrapped};
+use crate::error::{Fault, Result};
+use crate::orders::{Fire, Sheet, Signal, Step};
+use crate::view::{Event, Forecast, Hindrance, Prospect, Shot, View};
+use crate::words::{count, listed};
+
+#[derive(Template)]
+#[template(path = "readback.txt")]
+pub struct ReadBack {
+    pub heading: String,
+    /// Where the lines came from, to put before their numbers.
+    pub source: String,
+    pub faults: Vec<Fault>,
+    pub units: Vec<Reading>,
+    /// What the other units will do, and what was signalled.
+    pub remarks: Vec<String>,
+    pub forecasts: Vec<Forecast>,
+}
+
+pub struct Reading {
+    pub id: crate::id::Id,
+    pub name: String,
+    pub order: String,
+    pub lines: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl ReadBack {
+    /// `view` is from before the sheet was stored.
+    pub fn new(view: &View, sheet: &Sheet, forecasts: Vec<Forecast>) -> Self {
+        let teller = Teller::new(view);
+        let (ordered, others): (Vec<_>, Vec<_>) =
+            forecasts.iter().partition(|forecast| sheet.orders.contains_key(&forecast.after.id));
+        let standing = |forecast: &&Forecast| {
+            teller
+                .known(forecast.after.id)
+                .and_then(|known| known.command.as_ref())
+                .filter(|command| !command.plain_steps().is_empty())
+        };
+        let mut remarks: Vec<String> = (others
+            .iter()
+            .filter_map(|forecast| Some((forecast.after.id, standing(forecast)?))))
+        .map(|(unit, command)| {
+            format!("Standing order of {unit}: {}.", teller.order(command.plain_steps(), command.orders.plain.fire))
+        })
+        .collect();
+        let idle: Vec<_> =
+            others.iter().filter(|forecast| standing(forecast).is_none()).map(|forecast| forecast.after.id).collect();
+        remarks.extend((!idle.is_empty()).then(|| format!("No move ordered for {}.", listed(idle, "or"))));
+        remarks.extend(sheet.signal.map(|signal| match signal {
+            Signal::Ready if !sheet.faults.is_empty() => {
+                "\"Ready\" does not count beside a line that could not be read.".to_owned()
+            }
+            Signal::Ready => "You are ready: the turn may run as soon as everyone is.".to_owned(),
+            Signal::Wait => "You asked for the turn to wait until the deadline.".to_owned(),
+        }));
+        let name = view.seat.as_ref().map_or("", |seat| &seat.name);
+        Self {
+            heading: format!(
+                "{name}: {} for turn {}",
+                if view.midway { "counter-moves" } else { "orders" },
+                view.turn + 1
+            ),
+            source: "Line ".to_owned(),
+            faults: sheet.faults.clone(),
+            units: ordered.into_iter().map(|forecast| teller.reading(sheet, forecast)).collect(),
+            remarks,
+            forecasts,
+        }
+    }
+
+    pub fn text(&self) -> Result<String> {
+        rendered(self)
+    }
+}
+
+impl Teller<'_> {
+    fn reading(&self, sheet: &Sheet, forecast: &Forecast) -> Reading {
+        let (after, orders) = (&forecast.after, &sheet.orders[&forecast.after.id]);
+        let mut lines: Vec<String> =
+            orders.counters.iter().map(|counter| format!("But {}.", self.counter(counter))).collect();
+        let (mut deeds, mut warnings) = (Vec::new(), Vec::new());
+        let mut is_countering = false;
+        for event in &forecast.events {
+            match event {
+                Event::Countered { counter: Some(_), .. } => is_countering = true,
+                Event::Formed { formation, .. } => deeds.push(self.order(&[Step::Form(*formation)], None)),
+                Event::Lay { prone, .. } => deeds.push(if *prone { "lie down" } else { "rise" }.to_owned()),
+                Event::Turned { .. } => deeds.push("turn".to_owned()),
+                Event::Moved(movement) => deeds.push(format!(
+                    "{} {}",
+                    movement.pace.map_or("move", |pace| pace.name()),
+                    self.distance(movement.distance)
+                )),
+                Event::DroppedBack { .. } => deeds.push("drop back 1\" to fire".to_owned()),
+                Event::Contact(contact) if contact.is_charge => {
+                    deeds.push(format!("charge home on {}", contact.defender))
+                }
+                Event::Contact(contact) => {
+                    warnings.push(format!("This brings it into a melee with {}.", contact.defender))
+                }
+                Event::Hindered { by, .. } => warnings.push(self.hindrance(*by)),
+                _ => {}
+            }
+        }
+        if is_countering {
+            lines.push("As the enemy stands now, an \"if\" order is true.".to_owned());
+        }
+        let (spot, facing) = (self.spot(after.pose.at), after.pose.facing);
+        lines.push(match deeds.is_empty() {
+            true => format!("This turn it stays at {spot}, facing {facing}."),
+            false => format!("This turn it will {}, ending at {spot}, facing {facing}.", listed(deeds, "and")),
+        });
+        let has_no_way =
+            forecast.events.iter().any(|event| matches!(event, Event::Hindered { by: Hindrance::NoWay, .. }));
+        match (forecast.turns, forecast.onward.last()) {
+            (Some(1), _) => {}
+            (Some(turns), end) => lines.push(format!(
+                "It all takes {}, ending at {}.",
+                count(turns, "turn"),
+                self.spot(*end.unwrap_or(&after.pose.at))
+            )),
+            (None, _) if has_no_way || !after.stands() => {}
+            (None, end) => lines.push(format!(
+                "No end is in sight: as things stand it gets as far as {}.",
+                self.place(*end.unwrap_or(&after.pose.at))
+            )),
+        }
+        if !after.stands() {
+            warnings.push("It is scattered, and does nothing until it has rallied.".to_owned());
+        }
+        let was_told_to_fire = orders.plain.fire.is_some_and(|fire| fire != Fire::Hold);
+        match &forecast.prospect {
+            Prospect::Silent => {}
+            Prospect::Balked(balk) if was_told_to_fire => {
+                warnings.push(format!("No fire this turn, as things stand: {}.", self.balk(*balk)))
+            }
+            Prospect::Balked(balk) => lines.push(format!("No fire: {}.", self.balk(*balk))),
+            Prospect::Fires { target, shots, balked } => {
+                warnings.extend(balked.map(|balk| format!("It fires at {target} instead: {}.", self.balk(balk))));
+                let each: Vec<String> = shots.iter().map(|shot| self.shot(shot)).collect();
+                lines.push(format!("Fire on {target}, {}. {}", each.join("; "), odds(shots)));
+            }
+        }
+        let earlier = self.known(after.id).and_then(|known| known.command.as_ref());
+        if let Some(earlier) = earlier.filter(|earlier| *earlier.orders != *orders) {
+            let steps = earlier.plain_steps();
+            let dropped = (!steps.is_empty() && orders.plain.steps.is_empty()).then(|| self.order(steps, None));
+            let counters = earlier.orders.counters.iter().filter(|counter| !orders.counters.contains(counter));
+            warnings.extend(
+                dropped
+                    .into_iter()
+                    .chain(counters.map(|counter| self.counter(counter)))
+                    .map(|order| format!("This cancels its earlier order \"{order}\".")),
+            );
+        }
+        warnings.dedup();
+        Reading {
+            id: after.id,
+            name: self.name(after.id),
+            order: self.order(&orders.plain.steps, orders.plain.fire),
+            lines,
+            warnings,
+        }
+    }
+}
+
+fn odds(shots: &[Shot]) -> String {
+    let chance = |needs: u8| f64::from(7 - needs.min(7)) / 6.0;
+    let each = |shot: &Shot| chance(shot.needs) * shot.confirm.map_or(1.0, chance);
+    let expected: f64 = shots.iter().map(|shot| each(shot) * f64::from(shot.dice)).sum();
+    let none: f64 = shots.iter().map(|shot| (1.0 - each(shot)).powi(shot.dice as i32)).product();
+    let percent = if none < 0.005 { "over 99".to_owned() } else { format!("{:.0}", 100.0 * (1.0 - none)) };
+    format!("Expect {expected:.1} hits; the chance of at least one is {percent}%.")
+}

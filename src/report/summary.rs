@@ -1,0 +1,124 @@
+//! The turn in two or three sentences, and the score.
+
+use super::narrative::removed;
+use super::telling::Teller;
+use crate::id::Id;
+use crate::view::{Event, Outcome, Trial};
+use crate::words::{capitalised, count, listed};
+
+impl Teller<'_> {
+    pub fn summary(&self) -> String {
+        let view = self.view;
+        let mut news: Vec<(u32, String)> = view.events.iter().filter_map(|event| self.news(event)).collect();
+        news.sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
+        let mut sentences: Vec<String> = view.outcome.iter().map(|outcome| self.outcome(outcome)).collect();
+        sentences.extend(news.into_iter().map(|(_, sentence)| sentence).take(2 - sentences.len()));
+        if sentences.len() < 2 && view.outcome.is_none() {
+            sentences.push(self.manoeuvres());
+        }
+        sentences.push(if view.midway { "Counter-moves come next.".to_owned() } else { self.losses() });
+        sentences.join(" ")
+    }
+
+    /// A sentence, and how much it matters.
+    fn news(&self, event: &Event) -> Option<(u32, String)> {
+        let name = |unit: &Id| self.name(*unit);
+        Some(match event {
+            Event::Held { objective, side: side @ Some(_) } => (90, self.held(*objective, *side)?),
+            Event::Removed { unit, status, .. } => (80, format!("{} {}.", name(unit), removed(*status))),
+            Event::Fought { sides, winner } => {
+                let first = winner.map_or(0, |winner| self.view.terms.rank(winner));
+                let names = |rank: usize| listed(sides[rank].iter().take(3).map(|fighter| name(&fighter.unit)), "and");
+                let place = self.place(self.piece(sides[first].first()?.unit)?.pose.at);
+                match winner {
+                    Some(_) => (70, format!("{} broke {} hand to hand in {place}.", names(first), names(1 - first))),
+                    None => (60, format!("{} and {} are locked in a melee in {place}.", names(0), names(1))),
+                }
+            }
+            Event::Overrun { unit, by, .. } => (65, format!("{} overran {}.", name(by), name(unit))),
+            Event::Contact(contact) if self.view.midway => {
+                (60, format!("{} closed with {}.", name(&contact.attacker), name(&contact.defender)))
+            }
+            Event::Tested { unit, trial: Trial::Charge { by, .. }, passed: false, .. } => {
+                (55, format!("Men of {} ran before the charge of {}.", name(unit), name(by)))
+            }
+            Event::Fired { unit, target, volleys, .. } => {
+                let hits = Some(volleys.iter().map(|volley| volley.hits).sum::<u32>()).filter(|&hits| hits > 0)?;
+                (
+                    hits.min(12) * 4,
+                    format!("Fire from {} struck down {} of {}.", name(unit), self.men(*target, hits), name(target)),
+                )
+            }
+            _ => return None,
+        })
+    }
+
+    fn manoeuvres(&self) -> String {
+        let view = self.view;
+        let forward = view.terms.sides.each_ref().map(|side| {
+            let moves = view
+                .events
+                .iter()
+                .filter_map(|event| if let Event::Moved(movement) = event { Some(movement) } else { None });
+            let ours = moves.filter(|movement| self.piece(movement.unit).is_some_and(|piece| piece.side == side.id));
+            let gains = ours.filter_map(|movement| {
+                let start = crate::geometry::Pose { at: *movement.path.first()?, facing: side.edge.forward() };
+                Some(start.relative(*movement.path.last()?).1)
+            });
+            let deed = match gains.reduce(|sum, gain| sum + gain) {
+                None => "held their ground",
+                Some(200..) => "advanced",
+                Some(..-199) => "fell back",
+                Some(_) => "shifted their ground",
+            };
+            (self.side(side.id), deed)
+        });
+        let [(first, one), (second, other)] = forward;
+        if one == other {
+            format!("Both sides {one}.")
+        } else {
+            capitalised(&format!("{first} {one}, while {second} {other}."))
+        }
+    }
+
+    fn losses(&self) -> String {
+        let mut lost = [0, 0];
+        for event in &self.view.events {
+            if let Event::Lost { unit, figures, .. } = event
+                && let Some(piece) = self.piece(*unit)
+            {
+                lost[self.view.terms.rank(piece.side)] += figures;
+            }
+        }
+        let [first, second] = self.view.terms.sides.each_ref().map(|side| self.side(side.id));
+        let amount = |figures: u32| if figures == 0 { "nobody".to_owned() } else { count(figures, "figure") };
+        match lost {
+            [0, 0] => "Nobody fell.".to_owned(),
+            [one, other] => capitalised(&format!("{first} lost {}, and {second} {}.", amount(one), amount(other))),
+        }
+    }
+
+    pub fn outcome(&self, outcome: &Outcome) -> String {
+        let why = match outcome.broken[..] {
+            [] => "The day is over".to_owned(),
+            [side] => capitalised(&format!("{} could take no more", self.side(side))),
+            _ => "Both armies are spent".to_owned(),
+        };
+        outcome.winner.map_or(format!("{why}, and the battle is drawn."), |winner| {
+            format!("{why}: victory to {}!", self.side(winner))
+        })
+    }
+
+    /// For each side: its name, its points, and where they come from.
+    pub fn scores(&self) -> [(String, u32, String); 2] {
+        let view = self.view;
+        [0, 1].map(|rank| {
+            let (side, score) = (&view.terms.sides[rank], view.score[rank]);
+            let held = view.field.objectives.iter().zip(&view.holders).filter(|(_, holder)| **holder == Some(side.id));
+            let mut parts: Vec<String> =
+                held.map(|(objective, _)| format!("{} for {}", objective.points, objective.name)).collect();
+            parts.extend((score.losses > 0).then(|| format!("{} for enemy losses", score.losses)));
+            (side.name.clone(), score.total(), parts.join(", "))
+        })
+    }
+}

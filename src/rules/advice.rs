@@ -1,0 +1,58 @@
+//! What the rules can tell one commander, from their view alone.
+
+use std::collections::HashMap;
+
+use super::battle::Battle;
+use super::layout::Layout;
+use super::{examples, load};
+use crate::error::Result;
+use crate::id::Id;
+use crate::orders::{Line, Order, Roster, Sheet, Step, Veto};
+use crate::view::{Advice, Known, Outlook, View};
+use crate::words::listed;
+
+pub fn advise(view: &View) -> Result<Advice> {
+    let rules = load(&view.terms)?;
+    let battle = Battle::imagined(view);
+    let layout = Layout::of(&battle);
+    let outlook = |known: &Known| {
+        let piece = &known.piece;
+        let is_ours = view.side().is_none_or(|side| side == piece.side);
+        let nearest = battle.find(piece.id).filter(|_| is_ours && piece.is_on_table());
+        let nearest = nearest.and_then(|number| layout.nearest_enemy_to(number, &layout.blocks[number], |_| true));
+        Outlook {
+            nearest: nearest.map(|(gap, enemy)| (battle.units[enemy].id, gap, rules.band(piece, gap))),
+            moves_second: if view.midway { known.so_far.moves_second } else { rules.moves_second(&battle, piece) },
+        }
+    };
+    let units: Vec<Outlook> = view.units.iter().map(outlook).collect();
+    Ok(Advice { examples: examples::for_position(view, &units, &battle), units, guide: rules.guide() })
+}
+
+/// Reads a submission against what the commander knows, and against the rules.
+pub fn read_orders<'a>(view: &View, roster: &Roster, lines: impl IntoIterator<Item = Line<'a>>) -> Result<Sheet> {
+    let rules = load(&view.terms)?;
+    let (battle, musters) = (Battle::imagined(view), rules.musters());
+    let formations: HashMap<_, _> = musters.iter().map(|(kind, muster)| (*kind, muster.formations)).collect();
+    let check = |id: Id, order: &Order| -> Result<(), Veto> {
+        let Some(unit) = battle.unit(id) else { return Ok(()) };
+        if view.midway && !unit.can_counter_move() {
+            let why = if unit.now.moves_second { "is pinned or scattered" } else { "has made its move this turn" };
+            return Err((
+                format!("{id} {why}, and cannot counter-move"),
+                "Order it again when the turn's report comes.".to_owned(),
+            ));
+        }
+        let known = formations.get(&unit.kind).copied().unwrap_or_default();
+        for step in &order.steps {
+            if let Step::Form(formation) = step
+                && !known.contains(formation)
+            {
+                let remedy = format!("Its formations are {}.", listed(known.iter().map(|known| known.name()), "and"));
+                return Err((format!("{id} is {} and cannot be {}", unit.kind, formation.phrase()), remedy));
+            }
+        }
+        rules.check(unit, order)
+    };
+    Ok(Sheet::read(lines, roster, check))
+}

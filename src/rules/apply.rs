@@ -1,0 +1,129 @@
+//! Folds events into a battle. This uses no dice, tables or judgement, so mending a rule never breaks an old game.
+
+use std::sync::Arc;
+
+use super::battle::{Battle, Unit};
+use crate::geometry::Pose;
+use crate::id::Id;
+use crate::orders::Orders;
+use crate::view::{Activity, Cause, Command, Event, Progress, Trial};
+
+impl Battle {
+    fn unit_mut(&mut self, id: Id) -> Option<&mut Unit> {
+        self.find(id).map(|number| &mut self.units[number])
+    }
+
+    /// Replaces a unit's orders. `None` if there is no such unit.
+    pub fn order(&mut self, unit: Id, orders: Arc<Orders>) -> Option<()> {
+        self.unit_mut(unit)?.command = Command { orders, ..Command::default() };
+        Some(())
+    }
+
+    /// `None` if the event names something that does not exist, or takes more than there is.
+    pub fn apply(&mut self, event: &Event) -> Option<()> {
+        match event {
+            Event::Began { second, .. } => {
+                self.midway = true;
+                for unit in &mut self.units {
+                    let fresh =
+                        Activity { start: unit.pose, checked_by: unit.now.to_be_checked_by, ..Activity::default() };
+                    (unit.last, unit.carried) = (std::mem::replace(&mut unit.now, fresh), false);
+                }
+                for unit in second {
+                    self.unit_mut(*unit)?.now.moves_second = true;
+                }
+            }
+            Event::Countered { unit, counter } => {
+                self.unit_mut(*unit)?.command.counter = counter.map(|number| (number, Progress::default()));
+            }
+            Event::Progressed { unit, progress } => {
+                let command = &mut self.unit_mut(*unit)?.command;
+                *command.counter.as_mut().map_or(&mut command.plain, |(_, progress)| progress) = *progress;
+            }
+            Event::Carried { unit } => self.unit_mut(*unit)?.carried = true,
+            Event::Formed { unit, formation } => {
+                let unit = self.unit_mut(*unit)?;
+                (unit.piece.formation, unit.now.stirred) = (*formation, true);
+            }
+            Event::Lay { unit, prone } => {
+                let unit = self.unit_mut(*unit)?;
+                unit.piece.prone = *prone;
+                unit.now.stirred |= !prone;
+            }
+            Event::Turned { unit, facing, is_free } => {
+                let unit = self.unit_mut(*unit)?;
+                unit.piece.pose.facing = *facing;
+                unit.now.stirred |= !is_free;
+            }
+            Event::Moved(movement) => {
+                let unit = self.unit_mut(movement.unit)?;
+                unit.piece.pose = Pose { at: *movement.path.last()?, facing: movement.facing };
+                let distance = unit.now.distance.checked_add(movement.distance)?;
+                unit.now =
+                    Activity { distance, stirred: true, pace: movement.pace, charging: movement.charging, ..unit.now };
+            }
+            Event::DroppedBack { unit, to, distance } => {
+                let unit = self.unit_mut(*unit)?;
+                (unit.piece.pose.at, unit.now.distance) = (*to, *distance);
+            }
+            Event::Placed { unit, pose } => self.unit_mut(*unit)?.piece.pose = *pose,
+            Event::Contact(contact) => {
+                self.find(contact.defender)?;
+                self.unit_mut(contact.attacker)?.opponents.insert(contact.defender);
+                self.unit_mut(contact.defender)?.opponents.insert(contact.attacker);
+                self.contacts.push(*contact);
+            }
+            Event::Parted { unit } => self.part(*unit)?,
+            Event::Fired { target, .. } => self.unit_mut(*target)?.now.fired_on = true,
+            Event::Lost { unit, figures, group, cause } => {
+                let unit = self.unit_mut(*unit)?;
+                let source = match group {
+                    Some(number) => &mut unit.piece.groups.iter_mut().find(|group| group.number == *number)?.figures,
+                    None => &mut unit.piece.present,
+                };
+                *source = source.checked_sub(*figures)?;
+                unit.piece.groups.retain(|group| group.figures > 0);
+                unit.piece.lost += figures;
+                unit.now.shot_down += if *cause == Cause::Fire { *figures } else { 0 };
+            }
+            Event::Tested { unit, trial: Trial::LongRange { from }, passed: false, .. } => {
+                self.unit_mut(*unit)?.now.to_be_checked_by = Some(*from);
+            }
+            Event::Detached { unit, group, .. } => {
+                let piece = &mut self.unit_mut(*unit)?.piece;
+                piece.present = piece.present.checked_sub(group.figures)?;
+                piece.groups.push(*group);
+            }
+            Event::Regrouped { unit, group, .. } => {
+                let mut groups = self.unit_mut(*unit)?.piece.groups.iter_mut();
+                *groups.find(|known| (known.number, known.figures) == (group.number, group.figures))? = *group;
+            }
+            Event::Rejoined { unit, group, .. } => {
+                let piece = &mut self.unit_mut(*unit)?.piece;
+                piece.present +=
+                    piece.groups.remove(piece.groups.iter().position(|known| known.number == *group)?).figures;
+            }
+            Event::Removed { unit, status, .. } => {
+                self.unit_mut(*unit)?.piece.status = *status;
+                self.part(*unit)?;
+            }
+            Event::Held { objective, side } => *self.holders.get_mut(*objective)? = *side,
+            Event::Ended { turn, score } => (self.turn, self.midway, self.score) = (*turn, false, *score),
+            Event::Over(outcome) => self.outcome = Some(outcome.clone()),
+            Event::Phase(_) | Event::Hindered { .. } | Event::Tested { .. } => {}
+            Event::Fought { .. } | Event::Overrun { .. } => {}
+        }
+        Some(())
+    }
+
+    fn part(&mut self, unit: Id) -> Option<()> {
+        let opponents = std::mem::take(&mut self.unit_mut(unit)?.opponents);
+        if !opponents.is_empty() {
+            self.contacts.retain(|contact| contact.opponent_of(unit).is_none());
+        }
+        for opponent in opponents {
+            self.unit_mut(opponent)?.opponents.remove(&unit);
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,141 @@
+//! The whole truth about a battle, and the handle through which the rules change it.
+
+use std::collections::BTreeSet;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use crate::dice::{Dice, Roll};
+use crate::id::Id;
+use crate::scenario::{Field, Scenario, Terms};
+use crate::view::{Activity, Command, Contact, Event, Outcome, Piece, Score, View};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Battle {
+    pub terms: Arc<Terms>,
+    pub field: Arc<Field>,
+    /// In order of id, so that nothing can depend on the order in which a scenario lists them.
+    pub units: Vec<Unit>,
+    /// The last turn that was resolved whole.
+    pub turn: u32,
+    /// Whether the next turn has begun.
+    pub midway: bool,
+    pub contacts: Vec<Contact>,
+    pub holders: Vec<Option<Id>>,
+    pub score: [Score; 2],
+    pub outcome: Option<Outcome>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Unit {
+    pub piece: Piece,
+    pub command: Command,
+    /// This turn, or between turns the one just ended.
+    pub now: Activity,
+    pub last: Activity,
+    /// R13: it carried its objective this turn.
+    pub carried: bool,
+    /// The enemies that it is in contact with.
+    pub opponents: BTreeSet<Id>,
+}
+
+impl Deref for Unit {
+    type Target = Piece;
+    fn deref(&self) -> &Piece {
+        &self.piece
+    }
+}
+
+impl Unit {
+    fn new(piece: Piece, command: Command, now: Activity) -> Self {
+        Self { piece, command, now, last: Activity::default(), carried: false, opponents: BTreeSet::new() }
+    }
+
+    /// R3
+    pub fn is_pinned(&self) -> bool {
+        !self.opponents.is_empty()
+    }
+
+    /// R3: whether it may be re-ordered between the halves of a turn.
+    pub fn can_counter_move(&self) -> bool {
+        self.now.moves_second && self.stands() && !self.is_pinned()
+    }
+}
+
+impl Battle {
+    pub fn new(scenario: &Scenario) -> Self {
+        let pieces = scenario.units.iter().cloned().map(Piece::new);
+        let units = pieces.map(|piece| Unit::new(piece, Command::default(), Activity::default()));
+        Self::set_out(scenario.terms.clone(), scenario.field.clone(), units.collect())
+    }
+
+    fn set_out(terms: Arc<Terms>, field: Arc<Field>, mut units: Vec<Unit>) -> Self {
+        units.sort_by_key(|unit| unit.id);
+        let (holders, score) = (vec![None; field.objectives.len()], Default::default());
+        Self { terms, field, units, turn: 0, midway: false, contacts: Vec::new(), holders, score, outcome: None }
+    }
+
+    /// The battle as one commander would set it out from their report. Units whose orders they lack stand still.
+    pub fn imagined(view: &View) -> Self {
+        let known = view.units.iter().cloned();
+        let units = known.map(|known| Unit::new(known.piece, known.command.unwrap_or_default(), known.so_far));
+        let mut battle = Self::set_out(view.terms.clone(), view.field.clone(), units.collect());
+        (battle.turn, battle.midway) = (view.turn, view.midway);
+        for contact in &view.contacts {
+            battle.apply(&Event::Contact(*contact));
+        }
+        battle
+    }
+
+    pub fn find(&self, id: Id) -> Option<usize> {
+        self.units.binary_search_by(|unit| unit.id.cmp(&id)).ok()
+    }
+
+    pub fn unit(&self, id: Id) -> Option<&Unit> {
+        self.find(id).map(|number| &self.units[number])
+    }
+
+    /// The numbers of the units that pass `test`.
+    pub fn those(&self, test: impl Fn(&Unit) -> bool) -> Vec<usize> {
+        (0..self.units.len()).filter(|&number| test(&self.units[number])).collect()
+    }
+
+    /// The commanders who have a unit that could be ordered now.
+    pub fn owing(&self) -> Vec<Id> {
+        let units =
+            self.units.iter().filter(|unit| if self.midway { unit.can_counter_move() } else { !unit.status.is_gone() });
+        units.map(|unit| unit.commander).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The turn that is being played, or is next.
+    pub fn turn_in_hand(&self) -> u32 {
+        self.turn + 1
+    }
+}
+
+/// A battle being resolved. An event is applied as it is emitted, so later steps see it.
+pub struct Play<'a> {
+    pub battle: Battle,
+    pub events: Vec<Event>,
+    dice: &'a mut dyn Dice,
+}
+
+impl<'a> Play<'a> {
+    pub fn new(battle: Battle, dice: &'a mut dyn Dice) -> Self {
+        Self { battle, events: Vec::new(), dice }
+    }
+
+    pub fn emit(&mut self, event: Event) {
+        let applied = self.battle.apply(&event);
+        debug_assert!(applied.is_some(), "the rules emitted an event that cannot be applied: {event:?}");
+        self.events.push(event);
+    }
+
+    pub fn emit_all(&mut self, events: impl IntoIterator<Item = Event>) {
+        events.into_iter().for_each(|event| self.emit(event));
+    }
+
+    pub fn roll(&mut self, step: &str, unit: Id, purpose: &str, count: u32, sides: u8) -> Roll {
+        let label = format!("{step}/{unit}/{purpose}");
+        Roll { dice: self.dice.roll(&label, count as usize, sides), label, sides }
+    }
+}

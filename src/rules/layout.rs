@@ -1,0 +1,130 @@
+//! Where every unit stands at one moment, indexed so that "who is near?" stays quick with thousands of them.
+
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+
+use super::battle::{Battle, Unit};
+use crate::geometry::{Block, Bounds, Length, Point};
+use crate::orders::Target;
+
+type Entry = GeomWithData<Rectangle<[i64; 2]>, usize>;
+
+/// Numbered boxes.
+pub struct Boxes(RTree<Entry>);
+
+impl Boxes {
+    pub fn new(boxes: impl Iterator<Item = (usize, Bounds)>) -> Self {
+        Self(RTree::bulk_load(boxes.map(|(number, bounds)| Self::entry(number, bounds)).collect()))
+    }
+
+    fn entry(number: usize, bounds: Bounds) -> Entry {
+        GeomWithData::new(Rectangle::from_corners(bounds.min.into(), bounds.max.into()), number)
+    }
+
+    /// Those that meet `bounds`, in no order that can be relied on.
+    pub fn meeting(&self, bounds: Bounds) -> impl Iterator<Item = usize> + '_ {
+        self.0
+            .locate_in_envelope_intersecting(&AABB::from_corners(bounds.min.into(), bounds.max.into()))
+            .map(|entry| entry.data)
+    }
+}
+
+pub struct Layout {
+    /// One for each unit of the battle.
+    pub blocks: Vec<Block>,
+    /// Each side's units on the table.
+    sides: [Boxes; 2],
+    ranks: Vec<usize>,
+}
+
+impl Layout {
+    pub fn of(battle: &Battle) -> Self {
+        let blocks: Vec<Block> = battle.units.iter().map(|unit| unit.block()).collect();
+        let ranks: Vec<usize> = battle.units.iter().map(|unit| battle.terms.rank(unit.side)).collect();
+        let sides = [0, 1].map(|rank| {
+            let units = (0..blocks.len()).filter(|&n| ranks[n] == rank && battle.units[n].is_on_table());
+            Boxes::new(units.map(|n| (n, blocks[n].bounds)))
+        });
+        Self { blocks, sides, ranks }
+    }
+
+    /// Catches up with one unit that has moved.
+    pub fn refresh(&mut self, battle: &Battle, unit: usize) {
+        let side = &mut self.sides[self.ranks[unit]].0;
+        side.remove(&Boxes::entry(unit, self.blocks[unit].bounds));
+        self.blocks[unit] = battle.units[unit].block();
+        if battle.units[unit].is_on_table() {
+            side.insert(Boxes::entry(unit, self.blocks[unit].bounds));
+        }
+    }
+
+    pub fn are_friends(&self, a: usize, b: usize) -> bool {
+        self.ranks[a] == self.ranks[b]
+    }
+
+    /// Units of either side that may be in `bounds`, in no order that can be relied on.
+    pub fn near(&self, bounds: Bounds) -> impl Iterator<Item = usize> + '_ {
+        self.sides.iter().flat_map(move |side| side.meeting(bounds))
+    }
+
+    /// The other units of its side that may be in `bounds`, in order.
+    pub fn friends_near(&self, unit: usize, bounds: Bounds) -> Vec<usize> {
+        sorted(self.sides[self.ranks[unit]].meeting(bounds).filter(|&other| other != unit))
+    }
+
+    /// Its enemies that may be in `bounds`, in order.
+    pub fn enemies_near(&self, unit: usize, bounds: Bounds) -> Vec<usize> {
+        sorted(self.sides[1 - self.ranks[unit]].meeting(bounds))
+    }
+
+    /// The enemy of `unit` nearest to `block` that passes `test`, and the gap to it.
+    pub fn nearest_enemy_to(
+        &self,
+        unit: usize,
+        block: &Block,
+        test: impl Fn(usize) -> bool,
+    ) -> Option<(Length, usize)> {
+        let centre = block.centre();
+        let radius = centre.distance(block.corners[0]) + 2;
+        let mut best: Option<(Length, usize)> = None;
+        for (entry, squared) in self.sides[1 - self.ranks[unit]].0.nearest_neighbor_iter_with_distance_2(&centre.into())
+        {
+            if best.is_some_and(|(gap, _)| squared > (gap + radius).pow(2)) {
+                break;
+            }
+            if test(entry.data) {
+                let found = (block.gap(&self.blocks[entry.data]), entry.data);
+                best = Some(best.map_or(found, |best| best.min(found)));
+            }
+        }
+        best
+    }
+
+    /// The unit that an order means, if it is on the table. "Nearest" passes over those that fail `test`.
+    pub fn target(&self, battle: &Battle, unit: usize, target: Target, test: impl Fn(&Unit) -> bool) -> Option<usize> {
+        match target {
+            Target::Unit(id) => battle.find(id).filter(|&other| battle.units[other].is_on_table()),
+            Target::Enemy(kind) => {
+                let fits = |other: usize| {
+                    test(&battle.units[other]) && kind.is_none_or(|kind| battle.units[other].kind == kind)
+                };
+                self.nearest_enemy_to(unit, &self.blocks[unit], fits).map(|(_, other)| other)
+            }
+        }
+    }
+
+    /// Where the enemy is, as seen from `from`: the nearest that stands, or else far off toward their edge.
+    pub fn threat(&self, battle: &Battle, unit: usize, from: Point) -> Point {
+        let spot = Block::new(crate::geometry::Pose { at: from, ..self.blocks[unit].pose }, 0, 0);
+        match self.nearest_enemy_to(unit, &spot, |other| battle.units[other].stands()) {
+            Some((_, enemy)) => self.blocks[enemy].centre(),
+            None => from + battle.terms.side(battle.units[unit].side).edge.forward().step(100_000),
+        }
+    }
+}
+
+fn sorted(numbers: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut numbers: Vec<usize> = numbers.collect();
+    numbers.sort_unstable();
+    numbers
+}

@@ -1,0 +1,176 @@
+//! Movement on a measured table: each unit plans its move alone, and then all the plans are played out together.
+
+mod clash;
+mod goal;
+mod plan;
+mod room;
+mod timetable;
+mod travel;
+
+pub use goal::locate;
+pub use room::nearest_spot;
+
+use super::battle::{Play, Unit};
+use super::layout::Layout;
+use super::table::{Going, aspect};
+use crate::geometry::{INCH, Length};
+use crate::id::Id;
+use crate::orders::{Pace, Step};
+use crate::scenario::Formation;
+use crate::view::{Aspect, Contact, Event, Hindrance, Piece};
+use plan::{Brief, Scene};
+use timetable::Plan;
+
+/// A whole move, in units of time that every pace in the rules divides.
+const MOVE: i64 = 48_000;
+/// R3
+pub const CONTACT: Length = INCH;
+
+/// How a unit moves at one pace.
+#[derive(Debug, Clone, Copy)]
+pub struct Gait {
+    pub pace: Option<Pace>,
+    pub allowance: Length,
+    /// The most that it may turn from the way it faced at the start of the move.
+    pub arc: i64,
+    pub rule: Id,
+}
+
+/// A rule set's part in movement.
+pub trait Drill {
+    /// The gait for a move that is asked for at one pace, and goes `turn` degrees off the unit's first facing.
+    fn gait(&self, unit: &Unit, formation: Formation, asked: Option<Pace>, turn: i64) -> Gait;
+
+    /// The pace of a charge that cannot reach.
+    fn best_pace(&self, piece: &Piece, formation: Formation) -> Option<Pace>;
+
+    /// The formation that the unit must be in to move at that pace.
+    fn formation_for(&self, unit: &Unit, formation: Formation, pace: Option<Pace>) -> Formation;
+
+    /// A formation that the unit must take up and keep this turn, whatever its orders.
+    fn forced_formation(&self, _unit: &Unit) -> Option<Formation> {
+        None
+    }
+
+    fn costs(&self, piece: &Piece) -> Costs;
+
+    /// `None` where terrain has no effect.
+    fn going(&self) -> Option<&Going>;
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Costs {
+    pub formation_change_percent: u32,
+    pub rising: Length,
+    pub road_bonus: Length,
+    /// How far it may turn on the spot without having moved.
+    pub free_pivot: i64,
+}
+
+/// Moves `movers`, all at once.
+pub fn advance(play: &mut Play, drill: &dyn Drill, movers: &[usize]) {
+    let mut layout = Layout::of(&play.battle);
+    if play.battle.turn == 0 {
+        note_contacts(play, &layout);
+    }
+    let mut briefs = Vec::new();
+    let mut is_moving = vec![false; layout.blocks.len()];
+    for &number in movers {
+        let unit = &play.battle.units[number];
+        let steps = unit.command.steps();
+        if !unit.is_pinned() {
+            is_moving[number] = steps.iter().any(|step| matches!(step, Step::Go(_) | Step::Charge(_)));
+            briefs.push(Brief::new(number));
+        } else if !steps.is_empty() {
+            play.emit(Event::Hindered { unit: unit.id, by: Hindrance::Pinned });
+        }
+    }
+    let jammed = play_out(play, drill, &mut layout, briefs, &is_moving, true);
+    // Friends who blocked each other from the outset now go one at a time, each round all the rest, so no jam lasts.
+    is_moving.fill(false);
+    for brief in jammed {
+        if !play.battle.units[brief.unit].is_pinned() {
+            play_out(play, drill, &mut layout, vec![brief], &is_moving, false);
+        }
+    }
+}
+
+/// Plans and makes the moves. If `may_retry`, returns a fresh brief for each unit that a friend stopped early on.
+fn play_out(
+    play: &mut Play,
+    drill: &dyn Drill,
+    layout: &mut Layout,
+    briefs: Vec<Brief>,
+    is_moving: &[bool],
+    may_retry: bool,
+) -> Vec<Brief> {
+    let battle = &play.battle;
+    let scene = Scene { battle, layout, drill, is_moving };
+    let mut plans: Vec<Plan> = briefs.into_iter().filter_map(|brief| scene.plan(brief)).collect();
+    let (ends, meetings) = loop {
+        let (ends, meetings) = clash::run(battle, layout, &plans);
+        // R4: only a charge that ends in contact is made at the charge.
+        let mut is_settled = true;
+        for (plan, end) in plans.iter_mut().zip(&ends) {
+            if plan.brief.may_charge && plan.falls_short(end, &scene) {
+                is_settled = false;
+                *plan = scene.draw_up(Brief { may_charge: false, ..plan.brief });
+            }
+        }
+        if is_settled {
+            break (ends, meetings);
+        }
+    };
+    let (mut events, mut jammed) = (Vec::new(), Vec::new());
+    for (plan, end) in plans.iter().zip(&ends) {
+        let is_jammed = may_retry && end.blocker.is_some() && !end.in_contact && end.time < plan.brief.time + MOVE / 4;
+        events.extend(plan.events(end, &scene));
+        if is_jammed {
+            jammed.push(plan.brief_after(end));
+        } else if let Some(friend) = end.blocker.filter(|_| !end.in_contact) {
+            let by = Hindrance::Friend(battle.units[friend].id);
+            events.push(Event::Hindered { unit: battle.units[plan.brief.unit].id, by });
+        }
+    }
+    play.emit_all(events);
+    for plan in &plans {
+        layout.refresh(&play.battle, plan.brief.unit);
+    }
+    for meeting in meetings {
+        let (attacker, defender) = (&play.battle.units[meeting.attacker], &play.battle.units[meeting.defender]);
+        play.emit(Event::Contact(Contact {
+            attacker: attacker.id,
+            defender: defender.id,
+            turn: play.battle.turn_in_hand(),
+            is_charge: attacker.now.pace == Some(Pace::Charge),
+            aspect: aspect(attacker, attacker.now.start, &layout.blocks[meeting.defender]),
+        }));
+    }
+    jammed
+}
+
+/// Enemies whom the scenario sets down within reach of each other are in contact from the start.
+fn note_contacts(play: &mut Play, layout: &Layout) {
+    for unit in play.battle.those(|unit| unit.stands()) {
+        let block = &layout.blocks[unit];
+        for enemy in layout.enemies_near(unit, block.bounds.grown(CONTACT)) {
+            let (ours, theirs) = (&play.battle.units[unit], &play.battle.units[enemy]);
+            let is_known =
+                play.battle.contacts.iter().any(|known| (known.attacker, known.defender) == (ours.id, theirs.id));
+            if theirs.stands()
+                && ours.now.distance + theirs.now.distance == 0
+                && !is_known
+                && block.is_within(CONTACT, &layout.blocks[enemy])
+            {
+                let (attacker, defender) = (ours.id, theirs.id);
+                play.emit(Event::Contact(Contact {
+                    attacker,
+                    defender,
+                    turn: 1,
+                    is_charge: false,
+                    aspect: Aspect::Front,
+                }));
+            }
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! Turns one unit's steps into a timetable for this move.
+
+use super::timetable::{Plan, Stage};
+use super::{Costs, Drill, Gait, MOVE};
+use crate::geometry::{Facing, Length, Pose, Segment};
+use crate::orders::{Direction, Fire, Pace, Step};
+use crate::rules::battle::{Battle, Unit};
+use crate::rules::layout::Layout;
+use crate::rules::table::ARC;
+use crate::scenario::{Formation, Kind};
+use crate::view::{Hindrance, Progress};
+
+/// The table as the planners see it.
+pub struct Scene<'a> {
+    pub battle: &'a Battle,
+    pub layout: &'a Layout,
+    pub drill: &'a dyn Drill,
+    /// For each unit, whether it is on the move too. There is no point in going round one that is.
+    pub is_moving: &'a [bool],
+}
+
+/// The terms on which a unit plans.
+#[derive(Debug, Clone, Copy)]
+pub struct Brief {
+    pub unit: usize,
+    /// How much of the move it has used already.
+    pub time: i64,
+    /// How far the paces it has used so far let it turn.
+    pub arc: i64,
+    pub may_charge: bool,
+}
+
+impl Brief {
+    pub fn new(unit: usize) -> Self {
+        Self { unit, time: 0, arc: 180, may_charge: true }
+    }
+}
+
+/// Whether a step was finished this move.
+pub type Finished = bool;
+
+pub struct Planner<'a> {
+    pub scene: &'a Scene<'a>,
+    pub unit: &'a Unit,
+    pub costs: Costs,
+    pub bonus: Length,
+    pub now: Stage,
+    pub plan: Plan,
+}
+
+impl Scene<'_> {
+    /// `None` if the unit has nothing to do.
+    pub fn plan(&self, brief: Brief) -> Option<Plan> {
+        let unit = &self.battle.units[brief.unit];
+        let is_idle = unit.command.steps().is_empty() && self.drill.forced_formation(unit).is_none();
+        (!is_idle || (unit.kind == Kind::Artillery && unit.command.fire().is_some())).then(|| self.draw_up(brief))
+    }
+
+    pub fn draw_up(&self, brief: Brief) -> Plan {
+        // R4: the road bonus needs the whole move on the road, in column.
+        let unit = &self.battle.units[brief.unit];
+        let (field, bonus) = (&self.battle.field, self.drill.costs(unit).road_bonus);
+        let is_fresh_column = unit.formation == Formation::Column && bonus > 0 && brief.time == 0;
+        if let Some(going) = self.drill.going().filter(|going| is_fresh_column && going.is_on_road(field, unit.pose.at))
+        {
+            let plan = Planner::new(self, brief, bonus).run();
+            let keeps_to_road = |pair: &[Stage]| {
+                let line = Segment::new(pair[0].block.pose.at, pair[1].block.pose.at);
+                line.from == line.to || (pair[0].formation == Formation::Column && going.keeps_to_road(field, line))
+            };
+            if plan.stages.windows(2).all(keeps_to_road) {
+                return plan;
+            }
+        }
+        Planner::new(self, brief, 0).run()
+    }
+}
+
+impl<'a> Planner<'a> {
+    fn new(scene: &'a Scene<'a>, brief: Brief, bonus: Length) -> Self {
+        let unit = &scene.battle.units[brief.unit];
+        let now = Stage {
+            time: brief.time,
+            block: scene.layout.blocks[brief.unit],
+            formation: unit.formation,
+            prone: unit.prone,
+            distance: 0,
+            progress: unit.command.acting().1,
+            gait: None,
+            quarry: None,
+            carried: false,
+        };
+        let plan = Plan { brief, stages: vec![now], hindrances: Vec::new() };
+        Self { scene, unit, costs: scene.drill.costs(unit), bonus, now, plan }
+    }
+
+    fn run(mut self) -> Plan {
+        let forced = self.scene.drill.forced_formation(self.unit);
+        if let Some(formation) = forced {
+            self.note(Hindrance::Checked);
+            self.form(formation);
+        }
+        let steps = self.unit.command.steps();
+        for (number, step) in steps.iter().enumerate() {
+            let is_finished = match step {
+                Step::Form(formation) if forced.is_some_and(|forced| forced != *formation) => false,
+                Step::Form(formation) => self.form(*formation),
+                Step::Deploy => self.form(self.unit.deployed()),
+                Step::Face(direction) => self.face(direction),
+                Step::Turn(degrees) => self.face(&Direction::Relative(*degrees)),
+                Step::LieDown => {
+                    self.now.prone = true;
+                    true
+                }
+                Step::Rise => self.rise(None),
+                Step::Go(order) => {
+                    self.go(order, !steps[number + 1..].iter().any(|later| matches!(later, Step::Go(_))))
+                }
+                Step::Charge(target) => self.charge(*target),
+            };
+            if is_finished {
+                self.now.progress = Progress { done: self.now.progress.done + 1, aim: None };
+            }
+            self.mark();
+            if !is_finished {
+                break;
+            }
+        }
+        if steps.is_empty() {
+            self.lay_guns();
+        }
+        self.plan
+    }
+
+    /// Records the unit as it is now.
+    pub fn mark(&mut self) {
+        self.plan.stages.push(self.now);
+    }
+
+    pub fn note(&mut self, hindrance: Hindrance) {
+        if self.plan.hindrances.iter().all(|(_, noted)| *noted != hindrance) {
+            self.plan.hindrances.push((self.now.time, hindrance));
+        }
+    }
+
+    pub fn pose(&self) -> Pose {
+        self.now.block.pose
+    }
+
+    /// Uses up some of the move standing still, if that much is left.
+    pub fn spend(&mut self, time: i64) -> bool {
+        let is_affordable = self.now.time + time.min(MOVE) <= MOVE;
+        if is_affordable {
+            self.now.time += time.min(MOVE);
+        }
+        is_affordable
+    }
+
+    pub fn gait(&self, asked: Option<Pace>, turn: i64) -> Gait {
+        let gait = self.scene.drill.gait(self.unit, self.now.formation, asked, turn);
+        Gait { allowance: gait.allowance + self.bonus, ..gait }
+    }
+
+    /// R6: whether the paces used so far allow the unit to go or face this way.
+    pub fn may_turn_to(&self, facing: Facing) -> bool {
+        self.unit.now.start.facing.angle_to(facing)
+            <= self.now.gait.map_or(180, |gait| gait.arc).min(self.plan.brief.arc)
+    }
+
+    /// R1
+    pub fn rise(&mut self, pace: Option<Pace>) -> Finished {
+        if self.now.prone && self.spend(self.costs.rising * MOVE / self.gait(pace, 0).allowance) {
+            self.now.prone = false;
+            self.mark();
+        }
+        !self.now.prone
+    }
+
+    /// R1
+    pub fn form(&mut self, formation: Formation) -> Finished {
+        if formation == self.now.formation {
+            return true;
+        }
+        let cost = MOVE * i64::from(self.costs.formation_change_percent) / 100;
+        if self.now.time + cost > MOVE {
+            return false;
+        }
+        self.change_to(self.unit.block_as(self.pose(), formation), formation, cost)
+    }
+
+    fn face(&mut self, direction: &Direction) -> Finished {
+        let Some(facing) = self.bearing(direction) else {
+            self.note(Hindrance::TargetGone);
+            return true;
+        };
+        facing == self.pose().facing
+            || (self.may_turn_to(facing)
+                && self.change_to(self.now.block.placed(Pose { facing, ..self.pose() }), self.now.formation, 0))
+    }
+
+    /// R17: guns that are told what to fire at pivot to bring it into their arc.
+    fn lay_guns(&mut self) {
+        let (Some(Fire::At(target)), Formation::Unlimbered) = (self.unit.command.fire(), self.now.formation) else {
+            return;
+        };
+        let Scene { battle, layout, .. } = self.scene;
+        let Some(target) = layout.target(battle, self.plan.brief.unit, target, |_| true).map(|n| &layout.blocks[n])
+        else {
+            return;
+        };
+        if self.unit.fronts().any(|gun| target.nearest_in_arc(gun, ARC).is_none()) {
+            let turn = self.pose().facing.turn_to(Facing::of(target.centre() - self.pose().at));
+            self.turn_if_room(self.pose().facing.turned(turn.clamp(-self.costs.free_pivot, self.costs.free_pivot)));
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The rules of war. Nothing here reads a file or a clock, and nothing uses a float.
+
+mod advice;
+mod apply;
+mod battle;
+mod condition;
+mod examples;
+mod forecast;
+mod house;
+mod layout;
+mod march;
+mod rifle;
+mod sequence;
+mod table;
+mod victory;
+
+pub use advice::{advise, read_orders};
+pub use battle::{Battle, Play, Unit};
+pub use forecast::forecast;
+
+use crate::dice::Dice;
+use crate::error::{Error, Result};
+use crate::geometry::Length;
+use crate::id::Id;
+use crate::orders::{Order, Veto};
+use crate::scenario::{self, CounterMoves, HouseValues, Kind, Muster, Rulebook, Scenario, Terms};
+use crate::view::{Event, Piece, Prospect};
+use layout::Layout;
+
+/// Every rule set. The first is the default.
+const RULE_SETS: &[RuleSet] = &[rifle::RULE_SET];
+
+pub struct RuleSet {
+    pub name: &'static str,
+    /// Rises whenever the same orders and dice could give another result.
+    pub revision: u32,
+    /// The usual house values, as TOML.
+    house: &'static str,
+    load: fn(&HouseValues) -> Result<Box<dyn Rules>, String>,
+}
+
+/// A turn is resolved in two halves, so that live counter-moves can be ordered between them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Half {
+    First,
+    Second,
+}
+
+/// A rule set under one scenario's house values.
+pub trait Rules {
+    fn musters(&self) -> Vec<(Kind, Muster)>;
+
+    /// The rules on one page: a heading and a paragraph each.
+    fn guide(&self) -> Vec<(&'static str, String)>;
+
+    /// Whether this unit could ever carry out this order.
+    fn check(&self, piece: &Piece, order: &Order) -> Result<(), Veto>;
+
+    /// Settles what is already so before the first turn.
+    fn open(&self, play: &mut Play);
+
+    fn moves_second(&self, battle: &Battle, piece: &Piece) -> bool;
+
+    fn resolve(&self, play: &mut Play, half: Half);
+
+    /// Makes what is left of the turn's moves, and rolls no dice.
+    fn rehearse(&self, play: &mut Play);
+
+    /// What the unit would fire at, as things stand.
+    fn prospect(&self, battle: &Battle, layout: &Layout, unit: usize) -> Prospect;
+
+    /// The range band of the unit's weapon at that distance.
+    fn band(&self, piece: &Piece, range: Length) -> Option<Id>;
+}
+
+impl Rulebook for RuleSet {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn house_values(&self) -> HouseValues {
+        toml::from_str(self.house).expect("the built-in house values are TOML")
+    }
+
+    fn musters(&self, house: &HouseValues) -> Result<Vec<(Kind, Muster)>, String> {
+        Ok((self.load)(house)?.musters())
+    }
+}
+
+pub fn read_scenario(text: &str, file_name: &str) -> Result<Scenario> {
+    scenario::read(text, file_name, &RULE_SETS.iter().map(|set| set as &dyn Rulebook).collect::<Vec<_>>())
+}
+
+pub fn rule_set(terms: &Terms) -> Result<&'static RuleSet> {
+    RULE_SETS.iter().find(|set| set.name == terms.rules.as_str()).ok_or_else(|| {
+        Error::new(
+            format!("this game uses the rules \"{}\", which this release lacks", terms.rules),
+            "Upgrade Galloper.",
+        )
+    })
+}
+
+/// The rules that a game is played under.
+pub fn load(terms: &Terms) -> Result<Box<dyn Rules>> {
+    (rule_set(terms)?.load)(&terms.house)
+        .map_err(|cause| Error::new(format!("this game's house values cannot be used: {cause}"), "Upgrade Galloper."))
+}
+
+/// Plays one round: a whole turn or, where live counter-moves are owed, half of one.
+pub fn play_round(battle: Battle, dice: &mut dyn Dice) -> Result<(Battle, Vec<Event>)> {
+    let rules = load(&battle.terms)?;
+    let mut play = Play::new(battle, dice);
+    let is_resumed = play.battle.midway;
+    if !is_resumed {
+        rules.resolve(&mut play, Half::First);
+    }
+    if is_resumed || play.battle.terms.counter_moves == CounterMoves::Sealed || play.battle.owing().is_empty() {
+        rules.resolve(&mut play, Half::Second);
+    }
+    Ok((play.battle, play.events))
+}

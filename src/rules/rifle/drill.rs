@@ -1,0 +1,118 @@
+//! Paces and formations (R1, R4, R6, R12, R17).
+
+use super::Rifle;
+use crate::geometry::{INCH, Length};
+use crate::orders::{Move, Order, Pace, Step, Veto};
+use crate::rules::battle::Unit;
+use crate::rules::march::{Costs, Drill, Gait};
+use crate::rules::table::Going;
+use crate::scenario::{Formation, Kind};
+use crate::view::Piece;
+
+/// R4: pace and inches.
+const ON_FOOT: [(Pace, Length); 4] =
+    [(Pace::March, 3), (Pace::QuickMarch, 4), (Pace::ColumnMarch, 5), (Pace::Charge, 6)];
+/// R6: pace, inches and the sharpest turn.
+const MOUNTED: [(Pace, Length, i64); 4] =
+    [(Pace::Walk, 4, 180), (Pace::Trot, 8, 60), (Pace::Gallop, 12, 30), (Pace::Charge, 16, 30)];
+const ROAD_BONUS: Length = INCH;
+
+impl Rifle {
+    /// How far the unit goes in a turn when it charges or flees.
+    pub(super) fn top_speed(kind: Kind) -> Length {
+        INCH * if kind == Kind::Cavalry { MOUNTED[3].1 } else { ON_FOOT[3].1 }
+    }
+
+    /// How far rallied men go in a turn to catch up with their unit.
+    pub(super) fn hurrying_speed(kind: Kind) -> Length {
+        INCH * if kind == Kind::Cavalry { MOUNTED[1].1 } else { ON_FOOT[1].1 }
+    }
+}
+
+impl Drill for Rifle {
+    fn gait(&self, unit: &Unit, formation: Formation, asked: Option<Pace>, turn: i64) -> Gait {
+        match unit.kind {
+            Kind::Infantry => {
+                let asked = match asked {
+                    _ if unit.now.checked_by.is_some() => Pace::March,
+                    Some(Pace::ColumnMarch) if formation != Formation::Column => Pace::QuickMarch,
+                    asked => asked.unwrap_or(Pace::March),
+                };
+                let (pace, inches) = ON_FOOT.into_iter().find(|(pace, _)| *pace == asked).unwrap_or(ON_FOOT[0]);
+                Gait { pace: Some(pace), allowance: inches * INCH, arc: 180, rule: "R4".into() }
+            }
+            Kind::Cavalry => {
+                let fastest = MOUNTED.iter().position(|(pace, ..)| Some(*pace) == asked).unwrap_or(0);
+                let (pace, inches, arc) =
+                    *MOUNTED[..=fastest].iter().rfind(|(.., arc)| turn <= *arc).unwrap_or(&MOUNTED[0]);
+                Gait { pace: Some(pace), allowance: inches * INCH, arc, rule: "R6".into() }
+            }
+            Kind::Artillery => Gait { pace: None, allowance: self.house.limbered_move.0, arc: 180, rule: "R17".into() },
+        }
+    }
+
+    fn best_pace(&self, piece: &Piece, formation: Formation) -> Option<Pace> {
+        Some(match (piece.kind, formation) {
+            (Kind::Cavalry, _) => Pace::Gallop,
+            (_, Formation::Column) => Pace::ColumnMarch,
+            _ => Pace::QuickMarch,
+        })
+    }
+
+    fn formation_for(&self, unit: &Unit, formation: Formation, pace: Option<Pace>) -> Formation {
+        match unit.kind {
+            Kind::Artillery => Formation::Limbered,
+            Kind::Infantry if pace == Some(Pace::ColumnMarch) && unit.now.checked_by.is_none() => Formation::Column,
+            _ => formation,
+        }
+    }
+
+    // R12
+    fn forced_formation(&self, unit: &Unit) -> Option<Formation> {
+        unit.now
+            .checked_by
+            .map(|_| if unit.formation == Formation::Skirmish { Formation::Skirmish } else { Formation::Line })
+    }
+
+    fn costs(&self, piece: &Piece) -> Costs {
+        let on_foot = Costs {
+            formation_change_percent: self.house.formation_change_percent.0,
+            rising: self.house.rising_cost.0,
+            ..Costs::default()
+        };
+        match piece.kind {
+            Kind::Infantry => Costs { road_bonus: ROAD_BONUS, ..on_foot },
+            Kind::Cavalry => on_foot,
+            Kind::Artillery => {
+                Costs { formation_change_percent: 100, free_pivot: self.house.gun_pivot.0.into(), ..on_foot }
+            }
+        }
+    }
+
+    fn going(&self) -> Option<&Going> {
+        Some(&self.going)
+    }
+}
+
+/// Refuses what this kind of unit can never do.
+pub fn check(piece: &Piece, order: &Order) -> Result<(), Veto> {
+    let refuse = |what: &str, remedy: &str| {
+        Err((format!("{} is {} and cannot {what}", piece.id, piece.kind), remedy.to_owned()))
+    };
+    if piece.kind == Kind::Cavalry && order.fire.is_some_and(|fire| fire != crate::orders::Fire::Hold) {
+        return refuse("fire", "Cavalry fight by charging: write \"charge\" and the enemy.");
+    }
+    order.steps.iter().try_for_each(|step| match (piece.kind, step) {
+        (Kind::Infantry, Step::Go(Move { pace: Some(pace @ (Pace::Trot | Pace::Gallop)), .. })) => {
+            refuse(pace.name(), "Write march, quick march or column march.")
+        }
+        (Kind::Cavalry, Step::Go(Move { pace: Some(pace @ (Pace::QuickMarch | Pace::ColumnMarch)), .. })) => {
+            refuse(pace.name(), "Write walk, trot or gallop.")
+        }
+        (Kind::Artillery, Step::Charge(_)) => refuse("charge", "Write \"fire at\" and the enemy."),
+        (Kind::Cavalry | Kind::Artillery, Step::LieDown | Step::Rise) => {
+            refuse("lie down or rise", "Only infantry can.")
+        }
+        _ => Ok(()),
+    })
+}

@@ -1,0 +1,104 @@
+//! Dropping back to fire, and the fire itself (R2, R5, R8, R11).
+
+use std::collections::BTreeMap;
+
+use super::Rifle;
+use super::weapons::{BAND, FIRING_MOVE};
+use crate::geometry::{INCH, Length, Obstacles, Segment};
+use crate::id::Id;
+use crate::orders::Fire;
+use crate::rules::battle::Play;
+use crate::rules::layout::Layout;
+use crate::rules::march::CONTACT;
+use crate::scenario::Kind;
+use crate::view::{Cause, Event, Phase, Prospect, Volley};
+
+/// R5: a move of 4", less what cutting it into legs can lose.
+const QUICK_MOVE: std::ops::RangeInclusive<Length> = 4 * INCH - 5..=4 * INCH;
+
+impl Rifle {
+    // R5
+    pub(super) fn drop_back(&self, play: &mut Play) {
+        let lines = play.battle.those(|unit| {
+            (unit.kind == Kind::Infantry && unit.formation.is_line() && unit.stands() && !unit.is_pinned())
+                && (QUICK_MOVE.contains(&unit.now.distance) && !unit.now.charging)
+                && unit.command.fire().is_some_and(|fire| fire != Fire::Hold)
+        });
+        if lines.is_empty() {
+            return;
+        }
+        // All choose from where the others stood after moving, and then take the room that there is.
+        let (battle, mut layout) = (&play.battle, Layout::of(&play.battle));
+        let sight = self.sight(battle, &layout);
+        let willing = lines.into_iter().filter_map(|number| {
+            let mut unit = battle.units[number].clone();
+            let way = Segment::new(unit.pose.at, unit.pose.at.toward(unit.now.start.at, INCH));
+            (unit.piece.pose.at, unit.now.distance) = (way.to, FIRING_MOVE);
+            let is_open = self.going.ground(&battle.field, unit.kind, way.from).barring(way).is_none();
+            (is_open && matches!(self.choose_target(&sight, number, &unit), Prospect::Fires { .. }))
+                .then_some((number, way.to))
+        });
+        for (number, to) in willing.collect::<Vec<_>>() {
+            let block = layout.blocks[number].moved_to(to);
+            let is_in_the_way = |other: usize| match layout.are_friends(number, other) {
+                true => other != number && block.overlaps(&layout.blocks[other]),
+                false => block.is_within(CONTACT, &layout.blocks[other]),
+            };
+            if !layout
+                .near(block.bounds.grown(CONTACT))
+                .any(|other| play.battle.units[other].stands() && is_in_the_way(other))
+            {
+                play.emit(Event::DroppedBack { unit: play.battle.units[number].id, to, distance: FIRING_MOVE });
+                layout.refresh(&play.battle, number);
+            }
+        }
+    }
+
+    /// Returns each unit that advanced under long-range rifle fire, with the nearest enemy that gave it (R12).
+    pub(super) fn fire(&self, play: &mut Play) -> BTreeMap<usize, (Length, Id)> {
+        play.emit(Event::Phase(Phase::Fire));
+        // R2: everyone aims before anyone falls.
+        let layout = Layout::of(&play.battle);
+        let sight = self.sight(&play.battle, &layout);
+        let prospects: Vec<_> = play
+            .battle
+            .units
+            .iter()
+            .enumerate()
+            .map(|(number, unit)| self.choose_target(&sight, number, unit))
+            .collect();
+        let (mut hits, mut harassed) = (BTreeMap::new(), BTreeMap::new());
+        for (number, prospect) in prospects.into_iter().enumerate() {
+            let Prospect::Fires { target, shots, .. } = prospect else { continue };
+            let Some(victim) = play.battle.find(target) else { continue };
+            let (unit, enemy) = (&play.battle.units[number], &play.battle.units[victim]);
+            let range = shots.iter().map(|shot| shot.range).min().unwrap_or(0);
+            let is_advancing = enemy.now.distance > 0
+                && enemy.pose.at.distance(unit.pose.at) < enemy.now.start.at.distance(unit.pose.at);
+            if (unit.kind, enemy.kind) == (Kind::Infantry, Kind::Infantry) && range > 2 * BAND && is_advancing {
+                let nearest = harassed.entry(victim).or_insert((range, unit.id));
+                *nearest = (range, unit.id).min(*nearest);
+            }
+            let (unit, rule) = (unit.id, if unit.kind == Kind::Artillery { "R17" } else { "R9" }.into());
+            let volleys: Vec<Volley> = (shots.into_iter().zip(1..))
+                .map(|(shot, serial)| {
+                    let roll = play.roll("fire", unit, &format!("hit-{serial}"), shot.dice, 6);
+                    let hits = roll.successes(shot.needs);
+                    match shot.confirm.filter(|_| hits > 0) {
+                        None => Volley { shot, roll, confirming: None, hits },
+                        Some(needs) => {
+                            let confirming = play.roll("fire", unit, &format!("confirm-{serial}"), hits, 6);
+                            Volley { shot, roll, hits: confirming.successes(needs), confirming: Some(confirming) }
+                        }
+                    }
+                })
+                .collect();
+            *hits.entry(victim).or_insert(0) += volleys.iter().map(|volley| volley.hits).sum::<u32>();
+            play.emit(Event::Fired { unit, target, volleys, rule });
+        }
+        for (victim, hits) in hits {
+            Self::strike(play, victim, hits, Cause::Fire);
+        }
+        harassed
+    }
+}

@@ -1,0 +1,163 @@
+//! `rifle`: the late nineteenth century on a measured table. `docs/rules/rifle.md` is the rulebook.
+
+mod aim;
+mod drill;
+mod fire;
+mod flight;
+mod guide;
+mod melee;
+mod morale;
+mod stragglers;
+mod weapons;
+
+use serde::Deserialize;
+
+use super::battle::{Battle, Play};
+use super::house::{self, Margin, Measure, Number, Percent, Range, Score, Size, Stride};
+use super::layout::Layout;
+use super::table::{Going, Sight};
+use super::victory::{self, Victory};
+use super::{Half, RuleSet, Rules, march, sequence};
+use crate::geometry::Length;
+use crate::id::Id;
+use crate::orders::{Order, Veto};
+use crate::scenario::Formation::{Column, DoubleLine, Foragers, Limbered, Line, Skirmish, Unlimbered};
+use crate::scenario::{Base, Kind, Muster};
+use crate::view::{Piece, Prospect};
+
+pub const RULE_SET: RuleSet = RuleSet {
+    name: "rifle",
+    revision: 1,
+    house: include_str!("../../../games/rules/rifle.toml"),
+    load: |values| {
+        Ok(Box::new(Rifle { house: house::read(values)?, going: house::read(values)?, victory: house::read(values)? }))
+    },
+};
+
+/// R1
+const RIFLEMEN_PER_BASE: u32 = 3;
+
+struct Rifle {
+    house: House,
+    going: Going,
+    victory: Victory,
+}
+
+#[derive(Deserialize)]
+struct House {
+    base_width: Size,
+    foot_depth: Size,
+    mounted_depth: Size,
+    open_order_gap: Measure<0, 600>,
+    troopers_per_base: Number<1, 10>,
+    gunners_per_gun: Number<1, 10>,
+    formation_change_percent: Percent,
+    rising_cost: Measure<0, 300>,
+    wood_sight: Margin,
+    confirm_on: Score,
+    rejoin_within: Margin,
+    margin_per_loss: Number<1, 100>,
+    overrun_loses_one_in: Number<1, 100>,
+    gunner_points: Number<0, 10>,
+    rifled_range: Range,
+    smoothbore_range: Range,
+    mitrailleuse_range: Range,
+    gun_dice: Number<1, 20>,
+    mitrailleuse_dice: Number<1, 20>,
+    near_hits_on: Score,
+    far_hits_on: Score,
+    canister_range: Range,
+    canister_dice: Number<1, 20>,
+    canister_hits_on: Score,
+    limbered_move: Stride,
+    gun_pivot: Number<0, 180>,
+}
+
+impl Rifle {
+    fn sight<'a>(&self, battle: &'a Battle, layout: &'a Layout) -> Sight<'a> {
+        Sight::new(battle, layout, Some((self.house.wood_sight.0, self.going.lining_within.0)))
+    }
+
+    fn make_moves(&self, play: &mut Play, half: Half) {
+        sequence::move_half(play, self, half, |play, movers| march::advance(play, self, movers));
+        if half == Half::Second {
+            self.gather_men_passed(play);
+            self.drop_back(play);
+        }
+    }
+}
+
+impl Rules for Rifle {
+    fn musters(&self) -> Vec<(Kind, Muster)> {
+        let house = &self.house;
+        let base = |figures, depth: Size| Base {
+            figures,
+            width: house.base_width.0,
+            depth: depth.0,
+            gap: house.open_order_gap.0,
+        };
+        let muster = |base, bases, formations, weapons| Muster { base, bases, formations, weapons };
+        vec![
+            (
+                Kind::Infantry,
+                muster(base(RIFLEMEN_PER_BASE, house.foot_depth), 4..=6, &[Line, DoubleLine, Column, Skirmish], &[]),
+            ),
+            (
+                Kind::Cavalry,
+                muster(base(house.troopers_per_base.0, house.mounted_depth), 4..=6, &[Line, Column, Foragers], &[]),
+            ),
+            (
+                Kind::Artillery,
+                muster(
+                    base(house.gunners_per_gun.0, house.mounted_depth),
+                    1..=3,
+                    &[Unlimbered, Limbered],
+                    &weapons::GUNS,
+                ),
+            ),
+        ]
+    }
+
+    fn guide(&self) -> Vec<(&'static str, String)> {
+        self.one_page()
+    }
+
+    fn check(&self, piece: &Piece, order: &Order) -> Result<(), Veto> {
+        drill::check(piece, order)
+    }
+
+    fn open(&self, play: &mut Play) {
+        self.victory.reckon(play, 0, victory::by_figures);
+    }
+
+    fn moves_second(&self, battle: &Battle, piece: &Piece) -> bool {
+        sequence::is_on_own_left(battle, piece)
+    }
+
+    // R2
+    fn resolve(&self, play: &mut Play, half: Half) {
+        self.make_moves(play, half);
+        if half == Half::Second {
+            let harassed = self.fire(play);
+            self.melee(play);
+            self.test_morale(play, &harassed);
+            self.move_stragglers(play);
+            self.victory.reckon(play, play.battle.turn_in_hand(), victory::by_figures);
+        }
+    }
+
+    fn rehearse(&self, play: &mut Play) {
+        if !play.battle.midway {
+            self.make_moves(play, Half::First);
+        }
+        self.make_moves(play, Half::Second);
+    }
+
+    fn prospect(&self, battle: &Battle, layout: &Layout, unit: usize) -> Prospect {
+        self.choose_target(&self.sight(battle, layout), unit, &battle.units[unit])
+    }
+
+    fn band(&self, piece: &Piece, range: Length) -> Option<Id> {
+        self.bands(piece).into_iter().find(|band| range <= band.reach).map(|band| band.name.into())
+    }
+}

@@ -1,0 +1,83 @@
+//! Casualties, and the tests that follow fire (R12, R13).
+
+use std::collections::BTreeMap;
+
+use super::Rifle;
+use crate::geometry::{Length, Pose};
+use crate::id::Id;
+use crate::rules::battle::Play;
+use crate::scenario::Kind;
+use crate::view::{Cause, Event, Group, Mood, Phase, Status, Trial};
+
+/// R12, R13
+const STEADY_ON: u32 = 4;
+
+impl Rifle {
+    pub(super) fn test_morale(&self, play: &mut Play, harassed: &BTreeMap<usize, (Length, Id)>) {
+        play.emit(Event::Phase(Phase::Morale));
+        for number in play.battle.those(|unit| unit.stands()) {
+            let piece = &play.battle.units[number];
+            let (unit, kind, casualties) = (piece.id, piece.kind, piece.now.shot_down);
+            if let Some(&(_, from)) = harassed.get(&number) {
+                let roll = play.roll("morale", unit, "advance", 1, 6);
+                play.emit(Event::Tested {
+                    unit,
+                    trial: Trial::LongRange { from },
+                    passed: roll.total() >= STEADY_ON,
+                    roll,
+                });
+            }
+            if casualties > 0 {
+                let roll = play.roll("morale", unit, "hits", 1, 6);
+                let die = roll.total();
+                play.emit(Event::Tested { unit, trial: Trial::Hits { casualties }, passed: die >= STEADY_ON, roll });
+                if die < STEADY_ON {
+                    let mood = if die == 3 && kind != Kind::Cavalry { Mood::GoneToGround } else { Mood::Fleeing };
+                    Self::detach(play, number, 2 * casualties, mood, "R13");
+                }
+            }
+        }
+        for number in play.battle.those(|unit| unit.is_pinned() && !unit.stands()) {
+            play.emit(Event::Parted { unit: play.battle.units[number].id });
+        }
+    }
+
+    /// Takes figures from the ranks or, if nobody is in them, from the groups, largest first (R14).
+    pub(super) fn strike(play: &mut Play, number: usize, mut figures: u32, cause: Cause) {
+        let piece = &play.battle.units[number];
+        let unit = piece.id;
+        if piece.present > 0 && figures > 0 {
+            play.emit(Event::Lost { unit, figures: figures.min(piece.present), group: None, cause });
+            figures = 0;
+        }
+        while let Some(&group) = play.battle.units[number].largest_group().filter(|_| figures > 0) {
+            play.emit(Event::Lost { unit, figures: figures.min(group.figures), group: Some(group.number), cause });
+            figures = figures.saturating_sub(group.figures);
+        }
+        Self::settle(play, number, Status::Destroyed);
+    }
+
+    /// Sends up to `figures` men out of the ranks.
+    pub(super) fn detach(play: &mut Play, number: usize, figures: u32, mood: Mood, rule: &'static str) {
+        let piece = &play.battle.units[number];
+        let serial = piece.groups.iter().map(|group| group.number).max().unwrap_or(0) + 1;
+        let group = Group { number: serial, figures: figures.min(piece.present), at: piece.pose.at, mood };
+        if group.figures > 0 {
+            play.emit(Event::Detached { unit: piece.id, group, rule: rule.into() });
+        }
+    }
+
+    /// Removes a unit that has nobody left. One with nobody in its ranks stands at its largest group (R14).
+    pub(super) fn settle(play: &mut Play, number: usize, end: Status) {
+        let piece = &play.battle.units[number];
+        match piece.largest_group() {
+            _ if !piece.is_scattered() => {}
+            None => play.emit(Event::Removed { unit: piece.id, status: end, rule: "R14".into() }),
+            // While an enemy is still upon it, it has yet to get away.
+            Some(group) if group.at != piece.pose.at && !piece.is_pinned() => {
+                play.emit(Event::Placed { unit: piece.id, pose: Pose { at: group.at, ..piece.pose } });
+            }
+            Some(_) => {}
+        }
+    }
+}

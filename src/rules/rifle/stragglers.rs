@@ -1,0 +1,139 @@
+//! Men out of the ranks: they run, rally and rejoin (R13, R14).
+
+use std::collections::BTreeSet;
+
+use super::Rifle;
+use crate::geometry::{Facing, INCH, Obstacles, Point, Pose, Segment};
+use crate::rules::battle::{Play, Unit};
+use crate::rules::layout::Layout;
+use crate::rules::march::{CONTACT, nearest_spot};
+use crate::rules::table::Sight;
+use crate::view::{Cause, Event, Group, Mood, Status};
+
+impl Rifle {
+    /// R13: men who have gone to ground rejoin at once when their unit goes back past them.
+    pub(super) fn gather_men_passed(&self, play: &mut Play) {
+        let mut events = Vec::new();
+        for unit in play.battle.units.iter().filter(|unit| unit.stands() && unit.now.distance > 0) {
+            let way = Segment::new(unit.now.start.at, unit.pose.at);
+            let passed = unit.groups.iter().filter(|group| self.is_passed(unit, way, group));
+            if unit.now.start.facing.angle_to(way.bearing()) > 90 {
+                events.extend(passed.map(|group| rejoin(unit, group, "R13")));
+            }
+        }
+        play.emit_all(events);
+    }
+
+    fn is_passed(&self, unit: &Unit, way: Segment, group: &Group) -> bool {
+        let (aside, along) = Pose { at: way.from, facing: way.bearing() }.relative(group.at);
+        let reach = self.house.rejoin_within.0.max(unit.block().width / 2);
+        group.mood.is_down() && way.from != way.to && (0..=way.length()).contains(&along) && aside.abs() <= reach
+    }
+
+    pub(super) fn move_stragglers(&self, play: &mut Play) {
+        let units = play.battle.those(|unit| unit.is_on_table() && !unit.groups.is_empty());
+        if units.is_empty() {
+            return;
+        }
+        let detached = play.events.iter().filter_map(|event| match event {
+            Event::Detached { unit, group, .. } => Some((*unit, group.number)),
+            _ => None,
+        });
+        let fresh: BTreeSet<_> = detached.collect();
+        let mut layout = Layout::of(&play.battle);
+        let sight = self.sight(&play.battle, &layout);
+        let fates = units.iter().flat_map(|&number| {
+            self.fates(&sight, number, |group| fresh.contains(&(sight.battle.units[number].id, group.number)))
+        });
+        let events: Vec<Event> = fates.collect();
+        play.emit_all(events);
+        for &number in &units {
+            Self::settle(play, number, Status::Fled);
+            layout.refresh(&play.battle, number);
+        }
+        for number in units {
+            if let Some(pose) = self.place_to_reform(play, &layout, number) {
+                let unit = &play.battle.units[number];
+                let rejoined = unit.largest_group().map(|group| rejoin(unit, group, "R14"));
+                play.emit_all([Event::Placed { unit: unit.id, pose }].into_iter().chain(rejoined));
+                layout.refresh(&play.battle, number);
+            }
+        }
+    }
+
+    /// What becomes of each of one unit's groups this turn.
+    fn fates(&self, sight: &Sight, number: usize, is_fresh: impl Fn(&Group) -> bool) -> Vec<Event> {
+        let (unit, block) = (&sight.battle.units[number], &sight.layout.blocks[number]);
+        let table = sight.battle.field.grid.bounds();
+        let change = |group: &Group, at, mood| Event::Regrouped {
+            unit: unit.id,
+            group: Group { at, mood, ..*group },
+            from: group.at,
+        };
+        let run = |group: &Group, to: Point| match table.clamp(to) {
+            edge if edge == to || self.is_safe(sight, number, edge) => change(group, edge, Mood::Fleeing),
+            _ => Event::Lost { unit: unit.id, figures: group.figures, group: Some(group.number), cause: Cause::Flight },
+        };
+        let is_near = |at: Point| unit.stands() && block.nearest(at).distance(at) <= self.house.rejoin_within.0;
+        let flight = |group: &Group| {
+            let is_running = group.mood == Mood::Fleeing && (is_fresh(group) || !self.is_safe(sight, number, group.at));
+            is_running.then(|| Segment::new(group.at, self.run_from(sight, number, group.at)))
+        };
+        // With nobody in the ranks, it is the unit itself that is running.
+        let rout = unit.largest_group().filter(|_| !unit.stands()).and_then(flight);
+        let is_trodden_on = !unit.stands()
+            && (sight.layout.enemies_near(number, block.bounds.grown(CONTACT)).into_iter()).any(|enemy| {
+                sight.battle.units[enemy].stands() && block.is_within(CONTACT, &sight.layout.blocks[enemy])
+            });
+        let fate = |group: &Group| match (group.mood, rout) {
+            (Mood::Fleeing, _) => {
+                Some(flight(group).map_or(change(group, group.at, Mood::Rallied), |way| run(group, way.to)))
+            }
+            (_, Some(way)) if self.is_passed(unit, way, group) => Some(run(group, way.to)),
+            _ if is_trodden_on && group.at == unit.pose.at => Some(run(group, self.run_from(sight, number, group.at))),
+            (Mood::Rallied, _) => {
+                let speed = Self::hurrying_speed(unit.kind);
+                let to = self.head_for(sight, number, group.at, block.nearest(group.at), speed);
+                if is_near(to) {
+                    Some(rejoin(unit, group, "R14"))
+                } else {
+                    (to != group.at).then(|| change(group, to, Mood::Rallied))
+                }
+            }
+            (Mood::Heartened, _) if unit.stands() => Some(rejoin(unit, group, "R13")),
+            _ if is_near(group.at) && unit.now.shot_down == 0 => Some(rejoin(unit, group, "R13")),
+            (Mood::GoneToGround, _) if unit.carried => Some(change(group, group.at, Mood::Heartened)),
+            _ => None,
+        };
+        unit.groups.iter().filter_map(fate).collect()
+    }
+
+    /// A scattered unit forms again on its largest group, once those men are steady and there is room.
+    fn place_to_reform(&self, play: &Play, layout: &Layout, number: usize) -> Option<Pose> {
+        let (battle, unit) = (&play.battle, &play.battle.units[number]);
+        let group = unit.largest_group().filter(|_| unit.is_scattered())?;
+        let facing = match group.mood {
+            Mood::Rallied => Facing::of(layout.threat(battle, number, group.at) - group.at),
+            Mood::GoneToGround | Mood::Heartened if unit.now.shot_down == 0 => unit.pose.facing,
+            _ => return None,
+        };
+        let ground = self.going.ground(&battle.field, unit.kind, group.at);
+        let has_room = |at: Point| {
+            let block = unit.block_as(Pose { at, facing }, unit.formation);
+            let is_in_the_way = |other: usize| match layout.are_friends(number, other) {
+                true => block.overlaps(&layout.blocks[other]),
+                false => block.is_within(CONTACT, &layout.blocks[other]),
+            };
+            battle.field.grid.bounds().contains(at)
+                && !layout
+                    .near(block.bounds.grown(CONTACT))
+                    .any(|other| battle.units[other].stands() && is_in_the_way(other))
+                && ground.barring(Segment::new(group.at, at)).is_none()
+        };
+        nearest_spot(group.at, facing.reversed(), 4 * INCH, has_room).map(|at| Pose { at, facing })
+    }
+}
+
+fn rejoin(unit: &Unit, group: &Group, rule: &'static str) -> Event {
+    Event::Rejoined { unit: unit.id, group: group.number, figures: group.figures, rule: rule.into() }
+}

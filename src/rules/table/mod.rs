@@ -1,0 +1,32 @@
+//! What every rule set on a measured table shares: arcs, sight and the ground.
+
+mod going;
+mod sight;
+
+pub use going::{Going, Ground, Toll};
+pub use sight::Sight;
+
+use crate::geometry::{Block, Pose};
+use crate::view::{Aspect, Piece};
+
+/// R7: how far off its facing a base may fire or charge.
+pub const ARC: i64 = 30;
+
+/// R16: which side of `defender` most of the bases of `attacker` are on, were it standing at `pose`.
+pub fn aspect(attacker: &Piece, pose: Pose, defender: &Block) -> Aspect {
+    // A point is in the arc of some part of an edge if it is in the arc of the part nearest to it.
+    let is_facing = |edge: Pose, base: &Pose| {
+        let across = edge.relative(base.at).0.clamp(-defender.width / 2, defender.width / 2);
+        Pose { at: edge.offset(across, 0), ..edge }.covers(ARC, base.at)
+    };
+    let rear = Pose { at: defender.pose.offset(0, -defender.depth), facing: defender.pose.facing.reversed() };
+    let count = |edge: Pose| {
+        attacker.base.fronts(pose, attacker.formation, attacker.bases()).filter(|base| is_facing(edge, base)).count()
+            as u32
+    };
+    match attacker.bases() {
+        bases if count(defender.pose) * 2 >= bases => Aspect::Front,
+        bases if count(rear) * 2 > bases => Aspect::Rear,
+        _ => Aspect::Flank,
+    }
+}

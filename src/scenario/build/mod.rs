@@ -1,0 +1,165 @@
+//! Checks a scenario file and builds the scenario from it.
+
+mod ground;
+mod sides;
+mod units;
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use toml::Spanned;
+
+use super::file::File;
+use super::{Base, Formation, HouseValues, Kind, Scenario, Terms, quotes};
+use crate::error::{Result, Slip, choose_from, likeliest};
+use crate::id::Id;
+
+const MAX_NAME: usize = 80;
+const MAX_PROSE: usize = 5_000;
+
+/// What a rule set allows of one kind of unit. The first formation and weapon are the usual ones.
+pub struct Muster {
+    pub base: Base,
+    pub bases: RangeInclusive<u32>,
+    pub formations: &'static [Formation],
+    pub weapons: &'static [&'static str],
+}
+
+/// What reading a scenario needs to know of a rule set.
+pub trait Rulebook {
+    fn name(&self) -> &'static str;
+
+    fn house_values(&self) -> HouseValues;
+
+    /// The kinds of unit under these house values, or what is wrong with the values.
+    fn musters(&self, house: &HouseValues) -> Result<Vec<(Kind, Muster)>, String>;
+}
+
+/// Reads the text of a scenario. A file that names no rule set gets the first of `rulebooks`.
+pub fn read(text: &str, file_name: &str, rulebooks: &[&dyn Rulebook]) -> Result<Scenario> {
+    let text = quotes::straightened(text);
+    let scenario = toml::from_str(&text).map_err(syntax).and_then(|file| build(&file, rulebooks));
+    scenario.map_err(|slip| slip.locate(&text, 1).in_file(file_name))
+}
+
+fn syntax(error: toml::de::Error) -> Slip {
+    // serde words these as "unknown field `x`, expected one of `a`, `b`".
+    let mut quoted = error.message().split('`').skip(1).step_by(2);
+    let near = error.message().starts_with("unknown").then(|| likeliest(quoted.next()?, quoted)).flatten();
+    let remedy = match near {
+        Some(near) => format!("Did you mean \"{near}\"?"),
+        None => "Mend that line. `galloper scenario show ford --source` prints a scenario to compare with.".to_owned(),
+    };
+    let cause = error.message().replace("u32", "a whole number").replace("i64", "a whole number");
+    Slip::new(error.span().unwrap_or(0..0), cause.replace("f64", "a number"), remedy)
+}
+
+fn build(file: &File, rulebooks: &[&dyn Rulebook]) -> Result<Scenario, Slip> {
+    let rulebook = match &file.rules {
+        None => rulebooks[0],
+        Some(name) => rulebooks[choose(name, "rule set", rulebooks.iter().map(|book| book.name()))?],
+    };
+    if let Some(fog) = file.fog.as_ref().filter(|fog| *fog.get_ref()) {
+        return Err(Slip::new(fog.span(), "this release cannot hide units", "Write fog = false."));
+    }
+    let (house, musters) = house(file, rulebook)?;
+    let field = ground::field(file)?;
+    let terms = Terms {
+        title: name(&file.title)?,
+        situation: prose(file.situation.as_ref())?,
+        rules: rulebook.name().into(),
+        turns: within(&file.turns, 1..=1000, "turns")?,
+        fog: false,
+        counter_moves: file.counter_moves,
+        sides: sides::sides(file)?,
+        house,
+    };
+    let commanders = sides::commanders(file, &terms)?;
+    let units = units::units(file, &terms, &field, &commanders, &musters)?;
+    Ok(Scenario { terms: Arc::new(terms), field: Arc::new(field), commanders, units })
+}
+
+/// The rule set's house values with the file's overrides, each tried alone so that a bad one is blamed by its line.
+fn house(file: &File, rulebook: &dyn Rulebook) -> Result<(HouseValues, Vec<(Kind, Muster)>), Slip> {
+    let mut house = rulebook.house_values();
+    let mut musters = rulebook.musters(&house).map_err(|cause| Slip::new(0..0, cause, "Reinstall Galloper."))?;
+    for (key, value) in &file.house {
+        choose(key, "house value", house.keys().map(String::as_str))?;
+        let usual = house.insert(key.get_ref().clone(), value.clone()).unwrap_or_default();
+        musters = rulebook.musters(&house).map_err(|cause| {
+            let usual = toml::Value::try_from(&usual).map_or(usual.to_string(), |usual| usual.to_string());
+            Slip::new(key.span(), format!("{key} cannot be that: {cause}"), format!("The usual value is {usual}."))
+        })?;
+    }
+    Ok((house, musters))
+}
+
+/// Which of `choices` was written.
+fn choose<'a>(
+    written: &Spanned<String>,
+    what: &str,
+    choices: impl Iterator<Item = &'a str> + Clone,
+) -> Result<usize, Slip> {
+    choices.clone().position(|choice| choice == written.get_ref()).ok_or_else(|| {
+        Slip::new(written.span(), format!("there is no {what} \"{written}\""), choose_from(written.get_ref(), choices))
+    })
+}
+
+fn within<T: Copy + PartialOrd + std::fmt::Display>(
+    value: &Spanned<T>,
+    range: RangeInclusive<T>,
+    what: &str,
+) -> Result<T, Slip> {
+    if range.contains(value.get_ref()) {
+        return Ok(*value.get_ref());
+    }
+    let remedy = format!("Give a number from {} to {}.", range.start(), range.end());
+    Err(Slip::new(value.span(), format!("{what} cannot be {value}"), remedy))
+}
+
+fn at_most<T>(items: &[Spanned<T>], limit: usize, what: &str) -> Result<(), Slip> {
+    match items.get(limit) {
+        Some(extra) => Err(Slip::new(extra.span(), format!("too many {what}"), format!("The limit is {limit}."))),
+        None => Ok(()),
+    }
+}
+
+fn id(written: &Spanned<String>) -> Result<Id, Slip> {
+    let text = written.get_ref();
+    let is_word =
+        text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+    Id::new(text).filter(|_| is_word).ok_or_else(|| {
+        let remedy = format!("Use one word of up to {} letters and digits, starting with a letter.", Id::MAX);
+        Slip::new(written.span(), format!("\"{text}\" cannot be an id"), remedy)
+    })
+}
+
+/// A name, on one line.
+fn name(written: &Spanned<String>) -> Result<String, Slip> {
+    let name = limited(written, MAX_NAME)?.split_whitespace().collect::<Vec<_>>().join(" ");
+    if name.is_empty() {
+        Err(Slip::new(written.span(), "this name is empty", "Write a word or two."))
+    } else {
+        Ok(name)
+    }
+}
+
+fn prose(written: Option<&Spanned<String>>) -> Result<String, Slip> {
+    written.map_or(Ok(String::new()), |written| Ok(limited(written, MAX_PROSE)?.trim().to_owned()))
+}
+
+fn limited(written: &Spanned<String>, most: usize) -> Result<&str, Slip> {
+    let text = written.get_ref();
+    if text.chars().count() > most {
+        Err(Slip::new(written.span(), "this text is too long", format!("Keep it to {most} characters.")))
+    } else if text.contains(|c: char| (c.is_control() && !"\n\t".contains(c)) || ('\u{fffe}'..='\u{ffff}').contains(&c))
+    {
+        Err(Slip::new(
+            written.span(),
+            "this text holds a control character",
+            "Remove it, or write \\\\ for a backslash.",
+        ))
+    } else {
+        Ok(text)
+    }
+}

@@ -1,0 +1,72 @@
+//! Checks the two sides and their commanders.
+
+use toml::Spanned;
+
+use super::{at_most, choose, id, name, prose};
+use crate::error::Slip;
+use crate::id::Id;
+use crate::scenario::file::{self, File};
+use crate::scenario::{Commander, Side, Terms};
+use crate::words::capitalised;
+
+pub fn sides(file: &File) -> Result<[Side; 2], Slip> {
+    let [first, second] = &file.side[..] else {
+        let cause = format!("a battle has two sides, and this has {}", file.side.len());
+        return Err(Slip::new(file.side.last().map_or(0..0, Spanned::span), cause, "Write two [[side]] sections."));
+    };
+    let side = |written: &file::Side, taken: &[Id]| {
+        let id = seat_id(&written.id, taken)?;
+        Ok(Side { id, name: name_or_id(written.name.as_ref(), id)?, edge: *written.edge.get_ref() })
+    };
+    let (first, written) = (side(first.get_ref(), &[])?, second.get_ref());
+    let second = side(written, &[first.id])?;
+    if second.edge.forward() != first.edge.forward().reversed() {
+        let remedy = format!("Write edge = \"{}\".", first.edge.forward());
+        return Err(Slip::new(written.edge.span(), "the sides must have opposite edges", remedy));
+    }
+    Ok([first, second])
+}
+
+pub fn commanders(file: &File, terms: &Terms) -> Result<Vec<Commander>, Slip> {
+    at_most(&file.commander, 50, "commanders")?;
+    let mut commanders: Vec<Commander> = Vec::new();
+    for (rank, side) in terms.sides.iter().enumerate() {
+        let briefing = prose(file.side[rank].get_ref().briefing.as_ref())?;
+        for written in file.commander.iter().map(Spanned::get_ref) {
+            if side_of(&written.side, terms)? == side.id {
+                let taken: Vec<Id> =
+                    commanders.iter().map(|other| other.id).chain([terms.sides[1 - rank].id]).collect();
+                let id = seat_id(&written.id, &taken)?;
+                let briefing = format!("{briefing}\n\n{}", prose(written.briefing.as_ref())?).trim().to_owned();
+                commanders.push(Commander {
+                    id,
+                    side: side.id,
+                    name: name_or_id(written.name.as_ref(), id)?,
+                    briefing,
+                });
+            }
+        }
+        if commanders.iter().all(|commander| commander.side != side.id) {
+            commanders.push(Commander { id: side.id, side: side.id, name: side.name.clone(), briefing });
+        }
+    }
+    Ok(commanders)
+}
+
+pub fn side_of(written: &Spanned<String>, terms: &Terms) -> Result<Id, Slip> {
+    Ok(terms.sides[choose(written, "side", terms.sides.iter().map(|side| side.id.as_str()))?].id)
+}
+
+pub fn name_or_id(written: Option<&Spanned<String>>, id: Id) -> Result<String, Slip> {
+    written.map_or(Ok(capitalised(id.as_str())), name)
+}
+
+/// An id that will also name report files, on systems that ignore letter case.
+fn seat_id(written: &Spanned<String>, taken: &[Id]) -> Result<Id, Slip> {
+    let id = id(written)?;
+    let mut taken = taken.iter().map(Id::as_str).chain(["umpire", "all"]);
+    if taken.any(|other| other.to_lowercase() == id.as_str().to_lowercase()) {
+        return Err(Slip::new(written.span(), format!("the id \"{id}\" is taken"), "Choose another."));
+    }
+    Ok(id)
+}

@@ -1,0 +1,171 @@
+//! Checks the units against their rule set, and against each other.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use toml::Spanned;
+
+use super::sides::{name_or_id, side_of};
+use super::{Muster, at_most, choose, ground, id, within};
+use crate::error::Slip;
+use crate::geometry::{Block, Cell, Facing, Pose};
+use crate::id::Id;
+use crate::lexer;
+use crate::scenario::file::{self, File};
+use crate::scenario::{Commander, Field, Kind, Profile, Terms};
+use crate::words::listed;
+
+/// Words that would mean something else at the start of an order.
+const RESERVED: &[&str] = &["all", "and", "else", "enemy", "everyone", "if", "nearest", "ready", "the", "to", "wait"];
+
+pub fn units(
+    file: &File,
+    terms: &Terms,
+    field: &Field,
+    commanders: &[Commander],
+    musters: &[(Kind, Muster)],
+) -> Result<Vec<Arc<Profile>>, Slip> {
+    at_most(&file.unit, 5000, "units")?;
+    let claims = claims(file)?;
+    let mut spellings = HashSet::new();
+    let mut units = Vec::new();
+    for written in file.unit.iter().map(Spanned::get_ref) {
+        let id = unit_id(&written.id, &mut spellings)?;
+        let side = side_of(&written.side, terms)?;
+        let named = written.commander.as_ref().or(claims.get(id.as_str()).copied());
+        let commander = commander_of(written, named, commanders.iter().filter(|commander| commander.side == side))?;
+        units.push(Arc::new(profile(written, (id, side, commander), terms, field, musters)?));
+    }
+    if let Some(idle) = commanders.iter().find(|commander| units.iter().all(|unit| unit.commander != commander.id)) {
+        let sides = file.side.iter().map(|side| &side.get_ref().id);
+        let mut ids = file.commander.iter().map(|commander| &commander.get_ref().id).chain(sides);
+        let span = ids.find(|id| id.get_ref() == idle.id.as_str()).map_or(0..0, Spanned::span);
+        return Err(Slip::new(span, format!("{} has no units", idle.id), "Add a [[unit]] for them."));
+    }
+    keep_apart(&units, file)?;
+    Ok(units)
+}
+
+/// For each unit that a commander's `units` names, that commander.
+fn claims(file: &File) -> Result<HashMap<&str, &Spanned<String>>, Slip> {
+    let mut claims = HashMap::new();
+    for commander in file.commander.iter().map(Spanned::get_ref) {
+        for unit in &commander.units {
+            choose(unit, "unit", file.unit.iter().map(|unit| unit.get_ref().id.get_ref().as_str()))?;
+            if let Some(other) = claims.insert(unit.get_ref().as_str(), &commander.id) {
+                return Err(Slip::new(unit.span(), format!("{other} already has {unit}"), "List each unit once."));
+            }
+        }
+    }
+    Ok(claims)
+}
+
+fn unit_id(written: &Spanned<String>, spellings: &mut HashSet<String>) -> Result<Id, Slip> {
+    let id = id(written)?;
+    let spelling = lexer::spelling(id.as_str());
+    let squashed = spelling.replace(' ', "");
+    let cause = if Cell::parse(&squashed).is_some() {
+        "reads as a grid square"
+    } else if RESERVED.contains(&squashed.as_str()) {
+        "has a meaning of its own in orders"
+    } else if !spellings.insert(spelling) {
+        "reads the same as an earlier unit's"
+    } else {
+        return Ok(id);
+    };
+    Err(Slip::new(written.span(), format!("the id \"{id}\" {cause}"), "Choose another short word, such as \"guard\"."))
+}
+
+fn commander_of<'a>(
+    written: &file::Unit,
+    named: Option<&Spanned<String>>,
+    of_side: impl Iterator<Item = &'a Commander>,
+) -> Result<Id, Slip> {
+    let ids: Vec<Id> = of_side.map(|commander| commander.id).collect();
+    match (named, &ids[..]) {
+        (Some(named), _) => Ok(ids[choose(named, &format!("{} commander", written.side), ids.iter().map(Id::as_str))?]),
+        (None, [only]) => Ok(*only),
+        (None, _) => {
+            let remedy = format!("Add a line such as commander = \"{}\".", ids[0]);
+            Err(Slip::new(written.id.span(), format!("{} has no commander", written.id), remedy))
+        }
+    }
+}
+
+fn profile(
+    written: &file::Unit,
+    (id, side, commander): (Id, Id, Id),
+    terms: &Terms,
+    field: &Field,
+    musters: &[(Kind, Muster)],
+) -> Result<Profile, Slip> {
+    let kind = *written.kind.get_ref();
+    let Some((_, muster)) = musters.iter().find(|(known, _)| *known == kind) else {
+        let remedy = format!("Use {}.", listed(musters.iter().map(|(kind, _)| kind), "or"));
+        return Err(Slip::new(written.kind.span(), format!("the {} rules have no {kind}", terms.rules), remedy));
+    };
+    let formation = match &written.formation {
+        Some(formation) if !muster.formations.contains(formation.get_ref()) => {
+            let remedy = format!("Use {}.", listed(muster.formations.iter().map(|known| known.name()), "or"));
+            return Err(Slip::new(
+                formation.span(),
+                format!("{kind} cannot be {}", formation.get_ref().phrase()),
+                remedy,
+            ));
+        }
+        formation => formation.as_ref().map_or(muster.formations[0], |formation| *formation.get_ref()),
+    };
+    let weapon = match &written.weapon {
+        Some(weapon) if muster.weapons.is_empty() => {
+            return Err(Slip::new(weapon.span(), format!("{kind} have no choice of weapon"), "Remove this line."));
+        }
+        Some(weapon) => Some(muster.weapons[choose(weapon, "weapon", muster.weapons.iter().copied())?]),
+        None => muster.weapons.first().copied(),
+    };
+    let on_foot = |flag: &Option<Spanned<bool>>, what: &str| match flag {
+        Some(flag) if *flag.get_ref() && kind != Kind::Infantry => {
+            Err(Slip::new(flag.span(), format!("only infantry can be {what}"), "Remove this line."))
+        }
+        _ => Ok(flag.as_ref().is_some_and(|flag| *flag.get_ref())),
+    };
+    let bases =
+        written.bases.as_ref().map(|bases| within(bases, muster.bases.clone(), &format!("the bases of {kind}")));
+    let full = bases.transpose()?.unwrap_or(*muster.bases.end()) * muster.base.figures;
+    let figures = written.figures.as_ref().map(|figures| within(figures, 1..=full, "this unit's figures"));
+    let facing = written.facing.as_ref().map(|facing| within(facing, 0..=360, "a facing")).transpose()?;
+    Ok(Profile {
+        id,
+        side,
+        commander,
+        name: name_or_id(written.name.as_ref(), id)?,
+        kind,
+        weapon: weapon.map(Id::from),
+        marksmen: on_foot(&written.marksmen, "marksmen")?,
+        figures: figures.transpose()?.unwrap_or(full),
+        base: muster.base,
+        start: Pose {
+            at: ground::point(&written.at, &field.grid)?,
+            facing: facing.map_or(terms.side(side).edge.forward(), Facing::from),
+        },
+        formation,
+        prone: on_foot(&written.prone, "prone")?,
+    })
+}
+
+fn keep_apart(units: &[Arc<Profile>], file: &File) -> Result<(), Slip> {
+    let block = |unit: &Profile| unit.base.block(unit.start, unit.formation, unit.base.needed_for(unit.figures));
+    let mut blocks: Vec<(Block, usize)> = units.iter().map(|unit| block(unit)).zip(0..).collect();
+    blocks.sort_by_key(|(block, _)| block.bounds.min.x);
+    for (n, (block, a)) in blocks.iter().enumerate() {
+        let near = blocks[n + 1..].iter().take_while(|(other, _)| other.bounds.min.x <= block.bounds.max.x);
+        for (_, b) in near.filter(|(other, _)| block.overlaps(other)) {
+            let (earlier, later) = (&units[*a.min(b)], &units[*a.max(b)]);
+            if earlier.side != later.side || !(earlier.formation.is_open() || later.formation.is_open()) {
+                let cause = format!("{} stands on top of {}", later.id, earlier.id);
+                let remedy = "Move one of them. \"at\" is the centre of the front edge, and the bases lie behind it.";
+                return Err(Slip::new(file.unit[*a.max(b)].get_ref().at.span(), cause, remedy));
+            }
+        }
+    }
+    Ok(())
+}

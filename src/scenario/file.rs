@@ -1,0 +1,131 @@
+//! A scenario file as written, with the place of each value. `docs/scenarios.md` describes it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
+use toml::Spanned;
+
+use super::{CounterMoves, Edge, Formation, Kind, Terrain};
+use crate::geometry::{Cell, Inches, Point};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct File {
+    pub title: Spanned<String>,
+    pub situation: Option<Spanned<String>>,
+    pub rules: Option<Spanned<String>>,
+    pub turns: Spanned<u32>,
+    pub fog: Option<Spanned<bool>>,
+    #[serde(default)]
+    pub counter_moves: CounterMoves,
+    pub table: Table,
+    #[serde(default)]
+    pub house: BTreeMap<Spanned<String>, serde_json::Value>,
+    #[serde(default)]
+    pub side: Vec<Spanned<Side>>,
+    #[serde(default)]
+    pub commander: Vec<Spanned<Commander>>,
+    #[serde(default)]
+    pub terrain: Vec<Spanned<Feature>>,
+    #[serde(default)]
+    pub objective: Vec<Spanned<Objective>>,
+    #[serde(default)]
+    pub unit: Vec<Spanned<Unit>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Table {
+    pub width: Spanned<Inches>,
+    pub depth: Spanned<Inches>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Side {
+    pub id: Spanned<String>,
+    pub name: Option<Spanned<String>>,
+    pub edge: Spanned<Edge>,
+    pub briefing: Option<Spanned<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Commander {
+    pub id: Spanned<String>,
+    pub side: Spanned<String>,
+    pub name: Option<Spanned<String>>,
+    pub briefing: Option<Spanned<String>>,
+    #[serde(default)]
+    pub units: Vec<Spanned<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Feature {
+    pub kind: Spanned<Terrain>,
+    pub name: Option<Spanned<String>>,
+    pub outline: Option<Spanned<Vec<Spanned<Spot>>>>,
+    pub path: Option<Spanned<Vec<Spanned<Spot>>>>,
+    pub at: Option<Spanned<Spot>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Objective {
+    pub name: Spanned<String>,
+    pub at: Spanned<Spot>,
+    pub points: Spanned<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Unit {
+    pub id: Spanned<String>,
+    pub side: Spanned<String>,
+    pub commander: Option<Spanned<String>>,
+    pub name: Option<Spanned<String>>,
+    pub kind: Spanned<Kind>,
+    pub weapon: Option<Spanned<String>>,
+    pub marksmen: Option<Spanned<bool>>,
+    pub bases: Option<Spanned<u32>>,
+    pub figures: Option<Spanned<u32>>,
+    pub at: Spanned<Spot>,
+    pub facing: Option<Spanned<i64>>,
+    pub formation: Option<Spanned<Formation>>,
+    pub prone: Option<Spanned<bool>>,
+}
+
+/// A place: `[x, y]` in inches, or a cell such as `"D4"`.
+#[derive(Clone, Copy)]
+pub enum Spot {
+    Point(Point),
+    Cell(Cell),
+}
+
+impl<'de> Deserialize<'de> for Spot {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+        impl<'de> Visitor<'de> for Either {
+            type Value = Spot;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a place, such as [24, 18] or \"D4\"")
+            }
+
+            fn visit_str<E: de::Error>(self, name: &str) -> Result<Spot, E> {
+                Cell::parse(name).map(Spot::Cell).ok_or_else(|| E::invalid_value(de::Unexpected::Str(name), &self))
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, numbers: A) -> Result<Spot, A::Error> {
+                match Vec::<Inches>::deserialize(de::value::SeqAccessDeserializer::new(numbers))?[..] {
+                    [x, y] => Ok(Spot::Point(Point::new(x.0, y.0))),
+                    ref other => Err(de::Error::invalid_length(other.len(), &self)),
+                }
+            }
+        }
+        deserializer.deserialize_any(Either)
+    }
+}

@@ -1,0 +1,124 @@
+//! A battle as its author set it out: the ground, the sides and their troops.
+
+mod build;
+mod field;
+mod file;
+mod quotes;
+mod troops;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use build::{Muster, Rulebook, read};
+pub use field::{Feature, Field, Objective, Shape, Terrain};
+pub use troops::{Base, Formation, Kind, Profile};
+
+use crate::error::{Error, Result, choose_from};
+use crate::geometry::Facing;
+use crate::id::Id;
+
+/// The largest scenario file.
+pub const MAX_MEGABYTES: u64 = 4;
+
+/// The scenarios compiled into the binary, by name.
+pub const BUILT_IN: &[(&str, &str)] = &[("ford", include_str!("../../games/ford.toml"))];
+
+/// A rule set's house values, by name.
+pub type HouseValues = serde_json::Map<String, serde_json::Value>;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Scenario {
+    pub terms: Arc<Terms>,
+    pub field: Arc<Field>,
+    pub commanders: Vec<Commander>,
+    pub units: Vec<Arc<Profile>>,
+}
+
+impl Scenario {
+    /// The commander that a user named. A side with just one commander names them too.
+    pub fn commander(&self, name: &str) -> Result<&Commander> {
+        let is_named = |id: Id| id.as_str().to_lowercase() == name.to_lowercase();
+        let of_side: Vec<&Commander> = self.commanders.iter().filter(|commander| is_named(commander.side)).collect();
+        let only = of_side.first().copied().filter(|_| of_side.len() == 1);
+        self.commanders.iter().find(|commander| is_named(commander.id)).or(only).ok_or_else(|| {
+            let ids = self.commanders.iter().map(|commander| commander.id.as_str());
+            Error::new(format!("this game has no commander called \"{name}\""), choose_from(name, ids))
+        })
+    }
+}
+
+/// What both sides know of the battle before it starts, apart from the ground.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Terms {
+    pub title: String,
+    pub situation: String,
+    pub rules: Id,
+    pub turns: u32,
+    pub fog: bool,
+    pub counter_moves: CounterMoves,
+    pub sides: [Side; 2],
+    pub house: HouseValues,
+}
+
+impl Terms {
+    /// 0 for the side listed first, else 1.
+    pub fn rank(&self, side: Id) -> usize {
+        usize::from(self.sides[0].id != side)
+    }
+
+    pub fn side(&self, side: Id) -> &Side {
+        &self.sides[self.rank(side)]
+    }
+
+    pub fn enemy_of(&self, side: Id) -> &Side {
+        &self.sides[1 - self.rank(side)]
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum CounterMoves {
+    /// One mail a turn: counter-moves are written beforehand as `if` orders.
+    #[default]
+    Sealed,
+    /// Two mails a turn: players see the first moves, then answer them.
+    Live,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Side {
+    pub id: Id,
+    pub name: String,
+    pub edge: Edge,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Edge {
+    North,
+    East,
+    South,
+    West,
+}
+
+impl Edge {
+    /// The way a side looks from this edge.
+    pub fn forward(self) -> Facing {
+        match self {
+            Self::North => Facing::SOUTH,
+            Self::East => Facing::WEST,
+            Self::South => Facing::NORTH,
+            Self::West => Facing::EAST,
+        }
+    }
+}
+
+/// Someone who gives orders. A side with just one uses the side's id.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Commander {
+    pub id: Id,
+    pub side: Id,
+    pub name: String,
+    pub briefing: String,
+}

@@ -1,0 +1,181 @@
+//! An append-only file of hash-chained JSON lines, one to a commit. `docs/log.md` specifies it.
+
+use std::fs::{self, File};
+use std::io::{Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::files::write_synced;
+use crate::dice::Digest;
+use crate::error::{AtPath, Error, Result};
+
+/// The format that this release writes, and the newest that it reads.
+pub const FORMAT: u32 = 1;
+
+const BEFORE_HASH: &str = "{\"hash\":\"";
+const BEFORE_COMMIT: &str = "\",\"commit\":";
+const BEFORE_PRIVATE: &str = ",\"private\":";
+
+/// One commit: its entries, and whatever an export must be able to leave out.
+#[derive(Debug, Clone)]
+pub struct Commit<E, P> {
+    pub hash: Digest,
+    pub time: Timestamp,
+    pub entries: Vec<E>,
+    pub private: Option<P>,
+}
+
+/// The part of a line that its hash covers.
+#[derive(Serialize, Deserialize)]
+struct Body<Entries> {
+    v: u32,
+    prev: Digest,
+    nonce: String,
+    time: Timestamp,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    private: Option<Digest>,
+    entries: Entries,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Salted<P> {
+    salt: String,
+    data: P,
+}
+
+/// The end of a log that has been read and found whole.
+#[derive(Debug)]
+pub struct Chain {
+    path: PathBuf,
+    head: Digest,
+    /// The length of the whole lines.
+    length: u64,
+    /// What an interrupted write left after them.
+    torn: Vec<u8>,
+    lacks_newline: bool,
+}
+
+impl Chain {
+    /// Starts an empty log.
+    pub fn create(path: &Path) -> Result<Self> {
+        write_synced(path, "")?;
+        Ok(Self::empty(path))
+    }
+
+    fn empty(path: &Path) -> Self {
+        Self { path: path.to_owned(), head: Digest::default(), length: 0, torn: Vec::new(), lacks_newline: false }
+    }
+
+    /// Reads and checks every line.
+    pub fn read<E: DeserializeOwned, P: DeserializeOwned>(path: &Path) -> Result<(Self, Vec<Commit<E, P>>)> {
+        let bytes = fs::read(path).at("read", path)?;
+        let (mut chain, mut commits) = (Self::empty(path), Vec::new());
+        let ends = memchr::memchr_iter(b'\n', &bytes).map(|at| at + 1).chain([bytes.len()]);
+        for (index, end) in ends.enumerate() {
+            let line = &bytes[chain.length as usize..end];
+            if line.trim_ascii().is_empty() {
+                chain.length = end as u64;
+                continue;
+            }
+            match parse(line.trim_ascii_end(), chain.head) {
+                Ok(commit) => {
+                    (chain.head, chain.length) = (commit.hash, end as u64);
+                    chain.lacks_newline = !line.ends_with(b"\n");
+                    commits.push(commit);
+                }
+                Err(_) if is_torn(line) => chain.torn = line.to_vec(),
+                Err(error) => return Err(damaged(path, index + 1, error)),
+            }
+        }
+        Ok((chain, commits))
+    }
+
+    /// Appends one commit and syncs it. The caller holds the lock under which this chain was read.
+    pub fn append<E: Serialize, P: Serialize>(
+        &mut self,
+        time: Timestamp,
+        entries: Vec<E>,
+        private: Option<P>,
+    ) -> Result<Commit<E, P>> {
+        let nonce = || hex::encode(rand::random::<[u8; 16]>());
+        let salted = private.as_ref().map(|data| serde_json::to_string(&Salted { salt: nonce(), data }));
+        let salted = salted.transpose().map_err(Error::internal)?;
+        let sealed = salted.as_ref().map(Digest::of);
+        let body = Body { v: FORMAT, prev: self.head, nonce: nonce(), time, private: sealed, entries: &entries };
+        let body = serde_json::to_string(&body).map_err(Error::internal)?;
+        let hash = Digest::of(&body);
+        let lead = if self.lacks_newline { "\n" } else { "" };
+        let tail = salted.map(|salted| format!("{BEFORE_PRIVATE}{salted}")).unwrap_or_default();
+        self.write(format!("{lead}{BEFORE_HASH}{hash}{BEFORE_COMMIT}{body}{tail}}}\n").as_bytes())?;
+        self.head = hash;
+        Ok(Commit { hash, time, entries, private })
+    }
+
+    fn write(&mut self, line: &[u8]) -> Result<()> {
+        if !self.torn.is_empty() {
+            write_synced(&self.path.with_extension(format!("torn-{:.8}", Digest::of(&self.torn))), &self.torn)?;
+        }
+        let mut file = File::options().write(true).open(&self.path).at("open", &self.path)?;
+        let written = (file.set_len(self.length).and_then(|()| file.seek(SeekFrom::End(0))))
+            .and_then(|_| file.write_all(line))
+            .and_then(|()| file.sync_data());
+        if written.is_err() {
+            // A commit that is reported as failed must not turn up later. If this fails too, the line is torn.
+            let _ = file.set_len(self.length);
+        }
+        written.at("write", &self.path)?;
+        self.length += line.len() as u64;
+        (self.torn, self.lacks_newline) = (Vec::new(), false);
+        Ok(())
+    }
+}
+
+/// Whether this is what a crash in mid-write leaves: the start of a line, perhaps padded with zeros.
+fn is_torn(line: &[u8]) -> bool {
+    let written = line.split(|&byte| byte == 0).next().unwrap_or_default();
+    !line.ends_with(b"\n")
+        && serde_json::from_slice::<serde::de::IgnoredAny>(written).is_err_and(|error| error.is_eof())
+}
+
+/// The error for a log that goes wrong at `line`.
+pub fn damaged(path: &Path, line: usize, error: Error) -> Error {
+    Error::new(format!("{}:{line}: {}", path.display(), error.cause), error.remedy)
+}
+
+pub fn damage(cause: impl Into<String>) -> Error {
+    Error::new(cause, "Nothing was changed. Restore the log from a backup; never edit it by hand.")
+}
+
+fn parse<E: DeserializeOwned, P: DeserializeOwned>(line: &[u8], prev: Digest) -> Result<Commit<E, P>> {
+    let (claimed, rest) = (std::str::from_utf8(line).ok())
+        .and_then(|line| line.strip_prefix(BEFORE_HASH)?.split_at_checked(64))
+        .and_then(|(hash, rest)| Some((hash, rest.strip_prefix(BEFORE_COMMIT)?.strip_suffix('}')?)))
+        .ok_or_else(|| damage("this line is not a commit"))?;
+    // No key of the body is followed by an object under this name, and quotes inside strings are escaped.
+    let (body, salted) = match memchr::memmem::find(rest.as_bytes(), b",\"private\":{\"salt\":") {
+        Some(at) => (&rest[..at], Some(&rest[at + BEFORE_PRIVATE.len()..])),
+        None => (rest, None),
+    };
+    let hash = Digest::of(body);
+    if hash.to_string() != claimed {
+        return Err(damage("this line has been altered: it does not match its hash"));
+    }
+    let newer = |what: String| Error::new(what, "A newer Galloper wrote this game. Upgrade to open it.");
+    let version = body.strip_prefix("{\"v\":").and_then(|rest| rest.split(',').next()?.parse::<u32>().ok());
+    if let Some(version) = version.filter(|&version| version > FORMAT) {
+        return Err(newer(format!("this line is in log format {version}, and this release reads up to {FORMAT}")));
+    }
+    let unreadable = |error: serde_json::Error| damage(format!("this line cannot be read: {error}"));
+    let body: Body<Vec<E>> = serde_json::from_str(body).map_err(unreadable)?;
+    if body.prev != prev {
+        return Err(damage("this line does not follow the one before: a line is missing, altered or out of order"));
+    }
+    if salted.is_some_and(|salted| body.private != Some(Digest::of(salted))) {
+        return Err(damage("the private part of this line has been altered: it does not match its hash"));
+    }
+    let private = salted.map(serde_json::from_str::<Salted<P>>).transpose().map_err(unreadable)?;
+    Ok(Commit { hash, time: body.time, entries: body.entries, private: private.map(|salted| salted.data) })
+}

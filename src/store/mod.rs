@@ -1,0 +1,8 @@
+//! Files on disk: the home, the hash-chained log, and users' text.
+
+pub mod chain;
+mod files;
+mod home;
+
+pub use files::{Lock, decode, read_limited, read_text, write_file, write_synced};
+pub use home::{GameDir, Home, Secrets};

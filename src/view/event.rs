@@ -1,0 +1,336 @@
+//! What happens in a turn. An event records a result, so applying one needs no dice, tables or judgement.
+
+use serde::{Deserialize, Serialize};
+
+use super::piece::{Group, Progress, Status};
+use crate::dice::Roll;
+use crate::geometry::{Facing, Length, Point, Pose};
+use crate::id::Id;
+use crate::orders::Pace;
+use crate::scenario::{Formation, Terrain};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    /// `second` lists the units that move second this turn.
+    Began {
+        turn: u32,
+        second: Vec<Id>,
+    },
+    Phase(Phase),
+    /// The unit takes up one of its `if` orders afresh, or goes back to its plain order.
+    Countered {
+        unit: Id,
+        counter: Option<usize>,
+    },
+    Progressed {
+        unit: Id,
+        progress: Progress,
+    },
+    /// It reached the place it was sent to, or beat the enemy it charged.
+    Carried {
+        unit: Id,
+    },
+    Hindered {
+        unit: Id,
+        by: Hindrance,
+    },
+    Formed {
+        unit: Id,
+        formation: Formation,
+    },
+    Lay {
+        unit: Id,
+        prone: bool,
+    },
+    /// `is_free` if the turn does not count as moving.
+    Turned {
+        unit: Id,
+        facing: Facing,
+        is_free: bool,
+    },
+    Moved(Movement),
+    /// It now counts as having moved `distance`.
+    DroppedBack {
+        unit: Id,
+        to: Point,
+        distance: Length,
+    },
+    /// It now stands here, without having marched.
+    Placed {
+        unit: Id,
+        pose: Pose,
+    },
+    Contact(Contact),
+    Fired {
+        unit: Id,
+        target: Id,
+        volleys: Vec<Volley>,
+        rule: Id,
+    },
+    /// From the ranks, or from the numbered group.
+    Lost {
+        unit: Id,
+        figures: u32,
+        group: Option<u32>,
+        cause: Cause,
+    },
+    Tested {
+        unit: Id,
+        trial: Trial,
+        roll: Roll,
+        passed: bool,
+    },
+    Detached {
+        unit: Id,
+        group: Group,
+        rule: Id,
+    },
+    /// The group of that number has moved, or changed its mood.
+    Regrouped {
+        unit: Id,
+        group: Group,
+        from: Point,
+    },
+    Rejoined {
+        unit: Id,
+        group: u32,
+        figures: u32,
+        rule: Id,
+    },
+    /// `winner` is a side, or `None` for a tie.
+    Fought {
+        sides: [Vec<Fighter>; 2],
+        winner: Option<Id>,
+    },
+    /// Beaten without a fight.
+    Overrun {
+        unit: Id,
+        by: Id,
+        rule: Id,
+    },
+    /// It is no longer in contact with anyone.
+    Parted {
+        unit: Id,
+    },
+    Removed {
+        unit: Id,
+        status: Status,
+        rule: Id,
+    },
+    Held {
+        objective: usize,
+        side: Option<Id>,
+    },
+    Ended {
+        turn: u32,
+        score: [Score; 2],
+    },
+    Over(Outcome),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    FirstMoves,
+    CounterMoves,
+    Fire,
+    Melee,
+    Morale,
+    Reckoning,
+}
+
+/// Why a unit did less than it was told.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Hindrance {
+    Friend(Id),
+    Pinned,
+    /// It had no room to turn or change formation, and gave that step up.
+    NoRoom,
+    NoWay,
+    Barred(Terrain),
+    Slowed(Terrain),
+    TargetGone,
+    /// The turn was too sharp for the pace that was ordered.
+    TooSharp(Pace),
+    ChargeShort,
+    TableEdge,
+    /// R12: it is deploying to return fire.
+    Checked,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Movement {
+    pub unit: Id,
+    /// From where it started to where it ended.
+    pub path: Vec<Point>,
+    pub facing: Facing,
+    pub distance: Length,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pace: Option<Pace>,
+    /// Making for an enemy under an order to charge, at whatever pace.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub charging: bool,
+    pub rule: Id,
+}
+
+/// What a unit has done and suffered so far in a turn.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Activity {
+    pub start: Pose,
+    pub moves_second: bool,
+    pub distance: Length,
+    /// Whether it moved at all, counting turning, rising and changing formation.
+    pub stirred: bool,
+    pub pace: Option<Pace>,
+    pub charging: bool,
+    pub fired_on: bool,
+    pub shot_down: u32,
+    /// R12: the enemy whose fire last turn makes it deploy and answer.
+    pub checked_by: Option<Id>,
+    /// R12: the same, for next turn.
+    pub to_be_checked_by: Option<Id>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Contact {
+    pub attacker: Id,
+    pub defender: Id,
+    /// The turn in which they met.
+    pub turn: u32,
+    pub is_charge: bool,
+    pub aspect: Aspect,
+}
+
+impl Contact {
+    /// The other party, if `unit` is one of them.
+    pub fn opponent_of(&self, unit: Id) -> Option<Id> {
+        (self.attacker == unit).then_some(self.defender).or((self.defender == unit).then_some(self.attacker))
+    }
+}
+
+/// The side of the defender that an attack falls on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Aspect {
+    Front,
+    Flank,
+    Rear,
+}
+
+/// Fire from those bases of a unit that need the same score, before any die is rolled.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shot {
+    pub bases: u32,
+    pub dice: u32,
+    /// The shortest that any of the bases measured.
+    pub range: Length,
+    /// The band that it counts as, after any shelter.
+    pub band: Id,
+    pub needs: u8,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shelter: Option<Shelter>,
+    /// What each hit must roll to be confirmed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confirm: Option<u8>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub moved: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shelter {
+    Prone,
+    Skirmishing,
+    Cover,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Volley {
+    pub shot: Shot,
+    pub roll: Roll,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confirming: Option<Roll>,
+    pub hits: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    Fire,
+    Melee,
+    /// They ran off the table.
+    Flight,
+}
+
+/// A test of morale.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Trial {
+    /// R12
+    LongRange { from: Id },
+    /// R13
+    Hits { casualties: u32 },
+    /// R15
+    Charge { by: Id, figures: u32 },
+}
+
+/// One unit's share of its side's total in a melee.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fighter {
+    pub unit: Id,
+    pub points: u32,
+    pub aspect: Aspect,
+    pub bonus: u32,
+    pub roll: Roll,
+}
+
+impl Fighter {
+    pub fn total(&self) -> u32 {
+        self.points + self.bonus + self.roll.total()
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Score {
+    pub objectives: u32,
+    /// Points for what the enemy has lost.
+    pub losses: u32,
+}
+
+impl Score {
+    pub fn total(self) -> u32 {
+        self.objectives + self.losses
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outcome {
+    /// `None` is a draw.
+    pub winner: Option<Id>,
+    /// The sides that had lost too much to go on. With none, time ran out.
+    pub broken: Vec<Id>,
+}
+
+impl Event {
+    /// The one unit that this is chiefly about.
+    pub fn unit(&self) -> Option<Id> {
+        match self {
+            Self::Countered { unit, .. } | Self::Progressed { unit, .. } | Self::Carried { unit } => Some(*unit),
+            Self::Hindered { unit, .. } | Self::Formed { unit, .. } | Self::Lay { unit, .. } => Some(*unit),
+            Self::Turned { unit, .. } | Self::DroppedBack { unit, .. } | Self::Placed { unit, .. } => Some(*unit),
+            Self::Fired { unit, .. } | Self::Lost { unit, .. } | Self::Tested { unit, .. } => Some(*unit),
+            Self::Detached { unit, .. } | Self::Regrouped { unit, .. } | Self::Rejoined { unit, .. } => Some(*unit),
+            Self::Overrun { unit, .. } | Self::Parted { unit } | Self::Removed { unit, .. } => Some(*unit),
+            Self::Moved(movement) => Some(movement.unit),
+            Self::Began { .. } | Self::Phase(_) | Self::Contact(_) | Self::Fought { .. } => None,
+            Self::Held { .. } | Self::Ended { .. } | Self::Over(_) => None,
+        }
+    }
+
+    /// Whether it would tell an onlooker something of the unit's orders.
+    pub fn betrays_orders(&self) -> bool {
+        matches!(self, Self::Countered { .. } | Self::Progressed { .. } | Self::Carried { .. } | Self::Hindered { .. })
+    }
+}

@@ -1,0 +1,48 @@
+//! What a unit's orders will come to if the enemy stands still.
+
+use super::{Event, Piece, Shot};
+use crate::geometry::{Length, Point};
+use crate::id::Id;
+
+#[derive(Debug, Clone)]
+pub struct Forecast {
+    /// The unit once it has made this turn's move.
+    pub after: Piece,
+    /// What it does on the way there.
+    pub events: Vec<Event>,
+    /// Where it goes in later turns.
+    pub onward: Vec<Point>,
+    /// How many turns its plain order takes, counting this one, if the end can be foreseen.
+    pub turns: Option<u32>,
+    pub prospect: Prospect,
+}
+
+/// What a unit can fire at from where it stands.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Prospect {
+    /// It has no firearm, or is told not to use it.
+    Silent,
+    /// `balked` is why it cannot fire at the target that it was given.
+    Fires {
+        target: Id,
+        shots: Vec<Shot>,
+        balked: Option<Balk>,
+    },
+    Balked(Balk),
+}
+
+/// Why a unit cannot fire.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Balk {
+    MovedTooFar,
+    Charging,
+    Limbered,
+    GunsMoved,
+    TooFewMen,
+    NoTarget,
+    OutOfRange(Id, Length),
+    OutOfArc(Id),
+    OutOfSight(Id),
+    TooSheltered(Id),
+    InMelee(Id),
+}

@@ -1,0 +1,129 @@
+//! What one commander knows, as plain data. Everything that faces a player is built from this and nothing else.
+
+mod event;
+mod forecast;
+mod piece;
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+pub use event::*;
+pub use forecast::{Balk, Forecast, Prospect};
+pub use piece::{Command, Group, Mood, Piece, Progress, Spot, Status};
+
+use crate::dice::Digest;
+use crate::geometry::Length;
+use crate::id::Id;
+use crate::orders::{Listed, Roster, Standing};
+use crate::scenario::{Commander, Field, Terms};
+
+#[derive(Debug, Clone)]
+pub struct View {
+    pub game: String,
+    pub terms: Arc<Terms>,
+    pub field: Arc<Field>,
+    /// Whose view it is. `None` is the umpire's.
+    pub seat: Option<Commander>,
+    /// The last turn that was resolved whole.
+    pub turn: u32,
+    /// Whether the next turn's first moves have been made, and it waits for live counter-moves.
+    pub midway: bool,
+    /// In the scenario's order.
+    pub units: Vec<Known>,
+    pub contacts: Vec<Contact>,
+    /// The side that holds each objective.
+    pub holders: Vec<Option<Id>>,
+    pub score: [Score; 2],
+    pub outcome: Option<Outcome>,
+    /// What was seen of the latest turn.
+    pub events: Vec<Event>,
+    /// Things the umpire did, which players are told of.
+    pub notices: Vec<String>,
+    pub call: Option<Call>,
+    /// The rounds of the latest turn, with their secrets.
+    pub proofs: Vec<Proof>,
+    pub is_seeded: bool,
+    pub receipt: Digest,
+}
+
+/// A unit as it is known.
+#[derive(Debug, Clone)]
+pub struct Known {
+    pub piece: Piece,
+    /// Only for units that this seat commands.
+    pub command: Option<Command>,
+    /// In the middle of a turn: what it has been seen to do so far.
+    pub so_far: Activity,
+}
+
+/// The open call for orders.
+#[derive(Debug, Clone)]
+pub struct Call {
+    pub round: u32,
+    pub commitment: Digest,
+    pub deadline: Option<Timestamp>,
+    /// Whether this seat has anything to order.
+    pub is_owed: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Proof {
+    pub round: u32,
+    pub commitment: Digest,
+    pub secret: Option<Digest>,
+}
+
+/// What the rules make of a view, for its report.
+#[derive(Debug, Clone, Default)]
+pub struct Advice {
+    /// One for each of the view's units.
+    pub units: Vec<Outlook>,
+    /// The rules on one page: a heading and a paragraph each.
+    pub guide: Vec<(&'static str, String)>,
+    /// Orders that would be accepted in this position.
+    pub examples: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Outlook {
+    /// The nearest enemy, how far it is, and the range band that this is for the unit's own weapon.
+    pub nearest: Option<(Id, Length, Option<Id>)>,
+    pub moves_second: bool,
+}
+
+impl View {
+    pub fn side(&self) -> Option<Id> {
+        self.seat.as_ref().map(|seat| seat.side)
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = &Piece> + Clone {
+        self.units.iter().map(|known| &known.piece)
+    }
+
+    /// The turn that the report is about.
+    pub fn turn_shown(&self) -> u32 {
+        self.turn + u32::from(self.midway)
+    }
+
+    pub fn standing_of(&self, piece: &Piece) -> Standing {
+        match &self.seat {
+            Some(seat) if seat.id == piece.commander => Standing::Mine,
+            Some(seat) if seat.side == piece.side => Standing::Allied,
+            _ => Standing::Enemy,
+        }
+    }
+
+    /// Everything that this seat's orders can name.
+    pub fn roster(&self) -> Roster {
+        let listed = |piece: &Piece| Listed {
+            id: piece.id,
+            name: piece.name.clone(),
+            kind: piece.kind,
+            standing: self.standing_of(piece),
+            in_play: !piece.status.is_gone(),
+        };
+        let enemy = self.terms.enemy_of(self.side().unwrap_or_default());
+        Roster::new(self.pieces().map(listed).collect(), self.field.clone(), [enemy.id.as_str(), &enemy.name])
+    }
+}
