@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{print, say, say_json, show};
 use crate::error::Result;
-use crate::game::{Format, load_scenario, opening_view, render, scenario_source};
+use crate::game::{Format, load_scenario, opening, render, scenario_source};
 use crate::scenario::{BUILT_IN, Scenario};
 use crate::store::write_file;
 use crate::words::count;
@@ -59,7 +59,7 @@ pub fn run(command: Command) -> Result<()> {
         }
         Command::Show { scenario, source: true, .. } => print(scenario_source(&scenario)?),
         Command::Show { scenario, map, json, .. } => {
-            let view = opening_view(&scenario, load_scenario(&scenario)?)?;
+            let view = opening(&scenario, load_scenario(&scenario)?)?.view(None);
             if let Some(map) = map {
                 let format =
                     if map.extension().is_some_and(|extension| extension == "svg") { Format::Svg } else { Format::Png };

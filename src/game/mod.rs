@@ -8,7 +8,7 @@ mod submit;
 use jiff::Timestamp;
 
 pub use reports::{Format, render};
-pub use start::{Setup, load_scenario, opening_view, scenario_source};
+pub use start::{Setup, load_scenario, opening, scenario_source};
 pub use submit::{numbered, read_back};
 
 use crate::error::{Error, Result};

@@ -15,7 +15,6 @@ use crate::rules::{self, Battle, Play};
 use crate::scenario::{self, BUILT_IN, Scenario};
 use crate::store::chain::Chain;
 use crate::store::{Home, Secrets, read_text};
-use crate::view::View;
 
 pub struct Setup {
     pub name: String,
@@ -51,11 +50,11 @@ fn start(game: String, scenario: Scenario, seeded: bool) -> Result<(Entry, Battl
     Ok((Entry::Started(Arc::new(Start { game, seeded, revision, scenario, events: play.events })), play.battle))
 }
 
-/// The umpire's view of a scenario that is not being played.
-pub fn opening_view(name: &str, scenario: Scenario) -> Result<View> {
+/// The opening position of a scenario that is not being played.
+pub fn opening(name: &str, scenario: Scenario) -> Result<State> {
     let entries = vec![start(name.to_owned(), scenario, false)?.0];
     let commit = Commit { hash: Digest::default(), time: Timestamp::UNIX_EPOCH, entries, private: None };
-    Ok(State::fold(&[commit]).map_err(|(_, error)| error)?.view(None))
+    State::fold(&[commit]).map_err(|(_, error)| error)
 }
 
 impl Game {
@@ -70,10 +69,10 @@ impl Game {
         let secrets =
             Secrets { dice: setup.seed.as_ref().map_or_else(Digest::random, Digest::of), keys: Digest::random() };
         let (started, battle) = start(setup.name.clone(), setup.scenario, setup.seed.is_some())?;
-        let opening = open_round(&battle, 1, &secrets, setup.seed.is_some());
+        let first = open_round(&battle, 1, &secrets, setup.seed.is_some());
         home.create_game(&setup.name, |dir| {
             dir.keep_secrets(&secrets)?;
-            let entries = vec![started, Entry::Opened(opening)];
+            let entries = vec![started, Entry::Opened(first)];
             let private = Some(Private { addresses }).filter(|private| *private != Private::default());
             Chain::create(&dir.log())?.append(now, entries, private).map(drop)
         })?;

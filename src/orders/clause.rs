@@ -2,7 +2,7 @@
 
 use super::cursor::{Cursor, Found};
 use super::syntax::{Direction, Fire, Place, Step, Target};
-use super::vocabulary::{ARTICLES, FORMATIONS, IN_PLACE, LEAD_INS, MAIN_VERBS, TAGS, VERBS, Verb};
+use super::vocabulary::{FORMATIONS, IN_PLACE, LEAD_INS, MAIN_VERBS, TAGS, VERBS, Verb};
 use crate::error::{Slip, choose_from, likeliest};
 use crate::geometry::Facing;
 use crate::lexer::Lexeme;
@@ -150,7 +150,7 @@ impl Cursor<'_> {
     fn formation(&mut self) -> Found<Formation> {
         self.attempt(|cursor| {
             cursor.eat("into|in|to|as");
-            cursor.skip(ARTICLES);
+            cursor.skip_articles();
             let formation = cursor.pick(FORMATIONS);
             cursor.eat("formation");
             Ok(formation)

@@ -17,6 +17,13 @@ impl<'a> Cursor<'a> {
         Some((fit, found.into_iter().map(|n| &units[n]).collect()))
     }
 
+    /// Skips "the", "my" and the like, unless the word is some unit's id.
+    pub fn skip_articles(&mut self) {
+        while self.sees(ARTICLES) && self.units_here(|_| true).is_none_or(|(fit, _)| fit.exactness != Exactness::Id) {
+            self.eat(ARTICLES);
+        }
+    }
+
     /// Like `units_here` among all units, but where some that pass `test` fit as many words, those.
     pub fn units_preferring(&self, test: impl Fn(&Listed) -> bool) -> Option<(Fit, Vec<&'a Listed>)> {
         let any = self.units_here(|_| true)?;
@@ -43,7 +50,7 @@ impl<'a> Cursor<'a> {
     /// "The enemy", "enemy cavalry", "nearest", or a unit by name.
     pub fn troops(&mut self) -> Found<Target> {
         self.attempt(|cursor| {
-            cursor.skip(ARTICLES);
+            cursor.skip_articles();
             let is_nearest = cursor.eat("nearest|closest|any|anything|anyone|whatever is nearest");
             let named = cursor.units_preferring(|unit| unit.standing == Standing::Enemy);
             let is_enemy = named.as_ref().is_none_or(|(fit, _)| fit.tokens == 1) && cursor.enemy_word();
@@ -94,7 +101,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn no_enemy(&mut self) -> Slip {
-        self.skip(ARTICLES);
+        self.skip_articles();
         let remedy = match self.roster.likeliest(self.word(), |unit| unit.standing == Standing::Enemy, false) {
             Some(near) => format!("Did you mean {near}?"),
             None => "Name an enemy unit as the report does, or say \"nearest\".".to_owned(),
@@ -136,7 +143,7 @@ impl<'a> Cursor<'a> {
 
     pub fn required(&mut self, read: fn(&mut Self) -> Found<Place>) -> Result<Place, Slip> {
         read(self)?.ok_or_else(|| {
-            self.skip(ARTICLES);
+            self.skip_articles();
             let remedy = match self.roster.likeliest(self.word(), |_| true, true) {
                 Some(near) => format!("Did you mean {near}?"),
                 None => "Use a name from the map, a square such as D4, or inches such as 24,18.".to_owned(),
@@ -164,9 +171,9 @@ impl<'a> Cursor<'a> {
 
     pub fn plain_place(&mut self) -> Found<Place> {
         self.attempt(|cursor| {
-            cursor.skip(ARTICLES);
+            cursor.skip_articles();
             if cursor.eat("edge of|top of|crest of|centre of|center of|middle of|square|grid|grid square|hex") {
-                cursor.skip(ARTICLES);
+                cursor.skip_articles();
             }
             let (start, grid) = (cursor.at, cursor.roster.field.grid);
             let named = cursor.roster.place_names.find(&cursor.tokens[start..], |_| true);

@@ -2,7 +2,7 @@
 
 use super::cursor::{Cursor, Found};
 use super::names::{Exactness, Listed, Standing};
-use super::vocabulary::{ARTICLES, IF, KINDS};
+use super::vocabulary::{IF, KINDS};
 use crate::error::Slip;
 use crate::id::Id;
 use crate::lexer::Lexeme;
@@ -30,7 +30,7 @@ impl Cursor<'_> {
                 format!("Start the line with one, as in \"{}: ...\", or with \"all\".", ids.first().unwrap_or(&"unit"));
             return self.slip("this order names no unit", remedy);
         }
-        self.skip(ARTICLES);
+        self.skip_articles();
         let remedy = match self.roster.likeliest(self.word(), mine, false) {
             Some(near) => format!("Did you mean {near}?"),
             None => format!("Start the line with a unit: {}.", ids.join(", ")),
@@ -95,7 +95,7 @@ impl Cursor<'_> {
             return Ok(true);
         }
         let is_all = self.eat("all|all of|both|both of|every|everyone|everybody|everything|the whole army|whole army");
-        self.skip(ARTICLES);
+        self.skip_articles();
         let named = self.units_preferring(is_mine);
         let before = self.at;
         let kind = self.pick(KINDS);

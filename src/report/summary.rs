@@ -6,11 +6,20 @@ use crate::id::Id;
 use crate::view::{Event, Outcome, Trial};
 use crate::words::{capitalised, count, listed};
 
+/// No volley is bigger news than this.
+const HEAVIEST_FIRE: u32 = 50;
+
 impl Teller<'_> {
     pub fn summary(&self) -> String {
         let view = self.view;
         let mut news: Vec<(u32, String)> = view.events.iter().filter_map(|event| self.news(event)).collect();
         news.sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
+        // One volley stands for all the turn's fire.
+        let mut volleys = 0;
+        news.retain(|(weight, _)| {
+            volleys += u32::from(*weight <= HEAVIEST_FIRE);
+            *weight > HEAVIEST_FIRE || volleys == 1
+        });
         let mut sentences: Vec<String> = view.outcome.iter().map(|outcome| self.outcome(outcome)).collect();
         sentences.extend(news.into_iter().map(|(_, sentence)| sentence).take(2 - sentences.len()));
         if sentences.len() < 2 && view.outcome.is_none() {
@@ -44,10 +53,7 @@ impl Teller<'_> {
             }
             Event::Fired { unit, target, volleys, .. } => {
                 let hits = Some(volleys.iter().map(|volley| volley.hits).sum::<u32>()).filter(|&hits| hits > 0)?;
-                (
-                    hits.min(12) * 4,
-                    format!("Fire from {} struck down {} of {}.", name(unit), self.men(*target, hits), name(target)),
-                )
+                (hits.min(HEAVIEST_FIRE), format!("{} scored {} on {}.", name(unit), count(hits, "hit"), name(target)))
             }
             _ => return None,
         })

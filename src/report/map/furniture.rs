@@ -44,6 +44,11 @@ pub fn draw(frame: &Frame, view: &View, labels: &mut Labels) -> (Layer, Vec<Laye
     let cells = rows
         .flat_map(|row| columns.clone().map(move |column| Cell { column, row }))
         .filter(|_| cell >= 60.0 && frame.is_dressed);
+    let is_open = |cell: &Cell| {
+        let at = Point::new(cell.column * Grid::CELL + INCH, cell.row * Grid::CELL + INCH);
+        view.field.areas(|_| true).all(|(_, area)| !area.contains(at))
+    };
+    let cells = cells.filter(is_open);
     let corner = |cell: Cell| frame.at(Point::new(cell.column * Grid::CELL, cell.row * Grid::CELL));
     let names = cells
         .map(|cell| Label::new(cell.to_string(), Face::Roman, 15.0, "#9d8a62").from(corner(cell) + dot(4.0, 12.0)));

@@ -182,7 +182,7 @@ pub fn flags(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
 pub fn flag_style(rank: Option<usize>) -> Layer {
     match rank {
         Some(0) => Layer::filled(INKS[0]).edged(INKS[0], 1.5),
-        Some(_) => Layer::filled("#fff").edged(INKS[1], 3.0),
+        Some(_) => Layer::filled("#f0a99a").edged(INKS[1], 2.0),
         None => Layer::filled("#e0b93c").edged(SEPIA, 1.2),
     }
 }

@@ -17,7 +17,7 @@ use crate::view::{Forecast, View};
 use labels::{Label, Labels};
 use pen::{Frame, Layer};
 
-/// Each side's colour. The first side's bases are also solid, and the second's hollow.
+/// Each side's colour. The first side's bases are also solid, and the second's pale with a dark edge.
 pub const INKS: [&str; 2] = ["#1f3f7a", "#a82820"];
 const PAPER: &str = "#f4ecd6";
 const SEPIA: &str = "#4a3a26";

@@ -24,7 +24,7 @@ impl Pens {
         let (ink, weight) = (INKS[rank], (inch / 15.0).clamp(0.4, 1.0));
         let (bases, marks) = match rank {
             0 => (Layer::filled(ink).edged("#f4ecd6", weight), Layer::filled("#fff")),
-            _ => (Layer::filled("#fff6ee").edged(ink, (1.8 * weight).max(1.0)), Layer::filled(ink)),
+            _ => (Layer::filled("#f0a99a").edged(ink, (1.8 * weight).max(1.0)), Layer::filled(ink)),
         };
         Self {
             empty: Layer::stroked(ink, 1.0).dashed(2.0, 2.0),
@@ -123,14 +123,8 @@ pub fn layers(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
 }
 
 pub fn badge(rank: usize, text: String, size: f64) -> Label {
-    match rank {
-        0 => Label::new(text, Face::Bold, size, "#fff").on(Plate { fill: INKS[0], edge: None, rounding: 1.0 }),
-        _ => Label::new(text, Face::Bold, size, INKS[1]).on(Plate {
-            fill: "#fff",
-            edge: Some(INKS[1]),
-            rounding: (size / 2.0).round(),
-        }),
-    }
+    let rounding = if rank == 0 { 0.0 } else { (size / 2.0).round() };
+    Label::new(text, Face::Bold, size, INKS[rank]).on(Plate { fill: "#fffdf6", edge: Some(INKS[rank]), rounding })
 }
 
 pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool) {
@@ -141,7 +135,7 @@ pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool)
         }
     }
     let size: f64 = match view.units.len() {
-        ..=24 if frame.is_dressed => 24.0,
+        ..=24 if frame.is_dressed => 22.0,
         ..=60 => 19.0,
         _ => 13.0,
     };

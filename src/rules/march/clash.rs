@@ -1,7 +1,7 @@
 //! Plays plans out together, a moment at a time: friends wait for each other, and enemies halt where they meet (R3).
 
 use super::timetable::{End, Plan, Stage};
-use super::{CONTACT, MOVE};
+use super::{CONTACT, GRAZE, MOVE};
 use crate::geometry::{Block, Bounds};
 use crate::rules::battle::Battle;
 use crate::rules::layout::{Boxes, Layout};
@@ -127,11 +127,9 @@ impl Clash<'_> {
                 Some(n) => self.next[n].as_ref().map_or(&self.ends[n].stage, |(_, stage)| stage).formation.is_open(),
                 None => self.battle.units[other.unit].formation.is_open(),
             };
-            // Skirmishers who have stepped into its ranks do not hold a unit up.
-            if !other.is_enemy
-                && now.block.overlaps(present)
-                && (is_open || (!now.formation.is_open() && next.formation == now.formation))
-            {
+            // Skirmishers who have stepped into its ranks do not hold a unit up, and nor does a friend that it grazes.
+            let is_grazing = || !next.block.overlaps(&coming.unwrap_or(present).grown(-GRAZE));
+            if !other.is_enemy && now.block.overlaps(present) && (is_open || is_grazing()) {
                 return false;
             }
             // Of two who want the same empty ground, the one whose id comes first has it.

@@ -23,6 +23,8 @@ use timetable::Plan;
 
 /// A whole move, in units of time that every pace in the rules divides.
 const MOVE: i64 = 48_000;
+/// Units that touch can come to overlap by this much when one shrinks and its corners round the other way.
+const GRAZE: Length = 2;
 /// R3
 pub const CONTACT: Length = INCH;
 

@@ -1,7 +1,7 @@
 //! Finding room: to turn, to change formation, and to get past friends.
 
-use super::MOVE;
 use super::plan::{Finished, Planner, Scene};
+use super::{GRAZE, MOVE};
 use crate::geometry::{Block, Bounds, Facing, INCH, Length, Obstacles, Point, Pose, Segment, find_way};
 use crate::rules::table::Ground;
 use crate::scenario::Formation;
@@ -22,21 +22,22 @@ pub fn nearest_spot(centre: Point, first: Facing, reach: Length, mut test: impl 
 
 impl<'a> Planner<'a> {
     /// The friends in `bounds` who will stay there, and that a unit in this formation cannot pass through.
-    fn still_friends(&self, formation: Formation, bounds: Bounds) -> Vec<usize> {
+    fn still_friends(&self, formation: Formation, bounds: Bounds) -> impl Iterator<Item = (usize, Block)> + use<'a> {
         let Scene { battle, layout, is_moving, .. } = self.scene;
         let me = self.plan.brief.unit;
-        let mut friends = if formation.is_open() { Vec::new() } else { layout.friends_near(me, bounds) };
-        let is_among_us = |n: usize| {
-            layout.blocks[n].overlaps(&layout.blocks[me])
-                && (battle.units[n].formation.is_open() || !self.unit.formation.is_open())
-        };
-        friends.retain(|&n| battle.units[n].stands() && !is_moving[n] && !is_among_us(n));
-        friends
+        let friends = if formation.is_open() { Vec::new() } else { layout.friends_near(me, bounds) };
+        friends.into_iter().filter(|&n| battle.units[n].stands() && !is_moving[n]).filter_map(move |n| {
+            match (layout.blocks[n].overlaps(&layout.blocks[me]), battle.units[n].formation.is_open()) {
+                (true, true) => None,
+                (true, false) => Some((n, layout.blocks[n].grown(-GRAZE))),
+                (false, _) => Some((n, layout.blocks[n])),
+            }
+        })
     }
 
     /// A friend who will be standing on that ground.
     pub fn occupant(&self, block: &Block, formation: Formation) -> Option<usize> {
-        self.still_friends(formation, block.bounds).into_iter().find(|&n| block.overlaps(&self.scene.layout.blocks[n]))
+        self.still_friends(formation, block.bounds).find(|(_, friend)| block.overlaps(friend)).map(|(n, _)| n)
     }
 
     fn has_room(&self, block: &Block, formation: Formation) -> bool {
@@ -91,14 +92,14 @@ impl<'a> Planner<'a> {
     pub fn is_clear(&self, to: Point) -> bool {
         let (block, from) = (&self.now.block, self.pose().at);
         let near = from.toward(to, HORIZON);
-        let friends = self.still_friends(self.now.formation, block.bounds.joined(block.moved_to(near).bounds));
-        friends.into_iter().all(|n| !block.runs_into(near - from, &self.scene.layout.blocks[n]))
+        let mut friends = self.still_friends(self.now.formation, block.bounds.joined(block.moved_to(near).bounds));
+        friends.all(|(_, friend)| !block.runs_into(near - from, &friend))
     }
 
     /// A way to `to` round friends and terrain, keeping the present facing.
     pub fn detour(&self, to: Point, ground: Option<&Ground>) -> Option<Vec<Point>> {
         let friends = self.still_friends(self.now.formation, self.now.block.bounds.grown(HORIZON));
-        let friends = friends.into_iter().map(|n| &self.scene.layout.blocks[n]).collect();
+        let friends = friends.map(|(_, friend)| friend).collect();
         let crowd = Crowd { block: self.now.block, friends, ground, table: self.scene.battle.field.grid.bounds() };
         find_way(self.pose().at, to, &crowd, 400)
     }
@@ -107,7 +108,7 @@ impl<'a> Planner<'a> {
 /// Friends, numbered from 0, and after them the terrain.
 struct Crowd<'a> {
     block: Block,
-    friends: Vec<&'a Block>,
+    friends: Vec<Block>,
     ground: Option<&'a Ground<'a>>,
     table: Bounds,
 }

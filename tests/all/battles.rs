@@ -1,0 +1,179 @@
+//! Seeded random whole battles, checked against what must always be so.
+
+use galloper::dice::Digest;
+use galloper::orders::Pace;
+use galloper::rules::{Battle, Unit};
+use galloper::scenario::{Formation, Kind, Shape, Terrain};
+use galloper::view::{Event, Movement};
+
+use crate::generate::{self, Draft};
+use crate::table::{Table, id};
+
+/// `GALLOPER_SEEDS=0..2000` makes a longer search of any seeded test, and `7..8` repeats one seed.
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
+    let Ok(range) = std::env::var("GALLOPER_SEEDS") else { return 0..usual };
+    let (first, end) = range.split_once("..").unwrap();
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+/// Plays to the end, showing `watch` each round: the battle before it, its events, and the battle after.
+pub fn fight(draft: &Draft, seed: u64, sides: [&str; 2], mut watch: impl FnMut(&Battle, &[Event], &Table)) -> Battle {
+    let mut table = Table::new(&draft.text());
+    for round in 0..=2 * table.0.battle.terms.turns {
+        if table.0.battle.outcome.is_some() {
+            return table.0.battle;
+        }
+        for side in sides {
+            let mut rng = generate::rng(seed << 20 | u64::from(round) << 1 | u64::from(side == "north"));
+            let orders = generate::orders(&mut rng, &table.0.view(Some(id(side))), if round == 0 { 100 } else { 30 });
+            table.order(side, &orders);
+        }
+        let before = table.0.battle.clone();
+        let events = table.play(&mut Digest::of(format!("{seed}/{round}")));
+        watch(&before, &events, &table);
+    }
+    panic!("battle {seed} did not end");
+}
+
+/// How deeply two units' ground overlaps, worked out in floats and without the library's geometry.
+fn overlap(a: &Unit, b: &Unit) -> f64 {
+    let axes = |unit: &Unit| {
+        let (sin, cos) = (unit.pose.facing.degrees() as f64).to_radians().sin_cos();
+        [(cos, sin), (sin, -cos)]
+    };
+    let shadow = |unit: &Unit, axis: (f64, f64)| {
+        let ([right, ahead], block) = (axes(unit).map(|own| own.0 * axis.0 + own.1 * axis.1), unit.block());
+        let centre = unit.pose.at.x as f64 * axis.0 + unit.pose.at.y as f64 * axis.1 - ahead * block.depth as f64 / 2.0;
+        (centre, (right.abs() * block.width as f64 + ahead.abs() * block.depth as f64) / 2.0)
+    };
+    let depths = axes(a).into_iter().chain(axes(b)).map(|axis| (shadow(a, axis), shadow(b, axis)));
+    depths.map(|(a, b)| a.1 + b.1 - (a.0 - b.0).abs()).fold(f64::MAX, f64::min)
+}
+
+fn length(movement: &Movement) -> f64 {
+    movement.path.windows(2).map(|leg| ((leg[1].x - leg[0].x) as f64).hypot((leg[1].y - leg[0].y) as f64)).sum()
+}
+
+fn check_rifle_moves(before: &Battle, events: &[Event], after: &Battle, seed: u64) {
+    for unit in &before.units {
+        let moves: Vec<&Movement> = events
+            .iter()
+            .filter_map(|event| if let Event::Moved(movement) = event { Some(movement) } else { None })
+            .filter(|movement| movement.unit == unit.id)
+            .collect();
+        let allowance = |movement: &&Movement| match (unit.kind, movement.pace) {
+            (Kind::Artillery, _) | (_, Some(Pace::Trot)) => 800.0,
+            (Kind::Cavalry, Some(Pace::Charge)) => 1600.0,
+            (_, Some(Pace::Gallop)) => 1200.0,
+            (_, Some(Pace::Walk)) => 400.0,
+            (_, pace) => {
+                let road = if unit.formation == Formation::Column { 100.0 } else { 0.0 };
+                road + [
+                    (Pace::March, 300.0),
+                    (Pace::QuickMarch, 400.0),
+                    (Pace::ColumnMarch, 500.0),
+                    (Pace::Charge, 600.0),
+                ]
+                .iter()
+                .find(|(known, _)| Some(*known) == pace)
+                .unwrap()
+                .1
+            }
+        };
+        let gone: f64 = moves.iter().map(|movement| length(movement)).sum();
+        // Each turning point is rounded to a hundredth.
+        let slack = moves.iter().map(|movement| movement.path.len() as f64 - 2.0).sum::<f64>();
+        assert!(
+            gone <= moves.iter().map(allowance).fold(0.0, f64::max) + slack,
+            "seed {seed}: {} went {gone}: {moves:?}",
+            unit.id
+        );
+        for movement in moves {
+            let arc = match (unit.kind, movement.pace) {
+                (Kind::Cavalry, Some(Pace::Trot)) => 60,
+                (Kind::Cavalry, Some(Pace::Gallop | Pace::Charge)) => 30,
+                _ => 180,
+            };
+            assert!(
+                unit.pose.facing.angle_to(movement.facing) <= arc,
+                "seed {seed}: {} turned too far: {movement:?}",
+                unit.id
+            );
+            for (_, river) in after.field.lines(|kind| kind == Terrain::River) {
+                for at in movement
+                    .path
+                    .windows(2)
+                    .flat_map(|leg| river.crossings(galloper::geometry::Segment::new(leg[0], leg[1])))
+                {
+                    let is_bridged = after
+                        .field
+                        .terrain
+                        .iter()
+                        .any(|feature| matches!(feature.shape, Shape::At(bridge) if bridge.distance(at) <= 175));
+                    assert!(is_bridged, "seed {seed}: {} swam the river at {at}", unit.id);
+                }
+            }
+        }
+    }
+}
+
+pub fn check_invariants(before: &Battle, events: &[Event], after: &Battle, seed: u64) {
+    let mut replayed = before.clone();
+    let stored: Vec<Event> = serde_json::from_str(&serde_json::to_string(events).unwrap()).unwrap();
+    stored.iter().for_each(|event| replayed.apply(event).unwrap());
+    assert!(replayed == *after, "seed {seed}: replay differs from the live state");
+    for (number, unit) in after.units.iter().enumerate() {
+        let apart: u32 = unit.groups.iter().map(|group| group.figures).sum();
+        assert_eq!(unit.present + apart + unit.lost, unit.figures, "seed {seed}: {} has not kept its figures", unit.id);
+        assert_eq!(unit.survivors() == 0, unit.status.is_gone(), "seed {seed}: {}", unit.id);
+        assert!(after.field.grid.bounds().contains(unit.pose.at), "seed {seed}: {} is off the table", unit.id);
+        for other in after.units[..number].iter().filter(|other| other.stands() && unit.stands()) {
+            let may_mingle = unit.side == other.side && (unit.formation.is_open() || other.formation.is_open());
+            assert!(
+                may_mingle || overlap(unit, other) <= 5.0,
+                "seed {seed}: {} overlaps {} after {:?}",
+                unit.id,
+                other.id,
+                events
+                    .iter()
+                    .filter(|event| [Some(unit.id), Some(other.id)].contains(&event.unit()))
+                    .collect::<Vec<_>>()
+            );
+        }
+    }
+}
+
+#[test]
+fn random_rifle_battles_keep_the_invariants_and_end() {
+    let (mut melees, mut losses) = (0, 0);
+    for seed in seeds(60) {
+        let draft = generate::scenario(&mut generate::rng(seed), "rifle", 8, 20);
+        fight(&draft, seed, ["north", "south"], |before, events, table| {
+            check_invariants(before, events, &table.0.battle, seed);
+            check_rifle_moves(before, events, &table.0.battle, seed);
+            melees += events.iter().filter(|event| matches!(event, Event::Fought { .. })).count();
+            losses += events.iter().filter(|event| matches!(event, Event::Lost { .. })).count();
+        });
+    }
+    assert!(
+        melees > 20 && losses > 500,
+        "the battles were too quiet to test anything: {melees} melees, {losses} losses"
+    );
+}
+
+#[test]
+fn the_result_does_not_depend_on_who_is_listed_or_submits_first() {
+    for seed in seeds(20) {
+        let mut draft = generate::scenario(&mut generate::rng(seed), "rifle", 8, 15);
+        let one = fight(&draft, seed, ["north", "south"], |_, _, _| {});
+        draft.sides.reverse();
+        draft.units.reverse();
+        let other = fight(&draft, seed, ["south", "north"], |_, _, _| {});
+        assert!(one.units == other.units, "seed {seed}");
+        assert_eq!(
+            (one.outcome.unwrap().winner, one.score[0]),
+            (other.outcome.unwrap().winner, other.score[1]),
+            "seed {seed}"
+        );
+    }
+}

@@ -1,0 +1,48 @@
+//! A battle played in memory, with no files.
+
+use std::sync::Arc;
+
+use galloper::dice::Dice;
+use galloper::game::{numbered, opening};
+use galloper::history::State;
+use galloper::id::Id;
+use galloper::orders::Sheet;
+use galloper::rules::{self, Unit};
+use galloper::view::Event;
+
+pub fn id(text: &str) -> Id {
+    Id::new(text).unwrap()
+}
+
+pub struct Table(pub State);
+
+impl Table {
+    pub fn new(scenario: &str) -> Self {
+        let scenario = rules::read_scenario(scenario, "test.toml").unwrap_or_else(|error| panic!("{error}"));
+        Self(opening("test", scenario).unwrap())
+    }
+
+    pub fn unit(&self, unit: &str) -> &Unit {
+        self.0.battle.unit(id(unit)).unwrap_or_else(|| panic!("no unit {unit}"))
+    }
+
+    pub fn read(&self, commander: &str, text: &str) -> Sheet {
+        let view = self.0.view(Some(id(commander)));
+        rules::read_orders(&view, &view.roster(), numbered(text)).unwrap()
+    }
+
+    /// Gives the orders that can be read, and returns the sheet.
+    pub fn order(&mut self, commander: &str, text: &str) -> Sheet {
+        let sheet = self.read(commander, text);
+        for (unit, orders) in &sheet.orders {
+            self.0.battle.order(*unit, Arc::new(orders.clone())).unwrap();
+        }
+        sheet
+    }
+
+    pub fn play(&mut self, dice: &mut dyn Dice) -> Vec<Event> {
+        let (battle, events) = rules::play_round(self.0.battle.clone(), dice).unwrap();
+        self.0.battle = battle;
+        events
+    }
+}
