@@ -106,6 +106,12 @@ impl Fault {
         " ".repeat(self.indent.min(Self::SHOWN)) + &"^".repeat(self.width.min(Self::SHOWN))
     }
 
+    /// The excerpt before, over and after the caret.
+    pub fn parts(&self) -> (String, String, String) {
+        let part = |skip: usize, take: usize| self.excerpt.chars().skip(skip).take(take).collect();
+        (part(0, self.indent), part(self.indent, self.width), part(self.indent.saturating_add(self.width), usize::MAX))
+    }
+
     pub fn in_file(&self, file: &str) -> Error {
         let Self { line, column, cause, excerpt, .. } = self;
         Error::new(format!("{file}:{line}:{column}: {cause}\n    {excerpt}\n    {}", self.caret()), &self.remedy)

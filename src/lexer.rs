@@ -125,6 +125,8 @@ fn plain_letters(line: &str) -> Vec<(char, Range<usize>)> {
             '½' => ".5",
             '¼' => ".25",
             '¾' => ".75",
+            // Text that has been struck out must not be read as if it stood.
+            '\u{336}' => "?",
             '–' | '—' => " - ",
             '«' | '»' | '•' | '·' | '″' => " ",
             '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{ad}' => "",

@@ -3,11 +3,14 @@
 mod demo;
 mod new;
 mod orders;
+mod post;
 mod report;
 mod resolve;
 mod scenario;
+mod setup;
 mod show;
 mod status;
+mod umpire;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -52,6 +55,15 @@ enum Command {
     Show(show::Args),
     /// Print a turn's report or map
     Report(report::Args),
+    /// Set up a mail account, and test it both ways
+    Setup(Box<setup::Args>),
+    /// One pass of the post: fetch, acknowledge, remind, resolve what is due, and send
+    Tick(post::Telling),
+    /// Take in mail from files, or from a mail server's pipe
+    Receive(post::Receive),
+    /// Deal with held mail, deadlines and players
+    #[command(subcommand)]
+    Umpire(umpire::Command),
 }
 
 pub fn main() -> ExitCode {
@@ -66,6 +78,10 @@ pub fn main() -> ExitCode {
         Command::Resolve(args) => home().and_then(|home| resolve::run(&home, args)),
         Command::Status(args) => home().and_then(|home| status::run(&home, args)),
         Command::Show(args) => home().and_then(|home| show::run(&home, args)),
+        Command::Setup(args) => home().and_then(|home| setup::run(&home, *args)),
+        Command::Tick(args) => home().and_then(|home| post::tick(&home, &args)),
+        Command::Receive(args) => home().and_then(|home| post::receive(&home, &args)),
+        Command::Umpire(command) => home().and_then(|home| umpire::run(&home, command)),
         Command::Report(args) => home().and_then(|home| report::run(&home, args)),
     };
     match done {

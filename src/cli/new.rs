@@ -5,11 +5,14 @@ use jiff::Timestamp;
 use super::say;
 use crate::error::Result;
 use crate::game::{Game, Setup, load_scenario};
+use crate::post::{Config, Pace};
 use crate::scenario::CounterMoves;
 use crate::store::Home;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  galloper new ford --scenario ford")]
+#[command(
+    after_help = "Example:\n  galloper new ford --scenario ford --player prussia=ann@example.org --player france=bob@example.org"
+)]
 pub struct Args {
     /// A name for the game
     game: String,
@@ -19,6 +22,12 @@ pub struct Args {
     /// A commander's email address; repeat it for each
     #[arg(long = "player", value_name = "SIDE=ADDRESS", value_parser = pair)]
     players: Vec<(String, String)>,
+    /// How often turns fall due by mail [default: "every 3 days at 20:00", in your time zone]
+    #[arg(long, requires = "players")]
+    pace: Option<String>,
+    /// A commander's own time zone, such as france=Europe/Paris
+    #[arg(long = "zone", value_name = "SIDE=ZONE", value_parser = pair)]
+    zones: Vec<(String, String)>,
     /// Fix the dice, for tests and demonstrations; every report says so
     #[arg(long, value_name = "TEXT")]
     seed: Option<String>,
@@ -37,7 +46,8 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
     if let Some(counter_moves) = args.counter_moves {
         Arc::make_mut(&mut scenario.terms).counter_moves = counter_moves;
     }
-    let setup = Setup { name: args.game, scenario, players: args.players, seed: args.seed };
+    let pace = Pace::parse(args.pace.as_deref(), &Config::read(home)?)?;
+    let setup = Setup { name: args.game, scenario, players: args.players, zones: args.zones, pace, seed: args.seed };
     let game = Game::create(home, setup, Timestamp::now())?;
     let (name, scenario) = (&game.dir.name, game.state.scenario());
     say(format_args!(
@@ -45,9 +55,11 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
         scenario.terms.title,
         game.write_reports()?.display()
     ))?;
-    say("Next, give each commander's orders:")?;
-    scenario
-        .commanders
-        .iter()
-        .try_for_each(|commander| say(format_args!("  galloper submit {name} --as {} FILE", commander.id)))
+    if let Some(pace) = &game.state.post.pace {
+        say(format_args!("Turns fall due {pace}. The next `galloper tick` sends the briefings."))?;
+    }
+    let mut by_file = scenario.commanders.iter().filter(|commander| game.state.player(commander.id).address.is_none());
+    by_file.try_for_each(|commander| {
+        say(format_args!("Give orders with: galloper submit {name} --as {} FILE", commander.id))
+    })
 }

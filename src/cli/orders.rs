@@ -60,7 +60,7 @@ fn answer(args: &Args, view: &View, sheet: &Sheet, closing: &str) -> Result<()> 
             "Write one order to a line, or \"ready\" to keep the standing orders.",
         ));
     }
-    let reading = ReadBack { source: format!("{file}:"), ..read_back(view, sheet)? };
+    let reading = ReadBack { source: Some(file.clone()), ..read_back(view, sheet)? };
     if args.json {
         let units = reading.units.iter().map(
             |unit| json!({ "id": unit.id, "order": unit.order, "forecast": unit.lines, "warnings": unit.warnings }),

@@ -47,8 +47,10 @@ fn outline(scenario: &Scenario) -> String {
 pub fn run(command: Command) -> Result<()> {
     match command {
         Command::List { json } => {
-            let scenarios =
-                BUILT_IN.iter().map(|(name, _)| Ok((name, load_scenario(name)?))).collect::<Result<Vec<_>>>()?;
+            let scenarios = BUILT_IN
+                .iter()
+                .map(|built_in| Ok((built_in.name, load_scenario(built_in.name)?)))
+                .collect::<Result<Vec<_>>>()?;
             if !json {
                 return scenarios
                     .iter()

@@ -1,9 +1,116 @@
-use super::say;
+use serde_json::{Value, json};
+
+use super::{say, say_json};
 use crate::error::Result;
+use crate::game::Record;
+use crate::history::{Round, State};
+use crate::id::Id;
+use crate::office::{held_mail, runs_at};
+use crate::orders::Signal;
+use crate::post::moment;
+use crate::report::wrapped;
 use crate::store::Home;
+use crate::words::count;
 
 #[derive(clap::Args)]
-pub struct Args {}
-pub fn run(_: &Home, _: Args) -> Result<()> {
-    say("")
+pub struct Args {
+    /// [default: every game]
+    game: Option<String>,
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(home: &Home, args: Args) -> Result<()> {
+    let names = args.game.clone().map_or_else(|| home.games(), |game| Ok(vec![game]))?;
+    let mut held = held_mail(home)?;
+    held.retain(|held| args.game.is_none() || held.game.is_none() || held.game == args.game);
+    // One damaged game must not hide the rest.
+    let (mut games, mut failure) = (Vec::new(), Ok(()));
+    for name in &names {
+        match Record::read(home, name) {
+            Ok(record) if args.json => games.push(facts(name, &record.state)),
+            Ok(record) => say(words(name, &record.state))?,
+            Err(error) => failure = failure.and(Err(error)),
+        }
+    }
+    if args.json {
+        let mut all = if args.game.is_some() { games.pop().unwrap_or(json!({})) } else { json!({ "games": games }) };
+        all["held"] = json!(held);
+        return failure.and_then(|()| say_json(&all));
+    }
+    if names.is_empty() {
+        say("There are no games yet. Start one with `galloper new GAME --scenario ford`.")?;
+    }
+    if !held.is_empty() {
+        say(format_args!("Held mail, in {}:", home.path("mail").join("held").display()))?;
+        held.iter().try_for_each(|held| {
+            say(wrapped(&format!("  {:.8} ", held.id), format!("from {}: {}.", held.from, held.reason)))
+        })?;
+        say("Use `galloper umpire accept ID` or `galloper umpire dismiss ID`.")?;
+    }
+    failure
+}
+
+fn standing(state: &State, round: &Round, commander: Id) -> &'static str {
+    let desk = round.desk(commander);
+    match desk.signal {
+        _ if state.player(commander).has_resigned => "resigned",
+        _ if !round.opening.owing.contains(&commander) => "has nothing to order",
+        _ if desk.unread.is_some() => "not in: has an unread line",
+        _ if !desk.is_in() => "owes orders",
+        Some(Signal::Ready) => "in, and ready",
+        Some(Signal::Wait) => "in, but asks to wait",
+        None => "in",
+    }
+}
+
+fn unsent(state: &State) -> usize {
+    state.post.letters.iter().filter(|owing| owing.settled.is_none()).count()
+}
+
+fn words(name: &str, state: &State) -> String {
+    let (battle, when) = (&state.battle, |time| moment(time, state.zone_of(None)));
+    let mut lines = vec![format!("{name}: {}", battle.terms.title)];
+    if let Some(round) = &state.round {
+        let what = if battle.midway { "counter-moves" } else { "orders" };
+        let due = state.deadline().map(|deadline| format!(", due by {}", when(deadline))).unwrap_or_default();
+        lines.push(format!("Turn {} of {} is open for {what}{due}.", battle.turn_in_hand(), battle.terms.turns));
+        for commander in &state.scenario().commanders {
+            let player = state.player(commander.id);
+            let address = player.address.map(|address| format!(" <{address}>")).unwrap_or_default();
+            let away = player.away_until.map(|until| format!(" (away until {until})")).unwrap_or_default();
+            lines.push(format!("{}{address}: {}{away}", commander.id, standing(state, round, commander.id)));
+        }
+        lines.extend(state.post.pause.iter().map(|reason| format!("Paused: {reason}")));
+        lines.extend(runs_at(state).map(|time| match time <= jiff::Timestamp::now() {
+            true => "It runs at the next tick.".to_owned(),
+            false => format!("It runs at the first tick after {}.", when(time)),
+        }));
+    } else {
+        let winner = battle.outcome.as_ref().and_then(|outcome| outcome.winner);
+        lines.push(format!(
+            "Over after turn {}: {}.",
+            battle.turn,
+            winner.map_or("a draw".to_owned(), |side| format!("{side} won"))
+        ));
+    }
+    lines.extend(
+        (unsent(state) > 0).then(|| format!("{} to send: `galloper tick` sends mail.", count(unsent(state), "mail"))),
+    );
+    lines.join("\n  ")
+}
+
+fn facts(name: &str, state: &State) -> Value {
+    let commanders = state.scenario().commanders.iter().map(|commander| {
+        let (id, player, round) = (commander.id, state.player(commander.id), state.round.as_ref());
+        json!({
+            "id": id, "side": commander.side, "address": player.address, "away_until": player.away_until,
+            "in": round.is_some_and(|round| round.desk(id).is_in()), "state": round.map(|round| standing(state, round, id)),
+        })
+    });
+    json!({
+        "game": name, "turn": state.battle.turn, "over": state.round.is_none(), "round": state.round.as_ref().map(|round| round.opening.round),
+        "waiting_for": state.round.as_ref().map(Round::missing).unwrap_or_default(), "deadline": state.deadline(), "runs_at": runs_at(state),
+        "paused": state.post.pause, "unsent": unsent(state), "commanders": commanders.collect::<Vec<_>>(),
+    })
 }

@@ -1,5 +1,7 @@
 //! The one place that changes a game.
 
+mod clock;
+mod postal;
 mod reports;
 mod resolve;
 mod start;
@@ -7,6 +9,7 @@ mod submit;
 
 use jiff::Timestamp;
 
+pub use postal::Delivery;
 pub use reports::{Format, render};
 pub use start::{Setup, load_scenario, opening, scenario_source};
 pub use submit::{numbered, read_back};

@@ -21,7 +21,7 @@ pub fn render(view: &View, format: Format) -> Result<Vec<u8>> {
     let report = || Ok(Report::new(view, &rules::advise(view)?));
     Ok(match format {
         Format::Text => report()?.text()?.into(),
-        Format::Html => report()?.html(Picture::Inline(&map::svg(view)?))?.into(),
+        Format::Html => report()?.html(Picture::Inline(&map::svg(view)?), None)?.into(),
         Format::Svg => map::svg(view)?.into(),
         Format::Png => map::png(&map::svg(view)?)?,
     })
@@ -43,7 +43,7 @@ impl Record {
             };
             let file = |extension: &str| folder.join(format!("{}.{extension}", seat.unwrap_or("umpire".into())));
             write_file(&file("txt"), report.text()?)?;
-            write_file(&file("html"), report.html(Picture::Inline(&svg))?)?;
+            write_file(&file("html"), report.html(Picture::Inline(&svg), None)?)?;
             write_file(&file("svg"), &svg)?;
             write_file(&file("png"), &png)?;
             drawn = Some((svg, png));

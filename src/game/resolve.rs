@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::Game;
 use crate::dice::Digest;
 use crate::error::{Error, Result};
-use crate::history::{Entry, Opening, Private, Resolution};
+use crate::history::{Entry, Letter, Opening, Private, Resolution};
 use crate::id::Id;
 use crate::rules::{self, Battle};
 use crate::store::Secrets;
@@ -17,9 +17,20 @@ fn round_secret(secrets: &Secrets, nonce: &str) -> Digest {
     secrets.dice.derive(&format!("round/{nonce}"))
 }
 
-pub(super) fn open_round(battle: &Battle, round: u32, secrets: &Secrets, is_seeded: bool) -> Opening {
+pub(super) fn open_round(
+    battle: &Battle,
+    resigned: Vec<Id>,
+    round: u32,
+    secrets: &Secrets,
+    is_seeded: bool,
+) -> Opening {
     let nonce = if is_seeded { round.to_string() } else { format!("{round}-{:.32}", Digest::random()) };
-    Opening { round, commitment: round_secret(secrets, &nonce).commitment(), nonce, owing: battle.owing() }
+    Opening {
+        round,
+        commitment: round_secret(secrets, &nonce).commitment(),
+        nonce,
+        owing: battle.owing().into_iter().filter(|id| !resigned.contains(id)).collect(),
+    }
 }
 
 impl Game {
@@ -80,8 +91,15 @@ impl Game {
         };
         let mut entries = vec![Entry::Resolved(Arc::new(resolution))];
         if battle.outcome.is_none() {
-            entries.push(Entry::Opened(open_round(&battle, state.last_round + 1, &secrets, state.start.seeded)));
+            entries.push(Entry::Opened(open_round(
+                &battle,
+                state.resigned(),
+                state.last_round + 1,
+                &secrets,
+                state.start.seeded,
+            )));
         }
+        entries.extend(self.owed_to_all(&Letter::Report));
         self.commit(now, entries, Private::default())
     }
 }

@@ -7,10 +7,12 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::Game;
+use super::postal::owed;
 use super::resolve::open_round;
 use crate::dice::Digest;
 use crate::error::{Error, Result, choose_from};
-use crate::history::{Commit, Entry, Private, Start, State};
+use crate::history::{Commit, Entry, Letter, Postal, Private, Start, State};
+use crate::post::{self, Pace};
 use crate::rules::{self, Battle, Play};
 use crate::scenario::{self, BUILT_IN, Scenario};
 use crate::store::chain::Chain;
@@ -21,19 +23,23 @@ pub struct Setup {
     pub scenario: Scenario,
     /// Each commander's name, with their address.
     pub players: Vec<(String, String)>,
+    /// Each commander's name, with their time zone.
+    pub zones: Vec<(String, String)>,
+    /// It counts only if someone plays by mail.
+    pub pace: Pace,
     pub seed: Option<String>,
 }
 
 /// The text of a built-in scenario, or of a file.
 pub fn scenario_source(name: &str) -> Result<String> {
-    match BUILT_IN.iter().find(|(built_in, _)| *built_in == name) {
-        Some((_, text)) => Ok((*text).to_owned()),
+    match BUILT_IN.iter().find(|built_in| built_in.name == name) {
+        Some(built_in) => Ok(built_in.text.to_owned()),
         None if Path::new(name).exists() || name == "-" || name.contains(['.', '/', '\\']) => {
             read_text(Path::new(name), scenario::MAX_MEGABYTES)
         }
         None => Err(Error::new(
             format!("\"{name}\" is neither a built-in scenario nor a file"),
-            choose_from(name, BUILT_IN.iter().map(|(name, _)| *name)),
+            choose_from(name, BUILT_IN.iter().map(|built_in| built_in.name)),
         )),
     }
 }
@@ -62,18 +68,23 @@ impl Game {
         let mut addresses = BTreeMap::new();
         for (name, address) in &setup.players {
             let commander = setup.scenario.commander(name)?.id;
-            if addresses.insert(commander, address.clone()).is_some() {
+            if addresses.insert(commander, post::address(address)?.to_string()).is_some() {
                 return Err(Error::new(format!("{commander} is given two addresses"), "Give each commander one."));
             }
         }
+        let zones = setup.zones.iter().map(|(name, zone)| Ok((setup.scenario.commander(name)?.id, post::zone(zone)?)));
+        let zones = zones.collect::<Result<_>>()?;
         let secrets =
             Secrets { dice: setup.seed.as_ref().map_or_else(Digest::random, Digest::of), keys: Digest::random() };
         let (started, battle) = start(setup.name.clone(), setup.scenario, setup.seed.is_some())?;
-        let first = open_round(&battle, 1, &secrets, setup.seed.is_some());
+        let first = open_round(&battle, Vec::new(), 1, &secrets, setup.seed.is_some());
         home.create_game(&setup.name, |dir| {
             dir.keep_secrets(&secrets)?;
-            let entries = vec![started, Entry::Opened(first)];
-            let private = Some(Private { addresses }).filter(|private| *private != Private::default());
+            let mut entries = vec![started, Entry::Opened(first)];
+            entries.extend((!addresses.is_empty()).then_some(Entry::Post(Postal::Paced(setup.pace))));
+            entries.extend(addresses.keys().map(|&to| owed(to, Letter::Report)));
+            let private =
+                Some(Private { addresses, zones, mail: None }).filter(|private| *private != Private::default());
             Chain::create(&dir.log())?.append(now, entries, private).map(drop)
         })?;
         Self::open(home, &setup.name)

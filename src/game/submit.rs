@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use super::postal::owed;
 use super::{Game, Record};
+use crate::dice::Digest;
 use crate::error::Result;
-use crate::history::{Entry, Private, Submission};
+use crate::history::{Entry, Letter, Mail, Private, Submission};
 use crate::id::Id;
 use crate::orders::{Line, Sheet};
 use crate::report::ReadBack;
@@ -37,8 +39,23 @@ impl Game {
     pub fn submit(&mut self, commander: Id, lines: &[Line], now: Timestamp) -> Result<(View, Sheet)> {
         let (view, sheet) = self.check(commander, lines)?;
         if !sheet.is_blank() {
+            let mut private = Private::default();
             let submission = submission(self.state.last_round, commander, lines, &sheet);
-            self.commit(now, vec![Entry::Submitted(submission)], Private::default())?;
+            let mut entries = vec![Entry::Submitted(submission)];
+            if self.state.player(commander).address.is_some() {
+                let name = self.state.name_of(commander);
+                let text = format!("The umpire entered orders on behalf of {name}.");
+                let mail = Mail {
+                    id: Digest::random(),
+                    from: commander,
+                    sheet: sheet.clone(),
+                    remarks: vec![text.clone()],
+                    ..Mail::default()
+                };
+                entries.extend([Entry::Announced(text), owed(commander, Letter::Answer { is_empty: false })]);
+                private.mail = Some(mail);
+            }
+            self.commit(now, entries, private)?;
         }
         Ok((view, sheet))
     }
@@ -53,6 +70,7 @@ pub(super) fn submission(round: u32, commander: Id, lines: &[Line], sheet: &Shee
         text: lines.iter().filter(is_read).map(|(_, line)| line.trim()).collect::<Vec<_>>().join("\n"),
         orders: sheet.orders.iter().map(|(unit, orders)| (*unit, Arc::new(orders.clone()))).collect(),
         signal: sheet.signal,
+        written: None,
         unread: (!sheet.faults.is_empty()).then(|| sheet.unmended.clone()),
     }
 }

@@ -3,11 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use jiff::Timestamp;
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Digest;
 use crate::id::Id;
-use crate::orders::{Orders, Signal};
+use crate::orders::{Orders, Sheet, Signal};
+use crate::post::Pace;
 use crate::scenario::Scenario;
 use crate::store::chain;
 use crate::view::Event;
@@ -21,6 +24,77 @@ pub enum Entry {
     Opened(Opening),
     Submitted(Submission),
     Resolved(Arc<Resolution>),
+    /// The game ends between rounds.
+    Closed {
+        events: Vec<Event>,
+    },
+    /// Something for the next report to say.
+    Announced(String),
+    Post(Postal),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Postal {
+    Paced(Pace),
+    /// Someone new has this seat. Their address is in the private part.
+    Seated {
+        commander: Id,
+    },
+    /// Letters are numbered from 0, in the order owed.
+    Owed {
+        to: Id,
+        letter: Letter,
+    },
+    Sent {
+        letter: u32,
+        deadline: Option<Timestamp>,
+    },
+    /// It is no longer worth sending.
+    Withdrawn {
+        letter: u32,
+    },
+    Away {
+        commander: Id,
+        until: Option<Date>,
+    },
+    Resigned {
+        commander: Id,
+    },
+    /// The umpire has been told of this commander's unread line.
+    Referred {
+        commander: Id,
+    },
+    Extended {
+        until: Timestamp,
+    },
+    /// `round_seen` is a round that a player has a key for, but the log lacks.
+    Paused {
+        reason: String,
+        round_seen: Option<u32>,
+    },
+    Resumed,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Letter {
+    /// The report that opens a round and starts its clock, or ends the game.
+    Report,
+    /// The same again, on request.
+    Copy,
+    /// The first briefing, for someone who joins late.
+    Briefing,
+    /// To the mail in this commit's private part.
+    Answer {
+        is_empty: bool,
+    },
+    Reminder,
+    /// Its words are in the private part.
+    Message {
+        from: Id,
+    },
+    Notice(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -54,6 +128,9 @@ pub struct Submission {
     pub orders: BTreeMap<Id, Arc<Orders>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signal: Option<Signal>,
+    /// When the mail that it came in was written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub written: Option<Timestamp>,
     /// Present if any line could not be read: the units that those lines named.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unread: Option<BTreeSet<Id>>,
@@ -78,4 +155,26 @@ pub struct Resolution {
 pub struct Private {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub addresses: BTreeMap<Id, String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub zones: BTreeMap<Id, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mail: Option<Mail>,
+}
+
+/// A mail from a player, as it was understood.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Mail {
+    pub id: Digest,
+    pub from: Id,
+    pub message_id: Option<String>,
+    pub sheet: Sheet,
+    /// Whether its orders were only to be checked.
+    pub is_trial: bool,
+    pub wants_help: bool,
+    pub wants_status: bool,
+    pub remarks: Vec<String>,
+    pub passed_over: Vec<String>,
+    /// Each with who it is for.
+    pub messages: Vec<(Id, String)>,
 }

@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use jiff::Timestamp;
+
 use super::entry::{Commit, Entry, Opening, Resolution, Start, Submission};
+use super::letters::Correspondence;
 use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::id::Id;
@@ -25,8 +28,12 @@ pub struct State {
     pub latest: Vec<(Digest, Arc<Resolution>)>,
     /// What the latest report must announce.
     pub notices: Vec<String>,
+    /// What has been announced since, for the next report.
+    pub(super) announced: Vec<String>,
     revision: u32,
-    pub addresses: BTreeMap<Id, String>,
+    pub post: Correspondence,
+    /// How many commits have been applied.
+    pub commits: usize,
     /// The hash of the last commit.
     pub receipt: Digest,
 }
@@ -35,8 +42,8 @@ pub struct State {
 pub struct Round {
     pub opening: Opening,
     pub desks: BTreeMap<Id, Desk>,
-    /// What the report of this round will announce.
-    notices: Vec<String>,
+    pub opened: Timestamp,
+    pub extended: Option<Timestamp>,
 }
 
 /// What one commander has sent in the open round.
@@ -46,6 +53,13 @@ pub struct Desk {
     pub signal: Option<Signal>,
     /// Present while a line is unread: the units that still need theirs sent again.
     pub unread: Option<BTreeSet<Id>>,
+    /// Whether the umpire has been told of that line.
+    pub is_referred: bool,
+    /// When the last submission was stored, and when the latest was written.
+    pub heard: Option<Timestamp>,
+    pub written: Option<Timestamp>,
+    /// When each unit's orders were written.
+    pub ordered: BTreeMap<Id, Timestamp>,
 }
 
 impl Desk {
@@ -53,7 +67,11 @@ impl Desk {
         self.has_answered && self.unread.is_none()
     }
 
-    fn take(&mut self, submission: &Submission) {
+    fn take(&mut self, submission: &Submission, time: Timestamp) {
+        let written = submission.written.unwrap_or(time);
+        (self.heard, self.written) = (Some(time), self.written.max(Some(written)));
+        self.ordered.extend(submission.orders.keys().map(|&unit| (unit, written)));
+        self.is_referred &= submission.unread.is_none();
         let is_ready = submission.signal == Some(Signal::Ready) && submission.unread.is_none();
         let has_orders = !submission.orders.is_empty();
         self.has_answered |= has_orders || is_ready;
@@ -116,42 +134,53 @@ impl State {
             last_round: 0,
             latest: Vec::new(),
             notices: Vec::new(),
+            announced: Vec::new(),
             revision: start.revision,
-            addresses: BTreeMap::new(),
+            post: Correspondence::default(),
+            commits: 0,
             receipt: Digest::default(),
             start,
         }
     }
 
     pub fn apply(&mut self, commit: &Commit) -> Result<()> {
-        if let Some(private) = &commit.private {
-            self.addresses.extend(private.addresses.clone());
-        }
+        self.take_private(commit);
         for entry in &commit.entries {
-            self.enter(entry)
+            self.enter(entry, commit.time)
                 .ok_or_else(|| damage("this line records something that cannot follow from those before"))?;
         }
-        self.receipt = commit.hash;
+        (self.receipt, self.commits) = (commit.hash, self.commits + 1);
         Ok(())
     }
 
-    fn enter(&mut self, entry: &Entry) -> Option<()> {
+    fn enter(&mut self, entry: &Entry, time: Timestamp) -> Option<()> {
         match entry {
             Entry::Started(start) if self.last_round == 0 => {
                 start.events.iter().try_for_each(|event| self.battle.apply(event))
             }
             Entry::Opened(opening) if opening.round > self.last_round => {
                 self.last_round = opening.round;
-                self.round = Some(Round { opening: opening.clone(), desks: BTreeMap::new(), notices: Vec::new() });
+                self.round =
+                    Some(Round { opening: opening.clone(), desks: BTreeMap::new(), opened: time, extended: None });
                 Some(())
             }
             Entry::Started(_) | Entry::Opened(_) => None,
             Entry::Submitted(submission) => {
                 let round = self.round.as_mut().filter(|round| round.opening.round == submission.round)?;
-                round.desks.entry(submission.commander).or_default().take(submission);
+                round.desks.entry(submission.commander).or_default().take(submission, time);
                 submission.orders.iter().try_for_each(|(unit, orders)| self.battle.order(*unit, orders.clone()))
             }
             Entry::Resolved(resolution) => self.resolve(resolution),
+            Entry::Closed { events } => {
+                self.round.take()?;
+                self.notices = std::mem::take(&mut self.announced);
+                events.iter().try_for_each(|event| self.battle.apply(event))
+            }
+            Entry::Announced(text) => {
+                self.announced.extend((!self.announced.contains(text)).then(|| text.clone()));
+                Some(())
+            }
+            Entry::Post(postal) => self.enter_postal(postal, time),
         }
     }
 
@@ -161,7 +190,7 @@ impl State {
             self.latest.clear();
         }
         self.latest.push((round.opening.commitment, resolution.clone()));
-        self.notices = round.notices;
+        self.notices = std::mem::take(&mut self.announced);
         let missing = listed(resolution.missing.iter().map(|&id| self.name_of(id)), "and");
         match (resolution.forced, missing.is_empty()) {
             (true, true) => self.notices.push("The umpire forced this turn before the deadline.".to_owned()),

@@ -2,6 +2,7 @@
 
 use super::state::State;
 use crate::id::Id;
+use crate::post::moment;
 use crate::rules::Unit;
 use crate::view::{Call, Event, Known, Proof, View};
 
@@ -37,11 +38,12 @@ impl State {
                 .filter(is_told)
                 .cloned()
                 .collect(),
-            notices: self.notices.clone(),
+            notices: [&self.notices[..], &self.announced].concat(),
             call: self.round.as_ref().map(|round| Call {
                 round: round.opening.round,
                 commitment: round.opening.commitment,
-                deadline: None,
+                deadline: self.deadline().map(|deadline| moment(deadline, self.zone_of(commander))),
+                is_by_mail: self.post.pace.is_some(),
                 is_owed: commander.is_some_and(|commander| round.opening.owing.contains(&commander)),
             }),
             proofs: (self.latest.iter())

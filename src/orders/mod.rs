@@ -8,10 +8,12 @@ mod names;
 mod place;
 mod sentence;
 mod sheet;
+mod sorting;
 mod subject;
 mod syntax;
 mod vocabulary;
 
 pub use names::{Listed, Roster, Standing};
 pub use sheet::{Line, MAX_MEGABYTES, Sheet, Signal, Veto};
+pub use sorting::Likeness;
 pub use syntax::*;

@@ -37,7 +37,7 @@ pub type Line<'a> = (usize, &'a str);
 /// A rule set's objection to a clause: the cause, and the remedy.
 pub type Veto = (String, String);
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sheet {
     pub orders: BTreeMap<Id, Orders>,
     pub signal: Option<Signal>,

@@ -1,6 +1,7 @@
 //! Turns a `View` into words and maps. Nothing here can reach the state of a game.
 
 mod chart;
+mod letter;
 pub mod map;
 mod muster;
 mod narrative;
@@ -10,6 +11,7 @@ mod readback;
 mod summary;
 mod telling;
 
+pub use letter::{Envelope, HELP, Note};
 pub use page::{Picture, Report, headline, position};
 pub use readback::ReadBack;
 

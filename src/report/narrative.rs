@@ -120,8 +120,8 @@ impl Teller<'_> {
 
     fn tell(&self, event: &Event) -> Option<Told> {
         match event {
-            Event::Countered { unit, counter } => {
-                let counter = self.known(*unit)?.command.as_ref()?.orders.counters.get((*counter)?)?;
+            Event::Countered { counter, .. } => {
+                let (_, counter) = counter.as_ref()?;
                 did(format!("acted on its order \"{}\"", self.counter(counter)), "R3")
             }
             Event::Hindered { by, .. } => aside(self.hindrance(*by), ""),

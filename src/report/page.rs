@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use super::letter::Envelope;
 use super::muster::Roll;
 use super::narrative::Section;
 use super::telling::Teller;
@@ -21,6 +22,9 @@ const ORDERS_GUIDE: &str = "Write one order to a line: the unit, then what it is
 pub enum Picture<'a> {
     /// SVG, for a file.
     Inline(&'a str),
+    /// A PNG with this content id, for a mail.
+    Attached(&'a str),
+    None,
 }
 
 pub struct Report {
@@ -54,6 +58,7 @@ struct Text<'a> {
 struct Html<'a> {
     report: &'a Report,
     picture: Picture<'a>,
+    envelope: Option<&'a Envelope>,
 }
 
 #[derive(Template)]
@@ -119,8 +124,15 @@ impl Report {
         rendered(&Text { report: self })
     }
 
-    pub fn html(&self, picture: Picture) -> Result<String> {
-        rendered(&Html { report: self, picture })
+    pub fn html(&self, picture: Picture, envelope: Option<&Envelope>) -> Result<String> {
+        rendered(&Html { report: self, picture, envelope })
+    }
+
+    /// Leaves out the long parts, for a mail that has the whole attached.
+    pub fn abridged(&mut self) -> &Self {
+        (self.sections, self.rolls) = (Vec::new(), Vec::new());
+        self.notices.push("The whole report is too long to show here, and is attached.".to_owned());
+        self
     }
 }
 
@@ -133,20 +145,24 @@ pub fn stage(view: &View) -> String {
     }
 }
 
-fn due(view: &View) -> Option<String> {
+pub fn due(view: &View) -> Option<String> {
     let call = view.call.as_ref()?;
     let what = format!("{} for turn {}", if view.midway { "Counter-moves" } else { "Orders" }, view.turn + 1);
     Some(match &call.deadline {
         _ if view.seat.is_some() && !call.is_owed => "You have no unit that can be ordered now.".to_owned(),
         Some(deadline) => format!("{what} are due by {deadline}."),
-        None => format!("{what} are open, with no deadline."),
+        None => format!("{what} are open."),
     })
 }
 
 fn how_to_answer(view: &View) -> String {
     let which = if view.midway { "Only units that may counter-move can be ordered now. " } else { "" };
+    let (how, more) = match view.call.as_ref().is_some_and(|call| call.is_by_mail) {
+        true => ("Reply with", " Write \"help\" for what else you can say."),
+        false => ("Send the umpire", ""),
+    };
     format!(
-        "{which}Send the umpire your orders, one to a line, or just \"ready\" if the standing orders will do. For example:"
+        "{which}{how} your orders, one to a line, or just \"ready\" if the standing orders will do.{more} For example:"
     )
 }
 

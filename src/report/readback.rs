@@ -13,8 +13,8 @@ use crate::words::{count, listed};
 #[template(path = "readback.txt")]
 pub struct ReadBack {
     pub heading: String,
-    /// Where the lines came from, to put before their numbers.
-    pub source: String,
+    /// The file that the lines came from. Those of a mail have no numbers that its writer could see.
+    pub source: Option<String>,
     pub faults: Vec<Fault>,
     pub units: Vec<Reading>,
     /// What the other units will do, and what was signalled.
@@ -66,12 +66,19 @@ impl ReadBack {
                 if view.midway { "counter-moves" } else { "orders" },
                 view.turn + 1
             ),
-            source: "Line ".to_owned(),
+            source: None,
             faults: sheet.faults.clone(),
             units: ordered.into_iter().map(|forecast| teller.reading(sheet, forecast)).collect(),
             remarks,
             forecasts,
         }
+    }
+
+    /// Leaves out the long parts, for a mail that has the whole attached.
+    pub fn abridge(&mut self) {
+        self.remarks =
+            vec![format!("Orders for {} were read. The whole read-back is attached.", count(self.units.len(), "unit"))];
+        self.units.clear();
     }
 
     pub fn text(&self) -> Result<String> {

@@ -106,6 +106,10 @@ impl Teller<'_> {
 
     pub fn outcome(&self, outcome: &Outcome) -> String {
         let why = match outcome.broken[..] {
+            [] if outcome.conceded => capitalised(&format!(
+                "{} resigned",
+                self.side(self.view.terms.enemy_of(outcome.winner.unwrap_or_default()).id)
+            )),
             [] => "The day is over".to_owned(),
             [side] => capitalised(&format!("{} could take no more", self.side(side))),
             _ => "Both armies are spent".to_owned(),

@@ -34,7 +34,8 @@ impl Battle {
                 }
             }
             Event::Countered { unit, counter } => {
-                self.unit_mut(*unit)?.command.counter = counter.map(|number| (number, Progress::default()));
+                self.unit_mut(*unit)?.command.counter =
+                    counter.as_ref().map(|(number, _)| (*number, Progress::default()));
             }
             Event::Progressed { unit, progress } => {
                 let command = &mut self.unit_mut(*unit)?.command;

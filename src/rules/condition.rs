@@ -29,6 +29,7 @@ pub fn choose_orders(play: &mut Play, rules: &dyn Rules, units: &[usize], half: 
         // One that is still true carries on where it left off, and starts again once it is finished.
         let is_finished = counter.is_some() && command.steps().is_empty();
         if counter != command.counter.map(|(number, _)| number) || is_finished {
+            let counter = counter.map(|number| (number, command.orders.counters[number].clone()));
             events.push(Event::Countered { unit: battle.units[unit].id, counter });
         }
     }

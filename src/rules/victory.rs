@@ -55,7 +55,7 @@ impl Victory {
             let standing = [0, 1].map(|rank| (!is_broken[rank], score[rank].total()));
             let winner = (standing[0] != standing[1]).then(|| terms.sides[usize::from(standing[1] > standing[0])].id);
             let broken = (0..2).filter(|&rank| is_broken[rank]).map(|rank| terms.sides[rank].id).collect();
-            play.emit(Event::Over(Outcome { winner, broken }));
+            play.emit(Event::Over(Outcome { winner, broken, conceded: false }));
         }
     }
 

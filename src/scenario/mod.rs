@@ -3,7 +3,6 @@
 mod build;
 mod field;
 mod file;
-mod quotes;
 mod troops;
 
 use std::sync::Arc;
@@ -21,8 +20,25 @@ use crate::id::Id;
 /// The largest scenario file.
 pub const MAX_MEGABYTES: u64 = 4;
 
-/// The scenarios compiled into the binary, by name.
-pub const BUILT_IN: &[(&str, &str)] = &[("ford", include_str!("../../games/ford.toml"))];
+/// A scenario that is compiled into the binary.
+pub struct BuiltIn {
+    pub name: &'static str,
+    pub text: &'static str,
+    /// The orders that the demonstration sends.
+    pub script: &'static str,
+}
+
+macro_rules! built_in {
+    ($($name:literal),*) => {
+        &[$(BuiltIn {
+            name: $name,
+            text: include_str!(concat!("../../games/", $name, ".toml")),
+            script: include_str!(concat!("../../games/demos/", $name, ".orders")),
+        }),*]
+    };
+}
+
+pub const BUILT_IN: &[BuiltIn] = built_in!("ford");
 
 /// A rule set's house values, by name.
 pub type HouseValues = serde_json::Map<String, serde_json::Value>;

@@ -45,6 +45,10 @@ impl Home {
         GameDir { name: name.to_owned(), path: self.path("games").join(name) }
     }
 
+    pub fn log_of(&self, game: &str) -> PathBuf {
+        self.place_for(game).log()
+    }
+
     pub fn game(&self, name: &str) -> Result<GameDir> {
         let game = self.place_for(name);
         if is_game_name(name) && game.path.is_dir() {

@@ -3,6 +3,8 @@
 pub mod chain;
 mod files;
 mod home;
+mod index;
 
 pub use files::{Lock, decode, read_limited, read_text, write_file, write_synced};
 pub use home::{GameDir, Home, Secrets};
+pub use index::{Index, stamp};

@@ -6,7 +6,7 @@ use super::piece::{Group, Progress, Status};
 use crate::dice::Roll;
 use crate::geometry::{Facing, Length, Point, Pose};
 use crate::id::Id;
-use crate::orders::Pace;
+use crate::orders::{Counter, Pace};
 use crate::scenario::{Formation, Terrain};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ pub enum Event {
     /// The unit takes up one of its `if` orders afresh, or goes back to its plain order.
     Countered {
         unit: Id,
-        counter: Option<usize>,
+        counter: Option<(usize, Counter)>,
     },
     Progressed {
         unit: Id,
@@ -311,6 +311,9 @@ pub struct Outcome {
     pub winner: Option<Id>,
     /// The sides that had lost too much to go on. With none, time ran out.
     pub broken: Vec<Id>,
+    /// Whether the loser resigned.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub conceded: bool,
 }
 
 impl Event {

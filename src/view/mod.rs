@@ -6,8 +6,6 @@ mod piece;
 
 use std::sync::Arc;
 
-use jiff::Timestamp;
-
 pub use event::*;
 pub use forecast::{Balk, Forecast, Prospect};
 pub use piece::{Command, Group, Mood, Piece, Progress, Spot, Status};
@@ -62,7 +60,9 @@ pub struct Known {
 pub struct Call {
     pub round: u32,
     pub commitment: Digest,
-    pub deadline: Option<Timestamp>,
+    /// In this seat's own time zone.
+    pub deadline: Option<String>,
+    pub is_by_mail: bool,
     /// Whether this seat has anything to order.
     pub is_owed: bool,
 }

@@ -2,6 +2,19 @@
 
 mod battles;
 mod cases;
+mod clients;
+mod clock;
+mod club;
+mod commands;
+mod docs;
 mod generate;
 mod language;
+mod layers;
+mod log;
+mod mail;
+mod mishaps;
+mod replies;
+mod reports;
+mod scenarios;
+mod servers;
 mod table;

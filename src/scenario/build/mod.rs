@@ -10,9 +10,10 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use super::file::File;
-use super::{Base, Formation, HouseValues, Kind, Scenario, Terms, quotes};
+use super::{Base, Formation, HouseValues, Kind, Scenario, Terms};
 use crate::error::{Result, Slip, choose_from, likeliest};
 use crate::id::Id;
+use crate::quotes;
 
 const MAX_NAME: usize = 80;
 const MAX_PROSE: usize = 5_000;

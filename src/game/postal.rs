@@ -1,0 +1,65 @@
+//! Records what happens to a game in the post.
+
+use jiff::Timestamp;
+
+use super::Game;
+use super::submit::submission;
+use crate::error::Result;
+use crate::history::{Entry, Letter, Mail, Postal, Private, Submission};
+use crate::id::Id;
+use crate::orders::Line;
+use crate::view::{Event, Outcome};
+
+/// Everything that one mail asks for, besides what is in its `Mail`.
+#[derive(Default)]
+pub struct Delivery<'a> {
+    /// The order lines, if they are to be stored.
+    pub lines: Option<Vec<Line<'a>>>,
+    pub written: Timestamp,
+    pub zone: Option<String>,
+    pub changes: Vec<Postal>,
+    /// Each with who it is for.
+    pub letters: Vec<(Id, Letter)>,
+}
+
+pub(super) fn owed(to: Id, letter: Letter) -> Entry {
+    Entry::Post(Postal::Owed { to, letter })
+}
+
+impl Game {
+    /// That letter, for each commander who gets mail.
+    pub(super) fn owed_to_all(&self, letter: &Letter) -> Vec<Entry> {
+        self.state.correspondents().map(|to| owed(to, letter.clone())).collect()
+    }
+
+    pub fn record(&mut self, postal: Vec<Postal>, now: Timestamp) -> Result<()> {
+        self.commit(now, postal.into_iter().map(Entry::Post).collect(), Private::default())
+    }
+
+    /// Commits a mail, what it changes and the answers that it is owed, all at once.
+    pub fn take_mail(&mut self, mail: Mail, delivery: Delivery, now: Timestamp) -> Result<()> {
+        let from = mail.from;
+        let stored = delivery
+            .lines
+            .filter(|_| !mail.sheet.is_blank())
+            .map(|lines| submission(self.state.last_round, from, &lines, &mail.sheet));
+        let mut entries: Vec<Entry> = stored
+            .map(|stored| Entry::Submitted(Submission { written: Some(delivery.written), ..stored }))
+            .into_iter()
+            .collect();
+        let is_resigning = delivery.changes.contains(&Postal::Resigned { commander: from });
+        entries.extend(delivery.changes.into_iter().map(Entry::Post));
+        entries.extend(delivery.letters.into_iter().map(|(to, letter)| owed(to, letter)));
+        let scenario = self.state.scenario();
+        let side = scenario.commander(from.as_str())?.side;
+        let mut allies = scenario.commanders.iter().filter(|other| other.side == side && other.id != from);
+        if is_resigning && allies.all(|ally| self.state.player(ally.id).has_resigned) {
+            let outcome =
+                Outcome { winner: Some(scenario.terms.enemy_of(side).id), broken: Vec::new(), conceded: true };
+            entries.push(Entry::Closed { events: vec![Event::Over(outcome)] });
+            entries.extend(self.owed_to_all(&Letter::Report));
+        }
+        let zones = delivery.zone.map(|zone| (from, zone)).into_iter().collect();
+        self.commit(now, entries, Private { zones, mail: Some(mail), ..Private::default() })
+    }
+}

@@ -1,0 +1,163 @@
+//! What the log knows of a game's mail: who plays, what is owed to them, and when the round falls due.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+
+use super::entry::{Commit, Letter, Postal};
+use super::state::{Round, State};
+use crate::dice::Digest;
+use crate::id::Id;
+use crate::post::Pace;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Correspondence {
+    pub pace: Option<Pace>,
+    pub players: BTreeMap<Id, Player>,
+    /// Every letter there has been. A letter's number is its place here.
+    pub letters: Vec<Owing>,
+    /// The mail that has been acted on.
+    pub received: BTreeSet<Digest>,
+    /// Why the clock is stopped.
+    pub pause: Option<String>,
+    /// The highest round that any player has been seen to hold a key for.
+    pub round_seen: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Player {
+    /// `None` in an export, and for someone who plays by file.
+    pub address: Option<String>,
+    pub zone: Option<String>,
+    /// How many people have had this seat. Keys depend on it.
+    pub tenure: u32,
+    pub away_until: Option<Date>,
+    pub has_resigned: bool,
+    /// The lines of theirs that have been reported as unread.
+    pub told_unread: BTreeSet<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Owing {
+    pub to: Id,
+    pub letter: Letter,
+    /// The commit that owes it, from 0, and its time.
+    pub commit: usize,
+    pub since: Timestamp,
+    /// The round that was open, or else the last.
+    pub round: u32,
+    /// When it was sent or withdrawn.
+    pub settled: Option<Timestamp>,
+    /// The deadline that it gave.
+    pub deadline: Option<Timestamp>,
+}
+
+impl State {
+    pub(super) fn take_private(&mut self, commit: &Commit) {
+        let Some(private) = &commit.private else { return };
+        let players = &mut self.post.players;
+        private
+            .addresses
+            .iter()
+            .for_each(|(id, address)| players.entry(*id).or_default().address = Some(address.clone()));
+        private.zones.iter().for_each(|(id, zone)| players.entry(*id).or_default().zone = Some(zone.clone()));
+        if let Some(mail) = &private.mail {
+            self.post.received.insert(mail.id);
+            players
+                .entry(mail.from)
+                .or_default()
+                .told_unread
+                .extend(mail.sheet.faults.iter().map(|fault| fault.excerpt.clone()));
+        }
+    }
+
+    pub(super) fn enter_postal(&mut self, postal: &Postal, time: Timestamp) -> Option<()> {
+        let post = &mut self.post;
+        match postal {
+            Postal::Paced(pace) => post.pace = Some(pace.clone()),
+            Postal::Seated { commander } => {
+                let player = post.players.entry(*commander).or_default();
+                *player = Player { tenure: player.tenure + 1, address: player.address.take(), ..Player::default() };
+                if let Some(round) = self.round.as_mut().filter(|round| !round.opening.owing.contains(commander)) {
+                    round.opening.owing.extend(self.battle.owing().into_iter().filter(|owing| owing == commander));
+                }
+                // What was owed to the last holder of the seat is not for the next.
+                post.letters
+                    .iter_mut()
+                    .filter(|owing| owing.to == *commander)
+                    .for_each(|owing| owing.settled = owing.settled.or(Some(time)));
+            }
+            Postal::Owed { to, letter } => {
+                let (commit, round) = (self.commits, self.last_round);
+                post.letters.push(Owing {
+                    to: *to,
+                    letter: letter.clone(),
+                    commit,
+                    since: time,
+                    round,
+                    settled: None,
+                    deadline: None,
+                });
+            }
+            Postal::Sent { letter, deadline } => {
+                let owing = post.letters.get_mut(*letter as usize)?;
+                (owing.settled, owing.deadline) = (Some(time), *deadline);
+            }
+            Postal::Withdrawn { letter } => post.letters.get_mut(*letter as usize)?.settled = Some(time),
+            Postal::Away { commander, until } => post.players.entry(*commander).or_default().away_until = *until,
+            Postal::Resigned { commander } => {
+                post.players.entry(*commander).or_default().has_resigned = true;
+                let round = self.round.as_mut()?;
+                round.opening.owing.retain(|owing| owing != commander);
+                round.desks.remove(commander);
+            }
+            Postal::Referred { commander } => self.round.as_mut()?.desks.get_mut(commander)?.is_referred = true,
+            Postal::Extended { until } => self.round.as_mut()?.extended = Some(*until),
+            Postal::Paused { reason, round_seen } => {
+                post.pause = Some(reason.clone());
+                post.round_seen = post.round_seen.max(round_seen.unwrap_or(0));
+            }
+            Postal::Resumed => post.pause = None,
+        }
+        Some(())
+    }
+
+    pub fn player(&self, commander: Id) -> Player {
+        self.post.players.get(&commander).cloned().unwrap_or_default()
+    }
+
+    /// The commanders who get mail.
+    pub fn correspondents(&self) -> impl Iterator<Item = Id> {
+        self.post.players.iter().filter(|(_, player)| player.address.is_some()).map(|(id, _)| *id)
+    }
+
+    /// The letters of the open round.
+    pub fn letters_of(&self, round: &Round) -> impl Iterator<Item = &Owing> {
+        let number = round.opening.round;
+        self.post.letters.iter().rev().take_while(move |owing| owing.round == number)
+    }
+
+    /// When the open round's orders are due. There is no deadline until its report has gone to somebody.
+    pub fn deadline(&self) -> Option<Timestamp> {
+        let round = self.round.as_ref().filter(|_| self.post.pause.is_none())?;
+        let reports = self.letters_of(round).filter(|owing| owing.letter == Letter::Report);
+        Some(self.put_off(round, reports.filter_map(|owing| owing.deadline).chain(round.extended).max()?))
+    }
+
+    /// `deadline`, or else the day after the last of those who owe orders is back.
+    pub fn put_off(&self, round: &Round, deadline: Timestamp) -> Timestamp {
+        let returns = round.opening.owing.iter().filter_map(|commander| self.post.players.get(commander)?.away_until);
+        returns.filter_map(|until| Some(self.post.pace.as_ref()?.hour_on(until, 1))).fold(deadline, Timestamp::max)
+    }
+
+    pub fn resigned(&self) -> Vec<Id> {
+        self.post.players.iter().filter(|(_, player)| player.has_resigned).map(|(id, _)| *id).collect()
+    }
+
+    /// The zone in which that commander is told the time.
+    pub fn zone_of(&self, commander: Option<Id>) -> &str {
+        let own = commander.and_then(|commander| self.post.players.get(&commander)?.zone.as_deref());
+        own.or(self.post.pace.as_ref().map(|pace| pace.zone.as_str())).unwrap_or("UTC")
+    }
+}

@@ -1,0 +1,92 @@
+//! Plays a built-in battle through the post, with scripted players who answer the mail that they are sent.
+
+use std::cell::Cell;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::Office;
+use crate::error::{AtPath, Error, Result, choose_from};
+use crate::game::{Game, Record, Setup, load_scenario};
+use crate::post::{Config, Incoming, Outgoing, Pace};
+use crate::scenario::BUILT_IN;
+use crate::store::{Home, write_file};
+
+/// The lines under each `[TURN COMMANDER]` heading of a script.
+fn orders<'a>(script: &'a str, turn: u32, commander: &str) -> &'a str {
+    let section = script.split_once(&format!("[{turn} {commander}]\n")).map_or("", |(_, rest)| rest);
+    section.split("\n[").next().unwrap_or_default()
+}
+
+/// Plays the battle in `folder`, telling `progress` of each turn, and returns the folder of the last reports.
+pub fn demo(name: &str, folder: &Path, progress: &dyn Fn(&str) -> Result<()>) -> Result<PathBuf> {
+    let unscripted = || {
+        Error::new(
+            format!("there is no demonstration of \"{name}\""),
+            choose_from(name, BUILT_IN.iter().map(|built_in| built_in.name)),
+        )
+    };
+    let script =
+        BUILT_IN.iter().find(|built_in| built_in.name == name).ok_or_else(unscripted)?.script.replace("\r\n", "\n");
+    // A folder with settings in it could send real mail.
+    if folder.read_dir().is_ok_and(|mut files| files.next().is_some()) {
+        return Err(Error::new(format!("{} is not empty", folder.display()), "Name a new folder with --out."));
+    }
+    let (home, time) = (Home::new(Some(folder.to_owned()))?, Cell::new(Timestamp::now()));
+    let clock = || time.replace(time.get() + SignedDuration::from_secs(1));
+    let scenario = load_scenario(name)?;
+    let players: Vec<_> = scenario
+        .commanders
+        .iter()
+        .map(|commander| (commander.id.to_string(), format!("{}@example.org", commander.id)))
+        .collect();
+    let seed = script.lines().find_map(|line| line.strip_prefix("seed ")).map(str::to_owned);
+    let setup = Setup {
+        name: name.to_owned(),
+        scenario,
+        players: players.clone(),
+        zones: Vec::new(),
+        pace: Pace::parse(None, &Config::default())?,
+        seed,
+    };
+    Game::create(&home, setup, clock())?.write_reports()?;
+    loop {
+        let tally = Office::open(&home, &clock)?.tick()?;
+        tally.troubles.into_iter().try_for_each(Err)?;
+        tally.resolved.iter().try_for_each(|(_, headline)| progress(headline))?;
+        let Record { state, dir, .. } = Record::read(&home, name)?;
+        let Some(round) = &state.round else { return Ok(dir.reports(state.battle.turn)) };
+        time.set(time.get() + SignedDuration::from_hours(20));
+        let mut replies = Vec::new();
+        for (commander, address) in
+            players.iter().filter(|(commander, _)| round.missing().iter().any(|owing| owing.as_str() == commander))
+        {
+            let path = latest_mail(&home.path("outbox"), commander)?;
+            let raw = fs::read(&path).at("read", &path)?;
+            let sent = Incoming::parse(&raw).ok_or_else(|| Error::internal("our own mail cannot be read"))?;
+            let text = format!("{}\nready\n", orders(&script, state.battle.turn_in_hand(), commander).trim());
+            let id = format!("demo.{}.{commander}.{}", round.opening.round, clock().as_second());
+            let reply = Outgoing {
+                to: Config::default().address().to_owned(),
+                subject: format!("Re: {}", sent.subject),
+                id,
+                answers: sent.message_id,
+                text,
+                ..Outgoing::default()
+            };
+            let path = replies.push_mut(
+                home.path("replies").join(format!("{name}-round-{:02}-{commander}.eml", round.opening.round)),
+            );
+            write_file(path, reply.as_from_a_person(address, clock())?.formatted())?;
+        }
+        Office::open(&home, &clock)?.receive(&replies)?.troubles.into_iter().try_for_each(Err)?;
+    }
+}
+
+fn latest_mail(outbox: &Path, commander: &str) -> Result<PathBuf> {
+    let files = fs::read_dir(outbox).at("read", outbox)?.flatten().map(|entry| entry.path());
+    let theirs = files
+        .filter(|path| path.file_name().is_some_and(|name| name.to_string_lossy().contains(&format!("-{commander}-"))));
+    theirs.max().ok_or_else(|| Error::internal(format!("no mail was written for {commander}")))
+}

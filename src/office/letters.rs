@@ -1,0 +1,192 @@
+//! Writes the mail that a game owes, as of the commit that owes it.
+
+use jiff::Timestamp;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use crate::error::{Error, Result};
+use crate::game::{Record, read_back};
+use crate::history::{Letter, Mail, Owing, State};
+use crate::id::Id;
+use crate::post::{Config, Outgoing, Token, html_to_text, moment};
+use crate::report::{Envelope, HELP, Note, Picture, Report, map};
+use crate::rules;
+use crate::store::Secrets;
+use crate::view::View;
+use crate::words::listed;
+
+/// Gmail clips HTML at about 102 kB.
+const MAX_HTML: usize = 80_000;
+const IN_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'@').remove(b'.').remove(b'-').remove(b'_').remove(b'/');
+
+pub fn token(record: &Record, secrets: &Secrets, commander: Id, round: u32) -> Token {
+    let tenure = record.state.post.players.get(&commander).map_or(0, |player| player.tenure);
+    Token::new(&record.dir.name, round, &format!("{commander}/{tenure}"), &secrets.keys)
+}
+
+/// A letter with its map still to be drawn.
+pub struct Draft {
+    pub mail: Outgoing,
+    pub svg: Option<String>,
+    /// The deadline that it gives.
+    pub deadline: Option<Timestamp>,
+    /// A name for its file.
+    pub name: String,
+}
+
+/// The text of a letter in each form that a client might quote, for telling it from what the player typed.
+pub fn as_quoted(record: &Record, config: &Config, reader: Id, number: u32) -> Vec<String> {
+    let owing = record.state.post.letters.get(number as usize).filter(|owing| owing.to == reader);
+    let draft = owing.and_then(|owing| write(record, config, number, owing.deadline).ok());
+    draft.map_or(Vec::new(), |Draft { mail, .. }| {
+        mail.html.and_then(|html| html_to_text(&html)).into_iter().chain([mail.text]).collect()
+    })
+}
+
+/// The deadline that this letter gives if it is sent now. A report starts the clock.
+pub fn deadline_for(state: &State, owing: &Owing, now: Timestamp) -> Option<Timestamp> {
+    let round =
+        state.round.as_ref().filter(|round| round.opening.round == owing.round && state.post.pause.is_none())?;
+    let pace = state.post.pace.as_ref()?;
+    let fresh = (owing.letter == Letter::Report).then(|| state.put_off(round, pace.deadline(now)));
+    fresh.max(state.deadline())
+}
+
+pub fn write(record: &Record, config: &Config, number: u32, deadline: Option<Timestamp>) -> Result<Draft> {
+    let owing = &record.state.post.letters[number as usize];
+    let (commit, reader) = (&record.commits[owing.commit], owing.to);
+    let state =
+        record.state_when(|state| state.commits > if owing.letter == Letter::Briefing { 0 } else { owing.commit })?;
+    let mut view = state.view(Some(reader));
+    if let Some(call) = &mut view.call {
+        call.deadline = deadline.map(|deadline| moment(deadline, state.zone_of(Some(reader))));
+    }
+    let token = token(record, &record.dir.secrets()?, reader, owing.round);
+    let (address, key) = (utf8_percent_encode(config.address(), IN_URL), format!("[{token}]"));
+    let envelope = Envelope {
+        marks: token.marks(number),
+        mailto: format!("mailto:{address}?subject={}", utf8_percent_encode(&key, IN_URL)),
+    };
+    let private = commit.private.as_ref().and_then(|private| private.mail.as_ref());
+    let private = || {
+        private.ok_or_else(|| {
+            Error::new(
+                "this log has lost the mail that a letter answers",
+                "Restore the log from a backup, not from an export.",
+            )
+        })
+    };
+    let (turn, picture) = (view.turn + 1, Picture::Attached(Outgoing::MAP));
+    let (mut mail, mut svg) = (Outgoing::default(), None);
+    let (kind, topic, note) = match &owing.letter {
+        Letter::Report | Letter::Copy | Letter::Briefing => {
+            if owing.letter == Letter::Briefing {
+                view.call = None;
+            }
+            let (mut report, drawing) = (Report::new(&view, &rules::advise(&view)?), map::svg(&view)?);
+            let mut html = report.html(picture, Some(&envelope))?;
+            mail.text = envelope.around(&report.text()?);
+            if html.len() > MAX_HTML {
+                mail.attachments.push((
+                    "report.html".to_owned(),
+                    "text/html; charset=utf-8",
+                    report.html(Picture::Inline(&drawing), None)?.into(),
+                ));
+                html = report.abridged().html(picture, Some(&envelope))?;
+            }
+            (mail.html, svg) = (Some(html), Some(drawing));
+            ("report", report.stage.to_lowercase().replace("briefing: ", "briefing, "), None)
+        }
+        Letter::Answer { .. } => {
+            let before = record.state_when(|state| state.commits >= owing.commit)?.view(Some(reader));
+            let (topic, note) = answer(&state, &before, &view, private()?)?;
+            svg = note
+                .reading
+                .as_ref()
+                .filter(|reading| !reading.units.is_empty())
+                .map(|reading| map::plan_svg(&before, &reading.forecasts))
+                .transpose()?;
+            mail.answers.clone_from(&private()?.message_id);
+            ("answer", topic, Some(note))
+        }
+        Letter::Reminder => {
+            let has_unread = state.round.as_ref().is_some_and(|round| round.desk(reader).unread.is_some());
+            let why = if has_unread {
+                "A line of your last mail could not be read, so you are not yet in."
+            } else {
+                "Your orders have not come yet."
+            };
+            let what = "Reply with orders, or with \"ready\" if the standing ones will do. Otherwise they carry on at the deadline.";
+            ("reminder", format!("reminder for turn {turn}"), Some(Note::new(&view, vec![format!("{why} {what}")])))
+        }
+        Letter::Message { from } => {
+            let texts = private()?
+                .messages
+                .iter()
+                .filter(|(to, _)| *to == reader)
+                .map(|(_, text)| format!("{} writes: \"{text}\"", state.name_of(*from)));
+            let how = format!(
+                "To write back, start a line with \"to {from}:\". Anything else in your reply is read as usual."
+            );
+            (
+                "message",
+                format!("message from {}", state.name_of(*from)),
+                Some(Note::new(&view, texts.chain([how]).collect())),
+            )
+        }
+        Letter::Notice(text) => ("notice", "news".to_owned(), Some(Note::new(&view, vec![text.clone()]))),
+    };
+    if let Some(mut note) = note {
+        let picture = if svg.is_some() { picture } else { Picture::None };
+        mail.text = envelope.around(&note.text()?);
+        let mut html = note.html(picture, &envelope)?;
+        if html.len() > MAX_HTML {
+            mail.attachments.push(("read-back.txt".to_owned(), "text/plain; charset=utf-8", mail.text.clone().into()));
+            note.reading.iter_mut().for_each(|reading| reading.abridge());
+            html = note.html(picture, &envelope)?;
+        }
+        mail.html = Some(html);
+    }
+    let id_of = |number: usize, owing: &Owing| format!("galloper.{:.24}.{number}", record.commits[owing.commit].hash);
+    let first = record.state.post.letters.iter().enumerate().find(|(_, earlier)| earlier.to == reader);
+    mail.thread = first.filter(|(first, _)| *first != number as usize).map(|(number, owing)| id_of(number, owing));
+    mail.id = id_of(number as usize, owing);
+    mail.to = record.state.player(reader).address.unwrap_or_default();
+    mail.subject = format!("{}: {topic} {key}", view.terms.title);
+    Ok(Draft { mail, svg, deadline, name: format!("{}-{number:04}-{reader}-{kind}", record.dir.name) })
+}
+
+/// The acknowledgement, and the words for its subject. `before` is the view that the orders were read against.
+fn answer(state: &State, before: &View, view: &View, mail: &Mail) -> Result<(String, Note)> {
+    let mut note = Note::new(view, mail.remarks.clone());
+    note.passed_over.clone_from(&mail.passed_over);
+    note.reading = (!mail.sheet.is_blank()).then(|| read_back(before, &mail.sheet)).transpose()?;
+    note.paragraphs.extend(HELP.iter().filter(|_| mail.wants_help).map(|line| (*line).to_owned()));
+    let turn = view.turn + 1;
+    let Some(round) = &state.round else { return Ok(("the game is over".to_owned(), note)) };
+    let (desk, missing) = (round.desk(mail.from), round.missing());
+    let others: Vec<&str> =
+        missing.iter().filter(|&&other| other != mail.from).map(|&other| state.name_of(other)).collect();
+    let own = match () {
+        () if !round.opening.owing.contains(&mail.from) => "Nothing is needed from you.",
+        () if desk.is_in() => "You are in.",
+        () if desk.unread.is_some() => {
+            "You are NOT in: send all the lines of each such unit again, mended, or say \"ready\" to go on without them."
+        }
+        () => "You are not in yet.",
+    };
+    let rest = match (&others[..], &state.post.pause) {
+        (_, Some(reason)) => format!("The game is paused: {reason}"),
+        ([], _) if missing.is_empty() => "Everyone is in. The turn runs in about an hour, or at once if all have said \"ready\", unless someone has said \"wait\".".to_owned(),
+        ([], _) => "Everyone else is in.".to_owned(),
+        _ => format!("Not yet in: {}.", listed(&others, "and")),
+    };
+    note.closing = vec![format!("{own} {rest} {}", note.closing.concat())];
+    let topic = match &mail.sheet {
+        _ if mail.is_trial => format!("turn {turn} orders checked"),
+        sheet if !sheet.faults.is_empty() => format!("turn {turn}, a line was NOT read"),
+        sheet if !sheet.is_blank() => format!("turn {turn} orders received"),
+        _ if mail.wants_status || mail.wants_help => format!("turn {turn}"),
+        _ => format!("turn {turn}, no orders taken"),
+    };
+    Ok((topic, note))
+}

@@ -1,0 +1,123 @@
+//! When a game next needs something done, and doing it.
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::Office;
+use crate::error::Result;
+use crate::game::Game;
+use crate::history::{Letter, Postal, Round, State};
+use crate::id::Id;
+use crate::orders::Signal;
+use crate::report::headline;
+
+/// How long a player has to take back an order after it has been read back, or to mend one before the umpire hears.
+const SECOND_THOUGHTS: SignedDuration = SignedDuration::from_hours(1);
+
+fn after(time: Timestamp, wait: SignedDuration) -> Timestamp {
+    time.saturating_add(wait).unwrap_or(time)
+}
+
+/// When the open round will be resolved, if nothing else happens.
+pub fn runs_at(state: &State) -> Option<Timestamp> {
+    let (round, pace) = (state.round.as_ref()?, state.post.pace.as_ref().filter(|_| state.post.pause.is_none())?);
+    let letters = || state.letters_of(round);
+    // Nobody is timed out of a round that they have not been told of.
+    let is_untold = |commander: Id| {
+        letters().any(|owing| owing.to == commander && owing.letter == Letter::Report && owing.settled.is_none())
+    };
+    let late = state
+        .deadline()
+        .filter(|_| !round.missing().into_iter().any(is_untold))
+        .map(|deadline| after(deadline, pace.grace()));
+    let heard = round
+        .desks
+        .values()
+        .filter_map(|desk| desk.heard)
+        .max()
+        .filter(|_| round.missing().is_empty() && round.waiting().is_empty());
+    let early = heard.and_then(|heard| {
+        if round.opening.owing.iter().all(|&commander| round.desk(commander).signal == Some(Signal::Ready)) {
+            return Some(round.opened);
+        }
+        let mut read_backs = letters().filter(|owing| owing.letter == Letter::Answer { is_empty: false });
+        Some(after(read_backs.try_fold(heard, |latest, owing| Some(latest.max(owing.settled?)))?, SECOND_THOUGHTS))
+    });
+    early.into_iter().chain(late).min()
+}
+
+/// Each commander who is not in and has not been reminded of this deadline, with when to do it.
+fn reminders(state: &State, round: &Round) -> Vec<(Id, Timestamp)> {
+    let Some((deadline, pace)) = state.deadline().zip(state.post.pace.as_ref()) else { return Vec::new() };
+    let time = after(deadline, -pace.warning());
+    let needs_none = |commander: Id| {
+        let mut theirs = state.letters_of(round).filter(|owing| owing.to == commander);
+        theirs.any(|owing| {
+            matches!(owing.letter, Letter::Reminder | Letter::Report) && owing.settled.is_none_or(|sent| sent >= time)
+        })
+    };
+    round
+        .missing()
+        .into_iter()
+        .filter(|&id| state.player(id).address.is_some() && !needs_none(id))
+        .map(|id| (id, time))
+        .collect()
+}
+
+/// Each commander with an unread line that the umpire has not heard of, with when to tell.
+fn unmended(round: &Round) -> Vec<(Id, Timestamp)> {
+    let desks = round.desks.iter().filter(|(_, desk)| desk.unread.is_some() && !desk.is_referred);
+    desks.filter_map(|(id, desk)| Some((*id, after(desk.heard?, SECOND_THOUGHTS)))).collect()
+}
+
+pub fn next_due(state: &State) -> Option<Timestamp> {
+    let round = state.round.as_ref().filter(|_| state.post.pace.is_some())?;
+    reminders(state, round).into_iter().chain(unmended(round)).map(|(_, time)| time).chain(runs_at(state)).min()
+}
+
+impl Office<'_> {
+    /// `began` is when the last fetch began.
+    pub(super) fn do_what_is_due(&mut self, game: &mut Game, began: Timestamp) -> Result<()> {
+        let (now, name) = ((self.clock)(), game.dir.name.clone());
+        let Some(round) = game.state.round.clone() else { return Ok(()) };
+        let (state, number) = (&game.state, round.opening.round);
+        let (turn, is_due) = (state.battle.turn_in_hand(), runs_at(state).is_some_and(|time| time <= began));
+        // An umpire who also plays must not be shown the other side's words.
+        let is_playing = state.post.players.values().any(|player| {
+            player.address.as_ref().is_some_and(|address| address.eq_ignore_ascii_case(self.config.umpire()))
+        });
+        let mut postal = Vec::new();
+        for (commander, _) in unmended(&round).into_iter().filter(|(_, time)| *time <= began || is_due) {
+            let mails = game.commits.iter().rev().filter_map(|commit| commit.private.as_ref()?.mail.as_ref());
+            let faults = mails
+                .filter(|mail| mail.from == commander && !mail.is_trial)
+                .map(|mail| &mail.sheet.faults)
+                .find(|faults| !faults.is_empty());
+            let lines: String = faults
+                .into_iter()
+                .flatten()
+                .take(5)
+                .map(|fault| format!(" \"{}\" ({}).", fault.excerpt, fault.cause))
+                .collect();
+            let text = format!("{} has a line still unread in turn {turn}.{lines}", state.name_of(commander));
+            if !is_playing {
+                self.mailroom.tell(format!("unread/{name}/{commander}/{}", state.receipt), Some(&name), text, now)?;
+            }
+            postal.push(Postal::Referred { commander });
+        }
+        if !is_due {
+            let due = reminders(state, &round).into_iter().filter(|(_, time)| *time <= began);
+            postal.extend(due.map(|(to, _)| Postal::Owed { to, letter: Letter::Reminder }));
+            return if postal.is_empty() { Ok(()) } else { game.record(postal, now) };
+        }
+        for commander in round.missing() {
+            let text = format!(
+                "{} was not in by the deadline of turn {turn}, so their standing orders carried on.",
+                state.name_of(commander)
+            );
+            self.mailroom.tell(format!("silent/{name}/{number}/{commander}"), Some(&name), text, now)?;
+        }
+        game.run_round(false, now)?;
+        self.tally.resolved.push((name, headline(&game.state.view(None))));
+        game.write_reports().map(drop)
+    }
+}

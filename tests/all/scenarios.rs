@@ -1,0 +1,103 @@
+//! Broken scenario files.
+
+use galloper::game::{Format, opening, render};
+use galloper::rules::read_scenario;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use crate::battles::seeds;
+use crate::generate::rng;
+use crate::language::BROOK;
+
+#[test]
+fn a_mistake_is_blamed_on_its_own_line_with_its_cause() {
+    let mistakes = [
+        ("turns = 18", "turns = \"many\"", "expected a whole number"),
+        ("turns = 18", "turns = 0", "from 1 to 1000"),
+        ("turns = 18", "trns = 18", "Did you mean \"turns\"?"),
+        ("rules = \"rifle\"", "rules = \"rifel\"", "Did you mean \"rifle\"?"),
+        ("width = 72", "width = 2001", "from 12 to 2000"),
+        ("edge = \"south\"", "edge = \"east\"", "opposite edges"),
+        ("id = \"france\"", "id = \"umpire\"", "is taken"),
+        ("id = \"france\"", "id = \"../x\"", "cannot be an id"),
+        ("id = \"jag\"", "id = \"B2\"", "reads as a grid square"),
+        ("id = \"jag\"", "id = \"FUS-1\"", "reads the same"),
+        ("id = \"jag\"", "id = \"all\"", "meaning of its own"),
+        ("kind = \"cavalry\"", "kind = \"cavalery\"", "Did you mean \"cavalry\"?"),
+        ("bases = 4", "bases = 7", "from 4 to 6"),
+        ("formation = \"skirmish\"", "formation = \"foragers\"", "infantry cannot be"),
+        ("weapon = \"rifled\"", "weapon = \"laser\"", "rifled, smoothbore, mitrailleuse"),
+        ("at = [64, 4]", "at = [74, 4]", "off the table"),
+        ("at = [64, 4]", "at = [64, 4, 1]", "a place"),
+        ("at = [64, 4]", "at = [nan, 4]", "a length must be"),
+        ("at = [64, 4]", "at = [44, 6]", "hus stands on top of fus2"),
+        ("at = [36, 24]", "at = [36, 30]", "not on a stream"),
+        ("[[32, 37], [43, 37], [43, 44], [32, 44]]", "[[32, 37], [43, 45], [43, 37], [32, 44]]", "crosses itself"),
+        ("[[16, 40], [30, 40]]", "[[16, 40]]", "two different points"),
+        ("name = \"7e Dragons\"", "name = \"7e Dragons", "string"),
+        ("[table]", "house.confirm_on = 7\n[table]", "from 1 to 6"),
+        ("[table]", "house.confim_on = 3\n[table]", "Did you mean \"confirm_on\"?"),
+    ];
+    for (good, bad, words) in mistakes {
+        let line = BROOK[..BROOK.find(good).unwrap()].matches('\n').count() + 1;
+        let error = read_scenario(&BROOK.replacen(good, bad, 1), "s.toml").unwrap_err().to_string();
+        assert!(
+            error.starts_with(&format!("s.toml:{line}:")) && error.contains(words) && error.contains('^'),
+            "{bad}: {error}"
+        );
+    }
+}
+
+#[test]
+fn too_many_units_are_refused() {
+    let unit = "[[unit]]\nid = \"x\"\nside = \"france\"\nkind = \"infantry\"\nat = [1, 1]\n";
+    assert!(
+        read_scenario(&format!("{BROOK}{}", unit.repeat(5000)), "s.toml")
+            .unwrap_err()
+            .to_string()
+            .contains("The limit is 5000")
+    );
+}
+
+#[test]
+fn fuzzed_scenarios_are_refused_or_can_be_drawn_and_played() {
+    let values = [
+        "0",
+        "1",
+        "12",
+        "47.99",
+        "2000",
+        "-1",
+        "1e300",
+        "\"\"",
+        "\"é”\"",
+        "[]",
+        "[0, 0]",
+        "true",
+        "\"A1\"",
+        "\"line\"",
+        "\"river\"",
+        "“x”",
+        "'''",
+    ];
+    let mut played = 0;
+    for seed in seeds(300) {
+        let mut rng = rng(seed);
+        let mut lines: Vec<String> =
+            galloper::scenario::BUILT_IN.choose(&mut rng).unwrap().text.lines().map(str::to_owned).collect();
+        let (at, value) = (rng.random_range(0..lines.len()), values.choose(&mut rng).unwrap());
+        lines[at] = match (rng.random_range(0..4), lines[at].split_once('=')) {
+            (0, _) | (_, None) => String::new(),
+            (1, _) => lines[at].chars().take(rng.random_range(0..40)).collect(),
+            (2, _) => lines[at].replacen(char::is_numeric, &rng.random_range(0..10).to_string(), 2),
+            (_, Some((key, _))) => format!("{key}= {value}"),
+        };
+        if let Ok(scenario) = read_scenario(&lines.join("\n"), "s.toml") {
+            let mut state = opening("g", scenario).unwrap();
+            state.battle = galloper::rules::play_round(state.battle, &mut galloper::dice::Digest::default()).unwrap().0;
+            assert!(render(&state.view(None), Format::Html).unwrap().len() > 1000);
+            played += 1;
+        }
+    }
+    assert!(played > 10);
+}
