@@ -51,11 +51,14 @@ fn battle(rules: &str, units: usize, turns: u32) {
     let (folder, mut rng) = (TempDir::new().unwrap(), generate::rng(units as u64));
     let (home, path) = (home_in(&folder), folder.path());
     let mut draft = generate::scenario(&mut rng, rules, units / 2, 60);
-    draft.head = draft.head.replace("\"live\"", "\"sealed\"") + "[house]\nbreak_percent = 100\n";
+    draft.head = draft.head.replace("\"live\"", "\"sealed\"").replace("[house]", "[house]\nbreak_percent = 100");
     fs::write(path.join("s.toml"), draft.text()).unwrap();
     run(path, "new g --scenario s.toml --seed bench");
     let (mut resolving, mut checking) = (Vec::new(), Vec::new());
     for turn in 1..=turns {
+        if Record::read(&home, "g").unwrap().state.round.is_none() {
+            break;
+        }
         for side in ["north", "south"].map(Id::from) {
             let record = Record::read(&home, "g").unwrap();
             let orders = generate::orders(&mut rng, &record.state.view(Some(side)), 100);
@@ -130,7 +133,7 @@ fn main() {
     println!(
         "| Work | Median CPU, ms | Worst CPU, ms | Median clock, ms | Peak MB | Runs |\n|---|--:|--:|--:|--:|--:|"
     );
-    for rules in ["rifle"] {
+    for rules in generate::GAMES {
         for (units, turns) in
             [(40, 30), (1000, 5)].into_iter().filter(|(units, _)| format!("{rules}-{units}-battle").contains(&word))
         {

@@ -51,7 +51,7 @@ pub fn load_scenario(name: &str) -> Result<Scenario> {
 fn start(game: String, scenario: Scenario, seeded: bool) -> Result<(Entry, Battle)> {
     let mut no_dice = Digest::default();
     let mut play = Play::new(Battle::new(&scenario), &mut no_dice);
-    rules::load(&scenario.terms)?.open(&mut play);
+    rules::load(&scenario.terms, &scenario.field)?.open(&mut play);
     let revision = rules::rule_set(&scenario.terms)?.revision;
     Ok((Entry::Started(Arc::new(Start { game, seeded, revision, scenario, events: play.events })), play.battle))
 }

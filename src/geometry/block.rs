@@ -44,6 +44,8 @@ pub struct Block {
     pub pose: Pose,
     pub width: Length,
     pub depth: Length,
+    /// How far its front edge is ahead of its pose. A unit on a board stands about the centre of its cell.
+    pub lead: Length,
     /// Clockwise from the front left.
     pub corners: [Point; 4],
     pub bounds: Bounds,
@@ -51,13 +53,17 @@ pub struct Block {
 
 impl Block {
     pub fn new(pose: Pose, width: Length, depth: Length) -> Self {
+        Self::leading(pose, width, depth, 0)
+    }
+
+    pub fn leading(pose: Pose, width: Length, depth: Length, lead: Length) -> Self {
         let half = width / 2;
-        let corners = [(-half, 0), (half, 0), (half, -depth), (-half, -depth)].map(|(x, y)| pose.offset(x, y));
-        Self { pose, width, depth, corners, bounds: Bounds::around(corners) }
+        let corners = [(-half, 0), (half, 0), (half, -depth), (-half, -depth)].map(|(x, y)| pose.offset(x, lead + y));
+        Self { pose, width, depth, lead, corners, bounds: Bounds::around(corners) }
     }
 
     pub fn placed(&self, pose: Pose) -> Self {
-        Self::new(pose, self.width, self.depth)
+        Self::leading(pose, self.width, self.depth, self.lead)
     }
 
     pub fn moved_to(&self, at: Point) -> Self {
@@ -67,12 +73,11 @@ impl Block {
     }
 
     pub fn grown(&self, margin: Length) -> Self {
-        let pose = Pose { at: self.pose.offset(0, margin), ..self.pose };
-        Self::new(pose, self.width + 2 * margin, self.depth + 2 * margin)
+        Self::leading(self.pose, self.width + 2 * margin, self.depth + 2 * margin, self.lead + margin)
     }
 
     pub fn centre(&self) -> Point {
-        self.pose.offset(0, -self.depth / 2)
+        self.pose.offset(0, self.lead - self.depth / 2)
     }
 
     /// Front, right, rear, left.
@@ -86,7 +91,7 @@ impl Block {
 
     pub fn nearest(&self, point: Point) -> Point {
         let (right, ahead) = self.pose.relative(point);
-        match (right.clamp(-self.width / 2, self.width / 2), ahead.clamp(-self.depth, 0)) {
+        match (right.clamp(-self.width / 2, self.width / 2), ahead.clamp(self.lead - self.depth, self.lead)) {
             within if within == (right, ahead) => point,
             (right, ahead) => self.pose.offset(right, ahead),
         }

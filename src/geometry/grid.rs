@@ -1,10 +1,11 @@
-//! The lettered grid that every map carries.
+//! The lettered grid that every map carries, which on a board is also where units stand.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bounds, INCH, Length, Point};
+use super::{Block, Bounds, INCH, Length, Point, Segment};
 
 /// A lettered cell. A1 is column 0, row 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -37,16 +38,56 @@ impl fmt::Display for Cell {
     }
 }
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Lattice {
+    /// Units stand anywhere, and the squares only name places.
+    #[default]
+    Measured,
+    Squares,
+    /// Flat-topped, in columns. Columns B, D and so on are half a hex lower.
+    Hexes,
+}
+
 /// The table and its cells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Grid {
     pub width: Length,
     pub depth: Length,
+    pub lattice: Lattice,
 }
 
 impl Grid {
-    /// The distance across a cell.
+    /// The distance across a cell. On a board, a length of so many of these means so many cells.
     pub const CELL: Length = 6 * INCH;
+    const HALF: Length = Self::CELL / 2;
+    /// From the centre of a hex, how far east its nearer and farther corners are.
+    const HEX: (Length, Length) = (173, 347);
+
+    pub fn board(lattice: Lattice, columns: i64, rows: i64) -> Self {
+        match lattice {
+            Lattice::Hexes => Self {
+                width: columns * Self::pitch(lattice) + Self::HEX.0 + 1,
+                depth: rows * Self::CELL + Self::HALF,
+                lattice,
+            },
+            _ => Self { width: columns * Self::CELL, depth: rows * Self::CELL, lattice },
+        }
+    }
+
+    /// From one column to the next.
+    pub fn pitch(lattice: Lattice) -> Length {
+        if lattice == Lattice::Hexes { Self::HEX.0 + Self::HEX.1 } else { Self::CELL }
+    }
+
+    pub fn is_board(&self) -> bool {
+        self.lattice != Lattice::Measured
+    }
+
+    /// What a cell is called.
+    pub fn noun(&self) -> &'static str {
+        if self.lattice == Lattice::Hexes { "hex" } else { "square" }
+    }
 
     pub fn bounds(&self) -> Bounds {
         Bounds { min: Point::default(), max: Point::new(self.width, self.depth) }
@@ -54,7 +95,12 @@ impl Grid {
 
     /// The south-east cell.
     pub fn last(&self) -> Cell {
-        Cell { column: (self.width - 1) / Self::CELL, row: (self.depth - 1) / Self::CELL }
+        match self.lattice {
+            Lattice::Hexes => {
+                Cell { column: self.width / Self::pitch(self.lattice) - 1, row: self.depth / Self::CELL - 1 }
+            }
+            _ => Cell { column: (self.width - 1) / Self::CELL, row: (self.depth - 1) / Self::CELL },
+        }
     }
 
     pub fn has(&self, cell: Cell) -> bool {
@@ -64,14 +110,126 @@ impl Grid {
     /// The cell of the table that holds `point`, or is nearest to it.
     pub fn cell(&self, point: Point) -> Cell {
         let last = self.last();
-        Cell {
-            column: (point.x / Self::CELL).min(last.column).max(0),
-            row: (point.y / Self::CELL).min(last.row).max(0),
-        }
+        let in_column = |column: i64| {
+            let column = column.min(last.column).max(0);
+            Cell { column, row: ((point.y - self.drop(column)) / Self::CELL).min(last.row).max(0) }
+        };
+        let column = point.x / Self::pitch(self.lattice);
+        let (here, before) = (in_column(column), in_column(column - 1));
+        let is_before = self.lattice == Lattice::Hexes
+            && self.centre(before).distance_squared(point) < self.centre(here).distance_squared(point);
+        if is_before { before } else { here }
+    }
+
+    /// How much lower than the first this column is.
+    fn drop(&self, column: i64) -> Length {
+        if self.lattice == Lattice::Hexes { (column & 1) * Self::HALF } else { 0 }
     }
 
     pub fn centre(&self, cell: Cell) -> Point {
-        let corner = Point::new(cell.column * Self::CELL, cell.row * Self::CELL);
-        corner.midway(self.bounds().clamp(corner + Point::new(Self::CELL, Self::CELL)))
+        let corner =
+            Point::new(cell.column * Self::pitch(self.lattice), cell.row * Self::CELL + self.drop(cell.column));
+        match self.lattice {
+            Lattice::Hexes => corner + Point::new(Self::HEX.1, Self::HALF),
+            _ => corner.midway(self.bounds().clamp(corner + Point::new(Self::CELL, Self::CELL))),
+        }
+    }
+
+    /// Clockwise.
+    pub fn corners(&self, cell: Cell) -> Vec<Point> {
+        let ((near, far), half) = (Self::HEX, Self::HALF);
+        let ways: &[(Length, Length)] = match self.lattice {
+            Lattice::Hexes => &[(-near, -half), (near, -half), (far, 0), (near, half), (-near, half), (-far, 0)],
+            _ => &[(-half, -half), (half, -half), (half, half), (-half, half)],
+        };
+        ways.iter().map(|&(x, y)| self.centre(cell) + Point::new(x, y)).collect()
+    }
+
+    /// The corners of the patch that these cells make, if it is one patch with no holes.
+    pub fn outline(&self, cells: &[Cell]) -> Option<Vec<Point>> {
+        let sides =
+            |corners: Vec<Point>| (0..corners.len()).map(move |n| (corners[n], corners[(n + 1) % corners.len()]));
+        let all: BTreeSet<(Point, Point)> = cells.iter().flat_map(|&cell| sides(self.corners(cell))).collect();
+        let edge: Vec<(Point, Point)> = all.iter().copied().filter(|&(from, to)| !all.contains(&(to, from))).collect();
+        let (next, first): (BTreeMap<Point, Point>, _) = (edge.iter().copied().collect(), edge.first()?.0);
+        let ring =
+            std::iter::successors(Some(first), |corner| next.get(corner).copied().filter(|&corner| corner != first));
+        Some(ring.take(edge.len()).collect::<Vec<_>>())
+            .filter(|ring| ring.len() == edge.len() && next.len() == edge.len())
+    }
+
+    /// Where a unit sent to `point` would stand.
+    pub fn snap(&self, point: Point) -> Point {
+        if self.is_board() { self.centre(self.cell(point)) } else { point }
+    }
+
+    /// How many cells apart two points are. Squares that touch at a corner are adjacent.
+    pub fn steps(&self, from: Point, to: Point) -> i64 {
+        let (a, b) = (self.cell(from), self.cell(to));
+        let (across, down) = (b.column - a.column, b.row - a.row);
+        let slant = down - ((b.column >> 1) - (a.column >> 1));
+        if self.lattice == Lattice::Hexes {
+            across.abs().max(slant.abs()).max((across + slant).abs())
+        } else {
+            across.abs().max(down.abs())
+        }
+    }
+
+    /// The centres of the cells next to this point's.
+    pub fn neighbours(&self, point: Point) -> impl Iterator<Item = Point> {
+        let Cell { column, row } = self.cell(point);
+        let around = (-1..=1)
+            .flat_map(move |across| (-1..=1).map(move |down| Cell { column: column + across, row: row + down }));
+        around
+            .filter(|&cell| self.has(cell))
+            .map(|cell| self.centre(cell))
+            .filter(move |&centre| self.steps(point, centre) == 1)
+    }
+
+    /// The cells between two centres, a step at a time. Where the line runs along an edge, a step has two.
+    pub fn between(&self, line: Segment) -> impl Iterator<Item = [Point; 2]> {
+        let (steps, aside) = (self.steps(line.from, line.to), line.bearing().turned(90).step(8));
+        (1..steps)
+            .map(move |step| line.from + line.way().scaled(step, steps))
+            .map(move |point| [self.snap(point + aside), self.snap(point - aside)])
+    }
+
+    /// How far apart two units are: edge to edge, or on a board in whole cells.
+    pub fn gap(&self, a: &Block, b: &Block) -> Length {
+        if self.is_board() { self.steps(a.centre(), b.centre()) * Self::CELL } else { a.gap(b) }
+    }
+
+    pub fn is_within(&self, reach: Length, a: &Block, b: &Block) -> bool {
+        a.bounds.grown(reach).meets(&b.bounds) && self.gap(a, b) <= reach
+    }
+
+    /// How far a point is from a unit.
+    pub fn gap_to(&self, block: &Block, point: Point) -> Length {
+        if self.is_board() {
+            self.steps(block.centre(), point) * Self::CELL
+        } else {
+            block.nearest(point).distance(point)
+        }
+    }
+
+    /// `measured`, or on a board one cell.
+    pub fn or_cell(&self, measured: Length) -> Length {
+        if self.is_board() { Self::CELL } else { measured }
+    }
+
+    /// The point `length` along `line`, which on a board is counted in cells.
+    pub fn along(&self, line: Segment, length: Length) -> Point {
+        if !self.is_board() {
+            return line.from.toward(line.to, length);
+        }
+        let near = Segment::new(line.from, line.from.toward(line.to, (length * 2).min(self.width + self.depth)));
+        let within = near
+            .samples(INCH / 2)
+            .take_while(|&point| self.bounds().contains(point) && self.steps(line.from, point) * Self::CELL <= length);
+        self.snap(
+            within
+                .min_by_key(|&point| (-self.steps(line.from, point), self.snap(point).distance_squared(point)))
+                .unwrap_or(line.from),
+        )
     }
 }

@@ -161,3 +161,12 @@ impl Outline {
         across.into_iter().max_by_key(|stretch| stretch.length()).map_or(self.corners()[0], Segment::middle)
     }
 }
+
+/// Whether two convex shapes of four corners share any ground. Touching is not enough.
+pub fn quads_overlap(a: &[Point; 4], b: &[Point; 4]) -> bool {
+    let edges = [a, b].into_iter().flat_map(|quad| (0..4).map(|n| Segment::new(quad[n], quad[(n + 1) % 4])));
+    edges.filter(|edge| edge.from != edge.to).all(|edge| {
+        let [ours, theirs] = [a, b].map(|quad| quad.map(|corner| edge.side(corner)));
+        ours.iter().max() > theirs.iter().min() && theirs.iter().max() > ours.iter().min()
+    })
+}

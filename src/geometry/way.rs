@@ -13,11 +13,12 @@ pub trait Obstacles {
     fn ways_past(&self, obstacle: usize) -> Vec<Point>;
 }
 
-/// The turning points of the shortest clear way, ending with `to`; `None` if `tries` lines find none.
+/// The turning points of the shortest clear way, ending with `to`; `None` if it is longer than `most`, or `tries`
+/// lines find none.
 ///
 /// This is A* on a visibility graph that is built only as far as it is needed: an obstacle's corners join the graph
 /// when a line first runs into it, so far-off obstacles cost nothing.
-pub fn find_way(from: Point, to: Point, obstacles: &impl Obstacles, tries: usize) -> Option<Vec<Point>> {
+pub fn find_way(from: Point, to: Point, obstacles: &impl Obstacles, most: Length, tries: usize) -> Option<Vec<Point>> {
     const GOAL: usize = 1;
     let mut points = vec![from, to];
     // For each point reached: the length of the way to it, and the point before.
@@ -29,8 +30,11 @@ pub fn find_way(from: Point, to: Point, obstacles: &impl Obstacles, tries: usize
         Reverse((length + points[end].distance(to), end, start, length))
     };
     for _ in 0..tries {
-        let Reverse((_, end, start, length)) =
+        let Reverse((least, end, start, length)) =
             std::iter::from_fn(|| lines.pop()).find(|Reverse((_, end, ..))| reached[*end].is_none())?;
+        if least > most {
+            return None;
+        }
         match obstacles.barring(Segment::new(points[start], points[end])) {
             None if end == GOAL => {
                 let back = std::iter::successors(Some(start), |&point| reached[point].map(|(_, before)| before));

@@ -2,7 +2,7 @@
 
 use super::cursor::{Cursor, Found};
 use super::syntax::{Direction, Fire, Place, Step, Target};
-use super::vocabulary::{FORMATIONS, IN_PLACE, LEAD_INS, MAIN_VERBS, TAGS, VERBS, Verb};
+use super::vocabulary::{AMMUNITION, FORMATIONS, IN_PLACE, LEAD_INS, MAIN_VERBS, TAGS, VERBS, Verb};
 use crate::error::{Slip, choose_from, likeliest};
 use crate::geometry::Facing;
 use crate::lexer::Lexeme;
@@ -35,7 +35,7 @@ impl Cursor<'_> {
             Verb::Charge => step(Step::Charge(self.target("at|into|against|on")?.unwrap_or(Target::Enemy(None)))),
             Verb::Face => step(Step::Face(self.heading()?)),
             Verb::Turn => step(self.turn()?),
-            Verb::AboutTurn => step(Step::Turn(180)),
+            Verb::TurnBy(degrees) => step(Step::Turn(degrees)),
             Verb::Form => {
                 let formation = self.formation()?.ok_or_else(|| self.no_formation())?;
                 self.take_up(Step::Form(formation))?
@@ -51,12 +51,20 @@ impl Cursor<'_> {
             Verb::LieDown => step(Step::LieDown),
             Verb::Rise => step(Step::Rise),
             Verb::Hold => self.hold()?,
-            Verb::Fire if self.eat("at will|freely|away") => vec![Clause::Fire(Fire::AtWill)],
-            Verb::Fire => vec![Clause::Fire(self.target("at|on|upon|into")?.map_or(Fire::AtWill, Fire::At))],
+            Verb::Rally => step(Step::Rally),
+            Verb::Fire => vec![Clause::Fire(self.fire()?)],
             Verb::HoldFire => vec![Clause::Fire(Fire::Hold)],
         };
         self.skip(TAGS);
         Ok(clauses)
+    }
+
+    fn fire(&mut self) -> Result<Fire, Slip> {
+        let ammunition = self.pick(AMMUNITION);
+        let target = if self.eat("at will|freely|away") { None } else { self.target("at|on|upon|into")? };
+        let ammunition =
+            ammunition.or(self.attempt(|cursor| Ok(cursor.eat("with").then(|| cursor.pick(AMMUNITION)).flatten()))?);
+        Ok(ammunition.map_or(target.map_or(Fire::AtWill, Fire::At), |ammunition| Fire::With(ammunition, target)))
     }
 
     pub fn no_verb(&self) -> Slip {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::names::Roster;
 use super::vocabulary::Phrases;
 use crate::error::Slip;
-use crate::geometry::{INCH, Inches, Length};
+use crate::geometry::{Grid, INCH, Inches, Length};
 use crate::lexer::{Lexeme, Token};
 
 /// `Ok(None)` means that the thing is not here, and nothing was consumed.
@@ -105,7 +105,21 @@ impl<'a> Cursor<'a> {
     pub fn length(&mut self) -> Found<Length> {
         let start = self.at;
         let Some(number) = self.number() else { return Ok(None) };
-        let length = if self.eat("yard|yd|yds|y") {
+        let grid = &self.roster.field.grid;
+        let length = if grid.is_board() {
+            self.eat("hex|square|cell|space");
+            if number % 100 != 0
+                || self.sees("inch|ins|yard|yd|yds|cm")
+                || self.line[self.span_from(start).end..].starts_with(['"', '”'])
+            {
+                let cause = format!(
+                    "on this board, distances are counted in whole {}",
+                    crate::words::count(2, grid.noun()).trim_start_matches("2 ")
+                );
+                return Err(self.slip_from(start, cause, "Write just the number, as in advance 2."));
+            }
+            number / 100 * Grid::CELL
+        } else if self.eat("yard|yd|yds|y") {
             number * 12 / 200 // R1
         } else if self.sees("cm|mm|metre|meter|m|feet|foot|ft|pace|mile|square|hex|cell|turn|move")
             && self.is_last_word()

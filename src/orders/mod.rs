@@ -3,6 +3,7 @@
 mod clause;
 mod condition;
 mod cursor;
+mod joining;
 mod movement;
 mod names;
 mod place;

@@ -59,6 +59,12 @@ impl Cursor<'_> {
             (Some(_), _) if verb == Verb::Follow => {
                 return refuse("only a named unit can be followed", "Name one, or write: march to PLACE by road.");
             }
+            (Some(Place::Troops(_)), _) if verb == Verb::Occupy => {
+                return refuse(
+                    "only a place can be taken or held",
+                    "To attack troops write \"charge\", and to join them \"move to\".",
+                );
+            }
             (Some(place), _) if verb == Verb::Occupy => goals.push(Goal::Occupy(place)),
             (Some(place), _) => goals.push(Goal::To(place)),
             (None, Some(Direction::Toward(place))) if parts.distance.is_none() => goals.push(Goal::To(place)),
@@ -148,6 +154,18 @@ impl Cursor<'_> {
 
     /// A place with no "to" before it: "move D4", "retire behind the wall".
     fn bare_place(&mut self, verb: Verb) -> Result<Option<Place>, Slip> {
+        let (start, mut point) = (self.at, None);
+        self.would(|cursor| {
+            point = cursor.point();
+            true
+        });
+        if point.is_some_and(|point| point.x < 2000 && point.y < 1000) {
+            return Err(self.slip_from(
+                start,
+                "this could be a distance or a place",
+                "Write a distance with a point, as in 1.5, and a place after \"to\".",
+            ));
+        }
         let is_beside = self.would(|cursor| matches!(cursor.place(), Ok(Some(Place::Beside(..) | Place::Near(..)))));
         if is_beside || (verb != Verb::Cross && self.is_at_spot()) { self.place() } else { Ok(None) }
     }

@@ -102,6 +102,12 @@ impl<'a> Cursor<'a> {
 
     pub fn no_enemy(&mut self) -> Slip {
         self.skip_articles();
+        if self.would(|cursor| matches!(cursor.plain_place(), Ok(Some(_)))) {
+            return self.slip(
+                "only troops can be charged or fired at, not a place",
+                "Name the enemy who is there, or write \"occupy\" and the place.",
+            );
+        }
         let remedy = match self.roster.likeliest(self.word(), |unit| unit.standing == Standing::Enemy, false) {
             Some(near) => format!("Did you mean {near}?"),
             None => "Name an enemy unit as the report does, or say \"nearest\".".to_owned(),
@@ -162,7 +168,11 @@ impl<'a> Cursor<'a> {
         let side = match self.pick(SIDES) {
             Some(turn) => Direction::Relative(turn),
             None => match self.compass() {
-                Some(facing) if self.eat("of|edge of|side of") => Direction::Compass(facing),
+                Some(facing) if distance.is_none() && self.eat("edge of|side of") => {
+                    let place = Box::new(self.required(Self::plain_place)?);
+                    return Ok(Some(Place::Beside(Box::new(Direction::Compass(facing)), Some(Place::EDGE), place)));
+                }
+                Some(facing) if self.eat("of") => Direction::Compass(facing),
                 _ => return Ok(None),
             },
         };

@@ -27,7 +27,7 @@ impl Cursor<'_> {
         let is_numbered = matches!(self.peek(0), Some(Lexeme::Number(_)))
             && self.line[self.tokens[self.at].span.end..].starts_with(['.', ')']);
         self.at += usize::from(is_numbered);
-        while self.mark("-+.") {}
+        while self.mark("-+.:") || (self.tokens.len() > self.at + 2 && self.eat("ps")) {}
     }
 
     /// Every sentence of the line. Each subject is also put in `subjects`, even if the line then fails.
@@ -123,6 +123,10 @@ impl Cursor<'_> {
 
     fn stray(&self) -> Slip {
         let remedy = match self.roster.likeliest(self.word(), |_| true, true) {
+            _ if self.sees("unless|until|till") => {
+                "Give the order plainly, and the exception on a line of its own, as in: UNIT if enemy within 12: halt"
+                    .to_owned()
+            }
             Some(near) => format!("Did you mean \"to {near}\"? Put \"to\" before a place, and \";\" between orders."),
             None => "Remove it, or put it after # to make it a comment.".to_owned(),
         };

@@ -55,7 +55,8 @@ impl Sheet {
     ) -> Self {
         let mut sheet = Self::default();
         let (mut read, mut mentioned) = (Vec::new(), Vec::new());
-        for (number, line) in lines {
+        let lines = super::joining::joined(lines, roster);
+        for (number, line) in lines.iter().map(|(number, line)| (*number, line.as_ref())) {
             let known = mentioned.len();
             let reading = match tokens(line) {
                 _ if sheet.faults.len() >= MAX_FAULTS => {

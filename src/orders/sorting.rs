@@ -37,7 +37,10 @@ impl Roster {
                 .units_here(|_| true)
                 .is_some_and(|(fit, _)| fit.exactness != Exactness::Part || fit.tokens > 1 || is_word)
         });
-        let has_verb = (start..tokens.len()).any(|place| MAIN_VERBS.iter().any(|verb| at(place).sees(verb)));
+        let has_verb = (start..tokens.len()).any(|place| {
+            MAIN_VERBS.iter().any(|verb| at(place).sees(verb))
+                && !(place > 0 && at(place - 1).sees("in march|of march|until march|next march"))
+        });
         let names_place = (start..tokens.len()).any(|place| {
             let is_named = self
                 .place_names
@@ -51,10 +54,13 @@ impl Roster {
         let mut cursor = at(start);
         let is_addressed =
             matches!(cursor.subject(), Ok(Some(_))) && (cursor.mark(":") || cursor.sees(IF) || cursor.sees_verb());
+        let is_about_war =
+            |place: usize| at(place).sees("enemy|charged|charging|within|losses|flank|flanked|fire|fired|range");
+        let is_condition = super::joining::is_sequel(line) && (start..tokens.len()).any(is_about_war);
         match () {
             () if is_addressed || is_labelled || (names_unit && has_verb) => Likeness::Attempt,
             () if names_unit => Likeness::NamesUnit,
-            () if has_verb || names_place => Likeness::Mentions,
+            () if has_verb || names_place || is_condition => Likeness::Mentions,
             () => Likeness::Chat,
         }
     }

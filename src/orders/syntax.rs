@@ -43,6 +43,7 @@ pub enum Step {
     Deploy,
     LieDown,
     Rise,
+    Rally,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -143,7 +144,34 @@ pub enum Target {
 pub enum Fire {
     AtWill,
     At(Target),
+    With(Ammunition, Option<Target>),
     Hold,
+}
+
+impl Fire {
+    pub fn target(self) -> Option<Target> {
+        match self {
+            Self::At(target) => Some(target),
+            Self::With(_, target) => target,
+            Self::AtWill | Self::Hold => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ammunition {
+    Roundshot,
+    Canister,
+}
+
+impl Ammunition {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Roundshot => "roundshot",
+            Self::Canister => "canister",
+        }
+    }
 }
 
 /// True when every test of any one list is.
@@ -180,4 +208,9 @@ pub enum Losses {
     Figures(u32),
     Bases(u32),
     Percent(u32),
+}
+
+impl Place {
+    /// The distance of a place that is "the north edge of" another: just inside it.
+    pub const EDGE: Length = -25;
 }

@@ -1,6 +1,6 @@
 //! The words of the order language. Each entry lists its synonyms, parted by `|`; the longest phrase that fits wins.
 
-use super::syntax::Pace;
+use super::syntax::{Ammunition, Pace};
 use crate::scenario::{Formation, Kind, Terrain};
 
 pub type Phrases<T> = &'static [(&'static str, T)];
@@ -19,12 +19,13 @@ pub enum Verb {
     Charge,
     Face,
     Turn,
-    AboutTurn,
+    TurnBy(i64),
     Form,
     Adopt(Formation),
     Deploy,
     LieDown,
     Rise,
+    Rally,
     Hold,
     Fire,
     HoldFire,
@@ -45,18 +46,21 @@ pub const VERBS: Phrases<Verb> = &[
     ("keep advancing|keep going|keep moving|keep marching|continue advancing|continue the advance", Verb::KeepGoing),
     ("retire|retreat|withdraw|fall back|pull back|drop back|back off|back up|give ground|step back", Verb::Retire),
     ("sidestep|side step|shift|shuffle", Verb::Sidestep),
-    ("follow|follow behind|support|escort|keep up with|stay with|stay behind|keep behind", Verb::Follow),
+    ("follow|follow behind|lead|accompany|support|escort|keep up with|stay with|stay behind|keep behind", Verb::Follow),
     ("occupy|take|seize|capture|defend|garrison|man|enter|secure|guard|line|take cover|take position", Verb::Occupy),
     ("take up position|take up positions", Verb::Occupy),
     ("cross|cross over|ford", Verb::Cross),
     ("charge|attack|assault|storm|ride down|counter charge|countercharge|bayonet charge|pursue", Verb::Charge),
     ("face|turn to face|wheel to face|pivot to face|front", Verb::Face),
     ("turn|wheel|pivot|rotate|swing", Verb::Turn),
-    ("about turn|about face|turn about|turn around|turn round|face about", Verb::AboutTurn),
+    ("about turn|about face|turn about|turn around|turn round|face about", Verb::TurnBy(180)),
+    ("right turn|right wheel|right face", Verb::TurnBy(90)),
+    ("left turn|left wheel|left face", Verb::TurnBy(-90)),
     ("form|form up|reform|re form|change|change formation|adopt|switch|get into|go into|shake out", Verb::Form),
     ("skirmish|spread out|extend", Verb::Adopt(Formation::Skirmish)),
     ("forage", Verb::Adopt(Formation::Foragers)),
     ("line up", Verb::Adopt(Formation::Line)),
+    ("double line", Verb::Adopt(Formation::DoubleLine)),
     ("limber|limber up|hitch up", Verb::Adopt(Formation::Limbered)),
     ("unlimber|un limber|come into action|go into action|set up", Verb::Adopt(Formation::Unlimbered)),
     ("deploy", Verb::Deploy),
@@ -66,6 +70,7 @@ pub const VERBS: Phrases<Verb> = &[
     ),
     ("stay down|stay prone|remain prone", Verb::LieDown),
     ("rise|stand up|get up", Verb::Rise),
+    ("rally|regroup|recover|reorganise|reorganize", Verb::Rally),
     (
         "hold|halt|stop|stay|stay put|stand|stand fast|stand firm|stand still|stand by|stay still|remain|wait",
         Verb::Hold,
@@ -77,14 +82,14 @@ pub const VERBS: Phrases<Verb> = &[
     ),
     ("keep firing|continue firing|carry on firing|keep shooting|concentrate fire|firing", Verb::Fire),
     ("hold fire|hold your fire|hold their fire|hold its fire|cease fire|ceasefire|cease firing", Verb::HoldFire),
-    ("do not fire|dont fire|do not shoot|dont shoot|stop firing|no firing", Verb::HoldFire),
+    ("do not fire|dont fire|do not shoot|dont shoot|stop firing|no firing|without firing", Verb::HoldFire),
 ];
 
 /// The verbs that are suggested, and that mark a line of mail as an attempt at an order.
 pub const MAIN_VERBS: &[&str] = &[
     "advance", "march", "move", "walk", "trot", "gallop", "charge", "attack", "retire", "retreat", "withdraw",
     "follow", "occupy", "face", "wheel", "form", "deploy", "skirmish", "limber", "unlimber", "hold", "halt", "fire",
-    "shoot",
+    "shoot", "rally",
 ];
 
 /// Words before a verb that change nothing.
@@ -106,6 +111,11 @@ pub const PACES: Phrases<Pace> = &[
     ("at the walk|at a walk", Pace::Walk),
     ("at the trot|at a trot|at a canter", Pace::Trot),
     ("at the gallop|at a gallop", Pace::Gallop),
+];
+
+pub const AMMUNITION: Phrases<Ammunition> = &[
+    ("roundshot|round shot|ball", Ammunition::Roundshot),
+    ("canister|cannister|grape|grapeshot|case shot", Ammunition::Canister),
 ];
 
 pub const FORMATIONS: Phrases<Formation> = &[
@@ -146,6 +156,7 @@ pub const KINDS: Phrases<Kind> = &[
     ("infantry|inf|foot|battalions", Kind::Infantry),
     ("cavalry|cav|horse|horsemen", Kind::Cavalry),
     ("artillery|arty|guns|batteries|cannon", Kind::Artillery),
+    ("leaders|generals", Kind::Leader),
 ];
 
 pub const TERRAINS: Phrases<Terrain> = &[

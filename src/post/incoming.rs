@@ -123,6 +123,9 @@ pub fn html_to_text(html: &str) -> Option<String> {
     let layout = html2text::config::plain_no_decorate().raw_mode(true).link_footnotes(false).allow_width_overflow();
     // html2text marks what is struck out, but does not know the old tag that Gmail uses for it.
     let html = html.replace("<strike", "<s").replace("</strike", "</s");
+    // Gmail's indent button makes a blockquote too, of text that is not quoted.
+    let (own, quoted) = html.split_at(html.find("gmail_quote").unwrap_or(html.len()));
+    let html = own.replace("<blockquote style=\"margin:0 0 0 40px;border:none", "<div style=\"") + quoted;
     layout.string_from_read(html.as_bytes(), 100_000).ok()
 }
 

@@ -144,7 +144,11 @@ pub fn foreign_lines(lines: &[&str], sent: &str) -> Vec<usize> {
         // After a cut, a line is ours only if its neighbour follows it in our text too.
         let with_next = || lines.get(place + 1).and_then(|(_, next)| rest.find(&format!("{line}{next}")));
         match if rest.starts_with(line.as_str()) { Some(0) } else { with_next() } {
-            Some(at) => rest = &rest[at + line.len()..],
+            Some(at) => {
+                // A cut of just the "e.g." makes an example into the player's own order.
+                foreign.extend((1..=3).contains(&at).then_some(*number));
+                rest = &rest[at + line.len()..];
+            }
             None => foreign.push(*number),
         }
     }

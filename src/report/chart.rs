@@ -1,7 +1,7 @@
 //! The map in characters, for the text report.
 
 use super::COLUMNS;
-use crate::geometry::{Bounds, Cell, Grid, Length, Point, Segment};
+use crate::geometry::{Bounds, Cell, Grid, Lattice, Length, Point, Segment};
 use crate::scenario::{Shape, Terrain};
 use crate::view::View;
 
@@ -64,11 +64,17 @@ pub fn chart(view: &View) -> String {
     let grid = &view.field.grid;
     // A character is about twice as tall as it is wide. Where it can, a whole number of them spans a cell.
     let least = (grid.width / (COLUMNS - MARGIN - 1) as Length + 1).max(grid.depth / MAX_ROWS / 2);
-    let across = [100, 120, 150, 200, 300, 600].into_iter().find(|&across| across >= least).unwrap_or(least);
-    let down = if across <= 120 { 200 } else { across * 2 };
+    let spans =
+        if grid.lattice == Lattice::Hexes { [104, 104, 130, 130, 260, 520] } else { [100, 120, 150, 200, 300, 600] };
+    let across = spans.into_iter().find(|&across| across >= least).unwrap_or(least);
+    let down = match across {
+        ..=130 if grid.lattice == Lattice::Hexes => 300,
+        ..=120 => 200,
+        _ => across * 2,
+    };
     let size = |length: Length, each: Length| ((length - 1) / each + 1) as usize;
     let mut chart = Chart { rows: vec![vec![' '; size(grid.width, across)]; size(grid.depth, down)], across, down };
-    let every = (4 * across + Grid::CELL - 1) / Grid::CELL;
+    let every = (4 * across - 1) / Grid::pitch(grid.lattice) + 1;
     let marks = |last: Length| (0..=last).step_by(every as usize);
     let centre = |column, row| grid.centre(Cell { column, row });
     marks(grid.last().row)
@@ -90,10 +96,17 @@ pub fn chart(view: &View) -> String {
         .flat_map(|piece| &piece.groups)
         .for_each(|group| chart.put(group.at, '!'));
     for (piece, letter) in view.pieces().zip(letters(view)).filter(|(piece, _)| piece.is_on_table()) {
+        if grid.is_board() {
+            chart.stroke(
+                Segment::new(piece.pose.at - Point::new(across, 0), piece.pose.at + Point::new(across, 0)),
+                letter,
+            );
+            continue;
+        }
         let block = piece.block().grown(-20);
         chart.fill(block.bounds, letter, |point| block.contains(point));
         let half = block.width / 2;
-        chart.stroke(Segment::new(block.pose.offset(-half, -20), block.pose.offset(half, -20)), letter);
+        chart.stroke(Segment::new(block.pose.offset(-half, block.lead), block.pose.offset(half, block.lead)), letter);
     }
     let mut heading = String::new();
     for column in marks(grid.last().column) {

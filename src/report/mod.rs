@@ -1,6 +1,7 @@
 //! Turns a `View` into words and maps. Nothing here can reach the state of a game.
 
 mod chart;
+mod climbing;
 mod letter;
 pub mod map;
 mod muster;
@@ -10,6 +11,7 @@ mod phrases;
 mod readback;
 mod summary;
 mod telling;
+mod wording;
 
 pub use letter::{Envelope, HELP, Note};
 pub use page::{Picture, Report, headline, position};

@@ -4,8 +4,8 @@ use super::chart::letters;
 use super::telling::Teller;
 use crate::id::Id;
 use crate::orders::Standing;
-use crate::scenario::Kind;
-use crate::view::{Known, Mood, Outlook, Piece};
+use crate::scenario::{Kind, Wound};
+use crate::view::{Known, Mood, Outlook, Piece, Status};
 use crate::words::{capitalised, count};
 
 pub struct Roll {
@@ -52,16 +52,47 @@ impl Teller<'_> {
     fn row(&self, known: &Known, outlook: &Outlook, letter: char) -> Row {
         let piece = &known.piece;
         let (strength, facts) = match piece.is_on_table() {
-            true => (format!("{} of {}", piece.present, self.men(piece.id, piece.figures)), self.facts(known, outlook)),
+            true => (self.strength(piece), self.facts(known, outlook)),
+            false if piece.status == Status::Waiting => (
+                format!("due on turn {} at {}", piece.arrives, self.view.field.grid.cell(piece.pose.at)),
+                self.standing(known).into_iter().collect(),
+            ),
             false => (piece.status_name().to_owned(), Vec::new()),
         };
         let fitness = if piece.is_on_table() { piece.present * 100 / piece.figures.max(1) } else { 0 };
         Row { id: piece.id, letter, name: piece.name.clone(), strength, fitness, facts }
     }
 
+    fn strength(&self, piece: &Piece) -> String {
+        match (piece.base.wound, piece.kind) {
+            (Wound::Figure, _) => format!("{} of {}", piece.present, self.men(piece.id, piece.figures)),
+            (Wound::Disruption, _) => format!("grade {}, {}", piece.grade, self.men(piece.id, piece.lost)),
+            (Wound::Hit, Kind::Infantry | Kind::Cavalry) => {
+                let carried = piece.bases() * piece.base.figures - piece.present;
+                format!("{}, carrying {}", count(piece.bases(), "base"), count(carried, "hit"))
+            }
+            (Wound::Hit, _) => "in action".to_owned(),
+        }
+    }
+
+    fn standing(&self, known: &Known) -> Option<String> {
+        let command = known.command.as_ref().filter(|_| self.view.outcome.is_none())?;
+        let counters = command.orders.counters.iter().map(|counter| format!(" And {}.", self.counter(counter)));
+        Some(format!(
+            "Standing order: {}.{}",
+            self.order(command.plain_steps(), command.orders.plain.fire),
+            counters.collect::<String>()
+        ))
+    }
+
     fn facts(&self, known: &Known, outlook: &Outlook) -> Vec<String> {
         let (view, piece) = (self.view, &known.piece);
         let arms = match (piece.kind, piece.weapon) {
+            (kind, weapon) if piece.base.wound != Wound::Figure => capitalised(&format!(
+                "{}{kind}{}",
+                if piece.heavy { "heavy " } else { "" },
+                weapon.map(|weapon| format!(" ({weapon})")).unwrap_or_default()
+            )),
             (Kind::Artillery, weapon) => {
                 count(piece.bases(), "gun") + &weapon.map(|weapon| format!(" ({weapon})")).unwrap_or_default()
             }
@@ -85,14 +116,13 @@ impl Teller<'_> {
             view.contacts.iter().filter_map(|contact| contact.opponent_of(piece.id)).collect();
         let state: Vec<String> = (opponents.iter().map(|enemy| format!("in a melee with {enemy}")))
             .chain(groups)
-            .chain((piece.lost > 0).then(|| format!("{} lost", piece.lost)))
+            .chain(known.so_far.is_silenced.then(|| "loses its next shot".to_owned()))
+            .chain((piece.lost > 0 && piece.base.wound == Wound::Figure).then(|| format!("{} lost", piece.lost)))
             .chain(known.so_far.to_be_checked_by.map(|enemy| format!("must deploy and answer the fire of {enemy}")))
             .collect();
         facts.extend((!state.is_empty()).then(|| capitalised(&state.join("; ")) + "."));
-        if let Some(command) = known.command.as_ref().filter(|_| view.outcome.is_none()) {
-            let counters = command.orders.counters.iter().map(|counter| format!(" And {}.", self.counter(counter)));
-            let plain = self.order(command.plain_steps(), command.orders.plain.fire);
-            facts.push(format!("Standing order: {plain}.{}", counters.collect::<String>()));
+        if let Some(standing) = self.standing(known) {
+            facts.push(standing);
             let turn = match (view.midway, outlook.moves_second) {
                 (true, true) if opponents.is_empty() && piece.stands() => "May counter-move now.",
                 (true, _) => "Cannot counter-move.",
@@ -101,7 +131,11 @@ impl Teller<'_> {
             };
             let nearest = outlook.nearest.map(|(enemy, range, band)| {
                 let band = band.map_or(
-                    if piece.kind == Kind::Cavalry { String::new() } else { " (out of range)".to_owned() },
+                    if matches!(piece.kind, Kind::Cavalry | Kind::Leader) {
+                        String::new()
+                    } else {
+                        " (out of range)".to_owned()
+                    },
                     |band| format!(" ({band} range)"),
                 );
                 format!(" Nearest enemy: {enemy}, {}{band}.", self.range(range))

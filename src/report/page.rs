@@ -2,18 +2,19 @@
 
 use askama::Template;
 
+use super::climbing::Drawn;
 use super::letter::Envelope;
 use super::muster::Roll;
 use super::narrative::Section;
 use super::telling::Teller;
 use super::{chart, map, rendered, wrapped};
 use crate::error::Result;
-use crate::view::{Advice, View};
+use crate::view::{Advice, Deed, View};
 use crate::words::count;
 
 const ORDERS_GUIDE: &str = "Write one order to a line: the unit, then what it is to do. A place is a name on the map, a \
-    square such as D4, inches such as 24,18, or a unit. You can advance, march to, retire, follow, occupy, face, form, \
-    lie down, charge, fire at, hold and hold fire, and chain them with \"then\". Orders stand until they are done or \
+    cell such as D4, or a unit. You can advance, move to, retire, follow, occupy, face, \
+    charge, fire at, hold and hold fire, and chain them with \"then\". Orders stand until they are done or \
     replaced, and a unit with none holds and fires at will. An order with \"if\" is a counter-move, tried before the \
     unit's plain order. Write \"ready\" alone if your standing orders will do.";
 
@@ -38,6 +39,8 @@ pub struct Report {
     pub due: Option<String>,
     pub chart: String,
     pub objectives: Vec<String>,
+    /// In a briefing: each results ladder, from the top down.
+    pub ladders: Vec<(&'static str, Vec<Drawn>)>,
     pub sections: Vec<Section>,
     pub rolls: Vec<Roll>,
     pub how_to_answer: Option<String>,
@@ -106,6 +109,11 @@ impl Report {
             due: due(view),
             chart: chart::chart(view),
             objectives: objectives.filter(|_| is_briefing).collect(),
+            ladders: [Deed::Shooting, Deed::Melee, Deed::Rallying]
+                .into_iter()
+                .map(|deed| (deed.name(), teller.drawn_ladder(deed, None)))
+                .filter(|(_, rungs)| is_briefing && !rungs.is_empty())
+                .collect(),
             sections: teller.narrative(),
             rolls: teller.rolls(&advice.units),
             how_to_answer: is_owed.then(|| how_to_answer(view)),

@@ -23,6 +23,10 @@ impl Teller<'_> {
         match fire {
             None => moves,
             Some(Fire::AtWill) => format!("{moves}; fire at will"),
+            Some(Fire::With(shot, None)) => format!("{moves}; fire {} at will", shot.name()),
+            Some(Fire::With(shot, Some(target))) => {
+                format!("{moves}; fire {} at {}", shot.name(), target_name(target, "the nearest"))
+            }
             Some(Fire::Hold) => format!("{moves}; hold fire"),
             Some(Fire::At(target)) => format!("{moves}; fire at {}", target_name(target, "the nearest")),
         }
@@ -47,6 +51,7 @@ impl Teller<'_> {
             Step::Deploy => "deploy".to_owned(),
             Step::LieDown => "lie down".to_owned(),
             Step::Rise => "rise".to_owned(),
+            Step::Rally => "rally".to_owned(),
         }
     }
 
@@ -91,6 +96,9 @@ impl Teller<'_> {
             }
             Place::Troops(target) => target_name(*target, "the nearest"),
             Place::Near(reach, place) => format!("within {} of {}", self.length(*reach), self.named(place)),
+            Place::Beside(side, Some(Place::EDGE), place) => {
+                format!("the {} edge of {}", self.direction(side), self.named(place))
+            }
             Place::Beside(side, distance, place) => {
                 let side = match **side {
                     Direction::Relative(0) => "in front of".to_owned(),
@@ -140,6 +148,8 @@ impl Teller<'_> {
     pub fn hindrance(&self, hindrance: Hindrance) -> String {
         match hindrance {
             Hindrance::Friend(friend) => format!("Held up by {friend}."),
+            Hindrance::Round(friend) => format!("Going round {friend}."),
+            Hindrance::MakingRoom => "Shifting ground to find room for it.".to_owned(),
             Hindrance::Pinned => "Pinned by the enemy, and unable to move.".to_owned(),
             Hindrance::NoRoom => "No room to turn or change formation, so that step is dropped.".to_owned(),
             Hindrance::NoWay => "No way there: nothing leads across or round.".to_owned(),
@@ -147,7 +157,9 @@ impl Teller<'_> {
                 format!("Barred from the {} except by road, so stopping at its edge.", terrain.name())
             }
             Hindrance::Slowed(terrain) => format!("Slowed by the {}.", terrain.name()),
-            Hindrance::TargetGone => "No such unit is left to make for, so that step is dropped.".to_owned(),
+            Hindrance::TargetGone => {
+                "The unit that it was making for is not on the table, so that step is dropped.".to_owned()
+            }
             Hindrance::TooSharp(pace) => {
                 format!("Too sharp a turn for a {}, so at the fastest gait that allows it.", pace.name())
             }
@@ -171,6 +183,12 @@ impl Teller<'_> {
             Balk::OutOfArc(enemy) => format!("{enemy} is outside its arc"),
             Balk::OutOfSight(enemy) => format!("it has no clear view of {enemy}"),
             Balk::TooSheltered(enemy) => format!("{enemy} is too well sheltered at this range"),
+            Balk::Rallying => "it is rallying".to_owned(),
+            Balk::Silenced => "it was shaken by fire, and loses this shot".to_owned(),
+            Balk::Unharmed(enemy) => format!("{enemy} can be destroyed only by being overrun"),
+            Balk::FriendsAtRisk(enemy) => {
+                format!("a shot at {enemy} might hit friends, so it fires only if you name that target")
+            }
             Balk::InMelee(enemy) => format!("{enemy} is in a melee"),
         }
     }

@@ -6,7 +6,7 @@ use super::telling::Teller;
 use super::{rendered, wrapped};
 use crate::error::{Fault, Result};
 use crate::orders::{Fire, Sheet, Signal, Step};
-use crate::view::{Event, Forecast, Hindrance, Prospect, Shot, View};
+use crate::view::{Event, Forecast, Hindrance, Prospect, Shot, Status, View};
 use crate::words::{count, listed};
 
 #[derive(Template)]
@@ -102,15 +102,17 @@ impl Teller<'_> {
                 Event::Moved(movement) => deeds.push(format!(
                     "{} {}",
                     movement.pace.map_or("move", |pace| pace.name()),
-                    self.distance(movement.distance)
+                    self.distance(movement)
                 )),
                 Event::DroppedBack { .. } => deeds.push("drop back 1\" to fire".to_owned()),
                 Event::Contact(contact) if contact.is_charge => {
                     deeds.push(format!("charge home on {}", contact.defender))
                 }
                 Event::Contact(contact) => {
-                    warnings.push(format!("This brings it into a melee with {}.", contact.defender))
+                    warnings.push(format!("This brings it into contact with {}.", contact.defender))
                 }
+                Event::Resting { .. } => deeds.push("rally".to_owned()),
+                Event::Arrived { .. } => deeds.push("come on".to_owned()),
                 Event::Hindered { by, .. } => warnings.push(self.hindrance(*by)),
                 _ => {}
             }
@@ -138,8 +140,24 @@ impl Teller<'_> {
                 self.place(*end.unwrap_or(&after.pose.at))
             )),
         }
-        if !after.stands() {
+        warnings.extend(
+            forecast.snag.filter(|_| forecast.turns.is_none()).map(|snag| format!("Later: {}", self.hindrance(snag))),
+        );
+        if after.status == Status::Waiting {
+            warnings.push(format!("It is not due until turn {}, and its orders wait for it.", after.arrives));
+        } else if !after.stands() {
             warnings.push("It is scattered, and does nothing until it has rallied.".to_owned());
+        }
+        if orders.plain.steps.is_empty()
+            && !is_countering
+            && orders
+                .counters
+                .iter()
+                .any(|counter| counter.then.steps.len() + usize::from(counter.then.fire.is_some()) > 1)
+        {
+            warnings.push(
+                "The \"if\" governs its whole line, so it does none of that until the condition is true.".to_owned(),
+            );
         }
         let was_told_to_fire = orders.plain.fire.is_some_and(|fire| fire != Fire::Hold);
         match &forecast.prospect {
@@ -148,6 +166,28 @@ impl Teller<'_> {
                 warnings.push(format!("No fire this turn, as things stand: {}.", self.balk(*balk)))
             }
             Prospect::Balked(balk) => lines.push(format!("No fire: {}.", self.balk(*balk))),
+            Prospect::Climbs { attempt, balked } => {
+                warnings
+                    .extend(balked.map(|balk| format!("It shoots at another target instead: {}.", self.balk(balk))));
+                lines.push(self.ladder_odds(attempt));
+            }
+            Prospect::Fights { target, dice } => {
+                lines.push(format!(
+                    "Melee with {target}: {} needing 6. Expect {:.1} hits.",
+                    count(dice, "die"),
+                    f64::from(*dice) / 6.0
+                ));
+            }
+            Prospect::Cannonades { odds, balked } => {
+                warnings
+                    .extend(balked.map(|balk| format!("It fires at {} instead: {}.", odds.target, self.balk(balk))));
+                let (load, share) = (if odds.is_canister { "Canister" } else { "Roundshot" }, |part: u64| {
+                    part as f64 / odds.outcomes as f64
+                });
+                let risk = format!("The chance of hitting friends is {:.0}%.", 100.0 * share(odds.mishaps));
+                lines.push(format!("{load} at {}: expect {:.1} hits.", odds.target, share(odds.hits)));
+                if odds.mishaps > 0 { &mut warnings } else { &mut lines }.push(risk);
+            }
             Prospect::Fires { target, shots, balked } => {
                 warnings.extend(balked.map(|balk| format!("It fires at {target} instead: {}.", self.balk(balk))));
                 let each: Vec<String> = shots.iter().map(|shot| self.shot(shot)).collect();

@@ -1,9 +1,10 @@
 //! The turn in two or three sentences, and the score.
 
-use super::narrative::removed;
 use super::telling::Teller;
+use super::wording::removed;
 use crate::id::Id;
-use crate::view::{Event, Outcome, Trial};
+use crate::scenario::Wound;
+use crate::view::{Attempt, Climb, Deed, Event, Outcome, Trial};
 use crate::words::{capitalised, count, listed};
 
 /// No volley is bigger news than this.
@@ -55,6 +56,21 @@ impl Teller<'_> {
                 let hits = Some(volleys.iter().map(|volley| volley.hits).sum::<u32>()).filter(|&hits| hits > 0)?;
                 (hits.min(HEAVIEST_FIRE), format!("{} scored {} on {}.", name(unit), count(hits, "hit"), name(target)))
             }
+            Event::Arrived { unit, .. } => (58, format!("{} came on.", name(unit))),
+            Event::Climbed(Climb {
+                attempt: Attempt { unit, target: Some(target), deed: Deed::Melee, .. }, ..
+            }) => (70, format!("{} charged {}.", name(unit), name(target))),
+            Event::Struck { unit, target, .. } => {
+                (HEAVIEST_FIRE, format!("{} and {} were locked in a melee.", name(unit), name(target)))
+            }
+            Event::Retired { unit, .. } => (10, format!("{} was driven back.", name(unit))),
+            Event::Cannonade(shot) => {
+                let (victim, hits) = shot.struck.iter().max_by_key(|(_, hits)| hits)?;
+                (
+                    *hits.min(&HEAVIEST_FIRE),
+                    format!("{} scored {} on {}.", name(&shot.unit), count(hits, "hit"), name(victim)),
+                )
+            }
             _ => return None,
         })
     }
@@ -97,10 +113,12 @@ impl Teller<'_> {
             }
         }
         let [first, second] = self.view.terms.sides.each_ref().map(|side| self.side(side.id));
-        let amount = |figures: u32| if figures == 0 { "nobody".to_owned() } else { count(figures, "figure") };
+        let wound = self.view.pieces().next().map(|piece| piece.base.wound).unwrap_or_default();
+        let (verb, none) = if wound == Wound::Figure { ("lost", "nobody") } else { ("took", "none") };
+        let amount = |figures: u32| if figures == 0 { none.to_owned() } else { count(figures, wound.noun()) };
         match lost {
             [0, 0] => "Nobody fell.".to_owned(),
-            [one, other] => capitalised(&format!("{first} lost {}, and {second} {}.", amount(one), amount(other))),
+            [one, other] => capitalised(&format!("{first} {verb} {}, and {second} {}.", amount(one), amount(other))),
         }
     }
 

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use crate::geometry::{INCH, Inches, Length, Point};
+use crate::geometry::{Grid, INCH, Inches, Length, Point};
 use crate::id::Id;
-use crate::scenario::{Feature, Kind, Shape, Terrain};
-use crate::view::{Known, Piece, View};
+use crate::scenario::{Feature, Kind, Shape, Terrain, Wound};
+use crate::view::{Known, Movement, Piece, View};
 use crate::words::count;
 
 pub struct Teller<'a> {
@@ -46,6 +46,9 @@ impl<'a> Teller<'a> {
 
     /// "3 men", in the word that suits the unit.
     pub fn men(&self, unit: Id, figures: u32) -> String {
+        if let Some(wound) = self.piece(unit).map(|piece| piece.base.wound).filter(|&wound| wound != Wound::Figure) {
+            return count(figures, wound.noun());
+        }
         match self.piece(unit).map(|piece| piece.kind) {
             Some(Kind::Cavalry) => count(figures, "trooper"),
             Some(Kind::Artillery) => count(figures, "gunner"),
@@ -55,7 +58,8 @@ impl<'a> Teller<'a> {
     }
 
     pub fn length(&self, length: Length) -> String {
-        format!("{}\"", Inches(length))
+        let grid = &self.view.field.grid;
+        if grid.is_board() { count(length / Grid::CELL, grid.noun()) } else { format!("{}\"", Inches(length)) }
     }
 
     /// A measured range, to a tenth of an inch.
@@ -63,9 +67,10 @@ impl<'a> Teller<'a> {
         self.length(Inches::rough(length).0)
     }
 
-    /// A distance moved, to the nearest tenth.
-    pub fn distance(&self, length: Length) -> String {
-        self.length(((length + 5) / 10 * 10).max(10))
+    /// How far a move went: in cells, or to the nearest tenth of an inch.
+    pub fn distance(&self, movement: &Movement) -> String {
+        let cells = (movement.path.len() as Length - 1) * Grid::CELL;
+        self.length(if self.view.field.grid.is_board() { cells } else { ((movement.distance + 5) / 10 * 10).max(10) })
     }
 
     /// "G5 (at the ford)", or just "G5".
@@ -89,6 +94,9 @@ impl<'a> Teller<'a> {
 
     /// "G5 (at the ford), 36,24": exact enough to put the figures down by.
     pub fn spot(&self, at: Point) -> String {
+        if self.view.field.grid.is_board() {
+            return self.place(at);
+        }
         let tenths = |length: Length| (length + 5) / 10 * 10;
         format!("{}, {}", self.place(at), Point::new(tenths(at.x), tenths(at.y)))
     }

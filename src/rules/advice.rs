@@ -7,12 +7,13 @@ use super::layout::Layout;
 use super::{examples, load};
 use crate::error::Result;
 use crate::id::Id;
-use crate::orders::{Line, Order, Roster, Sheet, Step, Veto};
+use crate::orders::{Fire, Line, Order, Roster, Sheet, Step, Target, Veto};
+use crate::scenario::Kind;
 use crate::view::{Advice, Known, Outlook, View};
 use crate::words::listed;
 
 pub fn advise(view: &View) -> Result<Advice> {
-    let rules = load(&view.terms)?;
+    let rules = load(&view.terms, &view.field)?;
     let battle = Battle::imagined(view);
     let layout = Layout::of(&battle);
     let outlook = |known: &Known| {
@@ -31,7 +32,7 @@ pub fn advise(view: &View) -> Result<Advice> {
 
 /// Reads a submission against what the commander knows, and against the rules.
 pub fn read_orders<'a>(view: &View, roster: &Roster, lines: impl IntoIterator<Item = Line<'a>>) -> Result<Sheet> {
-    let rules = load(&view.terms)?;
+    let rules = load(&view.terms, &view.field)?;
     let (battle, musters) = (Battle::imagined(view), rules.musters());
     let formations: HashMap<_, _> = musters.iter().map(|(kind, muster)| (*kind, muster.formations)).collect();
     let check = |id: Id, order: &Order| -> Result<(), Veto> {
@@ -43,16 +44,34 @@ pub fn read_orders<'a>(view: &View, roster: &Roster, lines: impl IntoIterator<It
                 "Order it again when the turn's report comes.".to_owned(),
             ));
         }
+        rules.check(unit, order)?;
+        let targets =
+            order.steps.iter().filter_map(|step| if let Step::Charge(target) = step { Some(*target) } else { None });
+        for target in targets.chain(order.fire.and_then(Fire::target)) {
+            if matches!(target, Target::Unit(id) if battle.unit(id).is_some_and(|enemy| enemy.kind == Kind::Leader))
+                || target == Target::Enemy(Some(Kind::Leader))
+            {
+                return Err(("a leader cannot be attacked".to_owned(), "Name the troops that he is with.".to_owned()));
+            }
+        }
         let known = formations.get(&unit.kind).copied().unwrap_or_default();
         for step in &order.steps {
             if let Step::Form(formation) = step
                 && !known.contains(formation)
             {
                 let remedy = format!("Its formations are {}.", listed(known.iter().map(|known| known.name()), "and"));
-                return Err((format!("{id} is {} and cannot be {}", unit.kind, formation.phrase()), remedy));
+                return Err((
+                    format!(
+                        "{id} is {} and cannot be {} under the {} rules",
+                        unit.kind,
+                        formation.phrase(),
+                        view.terms.rules
+                    ),
+                    remedy,
+                ));
             }
         }
-        rules.check(unit, order)
+        Ok(())
     };
     Ok(Sheet::read(lines, roster, check))
 }

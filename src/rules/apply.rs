@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::battle::{Battle, Unit};
 use crate::geometry::Pose;
 use crate::id::Id;
-use crate::orders::Orders;
-use crate::view::{Activity, Cause, Command, Event, Progress, Trial};
+use crate::orders::{Orders, Pace};
+use crate::view::{Activity, Attempt, Cause, Climb, Command, Deed, Event, Progress, Status, Trial};
 
 impl Battle {
     fn unit_mut(&mut self, id: Id) -> Option<&mut Unit> {
@@ -67,11 +67,35 @@ impl Battle {
                 let unit = self.unit_mut(*unit)?;
                 (unit.piece.pose.at, unit.now.distance) = (*to, *distance);
             }
-            Event::Placed { unit, pose } => self.unit_mut(*unit)?.piece.pose = *pose,
+            Event::Placed { unit, pose } | Event::Retired { unit, pose, .. } => {
+                self.unit_mut(*unit)?.piece.pose = *pose
+            }
+            Event::Arrived { unit, pose } => {
+                let piece = &mut self.unit_mut(*unit)?.piece;
+                (piece.pose, piece.status) = (*pose, Status::Active);
+            }
+            Event::Resting { unit } => self.unit_mut(*unit)?.now.is_resting = true,
+            Event::Silenced { unit } => self.unit_mut(*unit)?.now.is_silenced = true,
+            Event::Recovered { unit, figures } => {
+                let piece = &mut self.unit_mut(*unit)?.piece;
+                (piece.lost, piece.present) = (piece.lost.checked_sub(*figures)?, piece.present + figures);
+            }
+            Event::Climbed(Climb { attempt: Attempt { deed: Deed::Shooting, target: Some(target), .. }, .. }) => {
+                self.unit_mut(*target)?.now.fired_on = true
+            }
+            Event::Cannonade(shot) => self.unit_mut(shot.target)?.now.fired_on = true,
+            Event::Tested { unit, trial: Trial::Nerve { .. }, .. } => self.unit_mut(*unit)?.is_untested = false,
             Event::Contact(contact) => {
                 self.find(contact.defender)?;
                 self.unit_mut(contact.attacker)?.opponents.insert(contact.defender);
                 self.unit_mut(contact.defender)?.opponents.insert(contact.attacker);
+                let attacker = self.unit_mut(contact.attacker)?;
+                // A charge from the next cell has no move of its own.
+                attacker.now.pace = if contact.is_charge && attacker.now.distance == 0 {
+                    Some(Pace::Charge)
+                } else {
+                    attacker.now.pace
+                };
                 self.contacts.push(*contact);
             }
             Event::Parted { unit } => self.part(*unit)?,
@@ -84,7 +108,7 @@ impl Battle {
                 };
                 *source = source.checked_sub(*figures)?;
                 unit.piece.groups.retain(|group| group.figures > 0);
-                unit.piece.lost += figures;
+                (unit.piece.lost, unit.is_untested) = (unit.piece.lost + figures, true);
                 unit.now.shot_down += if *cause == Cause::Fire { *figures } else { 0 };
             }
             Event::Tested { unit, trial: Trial::LongRange { from }, passed: false, .. } => {
@@ -112,7 +136,11 @@ impl Battle {
             Event::Ended { turn, score } => (self.turn, self.midway, self.score) = (*turn, false, *score),
             Event::Over(outcome) => self.outcome = Some(outcome.clone()),
             Event::Phase(_) | Event::Hindered { .. } | Event::Tested { .. } => {}
-            Event::Fought { .. } | Event::Overrun { .. } => {}
+            Event::Fought { .. }
+            | Event::Overrun { .. }
+            | Event::Climbed(_)
+            | Event::Cornered { .. }
+            | Event::Struck { .. } => {}
         }
         Some(())
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::dice::{Dice, Roll};
 use crate::id::Id;
 use crate::scenario::{Field, Scenario, Terms};
-use crate::view::{Activity, Command, Contact, Event, Outcome, Piece, Score, View};
+use crate::view::{Activity, Command, Contact, Event, Outcome, Piece, Progress, Score, View};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Battle {
@@ -34,6 +34,8 @@ pub struct Unit {
     pub last: Activity,
     /// R13: it carried its objective this turn.
     pub carried: bool,
+    /// P8: it has been hit since it last tested its morale.
+    pub is_untested: bool,
     /// The enemies that it is in contact with.
     pub opponents: BTreeSet<Id>,
 }
@@ -47,7 +49,20 @@ impl Deref for Unit {
 
 impl Unit {
     fn new(piece: Piece, command: Command, now: Activity) -> Self {
-        Self { piece, command, now, last: Activity::default(), carried: false, opponents: BTreeSet::new() }
+        Self {
+            piece,
+            command,
+            now,
+            last: Activity::default(),
+            carried: false,
+            is_untested: false,
+            opponents: BTreeSet::new(),
+        }
+    }
+
+    /// The event that finishes the step in hand.
+    pub fn step_done(&self) -> Event {
+        Event::Progressed { unit: self.id, progress: Progress { done: self.command.acting().1.done + 1, aim: None } }
     }
 
     /// R3

@@ -78,16 +78,19 @@ impl Judge<'_> {
     fn shows(&self, other: usize, sign: &Sign, reach: Length) -> bool {
         let (unit, seen) = (&self.battle.units[self.unit], &self.battle.units[other]);
         let (ours, theirs) = (&self.layout.blocks[self.unit], &self.layout.blocks[other]);
+        let grid = &self.battle.field.grid;
         let has_moved = self.half == Half::Second && !seen.now.moves_second;
         let is_charging = if has_moved { seen.now.charging } else { seen.last.charging };
         match sign {
-            Sign::Within(reach) => ours.is_within(*reach, theirs),
-            Sign::InRange => self.rules.band(unit, ours.gap(theirs)).is_some(),
+            Sign::Within(reach) => grid.is_within(*reach, ours, theirs),
+            Sign::InRange => self.rules.band(unit, grid.gap(ours, theirs)).is_some(),
             Sign::Charging => is_charging,
             Sign::ChargingUs => {
-                is_charging && ours.is_within(reach, theirs) && ours.nearest_in_arc(seen.pose, 30).is_some()
+                is_charging && grid.is_within(reach, ours, theirs) && ours.nearest_in_arc(seen.pose, 30).is_some()
             }
-            Sign::OnFlank => ours.is_within(reach, theirs) && aspect(seen, seen.pose, ours) != Aspect::Front,
+            Sign::OnFlank => {
+                grid.is_within(reach, ours, theirs) && aspect(grid, seen, seen.pose, ours) != Aspect::Front
+            }
             Sign::At(place, reach) => self.is_at(theirs, place, *reach),
         }
     }
@@ -99,12 +102,15 @@ impl Judge<'_> {
             Place::Cell(cell) if reach.is_none() => points().any(|point| field.grid.cell(point) == *cell),
             Place::Feature(number) => field.terrain.get(*number).is_some_and(|feature| {
                 let reach = reach.unwrap_or(if matches!(feature.shape, Shape::Outline(_)) { 0 } else { AT });
-                points().map(|point| feature.nearest(point)).any(|near| block.nearest(near).distance(near) <= reach)
+                points().map(|point| feature.nearest(point)).any(|near| field.grid.gap_to(block, near) <= reach)
             }),
-            Place::Troops(who) => (self.layout.target(self.battle, self.unit, *who, |unit| unit.stands()))
-                .is_some_and(|other| block.is_within(reach.unwrap_or(AT), &self.layout.blocks[other])),
+            Place::Troops(who) => {
+                (self.layout.target(self.battle, self.unit, *who, |unit| unit.stands())).is_some_and(|other| {
+                    field.grid.is_within(reach.unwrap_or(field.grid.or_cell(AT)), block, &self.layout.blocks[other])
+                })
+            }
             _ => locate(self.battle, self.layout, self.unit, block.pose.at, place)
-                .is_some_and(|point| block.nearest(point).distance(point) <= reach.unwrap_or(AT)),
+                .is_some_and(|point| field.grid.gap_to(block, point) <= reach.unwrap_or(AT)),
         }
     }
 }

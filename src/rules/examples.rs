@@ -24,9 +24,14 @@ pub fn for_position(view: &View, outlooks: &[Outlook], battle: &Battle) -> Vec<S
             view.field.objectives.iter().zip(&view.holders).filter(|(_, holder)| **holder != Some(piece.side));
         let objective = objectives.map(|(objective, _)| objective.at).min_by_key(|at| at.distance(piece.pose.at));
         examples.push(match (nth, outlook.nearest, objective) {
-            (0, _, Some(at)) => format!("{}: march to {}", piece.id, grid.cell(at)),
+            (0, _, Some(at)) => format!("{}: move to {}", piece.id, grid.cell(at)),
             (_, Some((enemy, _, Some(_))), _) => format!("{}: face {enemy}; fire at {enemy}", piece.id),
-            _ => format!("{}: advance 3; face {}", piece.id, piece.pose.facing.compass()),
+            _ => format!(
+                "{}: advance {}; face {}",
+                piece.id,
+                if grid.is_board() { 1 } else { 3 },
+                piece.pose.facing.compass()
+            ),
         });
     }
     if let Some((piece, outlook)) = of_kind(Kind::Artillery).next() {
@@ -36,7 +41,7 @@ pub fn for_position(view: &View, outlooks: &[Outlook], battle: &Battle) -> Vec<S
     }
     if let Some((piece, _)) = of_kind(Kind::Cavalry).next() {
         examples.push(format!("{}: move to {}", piece.id, grid.cell(piece.pose.offset(0, Grid::CELL + 2 * INCH))));
-        examples.push(format!("{} if enemy within 12: charge nearest", piece.id));
+        examples.push(format!("{} if enemy within {}: charge nearest", piece.id, if grid.is_board() { 3 } else { 12 }));
     }
     examples
 }

@@ -5,39 +5,42 @@ use std::sync::Arc;
 
 use super::battle::{Battle, Play, Unit};
 use super::layout::Layout;
-use super::load;
+use super::{Half, load};
 use crate::dice::Digest;
 use crate::error::Result;
 use crate::id::Id;
 use crate::orders::{Orders, Standing};
-use crate::view::{Event, Forecast, View};
+use crate::view::{Event, Forecast, Hindrance, Status, View};
 
 /// The most turns that are played out to see when a move ends.
 const HORIZON: u32 = 30;
 
 /// One for each of the seat's units on the table, in the view's order, once `fresh` have replaced their orders.
 pub fn forecast(view: &View, fresh: &BTreeMap<Id, Orders>) -> Result<Vec<Forecast>> {
-    let rules = load(&view.terms)?;
+    let rules = load(&view.terms, &view.field)?;
     let mut no_dice = Digest::default();
     let mut play = Play::new(Battle::imagined(view), &mut no_dice);
     for (unit, orders) in fresh {
         play.battle.order(*unit, Arc::new(orders.clone()));
     }
-    rules.rehearse(&mut play);
+    if !view.midway {
+        rules.make_moves(&mut play, Half::First);
+    }
+    rules.make_moves(&mut play, Half::Second);
     let mut deeds: BTreeMap<Id, Vec<Event>> = BTreeMap::new();
     for event in std::mem::take(&mut play.events) {
         let unit = if let Event::Contact(contact) = event { Some(contact.attacker) } else { event.unit() };
         deeds.entry(unit.unwrap_or_default()).or_default().push(event);
     }
     let layout = Layout::of(&play.battle);
-    let mine = view.pieces().filter(|piece| view.standing_of(piece) == Standing::Mine && piece.is_on_table());
+    let sight = rules.sight(&play.battle, &layout);
+    let mine = view.pieces().filter(|piece| view.standing_of(piece) == Standing::Mine && !piece.status.is_gone());
     let mut forecasts: Vec<(usize, Forecast)> = (mine.filter_map(|piece| play.battle.find(piece.id)))
         .map(|number| {
             let unit = &play.battle.units[number];
-            let (events, prospect) =
-                (deeds.remove(&unit.id).unwrap_or_default(), rules.prospect(&play.battle, &layout, number));
+            let (events, prospect) = (deeds.remove(&unit.id).unwrap_or_default(), rules.prospect(&sight, number));
             let turns = unit.command.plain_steps().is_empty().then_some(1);
-            (number, Forecast { after: unit.piece.clone(), events, onward: Vec::new(), turns, prospect })
+            (number, Forecast { after: unit.piece.clone(), events, onward: Vec::new(), turns, snag: None, prospect })
         })
         .collect();
     // Nobody can say when an `if` order will be true, so later turns follow the plain orders alone.
@@ -48,27 +51,37 @@ pub fn forecast(view: &View, fresh: &BTreeMap<Id, Orders>) -> Result<Vec<Forecas
             command.counter = None;
         }
     }
-    let is_going = |unit: &Unit| unit.stands() && !unit.is_pinned() && !unit.command.plain_steps().is_empty();
+    let is_going = |unit: &Unit| {
+        (unit.stands() || unit.status == Status::Waiting) && !unit.is_pinned() && !unit.command.plain_steps().is_empty()
+    };
     for turns in 2..=HORIZON.min(view.terms.turns.saturating_sub(view.turn)) {
         if !play.battle.units.iter().any(is_going) {
             break;
         }
         play.emit(Event::Ended { turn: play.battle.turn_in_hand(), score: play.battle.score });
-        rules.rehearse(&mut play);
+        [Half::First, Half::Second].into_iter().for_each(|half| rules.make_moves(&mut play, half));
         let mut paths: BTreeMap<Id, Vec<_>> = BTreeMap::new();
-        let mut has_changed = false;
+        let mut snags = BTreeMap::new();
+        let mut has_changed = play.battle.units.iter().any(|unit| unit.status == Status::Waiting && is_going(unit));
         for event in play.events.drain(..) {
             has_changed |= matches!(
                 event,
                 Event::Moved(_) | Event::Formed { .. } | Event::Progressed { .. } | Event::Turned { .. }
             );
-            if let Event::Moved(movement) = event {
-                paths.entry(movement.unit).or_default().extend_from_slice(&movement.path[1..]);
+            match event {
+                Event::Moved(movement) => {
+                    paths.entry(movement.unit).or_default().extend_from_slice(&movement.path[1..])
+                }
+                Event::Hindered { unit, by: by @ (Hindrance::Friend(_) | Hindrance::NoWay) } => {
+                    drop(snags.insert(unit, by))
+                }
+                _ => {}
             }
         }
         for (number, forecast) in forecasts.iter_mut().filter(|(_, forecast)| forecast.turns.is_none()) {
             let unit = &play.battle.units[*number];
             forecast.onward.extend(paths.remove(&unit.id).unwrap_or_default());
+            forecast.snag = snags.remove(&unit.id);
             forecast.turns = unit.command.plain_steps().is_empty().then_some(turns);
         }
         if !has_changed {

@@ -32,7 +32,7 @@ impl<'de, const MIN: u32, const MAX: u32> Deserialize<'de> for Number<MIN, MAX> 
 }
 
 /// A length, written in inches, from `MIN` to `MAX` hundredths.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Measure<const MIN: Length, const MAX: Length>(pub Length);
 
 /// The side of a base.

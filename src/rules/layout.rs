@@ -4,8 +4,9 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
 use super::battle::{Battle, Unit};
-use crate::geometry::{Block, Bounds, Length, Point};
+use crate::geometry::{Block, Bounds, Grid, INCH, Length, Point};
 use crate::orders::Target;
+use crate::scenario::Kind;
 
 type Entry = GeomWithData<Rectangle<[i64; 2]>, usize>;
 
@@ -35,6 +36,7 @@ pub struct Layout {
     /// Each side's units on the table.
     sides: [Boxes; 2],
     ranks: Vec<usize>,
+    grid: Grid,
 }
 
 impl Layout {
@@ -42,10 +44,38 @@ impl Layout {
         let blocks: Vec<Block> = battle.units.iter().map(|unit| unit.block()).collect();
         let ranks: Vec<usize> = battle.units.iter().map(|unit| battle.terms.rank(unit.side)).collect();
         let sides = [0, 1].map(|rank| {
-            let units = (0..blocks.len()).filter(|&n| ranks[n] == rank && battle.units[n].is_on_table());
+            let units = (0..blocks.len()).filter(|&n| ranks[n] == rank && Self::is_indexed(&battle.units[n]));
             Boxes::new(units.map(|n| (n, blocks[n].bounds)))
         });
-        Self { blocks, sides, ranks }
+        Self { blocks, sides, ranks, grid: battle.field.grid }
+    }
+
+    /// Leaders are left out, so that nothing ever runs into one, aims at one or is hidden by one.
+    fn is_indexed(unit: &Unit) -> bool {
+        unit.is_on_table() && unit.kind != Kind::Leader
+    }
+
+    /// R3: how near enemies are when they are in contact.
+    pub fn contact(&self) -> Length {
+        self.grid.or_cell(INCH)
+    }
+
+    pub fn touch(&self, a: &Block, b: &Block) -> bool {
+        self.grid.is_within(self.contact(), a, b)
+    }
+
+    /// The enemies that stand in contact with `block`, in order.
+    pub fn enemies_touching(&self, battle: &Battle, unit: usize, block: &Block) -> Vec<usize> {
+        let mut enemies = self.enemies_near(unit, block.bounds.grown(self.contact()));
+        enemies.retain(|&enemy| battle.units[enemy].stands() && self.touch(block, &self.blocks[enemy]));
+        enemies
+    }
+
+    /// Whether `unit` could be put down there: on no friend, and in contact with no enemy.
+    pub fn has_room(&self, battle: &Battle, unit: usize, block: &Block) -> bool {
+        let is_on = |friend: usize| battle.units[friend].stands() && block.overlaps(&self.blocks[friend]);
+        !self.friends_near(unit, block.bounds).into_iter().any(is_on)
+            && self.enemies_touching(battle, unit, block).is_empty()
     }
 
     /// Catches up with one unit that has moved.
@@ -53,7 +83,7 @@ impl Layout {
         let side = &mut self.sides[self.ranks[unit]].0;
         side.remove(&Boxes::entry(unit, self.blocks[unit].bounds));
         self.blocks[unit] = battle.units[unit].block();
-        if battle.units[unit].is_on_table() {
+        if Self::is_indexed(&battle.units[unit]) {
             side.insert(Boxes::entry(unit, self.blocks[unit].bounds));
         }
     }
@@ -86,14 +116,16 @@ impl Layout {
     ) -> Option<(Length, usize)> {
         let centre = block.centre();
         let radius = centre.distance(block.corners[0]) + 2;
+        // Squares that are so many apart by their corners are farther than that as the crow flies.
+        let slack = |gap: Length| if self.grid.is_board() { gap / 2 } else { 0 };
         let mut best: Option<(Length, usize)> = None;
         for (entry, squared) in self.sides[1 - self.ranks[unit]].0.nearest_neighbor_iter_with_distance_2(&centre.into())
         {
-            if best.is_some_and(|(gap, _)| squared > (gap + radius).pow(2)) {
+            if best.is_some_and(|(gap, _)| squared > (gap + slack(gap) + radius).pow(2)) {
                 break;
             }
             if test(entry.data) {
-                let found = (block.gap(&self.blocks[entry.data]), entry.data);
+                let found = (self.grid.gap(block, &self.blocks[entry.data]), entry.data);
                 best = Some(best.map_or(found, |best| best.min(found)));
             }
         }

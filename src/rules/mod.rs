@@ -2,17 +2,23 @@
 
 mod advice;
 mod apply;
+mod arrivals;
 mod battle;
 mod condition;
 mod examples;
 mod forecast;
 mod house;
+mod ladder;
 mod layout;
 mod march;
+mod pike;
 mod rifle;
 mod sequence;
 mod table;
+mod targeting;
+mod vetoes;
 mod victory;
+mod volley;
 
 pub use advice::{advise, read_orders};
 pub use battle::{Battle, Play, Unit};
@@ -20,24 +26,28 @@ pub use forecast::forecast;
 
 use crate::dice::Dice;
 use crate::error::{Error, Result};
-use crate::geometry::Length;
+use crate::geometry::{Grid, Lattice, Length};
 use crate::id::Id;
 use crate::orders::{Order, Veto};
-use crate::scenario::{self, CounterMoves, HouseValues, Kind, Muster, Rulebook, Scenario, Terms};
+use crate::scenario::{self, CounterMoves, Field, HouseValues, Kind, Muster, Rulebook, Scenario, Terms};
 use crate::view::{Event, Piece, Prospect};
 use layout::Layout;
+use table::Sight;
 
 /// Every rule set. The first is the default.
-const RULE_SETS: &[RuleSet] = &[rifle::RULE_SET];
+const RULE_SETS: &[RuleSet] = &[rifle::RULE_SET, ladder::RULE_SET, pike::RULE_SET];
 
 pub struct RuleSet {
     pub name: &'static str,
     /// Rises whenever the same orders and dice could give another result.
     pub revision: u32,
+    lattices: &'static [Lattice],
     /// The usual house values, as TOML.
     house: &'static str,
-    load: fn(&HouseValues) -> Result<Box<dyn Rules>, String>,
+    load: Loader,
 }
+
+type Loader = fn(&HouseValues, Grid) -> Result<Box<dyn Rules>, String>;
 
 /// A turn is resolved in two halves, so that live counter-moves can be ordered between them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -63,11 +73,13 @@ pub trait Rules {
 
     fn resolve(&self, play: &mut Play, half: Half);
 
-    /// Makes what is left of the turn's moves, and rolls no dice.
-    fn rehearse(&self, play: &mut Play);
+    /// Makes one half's moves and nothing else. It rolls no dice, so a forecast can use it.
+    fn make_moves(&self, play: &mut Play, half: Half);
+
+    fn sight<'a>(&self, battle: &'a Battle, layout: &'a Layout) -> Sight<'a>;
 
     /// What the unit would fire at, as things stand.
-    fn prospect(&self, battle: &Battle, layout: &Layout, unit: usize) -> Prospect;
+    fn prospect(&self, sight: &Sight, unit: usize) -> Prospect;
 
     /// The range band of the unit's weapon at that distance.
     fn band(&self, piece: &Piece, range: Length) -> Option<Id>;
@@ -78,12 +90,16 @@ impl Rulebook for RuleSet {
         self.name
     }
 
+    fn lattices(&self) -> &'static [Lattice] {
+        self.lattices
+    }
+
     fn house_values(&self) -> HouseValues {
         toml::from_str(self.house).expect("the built-in house values are TOML")
     }
 
-    fn musters(&self, house: &HouseValues) -> Result<Vec<(Kind, Muster)>, String> {
-        Ok((self.load)(house)?.musters())
+    fn musters(&self, house: &HouseValues, grid: Grid) -> Result<Vec<(Kind, Muster)>, String> {
+        Ok((self.load)(house, grid)?.musters())
     }
 }
 
@@ -101,14 +117,14 @@ pub fn rule_set(terms: &Terms) -> Result<&'static RuleSet> {
 }
 
 /// The rules that a game is played under.
-pub fn load(terms: &Terms) -> Result<Box<dyn Rules>> {
-    (rule_set(terms)?.load)(&terms.house)
+pub fn load(terms: &Terms, field: &Field) -> Result<Box<dyn Rules>> {
+    (rule_set(terms)?.load)(&terms.house, field.grid)
         .map_err(|cause| Error::new(format!("this game's house values cannot be used: {cause}"), "Upgrade Galloper."))
 }
 
 /// Plays one round: a whole turn or, where live counter-moves are owed, half of one.
 pub fn play_round(battle: Battle, dice: &mut dyn Dice) -> Result<(Battle, Vec<Event>)> {
-    let rules = load(&battle.terms)?;
+    let rules = load(&battle.terms, &battle.field)?;
     let mut play = Play::new(battle, dice);
     let is_resumed = play.battle.midway;
     if !is_resumed {

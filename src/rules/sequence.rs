@@ -15,6 +15,7 @@ pub fn is_on_own_left(battle: &Battle, piece: &Piece) -> bool {
 }
 
 pub fn begin_turn(play: &mut Play, rules: &dyn Rules) {
+    super::arrivals::bring_on(play);
     let battle = &play.battle;
     let second = battle.units.iter().filter(|unit| unit.is_on_table() && rules.moves_second(battle, unit));
     play.emit(Event::Began { turn: battle.turn_in_hand(), second: second.map(|unit| unit.id).collect() });

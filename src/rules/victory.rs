@@ -5,8 +5,9 @@ use serde::Deserialize;
 use super::battle::{Battle, Play, Unit};
 use super::house::{Margin, Number};
 use super::layout::Layout;
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Grid};
 use crate::id::Id;
+use crate::scenario::Kind;
 use crate::view::{Event, Outcome, Phase, Score};
 
 #[derive(Deserialize)]
@@ -23,6 +24,11 @@ pub fn by_figures(unit: &Unit) -> (u32, u32) {
     (unit.lost, unit.figures)
 }
 
+/// Leaders do not count.
+pub fn by_units(unit: &Unit) -> (u32, u32) {
+    (u32::from(unit.status.is_gone()), u32::from(unit.kind != Kind::Leader))
+}
+
 impl Victory {
     /// Ends turn `turn`; turn 0 is the opening position.
     pub fn reckon(&self, play: &mut Play, turn: u32, toll: Toll) {
@@ -32,7 +38,7 @@ impl Victory {
             let units = play.battle.units.iter().filter(|unit| unit.side == side.id);
             units.map(toll).fold((0, 0), |sum, (lost, all)| (sum.0 + lost, sum.1 + all))
         });
-        let is_broken = tolls.map(|(lost, all)| lost * 100 >= all * self.break_percent.0);
+        let is_broken = tolls.map(|(lost, all)| lost > 0 && lost * 100 >= all * self.break_percent.0);
         let layout = Layout::of(&play.battle);
         for objective in 0..play.battle.holders.len() {
             let holder = self.holder(&play.battle, &layout, objective);
@@ -63,19 +69,23 @@ impl Victory {
     fn holder(&self, battle: &Battle, layout: &Layout, objective: usize) -> Option<Id> {
         let (at, reach) = (battle.field.objectives[objective].at, self.hold_within.0);
         let near = layout.near(Bounds::around([at]).grown(reach));
-        let near =
-            near.filter(|&unit| battle.units[unit].stands() && layout.blocks[unit].nearest(at).distance(at) <= reach);
+        let near = near
+            .filter(|&unit| battle.units[unit].stands() && battle.field.grid.gap_to(&layout.blocks[unit], at) <= reach);
         let mut sides = near.map(|unit| battle.units[unit].side);
         sides.next().filter(|&first| sides.all(|side| side == first)).or(battle.holders[objective])
     }
 
     /// `noun` is what a side's strength is counted in.
-    pub fn guide(&self, noun: &str) -> String {
+    pub fn guide(&self, noun: &str, grid: &Grid) -> String {
         format!(
             "You take an objective by being the only side with troops within {} of it, and keep it until the enemy \
              does the same. You score its points, and a point for every {} the enemy loses. A side that has lost {}% \
              of its {noun}s is beaten at once; otherwise the higher score wins after the last turn.",
-            self.hold_within,
+            if grid.is_board() {
+                crate::words::count(self.hold_within.0 / Grid::CELL, grid.noun())
+            } else {
+                self.hold_within.to_string()
+            },
             crate::words::count(self.losses_per_point.0, noun).trim_start_matches("1 "),
             self.break_percent.0
         )

@@ -8,7 +8,7 @@ use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use toml::Spanned;
 
 use super::{CounterMoves, Edge, Formation, Kind, Terrain};
-use crate::geometry::{Cell, Inches, Point};
+use crate::geometry::{Cell, Inches, Lattice, Point};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -38,6 +38,7 @@ pub struct File {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Table {
+    pub grid: Option<Spanned<Lattice>>,
     pub width: Spanned<Inches>,
     pub depth: Spanned<Inches>,
 }
@@ -68,6 +69,7 @@ pub struct Feature {
     pub kind: Spanned<Terrain>,
     pub name: Option<Spanned<String>>,
     pub outline: Option<Spanned<Vec<Spanned<Spot>>>>,
+    pub cells: Option<Spanned<Vec<Spanned<Spot>>>>,
     pub path: Option<Spanned<Vec<Spanned<Spot>>>>,
     pub at: Option<Spanned<Spot>>,
 }
@@ -90,6 +92,9 @@ pub struct Unit {
     pub kind: Spanned<Kind>,
     pub weapon: Option<Spanned<String>>,
     pub marksmen: Option<Spanned<bool>>,
+    pub heavy: Option<Spanned<bool>>,
+    pub grade: Option<Spanned<u8>>,
+    pub arrives: Option<Spanned<u32>>,
     pub bases: Option<Spanned<u32>>,
     pub figures: Option<Spanned<u32>>,
     pub at: Spanned<Spot>,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use build::{Muster, Rulebook, read};
 pub use field::{Feature, Field, Objective, Shape, Terrain};
-pub use troops::{Base, Formation, Kind, Profile};
+pub use troops::{Base, Formation, Kind, Profile, Wound};
 
 use crate::error::{Error, Result, choose_from};
 use crate::geometry::Facing;
@@ -38,7 +38,7 @@ macro_rules! built_in {
     };
 }
 
-pub const BUILT_IN: &[BuiltIn] = built_in!("ford");
+pub const BUILT_IN: &[BuiltIn] = built_in!("ford", "st-privat", "wissembourg", "edgehill");
 
 /// A rule set's house values, by name.
 pub type HouseValues = serde_json::Map<String, serde_json::Value>;

@@ -13,6 +13,7 @@ pub enum Kind {
     Infantry,
     Cavalry,
     Artillery,
+    Leader,
 }
 
 impl fmt::Display for Kind {
@@ -21,6 +22,7 @@ impl fmt::Display for Kind {
             Self::Infantry => "infantry",
             Self::Cavalry => "cavalry",
             Self::Artillery => "artillery",
+            Self::Leader => "leader",
         })
     }
 }
@@ -36,6 +38,8 @@ pub enum Formation {
     Foragers,
     Limbered,
     Unlimbered,
+    /// A leader.
+    Alone,
 }
 
 impl Formation {
@@ -48,6 +52,7 @@ impl Formation {
             Self::Foragers => "foragers",
             Self::Limbered => "limbered",
             Self::Unlimbered => "unlimbered",
+            Self::Alone => "alone",
         }
     }
 
@@ -56,14 +61,14 @@ impl Formation {
         match self {
             Self::Skirmish => "in skirmish order".to_owned(),
             Self::Foragers => "in open order as foragers".to_owned(),
-            Self::Limbered | Self::Unlimbered => self.name().to_owned(),
+            Self::Limbered | Self::Unlimbered | Self::Alone => self.name().to_owned(),
             _ => format!("in {}", self.name()),
         }
     }
 
-    /// Skirmishers and foragers, who leave gaps between their bases.
+    /// Those who leave gaps between their bases, and can slip through friends.
     pub fn is_open(self) -> bool {
-        matches!(self, Self::Skirmish | Self::Foragers)
+        matches!(self, Self::Skirmish | Self::Foragers | Self::Alone)
     }
 
     pub fn is_line(self) -> bool {
@@ -80,14 +85,42 @@ impl Formation {
     }
 }
 
+/// What a unit's losses are counted in.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Wound {
+    #[default]
+    Figure,
+    Hit,
+    Disruption,
+}
+
+impl Wound {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Figure => "figure",
+            Self::Hit => "hit",
+            Self::Disruption => "DP",
+        }
+    }
+}
+
 /// One base of a unit.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Base {
+    /// The losses that remove it.
     pub figures: u32,
+    pub wound: Wound,
     pub width: Length,
     pub depth: Length,
     /// The space between bases in open order.
     pub gap: Length,
+    /// The most that stand abreast, where that does not depend on the formation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<u32>,
+    /// Whether the unit stands about its position, as on a board, and not behind it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_centred: bool,
 }
 
 impl Base {
@@ -102,18 +135,24 @@ impl Base {
 
     /// The ground that so many bases cover.
     pub fn block(&self, pose: Pose, formation: Formation, bases: u32) -> Block {
-        let files = formation.files(bases);
-        let width = self.width + Length::from(files - 1) * self.pitch(formation);
-        Block::new(pose, width, self.depth * Length::from(bases.div_ceil(files).max(1)))
+        let (files, depth, lead) = self.ranks(formation, bases);
+        Block::leading(pose, self.width + (files - 1) * self.pitch(formation), depth, lead)
+    }
+
+    /// How many bases stand abreast, how deep they all are, and how far their front is ahead of their position.
+    fn ranks(&self, formation: Formation, bases: u32) -> (Length, Length, Length) {
+        let files = self.files.map_or(formation.files(bases), |most| bases.min(most).max(1));
+        let depth = self.depth * Length::from(bases.div_ceil(files).max(1));
+        (files.into(), depth, if self.is_centred { depth / 2 } else { 0 })
     }
 
     /// The front of each base: rank by rank, and from the middle of each outward.
     pub fn fronts(&self, pose: Pose, formation: Formation, bases: u32) -> impl Iterator<Item = Pose> + use<> {
-        let (files, pitch, depth) = (Length::from(formation.files(bases)), self.pitch(formation), self.depth);
+        let ((files, _, lead), pitch, depth) = (self.ranks(formation, bases), self.pitch(formation), self.depth);
         (0..Length::from(bases)).map(move |base| {
             let (rank, turn) = (base / files, base % files);
             let file = (files - 1) / 2 + if turn % 2 == 1 { (turn + 1) / 2 } else { -turn / 2 };
-            Pose { at: pose.offset((2 * file - (files - 1)) * pitch / 2, -rank * depth), ..pose }
+            Pose { at: pose.offset((2 * file - (files - 1)) * pitch / 2, lead - rank * depth), ..pose }
         })
     }
 }
@@ -130,6 +169,12 @@ pub struct Profile {
     pub weapon: Option<Id>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub marksmen: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub heavy: bool,
+    /// 1 to 3, where 2 is ordinary; 0 under rules that have no grades.
+    pub grade: u8,
+    /// The turn at whose start it comes on, or 0.
+    pub arrives: u32,
     pub figures: u32,
     pub base: Base,
     pub start: Pose,
@@ -141,6 +186,10 @@ pub struct Profile {
 impl Profile {
     /// The formation that "deploy" means for this unit.
     pub fn deployed(&self) -> Formation {
-        if self.kind == Kind::Artillery { Formation::Unlimbered } else { Formation::Line }
+        match self.kind {
+            Kind::Artillery => Formation::Unlimbered,
+            Kind::Leader => Formation::Alone,
+            Kind::Infantry | Kind::Cavalry => Formation::Line,
+        }
     }
 }

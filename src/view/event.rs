@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::cannon::Cannonade;
+use super::ladder::Climb;
 use super::piece::{Group, Progress, Status};
 use crate::dice::Roll;
 use crate::geometry::{Facing, Length, Point, Pose};
@@ -60,6 +62,41 @@ pub enum Event {
     Placed {
         unit: Id,
         pose: Pose,
+    },
+    Arrived {
+        unit: Id,
+        pose: Pose,
+    },
+    /// It gives up this turn's move and fire, to rally.
+    Resting {
+        unit: Id,
+    },
+    Climbed(Climb),
+    Retired {
+        unit: Id,
+        from: Point,
+        pose: Pose,
+    },
+    /// It had to retire, and could not.
+    Cornered {
+        unit: Id,
+    },
+    /// It loses its next shot.
+    Silenced {
+        unit: Id,
+    },
+    Recovered {
+        unit: Id,
+        figures: u32,
+    },
+    Cannonade(Box<Cannonade>),
+    /// One unit's blows in a melee.
+    Struck {
+        unit: Id,
+        target: Id,
+        roll: Roll,
+        hits: u32,
+        rule: Id,
     },
     Contact(Contact),
     Fired {
@@ -137,6 +174,12 @@ pub enum Phase {
     Fire,
     Melee,
     Morale,
+    Rallying,
+    /// Where the sides take turns, these four are each for one side.
+    Cannon(Id),
+    Moves(Id),
+    Combat(Id),
+    Nerve(Id),
     Reckoning,
 }
 
@@ -145,6 +188,9 @@ pub enum Phase {
 #[serde(rename_all = "snake_case")]
 pub enum Hindrance {
     Friend(Id),
+    /// It is going round that friend.
+    Round(Id),
+    MakingRoom,
     Pinned,
     /// It had no room to turn or change formation, and gave that step up.
     NoRoom,
@@ -185,6 +231,8 @@ pub struct Activity {
     pub stirred: bool,
     pub pace: Option<Pace>,
     pub charging: bool,
+    pub is_resting: bool,
+    pub is_silenced: bool,
     pub fired_on: bool,
     pub shot_down: u32,
     /// R12: the enemy whose fire last turn makes it deploy and answer.
@@ -274,6 +322,16 @@ pub enum Trial {
     Hits { casualties: u32 },
     /// R15
     Charge { by: Id, figures: u32 },
+    /// P8
+    Nerve { bases: u32, is_led: bool, weariness: u32, experience: i32 },
+}
+
+impl Trial {
+    /// The most that a test of nerve may roll.
+    pub fn morale(self) -> Option<i32> {
+        let Self::Nerve { bases, is_led, weariness, experience } = self else { return None };
+        Some(bases as i32 + i32::from(is_led) - weariness as i32 + experience)
+    }
 }
 
 /// One unit's share of its side's total in a melee.
@@ -326,6 +384,11 @@ impl Event {
             Self::Fired { unit, .. } | Self::Lost { unit, .. } | Self::Tested { unit, .. } => Some(*unit),
             Self::Detached { unit, .. } | Self::Regrouped { unit, .. } | Self::Rejoined { unit, .. } => Some(*unit),
             Self::Overrun { unit, .. } | Self::Parted { unit } | Self::Removed { unit, .. } => Some(*unit),
+            Self::Arrived { unit, .. } | Self::Resting { unit } | Self::Retired { unit, .. } => Some(*unit),
+            Self::Cornered { unit } | Self::Silenced { unit } | Self::Recovered { unit, .. } => Some(*unit),
+            Self::Struck { unit, .. } => Some(*unit),
+            Self::Climbed(climb) => Some(climb.attempt.unit),
+            Self::Cannonade(shot) => Some(shot.unit),
             Self::Moved(movement) => Some(movement.unit),
             Self::Began { .. } | Self::Phase(_) | Self::Contact(_) | Self::Fought { .. } => None,
             Self::Held { .. } | Self::Ended { .. } | Self::Over(_) => None,

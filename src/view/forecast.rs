@@ -1,6 +1,6 @@
 //! What a unit's orders will come to if the enemy stands still.
 
-use super::{Event, Piece, Shot};
+use super::{Attempt, Event, Gunnery, Hindrance, Piece, Shot};
 use crate::geometry::{Length, Point};
 use crate::id::Id;
 
@@ -14,6 +14,8 @@ pub struct Forecast {
     pub onward: Vec<Point>,
     /// How many turns its plain order takes, counting this one, if the end can be foreseen.
     pub turns: Option<u32>,
+    /// The last thing that holds it up in those turns.
+    pub snag: Option<Hindrance>,
     pub prospect: Prospect,
 }
 
@@ -28,7 +30,31 @@ pub enum Prospect {
         shots: Vec<Shot>,
         balked: Option<Balk>,
     },
+    Climbs {
+        attempt: Attempt,
+        balked: Option<Balk>,
+    },
+    Cannonades {
+        odds: Gunnery,
+        balked: Option<Balk>,
+    },
+    /// In a melee, hitting on 6.
+    Fights {
+        target: Id,
+        dice: u32,
+    },
     Balked(Balk),
+}
+
+impl Prospect {
+    pub fn target(&self) -> Option<Id> {
+        match self {
+            Self::Fires { target, .. } | Self::Fights { target, .. } => Some(*target),
+            Self::Climbs { attempt, .. } => attempt.target,
+            Self::Cannonades { odds, .. } => Some(odds.target),
+            Self::Silent | Self::Balked(_) => None,
+        }
+    }
 }
 
 /// Why a unit cannot fire.
@@ -45,4 +71,10 @@ pub enum Balk {
     OutOfSight(Id),
     TooSheltered(Id),
     InMelee(Id),
+    Rallying,
+    /// It was shaken by fire last turn.
+    Silenced,
+    /// Fire does nothing to that enemy.
+    Unharmed(Id),
+    FriendsAtRisk(Id),
 }

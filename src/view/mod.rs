@@ -1,13 +1,17 @@
 //! What one commander knows, as plain data. Everything that faces a player is built from this and nothing else.
 
+mod cannon;
 mod event;
 mod forecast;
+mod ladder;
 mod piece;
 
 use std::sync::Arc;
 
+pub use cannon::{Cannonade, Colour, Gunnery, Load, Patch};
 pub use event::*;
 pub use forecast::{Balk, Forecast, Prospect};
+pub use ladder::{Attempt, Climb, Deed, Effect, Factor, Ladder, Rung};
 pub use piece::{Command, Group, Mood, Piece, Progress, Spot, Status};
 
 use crate::dice::Digest;

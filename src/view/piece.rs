@@ -33,7 +33,8 @@ impl Deref for Piece {
 impl Piece {
     pub fn new(profile: Arc<Profile>) -> Self {
         let Profile { start: pose, formation, prone, figures: present, .. } = *profile;
-        Self { profile, pose, formation, prone, present, lost: 0, groups: Vec::new(), status: Status::Active }
+        let status = if profile.arrives > 0 { Status::Waiting } else { Status::Active };
+        Self { profile, pose, formation, prone, present, lost: 0, groups: Vec::new(), status }
     }
 
     pub fn survivors(&self) -> u32 {
@@ -91,6 +92,7 @@ impl Piece {
         match self.status {
             Status::Active if self.present == 0 => "scattered",
             Status::Active => "active",
+            Status::Waiting => "waiting",
             Status::Destroyed => "destroyed",
             Status::Captured => "captured",
             Status::Fled => "fled",
@@ -101,6 +103,8 @@ impl Piece {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
+    /// A reinforcement that has not come on.
+    Waiting,
     Active,
     Destroyed,
     Captured,

@@ -125,9 +125,25 @@ pub fn check_invariants(before: &Battle, events: &[Event], after: &Battle, seed:
     for (number, unit) in after.units.iter().enumerate() {
         let apart: u32 = unit.groups.iter().map(|group| group.figures).sum();
         assert_eq!(unit.present + apart + unit.lost, unit.figures, "seed {seed}: {} has not kept its figures", unit.id);
-        assert_eq!(unit.survivors() == 0, unit.status.is_gone(), "seed {seed}: {}", unit.id);
+        assert!(unit.survivors() > 0 || unit.status.is_gone(), "seed {seed}: {} plays on with nobody", unit.id);
+        if unit.kind == Kind::Leader {
+            assert!(unit.lost == 0 && !unit.is_pinned(), "seed {seed}: a leader was attacked");
+            continue;
+        }
+        let grid = after.field.grid;
+        if grid.is_board() && unit.stands() {
+            assert_eq!(grid.snap(unit.pose.at), unit.pose.at, "seed {seed}: {} is between cells", unit.id);
+            assert!(
+                after.units[..number].iter().all(|other| !other.stands() || other.pose.at != unit.pose.at),
+                "seed {seed}: {} shares a cell after {events:?}",
+                unit.id
+            );
+            continue;
+        }
         assert!(after.field.grid.bounds().contains(unit.pose.at), "seed {seed}: {} is off the table", unit.id);
-        for other in after.units[..number].iter().filter(|other| other.stands() && unit.stands()) {
+        for other in
+            after.units[..number].iter().filter(|other| other.stands() && unit.stands() && other.kind != Kind::Leader)
+        {
             let may_mingle = unit.side == other.side && (unit.formation.is_open() || other.formation.is_open());
             assert!(
                 may_mingle || overlap(unit, other) <= 5.0,
@@ -163,8 +179,9 @@ fn random_rifle_battles_keep_the_invariants_and_end() {
 
 #[test]
 fn the_result_does_not_depend_on_who_is_listed_or_submits_first() {
-    for seed in seeds(20) {
-        let mut draft = generate::scenario(&mut generate::rng(seed), "rifle", 8, 15);
+    // In `pike` the side that is listed first has the first half of each turn, by rule.
+    for seed in seeds(40) {
+        let mut draft = generate::scenario(&mut generate::rng(seed), generate::GAMES[seed as usize % 4], 8, 15);
         let one = fight(&draft, seed, ["north", "south"], |_, _, _| {});
         draft.sides.reverse();
         draft.units.reverse();
@@ -175,5 +192,46 @@ fn the_result_does_not_depend_on_who_is_listed_or_submits_first() {
             (other.outcome.unwrap().winner, other.score[1]),
             "seed {seed}"
         );
+    }
+}
+
+#[test]
+fn random_battles_on_boards_and_under_the_other_rules_keep_the_invariants_and_end() {
+    for game in &generate::GAMES[1..] {
+        let mut losses = 0;
+        for seed in seeds(30) {
+            fight(
+                &generate::scenario(&mut generate::rng(seed), game, 8, 15),
+                seed,
+                ["north", "south"],
+                |before, events, table| {
+                    check_invariants(before, events, &table.0.battle, seed);
+                    losses += events.iter().filter(|event| matches!(event, Event::Lost { .. })).count();
+                    for unit in &before.units {
+                        let moves = events
+                            .iter()
+                            .filter_map(|event| if let Event::Moved(movement) = event { Some(movement) } else { None });
+                        let gone: f64 = moves
+                            .filter(|movement| movement.unit == unit.id)
+                            .map(|movement| {
+                                if *game == "pike" {
+                                    length(movement) / 100.0
+                                } else {
+                                    movement.path.len() as f64 - 1.0
+                                }
+                            })
+                            .sum();
+                        // Infantry, cavalry, guns and leaders: inches in `pike`, and otherwise cells, with any road bonus.
+                        let most = match &game[..4] {
+                            "pike" => [6.05, 12.05, 2.05, 12.05],
+                            "ladd" => [3.0, 5.0, 3.0, 0.0],
+                            _ => [2.0, 5.0, 2.0, 0.0],
+                        };
+                        assert!(gone <= most[unit.kind as usize], "{game}, seed {seed}: {} went {gone}", unit.id);
+                    }
+                },
+            );
+        }
+        assert!(losses > 100, "{game} was too quiet to test anything");
     }
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use galloper::dice::Dice;
 use galloper::geometry::{Inches, Point};
-use galloper::view::{Event, Mood};
+use galloper::view::{Event, Load, Mood};
 
 use crate::table::{Table, id};
 
@@ -16,7 +16,15 @@ struct Loaded(Vec<(String, VecDeque<u8>)>);
 impl Dice for Loaded {
     fn roll(&mut self, label: &str, count: usize, sides: u8) -> Vec<u8> {
         let usual = match label {
-            _ if label.starts_with("fire") => 1,
+            _ if label.starts_with("fire")
+                || label.ends_with("blows")
+                || label.ends_with("nerve")
+                || label.contains("/near-")
+                || label.contains("/far-") =>
+            {
+                1
+            }
+            _ if label.starts_with("shooting") && label.ends_with("own") => 1,
             _ if label.ends_with("fight") => 3,
             _ => sides,
         };
@@ -34,6 +42,9 @@ fn spot(word: &str) -> String {
 fn scenario(rules: &str, setup: &[&str]) -> String {
     let (mut head, mut table, mut house, mut body) =
         (String::new(), "width = 72\ndepth = 48".to_owned(), String::new(), String::new());
+    if rules == "ladder" {
+        table = "width = 12\ndepth = 12".to_owned();
+    }
     for line in setup {
         let (kind, rest) = line.split_once(' ').unwrap();
         let words: Vec<&str> = rest.split_whitespace().collect();
@@ -143,6 +154,27 @@ fn observe(table: &Table, events: &[Event], unit: &str, fact: &str) -> String {
             .flatten())
         .find(|side| side.iter().any(|fighter| fighter.unit == piece.id))
         .map_or("none".to_owned(), |side| side.iter().map(|fighter| fighter.total()).sum::<u32>().to_string()),
+        "climbs" => own()
+            .find_map(|event| if let Event::Climbed(climb) = event { Some(climb) } else { None })
+            .map_or("nothing".to_owned(), |climb| {
+                format!("{} from {} to {}", climb.attempt.deed.name(), climb.attempt.height(), climb.height())
+            }),
+        "blows" => own()
+            .find_map(|event| if let Event::Struck { roll, .. } = event { Some(roll.dice.len()) } else { None })
+            .unwrap_or(0)
+            .to_string(),
+        "morale" => own()
+            .find_map(|event| if let Event::Tested { trial, .. } = event { trial.morale() } else { None })
+            .map_or("untested".to_owned(), |morale| morale.to_string()),
+        "loads" => (own().find_map(|event| if let Event::Cannonade(shot) = event { Some(&shot.load) } else { None }))
+            .map_or("nothing".to_owned(), |load| match load {
+                Load::Roundshot { .. } => "roundshot".to_owned(),
+                Load::Canister(rolls) => rolls
+                    .iter()
+                    .map(|(unit, needs, roll)| format!("{}d{needs} on {unit}", roll.dice.len()))
+                    .collect::<Vec<_>>()
+                    .join("+"),
+            }),
         "expects" => {
             let sixths = |needs: u8| f64::from(7 - needs) / 6.0;
             let shots = volleys().flat_map(|(_, volleys)| volleys).map(|volley| volley.shot);
@@ -233,4 +265,14 @@ fn run_all(rules: &str) {
 #[test]
 fn rifle_cases_come_out_as_the_rulebook_says() {
     run_all("rifle");
+}
+
+#[test]
+fn ladder_cases_come_out_as_the_rulebook_says() {
+    run_all("ladder");
+}
+
+#[test]
+fn pike_cases_come_out_as_the_rulebook_says() {
+    run_all("pike");
 }

@@ -30,15 +30,25 @@ impl Draft {
     }
 }
 
-/// Two armies of `each` units in ranks, facing each other over broken ground.
-pub fn scenario(rng: &mut StdRng, rules: &str, each: usize, turns: u32) -> Draft {
+/// Each rule set, on each thing that it is played on.
+pub const GAMES: [&str; 5] = ["rifle", "rifle squares", "rifle hexes", "ladder hexes", "pike"];
+
+/// Two armies of `each` units in ranks, facing each other over broken ground. `game` is one of `GAMES`.
+pub fn scenario(rng: &mut StdRng, game: &str, each: usize, turns: u32) -> Draft {
+    let (rules, grid) = game.split_once(' ').unwrap_or((game, "measured"));
     let files = each.div_ceil(2).clamp(4, (each * 3).isqrt().max(4));
     let ranks = each.div_ceil(files);
     let (width, depth) = (files * 17, ranks * 26 + 20);
     let counter_moves = pick(rng, &["sealed", "sealed", "live"]);
     let mut head =
         format!("title = \"Random\"\nrules = \"{rules}\"\nturns = {turns}\ncounter_moves = \"{counter_moves}\"\n");
-    writeln!(head, "[table]\nwidth = {width}\ndepth = {depth}").unwrap();
+    let (across, down) = if grid == "measured" {
+        (width, depth)
+    } else {
+        (width / if grid == "hexes" { 5 } else { 6 } + 1, depth / 6 + 1)
+    };
+    let terrain = if rules == "pike" && rng.random() { "terrain = true" } else { "" };
+    writeln!(head, "[table]\ngrid = \"{grid}\"\nwidth = {across}\ndepth = {down}\n[house]\n{terrain}").unwrap();
     let middle = depth / 2;
     let (water, crossing) = *[("stream", "ford"), ("stream", "bridge"), ("river", "bridge")].choose(rng).unwrap();
     writeln!(
@@ -74,6 +84,14 @@ pub fn scenario(rng: &mut StdRng, rules: &str, each: usize, turns: u32) -> Draft
         for number in 0..each {
             let (x, y) = (number % files * 17 + 8, middle as i64 + away * (9 + (number / files) as i64 * 13));
             let facts = match pick(rng, &["infantry", "infantry", "infantry", "infantry", "cavalry", "artillery"]) {
+                "artillery" if rules == "pike" && number % 2 == 1 => "kind = \"leader\"".to_owned(),
+                kind if rules == "pike" => format!("kind = \"{kind}\""),
+                "infantry" if rules == "ladder" => format!(
+                    "kind = \"infantry\"\nweapon = \"{}\"\ngrade = {}",
+                    pick(rng, &["dreyse", "chassepot"]),
+                    rng.random_range(1..=3)
+                ),
+                kind if rules == "ladder" => format!("kind = \"{kind}\""),
                 "infantry" => format!(
                     "kind = \"infantry\"\nformation = \"{}\"",
                     pick(rng, &["line", "line", "double line", "column", "skirmish"])
@@ -88,7 +106,10 @@ pub fn scenario(rng: &mut StdRng, rules: &str, each: usize, turns: u32) -> Draft
                     pick(rng, &["rifled", "smoothbore", "mitrailleuse"])
                 ),
             };
-            units.push(format!("[[unit]]\nid = \"{prefix}{number}\"\nside = \"{side}\"\nat = [{x}.5, {y}]\n{facts}\n"));
+            let late = if number % 8 == 7 { "arrives = 2\n" } else { "" };
+            units.push(format!(
+                "[[unit]]\nid = \"{prefix}{number}\"\nside = \"{side}\"\nat = [{x}.5, {y}]\n{facts}\n{late}"
+            ));
         }
     }
     Draft {
@@ -125,6 +146,11 @@ pub fn orders(rng: &mut StdRng, view: &View, percent: u32) -> String {
             .cloned()
             .unwrap_or(cell.to_string());
         let (pace, formation) = match piece.kind {
+            _ if view.terms.rules.as_str() == "pike" => ("move", "face nearest"),
+            Kind::Infantry if view.terms.rules.as_str() == "ladder" => {
+                ("move", pick(rng, &["form line", "skirmish", "lie down", "rally", "rally"]))
+            }
+            Kind::Cavalry if view.terms.rules.as_str() == "ladder" => ("move", "rally"),
             Kind::Infantry => (
                 pick(rng, &["march", "quick march", "column march"]),
                 pick(rng, &["form line", "form column", "form double line", "skirmish", "lie down"]),

@@ -119,3 +119,18 @@ fn fuzzed_orders_never_panic_and_no_line_is_passed_over() {
         read_back(&table.0.view(Some(id("prussia"))), &table.read("prussia", "ready")).unwrap().text().unwrap();
     }
 }
+
+#[test]
+fn an_order_over_several_lines_is_read_whole_or_not_at_all() {
+    let table = Table::new(BROOK);
+    let conditional = "hus: hold / if any enemy is within 12\": charge the nearest enemy";
+    assert_eq!(reading(&table, "If enemy within 12,\nhussars charge nearest").unwrap(), conditional);
+    assert_eq!(reading(&table, "hus: charge nearest\nif enemy within 12").unwrap(), conditional);
+    assert_eq!(
+        reading(&table, "Hussars:\n- trot to K3\n- face west\nguns: unlimber").unwrap(),
+        "guns: unlimber | hus: trot to K3, then face west"
+    );
+    assert_eq!(reading(&table, "hus: trot to K3\nthen face west").unwrap(), "hus: trot to K3, then face west");
+    let sheet = table.read("prussia", "jag: advance 6\nunless charged");
+    assert!(sheet.orders.is_empty() && sheet.faults.len() == 1);
+}

@@ -13,6 +13,7 @@ mod layers;
 mod log;
 mod mail;
 mod mishaps;
+mod odds;
 mod replies;
 mod reports;
 mod scenarios;

@@ -163,3 +163,27 @@ fn fuzzed_mail_never_stops_the_post() {
     }
     club.tick();
 }
+
+#[test]
+fn a_condition_on_a_line_of_its_own_is_not_taken_for_chat() {
+    let club = Club::new();
+    let answer = club.write(ANN, "If enemy cavalry within 12,\nhussars charge nearest\njag: advance 6\nunless charged");
+    assert!(
+        answer.says("But if any enemy cavalry is within 12")
+            && club.steps("hus") + club.steps("jag") == 0
+            && !club.is_in("prussia")
+    );
+}
+
+#[test]
+fn every_rule_set_reads_its_own_quoted_mail_as_old_text() {
+    for built_in in galloper::scenario::BUILT_IN {
+        let club = Club::unopened(built_in.text);
+        club.tick();
+        for client in ["outlook-plain", "gmail", "yahoo"].repeat(2) {
+            club.exchange(ANN, club.reply(ANN, client, "all infantry: charge nearest\nready"));
+            let answer = club.exchange(BOB, club.reply(BOB, client, "ready"));
+            assert!(answer.says("Everyone is in"), "{}, {client}:\n{}", built_in.name, answer.text);
+        }
+    }
+}

@@ -35,9 +35,9 @@ fn attribute(tag: &str, name: &str) -> f64 {
 
 #[test]
 fn in_random_battles_text_fits_a_mail_labels_keep_apart_and_the_examples_are_good_orders() {
-    for seed in seeds(4) {
+    for seed in seeds(10) {
         fight(
-            &generate::scenario(&mut generate::rng(seed), "rifle", 12, 8),
+            &generate::scenario(&mut generate::rng(seed), generate::GAMES[seed as usize % 5], 12, 8),
             seed,
             ["north", "south"],
             |_, _, table| {

@@ -49,6 +49,27 @@ fn a_mistake_is_blamed_on_its_own_line_with_its_cause() {
 }
 
 #[test]
+fn a_bad_ladder_or_board_is_blamed_on_its_line() {
+    let text = galloper::game::scenario_source("wissembourg").unwrap();
+    let mistakes = [
+        ("break_percent = 70", "shooting = [{ rung = 2 }, { rung = 1 }]", "rung 1 comes after rung 2"),
+        ("break_percent = 70", "melee = []", "1 to 20 rungs"),
+        ("break_percent = 70", "rallying = [{ rung = 0, active = { heal = 1 } }]", "unknown field `heal`"),
+        ("break_percent = 70", "stick_length = 30", "no house value"),
+        ("grid = \"hexes\"", "grid = \"squares\"", "not played on that"),
+        ("[\"J3\", \"J4\"]", "[\"J3\", \"J6\"]", "do not make one area"),
+        ("grade = 3", "marksmen = true", "means nothing"),
+        ("arrives = 2", "arrives = 17", "from 1 to 16"),
+        ("at = \"F1\"", "at = \"D1\"", "stands on top of"),
+    ];
+    for (good, bad, words) in mistakes {
+        let line = text[..text.find(good).unwrap()].matches('\n').count() + 1;
+        let error = read_scenario(&text.replacen(good, bad, 1), "s.toml").unwrap_err().to_string();
+        assert!(error.starts_with(&format!("s.toml:{line}:")) && error.contains(words), "{bad}: {error}");
+    }
+}
+
+#[test]
 fn too_many_units_are_refused() {
     let unit = "[[unit]]\nid = \"x\"\nside = \"france\"\nkind = \"infantry\"\nat = [1, 1]\n";
     assert!(

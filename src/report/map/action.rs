@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use super::INKS;
 use super::labels::Labels;
 use super::pen::{Dot, Frame, Layer, dot};
-use crate::geometry::{Point, Pose};
+use crate::geometry::{Block, Point, Pose, Segment};
 use crate::id::Id;
-use crate::view::{Event, Forecast, Mood, Piece, Prospect, View};
+use crate::view::{Attempt, Climb, Deed, Event, Forecast, Mood, Piece, View};
 
 const FLASH: &str = "#c06a00";
 
@@ -48,44 +48,69 @@ fn pieces(view: &View) -> HashMap<Id, &Piece> {
     view.pieces().map(|piece| (piece.id, piece)).collect()
 }
 
-/// From the front of one unit to the near side of another.
-fn shot(frame: &Frame, from: Pose, target: &Piece) -> Vec<Dot> {
-    let block = target.block();
-    let aim = block.nearest(from.at).midway(block.centre());
-    let edge = block
-        .edges()
-        .iter()
-        .filter_map(|edge| crate::geometry::Segment::new(from.at, aim).meeting(*edge))
-        .min_by_key(|cut| cut.distance(from.at));
-    vec![frame.at(from.at), frame.at(edge.unwrap_or(aim))]
+/// From one unit to the near side of another.
+fn shot(frame: &Frame, from: Point, target: &Block) -> Vec<Dot> {
+    let line = Segment::new(from, target.nearest(from).midway(target.centre()));
+    let edge = target.edges().iter().filter_map(|edge| line.meeting(*edge)).min_by_key(|cut| cut.distance(from));
+    vec![frame.at(from), frame.at(edge.unwrap_or(line.to))]
+}
+
+/// Each event of the turn, with the ground that the unit it is about, and its enemy, covered at that moment.
+fn scenes(view: &View) -> Vec<(&Event, &Piece, Block, Option<Block>)> {
+    let pieces = pieces(view);
+    let mut poses: HashMap<Id, Pose> = view.units.iter().map(|known| (known.piece.id, known.so_far.start)).collect();
+    let mut scenes = Vec::new();
+    for event in &view.events {
+        let (unit, enemy) = match event {
+            Event::Contact(contact) => (Some(contact.attacker), Some(contact.defender)),
+            Event::Fought { sides, .. } => {
+                (sides[0].first().map(|fighter| fighter.unit), sides[1].first().map(|fighter| fighter.unit))
+            }
+            Event::Fired { target, .. } | Event::Struck { target, .. } | Event::Overrun { by: target, .. } => {
+                (event.unit(), Some(*target))
+            }
+            Event::Climbed(climb) => (event.unit(), climb.attempt.target),
+            _ => (event.unit(), None),
+        };
+        let Some((piece, pose)) = unit.and_then(|unit| pieces.get(&unit).zip(poses.get_mut(&unit))) else { continue };
+        *pose = match event {
+            Event::Moved(movement) => {
+                Pose { at: movement.path.last().copied().unwrap_or(pose.at), facing: movement.facing }
+            }
+            Event::DroppedBack { to, .. } => Pose { at: *to, ..*pose },
+            Event::Turned { facing, .. } => Pose { facing: *facing, ..*pose },
+            Event::Retired { pose, .. } | Event::Placed { pose, .. } => *pose,
+            _ => *pose,
+        };
+        let block = |unit: Id| Some(pieces.get(&unit)?.block_as(*poses.get(&unit)?, pieces[&unit].formation));
+        scenes.extend(block(piece.id).map(|own| (event, *piece, own, enemy.and_then(block))));
+    }
+    scenes
 }
 
 pub fn of_turn(frame: &Frame, view: &View) -> Vec<Layer> {
-    let pieces = pieces(view);
     let (mut moves, mut fire) = ([0, 1].map(Arrows::for_moves), Arrows::for_fire());
     let mut flights = [0, 1].map(|rank| Arrows::new(Layer::stroked(INKS[rank], 1.2).dashed(2.0, 3.0)));
     let mut ghosts = [Layer::filled("#1f3f7a22"), Layer::filled("#a8282022")];
-    for event in &view.events {
-        let Some(piece) = event.unit().and_then(|unit| pieces.get(&unit)) else { continue };
+    for (event, piece, block, enemy) in scenes(view) {
         let rank = view.terms.rank(piece.side);
-        match event {
-            Event::Moved(movement) => {
-                // The arrow stops at the unit's rear, so that its head is not hidden under the bases.
-                let block = piece.block_as(
-                    Pose { at: movement.path[movement.path.len() - 1], facing: movement.facing },
-                    piece.formation,
-                );
-                let points =
-                    movement.path.windows(2).flat_map(|leg| crate::geometry::Segment::new(leg[0], leg[1]).samples(20));
+        match (event, enemy) {
+            (Event::Moved(movement), _) => {
+                // The arrow stops at the unit's edge, so that its head is not hidden under the bases.
+                let points = movement.path.windows(2).flat_map(|leg| Segment::new(leg[0], leg[1]).samples(20));
                 let mut path: Vec<Point> =
                     movement.path.iter().copied().take_while(|&point| !block.contains(point)).collect();
                 path.extend(points.take_while(|&point| !block.contains(point)).last());
                 moves[rank].add(frame.along(&path).collect());
             }
-            Event::Fired { target, .. } => {
-                pieces.get(target).into_iter().for_each(|target| fire.add(shot(frame, piece.pose, target)))
+            (
+                Event::Fired { .. } | Event::Climbed(Climb { attempt: Attempt { deed: Deed::Shooting, .. }, .. }),
+                Some(enemy),
+            ) => {
+                fire.add(shot(frame, block.pose.at, &enemy));
             }
-            Event::Regrouped { group, from, .. } if group.mood == Mood::Fleeing => {
+            (Event::Retired { from, .. }, _) => flights[rank].add(shot(frame, *from, &block)),
+            (Event::Regrouped { group, from, .. }, _) if group.mood == Mood::Fleeing => {
                 flights[rank].add(vec![frame.at(*from), frame.at(group.at.toward(*from, frame.length(12.0)))]);
             }
             _ => {}
@@ -96,6 +121,27 @@ pub fn of_turn(frame: &Frame, view: &View) -> Vec<Layer> {
         ghosts[view.terms.rank(known.piece.side)].shape(frame.corners(&ghost));
     }
     ghosts.into_iter().chain(moves.into_iter().chain(flights).chain([fire]).flat_map(Arrows::layers)).collect()
+}
+
+/// Each roundshot stick and canister cone, as it fell. The bands that struck are solid.
+pub fn templates(frame: &Frame, view: &View) -> [Layer; 6] {
+    let striking = ["#3d8b3d", "#d22f27", "#ffffff", "#2f5fd2"].map(|fill| Layer::filled(fill).edged("#2b2118", 0.8));
+    let [green, red, white, blue] = striking;
+    let mut layers = [
+        Layer::filled("#8a7a5c22").edged("#8a7a5c", 0.6),
+        green,
+        red,
+        white,
+        blue,
+        Layer::filled("#e8a33d55").edged(FLASH, 1.0),
+    ];
+    let shots =
+        view.events.iter().filter_map(|event| if let Event::Cannonade(shot) = event { Some(shot) } else { None });
+    for patch in shots.flat_map(|shot| &shot.template) {
+        layers[if patch.strikes { patch.colour.map_or(5, |colour| 1 + colour as usize) } else { 0 }]
+            .shape(frame.along(&patch.corners));
+    }
+    layers
 }
 
 pub fn planned(frame: &Frame, view: &View, plans: &[Forecast]) -> Vec<Layer> {
@@ -113,8 +159,8 @@ pub fn planned(frame: &Frame, view: &View, plans: &[Forecast]) -> Vec<Layer> {
             ghosts.shape(frame.corners(&plan.after.block()));
         }
         later.add([frame.at(plan.after.pose.at)].into_iter().chain(frame.along(&plan.onward)).collect());
-        if let Prospect::Fires { target, .. } = &plan.prospect {
-            pieces.get(target).into_iter().for_each(|target| fire.add(shot(frame, plan.after.pose, target)));
+        if let Some(target) = plan.prospect.target().and_then(|target| pieces.get(&target)) {
+            fire.add(shot(frame, plan.after.pose.at, &target.block()));
         }
     }
     [ghosts].into_iter().chain([later, moves, fire].into_iter().flat_map(Arrows::layers)).collect()
@@ -141,30 +187,28 @@ impl Swords {
     }
 }
 
-/// Marks every melee that goes on, and with `shows_past` those that were decided this turn.
+/// Marks every melee that goes on, and with `shows_past` those that were fought this turn.
 pub fn melees(frame: &Frame, view: &View, labels: &mut Labels, shows_past: bool) -> [Layer; 2] {
     let pieces = pieces(view);
-    let past = view
-        .events
-        .iter()
-        .filter(|_| shows_past)
-        .filter_map(|event| if let Event::Contact(contact) = event { Some(contact) } else { None });
-    let mut pairs: Vec<_> = view
-        .contacts
-        .iter()
-        .chain(past)
-        .map(|contact| (contact.attacker.min(contact.defender), contact.attacker.max(contact.defender)))
-        .collect();
-    pairs.sort_unstable();
-    pairs.dedup();
-    let (mut swords, size) = (Swords::new(), frame.inch.clamp(5.0, 12.0));
-    for (a, b) in pairs.into_iter().filter_map(|(a, b)| pieces.get(&a).zip(pieces.get(&b))) {
-        // The loser has run by now, so the mark goes by whoever still stands.
-        let (stayer, other) = if a.stands() { (a, b) } else { (b, a) };
-        let edge = stayer.block().nearest(other.block().centre());
-        let centre = frame.at(edge.toward(other.block().nearest(edge), 50));
-        swords.add(centre, size);
-        labels.reserve(centre, dot(size, size));
+    let block = |unit: Id| pieces.get(&unit).map(|piece| piece.block());
+    let present = view.contacts.iter().filter_map(|contact| block(contact.attacker).zip(block(contact.defender)));
+    let is_melee = |event: &Event| match event {
+        Event::Climbed(climb) => climb.attempt.deed == Deed::Melee,
+        _ => matches!(event, Event::Fought { .. } | Event::Struck { .. } | Event::Overrun { .. }),
+    };
+    let past = scenes(view)
+        .into_iter()
+        .filter(|(event, ..)| shows_past && is_melee(event))
+        .filter_map(|(_, _, own, enemy)| Some((own, enemy?)));
+    let (mut swords, size, mut marked) = (Swords::new(), frame.inch.clamp(5.0, 12.0), Vec::<Dot>::new());
+    for (a, b) in present.chain(past) {
+        let middle = a.centre().midway(b.centre());
+        let centre = frame.at(a.nearest(middle).midway(b.nearest(middle)));
+        if marked.iter().all(|&other| (other - centre).length() > 2.0 * size) {
+            marked.push(centre);
+            swords.add(centre, size);
+            labels.reserve(centre, dot(size, size));
+        }
     }
     swords.layers()
 }

@@ -5,10 +5,11 @@ use super::labels::{Face, Label, Labels};
 use super::pen::{Dot, Frame, Layer, dot};
 use super::troops::{Pens, badge};
 use super::{SEPIA, ground};
-use crate::geometry::{Cell, Grid, INCH, Point};
+use crate::geometry::{Cell, Grid, INCH, Lattice, Point};
 use crate::report::page::stage;
-use crate::scenario::Kind;
+use crate::scenario::{Kind, Terrain};
 use crate::view::View;
+use crate::words::count;
 
 /// Returns the grid, the margins, and the name of each cell for wherever there is room.
 pub fn draw(frame: &Frame, view: &View, labels: &mut Labels) -> (Layer, Vec<Layer>, Vec<Label>) {
@@ -20,10 +21,24 @@ pub fn draw(frame: &Frame, view: &View, labels: &mut Labels) -> (Layer, Vec<Laye
         Layer::stroked("#7a684455", 1.0),
         if frame.is_dressed { 22.0_f64 } else { 18.0 }.min((cell * every as f64 / 2.0).round()),
     );
+    let is_hexed = grid.lattice == Lattice::Hexes;
+    for column in (0..=grid.last().column).filter(|_| is_hexed && cell >= 8.0) {
+        for row in 0..=grid.last().row {
+            // Each hex draws its upper three sides, and only those on the rim draw the rest.
+            let corners = grid.corners(Cell { column, row });
+            let is_rim = column == 0 || column == grid.last().column || row == grid.last().row;
+            lines.line(
+                [5, 0, 1, 2, 3, 4, 5]
+                    .into_iter()
+                    .take(if is_rim { 7 } else { 4 })
+                    .map(|corner| frame.at(corners[corner])),
+            );
+        }
+    }
     let off = Frame::MARGIN / 2.0 + 3.0;
     for column in columns.clone() {
         let x = frame.at(Point::new(column * Grid::CELL, 0)).x.round() + 0.5;
-        lines.line([dot(x, near.y), dot(x, far.y)]);
+        lines.line([dot(x, near.y), dot(x, far.y)].into_iter().filter(|_| !is_hexed));
         for y in [near.y - off, far.y + off] {
             labels.fix(
                 Label::new(Cell::letters(column), Face::Roman, size, SEPIA)
@@ -33,7 +48,7 @@ pub fn draw(frame: &Frame, view: &View, labels: &mut Labels) -> (Layer, Vec<Laye
     }
     for row in rows.clone() {
         let y = frame.at(Point::new(0, row * Grid::CELL)).y.round() + 0.5;
-        lines.line([dot(near.x, y), dot(far.x, y)]);
+        lines.line([dot(near.x, y), dot(far.x, y)].into_iter().filter(|_| !is_hexed));
         for x in [near.x - off, far.x + off] {
             labels.fix(
                 Label::new((row + 1).to_string(), Face::Roman, size, SEPIA)
@@ -44,12 +59,13 @@ pub fn draw(frame: &Frame, view: &View, labels: &mut Labels) -> (Layer, Vec<Laye
     let cells = rows
         .flat_map(|row| columns.clone().map(move |column| Cell { column, row }))
         .filter(|_| cell >= 60.0 && frame.is_dressed);
-    let is_open = |cell: &Cell| {
-        let at = Point::new(cell.column * Grid::CELL + INCH, cell.row * Grid::CELL + INCH);
-        view.field.areas(|_| true).all(|(_, area)| !area.contains(at))
+    let top_left = |cell: Cell| {
+        if is_hexed { grid.corners(cell)[0] } else { Point::new(cell.column * Grid::CELL, cell.row * Grid::CELL) }
     };
-    let cells = cells.filter(is_open);
-    let corner = |cell: Cell| frame.at(Point::new(cell.column * Grid::CELL, cell.row * Grid::CELL));
+    let cells = cells.filter(|&cell| {
+        view.field.areas(Terrain::is_close).all(|(_, area)| !area.contains(top_left(cell) + Point::new(INCH, INCH)))
+    });
+    let corner = |cell: Cell| frame.at(top_left(cell));
     let names = cells
         .map(|cell| Label::new(cell.to_string(), Face::Roman, 15.0, "#9d8a62").from(corner(cell) + dot(4.0, 12.0)));
     let names = names.filter(|name| name.left() + name.width < far.x && name.baseline() < far.y).collect();
@@ -60,7 +76,7 @@ pub fn draw(frame: &Frame, view: &View, labels: &mut Labels) -> (Layer, Vec<Laye
     }
     if frame.is_dressed {
         title(frame, view, labels);
-        margins.extend(scale(frame, labels));
+        margins.extend(scale(frame, grid, labels));
         margins.extend(key(frame, view, labels));
     }
     (lines, margins, names)
@@ -76,9 +92,9 @@ fn title(frame: &Frame, view: &View, labels: &mut Labels) {
 }
 
 /// The scale bar and the north point.
-fn scale(frame: &Frame, labels: &mut Labels) -> [Layer; 2] {
+fn scale(frame: &Frame, grid: &Grid, labels: &mut Labels) -> [Layer; 2] {
     let inches =
-        [3, 6, 12, 24, 60, 120, 240, 600].into_iter().rfind(|&inches| frame.span(inches * INCH) <= 220.0).unwrap_or(3);
+        [6, 12, 24, 60, 120, 240, 600].into_iter().rfind(|&inches| frame.span(inches * INCH) <= 220.0).unwrap_or(6);
     let length = frame.span(inches * INCH);
     let start = dot(frame.width - Frame::MARGIN - 50.0 - length, frame.far.y + Frame::MARGIN + 26.0);
     let (mut black, mut outline) = (Layer::filled(SEPIA), Layer::stroked(SEPIA, 1.2));
@@ -86,7 +102,15 @@ fn scale(frame: &Frame, labels: &mut Labels) -> [Layer; 2] {
     [1.0, 5.0]
         .into_iter()
         .for_each(|eighths| black.bar(start + dot(length * eighths / 8.0, 0.0), dot(length / 8.0, 0.0), 4.0));
-    labels.fix(Label::new(format!("{inches} inches"), Face::Italic, 18.0, SEPIA).at(start + dot(length / 2.0, 22.0)));
+    labels.fix(
+        Label::new(
+            if grid.is_board() { count(inches / 6, grid.noun()) } else { format!("{inches} inches") },
+            Face::Italic,
+            18.0,
+            SEPIA,
+        )
+        .at(start + dot(length / 2.0, 22.0)),
+    );
     let north = dot(frame.width - Frame::MARGIN - 10.0, start.y + 8.0);
     black.shape([dot(0.0, 0.0), dot(9.0, 38.0), dot(0.0, 29.0)].map(|corner| north + corner));
     outline.shape([dot(0.0, 0.0), dot(-9.0, 38.0), dot(0.0, 29.0)].map(|corner| north + corner));

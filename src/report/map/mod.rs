@@ -55,6 +55,7 @@ fn draw(view: &View, plans: Option<&[Forecast]>) -> Result<String> {
     let mut troops = plans.map_or_else(|| action::of_turn(&frame, view), |plans| action::planned(&frame, view, plans));
     troops.extend(ground::flags(&frame, view, &mut labels));
     troops.extend(troops::layers(&frame, view, &mut labels));
+    troops.extend(action::templates(&frame, view).into_iter().filter(|_| plans.is_none()));
     troops.extend(action::melees(&frame, view, &mut labels, plans.is_none()));
     troops::name(&frame, view, &mut labels, plans.is_none());
     ground::name(&frame, &view.field, &mut labels);

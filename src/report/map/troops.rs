@@ -51,6 +51,7 @@ impl Pens {
                 patch((0.72, 0.4), (0.84, 0.8));
                 patch((0.28, 0.55), (0.72, 0.65));
             }
+            Kind::Leader => self.marks.disc(at(0.5, 0.5), (right - left).length() * 0.28),
             _ if is_prone => patch((0.2, 0.42), (0.8, 0.62)),
             _ => {}
         }
@@ -117,7 +118,7 @@ pub fn layers(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
             Dot::default()
         };
         pens.front(left + inset, right - inset, size);
-        labels.reserve(frame.at(piece.pose.at) + Dot::heading(piece.pose.facing) * (size / 2.0), dot(size, size) * 0.5);
+        labels.reserve((left + right) * 0.5 + Dot::heading(piece.pose.facing) * (size / 2.0), dot(size, size) * 0.5);
     }
     pens.into_iter().flat_map(Pens::layers).collect()
 }
@@ -130,8 +131,10 @@ pub fn badge(rank: usize, text: String, size: f64) -> Label {
 pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool) {
     let mut losses: HashMap<_, u32> = HashMap::new();
     for event in view.events.iter().filter(|_| shows_losses) {
-        if let Event::Lost { unit, figures, .. } = event {
-            *losses.entry(*unit).or_default() += figures;
+        match event {
+            Event::Lost { unit, figures, .. } => *losses.entry(*unit).or_default() += figures,
+            Event::Removed { unit, .. } => drop(losses.entry(*unit).or_default()),
+            _ => {}
         }
     }
     let size: f64 = match view.units.len() {
@@ -140,8 +143,10 @@ pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool)
         _ => 13.0,
     };
     // A unit that left play this turn is named once more, where it fell.
-    let mut pieces: Vec<&Piece> =
-        view.pieces().filter(|piece| piece.is_on_table() || losses.contains_key(&piece.id)).collect();
+    let mut pieces: Vec<&Piece> = view
+        .pieces()
+        .filter(|piece| piece.is_on_table() || (piece.status.is_gone() && losses.contains_key(&piece.id)))
+        .collect();
     pieces.sort_by_key(|piece| !piece.is_on_table());
     for piece in &pieces {
         let (rank, block) = (view.terms.rank(piece.side), piece.block());

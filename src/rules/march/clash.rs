@@ -1,10 +1,12 @@
 //! Plays plans out together, a moment at a time: friends wait for each other, and enemies halt where they meet (R3).
 
 use super::timetable::{End, Plan, Stage};
-use super::{CONTACT, GRAZE, MOVE};
+use super::{GRAZE, MOVE};
 use crate::geometry::{Block, Bounds};
+use crate::orders::Pace;
 use crate::rules::battle::Battle;
 use crate::rules::layout::{Boxes, Layout};
+use crate::scenario::Kind;
 
 /// Short enough that nothing gets past an enemy's reach, or through a base, between two moments.
 const MOMENT: i64 = MOVE / 48;
@@ -12,6 +14,7 @@ const MOMENT: i64 = MOVE / 48;
 pub struct Meeting {
     pub attacker: usize,
     pub defender: usize,
+    pub is_charge: bool,
 }
 
 /// Someone whom a mover could run into.
@@ -78,11 +81,15 @@ fn neighbours(battle: &Battle, layout: &Layout, plans: &[Plan]) -> Vec<Vec<Neigh
     let swept = Boxes::new(sweeps.iter().copied().enumerate());
     let has_plan = |unit: usize| plans.binary_search_by_key(&unit, |plan| plan.brief.unit).is_ok();
     let of_mover = |(plan, sweep): (&Plan, &Bounds)| {
-        let still = layout.near(sweep.grown(CONTACT)).filter(|&unit| battle.units[unit].stands() && !has_plan(unit));
-        let moving = swept.meeting(sweep.grown(CONTACT)).map(|mover| (plans[mover].brief.unit, Some(mover)));
+        let still =
+            layout.near(sweep.grown(layout.contact())).filter(|&unit| battle.units[unit].stands() && !has_plan(unit));
+        let moving = swept.meeting(sweep.grown(layout.contact())).map(|mover| (plans[mover].brief.unit, Some(mover)));
         let mut near: Vec<Neighbour> = (still.map(|unit| (unit, None)).chain(moving))
             .map(|(unit, mover)| Neighbour { unit, mover, is_enemy: !layout.are_friends(unit, plan.brief.unit) })
-            .filter(|other| other.unit != plan.brief.unit)
+            .filter(|other| {
+                other.unit != plan.brief.unit
+                    && [other.unit, plan.brief.unit].iter().all(|&n| battle.units[n].kind != Kind::Leader)
+            })
             .filter(|other| {
                 other.is_enemy || sweep.meets(other.mover.map_or(&layout.blocks[other.unit].bounds, |n| &sweeps[n]))
             })
@@ -120,6 +127,13 @@ impl Clash<'_> {
         let ((_, next), now) = (self.next[mover].as_ref()?, &self.ends[mover].stage);
         self.neighbours[mover].iter().copied().find(|&other| {
             let (present, coming) = (self.present(other), self.coming(other));
+            if self.battle.field.grid.is_board() {
+                // One unit to a cell, and no two change places. Of two who want the same empty cell, the first by id has it.
+                let is_swap = coming.is_some_and(|coming| next.block.overlaps(present) && coming.overlaps(&now.block));
+                let is_first = self.plans[mover].brief.unit < other.unit && !next.block.overlaps(present);
+                let is_staying = next.block.pose.at == now.block.pose.at;
+                return is_swap || (next.block.overlaps(coming.unwrap_or(present)) && !is_first && !is_staying);
+            }
             if (next.formation.is_open() && !other.is_enemy) || !next.block.overlaps(coming.unwrap_or(present)) {
                 return false;
             }
@@ -150,8 +164,13 @@ impl Clash<'_> {
             for &enemy in self.neighbours[mover].iter().filter(|other| other.is_enemy) {
                 let theirs = self.coming(enemy).unwrap_or(self.present(enemy));
                 // Judged against where the enemy is about to be, so that whenever a gap closes someone has closed it.
-                if next.block.is_within(CONTACT, theirs) && next.block.gap(theirs) < now.gap(theirs) {
-                    meetings.push(Meeting { attacker: self.plans[mover].brief.unit, defender: enemy.unit });
+                let grid = &self.battle.field.grid;
+                if self.layout.touch(&next.block, theirs)
+                    && (next.quarry == Some(enemy.unit) || grid.gap(&next.block, theirs) < grid.gap(now, theirs))
+                {
+                    let is_charge =
+                        next.quarry.is_some() && next.gait.is_some_and(|gait| gait.pace == Some(Pace::Charge));
+                    meetings.push(Meeting { attacker: self.plans[mover].brief.unit, defender: enemy.unit, is_charge });
                     halted.extend([Some(mover), enemy.mover].into_iter().flatten());
                 }
             }

@@ -1,7 +1,7 @@
 //! Works out what point an order's place means for one unit (R18).
 
 use super::plan::{Planner, Scene};
-use crate::geometry::{Facing, INCH, Inches, Length, Outline, Path, Point, Pose, Segment};
+use crate::geometry::{Facing, Grid, INCH, Inches, Length, Outline, Path, Point, Pose, Segment};
 use crate::orders::{Direction, Extent, Goal, Place, Target};
 use crate::rules::battle::Battle;
 use crate::rules::layout::Layout;
@@ -32,7 +32,7 @@ pub fn locate(battle: &Battle, layout: &Layout, unit: usize, from: Point, place:
             Feature { shape: Shape::Path(path), .. } => path.nearest(from),
             feature => feature.centre(),
         },
-        Place::Near(reach, place) => nearest(place, from)?.toward(from, *reach),
+        Place::Near(reach, place) => field.grid.along(Segment::new(nearest(place, from)?, from), *reach),
         Place::Beside(side, distance, place) => {
             let own = &layout.blocks[unit];
             let beside = if let Place::Troops(target) = **place { Some(troops(target)?) } else { None };
@@ -45,6 +45,13 @@ pub fn locate(battle: &Battle, layout: &Layout, unit: usize, from: Point, place:
             };
             let centre = locate(battle, layout, unit, from, place)?;
             let ray = Segment::new(centre, centre + side.step(field.grid.width + field.grid.depth));
+            if field.grid.is_board() {
+                let is_in = |point: &Point| nearest(place, *point).is_some_and(|near| near == *point);
+                let last = ray.samples(INCH).take_while(is_in).last().unwrap_or(centre);
+                return Some(
+                    field.grid.along(Segment::new(field.grid.snap(last), ray.to), distance.unwrap_or(Grid::CELL)),
+                );
+            }
             let (edge, usual) = match (&**place, beside) {
                 // Beside troops it stands level with their front, and clear of them by its own width or depth.
                 (_, Some(block)) if forward.angle_to(side) == 90 => {
@@ -94,11 +101,12 @@ impl Planner<'_> {
             return Some(spot);
         }
         let (from, plain) = (self.pose().at, |at| Spot { at, facing: None });
+        let grid = &self.scene.battle.field.grid;
         let mut spot = match goal {
             Goal::Follow(leader) => {
                 let behind = Place::Beside(
                     Box::new(Direction::Relative(180)),
-                    Some(INCH),
+                    Some(grid.or_cell(INCH)),
                     Box::new(Place::Troops(Target::Unit(*leader))),
                 );
                 let at = self.locate(&behind)?;
@@ -109,7 +117,12 @@ impl Planner<'_> {
             Goal::By(direction, extent) => {
                 let length = if let Extent::Length(length) = extent { *length } else { Inches::MAX };
                 plain(match direction {
-                    Direction::Toward(place) => from.toward(self.destination(place, false)?.at, length),
+                    Direction::Toward(place) => {
+                        grid.along(Segment::new(from, self.destination(place, false)?.at), length)
+                    }
+                    _ if grid.is_board() => {
+                        grid.along(Segment::new(from, from + self.bearing(direction)?.step(Inches::MAX)), length)
+                    }
                     _ => from + self.bearing(direction)?.step(length),
                 })
             }
@@ -130,6 +143,7 @@ impl Planner<'_> {
                 self.note(Hindrance::TableEdge);
             }
         }
+        spot.at = grid.snap(spot.at);
         if !follows_troops(goal) {
             self.now.progress.aim = Some(spot);
         }
@@ -138,6 +152,7 @@ impl Planner<'_> {
 
     /// Whether no friend would be in the way of the unit deployed there.
     fn is_free(&self, pose: Pose) -> bool {
+        let pose = Pose { at: self.scene.battle.field.grid.snap(pose.at), ..pose };
         self.occupant(&self.unit.block_as(pose, self.lining_formation()), Formation::Line).is_none()
     }
 
@@ -161,12 +176,19 @@ impl Planner<'_> {
                     return Some(self.line_barrier(path));
                 }
                 Feature { kind, shape: Shape::Path(path), .. } if *kind != Terrain::Road => {
-                    path.nearest(from).toward(from, INCH / 2)
+                    battle.field.grid.along(Segment::new(path.nearest(from), from), battle.field.grid.or_cell(INCH / 2))
                 }
                 _ => self.locate(place)?,
             },
             Place::Troops(target) => {
                 let other = layout.target(battle, me, *target, |enemy| enemy.stands())?;
+                if battle.field.grid.is_board() {
+                    let short = if layout.are_friends(me, other) { 0 } else { 2 * Grid::CELL };
+                    return Some(Spot {
+                        at: battle.field.grid.along(Segment::new(battle.units[other].pose.at, from), short),
+                        facing: None,
+                    });
+                }
                 let nearest = layout.blocks[other].nearest(from);
                 // An enemy is approached front first, and the corners of that front must stay out of contact too.
                 let facing = Facing::of(nearest - from);
@@ -213,7 +235,7 @@ impl Planner<'_> {
     fn far_side(&self, place: &Place) -> Option<Point> {
         let (from, field) = (self.pose().at, &self.scene.battle.field);
         let at = self.locate(place)?;
-        let beyond = self.now.block.depth + INCH;
+        let beyond = field.grid.or_cell(self.now.block.depth + INCH);
         let over = |path: &Path| {
             let (_, leg) = path.nearest_leg(at);
             at + leg.bearing().turned(if leg.side(from) > 0 { -90 } else { 90 }).step(beyond)

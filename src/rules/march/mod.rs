@@ -1,7 +1,8 @@
-//! Movement on a measured table: each unit plans its move alone, and then all the plans are played out together.
+//! Movement: each unit plans its move alone, and then all the plans are played out together.
 
 mod clash;
 mod goal;
+mod hop;
 mod plan;
 mod room;
 mod timetable;
@@ -13,10 +14,10 @@ pub use room::nearest_spot;
 use super::battle::{Play, Unit};
 use super::layout::Layout;
 use super::table::{Going, aspect};
-use crate::geometry::{INCH, Length};
+use crate::geometry::Length;
 use crate::id::Id;
 use crate::orders::{Pace, Step};
-use crate::scenario::Formation;
+use crate::scenario::{Formation, Kind};
 use crate::view::{Aspect, Contact, Event, Hindrance, Piece};
 use plan::{Brief, Scene};
 use timetable::Plan;
@@ -25,8 +26,6 @@ use timetable::Plan;
 const MOVE: i64 = 48_000;
 /// Units that touch can come to overlap by this much when one shrinks and its corners round the other way.
 const GRAZE: Length = 2;
-/// R3
-pub const CONTACT: Length = INCH;
 
 /// How a unit moves at one pace.
 #[derive(Debug, Clone, Copy)]
@@ -65,6 +64,9 @@ pub struct Costs {
     pub formation_change_percent: u32,
     pub rising: Length,
     pub road_bonus: Length,
+    pub road_needs_column: bool,
+    /// On a board, how much of an allowance a cell takes.
+    pub cell: Length,
     /// How far it may turn on the spot without having moved.
     pub free_pivot: i64,
 }
@@ -72,9 +74,6 @@ pub struct Costs {
 /// Moves `movers`, all at once.
 pub fn advance(play: &mut Play, drill: &dyn Drill, movers: &[usize]) {
     let mut layout = Layout::of(&play.battle);
-    if play.battle.turn == 0 {
-        note_contacts(play, &layout);
-    }
     let mut briefs = Vec::new();
     let mut is_moving = vec![false; layout.blocks.len()];
     for &number in movers {
@@ -140,39 +139,30 @@ fn play_out(
     }
     for meeting in meetings {
         let (attacker, defender) = (&play.battle.units[meeting.attacker], &play.battle.units[meeting.defender]);
+        let grid = &play.battle.field.grid;
         play.emit(Event::Contact(Contact {
             attacker: attacker.id,
             defender: defender.id,
             turn: play.battle.turn_in_hand(),
-            is_charge: attacker.now.pace == Some(Pace::Charge),
-            aspect: aspect(attacker, attacker.now.start, &layout.blocks[meeting.defender]),
+            is_charge: meeting.is_charge,
+            aspect: aspect(
+                grid,
+                attacker,
+                if grid.is_board() { attacker.pose } else { attacker.now.start },
+                &layout.blocks[meeting.defender],
+            ),
         }));
     }
     jammed
 }
 
 /// Enemies whom the scenario sets down within reach of each other are in contact from the start.
-fn note_contacts(play: &mut Play, layout: &Layout) {
-    for unit in play.battle.those(|unit| unit.stands()) {
-        let block = &layout.blocks[unit];
-        for enemy in layout.enemies_near(unit, block.bounds.grown(CONTACT)) {
-            let (ours, theirs) = (&play.battle.units[unit], &play.battle.units[enemy]);
-            let is_known =
-                play.battle.contacts.iter().any(|known| (known.attacker, known.defender) == (ours.id, theirs.id));
-            if theirs.stands()
-                && ours.now.distance + theirs.now.distance == 0
-                && !is_known
-                && block.is_within(CONTACT, &layout.blocks[enemy])
-            {
-                let (attacker, defender) = (ours.id, theirs.id);
-                play.emit(Event::Contact(Contact {
-                    attacker,
-                    defender,
-                    turn: 1,
-                    is_charge: false,
-                    aspect: Aspect::Front,
-                }));
-            }
+pub fn note_contacts(play: &mut Play) {
+    let layout = Layout::of(&play.battle);
+    for unit in play.battle.those(|unit| unit.stands() && unit.kind != Kind::Leader) {
+        for enemy in layout.enemies_touching(&play.battle, unit, &layout.blocks[unit]) {
+            let (attacker, defender) = (play.battle.units[unit].id, play.battle.units[enemy].id);
+            play.emit(Event::Contact(Contact { attacker, defender, turn: 1, is_charge: false, aspect: Aspect::Front }));
         }
     }
 }

@@ -59,14 +59,15 @@ impl Scene<'_> {
     pub fn draw_up(&self, brief: Brief) -> Plan {
         // R4: the road bonus needs the whole move on the road, in column.
         let unit = &self.battle.units[brief.unit];
-        let (field, bonus) = (&self.battle.field, self.drill.costs(unit).road_bonus);
-        let is_fresh_column = unit.formation == Formation::Column && bonus > 0 && brief.time == 0;
+        let (field, Costs { road_bonus: bonus, road_needs_column, .. }) = (&self.battle.field, self.drill.costs(unit));
+        let may_have_bonus = |formation: Formation| formation == Formation::Column || !road_needs_column;
+        let is_fresh_column = may_have_bonus(unit.formation) && bonus > 0 && brief.time == 0;
         if let Some(going) = self.drill.going().filter(|going| is_fresh_column && going.is_on_road(field, unit.pose.at))
         {
             let plan = Planner::new(self, brief, bonus).run();
             let keeps_to_road = |pair: &[Stage]| {
                 let line = Segment::new(pair[0].block.pose.at, pair[1].block.pose.at);
-                line.from == line.to || (pair[0].formation == Formation::Column && going.keeps_to_road(field, line))
+                line.from == line.to || (may_have_bonus(pair[0].formation) && going.keeps_to_road(field, line))
             };
             if plan.stages.windows(2).all(keeps_to_road) {
                 return plan;
@@ -113,6 +114,8 @@ impl<'a> Planner<'a> {
                     true
                 }
                 Step::Rise => self.rise(None),
+                // It takes a whole turn, so the rules see to it when that turn begins.
+                Step::Rally => false,
                 Step::Go(order) => {
                     self.go(order, !steps[number + 1..].iter().any(|later| matches!(later, Step::Go(_))))
                 }
@@ -200,7 +203,9 @@ impl<'a> Planner<'a> {
 
     /// R17: guns that are told what to fire at pivot to bring it into their arc.
     fn lay_guns(&mut self) {
-        let (Some(Fire::At(target)), Formation::Unlimbered) = (self.unit.command.fire(), self.now.formation) else {
+        let (Some(target), Formation::Unlimbered) =
+            (self.unit.command.fire().and_then(Fire::target), self.now.formation)
+        else {
             return;
         };
         let Scene { battle, layout, .. } = self.scene;

@@ -25,7 +25,11 @@ impl<'a> Planner<'a> {
     fn still_friends(&self, formation: Formation, bounds: Bounds) -> impl Iterator<Item = (usize, Block)> + use<'a> {
         let Scene { battle, layout, is_moving, .. } = self.scene;
         let me = self.plan.brief.unit;
-        let friends = if formation.is_open() { Vec::new() } else { layout.friends_near(me, bounds) };
+        let friends = if formation.is_open() && !battle.field.grid.is_board() {
+            Vec::new()
+        } else {
+            layout.friends_near(me, bounds)
+        };
         friends.into_iter().filter(|&n| battle.units[n].stands() && !is_moving[n]).filter_map(move |n| {
             match (layout.blocks[n].overlaps(&layout.blocks[me]), battle.units[n].formation.is_open()) {
                 (true, true) => None,
@@ -69,7 +73,7 @@ impl<'a> Planner<'a> {
             self.has_room(&block.moved_to(at), formation)
                 && (at == from.at
                     || (table.contains(at)
-                        && self.is_clear(at)
+                        && self.friend_ahead(at).is_none()
                         && ground.as_ref().is_none_or(|ground| ground.barring(Segment::new(from.at, at)).is_none())))
         };
         // Guns in action cannot edge anywhere.
@@ -79,6 +83,9 @@ impl<'a> Planner<'a> {
             self.note(Hindrance::NoRoom);
             return true;
         };
+        if at != from.at {
+            self.note(Hindrance::MakingRoom);
+        }
         let is_there = at == from.at || (self.now.time < MOVE && self.rise(None) && self.walk(at, None));
         if !is_there || !self.may_turn_to(block.pose.facing) || !self.spend(cost) {
             return false;
@@ -88,20 +95,23 @@ impl<'a> Planner<'a> {
         true
     }
 
-    /// Whether the unit can slide straight to `to` without running into a friend nearby.
-    pub fn is_clear(&self, to: Point) -> bool {
+    /// The nearest friend that the unit would run into on sliding straight to `to`.
+    pub fn friend_ahead(&self, to: Point) -> Option<usize> {
         let (block, from) = (&self.now.block, self.pose().at);
         let near = from.toward(to, HORIZON);
-        let mut friends = self.still_friends(self.now.formation, block.bounds.joined(block.moved_to(near).bounds));
-        friends.all(|(_, friend)| !block.runs_into(near - from, &friend))
+        let friends = self.still_friends(self.now.formation, block.bounds.joined(block.moved_to(near).bounds));
+        friends
+            .filter(|(_, friend)| block.runs_into(near - from, friend))
+            .min_by_key(|(_, friend)| friend.nearest(from).distance(from))
+            .map(|(n, _)| n)
     }
 
-    /// A way to `to` round friends and terrain, keeping the present facing.
-    pub fn detour(&self, to: Point, ground: Option<&Ground>) -> Option<Vec<Point>> {
-        let friends = self.still_friends(self.now.formation, self.now.block.bounds.grown(HORIZON));
+    /// A way to `to` round friends and terrain, keeping the present facing, that is no longer than `most`.
+    pub fn detour(&self, to: Point, most: Length, ground: Option<&Ground>) -> Option<Vec<Point>> {
+        let friends = self.still_friends(self.now.formation, self.now.block.bounds.grown(2 * HORIZON));
         let friends = friends.map(|(_, friend)| friend).collect();
         let crowd = Crowd { block: self.now.block, friends, ground, table: self.scene.battle.field.grid.bounds() };
-        find_way(self.pose().at, to, &crowd, 400)
+        find_way(self.pose().at, to, &crowd, most, 300)
     }
 }
 

@@ -1,7 +1,7 @@
 //! One unit's planned move, moment by moment, and the events that it comes to.
 
+use super::Gait;
 use super::plan::{Brief, Scene};
-use super::{CONTACT, Gait};
 use crate::geometry::{Block, Facing, INCH, Length, Point};
 use crate::orders::Pace;
 use crate::scenario::Formation;
@@ -51,7 +51,11 @@ impl Plan {
     pub fn at(&self, time: i64) -> Stage {
         let number = self.stage_at(time);
         let stage = self.stages[number];
-        let Some(next) = self.stages.get(number + 1).filter(|next| next.block.pose.at != stage.block.pose.at) else {
+        let Some(next) = self
+            .stages
+            .get(number + 1)
+            .filter(|next| next.block.pose.at != stage.block.pose.at && next.time > stage.time)
+        else {
             return stage;
         };
         let from = stage.block.pose.at;
@@ -77,7 +81,7 @@ impl Plan {
         let is_charge = end.stage.gait.is_some_and(|gait| gait.pace == Some(Pace::Charge));
         let mut quarries = self.stages.iter().filter_map(|stage| stage.quarry);
         let has_caught =
-            |n: usize| !scene.battle.units[n].stands() && end.stage.block.is_within(CONTACT, &scene.layout.blocks[n]);
+            |n: usize| !scene.battle.units[n].stands() && scene.layout.touch(&end.stage.block, &scene.layout.blocks[n]);
         is_charge && !end.in_contact && !quarries.any(has_caught)
     }
 

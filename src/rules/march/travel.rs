@@ -1,7 +1,7 @@
 //! Plans the steps that take a unit somewhere.
 
 use super::plan::{Finished, Planner, Scene};
-use super::{CONTACT, MOVE};
+use super::{Gait, MOVE};
 use crate::geometry::{Facing, INCH, Length, Obstacles, Point, Pose, Segment};
 use crate::orders::{Extent, Goal, Move, Pace, Place, Step, Target};
 use crate::rules::table::{ARC, Ground, Toll};
@@ -12,6 +12,9 @@ use crate::view::Hindrance;
 const BRINK: Length = 5;
 /// No charge is tried against an enemy farther off than this and the unit's own charge: not even if both charge.
 const LONGEST_CHARGE: Length = 16 * INCH;
+
+/// How much farther a unit will march to get round its friends.
+const LONGEST_DETOUR: Length = 36 * INCH;
 
 impl<'a> Planner<'a> {
     pub fn ground(&self) -> Option<Ground<'a>> {
@@ -67,8 +70,9 @@ impl<'a> Planner<'a> {
             return true;
         };
         let block = &layout.blocks[quarry];
-        let reach = self.gait(Some(Pace::Charge), 0).allowance + CONTACT;
-        let may_reach = self.plan.brief.may_charge && self.now.block.gap(block) <= reach + LONGEST_CHARGE;
+        let reach = self.gait(Some(Pace::Charge), 0).allowance + layout.contact();
+        let may_reach = self.plan.brief.may_charge
+            && (battle.field.grid.is_board() || self.now.block.gap(block) <= reach + LONGEST_CHARGE);
         let pace = if may_reach { Some(Pace::Charge) } else { drill.best_pace(self.unit, self.now.formation) };
         if !self.get_ready(pace) {
             return false;
@@ -79,7 +83,12 @@ impl<'a> Planner<'a> {
         let in_arc = block.nearest_in_arc(self.pose(), ARC).filter(|_| rides);
         let order = Move { pace, goal: Goal::To(Place::Troops(target)), by_road: false, keeps_facing: false };
         self.now.quarry = Some(quarry);
-        let has_arrived = self.travel(in_arc.unwrap_or_else(|| block.nearest(self.pose().at)), &order, pace);
+        let goal = if battle.field.grid.is_board() {
+            block.pose.at
+        } else {
+            in_arc.unwrap_or_else(|| block.nearest(self.pose().at))
+        };
+        let has_arrived = self.travel(goal, &order, pace);
         let is_balked = self.plan.hindrances.iter().any(|(_, noted)| matches!(noted, Hindrance::Barred(_)));
         let is_over = has_arrived && (is_balked || !battle.units[quarry].stands());
         if is_over {
@@ -90,6 +99,9 @@ impl<'a> Planner<'a> {
 
     /// Goes as far toward `goal` as the move allows, and says whether it got there, or as near as it ever can.
     fn travel(&mut self, goal: Point, order: &Move, pace: Option<Pace>) -> bool {
+        if self.scene.battle.field.grid.is_board() {
+            return self.hop_toward(goal, order, pace);
+        }
         let (field, ground) = (&self.scene.battle.field, self.ground());
         let (mut goal, barred) = ground.as_ref().map_or((goal, None), |ground| ground.nearest_open(goal));
         barred.into_iter().for_each(|terrain| self.note(Hindrance::Barred(terrain)));
@@ -108,17 +120,31 @@ impl<'a> Planner<'a> {
             if !order.keeps_facing && self.pose().at.distance(turning) > INCH / 4 {
                 self.turn_if_room(Facing::of(turning - self.pose().at));
             }
-            if self.is_clear(turning) {
+            let Some(friend) = self.friend_ahead(turning) else {
                 if !self.walk(turning, pace) {
                     return false;
                 }
                 continue;
-            }
+            };
             let last_turning = if number + 1 < route.len() { route[route.len() - 2] } else { self.pose().at };
             let (stop, occupant) = self.short_of_friends(goal, last_turning);
-            let way = self
-                .detour(stop, ground.as_ref())
-                .unwrap_or_else(|| vec![if turning == goal { stop } else { turning }]);
+            // A short advance is not worth a long way round: the unit closes up behind its friend instead.
+            let direct: Length = [self.pose().at]
+                .iter()
+                .chain(&route[number..])
+                .zip(&route[number..])
+                .map(|(a, b)| a.distance(*b))
+                .sum();
+            let most = match order.goal {
+                Goal::By(_, Extent::OneMove) => 0,
+                Goal::By(..) => 3 * direct,
+                _ => direct + LONGEST_DETOUR,
+            };
+            let way = self.detour(stop, most, ground.as_ref());
+            if way.as_ref().is_some_and(|way| way.len() > 1) {
+                self.note(Hindrance::Round(self.scene.battle.units[friend].id));
+            }
+            let way = way.unwrap_or_else(|| vec![if turning == goal { stop } else { turning }]);
             let has_arrived = way.into_iter().all(|point| self.walk(point, pace)) && self.pose().at == stop;
             if let Some(friend) =
                 occupant.filter(|_| has_arrived && !matches!(order.goal, Goal::Via(_) | Goal::Follow(_)))
@@ -154,17 +180,12 @@ impl<'a> Planner<'a> {
         (points.find(|&point| occupant(point).is_none()).unwrap_or(self.pose().at), occupant(goal))
     }
 
-    /// Slides straight toward `to`, paying for the ground, and says whether it got there.
-    pub fn walk(&mut self, to: Point, pace: Option<Pace>) -> bool {
-        let line = Segment::new(self.pose().at, to);
-        if line.from == to {
-            return true;
-        }
-        // R6: the turn decides the gait, and a later leg that the gait cannot turn into waits for the next move.
+    /// R6: the turn decides the gait, and a later leg that the gait cannot turn into waits for the next move.
+    pub fn set_off(&mut self, bearing: Facing, pace: Option<Pace>) -> Option<Gait> {
         let Pose { facing: first, .. } = self.unit.now.start;
-        let turn = first.angle_to(line.bearing()).max(first.angle_to(self.pose().facing));
-        if !self.may_turn_to(line.bearing()) || self.now.time >= MOVE {
-            return false;
+        let turn = first.angle_to(bearing).max(first.angle_to(self.pose().facing));
+        if !self.may_turn_to(bearing) || self.now.time >= MOVE {
+            return None;
         }
         let gait = self.gait(pace, turn.max(self.plan.sharpest_turn(first)));
         if let Some(asked) = pace.filter(|_| gait.pace != self.gait(pace, 0).pace) {
@@ -172,6 +193,16 @@ impl<'a> Planner<'a> {
         }
         self.now.gait = Some(self.now.gait.filter(|used| used.allowance > gait.allowance).unwrap_or(gait));
         self.mark();
+        Some(gait)
+    }
+
+    /// Slides straight toward `to`, paying for the ground, and says whether it got there.
+    pub fn walk(&mut self, to: Point, pace: Option<Pace>) -> bool {
+        let line = Segment::new(self.pose().at, to);
+        if line.from == to {
+            return true;
+        }
+        let Some(gait) = self.set_off(line.bearing(), pace) else { return false };
         let (field, going) = (&self.scene.battle.field, self.scene.drill.going());
         let Some(going) = going else { return self.stride(line, line.length(), gait.allowance) };
         for stretch in

@@ -2,62 +2,36 @@
 
 use super::Rifle;
 use super::weapons::{BAND, firing_bases};
-use crate::geometry::{Length, Pose, Segment};
+use crate::geometry::{Block, Facing, Length, Pose, Segment};
 use crate::orders::{Fire, Pace, Target};
 use crate::rules::battle::Unit;
 use crate::rules::table::{ARC, Sight};
+use crate::rules::{targeting, volley};
 use crate::scenario::{Formation, Kind};
 use crate::view::{Balk, Prospect, Shelter, Shot};
 
 impl Rifle {
     /// `unit` is unit number `me`, perhaps in a place where it only might stand.
     pub(super) fn choose_target(&self, sight: &Sight, me: usize, unit: &Unit) -> Prospect {
-        let (battle, layout) = (sight.battle, sight.layout);
         // R12: a unit that has been checked fires back, whatever its orders.
         let fire = unit.now.checked_by.map(|enemy| Fire::At(Target::Unit(enemy))).or(unit.command.fire());
         let Some(reach) = self.reach(unit).filter(|_| fire != Some(Fire::Hold) && unit.stands()) else {
             return Prospect::Silent;
         };
         let fronts: Vec<Pose> = match firing_bases(unit) {
+            // R20: on a board every base fires from the centre of the cell.
+            Ok(bases) if self.grid.is_board() => vec![unit.pose; bases],
             Ok(bases) => unit.fronts().take(bases).collect(),
             Err(balk) => return Prospect::Balked(balk),
         };
-        let at = |target: usize| {
-            self.shots(sight, (me, unit), &fronts, target).map(|shots| (battle.units[target].id, shots))
-        };
-        let (mut balked, mut favoured) = (None, None);
-        match fire {
-            Some(Fire::At(Target::Enemy(kind))) => favoured = kind,
-            Some(Fire::At(named)) => match layout.target(battle, me, named, |_| true).map(at) {
-                Some(Ok((target, shots))) => return Prospect::Fires { target, shots, balked },
-                Some(Err(balk)) => balked = Some(balk),
-                None => {}
-            },
-            _ => {}
-        }
-        let block = unit.block();
-        let is_ahead = |&enemy: &usize| {
-            let (right, ahead) = unit.pose.relative(layout.blocks[enemy].pose.at);
-            let slack = block.width + block.depth + layout.blocks[enemy].width + layout.blocks[enemy].depth;
-            // The arc is less than 3 wide for every 5 ahead.
-            unit.opponents.contains(&battle.units[enemy].id) || (right.abs() - slack) * 5 <= (ahead + slack) * 3
-        };
-        let mut enemies: Vec<_> = (layout.enemies_near(me, block.bounds.grown(reach)).into_iter().filter(is_ahead))
-            .map(|enemy| {
-                let other = &battle.units[enemy];
-                let is_second_best = favoured.is_some_and(|kind| other.kind != kind);
-                (is_second_best, !unit.opponents.contains(&other.id), block.gap(&layout.blocks[enemy]), enemy)
-            })
-            .collect();
-        enemies.sort_unstable();
-        let mut nearest_balk = None;
-        for (.., enemy) in enemies {
-            match at(enemy) {
-                Ok((target, shots)) => return Prospect::Fires { target, shots, balked },
-                Err(balk) => nearest_balk = nearest_balk.or(Some(balk)),
-            }
-        }
-        Prospect::Balked(balked.or(nearest_balk).unwrap_or(Balk::NoTarget))
+        let chosen = targeting::choose(sight, (me, unit), fire, reach, true, |target| {
+            self.shots(sight, (me, unit), &fronts, target)
+        });
+        chosen.map_or_else(Prospect::Balked, |(target, shots, balked)| Prospect::Fires {
+            target: sight.battle.units[target].id,
+            shots,
+            balked,
+        })
     }
 
     fn shots(
@@ -75,6 +49,12 @@ impl Rifle {
         // R7: the last fire at a charger is at close range, with the arc judged from where the charge began.
         let is_last_fire = is_opponent && enemy.now.pace == Some(Pace::Charge);
         let seen_as = if is_last_fire { block.placed(enemy.now.start) } else { *block };
+        // R20: a cell is in arc if its middle is.
+        let seen_as = if self.grid.is_board() {
+            Block::leading(Pose { facing: Facing::NORTH, ..seen_as.pose }, 400, 400, 200)
+        } else {
+            seen_as
+        };
         let bands = self.bands(unit);
         let band_at = |range: Length| bands.iter().find(|band| range <= band.reach);
         let mut shots: Vec<Shot> = Vec::new();
@@ -82,12 +62,20 @@ impl Rifle {
         for &front in fronts {
             let Some(point) = seen_as.nearest_in_arc(front, ARC) else { continue };
             let line = Segment::new(front.at, if is_last_fire { block.nearest(front.at) } else { point });
-            let range = if is_last_fire { line.length().min(BAND) } else { line.length() };
+            let (line, range) = match self.grid.is_board() {
+                true => (Segment::new(front.at, enemy.pose.at), self.grid.gap_to(block, front.at)),
+                false => (line, line.length()),
+            };
+            let range = if is_last_fire { range.min(BAND) } else { range };
             if band_at(range).is_none() {
                 balk = if let Balk::OutOfArc(_) = balk { Balk::OutOfRange(enemy.id, range) } else { balk };
                 continue;
             }
-            if !is_last_fire && !sight.is_clear(line, [me, target]) {
+            // A second rank sees what the first sees.
+            if !is_last_fire
+                && !sight
+                    .is_clear(Segment::new(unit.pose.offset(unit.pose.relative(front.at).0, 0), line.to), [me, target])
+            {
                 balk = Balk::OutOfSight(enemy.id);
                 continue;
             }
@@ -119,22 +107,8 @@ impl Rifle {
                 confirm: is_difficult.then(|| self.house.confirm_on.needs()),
                 moved,
             };
-            match shots
-                .iter_mut()
-                .find(|like| (like.band, like.shelter, like.confirm) == (shot.band, shelter, shot.confirm))
-            {
-                Some(like) => {
-                    *like = Shot {
-                        bases: like.bases + 1,
-                        dice: like.dice + shot.dice,
-                        range: like.range.min(range),
-                        ..shot
-                    }
-                }
-                None => shots.push(shot),
-            }
+            volley::gather(&mut shots, shot);
         }
-        shots.sort_by_key(|shot| (shot.needs, shot.range));
         if shots.is_empty() { Err(balk) } else { Ok(shots) }
     }
 }

@@ -1,11 +1,12 @@
 //! Paces and formations (R1, R4, R6, R12, R17).
 
 use super::Rifle;
-use crate::geometry::{INCH, Length};
+use crate::geometry::{Grid, INCH, Length};
 use crate::orders::{Move, Order, Pace, Step, Veto};
 use crate::rules::battle::Unit;
 use crate::rules::march::{Costs, Drill, Gait};
 use crate::rules::table::Going;
+use crate::rules::vetoes;
 use crate::scenario::{Formation, Kind};
 use crate::view::Piece;
 
@@ -19,13 +20,22 @@ const ROAD_BONUS: Length = INCH;
 
 impl Rifle {
     /// How far the unit goes in a turn when it charges or flees.
-    pub(super) fn top_speed(kind: Kind) -> Length {
-        INCH * if kind == Kind::Cavalry { MOUNTED[3].1 } else { ON_FOOT[3].1 }
+    pub(super) fn top_speed(&self, kind: Kind) -> Length {
+        self.ground_for(if kind == Kind::Cavalry { MOUNTED[3].1 } else { ON_FOOT[3].1 })
     }
 
     /// How far rallied men go in a turn to catch up with their unit.
-    pub(super) fn hurrying_speed(kind: Kind) -> Length {
-        INCH * if kind == Kind::Cavalry { MOUNTED[1].1 } else { ON_FOOT[1].1 }
+    pub(super) fn hurrying_speed(&self, kind: Kind) -> Length {
+        self.ground_for(if kind == Kind::Cavalry { MOUNTED[1].1 } else { ON_FOOT[1].1 })
+    }
+
+    /// R20: the ground that a move of so many inches covers.
+    fn ground_for(&self, inches: Length) -> Length {
+        if self.grid.is_board() {
+            (inches * INCH / self.house.move_per_cell.0).max(1) * Grid::CELL
+        } else {
+            inches * INCH
+        }
     }
 }
 
@@ -47,7 +57,9 @@ impl Drill for Rifle {
                     *MOUNTED[..=fastest].iter().rfind(|(.., arc)| turn <= *arc).unwrap_or(&MOUNTED[0]);
                 Gait { pace: Some(pace), allowance: inches * INCH, arc, rule: "R6".into() }
             }
-            Kind::Artillery => Gait { pace: None, allowance: self.house.limbered_move.0, arc: 180, rule: "R17".into() },
+            Kind::Artillery | Kind::Leader => {
+                Gait { pace: None, allowance: self.house.limbered_move.0, arc: 180, rule: "R17".into() }
+            }
         }
     }
 
@@ -78,11 +90,13 @@ impl Drill for Rifle {
         let on_foot = Costs {
             formation_change_percent: self.house.formation_change_percent.0,
             rising: self.house.rising_cost.0,
+            road_needs_column: true,
+            cell: self.house.move_per_cell.0,
             ..Costs::default()
         };
         match piece.kind {
             Kind::Infantry => Costs { road_bonus: ROAD_BONUS, ..on_foot },
-            Kind::Cavalry => on_foot,
+            Kind::Cavalry | Kind::Leader => on_foot,
             Kind::Artillery => {
                 Costs { formation_change_percent: 100, free_pivot: self.house.gun_pivot.0.into(), ..on_foot }
             }
@@ -96,23 +110,20 @@ impl Drill for Rifle {
 
 /// Refuses what this kind of unit can never do.
 pub fn check(piece: &Piece, order: &Order) -> Result<(), Veto> {
-    let refuse = |what: &str, remedy: &str| {
-        Err((format!("{} is {} and cannot {what}", piece.id, piece.kind), remedy.to_owned()))
-    };
-    if piece.kind == Kind::Cavalry && order.fire.is_some_and(|fire| fire != crate::orders::Fire::Hold) {
-        return refuse("fire", "Cavalry fight by charging: write \"charge\" and the enemy.");
-    }
+    vetoes::unless_armed(piece, order)?;
+    vetoes::no_choice_of_shot(order, "rifle")?;
     order.steps.iter().try_for_each(|step| match (piece.kind, step) {
         (Kind::Infantry, Step::Go(Move { pace: Some(pace @ (Pace::Trot | Pace::Gallop)), .. })) => {
-            refuse(pace.name(), "Write march, quick march or column march.")
+            Err(vetoes::cannot(piece, pace.name(), "Write march, quick march or column march."))
         }
         (Kind::Cavalry, Step::Go(Move { pace: Some(pace @ (Pace::QuickMarch | Pace::ColumnMarch)), .. })) => {
-            refuse(pace.name(), "Write walk, trot or gallop.")
+            Err(vetoes::cannot(piece, pace.name(), "Write walk, trot or gallop."))
         }
-        (Kind::Artillery, Step::Charge(_)) => refuse("charge", "Write \"fire at\" and the enemy."),
-        (Kind::Cavalry | Kind::Artillery, Step::LieDown | Step::Rise) => {
-            refuse("lie down or rise", "Only infantry can.")
-        }
-        _ => Ok(()),
+        (_, Step::Rally) => Err(vetoes::foreign(
+            "rally",
+            "rifle",
+            "Stragglers rally by themselves once they are safe. Write \"hold\" to wait for them.",
+        )),
+        _ => vetoes::by_kind(piece, step),
     })
 }

@@ -9,9 +9,9 @@ use crate::id::Id;
 use crate::orders::Fire;
 use crate::rules::battle::Play;
 use crate::rules::layout::Layout;
-use crate::rules::march::CONTACT;
+use crate::rules::{Rules, volley};
 use crate::scenario::Kind;
-use crate::view::{Cause, Event, Phase, Prospect, Volley};
+use crate::view::{Cause, Event, Phase, Prospect};
 
 /// R5: a move of 4", less what cutting it into legs can lose.
 const QUICK_MOVE: std::ops::RangeInclusive<Length> = 4 * INCH - 5..=4 * INCH;
@@ -24,7 +24,7 @@ impl Rifle {
                 && (QUICK_MOVE.contains(&unit.now.distance) && !unit.now.charging)
                 && unit.command.fire().is_some_and(|fire| fire != Fire::Hold)
         });
-        if lines.is_empty() {
+        if lines.is_empty() || self.grid.is_board() {
             return;
         }
         // All choose from where the others stood after moving, and then take the room that there is.
@@ -40,14 +40,7 @@ impl Rifle {
         });
         for (number, to) in willing.collect::<Vec<_>>() {
             let block = layout.blocks[number].moved_to(to);
-            let is_in_the_way = |other: usize| match layout.are_friends(number, other) {
-                true => other != number && block.overlaps(&layout.blocks[other]),
-                false => block.is_within(CONTACT, &layout.blocks[other]),
-            };
-            if !layout
-                .near(block.bounds.grown(CONTACT))
-                .any(|other| play.battle.units[other].stands() && is_in_the_way(other))
-            {
+            if layout.has_room(&play.battle, number, &block) {
                 play.emit(Event::DroppedBack { unit: play.battle.units[number].id, to, distance: FIRING_MOVE });
                 layout.refresh(&play.battle, number);
             }
@@ -79,22 +72,8 @@ impl Rifle {
                 let nearest = harassed.entry(victim).or_insert((range, unit.id));
                 *nearest = (range, unit.id).min(*nearest);
             }
-            let (unit, rule) = (unit.id, if unit.kind == Kind::Artillery { "R17" } else { "R9" }.into());
-            let volleys: Vec<Volley> = (shots.into_iter().zip(1..))
-                .map(|(shot, serial)| {
-                    let roll = play.roll("fire", unit, &format!("hit-{serial}"), shot.dice, 6);
-                    let hits = roll.successes(shot.needs);
-                    match shot.confirm.filter(|_| hits > 0) {
-                        None => Volley { shot, roll, confirming: None, hits },
-                        Some(needs) => {
-                            let confirming = play.roll("fire", unit, &format!("confirm-{serial}"), hits, 6);
-                            Volley { shot, roll, hits: confirming.successes(needs), confirming: Some(confirming) }
-                        }
-                    }
-                })
-                .collect();
-            *hits.entry(victim).or_insert(0) += volleys.iter().map(|volley| volley.hits).sum::<u32>();
-            play.emit(Event::Fired { unit, target, volleys, rule });
+            let (unit, rule) = (unit.id, if unit.kind == Kind::Artillery { "R17" } else { "R9" });
+            *hits.entry(victim).or_insert(0) += volley::roll(play, unit, target, shots, rule);
         }
         for (victim, hits) in hits {
             Self::strike(play, victim, hits, Cause::Fire);

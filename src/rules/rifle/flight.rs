@@ -1,6 +1,7 @@
 //! Where men in panic run to, and when they are safe (R14).
 
 use super::Rifle;
+use super::weapons::BAND;
 use crate::geometry::{Block, Facing, INCH, Length, Obstacles, Point, Pose, Segment};
 use crate::rules::table::Sight;
 use crate::scenario::{Kind, Terrain};
@@ -11,8 +12,12 @@ impl Rifle {
         let (battle, layout) = (sight.battle, sight.layout);
         let spot = Block::new(Pose { at, facing: Facing::NORTH }, 0, 0);
         let threatens = |enemy: usize| {
-            let reach = self.reach(&battle.units[enemy]).unwrap_or(Self::top_speed(Kind::Cavalry) + INCH);
-            battle.units[enemy].stands() && layout.blocks[enemy].nearest(at).distance(at) <= reach
+            // Guns reach across most tables, so "out of range" is taken as out of rifle range.
+            let reach = self
+                .reach(&battle.units[enemy])
+                .map(|reach| reach.min(if battle.units[enemy].marksmen { 4 } else { 3 } * BAND));
+            let reach = reach.unwrap_or(self.top_speed(Kind::Cavalry) + layout.contact());
+            battle.units[enemy].stands() && self.grid.gap_to(&layout.blocks[enemy], at) <= reach
         };
         let Some((_, enemy)) = layout.nearest_enemy_to(unit, &spot, threatens) else { return true };
         let line = Segment::new(layout.blocks[enemy].nearest(at), at);
@@ -27,7 +32,7 @@ impl Rifle {
     /// Where a turn's flight ends: in cover if any is in reach, and otherwise toward the rear, perhaps off the table.
     pub(super) fn run_from(&self, sight: &Sight, unit: usize, from: Point) -> Point {
         let (battle, piece) = (sight.battle, &sight.battle.units[unit]);
-        let speed = Self::top_speed(piece.kind);
+        let speed = self.top_speed(piece.kind);
         let threat = sight.layout.threat(battle, unit, from);
         let (rear, away) = (battle.terms.side(piece.side).edge.forward().reversed(), Facing::of(from - threat));
         let is_open = |to: &Point| self.is_way_open(sight, unit, Segment::new(from, *to));
@@ -39,7 +44,8 @@ impl Rifle {
             .filter(|&to| from.distance(to) <= speed && away.angle_to(Facing::of(to - from)) <= 90)
             .filter(is_open)
             .min_by_key(|to| to.distance_squared(from));
-        let way = if rear.angle_to(away) <= 90 { rear } else { away };
+        // As nearly toward the rear as does not take them past the enemy.
+        let way = away.turned(away.turn_to(rear).clamp(-90, 90));
         let has_river_behind = |(_, river): (usize, &crate::geometry::Path)| {
             !river.crossings(Segment::new(from, from + way.step(speed))).is_empty()
         };

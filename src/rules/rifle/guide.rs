@@ -42,8 +42,16 @@ impl Rifle {
              at a ford or bridge. Hills, villages, troops and more than {} of wood block sight.",
             going.close_ground_percent.0, going.barrier_cost, going.stream_cost_percent.0, house.wood_sight
         );
-        let winning = self.victory.guide("figure");
-        vec![
+        let winning = self.victory.guide("figure", &self.grid);
+        let board = self.grid.is_board().then(|| {
+            let text = format!(
+                "One unit stands in each {0}, and adjacent enemies are in contact. Give distances as a number of cells. In the rules \
+                 below, a {0} is {1} for movement, rounded down, and 6\" for fire.",
+                self.grid.noun(), house.move_per_cell
+            );
+            ("The board", text)
+        });
+        let pages = [
             ("The turn", turn),
             ("Moving", moving),
             ("Fire", fire),
@@ -51,6 +59,7 @@ impl Rifle {
             ("Morale", morale),
             ("Ground", ground),
             ("Winning", winning),
-        ]
+        ];
+        board.into_iter().chain(pages).collect()
     }
 }

@@ -6,7 +6,6 @@ use super::Rifle;
 use crate::id::Id;
 use crate::rules::battle::{Battle, Play, Unit};
 use crate::rules::layout::Layout;
-use crate::rules::march::CONTACT;
 use crate::scenario::{Formation, Kind};
 use crate::view::{Aspect, Cause, Contact, Event, Fighter, Mood, Phase, Status, Trial};
 
@@ -82,9 +81,7 @@ impl Rifle {
         let (battle, layout) = (&play.battle, Layout::of(&play.battle));
         let caught = prey.into_iter().filter_map(|number| {
             let (unit, block) = (&battle.units[number], &layout.blocks[number]);
-            let near = layout.enemies_near(number, block.bounds.grown(CONTACT)).into_iter();
-            let near =
-                near.filter(|&enemy| block.is_within(CONTACT, &layout.blocks[enemy])).map(|enemy| &battle.units[enemy]);
+            let near = layout.enemies_touching(battle, number, block).into_iter().map(|enemy| &battle.units[enemy]);
             let is_free =
                 |rider: &Unit| rider.opponents.iter().filter_map(|id| battle.unit(*id)).all(|other| !other.stands());
             let mut riders = unit.opponents.iter().filter_map(|id| battle.unit(*id)).chain(near);

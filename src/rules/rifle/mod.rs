@@ -18,7 +18,7 @@ use super::layout::Layout;
 use super::table::{Going, Sight};
 use super::victory::{self, Victory};
 use super::{Half, RuleSet, Rules, march, sequence};
-use crate::geometry::Length;
+use crate::geometry::{Grid, Lattice, Length};
 use crate::id::Id;
 use crate::orders::{Order, Veto};
 use crate::scenario::Formation::{Column, DoubleLine, Foragers, Limbered, Line, Skirmish, Unlimbered};
@@ -28,9 +28,15 @@ use crate::view::{Piece, Prospect};
 pub const RULE_SET: RuleSet = RuleSet {
     name: "rifle",
     revision: 1,
+    lattices: &[Lattice::Measured, Lattice::Squares, Lattice::Hexes],
     house: include_str!("../../../games/rules/rifle.toml"),
-    load: |values| {
-        Ok(Box::new(Rifle { house: house::read(values)?, going: house::read(values)?, victory: house::read(values)? }))
+    load: |values, grid| {
+        Ok(Box::new(Rifle {
+            house: house::read(values)?,
+            going: house::read(values)?,
+            victory: house::read(values)?,
+            grid,
+        }))
     },
 };
 
@@ -41,6 +47,7 @@ struct Rifle {
     house: House,
     going: Going,
     victory: Victory,
+    grid: Grid,
 }
 
 #[derive(Deserialize)]
@@ -70,33 +77,32 @@ struct House {
     canister_dice: Number<1, 20>,
     canister_hits_on: Score,
     limbered_move: Stride,
+    move_per_cell: Measure<100, 600>,
     gun_pivot: Number<0, 180>,
-}
-
-impl Rifle {
-    fn sight<'a>(&self, battle: &'a Battle, layout: &'a Layout) -> Sight<'a> {
-        Sight::new(battle, layout, Some((self.house.wood_sight.0, self.going.lining_within.0)))
-    }
-
-    fn make_moves(&self, play: &mut Play, half: Half) {
-        sequence::move_half(play, self, half, |play, movers| march::advance(play, self, movers));
-        if half == Half::Second {
-            self.gather_men_passed(play);
-            self.drop_back(play);
-        }
-    }
 }
 
 impl Rules for Rifle {
     fn musters(&self) -> Vec<(Kind, Muster)> {
         let house = &self.house;
-        let base = |figures, depth: Size| Base {
-            figures,
-            width: house.base_width.0,
-            depth: depth.0,
-            gap: house.open_order_gap.0,
+        let base = |figures, depth: Size| match self.grid.is_board() {
+            // R20: drawn small enough for any formation to fit its cell.
+            true => Base { figures, width: 76, depth: 84, gap: 16, ..Base::default() },
+            false => Base {
+                figures,
+                width: house.base_width.0,
+                depth: depth.0,
+                gap: house.open_order_gap.0,
+                ..Base::default()
+            },
         };
-        let muster = |base, bases, formations, weapons| Muster { base, bases, formations, weapons };
+        let options = |formations: &[_]| if formations.contains(&Skirmish) { &["marksmen", "prone"][..] } else { &[] };
+        let muster = |base, bases, formations, weapons| Muster {
+            base,
+            bases,
+            formations,
+            weapons,
+            options: options(formations),
+        };
         vec![
             (
                 Kind::Infantry,
@@ -127,6 +133,7 @@ impl Rules for Rifle {
     }
 
     fn open(&self, play: &mut Play) {
+        march::note_contacts(play);
         self.victory.reckon(play, 0, victory::by_figures);
     }
 
@@ -146,15 +153,20 @@ impl Rules for Rifle {
         }
     }
 
-    fn rehearse(&self, play: &mut Play) {
-        if !play.battle.midway {
-            self.make_moves(play, Half::First);
-        }
-        self.make_moves(play, Half::Second);
+    fn sight<'a>(&self, battle: &'a Battle, layout: &'a Layout) -> Sight<'a> {
+        Sight::new(battle, layout, Some((self.house.wood_sight.0, self.going.lining_within.0)))
     }
 
-    fn prospect(&self, battle: &Battle, layout: &Layout, unit: usize) -> Prospect {
-        self.choose_target(&self.sight(battle, layout), unit, &battle.units[unit])
+    fn make_moves(&self, play: &mut Play, half: Half) {
+        sequence::move_half(play, self, half, |play, movers| march::advance(play, self, movers));
+        if half == Half::Second {
+            self.gather_men_passed(play);
+            self.drop_back(play);
+        }
+    }
+
+    fn prospect(&self, sight: &Sight, unit: usize) -> Prospect {
+        self.choose_target(sight, unit, &sight.battle.units[unit])
     }
 
     fn band(&self, piece: &Piece, range: Length) -> Option<Id> {

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use super::Rifle;
 use crate::geometry::{Facing, INCH, Obstacles, Point, Pose, Segment};
+use crate::rules::Rules;
 use crate::rules::battle::{Play, Unit};
 use crate::rules::layout::Layout;
-use crate::rules::march::{CONTACT, nearest_spot};
+use crate::rules::march::nearest_spot;
 use crate::rules::table::Sight;
 use crate::view::{Cause, Event, Group, Mood, Status};
 
@@ -67,24 +68,22 @@ impl Rifle {
         let table = sight.battle.field.grid.bounds();
         let change = |group: &Group, at, mood| Event::Regrouped {
             unit: unit.id,
-            group: Group { at, mood, ..*group },
+            group: Group { at: self.grid.snap(at), mood, ..*group },
             from: group.at,
         };
         let run = |group: &Group, to: Point| match table.clamp(to) {
             edge if edge == to || self.is_safe(sight, number, edge) => change(group, edge, Mood::Fleeing),
             _ => Event::Lost { unit: unit.id, figures: group.figures, group: Some(group.number), cause: Cause::Flight },
         };
-        let is_near = |at: Point| unit.stands() && block.nearest(at).distance(at) <= self.house.rejoin_within.0;
+        let is_near =
+            |at: Point| unit.stands() && self.grid.gap_to(block, at) <= self.grid.or_cell(self.house.rejoin_within.0);
         let flight = |group: &Group| {
             let is_running = group.mood == Mood::Fleeing && (is_fresh(group) || !self.is_safe(sight, number, group.at));
             is_running.then(|| Segment::new(group.at, self.run_from(sight, number, group.at)))
         };
         // With nobody in the ranks, it is the unit itself that is running.
         let rout = unit.largest_group().filter(|_| !unit.stands()).and_then(flight);
-        let is_trodden_on = !unit.stands()
-            && (sight.layout.enemies_near(number, block.bounds.grown(CONTACT)).into_iter()).any(|enemy| {
-                sight.battle.units[enemy].stands() && block.is_within(CONTACT, &sight.layout.blocks[enemy])
-            });
+        let is_trodden_on = !unit.stands() && !sight.layout.enemies_touching(sight.battle, number, block).is_empty();
         let fate = |group: &Group| match (group.mood, rout) {
             (Mood::Fleeing, _) => {
                 Some(flight(group).map_or(change(group, group.at, Mood::Rallied), |way| run(group, way.to)))
@@ -92,7 +91,7 @@ impl Rifle {
             (_, Some(way)) if self.is_passed(unit, way, group) => Some(run(group, way.to)),
             _ if is_trodden_on && group.at == unit.pose.at => Some(run(group, self.run_from(sight, number, group.at))),
             (Mood::Rallied, _) => {
-                let speed = Self::hurrying_speed(unit.kind);
+                let speed = self.hurrying_speed(unit.kind);
                 let to = self.head_for(sight, number, group.at, block.nearest(group.at), speed);
                 if is_near(to) {
                     Some(rejoin(unit, group, "R14"))
@@ -119,18 +118,13 @@ impl Rifle {
         };
         let ground = self.going.ground(&battle.field, unit.kind, group.at);
         let has_room = |at: Point| {
-            let block = unit.block_as(Pose { at, facing }, unit.formation);
-            let is_in_the_way = |other: usize| match layout.are_friends(number, other) {
-                true => block.overlaps(&layout.blocks[other]),
-                false => block.is_within(CONTACT, &layout.blocks[other]),
-            };
-            battle.field.grid.bounds().contains(at)
-                && !layout
-                    .near(block.bounds.grown(CONTACT))
-                    .any(|other| battle.units[other].stands() && is_in_the_way(other))
+            let block = unit.block_as(Pose { at: self.grid.snap(at), facing }, unit.formation);
+            self.grid.bounds().contains(at)
+                && layout.has_room(battle, number, &block)
                 && ground.barring(Segment::new(group.at, at)).is_none()
         };
-        nearest_spot(group.at, facing.reversed(), 4 * INCH, has_room).map(|at| Pose { at, facing })
+        nearest_spot(group.at, facing.reversed(), self.grid.or_cell(4 * INCH), has_room)
+            .map(|at| Pose { at: self.grid.snap(at), facing })
     }
 }
 

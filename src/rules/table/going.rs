@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use crate::geometry::{Block, INCH, Length, Obstacles, Outline, Path, Point, Segment, find_way};
+use super::board;
+use crate::geometry::{Block, INCH, Inches, Length, Obstacles, Outline, Path, Point, Segment, find_way};
 use crate::rules::house::{Margin, Measure, Number, Percent};
 use crate::scenario::{Field, Kind, Shape, Terrain};
 
@@ -14,9 +15,12 @@ const BERTH: Length = INCH;
 #[derive(Deserialize)]
 pub struct Going {
     pub close_ground_percent: Number<1, 100>,
+    #[serde(default)]
     pub barrier_cost: Measure<0, 200>,
     pub stream_cost_percent: Percent,
+    #[serde(default)]
     pub road_width: Measure<50, 1200>,
+    #[serde(default)]
     pub lining_within: Margin,
 }
 
@@ -38,11 +42,15 @@ pub struct Stretch {
 
 impl Going {
     pub fn is_on_road(&self, field: &Field, point: Point) -> bool {
+        if field.grid.is_board() {
+            return board::has(field, field.grid.snap(point), |kind| kind == Terrain::Road).is_some();
+        }
         field.lines(|kind| kind == Terrain::Road).any(|(_, road)| road.is_within(self.road_width.0 / 2, point))
     }
 
     pub fn keeps_to_road(&self, field: &Field, line: Segment) -> bool {
-        line.samples(INCH / 2).all(|point| self.is_on_road(field, point))
+        line.samples(if field.grid.is_board() { Inches::MAX } else { INCH / 2 })
+            .all(|point| self.is_on_road(field, point))
     }
 
     /// Cuts `line` wherever the going changes. A unit one base wide is not slowed while it is on a road.
@@ -73,6 +81,9 @@ impl Going {
 
     /// R10: whether a shot along `line` finds its target behind cover.
     pub fn is_covered(&self, field: &Field, line: Segment, target: &Block) -> bool {
+        if field.grid.is_board() {
+            return board::is_cover(field, field.grid.snap(line.to));
+        }
         let reach = self.lining_within.0;
         let is_lined = |point: Point| target.nearest(point).distance(point) <= reach;
         field.areas(Terrain::is_close).any(|(_, area)| area.contains(line.to))
@@ -149,7 +160,7 @@ impl Ground<'_> {
     }
 
     pub fn route(&self, from: Point, to: Point) -> Option<Vec<Point>> {
-        find_way(from, to, self, 3000)
+        find_way(from, to, self, Length::MAX, 3000)
     }
 }
 

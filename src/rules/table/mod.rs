@@ -1,19 +1,27 @@
-//! What every rule set on a measured table shares: arcs, sight and the ground.
+//! What every rule set shares: arcs, sight and the ground.
 
+pub mod board;
 mod going;
 mod sight;
 
 pub use going::{Going, Ground, Toll};
 pub use sight::Sight;
 
-use crate::geometry::{Block, Pose};
+use crate::geometry::{Block, Facing, Grid, Pose};
 use crate::view::{Aspect, Piece};
 
 /// R7: how far off its facing a base may fire or charge.
 pub const ARC: i64 = 30;
 
 /// R16: which side of `defender` most of the bases of `attacker` are on, were it standing at `pose`.
-pub fn aspect(attacker: &Piece, pose: Pose, defender: &Block) -> Aspect {
+pub fn aspect(grid: &Grid, attacker: &Piece, pose: Pose, defender: &Block) -> Aspect {
+    if grid.is_board() {
+        return match defender.pose.facing.angle_to(Facing::of(pose.at - defender.pose.at)) {
+            ..=60 => Aspect::Front,
+            150.. => Aspect::Rear,
+            _ => Aspect::Flank,
+        };
+    }
     // A point is in the arc of some part of an edge if it is in the arc of the part nearest to it.
     let is_facing = |edge: Pose, base: &Pose| {
         let across = edge.relative(base.at).0.clamp(-defender.width / 2, defender.width / 2);

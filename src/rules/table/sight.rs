@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use crate::geometry::{Block, Length, Outline, Point, Segment};
+use super::board;
+use crate::geometry::{Block, Bounds, Length, Outline, Point, Segment};
 use crate::rules::battle::Battle;
 use crate::rules::layout::Layout;
 use crate::scenario::Terrain;
@@ -27,6 +28,9 @@ impl<'a> Sight<'a> {
     /// Whether nothing stands between the ends of `line`, which belong to the units `ends`.
     pub fn is_clear(&self, line: Segment, ends: [usize; 2]) -> bool {
         let is_high = ends.iter().any(|&unit| self.is_on_hill(self.battle.units[unit].pose.at));
+        if self.battle.field.grid.is_board() {
+            return self.is_board_clear(line, is_high);
+        }
         let blocks = |&unit: &usize| {
             !ends.contains(&unit)
                 && self.hides(unit, line)
@@ -38,6 +42,28 @@ impl<'a> Sight<'a> {
         self.last_blocker.set(self.layout.near(line.bounds()).find(blocks).or(self.last_blocker.get()));
         self.last_blocker.get().filter(blocks).is_none()
             && self.is_ground_clear(line, ends.map(|unit| self.battle.units[unit].pose.at))
+    }
+
+    /// Troops, woods, villages and hills in a cell between block the line. Along an edge, both cells must.
+    fn is_board_clear(&self, line: Segment, is_high: bool) -> bool {
+        let (battle, field) = (self.battle, &self.battle.field);
+        let is_own_hill = |at: Point| {
+            field
+                .areas(|kind| kind == Terrain::Hill)
+                .any(|(_, hill)| hill.contains(at) && (hill.contains(line.from) || hill.contains(line.to)))
+        };
+        let has_troops = |at: Point| {
+            self.layout
+                .near(Bounds::around([at]))
+                .any(|unit| battle.units[unit].stands() && battle.units[unit].pose.at == at)
+        };
+        let blocks = |&at: &Point| {
+            let is_hill = self.is_on_hill(at);
+            (is_hill && !is_own_hill(at))
+                || board::has(field, at, Terrain::is_close).is_some()
+                || ((is_hill || !is_high) && has_troops(at))
+        };
+        !field.grid.between(line).any(|cells| cells.iter().all(blocks))
     }
 
     /// Whether the unit's bases lie across `line`. The gaps in open order can be seen through.

@@ -2,31 +2,65 @@
 
 use toml::Spanned;
 
-use super::{at_most, name, within};
+use super::{Rulebook, at_most, name, within};
 use crate::error::Slip;
-use crate::geometry::{Grid, INCH, Inches, Outline, Path, Point};
+use crate::geometry::{Grid, INCH, Inches, Lattice, Outline, Path, Point};
 use crate::scenario::file::{self, File, Spot};
 use crate::scenario::{Feature, Field, Objective, Shape, Terrain};
+use crate::words::listed;
 
-pub fn field(file: &File) -> Result<Field, Slip> {
-    let sizes = Inches(12 * INCH)..=Inches(2000 * INCH);
-    let grid = Grid {
-        width: within(&file.table.width, sizes.clone(), "the table's width")?.0,
-        depth: within(&file.table.depth, sizes, "the table's depth")?.0,
+fn grid(table: &file::Table, rulebook: &dyn Rulebook) -> Result<Grid, Slip> {
+    let lattices = rulebook.lattices();
+    let lattice = match &table.grid {
+        Some(given) if !lattices.contains(given.get_ref()) => {
+            let remedy = format!(
+                "Use {}.",
+                listed(lattices.iter().map(|lattice| format!("\"{lattice:?}\"").to_lowercase()), "or")
+            );
+            return Err(Slip::new(
+                given.span(),
+                format!("the {} rules are not played on that", rulebook.name()),
+                remedy,
+            ));
+        }
+        given => given.as_ref().map_or(lattices[0], |given| *given.get_ref()),
     };
+    let (sizes, unit) = if lattice == Lattice::Measured { (12..=2000, "inches") } else { (2..=300, "cells") };
+    let size = |given: &Spanned<Inches>, name: &str| {
+        let size = within(
+            given,
+            Inches(sizes.start() * INCH)..=Inches(sizes.end() * INCH),
+            &format!("the table's {name} in {unit}"),
+        )?
+        .0;
+        let is_sound = lattice == Lattice::Measured || size % INCH == 0;
+        is_sound
+            .then_some(size)
+            .ok_or_else(|| Slip::new(given.span(), "a board has whole cells", "Give a whole number."))
+    };
+    let (width, depth) = (size(&table.width, "width")?, size(&table.depth, "depth")?);
+    Ok(if lattice == Lattice::Measured {
+        Grid { width, depth, lattice }
+    } else {
+        Grid::board(lattice, width / INCH, depth / INCH)
+    })
+}
+
+pub fn field(file: &File, rulebook: &dyn Rulebook) -> Result<Field, Slip> {
+    let grid = grid(&file.table, rulebook)?;
     at_most(&file.terrain, 1000, "terrain features")?;
     at_most(&file.objective, 100, "objectives")?;
     let terrain = file.terrain.iter().map(|written| feature(written.get_ref(), &grid)).collect::<Result<_, _>>()?;
     let objectives = file.objective.iter().map(Spanned::get_ref).map(|written| {
         let points = within(&written.points, 0..=1000, "an objective's points")?;
-        Ok(Objective { name: name(&written.name)?, at: point(&written.at, &grid)?, points })
+        Ok(Objective { name: name(&written.name)?, at: grid.snap(point(&written.at, &grid)?), points })
     });
     let field = Field { grid, terrain, objectives: objectives.collect::<Result<_, _>>()? };
     for (feature, written) in field.terrain.iter().zip(&file.terrain) {
         if let (Shape::At(at), Some(spot)) = (&feature.shape, &written.get_ref().at) {
             let banks = field.lines(Terrain::is_water).map(|(_, water)| water.nearest(*at));
             let remedy = match banks.min_by_key(|bank| bank.distance_squared(*at)) {
-                Some(bank) if bank.distance(*at) <= 3 * INCH / 2 => continue,
+                Some(bank) if bank.distance(*at) <= grid.or_cell(3 * INCH) / 2 => continue,
                 Some(bank) => format!("The nearest water is at [{}, {}].", Inches(bank.x), Inches(bank.y)),
                 None => "Add a stream or a river for it to cross.".to_owned(),
             };
@@ -61,6 +95,16 @@ fn feature(written: &file::Feature, grid: &Grid) -> Result<Feature, Slip> {
     };
     let misshapen = |span, cause: &str| Slip::new(span, cause, format!("For example: {example}"));
     let key = example.split(' ').next().unwrap_or_default();
+    if let Some(spots) = &written.cells {
+        let cells: Vec<_> = points(spots)?.into_iter().map(|point| grid.cell(point)).collect();
+        let is_alone = key == "outline" && written.outline.is_none() && written.path.is_none() && written.at.is_none();
+        let outline = grid.outline(&cells).and_then(|corners| Outline::try_from(corners).ok()).filter(|_| is_alone);
+        let remedy = "Only a hill, wood or village has cells. Write each patch of them that join side to side as its own feature.";
+        let shape = Shape::Outline(
+            outline.ok_or_else(|| Slip::new(spots.span(), "these cells do not make one area without holes", remedy))?,
+        );
+        return Ok(Feature { kind, name: written.name.as_ref().map(name).transpose()?, shape });
+    }
     let shape = match (key, &written.outline, &written.path, &written.at) {
         ("outline", Some(spots), None, None) => match Outline::try_from(points(spots)?) {
             Ok(outline) if !outline.crosses_itself() => Shape::Outline(outline),

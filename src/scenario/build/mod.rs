@@ -12,6 +12,7 @@ use toml::Spanned;
 use super::file::File;
 use super::{Base, Formation, HouseValues, Kind, Scenario, Terms};
 use crate::error::{Result, Slip, choose_from, likeliest};
+use crate::geometry::{Grid, Lattice};
 use crate::id::Id;
 use crate::quotes;
 
@@ -24,16 +25,21 @@ pub struct Muster {
     pub bases: RangeInclusive<u32>,
     pub formations: &'static [Formation],
     pub weapons: &'static [&'static str],
+    /// Which of `marksmen`, `prone`, `heavy` and `grade` mean anything for it.
+    pub options: &'static [&'static str],
 }
 
 /// What reading a scenario needs to know of a rule set.
 pub trait Rulebook {
     fn name(&self) -> &'static str;
 
+    /// What it can be played on. The first is the usual one.
+    fn lattices(&self) -> &'static [Lattice];
+
     fn house_values(&self) -> HouseValues;
 
     /// The kinds of unit under these house values, or what is wrong with the values.
-    fn musters(&self, house: &HouseValues) -> Result<Vec<(Kind, Muster)>, String>;
+    fn musters(&self, house: &HouseValues, grid: Grid) -> Result<Vec<(Kind, Muster)>, String>;
 }
 
 /// Reads the text of a scenario. A file that names no rule set gets the first of `rulebooks`.
@@ -51,7 +57,11 @@ fn syntax(error: toml::de::Error) -> Slip {
         Some(near) => format!("Did you mean \"{near}\"?"),
         None => "Mend that line. `galloper scenario show ford --source` prints a scenario to compare with.".to_owned(),
     };
-    let cause = error.message().replace("u32", "a whole number").replace("i64", "a whole number");
+    let cause = error
+        .message()
+        .replace("u32", "a whole number")
+        .replace("u8", "a whole number")
+        .replace("i64", "a whole number");
     Slip::new(error.span().unwrap_or(0..0), cause.replace("f64", "a number"), remedy)
 }
 
@@ -63,8 +73,8 @@ fn build(file: &File, rulebooks: &[&dyn Rulebook]) -> Result<Scenario, Slip> {
     if let Some(fog) = file.fog.as_ref().filter(|fog| *fog.get_ref()) {
         return Err(Slip::new(fog.span(), "this release cannot hide units", "Write fog = false."));
     }
-    let (house, musters) = house(file, rulebook)?;
-    let field = ground::field(file)?;
+    let field = ground::field(file, rulebook)?;
+    let (house, musters) = house(file, rulebook, field.grid)?;
     let terms = Terms {
         title: name(&file.title)?,
         situation: prose(file.situation.as_ref())?,
@@ -81,13 +91,13 @@ fn build(file: &File, rulebooks: &[&dyn Rulebook]) -> Result<Scenario, Slip> {
 }
 
 /// The rule set's house values with the file's overrides, each tried alone so that a bad one is blamed by its line.
-fn house(file: &File, rulebook: &dyn Rulebook) -> Result<(HouseValues, Vec<(Kind, Muster)>), Slip> {
+fn house(file: &File, rulebook: &dyn Rulebook, grid: Grid) -> Result<(HouseValues, Vec<(Kind, Muster)>), Slip> {
     let mut house = rulebook.house_values();
-    let mut musters = rulebook.musters(&house).map_err(|cause| Slip::new(0..0, cause, "Reinstall Galloper."))?;
+    let mut musters = rulebook.musters(&house, grid).map_err(|cause| Slip::new(0..0, cause, "Reinstall Galloper."))?;
     for (key, value) in &file.house {
         choose(key, "house value", house.keys().map(String::as_str))?;
         let usual = house.insert(key.get_ref().clone(), value.clone()).unwrap_or_default();
-        musters = rulebook.musters(&house).map_err(|cause| {
+        musters = rulebook.musters(&house, grid).map_err(|cause| {
             let usual = toml::Value::try_from(&usual).map_or(usual.to_string(), |usual| usual.to_string());
             Slip::new(key.span(), format!("{key} cannot be that: {cause}"), format!("The usual value is {usual}."))
         })?;

@@ -12,7 +12,7 @@ use crate::geometry::{Block, Cell, Facing, Pose};
 use crate::id::Id;
 use crate::lexer;
 use crate::scenario::file::{self, File};
-use crate::scenario::{Commander, Field, Kind, Profile, Terms};
+use crate::scenario::{Base, Commander, Field, Kind, Profile, Terms};
 use crate::words::listed;
 
 /// Words that would mean something else at the start of an order.
@@ -122,12 +122,20 @@ fn profile(
         Some(weapon) => Some(muster.weapons[choose(weapon, "weapon", muster.weapons.iter().copied())?]),
         None => muster.weapons.first().copied(),
     };
-    let on_foot = |flag: &Option<Spanned<bool>>, what: &str| match flag {
-        Some(flag) if *flag.get_ref() && kind != Kind::Infantry => {
-            Err(Slip::new(flag.span(), format!("only infantry can be {what}"), "Remove this line."))
-        }
-        _ => Ok(flag.as_ref().is_some_and(|flag| *flag.get_ref())),
+    let allow = |key: &str, span| match muster.options.contains(&key) {
+        true => Ok(()),
+        false => Err(Slip::new(
+            span,
+            format!("\"{key}\" means nothing for {kind} under the {} rules", terms.rules),
+            "Remove this line.",
+        )),
     };
+    let flag = |flag: &Option<Spanned<bool>>, key: &str| {
+        flag.as_ref().filter(|flag| *flag.get_ref()).map_or(Ok(false), |flag| allow(key, flag.span()).map(|()| true))
+    };
+    let grade =
+        written.grade.as_ref().map(|grade| allow("grade", grade.span()).and_then(|()| within(grade, 1..=3, "a grade")));
+    let arrives = written.arrives.as_ref().map(|turn| within(turn, 1..=terms.turns, "the turn of arrival"));
     let bases =
         written.bases.as_ref().map(|bases| within(bases, muster.bases.clone(), &format!("the bases of {kind}")));
     let full = bases.transpose()?.unwrap_or(*muster.bases.end()) * muster.base.figures;
@@ -140,27 +148,34 @@ fn profile(
         name: name_or_id(written.name.as_ref(), id)?,
         kind,
         weapon: weapon.map(Id::from),
-        marksmen: on_foot(&written.marksmen, "marksmen")?,
+        marksmen: flag(&written.marksmen, "marksmen")?,
+        heavy: flag(&written.heavy, "heavy")?,
+        grade: grade.transpose()?.unwrap_or(if muster.options.contains(&"grade") { 2 } else { 0 }),
+        arrives: arrives.transpose()?.unwrap_or(0),
         figures: figures.transpose()?.unwrap_or(full),
-        base: muster.base,
+        base: Base { is_centred: field.grid.is_board(), ..muster.base },
         start: Pose {
-            at: ground::point(&written.at, &field.grid)?,
+            at: field.grid.snap(ground::point(&written.at, &field.grid)?),
             facing: facing.map_or(terms.side(side).edge.forward(), Facing::from),
         },
         formation,
-        prone: on_foot(&written.prone, "prone")?,
+        prone: flag(&written.prone, "prone")?,
     })
 }
 
 fn keep_apart(units: &[Arc<Profile>], file: &File) -> Result<(), Slip> {
     let block = |unit: &Profile| unit.base.block(unit.start, unit.formation, unit.base.needed_for(unit.figures));
-    let mut blocks: Vec<(Block, usize)> = units.iter().map(|unit| block(unit)).zip(0..).collect();
+    let mut blocks: Vec<(Block, usize)> =
+        units.iter().map(|unit| block(unit)).zip(0..).filter(|&(_, n)| units[n].arrives == 0).collect();
     blocks.sort_by_key(|(block, _)| block.bounds.min.x);
     for (n, (block, a)) in blocks.iter().enumerate() {
         let near = blocks[n + 1..].iter().take_while(|(other, _)| other.bounds.min.x <= block.bounds.max.x);
         for (_, b) in near.filter(|(other, _)| block.overlaps(other)) {
             let (earlier, later) = (&units[*a.min(b)], &units[*a.max(b)]);
-            if earlier.side != later.side || !(earlier.formation.is_open() || later.formation.is_open()) {
+            if earlier.side != later.side
+                || later.base.is_centred
+                || !(earlier.formation.is_open() || later.formation.is_open())
+            {
                 let cause = format!("{} stands on top of {}", later.id, earlier.id);
                 let remedy = "Move one of them. \"at\" is the centre of the front edge, and the bases lie behind it.";
                 return Err(Slip::new(file.unit[*a.max(b)].get_ref().at.span(), cause, remedy));

@@ -1,0 +1,134 @@
+//! A ladder in words and pictures: the climb rung by rung, and its odds.
+
+use serde::Deserialize;
+
+use super::telling::Teller;
+use crate::view::{Attempt, Climb, Deed, Effect, Factor, Ladder, Rung};
+use crate::words::listed;
+
+/// One rung of a ladder as it is drawn.
+pub struct Drawn {
+    pub height: String,
+    pub result: String,
+    pub is_reached: bool,
+}
+
+fn factor(factor: Factor) -> &'static str {
+    match factor {
+        Factor::Grade => "grade",
+        Factor::Supports => "supports",
+        Factor::Disruption => "own DPs",
+        Factor::EnemyGrade => "enemy grade",
+        Factor::EnemySupports => "enemy supports",
+        Factor::EnemyDisruption => "enemy DPs",
+        Factor::ExposedTarget => "exposed target",
+        Factor::Skirmishers => "skirmishers",
+        Factor::LongRange => "long range",
+        Factor::ProneTarget => "prone target",
+        Factor::Cover => "cover",
+        Factor::Works => "works",
+        Factor::Flank => "flank",
+        Factor::Rear => "rear",
+        Factor::HorseOnOpenFoot => "horse against open foot",
+        Factor::Uphill => "uphill",
+        Factor::SteadyFriend => "steady friend",
+        Factor::EnemyNear => "enemy near",
+    }
+}
+
+fn effect(effect: Effect) -> String {
+    let numbers = [
+        (effect.dp > 0).then(|| format!("{} DP", effect.dp)),
+        (effect.recover > 0).then(|| format!("sheds {} DP", effect.recover)),
+    ];
+    let flags =
+        [(effect.removed, "removed"), (effect.retire, "retires"), (effect.prone, "prone"), (effect.rise, "rises")];
+    numbers
+        .into_iter()
+        .flatten()
+        .chain(flags.into_iter().filter(|(is_so, _)| *is_so).map(|(_, word)| word.to_owned()))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+fn result(deed: Deed, rung: &Rung) -> String {
+    let whom = if deed == Deed::Melee {
+        ["attacker ", "defender "]
+    } else {
+        [if deed == Deed::Shooting { "shooter " } else { "" }, ""]
+    };
+    let parts = whom.into_iter().zip([rung.active, rung.target]).filter(|(_, what)| *what != Effect::default());
+    Some(parts.map(|(who, what)| format!("{who}{}", effect(what))).collect::<Vec<_>>().join("; "))
+        .filter(|text| !text.is_empty())
+        .unwrap_or("nothing".to_owned())
+}
+
+impl Teller<'_> {
+    fn ladder(&self, deed: Deed) -> Option<Ladder> {
+        Ladder::deserialize(self.view.terms.house.get(deed.name())?).ok()
+    }
+
+    /// From the top rung down, with the one that `height` reaches marked.
+    pub fn drawn_ladder(&self, deed: Deed, height: Option<i32>) -> Vec<Drawn> {
+        let Some(ladder) = self.ladder(deed) else { return Vec::new() };
+        let drawn = ladder.rungs().iter().enumerate().rev().map(|(place, rung)| {
+            let (from, to) = (rung.rung, ladder.rungs().get(place + 1).map(|next| next.rung - 1));
+            let span = match to {
+                None => format!("{from} or more"),
+                Some(to) if place == 0 => format!("{to} or less"),
+                Some(to) if to > from => format!("{from} to {to}"),
+                Some(_) => from.to_string(),
+            };
+            Drawn {
+                height: span,
+                result: result(deed, rung),
+                is_reached: height.is_some_and(|height| ladder.place(height) == place),
+            }
+        });
+        drawn.collect()
+    }
+
+    /// "From 0: grade +2 (2), d3 +3 (5), opposing d3 -1 (4), long range -1 (3)."
+    pub fn ascent(&self, climb: &Climb) -> String {
+        let named = |up: bool| {
+            climb
+                .attempt
+                .factors
+                .iter()
+                .filter(move |(_, rungs)| (*rungs > 0) == up)
+                .map(|&(why, rungs)| (factor(why), rungs))
+        };
+        let dice = [("d3", climb.own.total() as i32), ("opposing d3", -(climb.opposing.total() as i32))];
+        let steps = named(true).chain(dice).chain(named(false)).scan(0, |height, (why, rungs)| {
+            *height += rungs;
+            Some(format!("{why} {rungs:+} ({height})"))
+        });
+        format!("From 0: {}.", steps.collect::<Vec<_>>().join(", "))
+    }
+
+    pub fn outcome_of(&self, climb: &Climb) -> String {
+        let reached =
+            self.drawn_ladder(climb.attempt.deed, Some(climb.height())).into_iter().find(|rung| rung.is_reached);
+        format!("reaching rung {}: {}", climb.height(), reached.map(|rung| rung.result).unwrap_or_default())
+    }
+
+    /// The chance of each result, counted over the nine ways that two d3 can fall.
+    pub fn ladder_odds(&self, attempt: &Attempt) -> String {
+        let Some(ladder) = self.ladder(attempt.deed) else { return String::new() };
+        let places: Vec<usize> = (1..=3)
+            .flat_map(|own| (1..=3).map(move |opposing| own - opposing))
+            .map(|luck| ladder.place(attempt.height() + luck))
+            .collect();
+        let chances = ladder.rungs().iter().enumerate().rev().filter_map(|(place, rung)| {
+            let ways = places.iter().filter(|&&reached| reached == place).count();
+            (ways > 0).then(|| format!("{ways} in 9: {}.", result(attempt.deed, rung)))
+        });
+        let deed = match (attempt.deed, attempt.target) {
+            (Deed::Shooting, Some(target)) => format!("Shoots at {target}"),
+            (_, Some(target)) => format!("Fights {target}"),
+            (_, None) => "Rallies".to_owned(),
+        };
+        let factors = listed(attempt.factors.iter().map(|&(why, rungs)| format!("{} {rungs:+}", factor(why))), "and");
+        format!("{deed} from rung {} ({factors}). {}", attempt.height(), chances.collect::<Vec<_>>().join(" "))
+    }
+}

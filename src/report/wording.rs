@@ -1,0 +1,312 @@
+//! Each event in words, with its dice and its clause.
+
+use super::phrases::score;
+use super::telling::Teller;
+use crate::id::Id;
+use crate::orders::Pace;
+use crate::scenario::{Formation, Wound};
+use crate::view::{
+    Aspect, Cannonade, Cause, Contact, Deed, Event, Fighter, Load, Mood, Movement, Phase, Status, Trial, Volley,
+};
+use crate::words::{capitalised, count, listed};
+
+/// One event in words.
+pub enum Words {
+    /// It follows the unit's name, or "It".
+    Did(String),
+    /// A whole sentence that belongs with the unit.
+    Aside(String),
+}
+
+pub struct Told {
+    pub words: Words,
+    pub workings: Vec<String>,
+    pub rules: Vec<Id>,
+}
+
+fn did(text: impl Into<String>, rule: impl Into<Id>) -> Option<Told> {
+    Some(Told { words: Words::Did(text.into()), workings: Vec::new(), rules: vec![rule.into()] })
+}
+
+fn aside(text: impl Into<String>, rule: impl Into<Id>) -> Option<Told> {
+    Some(Told { words: Words::Aside(text.into()), workings: Vec::new(), rules: vec![rule.into()] })
+}
+
+impl Teller<'_> {
+    pub fn tell(&self, event: &Event) -> Option<Told> {
+        match event {
+            Event::Countered { counter, .. } => {
+                let (_, counter) = counter.as_ref()?;
+                did(format!("acted on its order \"{}\"", self.counter(counter)), "R3")
+            }
+            Event::Hindered { by, .. } => aside(self.hindrance(*by), ""),
+            Event::Formed { formation: Formation::Limbered, .. } => did("limbered up", ""),
+            Event::Formed { formation: Formation::Unlimbered, .. } => did("unlimbered", ""),
+            Event::Formed { formation: Formation::Skirmish, .. } => did("spread out as skirmishers", ""),
+            Event::Formed { formation, .. } => did(format!("formed {}", formation.name()), ""),
+            Event::Lay { prone, .. } => did(if *prone { "went prone" } else { "stood up" }, ""),
+            Event::Turned { facing, .. } => did(format!("turned to face {facing}"), ""),
+            Event::Moved(movement) => did(self.moved(movement)?, movement.rule),
+            Event::DroppedBack { .. } => did("dropped back 1\" to fire", "R5"),
+            Event::Arrived { pose, .. } => did(format!("came on at {}", self.place(pose.at)), ""),
+            Event::Placed { pose, .. } => {
+                aside(format!("With its ranks empty, it stands or forms again at {}.", self.place(pose.at)), "R14")
+            }
+            Event::Climbed(climb) => {
+                let deed = match (climb.attempt.deed, climb.attempt.target) {
+                    (Deed::Shooting, Some(target)) => format!("shot at {target}"),
+                    (_, Some(target)) => format!("attacked {target}"),
+                    (_, None) => "tried to rally".to_owned(),
+                };
+                Some(Told {
+                    workings: vec![self.ascent(climb)],
+                    ..did(format!("{deed}, {}", self.outcome_of(climb)), climb.rule)?
+                })
+            }
+            Event::Retired { pose, .. } => did(format!("retired to {}", self.place(pose.at)), ""),
+            Event::Cornered { .. } => did("could not retire", "L6"),
+            Event::Silenced { .. } => did("was shaken, and loses its next shot", "L5"),
+            Event::Recovered { unit, figures } => did(format!("shed {}", self.men(*unit, *figures)), "L7"),
+            Event::Cannonade(shot) => self.cannonade(shot),
+            Event::Struck { target, roll, hits, rule, .. } => {
+                let workings = vec![format!("{} needing 6, rolled {roll}.", count(roll.dice.len(), "die"))];
+                Some(Told { workings, ..did(format!("fought {target} for {}", count(hits, "hit")), *rule)? })
+            }
+            Event::Contact(contact) => did(contacted(contact), "R3"),
+            Event::Fired { target, volleys, rule, .. } => self.fired(*target, volleys, *rule),
+            Event::Lost { unit, figures, cause: Cause::Flight, .. } => {
+                aside(format!("{} ran off the table.", self.men(*unit, *figures)), "R14")
+            }
+            Event::Lost { unit, figures, .. } => {
+                let verb = if self.piece(*unit)?.base.wound == Wound::Figure { "lost" } else { "took" };
+                did(format!("{verb} {}", self.men(*unit, *figures)), "")
+            }
+            Event::Tested { unit, trial, roll, passed } => {
+                let (text, needs, rule) = self.tested(*unit, *trial, *passed);
+                Some(Told { workings: vec![format!("Rolled {roll}; {needs}.")], ..did(text, rule)? })
+            }
+            Event::Detached { unit, group, rule } => {
+                let deed = if group.mood.is_down() { "went to ground" } else { "ran for the rear" };
+                aside(format!("{} {deed}.", self.men(*unit, group.figures)), *rule)
+            }
+            Event::Regrouped { unit, group, from } => {
+                let deed = match group.mood {
+                    Mood::Fleeing => "fell back to",
+                    Mood::Rallied if group.at == *from => "rallied in",
+                    Mood::Rallied => "marched back as far as",
+                    Mood::Heartened | Mood::GoneToGround => "took heart, and will rejoin next turn from",
+                };
+                aside(
+                    format!("{} {deed} {}.", self.men(*unit, group.figures), self.place(group.at)),
+                    if group.mood.is_down() { "R13" } else { "R14" },
+                )
+            }
+            Event::Rejoined { unit, figures, rule, .. } => {
+                aside(format!("{} returned to the ranks.", self.men(*unit, *figures)), *rule)
+            }
+            Event::Fought { sides, winner } => self.fought(sides, *winner),
+            Event::Overrun { by, rule, .. } if rule.as_str() == "R14" => did(format!("was ridden down by {by}"), *rule),
+            Event::Overrun { by, rule, .. } => did(format!("was overrun by {by}"), *rule),
+            Event::Removed { status, rule, .. } => did(removed(*status), *rule),
+            Event::Held { objective, side } => aside(self.held(*objective, *side)?, "R19"),
+            Event::Began { .. } | Event::Phase(_) | Event::Progressed { .. } | Event::Carried { .. } => None,
+            Event::Resting { .. } | Event::Parted { .. } | Event::Ended { .. } | Event::Over(_) => None,
+        }
+    }
+
+    pub fn held(&self, objective: usize, side: Option<Id>) -> Option<String> {
+        let name = &self.view.field.objectives.get(objective)?.name;
+        Some(capitalised(
+            &side.map_or(format!("{name} was abandoned."), |side| format!("{} took {name}.", self.side(side))),
+        ))
+    }
+
+    fn moved(&self, movement: &Movement) -> Option<String> {
+        let verb = match movement.pace {
+            None => "moved",
+            Some(Pace::March) => "marched",
+            Some(Pace::QuickMarch) => "quick-marched",
+            Some(Pace::ColumnMarch) => "marched in column",
+            Some(Pace::Walk) => "walked",
+            Some(Pace::Trot) => "trotted",
+            Some(Pace::Gallop) => "galloped",
+            Some(Pace::Charge) => "charged",
+        };
+        let (from, to) = (*movement.path.first()?, *movement.path.last()?);
+        let way = crate::geometry::Facing::of(to - from).compass();
+        Some(format!("{verb} {} {way} to {}", self.distance(movement), self.place(to)))
+    }
+
+    fn fired(&self, target: Id, volleys: &[Volley], rule: Id) -> Option<Told> {
+        let result = match volleys.iter().map(|volley| volley.hits).sum() {
+            0 => "and missed".to_owned(),
+            hits => format!("for {}", count::<u32>(hits, "hit")),
+        };
+        let mut told = did(format!("fired on {target} {result}"), rule)?;
+        for Volley { shot, roll, confirming, .. } in volleys {
+            let confirmed = confirming.as_ref().zip(shot.confirm);
+            let confirmed = confirmed.map(|(roll, needs)| {
+                format!(" A galloping target: needing {} to confirm, rolled {roll}.", score(needs))
+            });
+            told.workings.push(format!("{}, rolled {roll}.{}", self.shot(shot), confirmed.unwrap_or_default()));
+            told.rules.extend(
+                shot.shelter
+                    .filter(|_| rule.as_str().starts_with('R'))
+                    .map(|_| Id::from("R10"))
+                    .into_iter()
+                    .chain(shot.confirm.map(|_| Id::from("R11"))),
+            );
+        }
+        Some(told)
+    }
+
+    fn cannonade(&self, shot: &Cannonade) -> Option<Told> {
+        let own = self.piece(shot.unit)?.side;
+        let victim = |(unit, hits): &(Id, u32)| {
+            let whose = if self.piece(*unit).is_some_and(|piece| piece.side == own) { "its own side's " } else { "" };
+            format!("{} on {whose}{unit}", count(hits, "hit"))
+        };
+        let result = if shot.struck.is_empty() {
+            "and struck nobody".to_owned()
+        } else {
+            format!("for {}", listed(shot.struck.iter().map(victim), "and"))
+        };
+        let (load, workings) = match &shot.load {
+            Load::Roundshot { swing, aside, die, colour } => {
+                let stick = if *aside == 0 {
+                    "stayed true".to_owned()
+                } else {
+                    format!("swung {} {}", self.length(aside.abs()), if *aside < 0 { "left" } else { "right" })
+                };
+                (
+                    "roundshot",
+                    vec![format!(
+                        "Rolled {swing}: the stick {stick}. Colour die {die}: {} bands strike, and the green.",
+                        format!("{colour:?}").to_lowercase()
+                    )],
+                )
+            }
+            Load::Canister(rolls) => (
+                "canister",
+                rolls
+                    .iter()
+                    .map(|(unit, needs, roll)| {
+                        format!(
+                            "{} of {unit} under the cone, needing {}, rolled {roll}.",
+                            count(roll.dice.len(), "figure"),
+                            score(*needs)
+                        )
+                    })
+                    .collect(),
+            ),
+        };
+        Some(Told { workings, ..did(format!("fired {load} at {} {result}", shot.target), shot.rule)? })
+    }
+
+    pub fn heading(&self, phase: Phase) -> String {
+        let of = |side: Id, what: &str| format!("{}: {what}", self.view.terms.side(side).name);
+        match phase {
+            Phase::FirstMoves => "First moves".to_owned(),
+            Phase::CounterMoves => "Counter-moves".to_owned(),
+            Phase::Fire | Phase::Melee | Phase::Morale | Phase::Rallying => format!("{phase:?}"),
+            Phase::Cannon(side) => of(side, "cannon"),
+            Phase::Moves(side) => of(side, "moves"),
+            Phase::Combat(side) => of(side, "melee and fire"),
+            Phase::Nerve(side) => of(side, "morale"),
+            Phase::Reckoning => "Objectives".to_owned(),
+        }
+    }
+
+    fn tested(&self, unit: Id, trial: Trial, passed: bool) -> (String, String, &'static str) {
+        match trial {
+            Trial::LongRange { from } => {
+                let text = if passed {
+                    format!("pressed on under long-range fire from {from}")
+                } else {
+                    format!("was checked by long-range fire from {from}, and must deploy and answer it next turn")
+                };
+                (text, "needed 4+".to_owned(), "R12")
+            }
+            Trial::Hits { casualties } => {
+                let text = format!(
+                    "{} after losing {}",
+                    if passed { "stood firm" } else { "wavered" },
+                    self.men(unit, casualties)
+                );
+                (
+                    text,
+                    if passed { "needed 4+" } else { "needed 4+, or twice as many as fell leave the ranks" }.to_owned(),
+                    "R13",
+                )
+            }
+            Trial::Nerve { bases, is_led, weariness, experience } => {
+                let extras =
+                    [(i32::from(is_led), "leader"), (-(weariness as i32), "long melee"), (experience, "experience")];
+                let extras: String =
+                    extras.iter().filter(|(by, _)| *by != 0).map(|(by, why)| format!(", {why} {by:+}")).collect();
+                let needs =
+                    format!("needed {} or less ({}{extras})", trial.morale().unwrap_or(0), count(bases, "base"));
+                (if passed { "stood firm" } else { "broke" }.to_owned(), needs, "P8")
+            }
+            Trial::Charge { by, figures } => {
+                let text = format!("{} the charge of {by}", if passed { "stood to meet" } else { "flinched from" });
+                (
+                    text,
+                    format!(
+                        "needed 6. For each of the {figures} chargers, 1 man runs on a 5, 2 on 3 or 4, and 3 on less"
+                    ),
+                    "R15",
+                )
+            }
+        }
+    }
+
+    fn fought(&self, sides: &[Vec<Fighter>; 2], winner: Option<Id>) -> Option<Told> {
+        let totals = sides.each_ref().map(|side| side.iter().map(Fighter::total).sum::<u32>());
+        let first = winner.map_or(0, |winner| self.view.terms.rank(winner));
+        let names = |rank: usize| listed(sides[rank].iter().map(|fighter| self.name(fighter.unit)), "and");
+        let text = match winner {
+            Some(_) => {
+                format!("{} beat {}, {} to {}.", names(first), names(1 - first), totals[first], totals[1 - first])
+            }
+            None => {
+                format!("{} and {} fought to a standstill, {} all. The melee goes on.", names(0), names(1), totals[0])
+            }
+        };
+        let working = |fighter: &Fighter| {
+            let bonus = match fighter.aspect {
+                Aspect::Front => String::new(),
+                Aspect::Flank => format!(" + {} for the flank", fighter.bonus),
+                Aspect::Rear => format!(" + {} for the rear", fighter.bonus),
+            };
+            format!(
+                "{}: {} for its men{bonus} + dice {} = {}.",
+                fighter.unit,
+                fighter.points,
+                fighter.roll,
+                fighter.total()
+            )
+        };
+        Some(Told {
+            workings: sides[first].iter().chain(&sides[1 - first]).map(working).collect(),
+            ..aside(text, "R16")?
+        })
+    }
+}
+
+fn contacted(contact: &Contact) -> String {
+    let (verb, defender) = (if contact.is_charge { "charged home on" } else { "came up against" }, contact.defender);
+    match contact.aspect {
+        Aspect::Front => format!("{verb} {defender}"),
+        Aspect::Flank => format!("{verb} the flank of {defender}"),
+        Aspect::Rear => format!("{verb} the rear of {defender}"),
+    }
+}
+
+pub fn removed(status: Status) -> &'static str {
+    match status {
+        Status::Captured => "was captured",
+        Status::Fled => "fled the field",
+        _ => "was destroyed",
+    }
+}

@@ -1,0 +1,124 @@
+//! Climbing a ladder, and what its rungs do to units (L2, L3).
+
+use std::collections::BTreeMap;
+
+use super::Ladders;
+use crate::geometry::{Bounds, Facing, Grid, Point, Pose, Segment};
+use crate::rules::battle::{Battle, Play};
+use crate::rules::house::Number;
+use crate::rules::layout::Layout;
+use crate::scenario::Kind;
+use crate::view::{Attempt, Cause, Climb, Deed, Effect, Event, Factor, Status};
+
+/// A factor that is worth `rungs` if it `holds`.
+pub fn when<const MAX: u32>(holds: bool, factor: Factor, rungs: Number<0, MAX>, sign: i32) -> (Factor, i32) {
+    (factor, i32::from(holds) * rungs.0 as i32 * sign)
+}
+
+pub fn attempt(battle: &Battle, unit: usize, target: Option<usize>, deed: Deed, factors: &[(Factor, i32)]) -> Attempt {
+    let grade = (Factor::Grade, i32::from(battle.units[unit].grade));
+    let factors = [grade].iter().chain(factors).copied().filter(|(_, rungs)| *rungs != 0).collect();
+    Attempt { unit: battle.units[unit].id, target: target.map(|target| battle.units[target].id), deed, factors }
+}
+
+/// The friends in the hexes next to a unit.
+pub fn beside(battle: &Battle, layout: &Layout, unit: usize) -> Vec<usize> {
+    let mut friends = layout.friends_near(unit, layout.blocks[unit].bounds.grown(Grid::CELL));
+    friends.retain(|&friend| battle.field.grid.steps(battle.units[unit].pose.at, battle.units[friend].pose.at) == 1);
+    friends
+}
+
+impl Ladders {
+    /// Rolls for every attempt, and only then applies the results.
+    pub(super) fn climb_all(&self, play: &mut Play, attempts: Vec<Attempt>) {
+        // For each unit: what befalls it, and where the enemy who did it stands.
+        let mut fates: BTreeMap<usize, Vec<(Effect, Point)>> = BTreeMap::new();
+        let Some(deed) = attempts.first().map(|attempt| attempt.deed) else { return };
+        let (ladder, rule) = match deed {
+            Deed::Shooting => (&self.house.shooting, "L5"),
+            Deed::Melee => (&self.house.melee, "L6"),
+            Deed::Rallying => (&self.house.rallying, "L7"),
+        };
+        for attempt in attempts {
+            let [own, opposing] = ["own", "opposing"].map(|whose| play.roll(deed.name(), attempt.unit, whose, 1, 3));
+            let climb = Climb { attempt, own, opposing, rule: rule.into() };
+            let rung = ladder.rungs()[ladder.place(climb.height())];
+            let [active, target] = [Some(climb.attempt.unit), climb.attempt.target].map(|unit| play.battle.find(unit?));
+            for (unit, effect, other) in [(active, rung.active, target), (target, rung.target, active)] {
+                if let Some(unit) = unit.filter(|_| effect != Effect::default()) {
+                    let (pose, other) =
+                        (play.battle.units[unit].pose, other.map(|other| play.battle.units[other].pose.at));
+                    fates.entry(unit).or_default().push((effect, other.unwrap_or(pose.offset(0, Grid::CELL))));
+                }
+            }
+            play.emit(Event::Climbed(climb));
+        }
+        let cause = if deed == Deed::Melee { Cause::Melee } else { Cause::Fire };
+        for (&unit, effects) in &fates {
+            let dps =
+                effects.iter().map(|(effect, _)| if effect.removed { super::LIVES } else { effect.dp.into() }).sum();
+            disrupt(play, unit, dps, cause);
+        }
+        let mut layout = Layout::of(&play.battle);
+        for (unit, effects) in fates {
+            self.shake(play, &mut layout, unit, &effects, cause);
+        }
+    }
+
+    /// Everything but DPs.
+    fn shake(&self, play: &mut Play, layout: &mut Layout, number: usize, effects: &[(Effect, Point)], cause: Cause) {
+        let piece = &play.battle.units[number];
+        let (unit, kind, was_prone, lost) = (piece.id, piece.kind, piece.prone, piece.lost);
+        let any = |test: fn(&Effect) -> bool| effects.iter().any(|(effect, _)| test(effect));
+        // L5: cavalry retire, and guns lose their next shot, where infantry would go prone.
+        let retiring = effects.iter().find(|(effect, _)| effect.retire || (effect.prone && kind == Kind::Cavalry));
+        if let Some(&(_, enemy)) = retiring.filter(|_| piece.stands()) {
+            match self.hex_to_retire_to(&play.battle, layout, number, enemy) {
+                Some(at) => play.emit(Event::Retired { unit, from: piece.pose.at, pose: Pose { at, ..piece.pose } }),
+                None if cause == Cause::Melee => {
+                    play.emit(Event::Cornered { unit });
+                    disrupt(play, number, 1, cause);
+                }
+                None => {}
+            }
+            layout.refresh(&play.battle, number);
+        }
+        if !play.battle.units[number].stands() {
+            return;
+        }
+        match (any(|effect| effect.prone), kind) {
+            (true, Kind::Infantry) if !was_prone => play.emit(Event::Lay { unit, prone: true }),
+            (true, Kind::Artillery) => play.emit(Event::Silenced { unit }),
+            (false, _) if was_prone && any(|effect| effect.rise) => play.emit(Event::Lay { unit, prone: false }),
+            _ => {}
+        }
+        let figures = effects.iter().map(|(effect, _)| u32::from(effect.recover)).sum::<u32>().min(lost);
+        play.emit_all((figures > 0).then_some(Event::Recovered { unit, figures }));
+    }
+
+    /// An empty hex that is farther from the enemy: the most directly away, and then the most toward home.
+    fn hex_to_retire_to(&self, battle: &Battle, layout: &Layout, number: usize, enemy: Point) -> Option<Point> {
+        let (field, unit) = (&battle.field, &battle.units[number]);
+        let (from, home) = (unit.pose.at, battle.terms.side(unit.side).edge.forward().reversed());
+        let is_empty = |at: Point| {
+            layout
+                .near(Bounds::around([at]))
+                .all(|other| !battle.units[other].stands() || battle.units[other].pose.at != at)
+        };
+        (field.grid.neighbours(from))
+            .filter(|&to| field.grid.steps(to, enemy) > field.grid.steps(from, enemy) && is_empty(to))
+            .filter(|&to| {
+                self.going.bars(field, unit.kind, to).is_none() && !self.going.swims(field, Segment::new(from, to))
+            })
+            .min_by_key(|&to| {
+                (Facing::of(from - enemy).angle_to(Facing::of(to - from)), home.turn_to(Facing::of(to - from)).abs())
+            })
+    }
+}
+
+// L3
+fn disrupt(play: &mut Play, number: usize, dps: u32, cause: Cause) {
+    let (unit, left) = (play.battle.units[number].id, play.battle.units[number].present);
+    play.emit_all((dps > 0).then_some(Event::Lost { unit, figures: dps.min(left), group: None, cause }));
+    play.emit_all((dps >= left).then_some(Event::Removed { unit, status: Status::Destroyed, rule: "L3".into() }));
+}

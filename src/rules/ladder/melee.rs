@@ -1,0 +1,84 @@
+//! Melee (L6).
+
+use super::Ladders;
+use super::climb::{attempt, beside, when};
+use crate::orders::{Pace, Step};
+use crate::rules::battle::{Battle, Play, Unit};
+use crate::rules::layout::Layout;
+use crate::rules::table::{aspect, board};
+use crate::scenario::{Formation, Kind, Terrain};
+use crate::view::{Aspect, Attempt, Deed, Event, Factor, Phase};
+
+/// The adjacent enemy that a unit is charging. Being pinned does not stop a charge that has no distance to go.
+fn quarry(battle: &Battle, layout: &Layout, number: usize) -> Option<usize> {
+    let unit = Some(&battle.units[number]).filter(|unit| unit.stands() && unit.is_pinned() && !unit.prone)?;
+    let is_adjacent = |&enemy: &usize| {
+        battle.units[enemy].stands() && battle.field.grid.steps(unit.pose.at, battle.units[enemy].pose.at) == 1
+    };
+    let (order, progress) = unit.command.acting();
+    let has_charged = unit.now.pace == Some(Pace::Charge);
+    let Step::Charge(target) = order
+        .steps
+        .get(progress.done.checked_sub(usize::from(has_charged))?)
+        .filter(|_| has_charged || !unit.now.stirred)?
+    else {
+        return None;
+    };
+    let met = battle
+        .contacts
+        .iter()
+        .filter(|contact| has_charged && contact.attacker == unit.id)
+        .filter_map(|contact| battle.find(contact.defender));
+    layout.target(battle, number, *target, |enemy| enemy.stands()).into_iter().chain(met).find(is_adjacent)
+}
+
+impl Ladders {
+    pub(super) fn attack(&self, battle: &Battle, layout: &Layout, unit: usize) -> Option<Attempt> {
+        let (target, house, field) = (quarry(battle, layout, unit)?, &self.house, &battle.field);
+        let (ours, theirs) = (&battle.units[unit], &battle.units[target]);
+        let supports = |unit: usize| beside(battle, layout, unit).len().min(house.most_supports.0 as usize) as i32;
+        // When two charge each other, neither has the ground or a flank.
+        let is_mutual = quarry(battle, layout, target) == Some(unit);
+        let aspect =
+            if is_mutual { Aspect::Front } else { aspect(&field.grid, ours, ours.pose, &layout.blocks[target]) };
+        let is_high = |unit: &Unit| board::has(field, unit.pose.at, |kind| kind == Terrain::Hill).is_some();
+        let is_covered = |unit: &Unit| !is_mutual && board::is_cover(field, unit.pose.at);
+        let rides_over = |horse: &Unit, foot: &Unit| {
+            horse.kind == Kind::Cavalry && (foot.prone || foot.formation == Formation::Skirmish) && !is_covered(foot)
+        };
+        let factors = [
+            (Factor::Supports, supports(unit)),
+            (Factor::Disruption, -(ours.lost as i32)),
+            (Factor::EnemyGrade, -i32::from(theirs.grade)),
+            (Factor::EnemySupports, -supports(target)),
+            (Factor::EnemyDisruption, theirs.lost as i32),
+            when(aspect == Aspect::Flank, Factor::Flank, house.flank, 1),
+            when(aspect == Aspect::Rear, Factor::Rear, house.rear, 1),
+            when(rides_over(ours, theirs), Factor::HorseOnOpenFoot, house.horse_on_open_foot, 1),
+            when(is_mutual && rides_over(theirs, ours), Factor::HorseOnOpenFoot, house.horse_on_open_foot, -1),
+            when(is_covered(theirs), Factor::Cover, house.uphill_or_cover, -1),
+            when(
+                !is_mutual && !is_covered(theirs) && is_high(theirs) && !is_high(ours),
+                Factor::Uphill,
+                house.uphill_or_cover,
+                -1,
+            ),
+        ];
+        Some(attempt(battle, unit, Some(target), Deed::Melee, &factors))
+    }
+
+    pub(super) fn melee(&self, play: &mut Play) {
+        play.emit(Event::Phase(Phase::Melee));
+        let (battle, layout) = (&play.battle, Layout::of(&play.battle));
+        let pairs: Vec<(usize, usize)> =
+            (0..battle.units.len()).filter_map(|unit| Some((unit, quarry(battle, &layout, unit)?))).collect();
+        let once =
+            pairs.iter().filter(|&&(unit, target)| unit < target || pairs.binary_search(&(target, unit)).is_err());
+        let attempts = once.filter_map(|&(unit, _)| self.attack(battle, &layout, unit)).collect();
+        let from_a_standstill =
+            pairs.iter().map(|&(unit, _)| &battle.units[unit]).filter(|unit| unit.now.pace != Some(Pace::Charge));
+        let done: Vec<Event> = from_a_standstill.map(Unit::step_done).collect();
+        play.emit_all(done);
+        self.climb_all(play, attempts);
+    }
+}

@@ -1,0 +1,122 @@
+//! Shooting (L5, L8).
+
+use super::climb::{attempt, beside, when};
+use super::{HEX, Ladders};
+use crate::geometry::{Grid, Length, Segment};
+use crate::orders::{Fire, Pace};
+use crate::rules::battle::{Play, Unit};
+use crate::rules::house::Number;
+use crate::rules::layout::Layout;
+use crate::rules::table::{Sight, aspect, board};
+use crate::rules::{Rules, targeting};
+use crate::scenario::{Formation, Kind, Terrain};
+use crate::view::{Aspect, Attempt, Balk, Deed, Event, Factor, Phase, Piece, Prospect};
+
+/// L5: skirmishers and long range are together -2.
+const ONE: Number<0, 1> = Number(1);
+
+impl Ladders {
+    fn range(&self, piece: &Piece) -> Option<i64> {
+        let range = match piece.weapon?.as_str() {
+            "dreyse" => self.house.dreyse_range,
+            "chassepot" => self.house.chassepot_range,
+            "mitrailleuse" => self.house.mitrailleuse_range,
+            "french" => self.house.french_range,
+            _ => self.house.krupp_range,
+        };
+        Some(range.0.into())
+    }
+
+    /// `None` if it is out of range altogether.
+    pub(super) fn is_long_range(&self, piece: &Piece, hexes: i64) -> Option<bool> {
+        let range = self.range(piece).filter(|&range| hexes <= range)?;
+        Some(hexes * 2 > range && piece.weapon != Some("dreyse".into()))
+    }
+
+    /// Why the unit cannot shoot at anything this turn.
+    fn unready(&self, unit: &Unit) -> Option<Balk> {
+        match unit.formation {
+            _ if unit.now.is_resting => Some(Balk::Rallying),
+            _ if unit.now.pace == Some(Pace::Charge) => Some(Balk::Charging),
+            _ if unit.last.is_silenced => Some(Balk::Silenced),
+            Formation::Limbered => Some(Balk::Limbered),
+            Formation::Unlimbered if unit.now.stirred => Some(Balk::GunsMoved),
+            _ => (unit.now.distance > Length::from(self.house.shooting_move.0) * HEX).then_some(Balk::MovedTooFar),
+        }
+    }
+
+    /// Whether the shot is at long range, if it can be made.
+    fn bears(&self, sight: &Sight, unit: usize, target: usize) -> Result<bool, Balk> {
+        let (ours, theirs) = (&sight.battle.units[unit], &sight.battle.units[target]);
+        let hexes = sight.battle.field.grid.steps(ours.pose.at, theirs.pose.at);
+        let is_long = self.is_long_range(ours, hexes).ok_or(Balk::OutOfRange(theirs.id, hexes * Grid::CELL))?;
+        if sight.is_clear(Segment::new(ours.pose.at, theirs.pose.at), [unit, target]) {
+            Ok(is_long)
+        } else {
+            Err(Balk::OutOfSight(theirs.id))
+        }
+    }
+
+    fn shooting(&self, sight: &Sight, unit: usize, target: usize) -> Result<Attempt, Balk> {
+        let is_long = self.bears(sight, unit, target)?;
+        let (battle, house) = (sight.battle, &self.house);
+        let (ours, theirs) = (&battle.units[unit], &battle.units[target]);
+        let can_join = |&friend: &usize| {
+            let other = &battle.units[friend];
+            other.command.fire() != Some(Fire::Hold)
+                && self.unready(other).is_none()
+                && self.bears(sight, friend, target).is_ok()
+        };
+        let supports = beside(battle, sight.layout, unit)
+            .into_iter()
+            .filter(can_join)
+            .take(house.most_supports.0 as usize)
+            .count();
+        let is_enfiladed = aspect(&battle.field.grid, ours, ours.pose, &sight.layout.blocks[target]) == Aspect::Flank;
+        let is_in_works = board::has(&battle.field, theirs.pose.at, |kind| kind == Terrain::Trench).is_some();
+        let factors = [
+            (Factor::Supports, supports as i32),
+            when(
+                is_enfiladed || matches!(theirs.formation, Formation::Column | Formation::Limbered),
+                Factor::ExposedTarget,
+                house.exposed_target,
+                1,
+            ),
+            (Factor::Disruption, -(ours.lost as i32)),
+            when(theirs.formation == Formation::Skirmish, Factor::Skirmishers, ONE, -1),
+            when(is_long, Factor::LongRange, ONE, -1),
+            when(theirs.prone, Factor::ProneTarget, house.prone_target, -1),
+            when(!is_in_works && board::is_cover(&battle.field, theirs.pose.at), Factor::Cover, house.cover, -1),
+            when(is_in_works, Factor::Works, house.works, -1),
+        ];
+        Ok(attempt(battle, unit, Some(target), Deed::Shooting, &factors))
+    }
+
+    pub(super) fn choose_target(&self, sight: &Sight, number: usize) -> Prospect {
+        let unit = &sight.battle.units[number];
+        let fire = unit.command.fire();
+        let Some(range) =
+            self.range(unit).filter(|_| unit.stands() && unit.kind != Kind::Cavalry && fire != Some(Fire::Hold))
+        else {
+            return Prospect::Silent;
+        };
+        let chosen = self.unready(unit).map_or(Ok(()), Err).and_then(|()| {
+            targeting::choose(sight, (number, unit), fire, range * Grid::CELL, false, |target| {
+                self.shooting(sight, number, target)
+            })
+        });
+        chosen.map_or_else(Prospect::Balked, |(_, attempt, balked)| Prospect::Climbs { attempt, balked })
+    }
+
+    pub(super) fn shoot(&self, play: &mut Play) {
+        play.emit(Event::Phase(Phase::Fire));
+        let (battle, layout) = (&play.battle, Layout::of(&play.battle));
+        let sight = self.sight(battle, &layout);
+        let shooters = (0..battle.units.len()).filter(|&unit| self.attack(battle, &layout, unit).is_none());
+        let attempts = shooters.filter_map(|unit| {
+            if let Prospect::Climbs { attempt, .. } = self.choose_target(&sight, unit) { Some(attempt) } else { None }
+        });
+        let attempts = attempts.collect();
+        self.climb_all(play, attempts);
+    }
+}

@@ -1,0 +1,125 @@
+//! Muskets, pistols and the melee (P1, P6, P7).
+
+use std::collections::BTreeMap;
+
+use super::{FILES, Pike};
+use crate::geometry::Segment;
+use crate::id::Id;
+use crate::orders::Fire;
+use crate::rules::battle::Play;
+use crate::rules::layout::Layout;
+use crate::rules::table::{ARC, Sight};
+use crate::rules::{Rules, targeting, volley};
+use crate::scenario::Kind;
+use crate::view::{Balk, Cause, Event, Phase, Prospect, Shelter, Shot, Status};
+
+impl Pike {
+    pub(super) fn small_arms(&self, sight: &Sight, number: usize) -> Prospect {
+        let unit = &sight.battle.units[number];
+        let (fire, is_foot) = (unit.command.fire(), unit.kind == Kind::Infantry);
+        match unit.opponents.first() {
+            _ if !unit.stands() || !(is_foot || unit.kind == Kind::Cavalry) => Prospect::Silent,
+            // P7
+            Some(&target) => Prospect::Fights {
+                target,
+                dice: unit.bases().min(FILES) + u32::from(unit.heavy) * self.house.heavy_dice.0,
+            },
+            None if fire == Some(Fire::Hold) => Prospect::Silent,
+            None => {
+                let reach = if is_foot { self.house.musket_far } else { self.house.pistol_range }.0;
+                let chosen = targeting::choose(sight, (number, unit), fire, reach, true, |target| {
+                    self.shots(sight, number, target)
+                });
+                chosen.map_or_else(Prospect::Balked, |(target, shots, balked)| Prospect::Fires {
+                    target: sight.battle.units[target].id,
+                    shots,
+                    balked,
+                })
+            }
+        }
+    }
+
+    // P6
+    fn shots(&self, sight: &Sight, number: usize, target: usize) -> Result<Vec<Shot>, Balk> {
+        let (unit, enemy, block) =
+            (&sight.battle.units[number], &sight.battle.units[target], &sight.layout.blocks[target]);
+        if enemy.kind == Kind::Artillery {
+            return Err(Balk::Unharmed(enemy.id));
+        }
+        if enemy.is_pinned() {
+            return Err(Balk::InMelee(enemy.id));
+        }
+        // The middle base of the foot's front rank is its pikes, unless it is the last.
+        let pikes = usize::from(unit.kind == Kind::Infantry && unit.bases() > 1);
+        let (mut shots, mut balk) = (Vec::new(), Balk::OutOfArc(enemy.id));
+        for front in unit.fronts().take(FILES as usize).skip(pikes) {
+            let Some(line) = block.nearest_in_arc(front, ARC).map(|point| Segment::new(front.at, point)) else {
+                continue;
+            };
+            let is_covered = self.house.terrain && self.going.is_covered(&sight.battle.field, line, block);
+            match (self.band(unit, line.length()), is_covered) {
+                (None, _) => balk = Balk::OutOfRange(enemy.id, line.length()),
+                _ if !sight.is_clear(line, [number, target]) => balk = Balk::OutOfSight(enemy.id),
+                (Some(band), true) if band.as_str() != "near" => balk = Balk::TooSheltered(enemy.id),
+                (Some(band), _) => {
+                    let band = if is_covered { "far".into() } else { band };
+                    let (needs, shelter) =
+                        (if band.as_str() == "near" { 5 } else { 6 }, is_covered.then_some(Shelter::Cover));
+                    volley::gather(
+                        &mut shots,
+                        Shot {
+                            bases: 1,
+                            dice: 1,
+                            range: line.length(),
+                            band,
+                            needs,
+                            shelter,
+                            confirm: None,
+                            moved: false,
+                        },
+                    );
+                }
+            }
+        }
+        if shots.is_empty() { Err(balk) } else { Ok(shots) }
+    }
+
+    /// P2: only the active side rolls.
+    pub(super) fn combat(&self, play: &mut Play, side: Id) {
+        play.emit(Event::Phase(Phase::Combat(side)));
+        let layout = Layout::of(&play.battle);
+        let sight = self.sight(&play.battle, &layout);
+        let prospects: Vec<_> = play
+            .battle
+            .those(|unit| unit.side == side)
+            .into_iter()
+            .map(|unit| (play.battle.units[unit].id, self.small_arms(&sight, unit)))
+            .collect();
+        let mut suffered: BTreeMap<Id, (u32, Cause)> = BTreeMap::new();
+        for (unit, prospect) in prospects {
+            let (target, hits, cause) = match prospect {
+                Prospect::Fires { target, shots, .. } => {
+                    (target, volley::roll(play, unit, target, shots, "P6"), Cause::Fire)
+                }
+                Prospect::Fights { target, dice } => {
+                    let roll = play.roll("melee", unit, "blows", dice, 6);
+                    let hits = roll.successes(6);
+                    play.emit(Event::Struck { unit, target, roll, hits, rule: "P7".into() });
+                    (target, hits, Cause::Melee)
+                }
+                _ => continue,
+            };
+            suffered.entry(target).or_insert((0, cause)).0 += hits;
+        }
+        for (target, (hits, cause)) in suffered {
+            play.battle.find(target).into_iter().for_each(|target| Self::hit(play, target, hits, cause));
+        }
+    }
+
+    // P1
+    pub(super) fn hit(play: &mut Play, number: usize, hits: u32, cause: Cause) {
+        let (unit, left) = (play.battle.units[number].id, play.battle.units[number].present);
+        play.emit_all((hits > 0).then_some(Event::Lost { unit, figures: hits.min(left), group: None, cause }));
+        play.emit_all((hits >= left).then_some(Event::Removed { unit, status: Status::Destroyed, rule: "P1".into() }));
+    }
+}

@@ -1,0 +1,217 @@
+//! `pike`: the English Civil War on a measured table. `docs/rules/pike.md` is the rulebook.
+
+mod cannon;
+mod combat;
+mod drill;
+mod morale;
+mod template;
+
+use serde::Deserialize;
+
+use super::battle::{Battle, Play};
+use super::house::{self, Margin, Measure, Number, Size, Stride};
+use super::layout::Layout;
+use super::table::{Going, Sight};
+use super::victory::{self, Victory};
+use super::{Half, RuleSet, Rules, march, sequence};
+use crate::geometry::{Grid, Lattice, Length};
+use crate::id::Id;
+use crate::orders::{Order, Veto};
+use crate::scenario::Formation::{Alone, Line, Unlimbered};
+use crate::scenario::{Base, Kind, Muster, Wound};
+use crate::view::{Event, Phase, Piece, Prospect};
+
+pub const RULE_SET: RuleSet = RuleSet {
+    name: "pike",
+    revision: 1,
+    lattices: &[Lattice::Measured],
+    house: include_str!("../../../games/rules/pike.toml"),
+    load: |values, grid| {
+        Ok(Box::new(Pike {
+            house: house::read(values)?,
+            going: house::read(values)?,
+            victory: house::read(values)?,
+            grid,
+        }))
+    },
+};
+
+/// P1
+const HITS_PER_BASE: u32 = 3;
+const FILES: u32 = 3;
+
+type Reach = Measure<50, 12_000>;
+
+struct Pike {
+    house: House,
+    going: Going,
+    victory: Victory,
+    grid: Grid,
+}
+
+#[derive(Deserialize)]
+struct House {
+    base_width: Size,
+    foot_depth: Size,
+    mounted_depth: Size,
+    stick_length: Reach,
+    stick_width: Measure<10, 600>,
+    green_length: Margin,
+    band_length: Reach,
+    near_mark: Margin,
+    far_mark: Margin,
+    cone_length: Reach,
+    cone_width: Measure<50, 2400>,
+    cone_near: Reach,
+    musket_near: Reach,
+    musket_far: Reach,
+    pistol_range: Reach,
+    leader_within: Margin,
+    melee_weariness: Number<0, 6>,
+    foot_move: Stride,
+    horse_move: Stride,
+    gun_move: Stride,
+    heavy_dice: Number<0, 6>,
+    experience: Number<0, 6>,
+    terrain: bool,
+    wood_sight: Margin,
+}
+
+impl Pike {
+    /// The side whose half it is.
+    fn active(battle: &Battle, half: Half) -> Id {
+        battle.terms.sides[usize::from(half == Half::Second)].id
+    }
+
+    /// P2: a side's cannon and its moves. Its `if` orders are judged before either.
+    fn open_half(&self, play: &mut Play, half: Half, fires: bool) {
+        if half == Half::First {
+            sequence::begin_turn(play, self);
+        }
+        let side = Self::active(&play.battle, half);
+        play.emit(Event::Phase(Phase::Cannon(side)));
+        let movers = sequence::call_movers(play, self, half);
+        if fires {
+            self.cannonade(play, &movers);
+        }
+        play.emit(Event::Phase(Phase::Moves(side)));
+        let movers: Vec<usize> = movers.into_iter().filter(|&unit| play.battle.units[unit].stands()).collect();
+        march::advance(play, self, &movers);
+        Self::overrun_guns(play);
+    }
+}
+
+impl Rules for Pike {
+    fn musters(&self) -> Vec<(Kind, Muster)> {
+        let house = &self.house;
+        let muster = |depth: Size, bases, formations, options| {
+            let base = Base {
+                figures: HITS_PER_BASE,
+                width: house.base_width.0,
+                depth: depth.0,
+                files: Some(FILES),
+                wound: Wound::Hit,
+                ..Base::default()
+            };
+            Muster { base, bases, formations, weapons: &[], options }
+        };
+        vec![
+            (Kind::Infantry, muster(house.foot_depth, 1..=6, &[Line], &["grade"])),
+            (Kind::Cavalry, muster(house.mounted_depth, 1..=6, &[Line], &["grade", "heavy"])),
+            (Kind::Artillery, muster(house.mounted_depth, 1..=1, &[Unlimbered], &[])),
+            (Kind::Leader, muster(house.base_width, 1..=1, &[Alone], &[])),
+        ]
+    }
+
+    fn guide(&self) -> Vec<(&'static str, String)> {
+        let house = &self.house;
+        let turn = "The first side fires its cannon, moves, and rolls its melee and fire dice; then the second tests morale. Then \
+            the sides change places. Enemies within 1\" are in a melee until one breaks. Three hits remove a base.";
+        let ground = if house.terrain {
+            "Woods, villages, streams and hedges slow troops, and all but streams give cover."
+        } else {
+            "Terrain has no effect."
+        };
+        let moving = format!(
+            "Foot move {}, and horse and leaders {}. A gun may move {} instead of firing. {ground}",
+            house.foot_move, house.horse_move, house.gun_move
+        );
+        let cannon = format!(
+            "Roundshot follows a {} stick, which may swing aside. It strikes every figure, friend or foe, in the first {} and under a third of \
+             the rest. Within {} guns fire canister: a die for each figure, hitting on 4+ to {} and 5+ beyond. Guns risk their friends \
+             only if you name their target, and are lost if the enemy reaches them.",
+            house.stick_length, house.green_length, house.cone_length, house.cone_near
+        );
+        let fire = format!(
+            "Foot roll 2 dice, hitting on 5+ to {} and 6 to {}. Horse roll 3 for their pistols, hitting on 6 to {}. The target must be within \
+             30° of their front. In a melee each unit rolls 3 dice, hitting on 6.",
+            house.musket_near, house.musket_far, house.pistol_range
+        );
+        let morale = format!(
+            "A unit that has been hit must roll no more than its bases, or flee for good. Add 1 for a leader within {}, and take off {} for \
+             each turn of a melee after the first.",
+            house.leader_within, house.melee_weariness.0
+        );
+        vec![
+            ("The turn", turn.to_owned()),
+            ("Moving", moving),
+            ("Cannon", cannon),
+            ("Fire and melee", fire),
+            ("Morale", morale),
+            ("Winning", self.victory.guide("unit", &self.grid)),
+        ]
+    }
+
+    fn check(&self, piece: &Piece, order: &Order) -> Result<(), Veto> {
+        drill::check(piece, order)
+    }
+
+    fn open(&self, play: &mut Play) {
+        march::note_contacts(play);
+        self.victory.reckon(play, 0, victory::by_units);
+    }
+
+    fn moves_second(&self, battle: &Battle, piece: &Piece) -> bool {
+        piece.side == Self::active(battle, Half::Second)
+    }
+
+    // P2
+    fn resolve(&self, play: &mut Play, half: Half) {
+        self.open_half(play, half, true);
+        let side = Self::active(&play.battle, half);
+        self.combat(play, side);
+        self.test_morale(play, play.battle.terms.enemy_of(side).id);
+        if half == Half::Second {
+            self.victory.reckon(play, play.battle.turn_in_hand(), victory::by_units);
+        }
+    }
+
+    fn make_moves(&self, play: &mut Play, half: Half) {
+        self.open_half(play, half, false);
+    }
+
+    fn prospect(&self, sight: &Sight, unit: usize) -> Prospect {
+        match sight.battle.units[unit].kind {
+            Kind::Artillery => self.lay(sight, unit).map_or_else(
+                |prospect| prospect,
+                |(laying, balked)| Prospect::Cannonades { odds: laying.odds, balked },
+            ),
+            _ => self.small_arms(sight, unit),
+        }
+    }
+
+    fn sight<'a>(&self, battle: &'a Battle, layout: &'a Layout) -> Sight<'a> {
+        Sight::new(battle, layout, self.house.terrain.then_some((self.house.wood_sight.0, self.going.lining_within.0)))
+    }
+
+    fn band(&self, piece: &Piece, range: Length) -> Option<Id> {
+        let house = &self.house;
+        let bands: &[(&str, Reach)] = match piece.kind {
+            Kind::Infantry => &[("near", house.musket_near), ("far", house.musket_far)],
+            Kind::Cavalry => &[("pistol", house.pistol_range)],
+            Kind::Artillery => &[("canister", house.cone_length), ("roundshot", house.stick_length)],
+            Kind::Leader => &[],
+        };
+        bands.iter().find(|(_, reach)| range <= reach.0).and_then(|(name, _)| Id::new(name))
+    }
+}

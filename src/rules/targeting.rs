@@ -1,0 +1,62 @@
+//! Whom a unit fires at: the enemy it was told to if it can, and otherwise the nearest that it can.
+
+use super::battle::Unit;
+use super::table::Sight;
+use crate::geometry::Length;
+use crate::orders::{Fire, Target};
+use crate::view::Balk;
+
+/// `unit` is unit number `me`, perhaps in a place where it only might stand. `aim` tries one enemy. Returns the enemy,
+/// what `aim` made of it, and why the unit is not firing at the one that it was given.
+pub fn choose<T>(
+    sight: &Sight,
+    (me, unit): (usize, &Unit),
+    fire: Option<Fire>,
+    reach: Length,
+    has_arc: bool,
+    aim: impl Fn(usize) -> Result<T, Balk>,
+) -> Result<(usize, T, Option<Balk>), Balk> {
+    let (battle, layout) = (sight.battle, sight.layout);
+    let (mut balked, mut favoured) = (None, None);
+    match fire.and_then(Fire::target) {
+        Some(Target::Enemy(kind)) => favoured = kind,
+        Some(named) => match layout.target(battle, me, named, |_| true).map(|target| (target, aim(target))) {
+            Some((target, Ok(aimed))) => return Ok((target, aimed, None)),
+            Some((_, Err(balk))) => balked = Some(balk),
+            None => {}
+        },
+        None => {}
+    }
+    let block = unit.block();
+    let is_ahead = |&enemy: &usize| {
+        let (right, ahead) = unit.pose.relative(layout.blocks[enemy].pose.at);
+        let slack = block.width
+            + block.depth
+            + layout.blocks[enemy].width
+            + layout.blocks[enemy].depth
+            + battle.field.grid.or_cell(0);
+        // The arc is less than 3 wide for every 5 ahead.
+        !has_arc || unit.opponents.contains(&battle.units[enemy].id) || (right.abs() - slack) * 5 <= (ahead + slack) * 3
+    };
+    let ranking = |enemy: usize| {
+        let other = &battle.units[enemy];
+        let is_second_best = favoured.is_some_and(|kind| other.kind != kind);
+        (
+            is_second_best,
+            !unit.opponents.contains(&other.id),
+            battle.field.grid.gap(&block, &layout.blocks[enemy]),
+            enemy,
+        )
+    };
+    let mut enemies: Vec<_> =
+        layout.enemies_near(me, block.bounds.grown(reach)).into_iter().filter(is_ahead).map(ranking).collect();
+    enemies.sort_unstable();
+    let mut nearest_balk = None;
+    for (.., enemy) in enemies {
+        match aim(enemy) {
+            Ok(aimed) => return Ok((enemy, aimed, balked)),
+            Err(balk) => nearest_balk = nearest_balk.or(Some(balk)),
+        }
+    }
+    Err(balked.or(nearest_balk).unwrap_or(Balk::NoTarget))
+}
