@@ -18,7 +18,8 @@ pub struct Pose {
 impl Pose {
     /// The point so far to the right and so far ahead.
     pub fn offset(self, right: Length, ahead: Length) -> Point {
-        let (side, front) = (self.facing.turned(90).vector(), self.facing.vector());
+        let front = self.facing.vector();
+        let side = Point::new(-front.y, front.x);
         let way = Point::new(side.x * right + front.x * ahead, side.y * right + front.y * ahead);
         self.at + way.scaled_nearest(1, UNIT)
     }
@@ -118,19 +119,23 @@ impl Block {
     }
 
     /// Whether this block, slid along `way`, would at any moment overlap `other`.
+    #[inline]
     pub fn runs_into(&self, way: Point, other: &Self) -> bool {
         let slid = Bounds { min: self.bounds.min + way, max: self.bounds.max + way };
-        if !self.bounds.joined(slid).meets(&other.bounds) {
-            return false;
-        }
+        self.bounds.joined(slid).meets(&other.bounds) && self.is_never_parted(way, other)
+    }
+
+    /// The test of separating axes.
+    fn is_never_parted(&self, way: Point, other: &Self) -> bool {
         let parted_along = |axis: Point, length: i64| {
             let ((low, high), (other_low, other_high)) = (self.shadow(axis), other.shadow(axis));
             let (slide, slack) = (axis.dot(way), ROUNDING * length);
             high + slide.max(0) <= other_low + slack || other_high <= low + slide.min(0) + slack
         };
-        let mut faces = [self, other].into_iter().flat_map(|block| [block.pose.facing, block.pose.facing.turned(90)]);
-        let parted = faces.any(|face| parted_along(face.vector(), UNIT))
-            || (way != Point::default() && parted_along(Point::new(-way.y, way.x), Point::default().distance(way)));
+        let [ours, theirs] = [self, other].map(|block| block.pose.facing.vector());
+        let across = |axis: Point| Point::new(-axis.y, axis.x);
+        let parted = [theirs, across(theirs), ours, across(ours)].into_iter().any(|axis| parted_along(axis, UNIT))
+            || (way != Point::default() && parted_along(across(way), Point::default().distance(way)));
         !parted
     }
 

@@ -95,7 +95,8 @@ impl Point {
     /// Rounded up.
     pub fn distance(self, other: Self) -> Length {
         let squared = self.distance_squared(other);
-        let root = squared.isqrt();
+        // Most distances fit the narrower root, which is several times quicker.
+        let root = u32::try_from(squared).map_or_else(|_| squared.isqrt(), |squared| squared.isqrt().into());
         root + i64::from(root * root < squared)
     }
 

@@ -13,6 +13,14 @@ pub trait Obstacles {
     fn ways_past(&self, obstacle: usize) -> Vec<Point>;
 }
 
+struct Node {
+    at: Point,
+    /// As the crow flies, to the goal.
+    left: Length,
+    /// Once it is reached: the length of the way to it, and the node before.
+    reached: Option<(Length, usize)>,
+}
+
 /// The turning points of the shortest clear way, ending with `to`; `None` if it is longer than `most`, or `tries`
 /// lines find none.
 ///
@@ -20,44 +28,45 @@ pub trait Obstacles {
 /// when a line first runs into it, so far-off obstacles cost nothing.
 pub fn find_way(from: Point, to: Point, obstacles: &impl Obstacles, most: Length, tries: usize) -> Option<Vec<Point>> {
     const GOAL: usize = 1;
-    let mut points = vec![from, to];
-    // For each point reached: the length of the way to it, and the point before.
-    let mut reached: Vec<Option<(Length, usize)>> = vec![Some((0, 0)), None];
-    let mut met = Vec::new();
-    let mut lines = BinaryHeap::from([Reverse((0, GOAL, 0, 0))]);
-    let line = |points: &[Point], start: usize, so_far: Length, end: usize| {
-        let length = so_far + points[start].distance(points[end]);
-        Reverse((length + points[end].distance(to), end, start, length))
+    let node = |at: Point| Node { at, left: at.distance(to), reached: None };
+    let mut nodes = vec![Node { reached: Some((0, 0)), ..node(from) }, node(to)];
+    let (mut met, mut lines) = (Vec::new(), BinaryHeap::new());
+    let line = |nodes: &[Node], start: usize, end: usize| {
+        let length =
+            nodes[start].reached.filter(|_| nodes[end].reached.is_none())?.0 + nodes[start].at.distance(nodes[end].at);
+        (length + nodes[end].left <= most).then_some(Reverse((length + nodes[end].left, end, start)))
     };
+    lines.extend(line(&nodes, 0, GOAL));
     for _ in 0..tries {
-        let Reverse((least, end, start, length)) =
-            std::iter::from_fn(|| lines.pop()).find(|Reverse((_, end, ..))| reached[*end].is_none())?;
-        if least > most {
-            return None;
+        let Reverse((least, end, start)) =
+            std::iter::from_fn(|| lines.pop()).find(|Reverse((_, end, _))| nodes[*end].reached.is_none())?;
+        let known = nodes.len();
+        // A point inside an obstacle can never be reached, but the way may lie round that obstacle too.
+        let mut found: Vec<usize> =
+            obstacles.barring(Segment::new(nodes[start].at, nodes[end].at)).into_iter().collect();
+        if found.is_empty() && end == GOAL {
+            let back = std::iter::successors(Some(start), |&node| nodes[node].reached.map(|(_, before)| before));
+            let mut way: Vec<Point> =
+                [GOAL].into_iter().chain(back.take_while(|&node| node != 0)).map(|node| nodes[node].at).collect();
+            way.reverse();
+            return Some(way);
+        } else if found.is_empty() {
+            nodes[end].reached = Some((least - nodes[end].left, start));
+            lines.extend((0..known).filter_map(|next| line(&nodes, end, next)));
         }
-        match obstacles.barring(Segment::new(points[start], points[end])) {
-            None if end == GOAL => {
-                let back = std::iter::successors(Some(start), |&point| reached[point].map(|(_, before)| before));
-                let mut way: Vec<Point> = back.take_while(|&point| point != 0).map(|point| points[point]).collect();
-                way.reverse();
-                way.push(to);
-                return Some(way);
-            }
-            None => {
-                reached[end] = Some((length, start));
-                let open = (0..points.len()).filter(|&next| reached[next].is_none());
-                lines.extend(open.map(|next| line(&points, end, length, next)));
-            }
-            Some(obstacle) if !met.contains(&obstacle) => {
+        while let Some(obstacle) = found.pop() {
+            if !met.contains(&obstacle) {
                 met.push(obstacle);
-                let known = points.len();
-                points.extend(obstacles.ways_past(obstacle).into_iter().filter(|&point| point != from));
-                reached.resize(points.len(), None);
-                for (start, (so_far, _)) in reached.iter().enumerate().filter_map(|(n, how)| Some((n, (*how)?))) {
-                    lines.extend((known..points.len()).map(|next| line(&points, start, so_far, next)));
+                for at in obstacles.ways_past(obstacle).into_iter().filter(|&at| at != from) {
+                    match obstacles.barring(Segment::new(at, at)) {
+                        Some(other) => found.push(other),
+                        None => nodes.push(node(at)),
+                    }
                 }
             }
-            Some(_) => {}
+        }
+        for start in (0..known).filter(|&start| nodes[start].reached.is_some()) {
+            lines.extend((known..nodes.len()).filter_map(|next| line(&nodes, start, next)));
         }
     }
     None

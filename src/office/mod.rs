@@ -89,7 +89,8 @@ impl<'a> Office<'a> {
     pub fn tick(mut self) -> Result<Tally> {
         // A round is resolved only after a fetch that began once it was due, and worked.
         let began = (self.clock)();
-        let fetched = self.fetch().map_err(|error| self.tally.troubles.push(error)).is_ok();
+        let failure = self.fetch().err();
+        self.tally.troubles.extend(failure.clone());
         let unapplied = self.take_waiting()?;
         let due: Vec<String> = self
             .games
@@ -97,8 +98,21 @@ impl<'a> Office<'a> {
             .filter(|(_, hint)| hint.due.is_some_and(|due| due <= began))
             .map(|(name, _)| name.clone())
             .collect();
-        for name in due.iter().filter(|name| fetched && !unapplied.contains(*name)) {
-            self.attempt(name, |office| office.change(name, |office, game| office.do_what_is_due(game, began)));
+        for name in due.iter().filter(|name| !unapplied.contains(*name)) {
+            match &failure {
+                None => {
+                    self.attempt(name, |office| office.change(name, |office, game| office.do_what_is_due(game, began)))
+                }
+                Some(error) => {
+                    let text = format!("The game is waiting, because its mail cannot be fetched: {error}");
+                    self.mailroom.tell(
+                        format!("unfetched/{name}/{}", began.strftime("%F")),
+                        Some(name),
+                        text,
+                        began,
+                    )?;
+                }
+            }
         }
         self.dispatch()?;
         Ok(self.close())

@@ -18,6 +18,8 @@ pub const MAX_MEGABYTES: u64 = 1;
 const MAX_LINE: usize = 1000;
 const MAX_STEPS: usize = 40;
 const MAX_COUNTERS: usize = 10;
+/// Lines times the units that each is for, since `all` can make a short sheet a vast one.
+const MAX_UNIT_LINES: usize = 100_000;
 /// Past this many bad lines the rest is not read: it is not a sheet of orders.
 const MAX_FAULTS: usize = 100;
 
@@ -54,15 +56,15 @@ impl Sheet {
         check: impl Fn(Id, &Order) -> Result<(), Veto>,
     ) -> Self {
         let mut sheet = Self::default();
-        let (mut read, mut mentioned) = (Vec::new(), Vec::new());
+        let (mut read, mut mentioned, mut work) = (Vec::new(), Vec::new(), 0);
         let lines = super::joining::joined(lines, roster);
         for (number, line) in lines.iter().map(|(number, line)| (*number, line.as_ref())) {
             let known = mentioned.len();
             let reading = match tokens(line) {
-                _ if sheet.faults.len() >= MAX_FAULTS => {
+                _ if sheet.faults.len() >= MAX_FAULTS || work > MAX_UNIT_LINES => {
                     let slip = Slip::new(
                         0..1,
-                        "too many lines cannot be read, so the rest was not",
+                        "there are too many orders or bad lines before this, so the rest was not read",
                         "Check that this is the right text.",
                     );
                     sheet.faults.push(slip.locate(line, number));
@@ -80,7 +82,15 @@ impl Sheet {
                 Err(slip) => Err(slip),
             };
             match reading {
-                Ok(sentences) => read.push((number, line, sentences)),
+                Ok(sentences) => {
+                    let subjects = sentences.iter().map(|sentence| &sentence.subject);
+                    work += subjects
+                        .map(|subject| {
+                            subject.named.len() + subject.swept.len() + subject.rest.map_or(0, |_| roster.units.len())
+                        })
+                        .sum::<usize>();
+                    read.push((number, line, sentences));
+                }
                 Err(slip) => {
                     sheet.faults.push(slip.locate(line, number));
                     sheet.unmended.extend(&mentioned[known..]);

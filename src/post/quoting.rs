@@ -146,7 +146,7 @@ pub fn foreign_lines(lines: &[&str], sent: &str) -> Vec<usize> {
         match if rest.starts_with(line.as_str()) { Some(0) } else { with_next() } {
             Some(at) => {
                 // A cut of just the "e.g." makes an example into the player's own order.
-                foreign.extend((1..=3).contains(&at).then_some(*number));
+                foreign.extend((&rest[..at] == "eg").then_some(*number));
                 rest = &rest[at + line.len()..];
             }
             None => foreign.push(*number),

@@ -73,7 +73,7 @@ pub fn forecast(view: &View, fresh: &BTreeMap<Id, Orders>) -> Result<Vec<Forecas
                     paths.entry(movement.unit).or_default().extend_from_slice(&movement.path[1..])
                 }
                 Event::Hindered { unit, by: by @ (Hindrance::Friend(_) | Hindrance::NoWay) } => {
-                    drop(snags.insert(unit, by))
+                    snags.insert(unit, by);
                 }
                 _ => {}
             }

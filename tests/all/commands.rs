@@ -135,7 +135,8 @@ fn files_from_notepad_and_word_read_the_same_as_clean_ones() {
             })
             .collect::<String>()
     };
-    let forms: [&dyn Fn(&str) -> Vec<u8>; 5] = [
+    type Saving<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let forms: [Saving; 5] = [
         &|text| text.into(),
         &|text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
         &|text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),

@@ -75,7 +75,7 @@ fn a_turn_is_not_resolved_until_the_mailbox_can_be_read() {
     club.wait(10 * 24 * 60);
     assert_eq!((club.try_tick().troubles.len(), club.state().battle.turn), (1, 0));
     fs::rename(club.home.path("away"), club.home.path("Maildir")).unwrap();
-    club.tick();
+    assert!(club.tick().iter().any(|sent| sent.to == UMPIRE && sent.says("its mail cannot be fetched")));
     assert_eq!(
         (club.state().battle.turn, club.state().battle.unit(crate::table::id("hus")).unwrap().pose.at.y),
         (1, 800)

@@ -181,7 +181,8 @@ fn every_rule_set_reads_its_own_quoted_mail_as_old_text() {
         let club = Club::unopened(built_in.text);
         club.tick();
         for client in ["outlook-plain", "gmail", "yahoo"].repeat(2) {
-            club.exchange(ANN, club.reply(ANN, client, "all infantry: charge nearest\nready"));
+            let answer = club.exchange(ANN, club.reply(ANN, client, "all infantry: charge nearest\nready"));
+            assert!(answer.says("You are in."), "{}, {client}:\n{}", built_in.name, answer.text);
             let answer = club.exchange(BOB, club.reply(BOB, client, "ready"));
             assert!(answer.says("Everyone is in"), "{}, {client}:\n{}", built_in.name, answer.text);
         }

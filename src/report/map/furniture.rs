@@ -7,7 +7,7 @@ use super::troops::{Pens, badge};
 use super::{SEPIA, ground};
 use crate::geometry::{Cell, Grid, INCH, Lattice, Point};
 use crate::report::page::stage;
-use crate::scenario::{Kind, Terrain};
+use crate::scenario::{Kind, Terrain, Wound};
 use crate::view::View;
 use crate::words::count;
 
@@ -132,12 +132,11 @@ fn key(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
         pen.x += label.width + 14.0;
         labels.fix(label);
     }
-    for (kind, is_prone, word) in [
-        (Kind::Infantry, false, "foot"),
-        (Kind::Infantry, true, "prone"),
-        (Kind::Cavalry, false, "horse"),
-        (Kind::Artillery, false, "guns"),
-    ] {
+    let wound = view.pieces().next().map(|piece| piece.base.wound).unwrap_or_default();
+    let extra = if wound == Wound::Hit { (Kind::Leader, false, "leader") } else { (Kind::Infantry, true, "prone") };
+    for (kind, is_prone, word) in
+        [(Kind::Infantry, false, "foot"), (Kind::Cavalry, false, "horse"), (Kind::Artillery, false, "guns"), extra]
+    {
         let depth = if kind == Kind::Infantry { 7.0 } else { 13.0 };
         let corners =
             [dot(0.0, -depth), dot(22.0, -depth), dot(22.0, depth), dot(0.0, depth)].map(|corner| pen + corner);
@@ -154,12 +153,14 @@ fn key(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
     let mut swords = Swords::new();
     swords.add(pen + dot(12.0, 0.0), 12.0);
     caption(labels, &mut pen, 24.0, "melee");
-    pens[0].men(pen + dot(12.0, 0.0), 4, false);
-    caption(labels, &mut pen, 26.0, "stragglers");
+    if wound == Wound::Figure {
+        pens[0].men(pen + dot(12.0, 0.0), 4, false);
+        caption(labels, &mut pen, 26.0, "stragglers");
+    }
     let (mut pole, mut flag) = (Layer::stroked(SEPIA, 2.0), ground::flag_style(None));
     ground::flag(&mut pole, &mut flag, pen + dot(0.0, 16.0));
     caption(labels, &mut pen, 20.0, "objective (points)");
-    caption(labels, &mut pen, -6.0, "−2 lost this turn");
+    caption(labels, &mut pen, -6.0, &format!("−2 {}s this turn, † gone", wound.noun()));
     let drawn = pens.into_iter().flat_map(Pens::layers).chain(arrows.into_iter().flat_map(Arrows::layers));
     drawn.chain(swords.layers()).chain([pole, flag]).collect()
 }

@@ -82,6 +82,25 @@ pub fn point(spot: &Spanned<Spot>, grid: &Grid) -> Result<Point, Slip> {
     }
 }
 
+/// On a board, a road or water that ends in a cell on the rim runs on to the edge.
+fn run_out(points: Vec<Point>, kind: Terrain, grid: &Grid) -> Vec<Point> {
+    let edge = |&Point { x, y }: &Point| {
+        let (cell, last) = (grid.cell(Point::new(x, y)), grid.last());
+        let edges = [
+            (cell.column == 0, 0, y),
+            (cell.column == last.column, grid.width, y),
+            (cell.row == 0, x, 0),
+            (cell.row == last.row, x, grid.depth),
+        ];
+        edges
+            .into_iter()
+            .find(|(is_on, ..)| *is_on && grid.is_board() && !kind.is_barrier())
+            .map(|(_, x, y)| Point::new(x, y))
+    };
+    let (start, end) = (points.first().and_then(edge), points.last().and_then(edge));
+    start.into_iter().chain(points).chain(end).collect()
+}
+
 fn feature(written: &file::Feature, grid: &Grid) -> Result<Feature, Slip> {
     let kind = *written.kind.get_ref();
     let points = |spots: &Spanned<Vec<Spanned<Spot>>>| {
@@ -111,9 +130,9 @@ fn feature(written: &file::Feature, grid: &Grid) -> Result<Feature, Slip> {
             Ok(_) => return Err(misshapen(spots.span(), "this outline crosses itself: give its corners in order")),
             Err(cause) => return Err(misshapen(spots.span(), cause)),
         },
-        ("path", None, Some(spots), None) => {
-            Shape::Path(Path::try_from(points(spots)?).map_err(|cause| misshapen(spots.span(), cause))?)
-        }
+        ("path", None, Some(spots), None) => Shape::Path(
+            Path::try_from(run_out(points(spots)?, kind, grid)).map_err(|cause| misshapen(spots.span(), cause))?,
+        ),
         ("at", None, None, Some(spot)) => Shape::At(point(spot, grid)?),
         _ => {
             let cause = format!("a {} takes its shape from \"{key}\", and from nothing else", kind.name());
