@@ -71,7 +71,11 @@ fn battle(rules: &str, units: usize, turns: u32) {
             let orders = good.join("\n") + "\nready";
             fs::write(path.join("o.txt"), &orders).unwrap();
             if turn == 1 || turn == turns {
-                checking.push((0..5).map(|_| run(path, &format!("check g --as {side} o.txt"))).collect::<Vec<_>>());
+                checking.push(
+                    (0..if units > 100 { 1 } else { 5 })
+                        .map(|_| run(path, &format!("check g --as {side} o.txt")))
+                        .collect::<Vec<_>>(),
+                );
             }
             Game::open(&home, "g").unwrap().submit(side, &numbered(&orders), Timestamp::now()).unwrap();
         }

@@ -103,6 +103,11 @@ impl Grid {
         }
     }
 
+    /// A cell's place among them all, row by row.
+    pub fn number(&self, cell: Cell) -> usize {
+        (cell.row * (self.last().column + 1) + cell.column) as usize
+    }
+
     pub fn has(&self, cell: Cell) -> bool {
         (0..=self.last().column).contains(&cell.column) && (0..=self.last().row).contains(&cell.row)
     }
@@ -115,9 +120,11 @@ impl Grid {
             Cell { column, row: ((point.y - self.drop(column)) / Self::CELL).min(last.row).max(0) }
         };
         let column = point.x / Self::pitch(self.lattice);
+        if self.lattice != Lattice::Hexes {
+            return in_column(column);
+        }
         let (here, before) = (in_column(column), in_column(column - 1));
-        let is_before = self.lattice == Lattice::Hexes
-            && self.centre(before).distance_squared(point) < self.centre(here).distance_squared(point);
+        let is_before = self.centre(before).distance_squared(point) < self.centre(here).distance_squared(point);
         if is_before { before } else { here }
     }
 
@@ -165,7 +172,10 @@ impl Grid {
 
     /// How many cells apart two points are. Squares that touch at a corner are adjacent.
     pub fn steps(&self, from: Point, to: Point) -> i64 {
-        let (a, b) = (self.cell(from), self.cell(to));
+        self.cells_apart(self.cell(from), self.cell(to))
+    }
+
+    pub fn cells_apart(&self, a: Cell, b: Cell) -> i64 {
         let (across, down) = (b.column - a.column, b.row - a.row);
         let slant = down - ((b.column >> 1) - (a.column >> 1));
         if self.lattice == Lattice::Hexes {
@@ -181,9 +191,8 @@ impl Grid {
         let around = (-1..=1)
             .flat_map(move |across| (-1..=1).map(move |down| Cell { column: column + across, row: row + down }));
         around
-            .filter(|&cell| self.has(cell))
+            .filter(move |&cell| self.has(cell) && self.cells_apart(Cell { column, row }, cell) == 1)
             .map(|cell| self.centre(cell))
-            .filter(move |&centre| self.steps(point, centre) == 1)
     }
 
     /// The cells between two centres, a step at a time. Where the line runs along an edge, a step has two.

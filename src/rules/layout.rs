@@ -37,6 +37,8 @@ pub struct Layout {
     sides: [Boxes; 2],
     ranks: Vec<usize>,
     grid: Grid,
+    /// On a board, for each cell: the unit that stands in it.
+    cells: Vec<Option<u16>>,
 }
 
 impl Layout {
@@ -47,7 +49,17 @@ impl Layout {
             let units = (0..blocks.len()).filter(|&n| ranks[n] == rank && Self::is_indexed(&battle.units[n]));
             Boxes::new(units.map(|n| (n, blocks[n].bounds)))
         });
-        Self { blocks, sides, ranks, grid: battle.field.grid }
+        let grid = battle.field.grid;
+        let mut cells = vec![None; if grid.is_board() { grid.number(grid.last()) + 1 } else { 0 }];
+        for (number, unit) in battle.units.iter().enumerate().filter(|(_, unit)| grid.is_board() && unit.stands()) {
+            cells[grid.number(grid.cell(unit.pose.at))] = Some(number as u16);
+        }
+        Self { blocks, sides, ranks, grid, cells }
+    }
+
+    /// On a board: who stands in this point's cell.
+    pub fn occupant(&self, point: Point) -> Option<usize> {
+        self.cells.get(self.grid.number(self.grid.cell(point)))?.map(usize::from)
     }
 
     /// Leaders are left out, so that nothing ever runs into one, aims at one or is hidden by one.
@@ -80,6 +92,12 @@ impl Layout {
 
     /// Catches up with one unit that has moved.
     pub fn refresh(&mut self, battle: &Battle, unit: usize) {
+        if self.grid.is_board() {
+            let [was, is] =
+                [self.blocks[unit].pose.at, battle.units[unit].pose.at].map(|at| self.grid.number(self.grid.cell(at)));
+            self.cells[was].take_if(|occupant| usize::from(*occupant) == unit);
+            self.cells[is] = battle.units[unit].stands().then_some(unit as u16).or(self.cells[is]);
+        }
         let side = &mut self.sides[self.ranks[unit]].0;
         side.remove(&Boxes::entry(unit, self.blocks[unit].bounds));
         self.blocks[unit] = battle.units[unit].block();

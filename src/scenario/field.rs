@@ -1,17 +1,86 @@
 //! The table: its size, its terrain and its objectives.
 
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::{Grid, Outline, Path, Point};
+use crate::geometry::{Bounds, Cell, Grid, Length, Outline, Path, Point, Segment};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Field {
     pub grid: Grid,
     pub terrain: Vec<Feature>,
     pub objectives: Vec<Objective>,
+    #[serde(skip)]
+    pub(super) survey: Survey,
 }
 
+/// For each cell of a board, a bit for each kind of terrain in it. It is worked out when first asked for.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Survey(OnceLock<Vec<u16>>);
+
+/// It follows from the rest of the field, so it never makes two differ.
+impl PartialEq for Survey {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Survey {}
+
+/// How near to a cell's centre a road, stream or wall must pass to be in it.
+const THROUGH: Length = 250;
+/// The bit for a cell from which one step might cross water.
+const BY_WATER: u16 = 1 << 15;
+
 impl Field {
+    fn surveyed(&self, point: Point) -> u16 {
+        let cells = self.survey.0.get_or_init(|| {
+            let (grid, mut cells) = (&self.grid, vec![0; self.grid.number(self.grid.last()) + 1]);
+            for feature in &self.terrain {
+                let bounds = match &feature.shape {
+                    Shape::Outline(area) => area.edge().bounds(),
+                    Shape::Path(path) => path.bounds(),
+                    Shape::At(at) => Bounds::around([*at]),
+                };
+                let (first, last) =
+                    (grid.cell(bounds.grown(2 * Grid::CELL).min), grid.cell(bounds.grown(2 * Grid::CELL).max));
+                for cell in (first.column..=last.column)
+                    .flat_map(|column| (first.row..=last.row).map(move |row| Cell { column, row }))
+                {
+                    let centre = grid.centre(cell);
+                    let (is_in, is_by_water) = match &feature.shape {
+                        Shape::Outline(area) => (area.contains(centre), false),
+                        Shape::Path(path) => (
+                            path.is_within(THROUGH, centre),
+                            feature.kind.is_water() && path.is_within(Grid::CELL * 3 / 2, centre),
+                        ),
+                        Shape::At(at) => (grid.cell(*at) == cell, false),
+                    };
+                    cells[grid.number(cell)] |=
+                        (u16::from(is_in) << feature.kind as u16) | (u16::from(is_by_water) * BY_WATER);
+                }
+            }
+            cells
+        });
+        cells[self.grid.number(self.grid.cell(point))]
+    }
+
+    /// On a board: the terrain in this point's cell that passes `test`, if there is any.
+    pub fn in_cell(&self, point: Point, test: impl Fn(Terrain) -> bool) -> Option<Terrain> {
+        use Terrain::*;
+        let bits = Some(self.surveyed(point) & !BY_WATER).filter(|&bits| bits != 0)?;
+        [Hill, Wood, Village, Stream, River, Road, Wall, Hedge, Trench, Ford, Bridge]
+            .into_iter()
+            .find(|&kind| bits >> kind as u16 & 1 == 1 && test(kind))
+    }
+
+    /// On a board: whether a step to the next cell crosses water of that kind.
+    pub fn crosses(&self, step: Segment, water: Terrain) -> bool {
+        self.surveyed(step.from) & BY_WATER != 0
+            && self.lines(|kind| kind == water).any(|(_, path)| !path.crossings(step).is_empty())
+    }
+
     /// The areas whose kind passes `test`, each with its number.
     pub fn areas(&self, test: impl Fn(Terrain) -> bool) -> impl Iterator<Item = (usize, &Outline)> {
         self.terrain.iter().enumerate().filter_map(move |(number, feature)| match &feature.shape {

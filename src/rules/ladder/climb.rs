@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Ladders;
-use crate::geometry::{Bounds, Facing, Grid, Point, Pose, Segment};
+use crate::geometry::{Facing, Grid, Point, Pose, Segment};
 use crate::rules::battle::{Battle, Play};
 use crate::rules::house::Number;
 use crate::rules::layout::Layout;
@@ -100,11 +100,7 @@ impl Ladders {
     fn hex_to_retire_to(&self, battle: &Battle, layout: &Layout, number: usize, enemy: Point) -> Option<Point> {
         let (field, unit) = (&battle.field, &battle.units[number]);
         let (from, home) = (unit.pose.at, battle.terms.side(unit.side).edge.forward().reversed());
-        let is_empty = |at: Point| {
-            layout
-                .near(Bounds::around([at]))
-                .all(|other| !battle.units[other].stands() || battle.units[other].pose.at != at)
-        };
+        let is_empty = |at: Point| layout.occupant(at).is_none();
         (field.grid.neighbours(from))
             .filter(|&to| field.grid.steps(to, enemy) > field.grid.steps(from, enemy) && is_empty(to))
             .filter(|&to| {

@@ -41,7 +41,7 @@ impl Ladders {
         let is_mutual = quarry(battle, layout, target) == Some(unit);
         let aspect =
             if is_mutual { Aspect::Front } else { aspect(&field.grid, ours, ours.pose, &layout.blocks[target]) };
-        let is_high = |unit: &Unit| board::has(field, unit.pose.at, |kind| kind == Terrain::Hill).is_some();
+        let is_high = |unit: &Unit| field.in_cell(unit.pose.at, |kind| kind == Terrain::Hill).is_some();
         let is_covered = |unit: &Unit| !is_mutual && board::is_cover(field, unit.pose.at);
         let rides_over = |horse: &Unit, foot: &Unit| {
             horse.kind == Kind::Cavalry && (foot.prone || foot.formation == Formation::Skirmish) && !is_covered(foot)

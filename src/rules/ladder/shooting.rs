@@ -73,7 +73,7 @@ impl Ladders {
             .take(house.most_supports.0 as usize)
             .count();
         let is_enfiladed = aspect(&battle.field.grid, ours, ours.pose, &sight.layout.blocks[target]) == Aspect::Flank;
-        let is_in_works = board::has(&battle.field, theirs.pose.at, |kind| kind == Terrain::Trench).is_some();
+        let is_in_works = battle.field.in_cell(theirs.pose.at, |kind| kind == Terrain::Trench).is_some();
         let factors = [
             (Factor::Supports, supports as i32),
             when(

@@ -1,11 +1,12 @@
 //! Plans a move on a board, a cell at a time.
 
 use std::cmp::Reverse;
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use super::MOVE;
 use super::plan::{Planner, Scene};
-use crate::geometry::{Bounds, Facing, Point, Segment};
+use crate::geometry::{Facing, Point, Segment};
 use crate::orders::{Move, Pace};
 use crate::view::Hindrance;
 
@@ -48,49 +49,55 @@ impl Planner<'_> {
     /// The cells to `goal` or, if it cannot be entered, to the one beside it that is best reached.
     fn way_to(&mut self, goal: Point, by_road: bool) -> Option<Vec<Point>> {
         let Scene { battle, layout, drill, is_moving } = self.scene;
-        let (field, grid, going) = (&battle.field, &battle.field.grid, drill.going()?);
-        let (me, from) = (self.plan.brief.unit, self.pose().at);
-        let occupant = |at: Point| {
-            let stays = |n: usize| n != me && battle.units[n].stands() && !(is_moving[n] && layout.are_friends(me, n));
-            layout.near(Bounds::around([at])).find(|&n| stays(n) && battle.units[n].pose.at == at)
-        };
-        let barred = going.bars(field, self.unit.kind, goal);
-        barred
-            .filter(|_| self.now.quarry.is_none())
-            .into_iter()
-            .for_each(|terrain| self.note(Hindrance::Barred(terrain)));
-        occupant(goal)
-            .filter(|&n| layout.are_friends(me, n))
-            .into_iter()
-            .for_each(|n| self.note(Hindrance::Friend(battle.units[n].id)));
+        let (field, me) = (&battle.field, self.plan.brief.unit);
+        let occupant =
+            |at: Point| layout.occupant(at).filter(|&n| n != me && !(is_moving[n] && layout.are_friends(me, n)));
+        let barred = drill.going()?.bars(field, self.unit.kind, goal);
+        if let Some(terrain) = barred.filter(|_| self.now.quarry.is_none()) {
+            self.note(Hindrance::Barred(terrain));
+        }
+        if let Some(friend) = occupant(goal).filter(|&n| layout.are_friends(me, n)) {
+            self.note(Hindrance::Friend(battle.units[friend].id));
+        }
         let short = i64::from(barred.is_some() || occupant(goal).is_some());
-        let (straight, mut came) = (Segment::new(from, goal), BTreeMap::new());
+        // Where troops leave no near way round, it takes the way that the ground allows, as far as it is open.
+        let nearby = 60 + 10 * field.grid.steps(self.pose().at, goal) as usize;
+        self.search(goal, short, by_road, nearby, |at| occupant(at).is_none())
+            .or_else(|| self.search(goal, short, by_road, SEARCH, |_| true))
+    }
+
+    /// A* to within `short` cells of `goal`, looking at no more than `most` cells.
+    fn search(
+        &self,
+        goal: Point,
+        short: i64,
+        by_road: bool,
+        most: usize,
+        is_free: impl Fn(Point) -> bool,
+    ) -> Option<Vec<Point>> {
+        let (field, going, from) = (&self.scene.battle.field, self.scene.drill.going()?, self.pose().at);
+        let (grid, straight, mut came) = (&field.grid, Segment::new(from, goal), BTreeMap::new());
         let mut open = BinaryHeap::from([Reverse((0, 0, from, from))]);
-        while let Some(Reverse((_, cost, at, before))) = open.pop().filter(|_| came.len() < SEARCH) {
-            if *came.entry(at).or_insert((before, cost)) != (before, cost) {
-                continue;
-            }
+        while let Some(Reverse((_, cost, at, before))) = open.pop().filter(|_| came.len() < most) {
+            let Entry::Vacant(entry) = came.entry(at) else { continue };
+            entry.insert(before);
             if grid.steps(at, goal) <= short {
-                let mut way: Vec<Point> = std::iter::successors(Some(at), |cell| Some(came[cell].0))
-                    .take_while(|&cell| cell != from)
-                    .collect();
+                let mut way: Vec<Point> =
+                    std::iter::successors(Some(at), |cell| Some(came[cell])).take_while(|&cell| cell != from).collect();
                 way.reverse();
                 return Some(way);
             }
-            for to in grid.neighbours(at).filter(|to| !came.contains_key(to) && occupant(*to).is_none()) {
+            for to in grid.neighbours(at).filter(|to| is_free(*to) && !came.contains_key(to)) {
                 let hop = Segment::new(at, to);
                 if going.bars(field, self.unit.kind, to).is_none() && !going.swims(field, hop) {
-                    let ground = going.hop_cost(field, hop, STEP, 2 * STEP).0;
-                    let off_road = if going.keeps_to_road(field, hop) {
-                        0
-                    } else if by_road {
-                        STEP
-                    } else {
-                        STEP / 50
-                    };
+                    let off_road = i64::from(!going.keeps_to_road(field, hop)) * if by_road { STEP } else { STEP / 50 };
                     // Of ways that cost the same, the straightest.
-                    let cost = cost + ground + off_road + (straight.nearest(to).distance(to) / 60).min(STEP / 50);
-                    open.push(Reverse((cost + (grid.steps(to, goal) - short) * STEP, cost, to, at)));
+                    let aside =
+                        (straight.side(to).abs() / (straight.way().x.abs() + straight.way().y.abs()).max(1) / 40)
+                            .min(STEP / 50);
+                    let cost = cost + going.hop_cost(field, hop, STEP, 2 * STEP).0 + off_road + aside;
+                    // Leaning toward the goal finds a good way without proving it the best, which on a large board is slow.
+                    open.push(Reverse((cost + (grid.steps(to, goal) - short) * (STEP + STEP / 2), cost, to, at)));
                 }
             }
         }

@@ -2,52 +2,36 @@
 
 use super::Going;
 use crate::geometry::{Length, Point, Segment};
-use crate::scenario::{Field, Kind, Shape, Terrain};
-
-/// How near to its centre a road, stream or wall must pass to be in a cell.
-const THROUGH: Length = 250;
-
-/// Whether the cell with this centre has terrain that passes `test`.
-pub fn has(field: &Field, centre: Point, test: impl Fn(Terrain) -> bool) -> Option<Terrain> {
-    let mut features = field.terrain.iter().filter(|feature| test(feature.kind));
-    let found = features.find(|feature| match &feature.shape {
-        Shape::Outline(area) => area.contains(centre),
-        Shape::Path(path) => path.is_within(THROUGH, centre),
-        Shape::At(at) => field.grid.snap(*at) == centre,
-    });
-    found.map(|feature| feature.kind)
-}
+use crate::scenario::{Field, Kind, Terrain};
 
 fn is_crossing(field: &Field, centre: Point) -> bool {
-    has(field, centre, |kind| matches!(kind, Terrain::Ford | Terrain::Bridge)).is_some()
+    field.in_cell(centre, |kind| matches!(kind, Terrain::Ford | Terrain::Bridge)).is_some()
 }
 
 impl Going {
     /// What keeps that kind of unit out of a cell.
     pub fn bars(&self, field: &Field, kind: Kind, centre: Point) -> Option<Terrain> {
-        let river = has(field, centre, |terrain| terrain == Terrain::River).filter(|_| !is_crossing(field, centre));
+        let river = field.in_cell(centre, |terrain| terrain == Terrain::River).filter(|_| !is_crossing(field, centre));
         river.or_else(|| {
-            has(field, centre, |terrain| terrain.is_close() && kind != Kind::Infantry)
+            field
+                .in_cell(centre, |terrain| terrain.is_close() && kind != Kind::Infantry)
                 .filter(|_| !self.is_on_road(field, centre))
         })
     }
 
     /// Whether a hop slips over a river between two of its cells.
     pub fn swims(&self, field: &Field, hop: Segment) -> bool {
-        let crosses = field.lines(|kind| kind == Terrain::River).any(|(_, river)| !river.crossings(hop).is_empty());
+        let crosses = field.crosses(hop, Terrain::River);
         crosses && !is_crossing(field, hop.from) && !is_crossing(field, hop.to)
     }
 
     /// What a hop takes out of `allowance`, where a clear one takes `cell`; and what makes it more.
     pub fn hop_cost(&self, field: &Field, hop: Segment, cell: Length, allowance: Length) -> (Length, Option<Terrain>) {
         let is_on_road = self.keeps_to_road(field, hop);
-        let close = has(field, hop.to, Terrain::is_close).filter(|_| !is_on_road);
-        let barrier = has(field, hop.to, Terrain::is_barrier).filter(|_| !is_on_road && self.barrier_cost.0 > 0);
-        let is_wet = |at: Point| has(field, at, |kind| kind == Terrain::Stream).is_some();
-        let slips_over = || {
-            !is_wet(hop.from)
-                && field.lines(|kind| kind == Terrain::Stream).any(|(_, stream)| !stream.crossings(hop).is_empty())
-        };
+        let close = field.in_cell(hop.to, Terrain::is_close).filter(|_| !is_on_road);
+        let barrier = field.in_cell(hop.to, Terrain::is_barrier).filter(|_| !is_on_road && self.barrier_cost.0 > 0);
+        let is_wet = |at: Point| field.in_cell(at, |kind| kind == Terrain::Stream).is_some();
+        let slips_over = || !is_wet(hop.from) && field.crosses(hop, Terrain::Stream);
         let stream = ((is_wet(hop.to) || slips_over()) && !is_crossing(field, hop.to)).then_some(Terrain::Stream);
         let cost = close.map_or(cell, |_| cell * 100 / Length::from(self.close_ground_percent.0))
             + barrier.map_or(0, |_| self.barrier_cost.0)
@@ -57,5 +41,5 @@ impl Going {
 }
 
 pub fn is_cover(field: &Field, centre: Point) -> bool {
-    has(field, centre, |kind| kind.is_close() || kind.is_barrier()).is_some()
+    field.in_cell(centre, |kind| kind.is_close() || kind.is_barrier()).is_some()
 }

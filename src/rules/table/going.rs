@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::board;
-use crate::geometry::{Block, INCH, Inches, Length, Obstacles, Outline, Path, Point, Segment, find_way};
+use crate::geometry::{Block, INCH, Length, Obstacles, Outline, Path, Point, Segment, find_way};
 use crate::rules::house::{Margin, Measure, Number, Percent};
 use crate::scenario::{Field, Kind, Shape, Terrain};
 
@@ -43,14 +43,15 @@ pub struct Stretch {
 impl Going {
     pub fn is_on_road(&self, field: &Field, point: Point) -> bool {
         if field.grid.is_board() {
-            return board::has(field, field.grid.snap(point), |kind| kind == Terrain::Road).is_some();
+            return field.in_cell(point, |kind| kind == Terrain::Road).is_some();
         }
         field.lines(|kind| kind == Terrain::Road).any(|(_, road)| road.is_within(self.road_width.0 / 2, point))
     }
 
     pub fn keeps_to_road(&self, field: &Field, line: Segment) -> bool {
-        line.samples(if field.grid.is_board() { Inches::MAX } else { INCH / 2 })
-            .all(|point| self.is_on_road(field, point))
+        self.is_on_road(field, line.from)
+            && self.is_on_road(field, line.to)
+            && (field.grid.is_board() || line.samples(INCH / 2).all(|point| self.is_on_road(field, point)))
     }
 
     /// Cuts `line` wherever the going changes. A unit one base wide is not slowed while it is on a road.

@@ -2,8 +2,7 @@
 
 use std::cell::Cell;
 
-use super::board;
-use crate::geometry::{Block, Bounds, Length, Outline, Point, Segment};
+use crate::geometry::{Block, Length, Outline, Point, Segment};
 use crate::rules::battle::Battle;
 use crate::rules::layout::Layout;
 use crate::scenario::Terrain;
@@ -46,21 +45,17 @@ impl<'a> Sight<'a> {
 
     /// Troops, woods, villages and hills in a cell between block the line. Along an edge, both cells must.
     fn is_board_clear(&self, line: Segment, is_high: bool) -> bool {
-        let (battle, field) = (self.battle, &self.battle.field);
+        let field = &self.battle.field;
         let is_own_hill = |at: Point| {
             field
                 .areas(|kind| kind == Terrain::Hill)
                 .any(|(_, hill)| hill.contains(at) && (hill.contains(line.from) || hill.contains(line.to)))
         };
-        let has_troops = |at: Point| {
-            self.layout
-                .near(Bounds::around([at]))
-                .any(|unit| battle.units[unit].stands() && battle.units[unit].pose.at == at)
-        };
+        let has_troops = |at: Point| self.layout.occupant(at).is_some();
         let blocks = |&at: &Point| {
-            let is_hill = self.is_on_hill(at);
+            let is_hill = field.in_cell(at, |kind| kind == Terrain::Hill).is_some();
             (is_hill && !is_own_hill(at))
-                || board::has(field, at, Terrain::is_close).is_some()
+                || field.in_cell(at, Terrain::is_close).is_some()
                 || ((is_hill || !is_high) && has_troops(at))
         };
         !field.grid.between(line).any(|cells| cells.iter().all(blocks))

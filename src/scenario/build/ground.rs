@@ -55,7 +55,7 @@ pub fn field(file: &File, rulebook: &dyn Rulebook) -> Result<Field, Slip> {
         let points = within(&written.points, 0..=1000, "an objective's points")?;
         Ok(Objective { name: name(&written.name)?, at: grid.snap(point(&written.at, &grid)?), points })
     });
-    let field = Field { grid, terrain, objectives: objectives.collect::<Result<_, _>>()? };
+    let field = Field { grid, terrain, objectives: objectives.collect::<Result<_, _>>()?, survey: Default::default() };
     for (feature, written) in field.terrain.iter().zip(&file.terrain) {
         if let (Shape::At(at), Some(spot)) = (&feature.shape, &written.get_ref().at) {
             let banks = field.lines(Terrain::is_water).map(|(_, water)| water.nearest(*at));
