@@ -7,7 +7,7 @@ use super::labels::Labels;
 use super::pen::{Dot, Frame, Layer, dot};
 use crate::geometry::{Block, Point, Pose, Segment};
 use crate::id::Id;
-use crate::view::{Attempt, Climb, Deed, Event, Forecast, Mood, Piece, View};
+use crate::view::{Attempt, Climb, Deed, Event, Forecast, Mood, Patch, Piece, View};
 
 const FLASH: &str = "#c06a00";
 
@@ -137,7 +137,10 @@ pub fn templates(frame: &Frame, view: &View) -> [Layer; 6] {
     ];
     let shots =
         view.events.iter().filter_map(|event| if let Event::Cannonade(shot) = event { Some(shot) } else { None });
-    for patch in shots.flat_map(|shot| &shot.template) {
+    let is_on_table = |patch: &&Patch| {
+        patch.colour.is_none() || patch.corners.iter().all(|&corner| view.field.grid.bounds().contains(corner))
+    };
+    for patch in shots.flat_map(|shot| &shot.template).filter(is_on_table) {
         layers[if patch.strikes { patch.colour.map_or(5, |colour| 1 + colour as usize) } else { 0 }]
             .shape(frame.along(&patch.corners));
     }

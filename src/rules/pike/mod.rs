@@ -96,7 +96,11 @@ impl Pike {
         }
         play.emit(Event::Phase(Phase::Moves(side)));
         let movers: Vec<usize> = movers.into_iter().filter(|&unit| play.battle.units[unit].stands()).collect();
-        march::advance(play, self, &movers);
+        // Leaders go last, so that one who follows a unit ends the move beside it.
+        let (leaders, troops): (Vec<usize>, Vec<usize>) =
+            movers.into_iter().partition(|&unit| play.battle.units[unit].kind == Kind::Leader);
+        march::advance(play, self, &troops);
+        march::advance(play, self, &leaders);
         Self::overrun_guns(play);
     }
 }
