@@ -37,7 +37,7 @@ pub fn runs_at(state: &State) -> Option<Timestamp> {
         .filter(|_| round.missing().is_empty() && round.waiting().is_empty());
     let early = heard.and_then(|heard| {
         if round.opening.owing.iter().all(|&commander| round.desk(commander).signal == Some(Signal::Ready)) {
-            return Some(round.opened);
+            return Some(round.opened.min(heard));
         }
         let mut read_backs = letters().filter(|owing| owing.letter == Letter::Answer { is_empty: false });
         Some(after(read_backs.try_fold(heard, |latest, owing| Some(latest.max(owing.settled?)))?, SECOND_THOUGHTS))

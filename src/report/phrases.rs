@@ -4,7 +4,7 @@ use super::telling::Teller;
 use crate::orders::{
     Condition, Counter, Direction, Extent, Fire, Goal, Losses, Move, Order, Place, Sign, Step, Target, Test,
 };
-use crate::scenario::Formation;
+use crate::scenario::{Formation, Terrain};
 use crate::view::{Balk, Hindrance, Shelter, Shot};
 use crate::words::count;
 
@@ -153,6 +153,9 @@ impl Teller<'_> {
             Hindrance::Pinned => "Pinned by the enemy, and unable to move.".to_owned(),
             Hindrance::NoRoom => "No room to turn or change formation, so that step is dropped.".to_owned(),
             Hindrance::NoWay => "No way there: nothing leads across or round.".to_owned(),
+            Hindrance::Barred(Terrain::River) => {
+                "Barred from the river except at a ford or bridge, so stopping at its bank.".to_owned()
+            }
             Hindrance::Barred(terrain) => {
                 format!("Barred from the {} except by road, so stopping at its edge.", terrain.name())
             }

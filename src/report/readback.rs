@@ -122,11 +122,16 @@ impl Teller<'_> {
         }
         let (spot, facing) = (self.spot(after.pose.at), after.pose.facing);
         lines.push(match deeds.is_empty() {
+            true if after.status == Status::Waiting => {
+                format!("It is due on turn {}, at {spot}, and its orders wait for it.", after.arrives)
+            }
             true => format!("This turn it stays at {spot}, facing {facing}."),
             false => format!("This turn it will {}, ending at {spot}, facing {facing}.", listed(deeds, "and")),
         });
-        let has_no_way =
-            forecast.events.iter().any(|event| matches!(event, Event::Hindered { by: Hindrance::NoWay, .. }));
+        let is_stopped = forecast
+            .events
+            .iter()
+            .any(|event| matches!(event, Event::Hindered { by: Hindrance::NoWay, .. } | Event::Contact(_)));
         match (forecast.turns, forecast.onward.last()) {
             (Some(1), _) => {}
             (Some(turns), end) => lines.push(format!(
@@ -134,7 +139,7 @@ impl Teller<'_> {
                 count(turns, "turn"),
                 self.spot(*end.unwrap_or(&after.pose.at))
             )),
-            (None, _) if has_no_way || !after.stands() => {}
+            (None, _) if is_stopped || !after.stands() => {}
             (None, end) => lines.push(format!(
                 "No end is in sight: as things stand it gets as far as {}.",
                 self.place(*end.unwrap_or(&after.pose.at))
@@ -143,9 +148,7 @@ impl Teller<'_> {
         warnings.extend(
             forecast.snag.filter(|_| forecast.turns.is_none()).map(|snag| format!("Later: {}", self.hindrance(snag))),
         );
-        if after.status == Status::Waiting {
-            warnings.push(format!("It is not due until turn {}, and its orders wait for it.", after.arrives));
-        } else if !after.stands() {
+        if after.is_scattered() {
             warnings.push("It is scattered, and does nothing until it has rallied.".to_owned());
         }
         if orders.plain.steps.is_empty()

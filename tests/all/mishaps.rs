@@ -25,7 +25,10 @@ fn copy(from: &Path, to: &Path) {
 }
 
 fn with_maildir() -> Club {
-    let club = Club::unopened(BROOK);
+    give_maildir(Club::unopened(BROOK))
+}
+
+fn give_maildir(club: Club) -> Club {
     club.drop_file("galloper.toml", "[mail]\nmaildir = \"Maildir\"");
     fs::create_dir_all(club.home.path("Maildir/new")).unwrap();
     club.tick();
@@ -124,7 +127,10 @@ fn a_crash_before_a_mail_is_shelved_or_marked_sent_repeats_only_the_letter() {
 
 #[test]
 fn ticks_that_run_together_and_are_killed_at_random_lose_and_repeat_nothing() {
-    let (club, mut rng) = (with_maildir(), rng(1));
+    // These ticks are processes, which go by the real clock.
+    let club = Club::unopened(BROOK);
+    club.now.set(jiff::Timestamp::now());
+    let (club, mut rng) = (give_maildir(club), rng(1));
     for turn in 1..=4 {
         club.drop_file(&format!("Maildir/new/a{turn}"), club.reply(ANN, "gmail", "hus: walk 1\nready"));
         club.drop_file(&format!("Maildir/new/b{turn}"), club.reply(BOB, "gmail", "ready"));
@@ -135,7 +141,7 @@ fn ticks_that_run_together_and_are_killed_at_random_lose_and_repeat_nothing() {
                 tick.kill().and_then(|()| tick.wait()).unwrap();
             }
         }
-        club.now.set(club.now.get().max(jiff::Timestamp::now()));
+        club.now.set(jiff::Timestamp::now());
         club.tick();
         let battle = club.state().battle;
         assert_eq!(
