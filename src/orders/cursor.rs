@@ -106,6 +106,14 @@ impl<'a> Cursor<'a> {
         let start = self.at;
         let Some(number) = self.number() else { return Ok(None) };
         let grid = &self.roster.field.grid;
+        let mut marks = self.line[self.span_from(start).end..].chars().map(|mark| "'’′".contains(mark));
+        if marks.next() == Some(true) && marks.next() != Some(true) {
+            return Err(self.slip_from(
+                start,
+                "one tick after a number means feet",
+                "Write the distance in inches, as just a number.",
+            ));
+        }
         let length = if grid.is_board() {
             self.eat("hex|square|cell|space");
             if number % 100 != 0

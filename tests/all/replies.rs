@@ -188,3 +188,22 @@ fn every_rule_set_reads_its_own_quoted_mail_as_old_text() {
         }
     }
 }
+
+#[test]
+fn an_order_that_gmail_has_indented_is_not_taken_for_a_quotation() {
+    let club = Club::new();
+    let indented =
+        "<blockquote style=\"margin:0 0 0 40px;border:none;padding:0px\"><div>hus: walk 2</div></blockquote>";
+    let body = clients::body("gmail", &club.last_to(ANN), "PLACE").replace("<div>PLACE<br></div>", indented);
+    let answer = club.exchange(ANN, clients::reply(&club.last_to(ANN), &body, club.now.get()));
+    assert!(club.steps("hus") == 1 && club.is_in("prussia"), "{}", answer.text);
+}
+
+#[test]
+fn an_example_made_into_an_order_inside_the_quotation_is_reported() {
+    let club = Club::new();
+    let sent = club.last_to(ANN);
+    let body = plain(&wrap(&sent.text.replacen("e.g. ", "", 1), 74, "> ", ""));
+    let answer = club.exchange(ANN, clients::reply(&sent, &body, club.now.get()));
+    assert!(answer.says("inside the quoted mail, so it was not read: fus1: move to"), "{}", answer.text);
+}
