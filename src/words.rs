@@ -4,12 +4,20 @@ use std::fmt::Display;
 
 /// "1 figure", "3 figures".
 pub fn count<N: Display>(number: N, noun: &str) -> String {
-    match (number.to_string().as_str(), noun) {
-        ("1", _) => format!("1 {noun}"),
-        (_, "die") => format!("{number} dice"),
-        (_, "hex") => format!("{number} hexes"),
-        _ => format!("{number} {noun}s"),
+    if number.to_string() == "1" { format!("1 {noun}") } else { format!("{number} {}", plural(noun)) }
+}
+
+pub fn plural(noun: &str) -> String {
+    match noun {
+        "die" => "dice".to_owned(),
+        "hex" => "hexes".to_owned(),
+        _ => format!("{noun}s"),
     }
+}
+
+/// "every day", "every 3 days".
+pub fn every(number: u32, noun: &str) -> String {
+    if number == 1 { format!("every {noun}") } else { format!("every {}", count(number, noun)) }
 }
 
 /// "a", "a and b", "a, b and c", with any last joining word.

@@ -13,6 +13,11 @@ impl Segment {
         Self { from, to }
     }
 
+    /// The legs of a journey from `from` by way of each of `points`.
+    pub fn legs(from: Point, points: &[Point]) -> impl Iterator<Item = Self> {
+        [from].into_iter().chain(points.iter().copied()).zip(points).map(|(from, &to)| Self::new(from, to))
+    }
+
     pub fn way(self) -> Point {
         self.to - self.from
     }

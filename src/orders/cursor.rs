@@ -120,10 +120,8 @@ impl<'a> Cursor<'a> {
                 || self.sees("inch|ins|yard|yd|yds|cm")
                 || self.line[self.span_from(start).end..].starts_with(['"', '”'])
             {
-                let cause = format!(
-                    "on this board, distances are counted in whole {}",
-                    crate::words::count(2, grid.noun()).trim_start_matches("2 ")
-                );
+                let cause =
+                    format!("on this board, distances are counted in whole {}", crate::words::plural(grid.noun()));
                 return Err(self.slip_from(start, cause, "Write just the number, as in advance 2."));
             }
             number / 100 * Grid::CELL

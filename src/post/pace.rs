@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::config::Config;
 use crate::error::{Error, Result};
-use crate::words::count;
+use crate::words::every;
 
 /// A report that goes out up to this long after a deadline still gives the next one its usual day.
 const SLACK: SignedDuration = SignedDuration::from_hours(6);
@@ -102,13 +102,7 @@ impl Pace {
 
 impl fmt::Display for Pace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "every {} at {} {}",
-            count(self.days, "day").trim_start_matches("1 "),
-            self.time.strftime("%H:%M"),
-            self.zone
-        )
+        write!(f, "{} at {} {}", every(self.days.into(), "day"), self.time.strftime("%H:%M"), self.zone)
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::dice::{Dice, Roll};
 use crate::id::Id;
 use crate::scenario::{Field, Scenario, Terms};
-use crate::view::{Activity, Command, Contact, Event, Outcome, Piece, Progress, Score, View};
+use crate::view::{Activity, Cause, Command, Contact, Event, Outcome, Piece, Progress, Score, Status, View};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Battle {
@@ -147,6 +147,24 @@ impl<'a> Play<'a> {
 
     pub fn emit_all(&mut self, events: impl IntoIterator<Item = Event>) {
         events.into_iter().for_each(|event| self.emit(event));
+    }
+
+    /// Takes losses from a unit that has no men apart, and removes it under `rule` if that leaves nobody.
+    pub fn wound(&mut self, number: usize, losses: u32, cause: Cause, rule: &'static str) {
+        let (unit, left) = (self.battle.units[number].id, self.battle.units[number].present);
+        self.emit_all((losses > 0).then_some(Event::Lost { unit, figures: losses.min(left), group: None, cause }));
+        self.emit_all((losses >= left).then_some(Event::Removed {
+            unit,
+            status: Status::Destroyed,
+            rule: rule.into(),
+        }));
+    }
+
+    /// Ends the contacts of each unit that passes `test`.
+    pub fn part(&mut self, test: impl Fn(&Unit) -> bool) {
+        for number in self.battle.those(|unit| unit.is_pinned() && test(unit)) {
+            self.emit(Event::Parted { unit: self.battle.units[number].id });
+        }
     }
 
     pub fn roll(&mut self, step: &str, unit: Id, purpose: &str, count: u32, sides: u8) -> Roll {

@@ -79,14 +79,14 @@ impl Victory {
     pub fn guide(&self, noun: &str, grid: &Grid) -> String {
         format!(
             "You take an objective by being the only side with troops within {} of it, and keep it until the enemy \
-             does the same. You score its points, and a point for every {} the enemy loses. A side that has lost {}% \
+             does the same. You score its points, and a point for {} the enemy loses. A side that has lost {}% \
              of its {noun}s is beaten at once; otherwise the higher score wins after the last turn.",
             if grid.is_board() {
                 crate::words::count(self.hold_within.0 / Grid::CELL, grid.noun())
             } else {
                 self.hold_within.to_string()
             },
-            crate::words::count(self.losses_per_point.0, noun).trim_start_matches("1 "),
+            crate::words::every(self.losses_per_point.0, noun),
             self.break_percent.0
         )
     }

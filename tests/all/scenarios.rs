@@ -9,6 +9,18 @@ use crate::battles::seeds;
 use crate::generate::rng;
 use crate::language::BROOK;
 
+/// Each mistake is some good text, the bad text that replaces it, and words that the error must have.
+fn assert_blamed(text: &str, mistakes: &[(&str, &str, &str)]) {
+    for (good, bad, words) in mistakes {
+        let line = text[..text.find(good).unwrap()].matches('\n').count() + 1;
+        let error = read_scenario(&text.replacen(good, bad, 1), "s.toml").unwrap_err().to_string();
+        assert!(
+            error.starts_with(&format!("s.toml:{line}:")) && error.contains(words) && error.contains('^'),
+            "{bad}: {error}"
+        );
+    }
+}
+
 #[test]
 fn a_mistake_is_blamed_on_its_own_line_with_its_cause() {
     let mistakes = [
@@ -38,14 +50,7 @@ fn a_mistake_is_blamed_on_its_own_line_with_its_cause() {
         ("[table]", "house.confirm_on = 7\n[table]", "from 1 to 6"),
         ("[table]", "house.confim_on = 3\n[table]", "Did you mean \"confirm_on\"?"),
     ];
-    for (good, bad, words) in mistakes {
-        let line = BROOK[..BROOK.find(good).unwrap()].matches('\n').count() + 1;
-        let error = read_scenario(&BROOK.replacen(good, bad, 1), "s.toml").unwrap_err().to_string();
-        assert!(
-            error.starts_with(&format!("s.toml:{line}:")) && error.contains(words) && error.contains('^'),
-            "{bad}: {error}"
-        );
-    }
+    assert_blamed(BROOK, &mistakes);
 }
 
 #[test]
@@ -62,11 +67,7 @@ fn a_bad_ladder_or_board_is_blamed_on_its_line() {
         ("arrives = 2", "arrives = 17", "from 1 to 16"),
         ("at = \"F1\"", "at = \"D1\"", "stands on top of"),
     ];
-    for (good, bad, words) in mistakes {
-        let line = text[..text.find(good).unwrap()].matches('\n').count() + 1;
-        let error = read_scenario(&text.replacen(good, bad, 1), "s.toml").unwrap_err().to_string();
-        assert!(error.starts_with(&format!("s.toml:{line}:")) && error.contains(words), "{bad}: {error}");
-    }
+    assert_blamed(&text, &mistakes);
 }
 
 #[test]

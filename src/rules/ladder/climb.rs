@@ -8,7 +8,7 @@ use crate::rules::battle::{Battle, Play};
 use crate::rules::house::Number;
 use crate::rules::layout::Layout;
 use crate::scenario::Kind;
-use crate::view::{Attempt, Cause, Climb, Deed, Effect, Event, Factor, Status};
+use crate::view::{Attempt, Cause, Climb, Deed, Effect, Event, Factor};
 
 /// A factor that is worth `rungs` if it `holds`.
 pub fn when<const MAX: u32>(holds: bool, factor: Factor, rungs: Number<0, MAX>, sign: i32) -> (Factor, i32) {
@@ -57,7 +57,7 @@ impl Ladders {
         for (&unit, effects) in &fates {
             let dps =
                 effects.iter().map(|(effect, _)| if effect.removed { super::LIVES } else { effect.dp.into() }).sum();
-            disrupt(play, unit, dps, cause);
+            play.wound(unit, dps, cause, "L3");
         }
         let mut layout = Layout::of(&play.battle);
         for (unit, effects) in fates {
@@ -77,7 +77,7 @@ impl Ladders {
                 Some(at) => play.emit(Event::Retired { unit, from: piece.pose.at, pose: Pose { at, ..piece.pose } }),
                 None if cause == Cause::Melee => {
                     play.emit(Event::Cornered { unit });
-                    disrupt(play, number, 1, cause);
+                    play.wound(number, 1, cause, "L3");
                 }
                 None => {}
             }
@@ -110,11 +110,4 @@ impl Ladders {
                 (Facing::of(from - enemy).angle_to(Facing::of(to - from)), home.turn_to(Facing::of(to - from)).abs())
             })
     }
-}
-
-// L3
-fn disrupt(play: &mut Play, number: usize, dps: u32, cause: Cause) {
-    let (unit, left) = (play.battle.units[number].id, play.battle.units[number].present);
-    play.emit_all((dps > 0).then_some(Event::Lost { unit, figures: dps.min(left), group: None, cause }));
-    play.emit_all((dps >= left).then_some(Event::Removed { unit, status: Status::Destroyed, rule: "L3".into() }));
 }

@@ -19,18 +19,19 @@ use crate::id::Id;
 use crate::orders::{Order, Veto};
 use crate::scenario::Formation::{Column, Limbered, Line, Skirmish, Unlimbered};
 use crate::scenario::{Base, Kind, Muster, Wound};
-use crate::view::{Event, Ladder, Piece, Prospect};
+use crate::view::{Ladder, Piece, Prospect};
 
 pub const RULE_SET: RuleSet = RuleSet {
     name: "ladder",
     revision: 1,
     lattices: &[Lattice::Hexes],
     house: include_str!("../../../games/rules/ladder.toml"),
-    load: |values, _| {
+    load: |values, grid| {
         Ok(Box::new(Ladders {
             house: house::read(values)?,
             going: house::read(values)?,
             victory: house::read(values)?,
+            grid,
         }))
     },
 };
@@ -48,6 +49,7 @@ struct Ladders {
     house: House,
     going: Going,
     victory: Victory,
+    grid: Grid,
 }
 
 #[derive(Deserialize)]
@@ -130,7 +132,7 @@ impl Rules for Ladders {
             ("Shooting", shooting),
             ("Melee and rallying", melee.to_owned()),
         ];
-        pages.into_iter().chain([("Winning", self.victory.guide("unit", &Grid::board(Lattice::Hexes, 1, 1)))]).collect()
+        pages.into_iter().chain([("Winning", self.victory.guide("unit", &self.grid))]).collect()
     }
 
     fn check(&self, piece: &Piece, order: &Order) -> Result<(), Veto> {
@@ -153,9 +155,7 @@ impl Rules for Ladders {
             self.melee(play);
             self.rally(play);
             // Adjacent units are not locked together, so a pin lasts only for its turn.
-            for unit in play.battle.those(|unit| unit.is_pinned()) {
-                play.emit(Event::Parted { unit: play.battle.units[unit].id });
-            }
+            play.part(|_| true);
             self.victory.reckon(play, play.battle.turn_in_hand(), victory::by_units);
         }
     }

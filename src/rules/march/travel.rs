@@ -129,12 +129,7 @@ impl<'a> Planner<'a> {
             let last_turning = if number + 1 < route.len() { route[route.len() - 2] } else { self.pose().at };
             let (stop, occupant) = self.short_of_friends(goal, last_turning);
             // A short advance is not worth a long way round: the unit closes up behind its friend instead.
-            let direct: Length = [self.pose().at]
-                .iter()
-                .chain(&route[number..])
-                .zip(&route[number..])
-                .map(|(a, b)| a.distance(*b))
-                .sum();
+            let direct: Length = Segment::legs(self.pose().at, &route[number..]).map(Segment::length).sum();
             let most = match order.goal {
                 Goal::By(_, Extent::OneMove) => 0,
                 Goal::By(..) => 3 * direct,
@@ -167,9 +162,7 @@ impl<'a> Planner<'a> {
             && matches!(order.goal, Goal::To(_) | Goal::Via(_) | Goal::Occupy(_));
         let road =
             (order.by_road || likes_roads).then(|| going.road_between(field, from, goal, order.by_road)).flatten();
-        let is_open = |way: &Vec<Point>| {
-            [from].iter().chain(way).zip(way).all(|(a, b)| ground.barring(Segment::new(*a, *b)).is_none())
-        };
+        let is_open = |way: &Vec<Point>| Segment::legs(from, way).all(|leg| ground.barring(leg).is_none());
         road.filter(is_open).or_else(|| ground.route(from, goal))
     }
 

@@ -138,7 +138,7 @@ impl Pike {
                 rule,
             })));
             for (other, hits) in struck {
-                Self::hit(play, other, hits, Cause::Fire);
+                play.wound(other, hits, Cause::Fire, "P1");
                 layout.refresh(&play.battle, other);
             }
         }
@@ -190,9 +190,7 @@ impl Pike {
             ]);
         }
         // Two guns that have been dragged up to each other do not fight.
-        for gun in play.battle.those(|unit| unit.kind == Kind::Artillery && unit.is_pinned()) {
-            play.emit(Event::Parted { unit: play.battle.units[gun].id });
-        }
+        play.part(|unit| unit.kind == Kind::Artillery);
     }
 }
 

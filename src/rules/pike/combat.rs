@@ -11,7 +11,7 @@ use crate::rules::layout::Layout;
 use crate::rules::table::{ARC, Sight};
 use crate::rules::{Rules, targeting, volley};
 use crate::scenario::Kind;
-use crate::view::{Balk, Cause, Event, Phase, Prospect, Shelter, Shot, Status};
+use crate::view::{Balk, Cause, Event, Phase, Prospect, Shelter, Shot};
 
 impl Pike {
     pub(super) fn small_arms(&self, sight: &Sight, number: usize) -> Prospect {
@@ -112,14 +112,7 @@ impl Pike {
             suffered.entry(target).or_insert((0, cause)).0 += hits;
         }
         for (target, (hits, cause)) in suffered {
-            play.battle.find(target).into_iter().for_each(|target| Self::hit(play, target, hits, cause));
+            play.battle.find(target).into_iter().for_each(|target| play.wound(target, hits, cause, "P1"));
         }
-    }
-
-    // P1
-    pub(super) fn hit(play: &mut Play, number: usize, hits: u32, cause: Cause) {
-        let (unit, left) = (play.battle.units[number].id, play.battle.units[number].present);
-        play.emit_all((hits > 0).then_some(Event::Lost { unit, figures: hits.min(left), group: None, cause }));
-        play.emit_all((hits >= left).then_some(Event::Removed { unit, status: Status::Destroyed, rule: "P1".into() }));
     }
 }

@@ -15,9 +15,7 @@ impl Rifle {
         Self::face_charges(play);
         self.overrun_open_order(play);
         Self::ride_down(play);
-        for unit in play.battle.those(|unit| unit.is_pinned() && !unit.stands()) {
-            play.emit(Event::Parted { unit: play.battle.units[unit].id });
-        }
+        play.part(|unit| !unit.stands());
         for fight in fights(&play.battle) {
             self.fight(play, &fight);
         }

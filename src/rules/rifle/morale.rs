@@ -37,9 +37,7 @@ impl Rifle {
                 }
             }
         }
-        for number in play.battle.those(|unit| unit.is_pinned() && !unit.stands()) {
-            play.emit(Event::Parted { unit: play.battle.units[number].id });
-        }
+        play.part(|unit| !unit.stands());
     }
 
     /// Takes figures from the ranks or, if nobody is in them, from the groups, largest first (R14).

@@ -131,7 +131,7 @@ impl Going {
         way.extend((leaves.distance(to) > half).then_some(leaves));
         way.retain(|point| point.distance(from) > half / 2);
         way.push(to);
-        let length: Length = [from].iter().chain(&way).zip(&way).map(|(a, b)| a.distance(*b)).sum();
+        let length: Length = Segment::legs(from, &way).map(Segment::length).sum();
         (is_ordered || length * 3 <= from.distance(to) * 4).then_some(way)
     }
 }
