@@ -10,7 +10,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use galloper::game::{Game, Record, Setup, load_scenario, numbered};
+use galloper::game::{Game, Hand, Record, Setup, load_scenario, numbered};
 use galloper::id::Id;
 use galloper::office::Office;
 use galloper::post::{Config, Incoming, Outgoing, Pace};
@@ -62,7 +62,7 @@ fn battle(rules: &str, units: usize, turns: u32) {
         for side in ["north", "south"].map(Id::from) {
             let record = Record::read(&home, "g").unwrap();
             let orders = generate::orders(&mut rng, &record.state.view(Some(side)), 100);
-            let faults = record.check(side, &numbered(&orders)).unwrap().1.faults;
+            let faults = record.check(side, &numbered(&orders)).unwrap().sheet.faults;
             let good: Vec<&str> = numbered(&orders)
                 .into_iter()
                 .filter(|(n, _)| faults.iter().all(|fault| fault.line != *n))
@@ -77,7 +77,7 @@ fn battle(rules: &str, units: usize, turns: u32) {
                         .collect::<Vec<_>>(),
                 );
             }
-            Game::open(&home, "g").unwrap().submit(side, &numbered(&orders), Timestamp::now()).unwrap();
+            Game::open(&home, "g").unwrap().submit(side, &numbered(&orders), Hand::Own, Timestamp::now()).unwrap();
         }
         resolving.push(run(path, "resolve g"));
     }

@@ -1,5 +1,6 @@
 //! Galloper umpires miniature wargames by email or by file. `docs/architecture.md` is the map of this crate.
 
+pub mod audit;
 pub mod cli;
 pub mod dice;
 pub mod error;

@@ -1,11 +1,14 @@
 //! The command line: a file to a command, with no logic of its own.
 
+mod backup;
 mod demo;
+mod history;
 mod new;
 mod orders;
 mod post;
 mod report;
 mod resolve;
+mod rulings;
 mod scenario;
 mod setup;
 mod show;
@@ -19,6 +22,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::error::{Error, Result};
+use crate::game::Hand;
 use crate::history::State;
 use crate::id::Id;
 use crate::store::Home;
@@ -61,9 +65,23 @@ enum Command {
     Tick(post::Telling),
     /// Take in mail from files, or from a mail server's pipe
     Receive(post::Receive),
-    /// Deal with held mail, deadlines and players
+    /// Preview, make rulings, roll back, and deal with held mail, deadlines and players
     #[command(subcommand)]
     Umpire(umpire::Command),
+    /// List a game's history
+    Log(history::Log),
+    /// Explain what happened to a unit: the orders, dice and clauses
+    Why(history::Why),
+    /// Verify every die and result of a game or an export
+    Audit(history::Audit),
+    /// Write a game as one page that can be stepped through
+    Replay(history::Replay),
+    /// Write a game as one file that anyone can audit
+    Export(history::Export),
+    /// Write every game, with its secrets and mail, to one file
+    Backup(backup::Backup),
+    /// Unpack a backup into an empty home
+    Restore(backup::Restore),
 }
 
 pub fn main() -> ExitCode {
@@ -74,7 +92,14 @@ pub fn main() -> ExitCode {
         Command::Scenario(command) => scenario::run(command),
         Command::New(args) => home().and_then(|home| new::run(&home, args)),
         Command::Check(args) => home().and_then(|home| orders::check(&home, args)),
-        Command::Submit(args) => home().and_then(|home| orders::submit(&home, args)),
+        Command::Submit(args) => home().and_then(|home| orders::submit(&home, args, Hand::Keyboard)),
+        Command::Log(args) => history::log(home(), args),
+        Command::Why(args) => history::why(home(), args),
+        Command::Audit(args) => history::audit(home(), args),
+        Command::Replay(args) => history::replay(home(), args),
+        Command::Export(args) => home().and_then(|home| history::export(&home, args)),
+        Command::Backup(args) => home().and_then(|home| backup::back_up(&home, args)),
+        Command::Restore(args) => home().and_then(|home| backup::restore(&home, args)),
         Command::Resolve(args) => home().and_then(|home| resolve::run(&home, args)),
         Command::Status(args) => home().and_then(|home| status::run(&home, args)),
         Command::Show(args) => home().and_then(|home| show::run(&home, args)),

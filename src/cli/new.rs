@@ -34,6 +34,12 @@ pub struct Args {
     /// How counter-moves are played [default: as the scenario says]
     #[arg(long, value_name = "HOW")]
     counter_moves: Option<CounterMoves>,
+    /// Hide what a side cannot see [default: as the scenario says]
+    #[arg(long, value_name = "true|false", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    fog: Option<bool>,
+    /// Have each turn's reports wait until you approve them
+    #[arg(long)]
+    hold_reports: bool,
 }
 
 fn pair(text: &str) -> Result<(String, String), String> {
@@ -43,12 +49,15 @@ fn pair(text: &str) -> Result<(String, String), String> {
 
 pub fn run(home: &Home, args: Args) -> Result<()> {
     let mut scenario = load_scenario(&args.scenario)?;
-    if let Some(counter_moves) = args.counter_moves {
-        Arc::make_mut(&mut scenario.terms).counter_moves = counter_moves;
-    }
+    let terms = Arc::make_mut(&mut scenario.terms);
+    (terms.counter_moves, terms.fog) =
+        (args.counter_moves.unwrap_or(terms.counter_moves), args.fog.unwrap_or(terms.fog));
     let pace = Pace::parse(args.pace.as_deref(), &Config::read(home)?)?;
     let setup = Setup { name: args.game, scenario, players: args.players, zones: args.zones, pace, seed: args.seed };
-    let game = Game::create(home, setup, Timestamp::now())?;
+    let mut game = Game::create(home, setup, Timestamp::now())?;
+    if args.hold_reports {
+        game.set_vetting(true, Timestamp::now())?;
+    }
     let (name, scenario) = (&game.dir.name, game.state.scenario());
     say(format_args!(
         "Started \"{name}\": {}.\nThe briefings are in {}",

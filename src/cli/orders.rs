@@ -5,11 +5,11 @@ use serde_json::json;
 
 use super::{print, say, say_json};
 use crate::error::{Error, Result};
-use crate::game::{Game, Record, numbered, read_back};
-use crate::orders::{MAX_MEGABYTES, Sheet};
+use crate::game::{Game, Hand, Reading, Record, numbered};
+use crate::orders::MAX_MEGABYTES;
 use crate::report::ReadBack;
 use crate::store::{Home, read_text};
-use crate::view::View;
+
 use crate::words::{count, listed};
 
 #[derive(clap::Args)]
@@ -17,27 +17,26 @@ use crate::words::{count, listed};
     after_help = "An order file has one order to a line:\n  fus1: march to the ford; face south\n  guns: unlimber"
 )]
 pub struct Args {
-    game: String,
+    pub game: String,
     /// Whose orders they are
     #[arg(long = "as", value_name = "SIDE")]
-    commander: String,
+    pub commander: String,
     /// The orders; - is standard input
-    file: PathBuf,
+    pub file: PathBuf,
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 pub fn check(home: &Home, args: Args) -> Result<()> {
     let (text, record) = (read_text(&args.file, MAX_MEGABYTES)?, Record::read(home, &args.game)?);
-    let (view, sheet) = record.check(record.state.commander(&args.commander)?.id, &numbered(&text))?;
-    answer(&args, &view, &sheet, "Nothing was stored.")
+    answer(&args, &record.check(record.state.commander(&args.commander)?.id, &numbered(&text))?, "Nothing was stored.")
 }
 
-pub fn submit(home: &Home, args: Args) -> Result<()> {
+pub fn submit(home: &Home, args: Args, hand: Hand) -> Result<()> {
     let text = read_text(&args.file, MAX_MEGABYTES)?;
     let mut game = Game::open(home, &args.game)?;
     let commander = game.state.commander(&args.commander)?.id;
-    let (view, sheet) = game.submit(commander, &numbered(&text), Timestamp::now())?;
+    let reading = game.submit(commander, &numbered(&text), hand, Timestamp::now())?;
     let state = game.release().state;
     let missing = state.open_round()?.missing();
     let next = match &missing[..] {
@@ -46,21 +45,21 @@ pub fn submit(home: &Home, args: Args) -> Result<()> {
     };
     answer(
         &args,
-        &view,
-        &sheet,
-        &format!("Stored orders for {}. {next}\nReceipt {}", count(sheet.orders.len(), "unit"), state.receipt),
+        &reading,
+        &format!("Stored orders for {}. {next}\nReceipt {}", count(reading.sheet.orders.len(), "unit"), state.receipt),
     )
 }
 
-fn answer(args: &Args, view: &View, sheet: &Sheet, closing: &str) -> Result<()> {
+fn answer(args: &Args, read: &Reading, closing: &str) -> Result<()> {
+    let sheet = &read.sheet;
     let file = if args.file.as_os_str() == "-" { "standard input".to_owned() } else { args.file.display().to_string() };
-    if sheet.is_blank() {
+    if read.is_blank() {
         return Err(Error::new(
             format!("{file} holds no orders"),
             "Write one order to a line, or \"ready\" to keep the standing orders.",
         ));
     }
-    let reading = ReadBack { source: Some(file.clone()), ..read_back(view, sheet)? };
+    let reading = ReadBack { source: Some(file.clone()), ..read.read_back()? };
     if args.json {
         let units = reading.units.iter().map(
             |unit| json!({ "id": unit.id, "order": unit.order, "forecast": unit.lines, "warnings": unit.warnings }),

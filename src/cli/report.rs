@@ -26,8 +26,7 @@ pub struct Args {
 
 pub fn run(home: &Home, args: Args) -> Result<()> {
     let state = Record::read(home, &args.game)?.state_after(args.turn)?;
-    let suggested = args.out.as_ref().and_then(|out| clap::ValueEnum::from_str(out.extension()?.to_str()?, true).ok());
-    let format = args.format.or(suggested).unwrap_or(Format::Text);
+    let format = args.format.or(args.out.as_deref().and_then(Format::of_file)).unwrap_or(Format::Text);
     let bytes = render(&state.view(seat(&state, args.commander.as_deref())?), format)?;
     match args.out {
         Some(out) => write_file(&out, bytes),

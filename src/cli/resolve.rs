@@ -3,7 +3,7 @@ use jiff::Timestamp;
 use super::say;
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::report::{headline, wrapped};
+use crate::report::wrapped;
 use crate::store::Home;
 
 #[derive(clap::Args)]
@@ -24,5 +24,5 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
         let remedy = format!("The turn is resolved and safe. `galloper report {}` makes its reports again.", args.game);
         Error::new(error.cause, remedy)
     })?;
-    say(format_args!("{}\nThe reports are in {}", wrapped("", headline(&game.state.view(None))), folder.display()))
+    say(format_args!("{}\nThe reports are in {}", wrapped("", game.headline()), folder.display()))
 }

@@ -57,6 +57,7 @@ fn table(view: &View) -> Value {
         "game": view.game, "title": view.terms.title, "rules": view.terms.rules, "turn": view.turn, "turns": view.terms.turns,
         "awaiting_counter_moves": view.midway, "over": view.outcome.is_some(),
         "winner": view.outcome.as_ref().and_then(|outcome| outcome.winner), "score": score.collect::<serde_json::Map<_, _>>(),
-        "objectives": objectives.collect::<Vec<_>>(), "units": view.pieces().map(unit).collect::<Vec<_>>(),
+        "last_seen": view.traces.iter().map(|trace| json!({ "id": trace.piece.id, "at": inches(trace.piece.pose.at), "turn": trace.turn })).collect::<Vec<_>>(),
+    "objectives": objectives.collect::<Vec<_>>(), "units": view.pieces().map(unit).collect::<Vec<_>>(),
     })
 }

@@ -65,7 +65,7 @@ fn standing(state: &State, round: &Round, commander: Id) -> &'static str {
 }
 
 fn unsent(state: &State) -> usize {
-    state.post.letters.iter().filter(|owing| owing.settled.is_none()).count()
+    state.unsent().count()
 }
 
 fn words(name: &str, state: &State) -> String {
@@ -82,6 +82,7 @@ fn words(name: &str, state: &State) -> String {
             lines.push(format!("{}{address}: {}{away}", commander.id, standing(state, round, commander.id)));
         }
         lines.extend(state.post.pause.iter().map(|reason| format!("Paused: {reason}")));
+        lines.extend(round.is_locked.then(|| format!("It was rolled back, and waits for `galloper resolve {name}`.")));
         lines.extend(runs_at(state).map(|time| match time <= jiff::Timestamp::now() {
             true => "It runs at the next tick.".to_owned(),
             false => format!("It runs at the first tick after {}.", when(time)),
@@ -94,6 +95,7 @@ fn words(name: &str, state: &State) -> String {
             winner.map_or("a draw".to_owned(), |side| format!("{side} won"))
         ));
     }
+    lines.extend(state.post.unapproved.map(|_| format!("The reports wait for `galloper umpire approve {name}`.")));
     lines.extend(
         (unsent(state) > 0).then(|| format!("{} to send: `galloper tick` sends mail.", count(unsent(state), "mail"))),
     );
@@ -111,6 +113,6 @@ fn facts(name: &str, state: &State) -> Value {
     json!({
         "game": name, "turn": state.battle.turn, "over": state.round.is_none(), "round": state.round.as_ref().map(|round| round.opening.round),
         "waiting_for": state.round.as_ref().map(Round::missing).unwrap_or_default(), "deadline": state.deadline(), "runs_at": runs_at(state),
-        "paused": state.post.pause, "unsent": unsent(state), "commanders": commanders.collect::<Vec<_>>(),
+        "paused": state.post.pause, "awaiting_approval": state.post.unapproved.is_some(), "unsent": unsent(state), "commanders": commanders.collect::<Vec<_>>(),
     })
 }

@@ -1,14 +1,36 @@
+use std::path::PathBuf;
+
 use jiff::Timestamp;
 
-use super::say;
+use super::{orders, rulings, say};
 use crate::error::Result;
-use crate::game::Game;
+use crate::game::{Game, Hand};
 use crate::office::Office;
 use crate::post::{Config, Pace};
 use crate::store::Home;
 
+/// The game, and perhaps why.
+#[derive(clap::Args)]
+pub struct Target {
+    game: String,
+    /// Why; the players are told, and the log keeps it
+    #[arg(long)]
+    reason: Option<String>,
+}
+
 #[derive(clap::Subcommand)]
 pub enum Command {
+    #[command(flatten)]
+    Ruling(rulings::Command),
+    /// Enter or restate a commander's orders for them
+    Orders {
+        #[command(flatten)]
+        grounds: rulings::Grounds,
+        #[arg(long = "as", value_name = "SIDE")]
+        commander: String,
+        /// The orders; - is standard input
+        file: PathBuf,
+    },
     /// Act on a held mail as a commander's own, for the open round
     Accept {
         /// The start of its id, as `status` shows it
@@ -19,28 +41,41 @@ pub enum Command {
         /// [default: the commander whose key or address it has]
         #[arg(long = "as", value_name = "SIDE")]
         commander: Option<String>,
+        /// Why; the players are told, and the log keeps it
+        #[arg(long)]
+        reason: Option<String>,
     },
     /// Take a held mail off the list
     Dismiss { id: String },
+    /// Have each turn's reports wait until you approve them
+    Hold {
+        game: String,
+        /// Stop holding them, and send any that are waiting
+        #[arg(long)]
+        off: bool,
+    },
+    /// Let the reports that are waiting go out
+    Approve { game: String },
     /// Put the open round's deadline off
     Extend {
-        game: String,
+        #[command(flatten)]
+        target: Target,
         #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=365))]
         days: u16,
     },
     /// Stop the clock; orders are still taken
-    Pause {
-        game: String,
-        #[arg(long, default_value = "the umpire will say when it goes on.")]
-        reason: String,
-    },
+    Pause(Target),
     /// Start the clock again, with a whole turn's time
-    Resume { game: String },
+    Resume(Target),
+    /// Go on from an old backup: call for this turn's orders again, with new dice and keys
+    Recover(Target),
     /// Change how often turns fall due, as in "every 7 days at 19:00 Europe/London"
     Pace { game: String, pace: String },
-    /// Give a command to another address; the old keys stop working
+    /// Give a command to another address, with a briefing; the old keys stop working
+    #[command(visible_alias = "replace")]
     Player {
-        game: String,
+        #[command(flatten)]
+        target: Target,
         #[arg(value_name = "SIDE")]
         commander: String,
         address: String,
@@ -51,21 +86,34 @@ pub fn run(home: &Home, command: Command) -> Result<()> {
     let (now, open) = (Timestamp::now(), |game: &str| Game::open(home, game));
     let pace = |text: Option<&str>| Pace::parse(text, &Config::read(home)?);
     match command {
-        Command::Accept { id, game, commander } => {
-            Office::open(home, &Timestamp::now)?.accept(&id, game, commander).map(drop)
+        Command::Ruling(command) => return rulings::run(home, command),
+        Command::Orders { grounds, commander, file } => {
+            let args = orders::Args { game: grounds.game, commander, file, json: false };
+            return orders::submit(home, args, Hand::Umpire { reason: &grounds.reason });
+        }
+        Command::Accept { id, game, commander, reason } => {
+            Office::open(home, &Timestamp::now)?.accept(&id, game, commander, reason.as_deref()).map(drop)
         }
         Command::Dismiss { id } => {
             return Office::open(home, &Timestamp::now)?.dismiss(&id).and_then(|()| say("Dismissed."));
         }
-        Command::Extend { game, days } => open(&game)?.extend(days, now),
-        Command::Pause { game, reason } => {
-            open(&game).and_then(|mut game| game.pace().and_then(|_| game.pause(&reason, None, now)))
+        Command::Hold { game, off } => open(&game)?.set_vetting(!off, now),
+        Command::Approve { game } => open(&game)?.approve(now),
+        Command::Extend { target, days } => open(&target.game)?.extend(days, target.reason.as_deref(), now),
+        Command::Pause(Target { game, reason }) => {
+            let (mut game, reason) =
+                (open(&game)?, reason.as_deref().unwrap_or("the umpire will say when it goes on."));
+            game.pace().and_then(|_| game.pause(reason, None, now))
         }
-        Command::Resume { game } => open(&game)?.resume(now),
-        Command::Pace { game, pace: text } => open(&game)?.set_pace(pace(Some(&text))?, now),
-        Command::Player { game, commander, address } => {
+        Command::Resume(Target { game, reason }) => open(&game)?.resume(reason.as_deref(), now),
+        Command::Recover(Target { game, reason }) => {
             let mut game = open(&game)?;
-            game.seat(game.state.commander(&commander)?.id, &address, pace(None)?, now)
+            game.recover(reason.as_deref(), now).and_then(|()| game.write_reports().map(drop))
+        }
+        Command::Pace { game, pace: text } => open(&game)?.set_pace(pace(Some(&text))?, now),
+        Command::Player { target, commander, address } => {
+            let mut game = open(&target.game)?;
+            game.seat(game.state.commander(&commander)?.id, &address, pace(None)?, target.reason.as_deref(), now)
         }
     }?;
     say("Done. The players hear of it with the next `galloper tick`.")

@@ -3,15 +3,20 @@
 use jiff::Timestamp;
 
 use super::Game;
+use super::issue::Occasion;
 use super::postal::owed;
-use super::resolve::open_round;
+use super::rulings::stated;
 use crate::error::{Error, Result};
-use crate::history::{Entry, Letter, Postal, Private};
+use crate::history::{Entry, Letter, Postal, Private, with_reason};
 use crate::id::Id;
 use crate::post::{self, Pace};
 
 /// After a backup is restored, round numbers jump by this much, past any whose keys players may still hold.
 const LOST_ROUNDS: u32 = 100;
+
+fn explained(text: &str, reason: Option<&str>) -> Result<String> {
+    Ok(with_reason(text, reason.map(stated).transpose()?.as_deref()))
+}
 
 impl Game {
     /// Commits `entries`, and tells every player of it both now and in the next report.
@@ -22,8 +27,8 @@ impl Game {
     }
 
     /// Puts a note in the next report.
-    pub fn note(&mut self, text: String, now: Timestamp) -> Result<()> {
-        self.commit(now, vec![Entry::Announced(text)], Private::default())
+    pub fn note(&mut self, text: &str, reason: Option<&str>, now: Timestamp) -> Result<()> {
+        self.commit(now, vec![Entry::Announced(explained(text, reason)?)], Private::default())
     }
 
     pub fn pace(&self) -> Result<Pace> {
@@ -39,54 +44,91 @@ impl Game {
         self.announce(vec![Entry::Post(Postal::Paced(pace))], text, now)
     }
 
-    pub fn extend(&mut self, days: u16, now: Timestamp) -> Result<()> {
+    pub fn extend(&mut self, days: u16, reason: Option<&str>, now: Timestamp) -> Result<()> {
         let pace = self.pace()?;
         let until = pace.hour_on(pace.today(self.state.deadline().unwrap_or(now).max(now)), days);
         self.announce(
             vec![Entry::Post(Postal::Extended { until })],
-            "The umpire has extended the deadline.".to_owned(),
+            explained("The umpire has extended the deadline.", reason)?,
             now,
         )
     }
 
     pub fn pause(&mut self, reason: &str, round_seen: Option<u32>, now: Timestamp) -> Result<()> {
-        let paused = vec![Entry::Post(Postal::Paused { reason: reason.to_owned(), round_seen })];
+        let reason = stated(reason)?;
+        let paused = vec![Entry::Post(Postal::Paused { reason: reason.clone(), round_seen })];
         match self.state.post.pause {
             Some(_) => self.commit(now, paused, Private::default()),
             None => self.announce(paused, format!("The game is paused: {reason}"), now),
         }
     }
 
-    /// Starts the clock again with a whole turn's time. After a restored backup it also opens a new round, because
-    /// players may have seen the dice of the rounds that were lost.
-    pub fn resume(&mut self, now: Timestamp) -> Result<()> {
+    /// Starts the clock again with a whole turn's time. If rounds are known to have been lost, it recovers.
+    pub fn resume(&mut self, reason: Option<&str>, now: Timestamp) -> Result<()> {
         let (pace, state) = (self.pace()?, &self.state);
         if state.post.pause.is_none() {
             return Err(Error::new("this game is not paused", "There is nothing to resume."));
         }
-        let mut entries = vec![Entry::Post(Postal::Resumed)];
-        if state.post.round_seen <= state.last_round {
-            entries.push(Entry::Post(Postal::Extended { until: pace.deadline(now) }));
-            return self.announce(entries, "The game goes on.".to_owned(), now);
+        if state.post.round_seen > state.last_round {
+            return self.recover(reason, now);
         }
-        let round = state.post.round_seen.saturating_add(LOST_ROUNDS);
+        let entries = [Postal::Resumed, Postal::Extended { until: pace.deadline(now) }].map(Entry::Post);
+        self.announce(entries.into(), explained("The game goes on.", reason)?, now)
+    }
+
+    /// Goes on from an old backup in a new round, because players may have seen the dice of the rounds that were lost.
+    pub fn recover(&mut self, reason: Option<&str>, now: Timestamp) -> Result<()> {
+        let state = &self.state;
+        state.open_round()?;
+        let round = state.post.round_seen.max(state.last_round).saturating_add(LOST_ROUNDS);
         let text = format!(
             "The game was restored from a backup. Turn {} is open again, with new dice: please send your orders afresh.",
             state.battle.turn_in_hand()
         );
-        entries.extend([
-            Entry::Opened(open_round(&state.battle, state.resigned(), round, &self.dir.secrets()?, state.start.seeded)),
-            Entry::Announced(text),
-        ]);
-        entries.extend(self.owed_to_all(&Letter::Report));
-        self.commit(now, entries, Private::default())
+        let entries = vec![
+            Entry::Post(Postal::Resumed),
+            self.call(&state.battle, round)?,
+            Entry::Announced(explained(&text, reason)?),
+        ];
+        self.issue(entries, Occasion::News, Private::default(), now)
+    }
+
+    /// Sets whether each turn's mail waits for `approve`. Turning it off sends what is waiting.
+    pub fn set_vetting(&mut self, is_on: bool, now: Timestamp) -> Result<()> {
+        let text = if is_on {
+            "From now on the umpire reads each report before it is sent."
+        } else {
+            "Reports no longer wait for the umpire."
+        };
+        self.commit(
+            now,
+            vec![Entry::Post(Postal::Vetting(is_on)), Entry::Announced(text.to_owned())],
+            Private::default(),
+        )
+    }
+
+    pub fn approve(&mut self, now: Timestamp) -> Result<()> {
+        match self.state.post.unapproved {
+            Some(_) => self.record(vec![Postal::Approved], now),
+            None => Err(Error::new(
+                "no reports are waiting for approval",
+                format!("`galloper umpire hold {}` makes them wait.", self.dir.name),
+            )),
+        }
     }
 
     /// Gives a seat to this address. The last holder's keys stop working, and the new one is brought up to date.
-    pub fn seat(&mut self, commander: Id, address: &str, usual_pace: Pace, now: Timestamp) -> Result<()> {
+    pub fn seat(
+        &mut self,
+        commander: Id,
+        address: &str,
+        usual_pace: Pace,
+        reason: Option<&str>,
+        now: Timestamp,
+    ) -> Result<()> {
         self.state.open_round()?;
         let addresses = [(commander, post::address(address)?.to_string())].into();
-        let text = format!("{} will be played from a new address.", self.state.name_of(commander));
+        let text = explained(&format!("{} will be played from a new address.", self.state.name_of(commander)), reason)?;
         let mut entries = vec![Entry::Post(Postal::Seated { commander }), Entry::Announced(text)];
         entries.extend(self.state.post.pace.is_none().then_some(Entry::Post(Postal::Paced(usual_pace))));
         entries.extend(

@@ -1,21 +1,31 @@
 //! The one place that changes a game.
 
+mod archive;
+mod backup;
 mod clock;
+mod issue;
+mod messages;
 mod postal;
 mod reports;
+mod request;
 mod resolve;
+mod rulings;
 mod start;
 mod submit;
 
 use jiff::Timestamp;
 
+pub use archive::replay;
+pub use backup::{back_up, restore, zipped};
+pub use messages::{Message, Posted, post_messages};
 pub use postal::Delivery;
 pub use reports::{Format, render};
+pub use request::Request;
 pub use start::{Setup, load_scenario, opening, scenario_source};
-pub use submit::{numbered, read_back};
+pub use submit::{Hand, MAX_MESSAGES, Reading, numbered, read_back};
 
 use crate::error::{Error, Result};
-use crate::history::{Commit, Entry, Private, State};
+use crate::history::{Commit, Entry, Private, Stage, State};
 use crate::store::chain::{Chain, damaged};
 use crate::store::{GameDir, Home, Lock};
 
@@ -27,9 +37,14 @@ pub struct Record {
 }
 
 impl Record {
+    /// A game, or an export that lies anywhere.
+    pub fn at(dir: GameDir) -> Result<Self> {
+        Ok(Self::load(dir)?.0)
+    }
+
     /// Takes no lock: a commit that is being written meanwhile looks torn, and is passed over.
     pub fn read(home: &Home, name: &str) -> Result<Self> {
-        Ok(Self::load(home.game(name)?)?.0)
+        Self::at(home.game(name)?)
     }
 
     fn load(dir: GameDir) -> Result<(Self, Chain)> {
@@ -38,26 +53,28 @@ impl Record {
         Ok((Self { dir, commits, state }, chain))
     }
 
-    /// The state just after the first commit of which `is_wanted`.
-    pub fn state_when(&self, is_wanted: impl FnMut(&State) -> bool) -> Result<State> {
-        State::fold_until(&self.commits, is_wanted)
-            .map_err(|(number, error)| damaged(&self.dir.log(), number + 1, error))
+    /// The state just after the commit of that number, from 0.
+    pub fn state_at(&self, commit: usize) -> Result<State> {
+        if commit + 1 >= self.commits.len() {
+            return Ok(self.state.clone());
+        }
+        State::fold(&self.commits[..=commit]).map_err(|(number, error)| damaged(&self.dir.log(), number + 1, error))
     }
 
-    /// The state as that turn's report shows it. `None` is the latest report.
+    /// The state as that turn's report shows it, with any corrections. `None` is the latest report.
     pub fn state_after(&self, turn: Option<u32>) -> Result<State> {
-        let battle = &self.state.battle;
+        let (now, battle) = (self.state.stage(), &self.state.battle);
         let wanted = match turn {
-            Some(turn) if turn <= battle.turn => (turn, false),
+            Some(turn) if turn <= battle.turn => Stage { turn, midway: false },
             Some(turn) if turn > battle.turn + u32::from(battle.midway) => {
                 return Err(Error::new(
                     format!("turn {turn} has not been played"),
                     format!("Give a turn from 0 to {}.", battle.turn),
                 ));
             }
-            _ => (battle.turn, battle.midway),
+            _ => now,
         };
-        self.state_when(|state| (state.battle.turn, state.battle.midway) == wanted)
+        self.state_at(self.state.editions.range(..=wanted).next_back().map_or(0, |(_, commit)| *commit))
     }
 }
 

@@ -1,8 +1,11 @@
 //! Records what happens to a game in the post.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 
 use super::Game;
+use super::issue::Occasion;
 use super::submit::submission;
 use crate::error::Result;
 use crate::history::{Entry, Letter, Mail, Postal, Private, Submission};
@@ -42,9 +45,9 @@ impl Game {
         let stored = delivery
             .lines
             .filter(|_| !mail.sheet.is_blank())
-            .map(|lines| submission(self.state.last_round, from, &lines, &mail.sheet));
+            .map(|lines| submission(&self.state, from, &lines, &mail.sheet));
         let mut entries: Vec<Entry> = stored
-            .map(|stored| Entry::Submitted(Submission { written: Some(delivery.written), ..stored }))
+            .map(|stored| Entry::Submitted(Arc::new(Submission { written: Some(delivery.written), ..stored })))
             .into_iter()
             .collect();
         let is_resigning = delivery.changes.contains(&Postal::Resigned { commander: from });
@@ -53,13 +56,16 @@ impl Game {
         let scenario = self.state.scenario();
         let side = scenario.commander(from.as_str())?.side;
         let mut allies = scenario.commanders.iter().filter(|other| other.side == side && other.id != from);
-        if is_resigning && allies.all(|ally| self.state.player(ally.id).has_resigned) {
-            let outcome =
-                Outcome { winner: Some(scenario.terms.enemy_of(side).id), broken: Vec::new(), conceded: true };
-            entries.push(Entry::Closed { events: vec![Event::Over(outcome)] });
-            entries.extend(self.owed_to_all(&Letter::Report));
-        }
+        let is_conceded = is_resigning && allies.all(|ally| self.state.player(ally.id).has_resigned);
+        let winner = Some(scenario.terms.enemy_of(side).id);
         let zones = delivery.zone.map(|zone| (from, zone)).into_iter().collect();
-        self.commit(now, entries, Private { zones, mail: Some(mail), ..Private::default() })
+        let private = Private { zones, mail: Some(mail), ..Private::default() };
+        if !is_conceded {
+            return self.commit(now, entries, private);
+        }
+        entries.push(Entry::Closed {
+            events: vec![Event::Over(Outcome { winner, conceded: true, ..Outcome::default() })],
+        });
+        self.issue(entries, Occasion::News, private, now)
     }
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::Record;
 use crate::error::Result;
-use crate::report::{Picture, Report, map};
+use crate::history::Eye;
+use crate::report::{Picture, Report, headline, map, stage};
 use crate::rules;
 use crate::store::write_file;
 use crate::view::View;
@@ -15,6 +16,13 @@ pub enum Format {
     Html,
     Svg,
     Png,
+}
+
+impl Format {
+    /// The one that a file's name suggests.
+    pub fn of_file(path: &std::path::Path) -> Option<Self> {
+        clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok()
+    }
 }
 
 pub fn render(view: &View, format: Format) -> Result<Vec<u8>> {
@@ -28,6 +36,11 @@ pub fn render(view: &View, format: Format) -> Result<Vec<u8>> {
 }
 
 impl Record {
+    /// The latest turn in a few words. Whoever runs a game may also play in it, so under fog it tells nothing.
+    pub fn headline(&self) -> String {
+        let view = self.state.view_from(Eye::Room);
+        if view.is_veiled { format!("{}.", stage(&view)) } else { headline(&view) }
+    }
     /// Writes the latest report for every commander and the umpire, and returns their folder.
     pub fn write_reports(&self) -> Result<PathBuf> {
         let battle = &self.state.battle;

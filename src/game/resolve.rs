@@ -4,18 +4,16 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::Game;
+use super::issue::Occasion;
+use super::{Game, Record};
 use crate::dice::Digest;
 use crate::error::{Error, Result};
-use crate::history::{Entry, Letter, Opening, Private, Resolution};
+use crate::history::{Entry, Opening, Private, Resolution, State};
 use crate::id::Id;
 use crate::rules::{self, Battle};
 use crate::store::Secrets;
+use crate::view::View;
 use crate::words::listed;
-
-fn round_secret(secrets: &Secrets, nonce: &str) -> Digest {
-    secrets.dice.derive(&format!("round/{nonce}"))
-}
 
 pub(super) fn open_round(
     battle: &Battle,
@@ -27,13 +25,53 @@ pub(super) fn open_round(
     let nonce = if is_seeded { round.to_string() } else { format!("{round}-{:.32}", Digest::random()) };
     Opening {
         round,
-        commitment: round_secret(secrets, &nonce).commitment(),
+        commitment: secrets.of_round(&nonce).commitment(),
         nonce,
         owing: battle.owing().into_iter().filter(|id| !resigned.contains(id)).collect(),
     }
 }
 
+fn resolution(state: &State, secret: Digest, forced: bool) -> Result<(Battle, Resolution)> {
+    let round = state.open_round()?;
+    let (battle, events) = rules::play_round(state.battle.clone(), &mut { secret })?;
+    let resolution = Resolution {
+        round: round.opening.round,
+        revision: rules::rule_set(&battle.terms)?.revision,
+        // Under fog, the secret would let a player work out what was rolled out of their sight.
+        secret: Some(secret).filter(|_| !battle.has_fog),
+        missing: round.missing(),
+        forced,
+        events,
+    };
+    Ok((battle, resolution))
+}
+
+impl Record {
+    /// The umpire's view of the open round, played with the orders that stand and dice that are not the real ones.
+    pub fn preview(&self, now: Timestamp) -> Result<View> {
+        let (_, resolution) = resolution(&self.state, Digest::random(), false)?;
+        let resolution = Resolution { secret: None, missing: Vec::new(), ..resolution };
+        let mut view = self.state.after(&[Entry::Resolved(Arc::new(resolution))], now)?.view(None);
+        view.notices.insert(
+            0,
+            "This is a preview with trial dice. Nothing was stored, and the real dice will differ.".to_owned(),
+        );
+        view.proofs.clear();
+        Ok(view)
+    }
+}
+
 impl Game {
+    /// The next call for orders, with new dice.
+    pub(super) fn call(&self, battle: &Battle, round: u32) -> Result<Entry> {
+        Ok(Entry::Opened(open_round(
+            battle,
+            self.state.resigned(),
+            round,
+            &self.dir.secrets()?,
+            self.state.start.seeded,
+        )))
+    }
     /// Resolves the open round at the umpire's word. With `turn`, it will resolve no other.
     pub fn resolve(&mut self, turn: Option<u32>, force: bool, now: Timestamp) -> Result<()> {
         let (state, game) = (&self.state, &self.dir.name);
@@ -49,6 +87,15 @@ impl Game {
             _ => {}
         }
         let round = state.open_round()?;
+        if round.is_locked {
+            return self.run_round(false, now);
+        }
+        if state.post.unapproved.is_some() {
+            let remedy = format!(
+                "Send them with `galloper umpire approve {game}`, or take the turn back with `galloper umpire rollback`."
+            );
+            return Err(Error::new("the last turn's reports are waiting for your approval", remedy));
+        }
         let (missing, waiting) = (round.missing(), round.waiting());
         let with_unread = |id: &Id| {
             if round.desk(*id).unread.is_some() { format!("{id} (who has an unread line)") } else { id.to_string() }
@@ -71,7 +118,7 @@ impl Game {
     pub fn run_round(&mut self, forced: bool, now: Timestamp) -> Result<()> {
         let (state, secrets) = (&self.state, self.dir.secrets()?);
         let round = state.open_round()?;
-        let secret = round_secret(&secrets, &round.opening.nonce);
+        let secret = secrets.of_round(&round.opening.nonce);
         if secret.commitment() != round.opening.commitment {
             let cause = format!(
                 "the secret in {} is not the one that this round's dice were promised from",
@@ -79,27 +126,11 @@ impl Game {
             );
             return Err(Error::new(cause, "Restore this game's own `secret` file from a backup."));
         }
-        let (battle, events) = rules::play_round(state.battle.clone(), &mut { secret })?;
-        let revision = rules::rule_set(&battle.terms)?.revision;
-        let resolution = Resolution {
-            round: round.opening.round,
-            revision,
-            secret: Some(secret),
-            missing: round.missing(),
-            forced,
-            events,
-        };
+        let (battle, resolution) = resolution(state, secret, forced)?;
         let mut entries = vec![Entry::Resolved(Arc::new(resolution))];
         if battle.outcome.is_none() {
-            entries.push(Entry::Opened(open_round(
-                &battle,
-                state.resigned(),
-                state.last_round + 1,
-                &secrets,
-                state.start.seeded,
-            )));
+            entries.push(self.call(&battle, state.last_round + 1)?);
         }
-        entries.extend(self.owed_to_all(&Letter::Report));
-        self.commit(now, entries, Private::default())
+        self.issue(entries, Occasion::News, Private::default(), now)
     }
 }

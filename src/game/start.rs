@@ -13,7 +13,7 @@ use crate::dice::Digest;
 use crate::error::{Error, Result, choose_from};
 use crate::history::{Commit, Entry, Letter, Postal, Private, Start, State};
 use crate::post::{self, Pace};
-use crate::rules::{self, Battle, Play};
+use crate::rules::{self, Battle};
 use crate::scenario::{self, BUILT_IN, Scenario};
 use crate::store::chain::Chain;
 use crate::store::{Home, Secrets, read_text};
@@ -49,11 +49,9 @@ pub fn load_scenario(name: &str) -> Result<Scenario> {
 }
 
 fn start(game: String, scenario: Scenario, seeded: bool) -> Result<(Entry, Battle)> {
-    let mut no_dice = Digest::default();
-    let mut play = Play::new(Battle::new(&scenario), &mut no_dice);
-    rules::load(&scenario.terms, &scenario.field)?.open(&mut play);
+    let (battle, events) = rules::open(&scenario)?;
     let revision = rules::rule_set(&scenario.terms)?.revision;
-    Ok((Entry::Started(Arc::new(Start { game, seeded, revision, scenario, events: play.events })), play.battle))
+    Ok((Entry::Started(Arc::new(Start { game, seeded, revision, scenario, events })), battle))
 }
 
 /// The opening position of a scenario that is not being played.

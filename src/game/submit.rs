@@ -4,16 +4,21 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use super::messages::{Message, post_messages};
 use super::postal::owed;
+use super::rulings::stated;
 use super::{Game, Record};
 use crate::dice::Digest;
-use crate::error::Result;
-use crate::history::{Entry, Letter, Mail, Private, Submission};
+use crate::error::{Error, Result};
+use crate::history::{Entry, Letter, Mail, Private, State, Submission, with_reason};
 use crate::id::Id;
 use crate::orders::{Line, Sheet};
 use crate::report::ReadBack;
 use crate::rules;
 use crate::view::View;
+
+/// The most messages in one submission.
+pub const MAX_MESSAGES: usize = 20;
 
 pub fn numbered(text: &str) -> Vec<Line<'_>> {
     (1..).zip(text.lines()).collect()
@@ -24,48 +29,103 @@ pub fn read_back(view: &View, sheet: &Sheet) -> Result<ReadBack> {
     Ok(ReadBack::new(view, sheet, rules::forecast(view, &sheet.orders)?))
 }
 
+/// Some lines as they were understood.
+pub struct Reading {
+    /// The view that they were read against.
+    pub view: View,
+    pub sheet: Sheet,
+    /// What became of the messages among them.
+    pub remarks: Vec<String>,
+}
+
+impl Reading {
+    pub fn is_blank(&self) -> bool {
+        self.sheet.is_blank() && self.remarks.is_empty()
+    }
+
+    pub fn read_back(&self) -> Result<ReadBack> {
+        let mut reading = read_back(&self.view, &self.sheet)?;
+        reading.remarks.extend(self.remarks.iter().cloned());
+        Ok(reading)
+    }
+}
+
+/// Whose hand enters a commander's orders.
+#[derive(Clone, Copy)]
+pub enum Hand<'a> {
+    /// Whoever sits at the keyboard. That counts as the umpire for a commander who plays by mail.
+    Keyboard,
+    Own,
+    Umpire {
+        reason: &'a str,
+    },
+}
+
+/// Parts the orders from the messages to other commanders.
+fn sorted<'a>(state: &State, lines: &[Line<'a>]) -> (Vec<Line<'a>>, Vec<Message>) {
+    let (mut orders, mut messages) = (Vec::new(), Vec::new());
+    for line in lines {
+        match Message::parse(line.1)
+            .filter(|message| messages.len() < MAX_MESSAGES && !message.addressees(state.scenario()).is_empty())
+        {
+            Some(message) => messages.push(message),
+            None => orders.push(*line),
+        }
+    }
+    (orders, messages)
+}
+
 impl Record {
     /// Reads orders, and stores nothing.
-    pub fn check(&self, commander: Id, lines: &[Line]) -> Result<(View, Sheet)> {
+    pub fn check(&self, commander: Id, lines: &[Line]) -> Result<Reading> {
         self.state.open_round()?;
-        let view = self.state.view(Some(commander));
-        let sheet = rules::read_orders(&view, &view.roster(), lines.iter().copied())?;
-        Ok((view, sheet))
+        let (view, (orders, messages)) = (self.state.view(Some(commander)), sorted(&self.state, lines));
+        let sheet = rules::read_orders(&view, &view.roster(), orders)?;
+        let remarks = messages.iter().map(|message| format!("A message for {}: \"{}\"", message.to, message.text));
+        Ok(Reading { view, sheet, remarks: remarks.collect() })
     }
 }
 
 impl Game {
-    /// Reads orders and stores the good lines. The view is the one that they were read against.
-    pub fn submit(&mut self, commander: Id, lines: &[Line], now: Timestamp) -> Result<(View, Sheet)> {
-        let (view, sheet) = self.check(commander, lines)?;
-        if !sheet.is_blank() {
-            let mut private = Private::default();
-            let submission = submission(self.state.last_round, commander, lines, &sheet);
-            let mut entries = vec![Entry::Submitted(submission)];
-            if self.state.player(commander).address.is_some() {
-                let name = self.state.name_of(commander);
-                let text = format!("The umpire entered orders on behalf of {name}.");
-                let mail = Mail {
-                    id: Digest::random(),
-                    from: commander,
-                    sheet: sheet.clone(),
-                    remarks: vec![text.clone()],
-                    ..Mail::default()
-                };
-                entries.extend([Entry::Announced(text), owed(commander, Letter::Answer { is_empty: false })]);
-                private.mail = Some(mail);
-            }
-            self.commit(now, entries, private)?;
+    /// Reads orders, stores the good lines and sends the messages.
+    pub fn submit(&mut self, commander: Id, lines: &[Line], hand: Hand, now: Timestamp) -> Result<Reading> {
+        let (state, reason) =
+            (&self.state, if let Hand::Umpire { reason } = hand { Some(stated(reason)?) } else { None });
+        if state.open_round()?.is_locked && reason.is_none() {
+            let cause = "this turn is being played again with the dice that it had, so its orders are closed";
+            return Err(Error::new(
+                cause,
+                "The umpire can restate them with `galloper umpire orders`, giving a reason.",
+            ));
         }
-        Ok((view, sheet))
+        let (reading, (orders, messages)) = (self.check(commander, lines)?, sorted(state, lines));
+        let posted = post_messages(state, commander, &messages);
+        let mut mail = Mail { id: Digest::random(), from: commander, messages: posted.texts, ..Mail::default() };
+        let mut entries: Vec<Entry> = posted.entries.into_iter().map(Entry::Post).collect();
+        if !reading.sheet.is_blank() {
+            entries.push(Entry::Submitted(Arc::new(submission(state, commander, &orders, &reading.sheet))));
+            let has_mail = state.player(commander).address.is_some();
+            if reason.is_some() || (has_mail && matches!(hand, Hand::Keyboard)) {
+                let text = format!("The umpire entered orders on behalf of {}.", state.name_of(commander));
+                let text = with_reason(&text, reason.as_deref());
+                (mail.sheet, mail.remarks) = (reading.sheet.clone(), vec![text.clone()]);
+                entries.push(Entry::Announced(text));
+                entries.extend(has_mail.then(|| owed(commander, Letter::Answer { is_empty: false })));
+            }
+        }
+        if !entries.is_empty() {
+            let mail = Some(mail).filter(|mail| !mail.messages.is_empty() || !mail.remarks.is_empty());
+            self.commit(now, entries, Private { mail, ..Private::default() })?;
+        }
+        Ok(Reading { remarks: posted.remarks, ..reading })
     }
 }
 
-pub(super) fn submission(round: u32, commander: Id, lines: &[Line], sheet: &Sheet) -> Submission {
+pub(super) fn submission(state: &State, commander: Id, lines: &[Line], sheet: &Sheet) -> Submission {
     let is_read =
         |(number, line): &&Line| !line.trim().is_empty() && sheet.faults.iter().all(|fault| fault.line != *number);
     Submission {
-        round,
+        round: state.round.as_ref().map_or(0, |round| round.opening.round),
         commander,
         text: lines.iter().filter(is_read).map(|(_, line)| line.trim()).collect::<Vec<_>>().join("\n"),
         orders: sheet.orders.iter().map(|(unit, orders)| (*unit, Arc::new(orders.clone()))).collect(),

@@ -89,6 +89,15 @@ impl Grid {
         if self.lattice == Lattice::Hexes { "hex" } else { "square" }
     }
 
+    /// A length in words: inches, or on a board whole cells.
+    pub fn span(&self, length: Length) -> String {
+        if self.is_board() {
+            crate::words::count(length / Self::CELL, self.noun())
+        } else {
+            format!("{}\"", super::Inches(length))
+        }
+    }
+
     pub fn bounds(&self) -> Bounds {
         Bounds { min: Point::default(), max: Point::new(self.width, self.depth) }
     }

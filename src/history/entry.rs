@@ -11,9 +11,11 @@ use crate::dice::Digest;
 use crate::id::Id;
 use crate::orders::{Orders, Sheet, Signal};
 use crate::post::Pace;
+use crate::rules::{Act, Battle};
 use crate::scenario::Scenario;
 use crate::store::chain;
 use crate::view::Event;
+use crate::words::count;
 
 pub type Commit = chain::Commit<Entry, Private>;
 
@@ -22,12 +24,20 @@ pub type Commit = chain::Commit<Entry, Private>;
 pub enum Entry {
     Started(Arc<Start>),
     Opened(Opening),
-    Submitted(Submission),
+    Submitted(Arc<Submission>),
     Resolved(Arc<Resolution>),
     /// The game ends between rounds.
     Closed {
         events: Vec<Event>,
     },
+    Ruled(Arc<Ruling>),
+    /// That round, and all that followed, is void. It stands open again, with its orders and its dice.
+    RolledBack {
+        round: u32,
+        reason: String,
+    },
+    /// The secrets of the rounds that were played under fog.
+    Revealed(Vec<(u32, Digest)>),
     /// Something for the next report to say.
     Announced(String),
     Post(Postal),
@@ -74,6 +84,15 @@ pub enum Postal {
         round_seen: Option<u32>,
     },
     Resumed,
+    /// Whether a turn's mail waits for the umpire's approval.
+    Vetting(bool),
+    Approved,
+    /// The messages for `to` in the private part come with the report of turn `due`.
+    Dispatched {
+        from: Id,
+        to: Id,
+        due: u32,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -83,6 +102,10 @@ pub enum Letter {
     Report,
     /// The same again, on request.
     Copy,
+    /// The same again, after a ruling.
+    Correction,
+    /// The export and the replay, when all is over.
+    Archive,
     /// The first briefing, for someone who joins late.
     Briefing,
     /// To the mail in this commit's private part.
@@ -148,6 +171,39 @@ pub struct Resolution {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub forced: bool,
     pub events: Vec<Event>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ruling {
+    pub act: Act,
+    /// Why; or, for a narration, the words.
+    pub reason: String,
+    pub revision: u32,
+    /// The commanders who hear of it.
+    pub told: Vec<Id>,
+    pub events: Vec<Event>,
+}
+
+impl Ruling {
+    /// As it is announced. It never says where a unit went, since some of those who are told may not see that.
+    pub fn words(&self, battle: &Battle) -> String {
+        let amount =
+            |unit: &Id, losses: u32| count(losses, battle.unit(*unit).map_or("figure", |unit| unit.base.wound.noun()));
+        let deed = match &self.act {
+            Act::Narrate => return format!("From the umpire: {}", self.reason),
+            Act::Move { unit, .. } => format!("moved {unit}"),
+            Act::Damage { unit, losses } => format!("took {} from {unit}", amount(unit, *losses)),
+            Act::Restore { unit, .. } => format!("restored {unit}"),
+            Act::Add(profile) => format!("added {}", profile.id),
+            Act::Remove { unit } => format!("removed {unit}"),
+            Act::End { .. } => "ended the battle".to_owned(),
+        };
+        with_reason(&format!("The umpire {deed}."), Some(&self.reason))
+    }
+}
+
+pub fn with_reason(text: &str, reason: Option<&str>) -> String {
+    reason.map_or(text.to_owned(), |reason| format!("{text} Reason: {reason}"))
 }
 
 /// The part of a commit that an export leaves out.

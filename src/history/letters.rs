@@ -6,7 +6,8 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 
 use super::entry::{Commit, Letter, Postal};
-use super::state::{Round, State};
+use super::round::Round;
+use super::state::State;
 use crate::dice::Digest;
 use crate::id::Id;
 use crate::post::Pace;
@@ -23,6 +24,10 @@ pub struct Correspondence {
     pub pause: Option<String>,
     /// The highest round that any player has been seen to hold a key for.
     pub round_seen: u32,
+    /// Whether each turn's mail waits for the umpire's approval.
+    pub is_vetted: bool,
+    /// The first commit whose mail is waiting for it.
+    pub unapproved: Option<usize>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -72,15 +77,18 @@ impl State {
         }
     }
 
-    pub(super) fn enter_postal(&mut self, postal: &Postal, time: Timestamp) -> Option<()> {
-        let post = &mut self.post;
+    pub(super) fn enter_postal(&mut self, postal: &Postal, commit: &Commit) -> Option<()> {
+        let (post, time) = (&mut self.post, commit.time);
         match postal {
             Postal::Paced(pace) => post.pace = Some(pace.clone()),
             Postal::Seated { commander } => {
                 let player = post.players.entry(*commander).or_default();
                 *player = Player { tenure: player.tenure + 1, address: player.address.take(), ..Player::default() };
                 if let Some(round) = self.round.as_mut().filter(|round| !round.opening.owing.contains(commander)) {
-                    round.opening.owing.extend(self.battle.owing().into_iter().filter(|owing| owing == commander));
+                    round
+                        .opening
+                        .owing
+                        .extend(self.course.battle.owing().into_iter().filter(|owing| owing == commander));
                 }
                 // What was owed to the last holder of the seat is not for the next.
                 post.letters
@@ -119,6 +127,20 @@ impl State {
                 post.round_seen = post.round_seen.max(round_seen.unwrap_or(0));
             }
             Postal::Resumed => post.pause = None,
+            Postal::Vetting(is_on) => (post.is_vetted, post.unapproved) = (*is_on, post.unapproved.filter(|_| *is_on)),
+            Postal::Approved => post.unapproved = None,
+            Postal::Dispatched { from, to, due } => {
+                let texts =
+                    commit.private.iter().filter_map(|private| private.mail.as_ref()).flat_map(|mail| &mail.messages);
+                for (_, text) in texts.filter(|(reader, _)| reader == to) {
+                    let (names, turn) = ([from, to].map(|id| self.name_of(*id)), self.battle.turn_in_hand());
+                    let text = format!("{} to {}, written before turn {turn}: \"{text}\"", names[0], names[1]);
+                    match *due < turn {
+                        true => self.notices.announce(text, Some(vec![*to])),
+                        false => self.notices.dispatch(text, *to, *due),
+                    }
+                }
+            }
         }
         Some(())
     }
@@ -130,6 +152,12 @@ impl State {
     /// The commanders who get mail.
     pub fn correspondents(&self) -> impl Iterator<Item = Id> {
         self.post.players.iter().filter(|(_, player)| player.address.is_some()).map(|(id, _)| *id)
+    }
+
+    /// The letters that can go now, each with its number.
+    pub fn unsent(&self) -> impl Iterator<Item = (u32, &Owing)> {
+        let is_free = |owing: &Owing| self.post.unapproved.is_none_or(|commit| owing.commit < commit);
+        (0..).zip(&self.post.letters).filter(move |(_, owing)| owing.settled.is_none() && is_free(owing))
     }
 
     /// The letters of the open round.

@@ -1,10 +1,19 @@
 //! The log's entries, and their fold into the state of a game.
 
+mod course;
 mod entry;
 mod letters;
+mod notices;
+mod round;
 mod state;
+mod veil;
 mod viewing;
 
-pub use entry::{Commit, Entry, Letter, Mail, Opening, Postal, Private, Resolution, Start, Submission};
+pub use course::{Beat, Course, Played, Stage};
+pub use entry::{
+    Commit, Entry, Letter, Mail, Opening, Postal, Private, Resolution, Ruling, Start, Submission, with_reason,
+};
 pub use letters::{Correspondence, Owing, Player};
-pub use state::{Desk, Round, State};
+pub use round::{Desk, Round};
+pub use state::State;
+pub use viewing::{Eye, Scene};

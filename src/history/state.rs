@@ -1,36 +1,41 @@
 //! A game's state: a fold of its log.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::entry::{Commit, Entry, Opening, Resolution, Start, Submission};
+use super::course::{Beat, Course, Played, Stage};
+use super::entry::{Commit, Entry, Opening, Resolution, Ruling, Start, with_reason};
 use super::letters::Correspondence;
+use super::notices::Notices;
+use super::round::Round;
 use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::id::Id;
 use crate::orders::Signal;
-use crate::rules::Battle;
-use crate::scenario::{Commander, Scenario};
+use crate::rules::Act;
+use crate::scenario::Commander;
 use crate::store::chain::damage;
 use crate::words::listed;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct State {
-    pub start: Arc<Start>,
-    pub battle: Battle,
+    pub course: Course,
+    /// What brought the course about, leaving out whatever was rolled back.
+    pub timeline: Vec<Beat>,
     /// The open call for orders.
     pub round: Option<Round>,
     /// The highest round there has been.
     pub last_round: u32,
-    /// The rounds of the latest turn, each with its commitment.
-    pub latest: Vec<(Digest, Arc<Resolution>)>,
-    /// What the latest report must announce.
-    pub notices: Vec<String>,
-    /// What has been announced since, for the next report.
-    pub(super) announced: Vec<String>,
-    revision: u32,
+    /// The rounds, void or not, that were played under fog and whose secrets are still kept.
+    pub sealed: BTreeMap<u32, Opening>,
+    pub revealed: BTreeMap<u32, Digest>,
+    /// For each report, the commit of its latest edition.
+    pub editions: BTreeMap<Stage, usize>,
+    pub(super) notices: Notices,
+    /// That of the rules which settled the latest round.
+    pub revision: u32,
     pub post: Correspondence,
     /// How many commits have been applied.
     pub commits: usize,
@@ -38,183 +43,190 @@ pub struct State {
     pub receipt: Digest,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Round {
-    pub opening: Opening,
-    pub desks: BTreeMap<Id, Desk>,
-    pub opened: Timestamp,
-    pub extended: Option<Timestamp>,
-}
+impl std::ops::Deref for State {
+    type Target = Course;
 
-/// What one commander has sent in the open round.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Desk {
-    has_answered: bool,
-    pub signal: Option<Signal>,
-    /// Present while a line is unread: the units that still need theirs sent again.
-    pub unread: Option<BTreeSet<Id>>,
-    /// Whether the umpire has been told of that line.
-    pub is_referred: bool,
-    /// When the last submission was stored, and when the latest was written.
-    pub heard: Option<Timestamp>,
-    pub written: Option<Timestamp>,
-    /// When each unit's orders were written.
-    pub ordered: BTreeMap<Id, Timestamp>,
-}
-
-impl Desk {
-    pub fn is_in(&self) -> bool {
-        self.has_answered && self.unread.is_none()
-    }
-
-    fn take(&mut self, submission: &Submission, time: Timestamp) {
-        let written = submission.written.unwrap_or(time);
-        (self.heard, self.written) = (Some(time), self.written.max(Some(written)));
-        self.ordered.extend(submission.orders.keys().map(|&unit| (unit, written)));
-        self.is_referred &= submission.unread.is_none();
-        let is_ready = submission.signal == Some(Signal::Ready) && submission.unread.is_none();
-        let has_orders = !submission.orders.is_empty();
-        self.has_answered |= has_orders || is_ready;
-        // `ready` covers only what its writer has seen read back, and new orders take an earlier `ready` back.
-        self.signal = match submission.signal {
-            _ if is_ready => Some(Signal::Ready),
-            Some(Signal::Wait) => Some(Signal::Wait),
-            _ => self.signal.filter(|&signal| signal == Signal::Wait && submission.signal.is_none()),
-        };
-        let mut left = self.unread.take().filter(|_| !is_ready);
-        left.iter_mut().for_each(|units| units.retain(|unit| !submission.orders.contains_key(unit)));
-        self.unread = left.filter(|units| !units.is_empty() || !has_orders);
-        if let Some(units) = &submission.unread {
-            self.unread.get_or_insert_default().extend(units);
-        }
-    }
-}
-
-impl Round {
-    pub fn desk(&self, commander: Id) -> Desk {
-        self.desks.get(&commander).cloned().unwrap_or_default()
-    }
-
-    /// Those who owe orders and are not in.
-    pub fn missing(&self) -> Vec<Id> {
-        self.opening.owing.iter().copied().filter(|&commander| !self.desk(commander).is_in()).collect()
-    }
-
-    /// Those who have asked for the turn not to run early.
-    pub fn waiting(&self) -> Vec<Id> {
-        self.desks.iter().filter(|(_, desk)| desk.signal == Some(Signal::Wait)).map(|(id, _)| *id).collect()
+    fn deref(&self) -> &Course {
+        &self.course
     }
 }
 
 impl State {
     /// Folds a log. An error comes with the number of the commit at fault, from 0.
     pub fn fold(commits: &[Commit]) -> Result<Self, (usize, Error)> {
-        Self::fold_until(commits, |_| false)
-    }
-
-    /// Folds a log up to the first commit after which `is_wanted`, or else to its end.
-    pub fn fold_until(commits: &[Commit], mut is_wanted: impl FnMut(&Self) -> bool) -> Result<Self, (usize, Error)> {
-        let Some(Entry::Started(start)) = commits.first().and_then(|commit| commit.entries.first()) else {
-            return Err((0, damage("the log does not begin with the start of a game")));
-        };
-        let mut state = Self::new(start.clone());
+        let mut state = Self::before(commits).map_err(|error| (0, error))?;
         for (number, commit) in commits.iter().enumerate() {
             state.apply(commit).map_err(|error| (number, error))?;
-            if is_wanted(&state) {
-                break;
-            }
         }
         Ok(state)
     }
 
-    fn new(start: Arc<Start>) -> Self {
+    /// The state that the first of these commits is applied to.
+    pub fn before(commits: &[Commit]) -> Result<Self> {
+        match commits.first().and_then(|commit| commit.entries.first()) {
+            Some(Entry::Started(start)) => Ok(Self::new(start)),
+            _ => Err(damage("the log does not begin with the start of a game")),
+        }
+    }
+
+    fn new(start: &Arc<Start>) -> Self {
         Self {
-            battle: Battle::new(&start.scenario),
+            course: Course::new(start),
+            timeline: Vec::new(),
             round: None,
             last_round: 0,
-            latest: Vec::new(),
-            notices: Vec::new(),
-            announced: Vec::new(),
+            sealed: BTreeMap::new(),
+            revealed: BTreeMap::new(),
+            editions: BTreeMap::new(),
+            notices: Notices::default(),
             revision: start.revision,
             post: Correspondence::default(),
             commits: 0,
             receipt: Digest::default(),
-            start,
         }
     }
 
     pub fn apply(&mut self, commit: &Commit) -> Result<()> {
+        self.apply_watched(commit, |_, _| Ok(()))
+    }
+
+    /// The same, showing `watch` each entry with the state that it meets.
+    pub fn apply_watched(&mut self, commit: &Commit, mut watch: impl FnMut(&Self, &Entry) -> Result<()>) -> Result<()> {
         self.take_private(commit);
         for entry in &commit.entries {
-            self.enter(entry, commit.time)
+            watch(self, entry)?;
+            self.enter(entry, commit)
                 .ok_or_else(|| damage("this line records something that cannot follow from those before"))?;
+            if !matches!(entry, Entry::Submitted(_) | Entry::Announced(_) | Entry::Post(_)) {
+                self.editions.split_off(&self.stage());
+                self.editions.insert(self.stage(), self.commits);
+            }
         }
         (self.receipt, self.commits) = (commit.hash, self.commits + 1);
         Ok(())
     }
 
-    fn enter(&mut self, entry: &Entry, time: Timestamp) -> Option<()> {
+    /// The state as it would be after these entries.
+    pub fn after(&self, entries: &[Entry], time: Timestamp) -> Result<Self> {
+        let mut state = self.clone();
+        state.apply(&Commit { hash: self.receipt, time, entries: entries.to_vec(), private: None })?;
+        Ok(state)
+    }
+
+    fn enter(&mut self, entry: &Entry, commit: &Commit) -> Option<()> {
         match entry {
-            Entry::Started(start) if self.last_round == 0 => {
-                start.events.iter().try_for_each(|event| self.battle.apply(event))
-            }
-            Entry::Opened(opening) if opening.round > self.last_round => {
+            Entry::Started(start) if self.timeline.is_empty() => self.beat(Beat::Started(start.clone())),
+            Entry::Opened(opening) if opening.round > self.last_round && self.battle.outcome.is_none() => {
                 self.last_round = opening.round;
-                self.round =
-                    Some(Round { opening: opening.clone(), desks: BTreeMap::new(), opened: time, extended: None });
+                let (opening, desks) = (opening.clone(), BTreeMap::new());
+                self.round = Some(Round { opening, desks, opened: commit.time, extended: None, is_locked: false });
                 Some(())
             }
             Entry::Started(_) | Entry::Opened(_) => None,
             Entry::Submitted(submission) => {
                 let round = self.round.as_mut().filter(|round| round.opening.round == submission.round)?;
-                round.desks.entry(submission.commander).or_default().take(submission, time);
-                submission.orders.iter().try_for_each(|(unit, orders)| self.battle.order(*unit, orders.clone()))
+                round.desks.entry(submission.commander).or_default().take(submission, commit.time);
+                self.beat(Beat::Ordered(submission.clone()))
             }
             Entry::Resolved(resolution) => self.resolve(resolution),
             Entry::Closed { events } => {
                 self.round.take()?;
-                self.notices = std::mem::take(&mut self.announced);
-                events.iter().try_for_each(|event| self.battle.apply(event))
+                self.notices.turn_page(u32::MAX);
+                self.beat(Beat::Closed(events.clone()))
             }
+            Entry::Ruled(ruling) => self.take_ruling(ruling),
+            Entry::RolledBack { round, reason } => self.roll_back(*round, reason),
+            Entry::Revealed(secrets) => secrets.iter().try_for_each(|&(round, secret)| {
+                self.revealed.insert(round, secret);
+                self.sealed.remove(&round).map(drop)
+            }),
             Entry::Announced(text) => {
-                self.announced.extend((!self.announced.contains(text)).then(|| text.clone()));
+                self.notices.announce(text.clone(), None);
                 Some(())
             }
-            Entry::Post(postal) => self.enter_postal(postal, time),
+            Entry::Post(postal) => self.enter_postal(postal, commit),
         }
+    }
+
+    fn beat(&mut self, beat: Beat) -> Option<()> {
+        self.course.advance(&beat)?;
+        self.timeline.push(beat);
+        Some(())
     }
 
     fn resolve(&mut self, resolution: &Arc<Resolution>) -> Option<()> {
         let round = self.round.take().filter(|round| round.opening.round == resolution.round)?;
-        if !self.battle.midway {
-            self.latest.clear();
-        }
-        self.latest.push((round.opening.commitment, resolution.clone()));
-        self.notices = std::mem::take(&mut self.announced);
         let missing = listed(resolution.missing.iter().map(|&id| self.name_of(id)), "and");
-        match (resolution.forced, missing.is_empty()) {
-            (true, true) => self.notices.push("The umpire forced this turn before the deadline.".to_owned()),
-            (true, false) => self
-                .notices
-                .push(format!("The umpire forced this turn. Not in, so keeping standing orders: {missing}.")),
-            (false, false) => {
-                self.notices.push(format!("Not in by the deadline, so keeping standing orders: {missing}."))
+        let lateness = match (resolution.forced, missing.is_empty()) {
+            (true, true) => Some("The umpire forced this turn before the deadline.".to_owned()),
+            (true, false) => {
+                Some(format!("The umpire forced this turn. Not in, so keeping standing orders: {missing}."))
             }
-            (false, true) => {}
+            (false, false) => Some(format!("Not in by the deadline, so keeping standing orders: {missing}.")),
+            (false, true) => None,
+        };
+        let upgrade = (std::mem::replace(&mut self.revision, resolution.revision) != resolution.revision)
+            .then(|| format!("Galloper was upgraded: from this turn the rules are at revision {}.", self.revision));
+        lateness.into_iter().chain(upgrade).for_each(|text| self.notices.announce(text, None));
+        if resolution.secret.is_none() {
+            self.sealed.insert(resolution.round, round.opening.clone());
         }
-        if std::mem::replace(&mut self.revision, resolution.revision) != resolution.revision {
-            self.notices
-                .push(format!("Galloper was upgraded: from this turn the rules are at revision {}.", self.revision));
-        }
-        resolution.events.iter().try_for_each(|event| self.battle.apply(event))
+        self.post.unapproved = self.post.unapproved.or(self.post.is_vetted.then_some(self.commits));
+        self.beat(Beat::Played(Arc::new(Played { round, resolution: resolution.clone() })))?;
+        self.notices.turn_page(if self.battle.outcome.is_some() { u32::MAX } else { self.battle.turn });
+        Some(())
     }
 
-    pub fn scenario(&self) -> &Scenario {
-        &self.start.scenario
+    fn take_ruling(&mut self, ruling: &Arc<Ruling>) -> Option<()> {
+        if ruling.act != Act::Narrate {
+            // `ready` was said of a table that has changed.
+            let desks = self.round.as_mut()?.desks.iter_mut().filter(|(id, _)| ruling.told.contains(id));
+            desks.for_each(|(_, desk)| desk.signal = desk.signal.filter(|&signal| signal != Signal::Ready));
+        }
+        self.beat(Beat::Ruled(ruling.clone()))?;
+        self.notices.announce(ruling.words(&self.course.battle), Some(ruling.told.clone()));
+        self.round.take_if(|_| self.course.battle.outcome.is_some());
+        Some(())
     }
 
-    pub fn name_of(&self, commander: Id) -> &str {
-        self.scenario().commanders.iter().find(|known| known.id == commander).map_or("someone", |known| &known.name)
+    fn roll_back(&mut self, round: u32, reason: &str) -> Option<()> {
+        let (place, played) = self.played().find(|(_, played)| played.resolution.round == round)?;
+        self.round = Some(Round { is_locked: true, ..played.round.clone() });
+        self.course = self.course_until(place);
+        self.timeline.truncate(place);
+        self.notices.take_back();
+        let text = format!("The umpire rolled the game back to before turn {} was played.", self.battle.turn_in_hand());
+        self.notices.announce(with_reason(&text, Some(reason)), None);
+        Some(())
+    }
+
+    /// The rounds that stand, each with its place in the timeline.
+    pub fn played(&self) -> impl DoubleEndedIterator<Item = (usize, &Played)> {
+        let beats = self.timeline.iter().enumerate();
+        beats.filter_map(|(place, beat)| if let Beat::Played(played) = beat { Some((place, &**played)) } else { None })
+    }
+
+    /// The course as it stood before the beat at `place`.
+    pub fn course_until(&self, place: usize) -> Course {
+        let first = if let Some(Beat::Started(start)) = self.timeline.first() { start } else { &self.start };
+        let mut course = Course::new(first);
+        for beat in &self.timeline[..place] {
+            course.advance(beat);
+        }
+        course
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.battle.outcome.is_some()
+    }
+
+    pub fn title(&self) -> String {
+        self.battle.terms.title.clone()
+    }
+
+    /// The unit that a user named.
+    pub fn unit_named(&self, name: &str) -> Result<Id> {
+        Ok(self.battle.named(name)?.id)
     }
 
     /// The commander that a user named.

@@ -1,60 +1,221 @@
 //! The one door from the state to a player: takes the view from a seat.
 
+use std::collections::{BTreeSet, HashMap};
+
+use super::course::{Beat, Course};
 use super::state::State;
+use super::veil;
+use crate::dice::Digest;
 use crate::id::Id;
 use crate::post::moment;
 use crate::rules::Unit;
-use crate::view::{Call, Event, Known, Proof, View};
+use crate::view::{Activity, Call, Event, Known, Proof, Score, View};
 
-impl State {
-    /// What that commander knows. `None` is the umpire, who knows everything.
-    pub fn view(&self, commander: Option<Id>) -> View {
-        let (battle, scenario) = (&self.battle, self.scenario());
-        let commands = |unit: &Unit| commander.is_none_or(|commander| unit.commander == commander);
+/// Who is looking.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Eye {
+    Umpire,
+    Commander(Id),
+    /// All of a side's commanders together.
+    Side(Id),
+    /// Both sides at once, who are shown only what each of them knows.
+    Room,
+}
+
+/// One step of a turn, or a moment between turns.
+pub struct Scene<'a> {
+    pub course: &'a Course,
+    pub beat: &'a Beat,
+    /// The turn that it belongs to.
+    pub turn: u32,
+    pub events: &'a [Event],
+    /// Whether it is the last of its beat.
+    pub is_last: bool,
+    seen: BTreeSet<Id>,
+    before: HashMap<Id, crate::geometry::Pose>,
+}
+
+impl Scene<'_> {
+    /// The table after this step, with only this step's events.
+    pub fn view(&self, eye: Eye) -> View {
+        let mut view = self.course.picture(eye, &[(self.events, &self.seen)]);
+        for known in &mut view.units {
+            let has_moved = |event: &Event| matches!(event, Event::Moved(movement) if movement.unit == known.piece.id);
+            let start = self.before.get(&known.piece.id).filter(|_| view.events.iter().any(has_moved));
+            known.so_far.distance = start.map_or(0, |_| known.so_far.distance);
+            known.so_far.start = start.copied().unwrap_or(known.piece.pose);
+        }
+        (view.turn, view.midway) = (self.turn, false);
+        view
+    }
+}
+
+impl Course {
+    /// The table and what was seen of `events`, with nothing of the post.
+    fn picture(&self, eye: Eye, events: &[(&[Event], &BTreeSet<Id>)]) -> View {
+        let (battle, scenario) = (&self.battle, &self.start.scenario);
+        let seat =
+            scenario.commanders.iter().find(|seat| eye == Eye::Commander(seat.id) || eye == Eye::Side(seat.side));
+        let side = seat.map(|seat| seat.side);
+        // The fog lifts from the last report, but a replay shows a side's view to the end.
+        let is_veiled =
+            battle.has_fog && eye != Eye::Umpire && (battle.outcome.is_none() || matches!(eye, Eye::Side(_)));
+        let is_ours = |unit: &Unit| !is_veiled || Some(unit.side) == side;
+        let commands = |unit: &Unit| [Eye::Umpire, Eye::Commander(unit.commander), Eye::Side(unit.side)].contains(&eye);
+
+        let mut told = Vec::new();
+        for (events, seen) in events {
+            match is_veiled {
+                true => {
+                    veil::sift(events, (*seen).clone(), side, &|id| battle.unit(id).is_some_and(is_ours), &mut told)
+                }
+                false => told.extend_from_slice(events),
+            }
+        }
+        told.retain(|event| {
+            !event.betrays_orders() || event.unit().and_then(|id| battle.unit(id)).is_some_and(commands)
+        });
+
+        let mut glimpses: HashMap<Id, Activity> = HashMap::new();
+        for event in told.iter().filter(|_| is_veiled) {
+            if let Event::Moved(movement) = event {
+                let start = crate::geometry::Pose { at: movement.path[0], facing: movement.facing };
+                let so_far =
+                    glimpses.entry(movement.unit).or_insert(Activity { start, stirred: true, ..Activity::default() });
+                (so_far.distance, so_far.pace, so_far.charging) =
+                    (so_far.distance + movement.distance, movement.pace, movement.charging);
+            }
+        }
+        let blanked = |enemy: Option<Id>| {
+            enemy.map(
+                |id| if battle.unit(id).is_some_and(|unit| unit.is_seen || !is_veiled) { id } else { Id::default() },
+            )
+        };
         let known = |unit: &Unit| Known {
             piece: unit.piece.clone(),
             command: commands(unit).then(|| unit.command.clone()),
-            so_far: unit.now,
+            so_far: match is_ours(unit) {
+                true => Activity {
+                    checked_by: blanked(unit.now.checked_by),
+                    to_be_checked_by: blanked(unit.now.to_be_checked_by),
+                    ..unit.now
+                },
+                false => {
+                    glimpses.get(&unit.id).copied().unwrap_or(Activity { start: unit.pose, ..Activity::default() })
+                }
+            },
         };
-        let is_told = |event: &&Event| {
-            !event.betrays_orders() || event.unit().and_then(|id| battle.unit(id)).is_some_and(commands)
+        let ids = scenario.units.iter().map(|profile| profile.id).chain(battle.added.iter().copied());
+        let (present, hidden): (Vec<&Unit>, Vec<&Unit>) =
+            ids.filter_map(|id| battle.unit(id)).partition(|unit| is_ours(unit) || unit.is_seen);
+
+        let holders = match side {
+            _ if !is_veiled => battle.holders.clone(),
+            Some(side) => battle.beliefs[battle.terms.rank(side)].clone(),
+            None => battle.beliefs[0]
+                .iter()
+                .zip(&battle.beliefs[1])
+                .map(|(one, other)| one.filter(|_| one == other))
+                .collect(),
         };
+        // F5: points for losses would tell of what was not seen.
+        let believed = battle
+            .terms
+            .sides
+            .each_ref()
+            .map(|side| Score { objectives: battle.field.points_held(&holders, side.id), losses: 0 });
         View {
             game: self.start.game.clone(),
             terms: scenario.terms.clone(),
             field: scenario.field.clone(),
-            seat: scenario.commanders.iter().find(|seat| Some(seat.id) == commander).cloned(),
+            seat: seat.cloned(),
             turn: battle.turn,
             midway: battle.midway,
-            units: scenario.units.iter().filter_map(|profile| battle.unit(profile.id)).map(known).collect(),
+            units: present.into_iter().map(known).collect(),
+            is_veiled,
+            traces: hidden.into_iter().filter_map(|unit| unit.trace.clone()).collect(),
             contacts: battle.contacts.clone(),
-            holders: battle.holders.clone(),
-            score: battle.score,
+            score: if is_veiled { believed } else { battle.score },
+            holders,
             outcome: battle.outcome.clone(),
-            events: self
-                .latest
-                .iter()
-                .flat_map(|(_, resolution)| &resolution.events)
-                .filter(is_told)
-                .cloned()
-                .collect(),
-            notices: [&self.notices[..], &self.announced].concat(),
+            events: told,
+            notices: Vec::new(),
+            call: None,
+            proofs: Vec::new(),
+            is_seeded: self.start.seeded,
+            receipt: Digest::default(),
+        }
+    }
+
+    /// What that commander knows of the table, without the story of the turn.
+    pub fn table_for(&self, commander: Id) -> View {
+        if self.battle.has_fog {
+            self.view_from(Eye::Commander(commander))
+        } else {
+            self.picture(Eye::Commander(commander), &[])
+        }
+    }
+
+    /// The table as it stands, with the latest turn.
+    pub fn view_from(&self, eye: Eye) -> View {
+        let rounds: Vec<_> = self.latest.iter().map(|(played, seen)| (&played.resolution.events[..], seen)).collect();
+        self.picture(eye, &rounds)
+    }
+}
+
+impl State {
+    /// What that commander knows. `None` is the umpire, who knows everything.
+    pub fn view(&self, commander: Option<Id>) -> View {
+        let proofs = self.latest.iter().map(|(played, _)| {
+            let (round, commitment) = (played.resolution.round, played.round.opening.commitment);
+            Proof { round, commitment, secret: played.resolution.secret.or(self.revealed.get(&round).copied()) }
+        });
+        View {
+            notices: self.notices.read_by(commander),
             call: self.round.as_ref().map(|round| Call {
                 round: round.opening.round,
                 commitment: round.opening.commitment,
                 deadline: self.deadline().map(|deadline| moment(deadline, self.zone_of(commander))),
                 is_by_mail: self.post.pace.is_some(),
-                is_owed: commander.is_some_and(|commander| round.opening.owing.contains(&commander)),
+                is_owed: !round.is_locked
+                    && commander.is_some_and(|commander| round.opening.owing.contains(&commander)),
+                is_locked: round.is_locked,
             }),
-            proofs: (self.latest.iter())
-                .map(|(commitment, resolution)| Proof {
-                    round: resolution.round,
-                    commitment: *commitment,
-                    secret: resolution.secret,
-                })
-                .collect(),
-            is_seeded: self.start.seeded,
+            proofs: proofs.collect(),
             receipt: self.receipt,
+            ..self.view_from(commander.map_or(Eye::Umpire, Eye::Commander))
         }
+    }
+
+    /// Goes through the game as it now stands, from the beat numbered `first`. A round is shown a step at a time.
+    pub fn scenes<E>(&self, first: usize, mut watch: impl FnMut(&Scene) -> Result<(), E>) -> Result<(), E> {
+        let mut course = self.course_until(first);
+        for beat in &self.timeline[first..] {
+            let poses = |course: &Course| course.battle.units.iter().map(|unit| (unit.id, unit.pose)).collect();
+            let Beat::Played(played) = beat else {
+                course.advance(beat);
+                let (turn, seen) = (course.battle.turn + u32::from(course.battle.midway), course.battle.in_sight());
+                watch(&Scene {
+                    course: &course,
+                    beat,
+                    turn,
+                    events: &[],
+                    is_last: true,
+                    seen,
+                    before: HashMap::new(),
+                })?;
+                continue;
+            };
+            let turn = course.battle.turn_in_hand();
+            let mut steps = played.resolution.events.chunk_by(|_, next| !matches!(next, Event::Phase(_))).peekable();
+            while let Some(events) = steps.next() {
+                let (seen, before) = (course.battle.in_sight(), poses(&course));
+                for event in events {
+                    course.battle.apply(event);
+                }
+                watch(&Scene { course: &course, beat, turn, events, is_last: steps.peek().is_none(), seen, before })?;
+            }
+        }
+        Ok(())
     }
 }

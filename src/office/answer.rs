@@ -4,10 +4,10 @@ use jiff::{SignedDuration, Timestamp, ToSpan};
 
 use super::intake::{Item, Writer};
 use super::reply::{MAX_LINES, Reply};
-use super::requests::{Request, addressees};
+use super::requests::Request;
 use super::{Office, letters};
 use crate::error::{Result, Slip};
-use crate::game::{Delivery, Game};
+use crate::game::{Delivery, Game, MAX_MESSAGES, Message, post_messages};
 use crate::history::{Letter, Mail, Postal, State};
 use crate::id::Id;
 use crate::orders::{Line, MAX_MEGABYTES, Signal};
@@ -19,7 +19,6 @@ use crate::words::{count, listed};
 const DAILY_ANSWERS: usize = 40;
 const DAILY_EMPTY_ANSWERS: usize = 3;
 const MAX_DAYS_AWAY: i64 = 60;
-const MAX_MESSAGES: usize = 20;
 
 struct Answering<'a> {
     state: &'a State,
@@ -56,7 +55,8 @@ impl Office<'_> {
         let mail = Mail { id: incoming.id, from, message_id: incoming.message_id.clone(), ..Mail::default() };
         let delivery = Delivery { written: item.written, ..Delivery::default() };
         let mut work = Answering { state: &state, now, mail, delivery, for_umpire: Vec::new() };
-        let is_open = state.round.as_ref().is_some_and(|round| Some(round.opening.round) == writer.round);
+        let is_open =
+            state.round.as_ref().is_some_and(|round| Some(round.opening.round) == writer.round && !round.is_locked);
         let has_orders = !lines.is_empty() || !reply.stranded.is_empty();
         let unreadable = content.map(|content| content.unreadable).unwrap_or_default();
         let is_empty = !has_orders && reply.requests.is_empty() && unreadable.is_empty();
@@ -71,7 +71,8 @@ impl Office<'_> {
             } else if has_orders {
                 work.say(match &state.round {
                     None => "The game is over, so your orders were not read.",
-                    Some(_) if is_open => "You have resigned, so your orders were not read. The umpire can give you the command back.",
+                    Some(round) if round.is_locked => "The umpire is playing a turn again with the orders that it had, so yours were not read. Send them again when its report comes.",
+Some(_) if is_open => "You have resigned, so your orders were not read. The umpire can give you the command back.",
                     Some(_) => "You answered the mail of an earlier round, which is closed, so your orders were not read. If they are for the round that is open now, send them again in reply to this mail.",
                 });
             }
@@ -172,7 +173,11 @@ impl<'a> Answering<'a> {
                 }
                 Err(error) => self.say(format!("{}. {}", error.cause, error.remedy)),
             },
-            Request::Message(to, text) => self.pass_on(to, text),
+            Request::Message(message) if message.is_for_umpire() && !message.text.is_empty() => {
+                self.for_umpire.push(format!("writes: {}", message.text));
+                self.say("Your message has been passed to the umpire.");
+            }
+            Request::Message(message) => self.pass_on(message),
             _ if !is_open => self.say("To resign or say that you are away, answer a mail of the open round."),
             Request::Back => {
                 self.say("Welcome back. Deadlines are as usual again.");
@@ -213,37 +218,16 @@ impl<'a> Answering<'a> {
         }
     }
 
-    fn pass_on(&mut self, to: &str, text: &str) {
-        let (from, state) = (self.mail.from, self.state);
-        let others: Vec<Id> = addressees(state.scenario(), to).into_iter().filter(|&other| other != from).collect();
-        if text.is_empty() {
-            self.say("No message was sent: write it on the same line, after the colon.");
-        } else if ["umpire", "the umpire"].contains(&to.to_lowercase().as_str()) {
-            self.for_umpire.push(format!("writes: {text}"));
-            self.say("Your message has been passed to the umpire.");
-        } else if others.is_empty() {
-            let names = state
-                .scenario()
-                .commanders
-                .iter()
-                .map(|commander| commander.id.to_string())
-                .filter(|id| id != from.as_str());
-            self.say(format!(
-                "There is nobody called \"{to}\", so that message was not sent. Write to {}.",
-                listed(names.chain(["umpire".to_owned()]), "or")
-            ));
-        }
-        for other in others.into_iter().filter(|_| !text.is_empty()) {
-            let (name, text): (_, String) = (state.name_of(other), text.chars().take(2000).collect());
-            if state.player(other).address.is_none() {
-                self.for_umpire.push(format!("writes to {name}, who has no address: {text}"));
-                self.say(format!("{name} gets no mail, so your message went to the umpire to pass on."));
-                continue;
-            }
-            self.say(format!("Sent to {name}: \"{text}\""));
-            self.mail.messages.push((other, text));
-            if !self.delivery.letters.contains(&(other, Letter::Message { from })) {
-                self.delivery.letters.push((other, Letter::Message { from }));
+    fn pass_on(&mut self, message: &Message) {
+        let posted = post_messages(self.state, self.mail.from, [message]);
+        self.mail.remarks.extend(posted.remarks);
+        self.mail.messages.extend(posted.texts);
+        for entry in posted.entries {
+            match entry {
+                Postal::Owed { to, letter } if self.delivery.letters.contains(&(to, letter.clone())) => {}
+                Postal::Owed { to, letter } => self.delivery.letters.push((to, letter)),
+                _ if self.delivery.changes.contains(&entry) => {}
+                _ => self.delivery.changes.push(entry),
             }
         }
     }

@@ -30,7 +30,7 @@ impl Office<'_> {
         let record = Record::read(self.home, name)?;
         let state = &record.state;
         let (mut refused, mut drawn) = (BTreeSet::new(), (String::new(), Vec::new()));
-        for (letter, owing) in (0..).zip(&state.post.letters).filter(|(_, owing)| owing.settled.is_none()) {
+        for (letter, owing) in state.unsent() {
             let now = (self.clock)();
             let is_wanted = state
                 .round

@@ -164,7 +164,13 @@ impl Office<'_> {
     }
 
     /// Acts on a held mail as if it had come from that commander, for the open round.
-    pub fn accept(mut self, id: &str, game: Option<String>, commander: Option<String>) -> Result<Tally> {
+    pub fn accept(
+        mut self,
+        id: &str,
+        game: Option<String>,
+        commander: Option<String>,
+        reason: Option<&str>,
+    ) -> Result<Tally> {
         let held = self.one_held(id)?;
         let name = game.or(held.game).ok_or_else(|| Error::new("that mail names no game", "Say which with --game."))?;
         let raw = self.raw(Shelf::Held, &held.id)?;
@@ -174,7 +180,13 @@ impl Office<'_> {
         mail.id = mail.id.derive("accepted");
         let (item, _) = self.item(held.id, Some(&mail))?;
         self.change(&name, |office, game| {
-            game.state.open_round()?;
+            let round = game.state.open_round()?;
+            if round.is_locked {
+                return Err(Error::new(
+                    "this turn is being played again, so its orders are closed",
+                    "Restate them with `galloper umpire orders`.",
+                ));
+            }
             let keyed = mail.token().map(|token| holder_of(game, &token)).transpose()?.flatten();
             let commander = match commander {
                 Some(name) => Some(game.state.commander(&name)?.id),
@@ -183,7 +195,7 @@ impl Office<'_> {
             let commander = commander
                 .ok_or_else(|| Error::new("nothing in that mail shows whose it is", "Say whose with --as."))?;
             let text = format!("The umpire accepted a held mail as coming from {}.", game.state.name_of(commander));
-            game.note(text, (office.clock)())?;
+            game.note(&text, reason, (office.clock)())?;
             match office.answer(game, &mail, &item, Writer { commander, round: Some(game.state.last_round) })? {
                 Some(reason) => Err(Error::new(
                     format!("that mail cannot be read: {reason}"),

@@ -4,11 +4,11 @@ use jiff::Timestamp;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::error::{Error, Result};
-use crate::game::{Record, read_back};
-use crate::history::{Letter, Mail, Owing, State};
+use crate::game::{Record, read_back, replay, zipped};
+use crate::history::{Entry, Letter, Mail, Owing, State};
 use crate::id::Id;
 use crate::post::{Config, Outgoing, Token, html_to_text, moment};
-use crate::report::{Envelope, HELP, Note, Picture, Report, map};
+use crate::report::{Envelope, HELP, Note, Picture, Report, headline, map};
 use crate::rules;
 use crate::store::Secrets;
 use crate::view::View;
@@ -16,11 +16,25 @@ use crate::words::listed;
 
 /// Gmail clips HTML at about 102 kB.
 const MAX_HTML: usize = 80_000;
+/// Common servers refuse mail of more than 20 MB, and encoding adds a third.
+const MAX_ATTACHED: usize = 12 << 20;
+const ARCHIVE: [&str; 2] = [
+    "Two files go with this mail. Save the replay and open it in a browser: it shows every turn, \
+     as either side saw it, with all the orders and dice.",
+    "The other is the whole record. \"galloper audit FILE --mail FOLDER\" checks every die and result in it, and holds it \
+     against the mail that you were sent.",
+];
 const IN_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'@').remove(b'.').remove(b'-').remove(b'_').remove(b'/');
 
 pub fn token(record: &Record, secrets: &Secrets, commander: Id, round: u32) -> Token {
     let tenure = record.state.post.players.get(&commander).map_or(0, |player| player.tenure);
     Token::new(&record.dir.name, round, &format!("{commander}/{tenure}"), &secrets.keys)
+}
+
+/// The number that a letter shows. Under fog each reader's are counted apart, or the gaps would tell of others' mail.
+fn label_of(state: &State, number: u32) -> u32 {
+    let (earlier, later) = state.post.letters.split_at(number as usize);
+    if state.battle.has_fog { earlier.iter().filter(|owing| owing.to == later[0].to).count() as u32 } else { number }
 }
 
 /// A letter with its map still to be drawn.
@@ -34,9 +48,10 @@ pub struct Draft {
 }
 
 /// The text of a letter in each form that a client might quote, for telling it from what the player typed.
-pub fn as_quoted(record: &Record, config: &Config, reader: Id, number: u32) -> Vec<String> {
-    let owing = record.state.post.letters.get(number as usize).filter(|owing| owing.to == reader);
-    let draft = owing.and_then(|owing| write(record, config, number, owing.deadline).ok());
+pub fn as_quoted(record: &Record, config: &Config, reader: Id, label: u32) -> Vec<String> {
+    let mut theirs = (0..).zip(&record.state.post.letters).filter(|(_, owing)| owing.to == reader);
+    let owing = theirs.find(|(number, _)| label_of(&record.state, *number) == label);
+    let draft = owing.and_then(|(number, owing)| write(record, config, number, owing.deadline).ok());
     draft.map_or(Vec::new(), |Draft { mail, .. }| {
         mail.html.and_then(|html| html_to_text(&html)).into_iter().chain([mail.text]).collect()
     })
@@ -54,8 +69,7 @@ pub fn deadline_for(state: &State, owing: &Owing, now: Timestamp) -> Option<Time
 pub fn write(record: &Record, config: &Config, number: u32, deadline: Option<Timestamp>) -> Result<Draft> {
     let owing = &record.state.post.letters[number as usize];
     let (commit, reader) = (&record.commits[owing.commit], owing.to);
-    let state =
-        record.state_when(|state| state.commits > if owing.letter == Letter::Briefing { 0 } else { owing.commit })?;
+    let state = record.state_at(if owing.letter == Letter::Briefing { 0 } else { owing.commit })?;
     let mut view = state.view(Some(reader));
     if let Some(call) = &mut view.call {
         call.deadline = deadline.map(|deadline| moment(deadline, state.zone_of(Some(reader))));
@@ -63,7 +77,7 @@ pub fn write(record: &Record, config: &Config, number: u32, deadline: Option<Tim
     let token = token(record, &record.dir.secrets()?, reader, owing.round);
     let (address, key) = (utf8_percent_encode(config.address(), IN_URL), format!("[{token}]"));
     let envelope = Envelope {
-        marks: token.marks(number),
+        marks: token.marks(label_of(&record.state, number)),
         mailto: format!("mailto:{address}?subject={}", utf8_percent_encode(&key, IN_URL)),
     };
     let private = commit.private.as_ref().and_then(|private| private.mail.as_ref());
@@ -78,7 +92,7 @@ pub fn write(record: &Record, config: &Config, number: u32, deadline: Option<Tim
     let (turn, picture) = (view.turn + 1, Picture::Attached(Outgoing::MAP));
     let (mut mail, mut svg) = (Outgoing::default(), None);
     let (kind, topic, note) = match &owing.letter {
-        Letter::Report | Letter::Copy | Letter::Briefing => {
+        Letter::Report | Letter::Copy | Letter::Correction | Letter::Briefing => {
             if owing.letter == Letter::Briefing {
                 view.call = None;
             }
@@ -94,10 +108,29 @@ pub fn write(record: &Record, config: &Config, number: u32, deadline: Option<Tim
                 html = report.abridged().html(picture, Some(&envelope))?;
             }
             (mail.html, svg) = (Some(html), Some(drawing));
-            ("report", report.stage.to_lowercase().replace("briefing: ", "briefing, "), None)
+            let is_corrected =
+                commit.entries.iter().any(|entry| matches!(entry, Entry::Ruled(_) | Entry::RolledBack { .. }));
+            let stage = report.stage.to_lowercase().replace("briefing: ", "briefing, ");
+            ("report", if is_corrected && view.outcome.is_none() { stage + ", corrected" } else { stage }, None)
+        }
+        Letter::Archive => {
+            let (name, mut paragraphs) = (&record.dir.name, ARCHIVE.map(str::to_owned).to_vec());
+            paragraphs.insert(0, headline(&view));
+            mail.attachments = vec![
+                (format!("{name}-replay.html"), "text/html; charset=utf-8", replay(&state)?.into()),
+                (format!("{name}.jsonl"), "application/octet-stream", record.export(owing.commit + 1)?.into()),
+            ];
+            if mail.attachments.iter().map(|(_, _, bytes)| bytes.len()).sum::<usize>() > MAX_ATTACHED {
+                mail.attachments = vec![(format!("{name}.zip"), "application/zip", zipped(&mail.attachments)?)];
+            }
+            if mail.attachments.iter().any(|(_, _, bytes)| bytes.len() > MAX_ATTACHED) {
+                mail.attachments.clear();
+                paragraphs.push("They are too large to send by mail, so please ask the umpire for them.".to_owned());
+            }
+            ("archive", "the replay and the record".to_owned(), Some(Note::new(&view, paragraphs)))
         }
         Letter::Answer { .. } => {
-            let before = record.state_when(|state| state.commits >= owing.commit)?.view(Some(reader));
+            let before = record.state_at(owing.commit.saturating_sub(1))?.view(Some(reader));
             let (topic, note) = answer(&state, &before, &view, private()?)?;
             svg = note
                 .reading
@@ -146,7 +179,15 @@ pub fn write(record: &Record, config: &Config, number: u32, deadline: Option<Tim
         }
         mail.html = Some(html);
     }
-    let id_of = |number: usize, owing: &Owing| format!("galloper.{:.24}.{number}", record.commits[owing.commit].hash);
+    let id_of = |number: usize, owing: &Owing| {
+        // One commit can owe letters to several, and their labels may be the same.
+        let reader = if record.state.battle.has_fog {
+            format!(".{:.8}", crate::dice::Digest::of(owing.to.as_str()))
+        } else {
+            String::new()
+        };
+        format!("galloper.{:.24}.{}{reader}", record.commits[owing.commit].hash, label_of(&record.state, number as u32))
+    };
     let first = record.state.post.letters.iter().enumerate().find(|(_, earlier)| earlier.to == reader);
     mail.thread = first.filter(|(first, _)| *first != number as usize).map(|(number, owing)| id_of(number, owing));
     mail.id = id_of(number as usize, owing);

@@ -172,7 +172,7 @@ impl<'a> Office<'a> {
         let hint = Hint {
             stamp,
             due: schedule::next_due(state),
-            owes_mail: state.post.letters.iter().any(|owing| owing.settled.is_none()),
+            owes_mail: state.unsent().next().is_some(),
             in_play: (state.round.is_some() && !addresses.is_empty()).then(|| (record.commits[0].time, addresses)),
         };
         self.index.set(&format!("game/{}", record.dir.name), &hint);

@@ -8,7 +8,6 @@ use crate::game::Game;
 use crate::history::{Letter, Postal, Round, State};
 use crate::id::Id;
 use crate::orders::Signal;
-use crate::report::headline;
 
 /// How long a player has to take back an order after it has been read back, or to mend one before the umpire hears.
 const SECOND_THOUGHTS: SignedDuration = SignedDuration::from_hours(1);
@@ -19,7 +18,8 @@ fn after(time: Timestamp, wait: SignedDuration) -> Timestamp {
 
 /// When the open round will be resolved, if nothing else happens.
 pub fn runs_at(state: &State) -> Option<Timestamp> {
-    let (round, pace) = (state.round.as_ref()?, state.post.pace.as_ref().filter(|_| state.post.pause.is_none())?);
+    let round = state.round.as_ref().filter(|round| !round.is_locked && state.post.unapproved.is_none())?;
+    let (round, pace) = (round, state.post.pace.as_ref().filter(|_| state.post.pause.is_none())?);
     let letters = || state.letters_of(round);
     // Nobody is timed out of a round that they have not been told of.
     let is_untold = |commander: Id| {
@@ -39,7 +39,8 @@ pub fn runs_at(state: &State) -> Option<Timestamp> {
         if round.opening.owing.iter().all(|&commander| round.desk(commander).signal == Some(Signal::Ready)) {
             return Some(round.opened.min(heard));
         }
-        let mut read_backs = letters().filter(|owing| owing.letter == Letter::Answer { is_empty: false });
+        let mut read_backs =
+            letters().filter(|owing| matches!(owing.letter, Letter::Answer { is_empty: false } | Letter::Correction));
         Some(after(read_backs.try_fold(heard, |latest, owing| Some(latest.max(owing.settled?)))?, SECOND_THOUGHTS))
     });
     early.into_iter().chain(late).min()
@@ -70,7 +71,7 @@ fn unmended(round: &Round) -> Vec<(Id, Timestamp)> {
 }
 
 pub fn next_due(state: &State) -> Option<Timestamp> {
-    let round = state.round.as_ref().filter(|_| state.post.pace.is_some())?;
+    let round = state.round.as_ref().filter(|round| state.post.pace.is_some() && !round.is_locked)?;
     reminders(state, round).into_iter().chain(unmended(round)).map(|(_, time)| time).chain(runs_at(state)).min()
 }
 
@@ -117,7 +118,13 @@ impl Office<'_> {
             self.mailroom.tell(format!("silent/{name}/{number}/{commander}"), Some(&name), text, now)?;
         }
         game.run_round(false, now)?;
-        self.tally.resolved.push((name, headline(&game.state.view(None))));
+        if game.state.post.unapproved.is_some() {
+            let text = format!(
+                "Turn {turn} is resolved. Its reports wait for `galloper umpire approve {name}`; `galloper report {name}` shows it."
+            );
+            self.mailroom.tell(format!("unapproved/{name}/{number}"), Some(&name), text, now)?;
+        }
+        self.tally.resolved.push((name, game.headline()));
         game.write_reports().map(drop)
     }
 }

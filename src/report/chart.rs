@@ -91,6 +91,7 @@ pub fn chart(view: &View) -> String {
         }
     }
     view.field.objectives.iter().for_each(|objective| chart.put(objective.at, '*'));
+    view.traces.iter().for_each(|trace| chart.put(trace.piece.pose.at, '?'));
     view.pieces()
         .filter(|piece| piece.is_on_table())
         .flat_map(|piece| &piece.groups)
@@ -126,7 +127,11 @@ pub fn chart(view: &View) -> String {
     terrain.dedup_by_key(|feature| feature.kind);
     let key = terrain.iter().map(|feature| format!("{}\u{a0}{}", symbol(feature.kind), feature.kind.name()));
     let stragglers = view.pieces().any(|piece| !piece.groups.is_empty()).then(|| "!\u{a0}stragglers".to_owned());
-    let key: Vec<String> = key.chain(["*\u{a0}objective".to_owned()]).chain(stragglers).collect();
+    let key: Vec<String> = key
+        .chain(["*\u{a0}objective".to_owned()])
+        .chain(stragglers)
+        .chain((!view.traces.is_empty()).then(|| "?\u{a0}last\u{a0}seen".to_owned()))
+        .collect();
     lines.push(
         super::wrapped("    ", format!("{}. Letters are units, as listed below.", key.join(", ")))
             .replace('\u{a0}', " "),

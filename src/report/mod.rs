@@ -3,19 +3,24 @@
 mod chart;
 mod climbing;
 mod letter;
+mod luck;
 pub mod map;
 mod muster;
 mod narrative;
 mod page;
 mod phrases;
 mod readback;
+mod replay;
+mod story;
 mod summary;
 mod telling;
 mod wording;
 
 pub use letter::{Envelope, HELP, Note};
-pub use page::{Picture, Report, headline, position};
+pub use page::{Picture, Report, headline, position, stage};
 pub use readback::ReadBack;
+pub use replay::{Film, Shot};
+pub use story::{order_words, sentences, story_html, story_text};
 
 use crate::error::{Error, Result};
 

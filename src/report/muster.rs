@@ -2,10 +2,11 @@
 
 use super::chart::letters;
 use super::telling::Teller;
+use super::wording::enemy;
 use crate::id::Id;
 use crate::orders::Standing;
 use crate::scenario::{Kind, Wound};
-use crate::view::{Known, Mood, Outlook, Piece, Status};
+use crate::view::{Known, Mood, Outlook, Piece, Status, Trace};
 use crate::words::{capitalised, count};
 
 pub struct Roll {
@@ -45,6 +46,21 @@ impl Teller<'_> {
                 roll("The enemy".to_owned(), view.terms.enemy_of(side).id, &|_| true),
             ],
         };
+        let traces = view.traces.iter().map(|Trace { piece, turn }| {
+            let when = if *turn == 0 { "at the outset".to_owned() } else { format!("on turn {turn}") };
+            let facts =
+                vec![format!("Last seen {when} at {}, {}.", self.spot(piece.pose.at), piece.formation.phrase())];
+            Row {
+                id: piece.id,
+                letter: '?',
+                name: piece.name.clone(),
+                strength: self.strength(piece),
+                fitness: 0,
+                facts,
+            }
+        });
+        let rank = view.side().map_or(0, |side| 1 - view.terms.rank(side));
+        rolls.push(Roll { heading: "Out of sight".to_owned(), rank, rows: traces.collect() });
         rolls.retain(|roll| !roll.rows.is_empty());
         rolls
     }
@@ -118,7 +134,7 @@ impl Teller<'_> {
             .chain(groups)
             .chain(known.so_far.is_silenced.then(|| "loses its next shot".to_owned()))
             .chain((piece.lost > 0 && piece.base.wound == Wound::Figure).then(|| format!("{} lost", piece.lost)))
-            .chain(known.so_far.to_be_checked_by.map(|enemy| format!("must deploy and answer the fire of {enemy}")))
+            .chain(known.so_far.to_be_checked_by.map(|by| format!("must deploy and answer the fire of {}", enemy(by))))
             .collect();
         facts.extend((!state.is_empty()).then(|| capitalised(&state.join("; ")) + "."));
         if let Some(standing) = self.standing(known) {

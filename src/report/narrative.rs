@@ -11,6 +11,12 @@ pub struct Section {
     pub items: Vec<Item>,
 }
 
+impl Section {
+    fn taken(&mut self) -> Self {
+        Self { heading: self.heading.clone(), items: std::mem::take(&mut self.items) }
+    }
+}
+
 /// What one unit did in one step, or one fight.
 #[derive(Default)]
 pub struct Item {
@@ -48,12 +54,15 @@ impl Teller<'_> {
         let mut sections = vec![Section { heading: "Arrivals".to_owned(), items: Vec::new() }];
         // `if` orders are all chosen before anyone moves, but each is told with its own unit's move.
         let mut choices = std::collections::BTreeMap::new();
+        let mut sightings = [Section { heading: "Sightings".to_owned(), items: Vec::new() }];
         for event in &self.view.events {
             match event {
                 Event::Phase(phase) => {
                     self.flush(&mut sections, &mut choices);
+                    sections.push(sightings[0].taken());
                     sections.push(Section { heading: self.heading(*phase), items: Vec::new() });
                 }
+                Event::Sighted { .. } | Event::Vanished { .. } => self.add(&mut sightings, event),
                 Event::Countered { unit, .. } => drop(choices.insert(*unit, event)),
                 _ => {
                     let chosen = event.unit().and_then(|unit| choices.remove(&unit));
@@ -62,6 +71,7 @@ impl Teller<'_> {
             }
         }
         self.flush(&mut sections, &mut choices);
+        sections.extend(sightings);
         sections.retain(|section| !section.items.is_empty());
         sections
     }

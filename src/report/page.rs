@@ -83,7 +83,8 @@ impl Report {
             [view.terms.situation.as_str(), view.seat.as_ref().map_or("", |seat| &seat.briefing)].join("\n\n");
         let paragraphs = briefing.split("\n\n").map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
         let objectives = view.field.objectives.iter().zip(&view.holders).map(|(objective, holder)| {
-            let holder = holder.map_or("nobody".to_owned(), |side| teller.side(side));
+            let nobody = if view.is_veiled { "nobody that you can see" } else { "nobody" };
+            let holder = holder.map_or(nobody.to_owned(), |side| teller.side(side));
             format!(
                 "{} ({}): {}, held by {holder}.",
                 crate::words::capitalised(&objective.name),
@@ -157,6 +158,7 @@ pub fn due(view: &View) -> Option<String> {
     let call = view.call.as_ref()?;
     let what = format!("{} for turn {}", if view.midway { "Counter-moves" } else { "Orders" }, view.turn + 1);
     Some(match &call.deadline {
+        _ if call.is_locked => format!("The umpire is playing turn {} again, with the same orders.", view.turn + 1),
         _ if view.seat.is_some() && !call.is_owed => "You have no unit that can be ordered now.".to_owned(),
         Some(deadline) => format!("{what} are due by {deadline}."),
         None => format!("{what} are open."),
@@ -178,7 +180,10 @@ fn proofs(view: &View) -> Vec<(String, String)> {
     let mut proofs = Vec::new();
     for proof in &view.proofs {
         proofs.push((format!("Round {} dice were promised as", proof.round), proof.commitment.to_string()));
-        proofs.extend(proof.secret.map(|secret| ("and rolled from the secret".to_owned(), secret.to_string())));
+        let secret = proof
+            .secret
+            .map_or("kept until the battle ends, because of the fog".to_owned(), |secret| secret.to_string());
+        proofs.push(("and rolled from the secret".to_owned(), secret));
     }
     proofs.extend(
         view.call

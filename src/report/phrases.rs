@@ -160,6 +160,9 @@ impl Teller<'_> {
                 format!("Barred from the {} except by road, so stopping at its edge.", terrain.name())
             }
             Hindrance::Slowed(terrain) => format!("Slowed by the {}.", terrain.name()),
+            Hindrance::TargetGone if self.view.terms.fog => {
+                "The unit that it was making for is not in sight, so that step is dropped.".to_owned()
+            }
             Hindrance::TargetGone => {
                 "The unit that it was making for is not on the table, so that step is dropped.".to_owned()
             }

@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use super::luck::chance;
 use super::telling::Teller;
 use super::{rendered, wrapped};
 use crate::error::{Fault, Result};
@@ -221,7 +222,6 @@ impl Teller<'_> {
 }
 
 fn odds(shots: &[Shot]) -> String {
-    let chance = |needs: u8| f64::from(7 - needs.min(7)) / 6.0;
     let each = |shot: &Shot| chance(shot.needs) * shot.confirm.map_or(1.0, chance);
     let expected: f64 = shots.iter().map(|shot| each(shot) * f64::from(shot.dice)).sum();
     let none: f64 = shots.iter().map(|shot| (1.0 - each(shot)).powi(shot.dice as i32)).product();

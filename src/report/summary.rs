@@ -16,6 +16,7 @@ impl Teller<'_> {
         let mut news: Vec<(u32, String)> = view.events.iter().filter_map(|event| self.news(event)).collect();
         news.sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
         // One volley stands for all the turn's fire.
+        news.dedup_by_key(|(_, sentence)| sentence.clone());
         let mut volleys = 0;
         news.retain(|(weight, _)| {
             volleys += u32::from(*weight <= HEAVIEST_FIRE);
@@ -56,6 +57,10 @@ impl Teller<'_> {
                 let hits = Some(volleys.iter().map(|volley| volley.hits).sum::<u32>()).filter(|&hits| hits > 0)?;
                 (hits.min(HEAVIEST_FIRE), format!("{} scored {} on {}.", name(unit), count(hits, "hit"), name(target)))
             }
+            Event::Sighted { unit, at } if self.view.seat.is_some() => {
+                (57, format!("{} came into view at {}.", name(unit), self.place(*at)))
+            }
+            Event::FiredOn { unit, .. } => (56, format!("{} came under fire from an unseen enemy.", name(unit))),
             Event::Arrived { unit, .. } => (58, format!("{} came on.", name(unit))),
             Event::Climbed(Climb {
                 attempt: Attempt { unit, target: Some(target), deed: Deed::Melee, .. }, ..
@@ -88,6 +93,7 @@ impl Teller<'_> {
                 Some(start.relative(*movement.path.last()?).1)
             });
             let deed = match gains.reduce(|sum, gain| sum + gain) {
+                None if view.is_veiled && view.side() != Some(side.id) => "were not seen to move",
                 None => "held their ground",
                 Some(200..) => "advanced",
                 Some(..-199) => "fell back",
@@ -117,6 +123,10 @@ impl Teller<'_> {
         let (verb, none) = if wound == Wound::Figure { ("lost", "nobody") } else { ("took", "none") };
         let amount = |figures: u32| if figures == 0 { none.to_owned() } else { count(figures, wound.noun()) };
         match lost {
+            [0, 0] if self.view.is_veiled => "Nobody was seen to fall.".to_owned(),
+            [one, other] if self.view.is_veiled => {
+                format!("As far as could be seen, {first} {verb} {}, and {second} {}.", amount(one), amount(other))
+            }
             [0, 0] => "Nobody fell.".to_owned(),
             [one, other] => capitalised(&format!("{first} {verb} {}, and {second} {}.", amount(one), amount(other))),
         }
@@ -124,6 +134,7 @@ impl Teller<'_> {
 
     pub fn outcome(&self, outcome: &Outcome) -> String {
         let why = match outcome.broken[..] {
+            [] if outcome.is_ruled => "The umpire ended the battle".to_owned(),
             [] if outcome.conceded => capitalised(&format!(
                 "{} resigned",
                 self.side(self.view.terms.enemy_of(outcome.winner.unwrap_or_default()).id)
@@ -146,6 +157,7 @@ impl Teller<'_> {
             let mut parts: Vec<String> =
                 held.map(|(objective, _)| format!("{} for {}", objective.points, objective.name)).collect();
             parts.extend((score.losses > 0).then(|| format!("{} for enemy losses", score.losses)));
+            parts.extend(view.is_veiled.then(|| "as far as is known; losses count at the end".to_owned()));
             (side.name.clone(), score.total(), parts.join(", "))
         })
     }

@@ -23,7 +23,8 @@ impl<'a> Teller<'a> {
     }
 
     pub fn piece(&self, unit: Id) -> Option<&'a Piece> {
-        self.known(unit).map(|known| &known.piece)
+        let lost_from_sight = || self.view.traces.iter().map(|trace| &trace.piece).find(|piece| piece.id == unit);
+        self.known(unit).map(|known| &known.piece).or_else(lost_from_sight)
     }
 
     /// "15th Hussars (hus)": the name for the story, and the id that the map shows.
@@ -58,8 +59,7 @@ impl<'a> Teller<'a> {
     }
 
     pub fn length(&self, length: Length) -> String {
-        let grid = &self.view.field.grid;
-        if grid.is_board() { count(length / Grid::CELL, grid.noun()) } else { format!("{}\"", Inches(length)) }
+        self.view.field.grid.span(length)
     }
 
     /// A measured range, to a tenth of an inch.

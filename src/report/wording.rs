@@ -111,7 +111,27 @@ impl Teller<'_> {
             Event::Held { objective, side } => aside(self.held(*objective, *side)?, "R19"),
             Event::Began { .. } | Event::Phase(_) | Event::Progressed { .. } | Event::Carried { .. } => None,
             Event::Resting { .. } | Event::Parted { .. } | Event::Ended { .. } | Event::Over(_) => None,
+            Event::Looked | Event::Learned { .. } | Event::Joined(_) => None,
+            Event::Sighted { at, .. } => {
+                did(format!("{} at {}", self.seen("came into view", "was sighted"), self.place(*at)), "F1")
+            }
+            Event::Vanished { at, .. } => did(
+                format!(
+                    "{} at {}",
+                    self.seen("passed out of sight, and was last seen", "was lost to the enemy's sight, last seen"),
+                    self.place(*at)
+                ),
+                "F1",
+            ),
+            Event::FiredOn { from, .. } => {
+                did(format!("was fired on by an unseen enemy, somewhere to the {}", from.compass()), "F4")
+            }
         }
+    }
+
+    /// The wording for one side, or for the umpire.
+    fn seen(&self, by_us: &'static str, by_either: &'static str) -> &'static str {
+        if self.view.seat.is_some() { by_us } else { by_either }
     }
 
     pub fn held(&self, objective: usize, side: Option<Id>) -> Option<String> {
@@ -167,7 +187,7 @@ impl Teller<'_> {
             format!("{} on {whose}{unit}", count(hits, "hit"))
         };
         let result = if shot.struck.is_empty() {
-            "and struck nobody".to_owned()
+            if self.view.is_veiled { "and was seen to strike nobody" } else { "and struck nobody" }.to_owned()
         } else {
             format!("for {}", listed(shot.struck.iter().map(victim), "and"))
         };
@@ -220,6 +240,7 @@ impl Teller<'_> {
     fn tested(&self, unit: Id, trial: Trial, passed: bool) -> (String, String, &'static str) {
         match trial {
             Trial::LongRange { from } => {
+                let from = enemy(from);
                 let text = if passed {
                     format!("pressed on under long-range fire from {from}")
                 } else {
@@ -303,10 +324,16 @@ fn contacted(contact: &Contact) -> String {
     }
 }
 
+/// A view blanks the id of an enemy that cannot be seen.
+pub fn enemy(unit: Id) -> String {
+    if unit == Id::default() { "an unseen enemy".to_owned() } else { unit.to_string() }
+}
+
 pub fn removed(status: Status) -> &'static str {
     match status {
         Status::Captured => "was captured",
         Status::Fled => "fled the field",
+        Status::Withdrawn => "was taken off the table",
         _ => "was destroyed",
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::battle::Battle;
 use super::layout::Layout;
-use super::{examples, load};
+use super::{examples, fog, load};
 use crate::error::Result;
 use crate::id::Id;
 use crate::orders::{Fire, Line, Order, Roster, Sheet, Step, Target, Veto};
@@ -27,7 +27,8 @@ pub fn advise(view: &View) -> Result<Advice> {
         }
     };
     let units: Vec<Outlook> = view.units.iter().map(outlook).collect();
-    Ok(Advice { examples: examples::for_position(view, &units, &battle), units, guide: rules.guide() })
+    let guide = rules.guide().into_iter().chain(fog::guide(&view.terms, &view.field.grid)).collect();
+    Ok(Advice { examples: examples::for_position(view, &units, &battle), units, guide })
 }
 
 /// Reads a submission against what the commander knows, and against the rules.

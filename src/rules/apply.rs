@@ -6,7 +6,7 @@ use super::battle::{Battle, Unit};
 use crate::geometry::Pose;
 use crate::id::Id;
 use crate::orders::{Orders, Pace};
-use crate::view::{Activity, Attempt, Cause, Climb, Command, Deed, Event, Progress, Status, Trial};
+use crate::view::{Activity, Cause, Command, Event, Piece, Progress, Status, Trace, Trial};
 
 impl Battle {
     fn unit_mut(&mut self, id: Id) -> Option<&mut Unit> {
@@ -21,6 +21,10 @@ impl Battle {
 
     /// `None` if the event names something that does not exist, or takes more than there is.
     pub fn apply(&mut self, event: &Event) -> Option<()> {
+        if let Some((unit, target)) = event.shot() {
+            self.unit_mut(unit)?.now.has_fired = true;
+            self.unit_mut(target)?.now.fired_on = true;
+        }
         match event {
             Event::Began { second, .. } => {
                 self.midway = true;
@@ -78,15 +82,30 @@ impl Battle {
             Event::Silenced { unit } => self.unit_mut(*unit)?.now.is_silenced = true,
             Event::Recovered { unit, figures } => {
                 let piece = &mut self.unit_mut(*unit)?.piece;
-                (piece.lost, piece.present) = (piece.lost.checked_sub(*figures)?, piece.present + figures);
+                (piece.lost, piece.present) = (piece.lost.checked_sub(*figures)?, piece.present.checked_add(*figures)?);
             }
-            Event::Climbed(Climb { attempt: Attempt { deed: Deed::Shooting, target: Some(target), .. }, .. }) => {
-                self.unit_mut(*target)?.now.fired_on = true
+            Event::Sighted { unit, .. } => self.unit_mut(*unit)?.is_seen = true,
+            Event::Vanished { unit, .. } => self.unit_mut(*unit)?.is_seen = false,
+            Event::Looked => {
+                let turn = self.turn + u32::from(self.midway);
+                for unit in self.units.iter_mut().filter(|unit| unit.is_seen) {
+                    unit.trace = Some(Trace { piece: unit.piece.clone(), turn });
+                }
             }
-            Event::Cannonade(shot) => self.unit_mut(shot.target)?.now.fired_on = true,
+            Event::Learned { side, objective, holder } => {
+                *self.beliefs[self.terms.rank(*side)].get_mut(*objective)? = *holder
+            }
+            Event::Joined(profile) => {
+                let place = self.units.binary_search_by(|unit| unit.id.cmp(&profile.id)).err()?;
+                let now = Activity { start: profile.start, ..Activity::default() };
+                let unit = Unit::new(Piece::new(profile.clone()), Command::default(), now);
+                self.units.insert(place, Unit { is_seen: !self.has_fog, ..unit });
+                self.added.push(profile.id);
+            }
             Event::Tested { unit, trial: Trial::Nerve { .. }, .. } => self.unit_mut(*unit)?.is_untested = false,
             Event::Contact(contact) => {
-                self.find(contact.defender)?;
+                self.unit_mut(contact.defender)?.is_seen = true;
+                self.unit_mut(contact.attacker)?.is_seen = true;
                 self.unit_mut(contact.attacker)?.opponents.insert(contact.defender);
                 self.unit_mut(contact.defender)?.opponents.insert(contact.attacker);
                 let attacker = self.unit_mut(contact.attacker)?;
@@ -99,7 +118,7 @@ impl Battle {
                 self.contacts.push(*contact);
             }
             Event::Parted { unit } => self.part(*unit)?,
-            Event::Fired { target, .. } => self.unit_mut(*target)?.now.fired_on = true,
+
             Event::Lost { unit, figures, group, cause } => {
                 let unit = self.unit_mut(*unit)?;
                 let source = match group {
@@ -136,6 +155,7 @@ impl Battle {
             Event::Ended { turn, score } => (self.turn, self.midway, self.score) = (*turn, false, *score),
             Event::Over(outcome) => self.outcome = Some(outcome.clone()),
             Event::Phase(_) | Event::Hindered { .. } | Event::Tested { .. } => {}
+            Event::Fired { .. } | Event::Cannonade(_) | Event::FiredOn { .. } => {}
             Event::Fought { .. }
             | Event::Overrun { .. }
             | Event::Climbed(_)

@@ -1,6 +1,6 @@
 //! Reinforcements.
 
-use super::battle::Play;
+use super::battle::{Battle, Play};
 use super::layout::Layout;
 use super::march::nearest_spot;
 use crate::geometry::{INCH, Pose};
@@ -10,20 +10,26 @@ use crate::view::{Event, Status};
 pub fn bring_on(play: &mut Play) {
     let turn = play.battle.turn_in_hand();
     let due = play.battle.those(|unit| unit.status == Status::Waiting && unit.arrives <= turn);
-    let mut layout = None;
+    if due.is_empty() {
+        return;
+    }
+    let mut layout = Layout::of(&play.battle);
     for number in due {
-        let layout = layout.get_or_insert_with(|| Layout::of(&play.battle));
-        let (battle, unit) = (&play.battle, &play.battle.units[number]);
-        let (grid, Pose { at, facing }) = (&battle.field.grid, unit.pose);
-        let has_room = |at| {
-            let block = unit.block_as(Pose { at: grid.snap(at), facing }, unit.formation);
-            grid.bounds().contains(at)
-                && grid.snap(at).distance(at) <= 2 * INCH
-                && layout.has_room(battle, number, &block)
-        };
-        if let Some(at) = nearest_spot(at, facing.turned(90), 14 * INCH, has_room) {
-            play.emit(Event::Arrived { unit: unit.id, pose: Pose { at: grid.snap(at), facing } });
+        if let Some(pose) = place_for(&play.battle, &layout, number) {
+            play.emit(Event::Arrived { unit: play.battle.units[number].id, pose });
             layout.refresh(&play.battle, number);
         }
     }
+    super::fog::look(play);
+}
+
+/// The unit's own place, or the nearest with room for it.
+pub fn place_for(battle: &Battle, layout: &Layout, number: usize) -> Option<Pose> {
+    let unit = &battle.units[number];
+    let (grid, Pose { at, facing }) = (&battle.field.grid, unit.pose);
+    let has_room = |at| {
+        let block = unit.block_as(Pose { at: grid.snap(at), facing }, unit.formation);
+        grid.bounds().contains(at) && grid.snap(at).distance(at) <= 2 * INCH && layout.has_room(battle, number, &block)
+    };
+    nearest_spot(at, facing.turned(90), 14 * INCH, has_room).map(|at| Pose { at: grid.snap(at), facing })
 }

@@ -5,9 +5,11 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::dice::{Dice, Roll};
+use crate::error::{Error, Result, choose_from};
 use crate::id::Id;
+use crate::lexer::spelling;
 use crate::scenario::{Field, Scenario, Terms};
-use crate::view::{Activity, Cause, Command, Contact, Event, Outcome, Piece, Progress, Score, Status, View};
+use crate::view::{Activity, Cause, Command, Contact, Event, Outcome, Piece, Progress, Score, Status, Trace, View};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Battle {
@@ -23,6 +25,12 @@ pub struct Battle {
     pub holders: Vec<Option<Id>>,
     pub score: [Score; 2],
     pub outcome: Option<Outcome>,
+    /// Whether sightings are being kept. An imagined battle has only what is in sight, so it keeps none.
+    pub has_fog: bool,
+    /// F5: for each side, who it believes holds each objective.
+    pub beliefs: [Vec<Option<Id>>; 2],
+    /// The units that the umpire added, in that order.
+    pub added: Vec<Id>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -38,6 +46,9 @@ pub struct Unit {
     pub is_untested: bool,
     /// The enemies that it is in contact with.
     pub opponents: BTreeSet<Id>,
+    /// F1: whether the enemy sees it.
+    pub is_seen: bool,
+    pub trace: Option<Trace>,
 }
 
 impl Deref for Unit {
@@ -48,7 +59,7 @@ impl Deref for Unit {
 }
 
 impl Unit {
-    fn new(piece: Piece, command: Command, now: Activity) -> Self {
+    pub(super) fn new(piece: Piece, command: Command, now: Activity) -> Self {
         Self {
             piece,
             command,
@@ -57,6 +68,8 @@ impl Unit {
             carried: false,
             is_untested: false,
             opponents: BTreeSet::new(),
+            is_seen: true,
+            trace: None,
         }
     }
 
@@ -80,13 +93,31 @@ impl Battle {
     pub fn new(scenario: &Scenario) -> Self {
         let pieces = scenario.units.iter().cloned().map(Piece::new);
         let units = pieces.map(|piece| Unit::new(piece, Command::default(), Activity::default()));
-        Self::set_out(scenario.terms.clone(), scenario.field.clone(), units.collect())
+        let units = units.map(|unit| Unit { is_seen: !scenario.terms.fog, ..unit });
+        Self {
+            has_fog: scenario.terms.fog,
+            ..Self::set_out(scenario.terms.clone(), scenario.field.clone(), units.collect())
+        }
     }
 
     fn set_out(terms: Arc<Terms>, field: Arc<Field>, mut units: Vec<Unit>) -> Self {
         units.sort_by_key(|unit| unit.id);
         let (holders, score) = (vec![None; field.objectives.len()], Default::default());
-        Self { terms, field, units, turn: 0, midway: false, contacts: Vec::new(), holders, score, outcome: None }
+        let beliefs = [holders.clone(), holders.clone()];
+        Self {
+            terms,
+            field,
+            units,
+            turn: 0,
+            midway: false,
+            contacts: Vec::new(),
+            holders,
+            score,
+            outcome: None,
+            has_fog: false,
+            beliefs,
+            added: Vec::new(),
+        }
     }
 
     /// The battle as one commander would set it out from their report. Units whose orders they lack stand still.
@@ -109,16 +140,31 @@ impl Battle {
         self.find(id).map(|number| &self.units[number])
     }
 
+    /// The unit whose id or whole name a user gave.
+    pub fn named(&self, name: &str) -> Result<&Unit> {
+        let wanted = spelling(name);
+        let found = |text: fn(&Unit) -> &str| self.units.iter().find(|unit| spelling(text(unit)) == wanted);
+        found(|unit| unit.id.as_str()).or_else(|| found(|unit| &unit.name)).ok_or_else(|| {
+            let ids = self.units.iter().map(|unit| unit.id.as_str());
+            Error::new(format!("there is no unit called \"{name}\""), choose_from(name, ids))
+        })
+    }
+
     /// The numbers of the units that pass `test`.
     pub fn those(&self, test: impl Fn(&Unit) -> bool) -> Vec<usize> {
         (0..self.units.len()).filter(|&number| test(&self.units[number])).collect()
     }
 
-    /// The commanders who have a unit that could be ordered now.
+    /// The commanders who have a unit that could be ordered now. Under fog it is all, since who is asked would tell.
     pub fn owing(&self) -> Vec<Id> {
-        let units =
-            self.units.iter().filter(|unit| if self.midway { unit.can_counter_move() } else { !unit.status.is_gone() });
+        let can_act = |unit: &Unit| if self.midway { unit.can_counter_move() } else { !unit.status.is_gone() };
+        let units = self.units.iter().filter(|unit| self.has_fog || can_act(unit));
         units.map(|unit| unit.commander).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Under fog, the units that their enemy sees.
+    pub fn in_sight(&self) -> BTreeSet<Id> {
+        self.units.iter().filter(|unit| self.has_fog && unit.is_seen).map(|unit| unit.id).collect()
     }
 
     /// The turn that is being played, or is next.
@@ -142,7 +188,9 @@ impl<'a> Play<'a> {
     pub fn emit(&mut self, event: Event) {
         let applied = self.battle.apply(&event);
         debug_assert!(applied.is_some(), "the rules emitted an event that cannot be applied: {event:?}");
+        let heard = super::fog::heard(&self.battle, &event);
         self.events.push(event);
+        self.events.extend(heard);
     }
 
     pub fn emit_all(&mut self, events: impl IntoIterator<Item = Event>) {

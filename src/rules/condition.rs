@@ -70,7 +70,7 @@ impl Judge<'_> {
                 let fits = |&other: &usize| {
                     self.battle.units[other].stands() && kind.is_none_or(|kind| self.battle.units[other].kind == kind)
                 };
-                self.layout.enemies_near(self.unit, near).into_iter().filter(fits).any(shows_all)
+                self.layout.known_enemies_near(self.unit, near).into_iter().filter(fits).any(shows_all)
             }
         }
     }

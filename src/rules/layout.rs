@@ -36,6 +36,7 @@ pub struct Layout {
     /// Each side's units on the table.
     sides: [Boxes; 2],
     ranks: Vec<usize>,
+    seen: Vec<bool>,
     grid: Grid,
     /// On a board, for each cell: the unit that stands in it.
     cells: Vec<Option<u16>>,
@@ -54,7 +55,7 @@ impl Layout {
         for (number, unit) in battle.units.iter().enumerate().filter(|(_, unit)| grid.is_board() && unit.stands()) {
             cells[grid.number(grid.cell(unit.pose.at))] = Some(number as u16);
         }
-        Self { blocks, sides, ranks, grid, cells }
+        Self { blocks, sides, ranks, seen: battle.units.iter().map(|unit| unit.is_seen).collect(), grid, cells }
     }
 
     /// On a board: who stands in this point's cell.
@@ -110,6 +111,16 @@ impl Layout {
         self.ranks[a] == self.ranks[b]
     }
 
+    /// F3: whether `unit` knows where `other` is, and so can act on it.
+    pub fn knows(&self, unit: usize, other: usize) -> bool {
+        self.seen[other] || self.are_friends(unit, other)
+    }
+
+    /// The enemies in sight that may be in `bounds`, in order.
+    pub fn known_enemies_near(&self, unit: usize, bounds: Bounds) -> Vec<usize> {
+        sorted(self.sides[1 - self.ranks[unit]].meeting(bounds).filter(|&enemy| self.seen[enemy]))
+    }
+
     /// Units of either side that may be in `bounds`, in no order that can be relied on.
     pub fn near(&self, bounds: Bounds) -> impl Iterator<Item = usize> + '_ {
         self.sides.iter().flat_map(move |side| side.meeting(bounds))
@@ -125,7 +136,7 @@ impl Layout {
         sorted(self.sides[1 - self.ranks[unit]].meeting(bounds))
     }
 
-    /// The enemy of `unit` nearest to `block` that passes `test`, and the gap to it.
+    /// The enemy in sight of `unit`'s side that is nearest to `block` that passes `test`, and the gap to it.
     pub fn nearest_enemy_to(
         &self,
         unit: usize,
@@ -142,7 +153,7 @@ impl Layout {
             if best.is_some_and(|(gap, _)| squared > (gap + slack(gap) + radius).pow(2)) {
                 break;
             }
-            if test(entry.data) {
+            if self.seen[entry.data] && test(entry.data) {
                 let found = (self.grid.gap(block, &self.blocks[entry.data]), entry.data);
                 best = Some(best.map_or(found, |best| best.min(found)));
             }
@@ -153,7 +164,9 @@ impl Layout {
     /// The unit that an order means, if it is on the table. "Nearest" passes over those that fail `test`.
     pub fn target(&self, battle: &Battle, unit: usize, target: Target, test: impl Fn(&Unit) -> bool) -> Option<usize> {
         match target {
-            Target::Unit(id) => battle.find(id).filter(|&other| battle.units[other].is_on_table()),
+            Target::Unit(id) => {
+                battle.find(id).filter(|&other| battle.units[other].is_on_table() && self.knows(unit, other))
+            }
             Target::Enemy(kind) => {
                 let fits = |other: usize| {
                     test(&battle.units[other]) && kind.is_none_or(|kind| battle.units[other].kind == kind)

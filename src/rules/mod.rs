@@ -6,6 +6,7 @@ mod arrivals;
 mod battle;
 mod condition;
 mod examples;
+mod fog;
 mod forecast;
 mod house;
 mod ladder;
@@ -13,6 +14,7 @@ mod layout;
 mod march;
 mod pike;
 mod rifle;
+mod ruling;
 mod sequence;
 mod table;
 mod targeting;
@@ -23,8 +25,9 @@ mod volley;
 pub use advice::{advise, read_orders};
 pub use battle::{Battle, Play, Unit};
 pub use forecast::forecast;
+pub use ruling::{Act, recruit, rule};
 
-use crate::dice::Dice;
+use crate::dice::{Dice, Digest};
 use crate::error::{Error, Result};
 use crate::geometry::{Grid, Lattice, Length};
 use crate::id::Id;
@@ -66,8 +69,10 @@ pub trait Rules {
     /// Whether this unit could ever carry out this order.
     fn check(&self, piece: &Piece, order: &Order) -> Result<(), Veto>;
 
-    /// Settles what is already so before the first turn.
-    fn open(&self, play: &mut Play);
+    /// Whether enemies who touch stay in a melee from turn to turn.
+    fn has_lasting_melees(&self) -> bool;
+    /// Settles the objectives and the score at the end of `turn`, and whether the battle is over.
+    fn reckon(&self, play: &mut Play, turn: u32);
 
     fn moves_second(&self, battle: &Battle, piece: &Piece) -> bool;
 
@@ -120,6 +125,17 @@ pub fn rule_set(terms: &Terms) -> Result<&'static RuleSet> {
 pub fn load(terms: &Terms, field: &Field) -> Result<Box<dyn Rules>> {
     (rule_set(terms)?.load)(&terms.house, field.grid)
         .map_err(|cause| Error::new(format!("this game's house values cannot be used: {cause}"), "Upgrade Galloper."))
+}
+
+/// The battle that a scenario starts with, and the events that settle what is already so.
+pub fn open(scenario: &Scenario) -> Result<(Battle, Vec<Event>)> {
+    let (rules, mut no_dice) = (load(&scenario.terms, &scenario.field)?, Digest::default());
+    let mut play = Play::new(Battle::new(scenario), &mut no_dice);
+    if rules.has_lasting_melees() {
+        march::note_contacts(&mut play, |_| true);
+    }
+    rules.reckon(&mut play, 0);
+    Ok((play.battle, play.events))
 }
 
 /// Plays one round: a whole turn or, where live counter-moves are owed, half of one.

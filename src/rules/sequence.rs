@@ -36,4 +36,5 @@ pub fn move_half(play: &mut Play, rules: &dyn Rules, half: Half, advance: impl F
     play.emit(Event::Phase(if half == Half::First { Phase::FirstMoves } else { Phase::CounterMoves }));
     let movers = call_movers(play, rules, half);
     advance(play, &movers);
+    super::fog::look(play);
 }

@@ -49,7 +49,7 @@ pub fn choose<T>(
         )
     };
     let mut enemies: Vec<_> =
-        layout.enemies_near(me, block.bounds.grown(reach)).into_iter().filter(is_ahead).map(ranking).collect();
+        layout.known_enemies_near(me, block.bounds.grown(reach)).into_iter().filter(is_ahead).map(ranking).collect();
     enemies.sort_unstable();
     let mut nearest_balk = None;
     for (.., enemy) in enemies {

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Bounds, Cell, Grid, Length, Outline, Path, Point, Segment};
+use crate::id::Id;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Field {
@@ -95,6 +96,12 @@ impl Field {
             Shape::Path(path) if test(feature.kind) => Some((number, path)),
             _ => None,
         })
+    }
+
+    /// What the objectives that `side` holds are worth.
+    pub fn points_held(&self, holders: &[Option<Id>], side: Id) -> u32 {
+        let held = self.objectives.iter().zip(holders).filter(|(_, holder)| **holder == Some(side));
+        held.map(|(objective, _)| objective.points).sum()
     }
 
     /// Every ford and bridge.

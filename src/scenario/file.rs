@@ -17,7 +17,11 @@ pub struct File {
     pub situation: Option<Spanned<String>>,
     pub rules: Option<Spanned<String>>,
     pub turns: Spanned<u32>,
-    pub fog: Option<Spanned<bool>>,
+    #[serde(default)]
+    pub fog: bool,
+    pub sight: Option<Spanned<Inches>>,
+    pub cover_sight: Option<Spanned<Inches>>,
+    pub courier: Option<Spanned<Inches>>,
     #[serde(default)]
     pub counter_moves: CounterMoves,
     pub table: Table,

@@ -9,16 +9,17 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use build::{Muster, Rulebook, read};
+pub use build::{Muster, Rulebook, read, recruit};
 pub use field::{Feature, Field, Objective, Shape, Terrain};
 pub use troops::{Base, Formation, Kind, Profile, Wound};
 
 use crate::error::{Error, Result, choose_from};
-use crate::geometry::Facing;
+use crate::geometry::{Facing, Length};
 use crate::id::Id;
 
 /// The largest scenario file.
 pub const MAX_MEGABYTES: u64 = 4;
+pub const MAX_UNITS: usize = 5000;
 
 /// A scenario that is compiled into the binary.
 pub struct BuiltIn {
@@ -72,6 +73,14 @@ pub struct Terms {
     pub rules: Id,
     pub turns: u32,
     pub fog: bool,
+    /// Under fog: how far troops see, and how far they see those who lie hidden in cover.
+    #[serde(default)]
+    pub sight: Length,
+    #[serde(default)]
+    pub cover_sight: Length,
+    /// How far a courier rides in a turn. With none, messages between allies arrive at once.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub courier: Option<Length>,
     pub counter_moves: CounterMoves,
     pub sides: [Side; 2],
     pub house: HouseValues,

@@ -13,7 +13,7 @@ use crate::dice::Digest;
 use crate::error::{AtPath, Error, Result};
 
 /// The format that this release writes, and the newest that it reads.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 const BEFORE_HASH: &str = "{\"hash\":\"";
 const BEFORE_COMMIT: &str = "\",\"commit\":";
@@ -93,6 +93,11 @@ impl Chain {
         Ok((chain, commits))
     }
 
+    /// Whether the file ends in the start of a line.
+    pub fn is_torn(&self) -> bool {
+        !self.torn.is_empty()
+    }
+
     /// Appends one commit and syncs it. The caller holds the lock under which this chain was read.
     pub fn append<E: Serialize, P: Serialize>(
         &mut self,
@@ -133,6 +138,18 @@ impl Chain {
     }
 }
 
+/// The first `commits` lines of a log that has been read, without their private parts.
+pub fn public_part(path: &Path, commits: usize) -> Result<String> {
+    let text = String::from_utf8_lossy(&fs::read(path).at("read", path)?).into_owned();
+    let lines = text.lines().map(str::trim_end).filter(|line| !line.is_empty()).take(commits);
+    Ok(lines.map(|line| private_at(line).map_or(format!("{line}\n"), |at| format!("{}}}\n", &line[..at]))).collect())
+}
+
+/// No key of the body is followed by an object under this name, and quotes inside strings are escaped.
+fn private_at(line: &str) -> Option<usize> {
+    memchr::memmem::find(line.as_bytes(), b",\"private\":{\"salt\":")
+}
+
 /// Whether this is what a crash in mid-write leaves: the start of a line, perhaps padded with zeros.
 fn is_torn(line: &[u8]) -> bool {
     let written = line.split(|&byte| byte == 0).next().unwrap_or_default();
@@ -154,8 +171,7 @@ fn parse<E: DeserializeOwned, P: DeserializeOwned>(line: &[u8], prev: Digest) ->
         .and_then(|line| line.strip_prefix(BEFORE_HASH)?.split_at_checked(64))
         .and_then(|(hash, rest)| Some((hash, rest.strip_prefix(BEFORE_COMMIT)?.strip_suffix('}')?)))
         .ok_or_else(|| damage("this line is not a commit"))?;
-    // No key of the body is followed by an object under this name, and quotes inside strings are escaped.
-    let (body, salted) = match memchr::memmem::find(rest.as_bytes(), b",\"private\":{\"salt\":") {
+    let (body, salted) = match private_at(rest) {
         Some(at) => (&rest[..at], Some(&rest[at + BEFORE_PRIVATE.len()..])),
         None => (rest, None),
     };

@@ -44,10 +44,16 @@ pub fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 
 /// Writes a file for its owner's eyes only. After a crash it is either whole or as it was.
 pub fn write_synced(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    write_synced_with(path, |file| file.write_all(bytes.as_ref()).at("write", path))
+}
+
+/// The same, for a file that `fill` writes.
+pub fn write_synced_with(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     let folder = folder_of(path);
     fs::create_dir_all(folder).at("create", folder)?;
     let mut draft = tempfile::NamedTempFile::new_in(folder).at("write in", folder)?;
-    draft.write_all(bytes.as_ref()).and_then(|()| draft.as_file().sync_all()).at("write", path)?;
+    fill(draft.as_file_mut())?;
+    draft.as_file().sync_all().at("write", path)?;
     draft.persist(path).map_err(|failure| failure.error).at("write", path)?;
     sync_folder(folder)
 }

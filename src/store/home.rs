@@ -42,7 +42,7 @@ impl Home {
     }
 
     fn place_for(&self, name: &str) -> GameDir {
-        GameDir { name: name.to_owned(), path: self.path("games").join(name) }
+        GameDir::at(name, self.path("games").join(name))
     }
 
     pub fn log_of(&self, game: &str) -> PathBuf {
@@ -75,7 +75,7 @@ impl Home {
         }
         fs::create_dir_all(&games).at("create", &games)?;
         let draft = tempfile::Builder::new().prefix(".new-").tempdir_in(&games).at("write in", &games)?;
-        fill(&GameDir { name: name.to_owned(), path: draft.path().to_owned() })?;
+        fill(&GameDir::at(name, draft.path().to_owned()))?;
         match fs::rename(draft.path(), &game.path) {
             Err(_) if game.path.exists() => return Err(taken()),
             renamed => renamed.at("create", &game.path)?,
@@ -96,6 +96,7 @@ fn is_game_name(name: &str) -> bool {
 pub struct GameDir {
     pub name: String,
     pub path: PathBuf,
+    log: PathBuf,
 }
 
 /// The roots from which a game's dice and reply keys are derived.
@@ -105,9 +106,24 @@ pub struct Secrets {
     pub keys: Digest,
 }
 
+impl Secrets {
+    pub fn of_round(&self, nonce: &str) -> Digest {
+        self.dice.derive(&format!("round/{nonce}"))
+    }
+}
+
 impl GameDir {
+    fn at(name: &str, path: PathBuf) -> Self {
+        Self { name: name.to_owned(), log: path.join("log.jsonl"), path }
+    }
+
+    /// For a log that is in no home.
+    pub fn lone(log: &Path) -> Self {
+        Self { name: log.display().to_string(), path: log.to_owned(), log: log.to_owned() }
+    }
+
     pub fn log(&self) -> PathBuf {
-        self.path.join("log.jsonl")
+        self.log.clone()
     }
 
     pub fn reports(&self, turn: u32) -> PathBuf {

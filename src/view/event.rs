@@ -1,15 +1,17 @@
 //! What happens in a turn. An event records a result, so applying one needs no dice, tables or judgement.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::cannon::Cannonade;
-use super::ladder::Climb;
+use super::cannon::{Cannonade, Load};
+use super::ladder::{Climb, Deed};
 use super::piece::{Group, Progress, Status};
 use crate::dice::Roll;
 use crate::geometry::{Facing, Length, Point, Pose};
 use crate::id::Id;
 use crate::orders::{Counter, Pace};
-use crate::scenario::{Formation, Terrain};
+use crate::scenario::{Formation, Profile, Terrain};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -159,6 +161,31 @@ pub enum Event {
         objective: usize,
         side: Option<Id>,
     },
+    /// F1: the enemy now sees it.
+    Sighted {
+        unit: Id,
+        at: Point,
+    },
+    /// F1: the enemy, who last saw it there, no longer does.
+    Vanished {
+        unit: Id,
+        at: Point,
+    },
+    /// The end of a round of sightings.
+    Looked,
+    /// F4: an enemy whom its side cannot see is firing on it, from roughly that direction.
+    FiredOn {
+        unit: Id,
+        from: Facing,
+    },
+    /// F5: `side` finds out who holds an objective.
+    Learned {
+        side: Id,
+        objective: usize,
+        holder: Option<Id>,
+    },
+    /// The umpire adds a unit to the battle.
+    Joined(Arc<Profile>),
     Ended {
         turn: u32,
         score: [Score; 2],
@@ -234,6 +261,7 @@ pub struct Activity {
     pub is_resting: bool,
     pub is_silenced: bool,
     pub fired_on: bool,
+    pub has_fired: bool,
     pub shot_down: u32,
     /// R12: the enemy whose fire last turn makes it deploy and answer.
     pub checked_by: Option<Id>,
@@ -310,6 +338,7 @@ pub enum Cause {
     Melee,
     /// They ran off the table.
     Flight,
+    Ruling,
 }
 
 /// A test of morale.
@@ -363,7 +392,7 @@ impl Score {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
     /// `None` is a draw.
     pub winner: Option<Id>,
@@ -372,6 +401,9 @@ pub struct Outcome {
     /// Whether the loser resigned.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub conceded: bool,
+    /// Whether the umpire ended it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_ruled: bool,
 }
 
 impl Event {
@@ -386,13 +418,83 @@ impl Event {
             Self::Overrun { unit, .. } | Self::Parted { unit } | Self::Removed { unit, .. } => Some(*unit),
             Self::Arrived { unit, .. } | Self::Resting { unit } | Self::Retired { unit, .. } => Some(*unit),
             Self::Cornered { unit } | Self::Silenced { unit } | Self::Recovered { unit, .. } => Some(*unit),
-            Self::Struck { unit, .. } => Some(*unit),
+            Self::Struck { unit, .. } | Self::FiredOn { unit, .. } => Some(*unit),
+            Self::Sighted { unit, .. } | Self::Vanished { unit, .. } => Some(*unit),
+            Self::Joined(profile) => Some(profile.id),
+            Self::Looked | Self::Learned { .. } => None,
             Self::Climbed(climb) => Some(climb.attempt.unit),
             Self::Cannonade(shot) => Some(shot.unit),
             Self::Moved(movement) => Some(movement.unit),
             Self::Began { .. } | Self::Phase(_) | Self::Contact(_) | Self::Fought { .. } => None,
             Self::Held { .. } | Self::Ended { .. } | Self::Over(_) => None,
         }
+    }
+
+    /// The other units that it concerns.
+    pub fn others(&self) -> Vec<Id> {
+        match self {
+            Self::Fired { target, .. } | Self::Struck { target, .. } | Self::Overrun { by: target, .. } => {
+                vec![*target]
+            }
+            Self::Climbed(climb) => climb.attempt.target.into_iter().collect(),
+            Self::Cannonade(shot) => {
+                let bystanders = shot.struck.iter().map(|(unit, _)| *unit).filter(|&unit| unit != shot.target);
+                [shot.target].into_iter().chain(bystanders).collect()
+            }
+            Self::Contact(contact) => vec![contact.attacker, contact.defender],
+            Self::Fought { sides, .. } => sides.iter().flatten().map(|fighter| fighter.unit).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn concerns(&self, unit: Id) -> bool {
+        self.unit() == Some(unit) || self.others().contains(&unit)
+    }
+
+    /// If this is a shot: who fired, and at whom.
+    pub fn shot(&self) -> Option<(Id, Id)> {
+        match self {
+            Self::Fired { unit, target, .. } => Some((*unit, *target)),
+            Self::Cannonade(shot) => Some((shot.unit, shot.target)),
+            Self::Climbed(Climb { attempt, .. }) if attempt.deed == Deed::Shooting => {
+                Some((attempt.unit, attempt.target?))
+            }
+            _ => None,
+        }
+    }
+
+    /// Every roll that it records.
+    pub fn rolls(&self) -> Vec<&Roll> {
+        match self {
+            Self::Struck { roll, .. } | Self::Tested { roll, .. } => vec![roll],
+            Self::Climbed(climb) => vec![&climb.own, &climb.opposing],
+            Self::Fired { volleys, .. } => {
+                volleys.iter().flat_map(|volley| [&volley.roll].into_iter().chain(&volley.confirming)).collect()
+            }
+            Self::Fought { sides, .. } => sides.iter().flatten().map(|fighter| &fighter.roll).collect(),
+            Self::Cannonade(shot) => match &shot.load {
+                Load::Roundshot { swing, die, .. } => vec![swing, die],
+                Load::Canister(rolls) => rolls.iter().map(|(_, _, roll)| roll).collect(),
+            },
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether it says where the unit went, or how it stands there.
+    pub fn is_movement(&self) -> bool {
+        matches!(
+            self,
+            Self::Moved(_)
+                | Self::DroppedBack { .. }
+                | Self::Placed { .. }
+                | Self::Arrived { .. }
+                | Self::Retired { .. }
+                | Self::Turned { .. }
+                | Self::Formed { .. }
+                | Self::Lay { .. }
+                | Self::Regrouped { .. }
+                | Self::Rejoined { .. }
+        )
     }
 
     /// Whether it would tell an onlooker something of the unit's orders.

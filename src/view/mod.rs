@@ -12,7 +12,7 @@ pub use cannon::{Cannonade, Colour, Gunnery, Load, Patch};
 pub use event::*;
 pub use forecast::{Balk, Forecast, Prospect};
 pub use ladder::{Attempt, Climb, Deed, Effect, Factor, Ladder, Rung};
-pub use piece::{Command, Group, Mood, Piece, Progress, Spot, Status};
+pub use piece::{Command, Group, Mood, Piece, Progress, Spot, Status, Trace};
 
 use crate::dice::Digest;
 use crate::geometry::Length;
@@ -33,6 +33,10 @@ pub struct View {
     pub midway: bool,
     /// In the scenario's order.
     pub units: Vec<Known>,
+    /// Whether fog hides part of the battle.
+    pub is_veiled: bool,
+    /// The enemy units that have been lost from sight.
+    pub traces: Vec<Trace>,
     pub contacts: Vec<Contact>,
     /// The side that holds each objective.
     pub holders: Vec<Option<Id>>,
@@ -69,6 +73,8 @@ pub struct Call {
     pub is_by_mail: bool,
     /// Whether this seat has anything to order.
     pub is_owed: bool,
+    /// Whether the umpire is playing it again with the orders that it had.
+    pub is_locked: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -96,6 +96,7 @@ impl Piece {
             Status::Destroyed => "destroyed",
             Status::Captured => "captured",
             Status::Fled => "fled",
+            Status::Withdrawn => "withdrawn",
         }
     }
 }
@@ -109,12 +110,21 @@ pub enum Status {
     Destroyed,
     Captured,
     Fled,
+    /// Taken off the table by the umpire.
+    Withdrawn,
 }
 
 impl Status {
     pub fn is_gone(self) -> bool {
-        matches!(self, Self::Destroyed | Self::Captured | Self::Fled)
+        matches!(self, Self::Destroyed | Self::Captured | Self::Fled | Self::Withdrawn)
     }
+}
+
+/// A unit as the enemy last saw it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Trace {
+    pub piece: Piece,
+    pub turn: u32,
 }
 
 /// Men apart from their unit (R13).

@@ -135,11 +135,11 @@ fn away_puts_the_deadline_off_and_everyone_is_told() {
 #[test]
 fn the_umpire_can_extend_pause_and_resume() {
     let club = Club::new();
-    club.game().extend(2, club.now.get()).unwrap();
+    club.game().extend(2, None, club.now.get()).unwrap();
     assert!(club.tick()[0].says("Saturday 9 January, 20:00"));
     club.game().pause("holidays.", None, club.now.get()).unwrap();
     assert_eq!(turn_at(&club, "2027-03-01T12:00Z"), 0);
-    club.game().resume(club.now.get()).unwrap();
+    club.game().resume(None, club.now.get()).unwrap();
     assert_eq!(["2027-03-04T20:29Z", "2027-03-04T20:30Z"].map(|time| turn_at(&club, time)), [0, 1]);
 }
 

@@ -126,8 +126,12 @@ pub fn orders(rng: &mut StdRng, view: &View, percent: u32) -> String {
     let (mine, others): (Vec<_>, Vec<_>) =
         pieces.into_iter().partition(|piece| view.standing_of(piece) == Standing::Mine);
     let mut text = String::new();
-    for piece in mine.iter().filter(|_| !others.is_empty()) {
+    for piece in &mine {
         if !rng.random_ratio(percent, 100) {
+            continue;
+        }
+        if others.is_empty() {
+            writeln!(text, "{}: advance {}", piece.id, rng.random_range(1..9)).unwrap();
             continue;
         }
         let near = |rng: &mut StdRng, pieces: &[&galloper::view::Piece]| {

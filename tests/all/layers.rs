@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 /// Each may use only those after it. So `report` cannot reach `rules` or `history`, where the whole state is.
-const LAYERS: [&str; 18] = [
-    "cli", "office", "game", "history", "rules", "report", "view", "orders", "scenario", "post", "store", "dice",
-    "geometry", "lexer", "quotes", "words", "id", "error",
+const LAYERS: [&str; 19] = [
+    "cli", "office", "audit", "game", "history", "rules", "report", "view", "orders", "scenario", "post", "store",
+    "dice", "geometry", "lexer", "quotes", "words", "id", "error",
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

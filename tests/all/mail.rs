@@ -64,7 +64,7 @@ fn forged_and_forwarded_mail_is_held_and_gets_no_answer() {
             && club.steps("fus1") == 0
     );
     let held = held_mail(&club.home).unwrap();
-    Office::open(&club.home, &|| club.now.get()).unwrap().accept(&held[0].id[..8], None, None).unwrap();
+    Office::open(&club.home, &|| club.now.get()).unwrap().accept(&held[0].id[..8], None, None, None).unwrap();
     assert_eq!((club.steps("fus1"), held_mail(&club.home).unwrap().len(), club.tick()[0].to.as_str()), (1, 2, ANN));
     assert!(club.state().view(Some(id("france"))).notices.concat().contains("accepted a held mail"));
 }
@@ -133,7 +133,7 @@ fn one_person_plays_in_two_games_from_one_mailbox() {
     club.tick();
     club.receive(club.reply(ANN, "gmail", "hus: walk 2"));
     club.receive(to_first);
-    let other = galloper::game::Record::read(&club.home, "other").unwrap().state.battle;
+    let other = galloper::game::Record::read(&club.home, "other").unwrap().state.course.battle;
     assert_eq!(
         (club.steps("fus1"), club.steps("hus"), other.unit(id("hus")).unwrap().command.steps().len()),
         (1, 0, 1)
@@ -232,7 +232,7 @@ fn a_replaced_players_keys_die_and_the_new_one_is_briefed() {
     club.tick();
     let old = club.reply(ANN, "gmail", "fus1: advance 3");
     club.game()
-        .seat(id("prussia"), "cat@example.org", Pace::parse(None, &Config::default()).unwrap(), club.now.get())
+        .seat(id("prussia"), "cat@example.org", Pace::parse(None, &Config::default()).unwrap(), None, club.now.get())
         .unwrap();
     let sent = club.tick();
     assert!(

@@ -1,13 +1,18 @@
 //! Every integration test, in one binary so that it links once.
 
+mod audit;
 mod battles;
+mod browser;
 mod cases;
 mod clients;
 mod clock;
 mod club;
 mod commands;
 mod docs;
+mod fog;
 mod generate;
+mod history;
+mod host;
 mod language;
 mod layers;
 mod log;
@@ -19,3 +24,4 @@ mod reports;
 mod scenarios;
 mod servers;
 mod table;
+mod umpire;

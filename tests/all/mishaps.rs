@@ -143,7 +143,7 @@ fn ticks_that_run_together_and_are_killed_at_random_lose_and_repeat_nothing() {
         }
         club.now.set(jiff::Timestamp::now());
         club.tick();
-        let battle = club.state().battle;
+        let battle = club.state().course.battle;
         assert_eq!(
             (battle.turn, battle.unit(crate::table::id("hus")).unwrap().pose.at.y),
             (turn, 400 + 100 * i64::from(turn))
@@ -168,7 +168,7 @@ fn a_reply_to_a_round_that_the_log_lacks_pauses_the_game_until_it_is_resumed_wit
     assert!(
         club.last_to(UMPIRE).says("the game is paused") && club.state().battle.turn == 0 && club.steps("fus1") == 0
     );
-    club.game().resume(club.now.get()).unwrap();
+    club.game().resume(None, club.now.get()).unwrap();
     let opening = club.state().round.unwrap().opening;
     assert!(opening.round > 2 && opening.commitment != promised);
 }

@@ -19,7 +19,10 @@ fn every_client_gives_the_game_that_a_file_gives() {
     let by_file = Club::new();
     let now = by_file.now.get();
     for (side, orders) in [("prussia", ORDERS), ("france", "drag: trot to B5")] {
-        assert_eq!(by_file.game().submit(id(side), &numbered(orders), now).unwrap().1.faults, []);
+        assert_eq!(
+            by_file.game().submit(id(side), &numbered(orders), galloper::game::Hand::Own, now).unwrap().sheet.faults,
+            []
+        );
     }
     by_file.game().resolve(None, false, now).unwrap();
     for client in CLIENTS {

@@ -116,7 +116,8 @@ fn fuzzed_scenarios_are_refused_or_can_be_drawn_and_played() {
         };
         if let Ok(scenario) = read_scenario(&lines.join("\n"), "s.toml") {
             let mut state = opening("g", scenario).unwrap();
-            state.battle = galloper::rules::play_round(state.battle, &mut galloper::dice::Digest::default()).unwrap().0;
+            state.course.battle =
+                galloper::rules::play_round(state.course.battle, &mut galloper::dice::Digest::default()).unwrap().0;
             assert!(render(&state.view(None), Format::Html).unwrap().len() > 1000);
             played += 1;
         }

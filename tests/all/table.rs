@@ -35,14 +35,14 @@ impl Table {
     pub fn order(&mut self, commander: &str, text: &str) -> Sheet {
         let sheet = self.read(commander, text);
         for (unit, orders) in &sheet.orders {
-            self.0.battle.order(*unit, Arc::new(orders.clone())).unwrap();
+            self.0.course.battle.order(*unit, Arc::new(orders.clone())).unwrap();
         }
         sheet
     }
 
     pub fn play(&mut self, dice: &mut dyn Dice) -> Vec<Event> {
         let (battle, events) = rules::play_round(self.0.battle.clone(), dice).unwrap();
-        self.0.battle = battle;
+        self.0.course.battle = battle;
         events
     }
 }

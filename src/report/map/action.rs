@@ -79,7 +79,8 @@ fn scenes(view: &View) -> Vec<(&Event, &Piece, Block, Option<Block>)> {
             }
             Event::DroppedBack { to, .. } => Pose { at: *to, ..*pose },
             Event::Turned { facing, .. } => Pose { facing: *facing, ..*pose },
-            Event::Retired { pose, .. } | Event::Placed { pose, .. } => *pose,
+            Event::Retired { pose, .. } | Event::Placed { pose, .. } | Event::Arrived { pose, .. } => *pose,
+            Event::Sighted { at, .. } => Pose { at: *at, ..*pose },
             _ => *pose,
         };
         let block = |unit: Id| Some(pieces.get(&unit)?.block_as(*poses.get(&unit)?, pieces[&unit].formation));
@@ -108,6 +109,13 @@ pub fn of_turn(frame: &Frame, view: &View) -> Vec<Layer> {
                 Some(enemy),
             ) => {
                 fire.add(shot(frame, block.pose.at, &enemy));
+            }
+            (Event::FiredOn { from, .. }, _) => {
+                fire.add(shot(
+                    frame,
+                    view.field.grid.bounds().clamp(block.centre() + from.step(frame.length(110.0))),
+                    &block,
+                ));
             }
             (Event::Retired { from, .. }, _) => flights[rank].add(shot(frame, *from, &block)),
             (Event::Regrouped { group, from, .. }, _) if group.mood == Mood::Fleeing => {

@@ -161,6 +161,7 @@ fn key(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
     ground::flag(&mut pole, &mut flag, pen + dot(0.0, 16.0));
     caption(labels, &mut pen, 20.0, "objective (points)");
     caption(labels, &mut pen, -6.0, &format!("−2 {}s this turn, † gone", wound.noun()));
+
     let drawn = pens.into_iter().flat_map(Pens::layers).chain(arrows.into_iter().flat_map(Arrows::layers));
     drawn.chain(swords.layers()).chain([pole, flag]).collect()
 }

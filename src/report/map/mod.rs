@@ -38,20 +38,37 @@ struct Sheet<'a> {
 
 /// The table, with what happened in the latest turn.
 pub fn svg(view: &View) -> Result<String> {
-    draw(view, None)
+    super::rendered(&draw(view, Frame::new(&view.field.grid, true), None).on_ground(view))
 }
 
 /// The table, with the moves that are planned.
 pub fn plan_svg(view: &View, forecasts: &[Forecast]) -> Result<String> {
-    draw(view, Some(forecasts))
+    super::rendered(&draw(view, Frame::new(&view.field.grid, false), Some(forecasts)).on_ground(view))
 }
 
-fn draw(view: &View, plans: Option<&[Forecast]>) -> Result<String> {
-    let frame = Frame::new(&view.field.grid, plans.is_none());
+/// The bare table, for any number of `overlay`s to lie on.
+pub fn ground(view: &View) -> Result<String> {
+    let mut sheet = draw(view, Frame::new(&view.field.grid, false), None).on_ground(view);
+    (sheet.troops, sheet.labels) = (Vec::new(), Vec::new());
+    super::rendered(&sheet)
+}
+
+/// The troops and the lettering, on a clear sheet: with what happened, or with what is planned.
+pub fn overlay(view: &View, plans: Option<&[Forecast]>) -> Result<String> {
+    let sheet = draw(view, Frame::new(&view.field.grid, false), plans);
+    super::rendered(&Sheet { table: Vec::new(), margins: Vec::new(), ..sheet })
+}
+
+impl Sheet<'_> {
+    fn on_ground(mut self, view: &View) -> Self {
+        self.table.splice(0..0, ground::layers(&self.frame, &view.field));
+        self
+    }
+}
+
+fn draw<'a>(view: &'a View, frame: Frame, plans: Option<&[Forecast]>) -> Sheet<'a> {
     let mut labels = Labels::new(&frame);
-    let mut table = ground::layers(&frame, &view.field);
     let (grid, margins, faint) = furniture::draw(&frame, view, &mut labels);
-    table.push(grid);
     let mut troops = plans.map_or_else(|| action::of_turn(&frame, view), |plans| action::planned(&frame, view, plans));
     troops.extend(ground::flags(&frame, view, &mut labels));
     troops.extend(troops::layers(&frame, view, &mut labels));
@@ -62,5 +79,5 @@ fn draw(view: &View, plans: Option<&[Forecast]>) -> Result<String> {
     let faint = faint.into_iter().filter(|label| labels.is_clear(label)).collect();
     let (leaders, labels) = labels.finish();
     troops.push(leaders);
-    super::rendered(&Sheet { title: &view.terms.title, frame, table, margins, faint, troops, labels })
+    Sheet { title: &view.terms.title, frame, table: vec![grid], margins, faint, troops, labels }
 }

@@ -7,10 +7,11 @@ use super::labels::{Face, Label, Labels, Plate};
 use super::pen::{Dot, Frame, Layer, dot, jitter};
 use crate::geometry::{Block, INCH, Point};
 use crate::scenario::{Formation, Kind};
-use crate::view::{Event, Group, Mood, Piece, View};
+use crate::view::{Event, Group, Mood, Piece, Trace, View};
 
 /// One side's pens.
 pub struct Pens {
+    traces: Layer,
     empty: Layer,
     bases: Layer,
     marks: Layer,
@@ -27,6 +28,7 @@ impl Pens {
             _ => (Layer::filled("#f0a99a").edged(ink, (1.8 * weight).max(1.0)), Layer::filled(ink)),
         };
         Self {
+            traces: Layer::filled("#ffffff66").edged(ink, 1.8).dashed(5.0, 3.0),
             empty: Layer::stroked(ink, 1.0).dashed(2.0, 2.0),
             bases,
             marks,
@@ -74,8 +76,8 @@ impl Pens {
         }
     }
 
-    pub fn layers(self) -> [Layer; 4] {
-        [self.empty, self.bases, self.marks, self.fronts]
+    pub fn layers(self) -> [Layer; 5] {
+        [self.traces, self.empty, self.bases, self.marks, self.fronts]
     }
 }
 
@@ -119,6 +121,9 @@ pub fn layers(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
         };
         pens.front(left + inset, right - inset, size);
         labels.reserve((left + right) * 0.5 + Dot::heading(piece.pose.facing) * (size / 2.0), dot(size, size) * 0.5);
+    }
+    for Trace { piece, .. } in &view.traces {
+        pens[view.terms.rank(piece.side)].traces.shape(frame.corners(&piece.block()));
     }
     pens.into_iter().flat_map(Pens::layers).collect()
 }
@@ -167,6 +172,17 @@ pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool)
         let liked = if half_depth > half_width * 1.5 { ahead.right() } else { ahead * -1.0 };
         let _ = (labels.place_beside(badge(rank, text.clone(), size), liked, edge))
             .or_else(|_| labels.place_beside(badge(rank, text, (size * 0.7).round()), liked, edge));
+    }
+    for Trace { piece, turn } in &view.traces {
+        let label = Label::new(
+            format!("{}? turn {turn}", piece.id),
+            Face::Italic,
+            size * 0.75,
+            INKS[view.terms.rank(piece.side)],
+        );
+        let (label, centre) =
+            (label.on(Plate { fill: "#f4ecd6", edge: None, rounding: 4.0 }), frame.at(piece.block().centre()));
+        let _ = labels.place_beside(label, dot(0.0, 1.0), |way| centre + way * 14.0);
     }
     for piece in pieces.into_iter().filter(|piece| piece.is_on_table() && view.units.len() <= 60) {
         for group in piece.groups.iter().filter(|group| piece.stands() || group.at != piece.pose.at) {

@@ -63,6 +63,7 @@ impl Ladders {
         for (unit, effects) in fates {
             self.shake(play, &mut layout, unit, &effects, cause);
         }
+        crate::rules::fog::look(play);
     }
 
     /// Everything but DPs.

@@ -139,8 +139,12 @@ impl Rules for Ladders {
         drill::check(piece, order)
     }
 
-    fn open(&self, play: &mut Play) {
-        self.victory.reckon(play, 0, victory::by_units);
+    fn has_lasting_melees(&self) -> bool {
+        false
+    }
+
+    fn reckon(&self, play: &mut Play, turn: u32) {
+        self.victory.reckon(play, turn, victory::by_units);
     }
 
     fn moves_second(&self, battle: &Battle, piece: &Piece) -> bool {
@@ -156,7 +160,7 @@ impl Rules for Ladders {
             self.rally(play);
             // Adjacent units are not locked together, so a pin lasts only for its turn.
             play.part(|_| true);
-            self.victory.reckon(play, play.battle.turn_in_hand(), victory::by_units);
+            self.reckon(play, play.battle.turn_in_hand());
         }
     }
 

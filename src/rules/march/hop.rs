@@ -50,8 +50,11 @@ impl Planner<'_> {
     fn way_to(&mut self, goal: Point, by_road: bool) -> Option<Vec<Point>> {
         let Scene { battle, layout, drill, is_moving } = self.scene;
         let (field, me) = (&battle.field, self.plan.brief.unit);
-        let occupant =
-            |at: Point| layout.occupant(at).filter(|&n| n != me && !(is_moving[n] && layout.are_friends(me, n)));
+        let occupant = |at: Point| {
+            layout
+                .occupant(at)
+                .filter(|&n| n != me && layout.knows(me, n) && !(is_moving[n] && layout.are_friends(me, n)))
+        };
         let barred = drill.going()?.bars(field, self.unit.kind, goal);
         if let Some(terrain) = barred.filter(|_| self.now.quarry.is_none()) {
             self.note(Hindrance::Barred(terrain));

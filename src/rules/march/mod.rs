@@ -156,13 +156,14 @@ fn play_out(
     jammed
 }
 
-/// Enemies whom the scenario sets down within reach of each other are in contact from the start.
-pub fn note_contacts(play: &mut Play) {
-    let layout = Layout::of(&play.battle);
+/// Enemies who are set down within reach of each other are in contact, if either passes `is_fresh`.
+pub fn note_contacts(play: &mut Play, is_fresh: impl Fn(Id) -> bool) {
+    let (layout, turn) = (Layout::of(&play.battle), play.battle.turn_in_hand());
     for unit in play.battle.those(|unit| unit.stands() && unit.kind != Kind::Leader) {
         for enemy in layout.enemies_touching(&play.battle, unit, &layout.blocks[unit]) {
             let (attacker, defender) = (play.battle.units[unit].id, play.battle.units[enemy].id);
-            play.emit(Event::Contact(Contact { attacker, defender, turn: 1, is_charge: false, aspect: Aspect::Front }));
+            let contact = Contact { attacker, defender, turn, is_charge: false, aspect: Aspect::Front };
+            play.emit_all((is_fresh(attacker) || is_fresh(defender)).then_some(Event::Contact(contact)));
         }
     }
 }

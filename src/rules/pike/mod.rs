@@ -13,7 +13,7 @@ use super::house::{self, Margin, Measure, Number, Size, Stride};
 use super::layout::Layout;
 use super::table::{Going, Sight};
 use super::victory::{self, Victory};
-use super::{Half, RuleSet, Rules, march, sequence};
+use super::{Half, RuleSet, Rules, fog, march, sequence};
 use crate::geometry::{Grid, Lattice, Length};
 use crate::id::Id;
 use crate::orders::{Order, Veto};
@@ -23,7 +23,7 @@ use crate::view::{Event, Phase, Piece, Prospect};
 
 pub const RULE_SET: RuleSet = RuleSet {
     name: "pike",
-    revision: 1,
+    revision: 2,
     lattices: &[Lattice::Measured],
     house: include_str!("../../../games/rules/pike.toml"),
     load: |values, grid| {
@@ -101,6 +101,7 @@ impl Pike {
             movers.into_iter().partition(|&unit| play.battle.units[unit].kind == Kind::Leader);
         march::advance(play, self, &troops);
         march::advance(play, self, &leaders);
+        fog::look(play);
         Self::overrun_guns(play);
     }
 }
@@ -170,9 +171,12 @@ impl Rules for Pike {
         drill::check(piece, order)
     }
 
-    fn open(&self, play: &mut Play) {
-        march::note_contacts(play);
-        self.victory.reckon(play, 0, victory::by_units);
+    fn has_lasting_melees(&self) -> bool {
+        true
+    }
+
+    fn reckon(&self, play: &mut Play, turn: u32) {
+        self.victory.reckon(play, turn, victory::by_units);
     }
 
     fn moves_second(&self, battle: &Battle, piece: &Piece) -> bool {
@@ -186,7 +190,7 @@ impl Rules for Pike {
         self.combat(play, side);
         self.test_morale(play, play.battle.terms.enemy_of(side).id);
         if half == Half::Second {
-            self.victory.reckon(play, play.battle.turn_in_hand(), victory::by_units);
+            self.reckon(play, play.battle.turn_in_hand());
         }
     }
 

@@ -132,9 +132,12 @@ impl Rules for Rifle {
         drill::check(piece, order)
     }
 
-    fn open(&self, play: &mut Play) {
-        march::note_contacts(play);
-        self.victory.reckon(play, 0, victory::by_figures);
+    fn has_lasting_melees(&self) -> bool {
+        true
+    }
+
+    fn reckon(&self, play: &mut Play, turn: u32) {
+        self.victory.reckon(play, turn, victory::by_figures);
     }
 
     fn moves_second(&self, battle: &Battle, piece: &Piece) -> bool {
@@ -149,7 +152,7 @@ impl Rules for Rifle {
             self.melee(play);
             self.test_morale(play, &harassed);
             self.move_stragglers(play);
-            self.victory.reckon(play, play.battle.turn_in_hand(), victory::by_figures);
+            self.reckon(play, play.battle.turn_in_hand());
         }
     }
 

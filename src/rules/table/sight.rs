@@ -28,7 +28,8 @@ impl<'a> Sight<'a> {
     pub fn is_clear(&self, line: Segment, ends: [usize; 2]) -> bool {
         let is_high = ends.iter().any(|&unit| self.is_on_hill(self.battle.units[unit].pose.at));
         if self.battle.field.grid.is_board() {
-            return self.is_board_clear(line, is_high);
+            return self
+                .is_board_clear(line, |at, is_hill| (is_hill || !is_high) && self.layout.occupant(at).is_some());
         }
         let blocks = |&unit: &usize| {
             !ends.contains(&unit)
@@ -44,21 +45,28 @@ impl<'a> Sight<'a> {
     }
 
     /// Troops, woods, villages and hills in a cell between block the line. Along an edge, both cells must.
-    fn is_board_clear(&self, line: Segment, is_high: bool) -> bool {
+    fn is_board_clear(&self, line: Segment, has_troops: impl Fn(Point, bool) -> bool) -> bool {
         let field = &self.battle.field;
         let is_own_hill = |at: Point| {
             field
                 .areas(|kind| kind == Terrain::Hill)
                 .any(|(_, hill)| hill.contains(at) && (hill.contains(line.from) || hill.contains(line.to)))
         };
-        let has_troops = |at: Point| self.layout.occupant(at).is_some();
+
         let blocks = |&at: &Point| {
             let is_hill = field.in_cell(at, |kind| kind == Terrain::Hill).is_some();
-            (is_hill && !is_own_hill(at))
-                || field.in_cell(at, Terrain::is_close).is_some()
-                || ((is_hill || !is_high) && has_troops(at))
+            (is_hill && !is_own_hill(at)) || field.in_cell(at, Terrain::is_close).is_some() || has_troops(at, is_hill)
         };
         !field.grid.between(line).any(|cells| cells.iter().all(blocks))
+    }
+
+    /// Whether the ground alone leaves `line` clear, on a table or a board.
+    pub fn is_terrain_clear(&self, line: Segment, stances: [Point; 2]) -> bool {
+        if self.battle.field.grid.is_board() {
+            self.is_board_clear(line, |_, _| false)
+        } else {
+            self.is_ground_clear(line, stances)
+        }
     }
 
     /// Whether the unit's bases lie across `line`. The gaps in open order can be seen through.

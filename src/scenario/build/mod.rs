@@ -9,10 +9,12 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
+pub use units::recruit;
+
 use super::file::File;
 use super::{Base, Formation, HouseValues, Kind, Scenario, Terms};
 use crate::error::{Result, Slip, choose_from, likeliest};
-use crate::geometry::{Grid, Lattice};
+use crate::geometry::{Grid, INCH, Inches, Lattice};
 use crate::id::Id;
 use crate::quotes;
 
@@ -70,9 +72,9 @@ fn build(file: &File, rulebooks: &[&dyn Rulebook]) -> Result<Scenario, Slip> {
         None => rulebooks[0],
         Some(name) => rulebooks[choose(name, "rule set", rulebooks.iter().map(|book| book.name()))?],
     };
-    if let Some(fog) = file.fog.as_ref().filter(|fog| *fog.get_ref()) {
-        return Err(Slip::new(fog.span(), "this release cannot hide units", "Write fog = false."));
-    }
+    let reach = |given: &Option<Spanned<Inches>>, what: &str| {
+        given.as_ref().map(|given| Ok(within(given, Inches(INCH)..=Inches(3000 * INCH), what)?.0)).transpose()
+    };
     let field = ground::field(file, rulebook)?;
     let (house, musters) = house(file, rulebook, field.grid)?;
     let terms = Terms {
@@ -80,7 +82,10 @@ fn build(file: &File, rulebooks: &[&dyn Rulebook]) -> Result<Scenario, Slip> {
         situation: prose(file.situation.as_ref())?,
         rules: rulebook.name().into(),
         turns: within(&file.turns, 1..=1000, "turns")?,
-        fog: false,
+        fog: file.fog,
+        sight: reach(&file.sight, "sight")?.unwrap_or(48 * INCH),
+        cover_sight: reach(&file.cover_sight, "cover_sight")?.unwrap_or(12 * INCH),
+        courier: reach(&file.courier, "a courier's ride")?,
         counter_moves: file.counter_moves,
         sides: sides::sides(file)?,
         house,

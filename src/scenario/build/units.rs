@@ -12,7 +12,7 @@ use crate::geometry::{Block, Cell, Facing, Pose};
 use crate::id::Id;
 use crate::lexer;
 use crate::scenario::file::{self, File};
-use crate::scenario::{Base, Commander, Field, Kind, Profile, Terms};
+use crate::scenario::{Base, Commander, Field, Kind, Profile, Scenario, Terms};
 use crate::words::listed;
 
 /// Words that would mean something else at the start of an order.
@@ -25,7 +25,7 @@ pub fn units(
     commanders: &[Commander],
     musters: &[(Kind, Muster)],
 ) -> Result<Vec<Arc<Profile>>, Slip> {
-    at_most(&file.unit, 5000, "units")?;
+    at_most(&file.unit, crate::scenario::MAX_UNITS, "units")?;
     let claims = claims(file)?;
     let mut spellings = HashSet::new();
     let mut units = Vec::new();
@@ -44,6 +44,21 @@ pub fn units(
     }
     keep_apart(&units, file)?;
     Ok(units)
+}
+
+/// One more unit for a battle in progress, from the keys of a `[[unit]]` section. `taken` are the ids in use.
+pub fn recruit(
+    keys: &toml::Table,
+    scenario: &Scenario,
+    taken: impl Iterator<Item = Id>,
+    musters: &[(Kind, Muster)],
+) -> Result<Profile, Slip> {
+    let written: file::Unit = toml::from_str(&keys.to_string()).map_err(super::syntax)?;
+    let id = unit_id(&written.id, &mut taken.map(|id| lexer::spelling(id.as_str())).collect())?;
+    let side = side_of(&written.side, &scenario.terms)?;
+    let of_side = scenario.commanders.iter().filter(|commander| commander.side == side);
+    let commander = commander_of(&written, written.commander.as_ref(), of_side)?;
+    profile(&written, (id, side, commander), &scenario.terms, &scenario.field, musters)
 }
 
 /// For each unit that a commander's `units` names, that commander.

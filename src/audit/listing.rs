@@ -1,0 +1,161 @@
+//! The log in words, a row to each entry and event.
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::game::Record;
+use crate::history::{Entry, Eye, Postal, State};
+use crate::id::Id;
+use crate::report::{headline, order_words, sentences};
+use crate::view::{Deed, Event};
+use crate::words::listed;
+
+pub const KINDS: [&str; 16] = [
+    "start",
+    "round",
+    "orders",
+    "move",
+    "sighting",
+    "fire",
+    "melee",
+    "morale",
+    "loss",
+    "objective",
+    "result",
+    "ruling",
+    "rollback",
+    "note",
+    "secrets",
+    "post",
+];
+
+#[derive(Default)]
+pub struct Filter {
+    pub turn: Option<u32>,
+    pub unit: Option<String>,
+    /// With none, every kind but `post`.
+    pub kinds: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Row {
+    pub line: usize,
+    pub time: Timestamp,
+    pub turn: u32,
+    pub kind: &'static str,
+    pub units: Vec<Id>,
+    pub text: String,
+    /// Whether it has been rolled back.
+    pub void: bool,
+    /// The place in the timeline that it belongs to.
+    #[serde(skip)]
+    beat: Option<usize>,
+}
+
+fn kind_of(event: &Event) -> &'static str {
+    match event {
+        Event::Sighted { .. } | Event::Vanished { .. } => "sighting",
+        Event::FiredOn { .. } => "fire",
+        _ if event.shot().is_some() => "fire",
+        Event::Climbed(climb) if climb.attempt.deed == Deed::Melee => "melee",
+        Event::Contact(_)
+        | Event::Struck { .. }
+        | Event::Fought { .. }
+        | Event::Overrun { .. }
+        | Event::Cornered { .. } => "melee",
+        Event::Lost { .. } | Event::Removed { .. } => "loss",
+        Event::Climbed(_) | Event::Tested { .. } | Event::Silenced { .. } | Event::Recovered { .. } => "morale",
+        Event::Detached { .. } | Event::Regrouped { .. } | Event::Rejoined { .. } => "morale",
+        Event::Held { .. } => "objective",
+        _ => "move",
+    }
+}
+
+type Told = (&'static str, Vec<Id>, String);
+
+fn tell(state: &State, entry: &Entry, time: Timestamp) -> Result<Vec<Told>> {
+    let one = |kind, text: String| vec![(kind, Vec::new(), text)];
+    let ending = || Ok::<_, Error>(state.after(std::slice::from_ref(entry), time)?.view_from(Eye::Umpire));
+    Ok(match entry {
+        Entry::Started(start) => {
+            one("start", format!("{}, under the {} rules.", start.scenario.terms.title, start.scenario.terms.rules))
+        }
+        Entry::Opened(opening) => {
+            one("round", format!("Round {} opens, its dice promised as {}.", opening.round, opening.commitment))
+        }
+        Entry::Submitted(submission) => {
+            let (view, by) = (state.table_for(submission.commander), state.name_of(submission.commander));
+            let orders = submission.orders.iter().map(|(unit, orders)| {
+                ("orders", vec![*unit], format!("{by} to {unit}: {}", order_words(&view, orders)))
+            });
+            one("orders", format!("{by} wrote: {}", submission.text.replace('\n', " / ")))
+                .into_iter()
+                .chain(orders)
+                .collect()
+        }
+        Entry::Resolved(resolution) => {
+            let mut view = ending()?;
+            let (headline, missing) =
+                (headline(&view), listed(resolution.missing.iter().map(|&id| state.name_of(id)), "and"));
+            view.events.clone_from(&resolution.events);
+            let events = sentences(&view)
+                .into_iter()
+                .map(|(event, text)| (kind_of(event), event.unit().into_iter().chain(event.others()).collect(), text));
+            let forced = if resolution.forced { " Forced by the umpire." } else { "" };
+            let missing = if missing.is_empty() { missing } else { format!(" Not in: {missing}.") };
+            events.chain(one("result", format!("{headline}{forced}{missing}"))).collect()
+        }
+        Entry::Closed { .. } => one("result", headline(&ending()?)),
+        Entry::Ruled(ruling) => vec![("ruling", ruling.act.unit().into_iter().collect(), ruling.words(&state.battle))],
+        Entry::RolledBack { round, reason } => {
+            one("rollback", format!("Round {round} and all after it are taken back. Reason: {reason}"))
+        }
+        Entry::Revealed(secrets) => {
+            one("secrets", format!("The secrets of {} are shown.", crate::words::count(secrets.len(), "round")))
+        }
+        Entry::Announced(text) => one("note", text.clone()),
+        Entry::Post(Postal::Paused { reason, .. }) => one("post", format!("Paused: {reason}")),
+        Entry::Post(postal) => one("post", serde_json::to_string(postal).map_err(Error::internal)?),
+    })
+}
+
+pub fn listing(record: &Record, filter: &Filter) -> Result<Vec<Row>> {
+    let unit = filter.unit.as_deref().map(|name| record.state.unit_named(name)).transpose()?;
+    let (mut state, mut rows) = (State::before(&record.commits)?, Vec::<Row>::new());
+    for (line, commit) in (1..).zip(&record.commits) {
+        state.apply_watched(commit, |state, entry| {
+            let turn = if matches!(entry, Entry::Started(_)) { 0 } else { state.battle.turn_in_hand() };
+            if let Entry::RolledBack { round, .. } = entry {
+                let first =
+                    state.played().find(|(_, played)| played.resolution.round == *round).map(|(place, _)| place);
+                rows.iter_mut().for_each(|row| row.void |= row.beat >= first);
+            }
+            if filter.turn.is_none_or(|wanted| wanted == turn) {
+                let is_beat =
+                    matches!(entry, Entry::Submitted(_) | Entry::Resolved(_) | Entry::Closed { .. } | Entry::Ruled(_));
+                let (time, beat) = (commit.time, is_beat.then_some(state.timeline.len()));
+                let told = tell(state, entry, time)?.into_iter().filter(|(kind, units, _)| {
+                    let is_of_kind = if filter.kinds.is_empty() {
+                        *kind != "post"
+                    } else {
+                        filter.kinds.iter().any(|wanted| wanted == kind)
+                    };
+                    is_of_kind && unit.is_none_or(|unit| units.contains(&unit))
+                });
+                rows.extend(told.map(|(kind, units, text)| Row {
+                    line,
+                    time,
+                    turn,
+                    kind,
+                    units,
+                    text,
+                    void: false,
+                    beat,
+                }));
+            }
+            Ok(())
+        })?;
+    }
+    Ok(rows)
+}

@@ -1,0 +1,246 @@
+//! The audit: every commitment, roll and result of a log whose chain is whole.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::derive::Claim;
+use crate::dice::Digest;
+use crate::error::{Error, Result};
+use crate::history::{Commit, Entry, Resolution, State};
+use crate::rules;
+use crate::store::chain::damaged;
+use crate::store::{GameDir, Secrets};
+use crate::view::{Event, Outcome};
+use crate::words::listed;
+
+/// Claims are tested side by side, in batches of about so many units.
+const BATCH: usize = 20_000;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Findings {
+    pub game: String,
+    pub commits: usize,
+    /// The hash of the last.
+    pub receipt: Digest,
+    pub over: bool,
+    pub seeded: bool,
+    pub unit_orders: usize,
+    /// The rolls that agree with their round's secret.
+    pub rolls: usize,
+    /// The rounds whose dice and results both agree.
+    pub verified_rounds: usize,
+    /// Rounds whose results follow from their dice, but whose secret is still kept.
+    pub sealed_rounds: Vec<u32>,
+    /// Whatever another revision of the rules decided.
+    pub not_rederived: Vec<Intervention>,
+    pub interventions: Vec<Intervention>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Intervention {
+    pub line: usize,
+    pub turn: u32,
+    pub kind: &'static str,
+    pub text: String,
+}
+
+struct Auditor<'a> {
+    findings: Findings,
+    line: usize,
+    /// Each with its line.
+    claims: Vec<(usize, Claim)>,
+    revealed: BTreeMap<u32, Digest>,
+    secrets: Option<&'a Secrets>,
+}
+
+fn forgery(cause: String) -> Error {
+    Error::new(
+        cause,
+        "The log cannot be trusted from that line on. Compare it with the players' receipts, or with a backup.",
+    )
+}
+
+fn demand(holds: bool, cause: impl FnOnce() -> String) -> Result<()> {
+    if holds { Ok(()) } else { Err(forgery(cause())) }
+}
+
+/// Fails with the first thing that is wrong. With the game's own secret file, it also tests what fog still keeps.
+pub fn audit(dir: &GameDir, commits: &[Commit]) -> Result<Findings> {
+    let (path, secrets) = (dir.log(), dir.secrets().ok());
+    let entries = commits.iter().flat_map(|commit| &commit.entries);
+    let revealed = entries.filter_map(|entry| if let Entry::Revealed(secrets) = entry { Some(secrets) } else { None });
+    let revealed = revealed.flatten().copied().collect();
+    let mut auditor =
+        Auditor { findings: Findings::default(), line: 0, claims: Vec::new(), revealed, secrets: secrets.as_ref() };
+    let mut state = State::before(commits).map_err(|error| damaged(&path, 1, error))?;
+    for (line, commit) in (1..).zip(commits) {
+        auditor.line = line;
+        let folded = state.apply_watched(commit, |state, entry| auditor.examine(state, entry)).and_then(|()| {
+            let is_over = state.battle.outcome.is_some();
+            demand(is_over || state.round.is_some(), || {
+                "this leaves the game neither over nor open for orders".to_owned()
+            })?;
+            demand(!is_over || state.sealed.is_empty(), || {
+                "the battle ends here without its secrets being shown".to_owned()
+            })
+        });
+        if folded.is_err() || line == commits.len() || auditor.claims.len() * state.battle.units.len() > BATCH {
+            let faults = auditor.claims.par_drain(..).map(|(line, claim)| (line, claim.fault()));
+            if let Some((line, fault)) = faults.find_map_first(|(line, fault)| Some((line, fault.transpose()?))) {
+                return Err(damaged(&path, line, fault.map_or_else(|error| error, forgery)));
+            }
+        }
+        folded.map_err(|error| damaged(&path, line, error))?;
+    }
+    let (game, over, seeded) = (state.start.game.clone(), state.round.is_none(), state.start.seeded);
+    Ok(Findings { game, over, seeded, commits: commits.len(), receipt: state.receipt, ..auditor.findings })
+}
+
+impl Auditor<'_> {
+    fn note(&self, state: &State, kind: &'static str, text: String) -> Intervention {
+        Intervention { line: self.line, turn: state.battle.turn_in_hand(), kind, text }
+    }
+
+    fn list(&mut self, state: &State, kind: &'static str, text: String) {
+        let note = self.note(state, kind, text);
+        self.findings.interventions.push(note);
+    }
+
+    /// Whether today's rules decided it. If not, it is listed.
+    fn is_current(&mut self, state: &State, what: &str, revision: u32) -> Result<bool> {
+        let current = rules::rule_set(&state.battle.terms)?.revision;
+        demand(revision > 0, || format!("{what} names a revision of the rules that never was"))?;
+        if revision != current {
+            let note = self.note(
+                state,
+                "revision",
+                format!("{what} was settled by revision {revision} of the rules, and this is {current}"),
+            );
+            self.findings.not_rederived.push(note);
+        }
+        Ok(revision == current)
+    }
+
+    fn examine(&mut self, state: &State, entry: &Entry) -> Result<()> {
+        let before = || state.battle.clone();
+        let claim = match entry {
+            Entry::Started(start) => {
+                self.is_current(state, "The opening position", start.revision)?.then(|| Claim::Start(start.clone()))
+            }
+            Entry::Opened(opening) => {
+                let round = opening.round;
+                let owing: Vec<_> =
+                    state.battle.owing().into_iter().filter(|id| !state.resigned().contains(id)).collect();
+                demand(opening.owing == owing, || format!("round {round} does not call on the right commanders"))?;
+                let is_promised = self
+                    .secrets
+                    .is_none_or(|secrets| secrets.of_round(&opening.nonce).commitment() == opening.commitment);
+                demand(is_promised, || {
+                    format!("the dice promised for round {round} do not come from this game's secret")
+                })?;
+                if let Some(open) = &state.round {
+                    self.list(
+                        state,
+                        "reopened",
+                        format!("Round {} was replaced by round {round}, with new dice.", open.opening.round),
+                    );
+                } else {
+                    demand(round == state.last_round + 1, || {
+                        format!("round {round} follows round {}", state.last_round)
+                    })?;
+                }
+                None
+            }
+            Entry::Submitted(submission) => {
+                let by = submission.commander;
+                let is_theirs = |unit| state.battle.unit(unit).is_some_and(|unit| unit.commander == by);
+                demand(submission.orders.keys().copied().all(is_theirs), || {
+                    format!("{by} orders a unit that is not theirs")
+                })?;
+                self.findings.unit_orders += submission.orders.len();
+                let round = state.round.as_ref();
+                if round.is_some_and(|round| round.is_locked) {
+                    self.list(
+                        state,
+                        "orders",
+                        format!("The orders of {} were changed after the dice were known.", state.name_of(by)),
+                    );
+                }
+                // Lines that were not read are not kept, and without them the rest might read otherwise.
+                let is_checkable =
+                    submission.unread.is_none() && state.revision == rules::rule_set(&state.battle.terms)?.revision;
+                let desk = round.map(|round| round.desk(by)).unwrap_or_default();
+                is_checkable.then(|| Claim::Orders { view: state.table_for(by), desk, submission: submission.clone() })
+            }
+            Entry::Resolved(resolution) => self.examine_round(state, resolution)?,
+            Entry::Closed { events } => {
+                let terms = &state.battle.terms;
+                let has_given_up = |side| {
+                    state
+                        .scenario()
+                        .commanders
+                        .iter()
+                        .all(|seat| seat.side != side || state.player(seat.id).has_resigned)
+                };
+                let concedes = |side| {
+                    Event::Over(Outcome { winner: Some(terms.enemy_of(side).id), conceded: true, ..Outcome::default() })
+                };
+                let is_due = terms.sides.iter().any(|side| has_given_up(side.id) && *events == [concedes(side.id)]);
+                demand(is_due, || "the game is closed here, though the loser had not resigned".to_owned())?;
+                None
+            }
+            Entry::Ruled(ruling) => {
+                let told = listed(ruling.told.iter().map(|&id| state.name_of(id)), "and");
+                self.list(state, "ruling", format!("{} (Told to {told}.)", ruling.words(&state.battle)));
+                self.is_current(state, "A ruling", ruling.revision)?
+                    .then(|| Claim::Ruling { before: before(), ruling: ruling.clone() })
+            }
+            Entry::RolledBack { round, reason } => {
+                self.list(
+                    state,
+                    "rollback",
+                    format!("Round {round} and all after it were taken back. Reason: {reason}"),
+                );
+                None
+            }
+            Entry::Announced(text) => {
+                self.list(state, "announcement", text.clone());
+                None
+            }
+            Entry::Revealed(_) | Entry::Post(_) => None,
+        };
+        self.claims.extend(claim.map(|claim| (self.line, claim)));
+        Ok(())
+    }
+
+    fn examine_round(&mut self, state: &State, resolution: &std::sync::Arc<Resolution>) -> Result<Option<Claim>> {
+        let number = resolution.round;
+        let Some(round) = state.round.as_ref().filter(|round| round.opening.round == number) else {
+            return Err(forgery(format!("round {number} is resolved here, but it is not open")));
+        };
+        demand(resolution.missing == round.missing(), || format!("round {number} is wrong about who was not in"))?;
+        demand(resolution.secret.is_some() || state.battle.has_fog, || {
+            format!("round {number} does not show its secret")
+        })?;
+        let shown = resolution.secret.or(self.revealed.get(&number).copied());
+        let secret = shown.or(self.secrets.map(|secrets| secrets.of_round(&round.opening.nonce)));
+        let is_promised = secret.is_none_or(|secret| secret.commitment() == round.opening.commitment);
+        demand(is_promised, || format!("the secret of round {number} is not the one that was promised"))?;
+        if resolution.forced {
+            let missing = listed(resolution.missing.iter().map(|&id| state.name_of(id)), "and");
+            let without = if missing.is_empty() { String::new() } else { format!(", without {missing}") };
+            self.list(state, "forced", format!("The umpire forced round {number}{without}."));
+        }
+        let derives = self.is_current(state, &format!("Round {number}"), resolution.revision)?;
+        match secret {
+            Some(_) => {
+                self.findings.rolls += resolution.events.iter().map(|event| event.rolls().len()).sum::<usize>();
+                self.findings.verified_rounds += usize::from(derives);
+            }
+            None => self.findings.sealed_rounds.push(number),
+        }
+        Ok(Some(Claim::Round { before: state.battle.clone(), resolution: resolution.clone(), secret, derives }))
+    }
+}

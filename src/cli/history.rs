@@ -1,0 +1,228 @@
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::{print, say, say_json};
+use crate::audit::{self, Filter, Findings, Intervention, KINDS};
+use crate::error::{Error, Result};
+use crate::game::{self, Record};
+use crate::report::wrapped;
+use crate::store::chain::Chain;
+use crate::store::{GameDir, Home, write_file};
+use crate::words::{count, listed};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  galloper log ford --turn 3 --unit hussars --kind fire,melee")]
+pub struct Log {
+    #[arg(value_name = "GAME|FILE")]
+    game: String,
+    #[arg(long, value_name = "N")]
+    turn: Option<u32>,
+    #[arg(long)]
+    unit: Option<String>,
+    /// [default: all but post]
+    #[arg(long = "kind", value_name = "KIND", value_delimiter = ',', value_parser = KINDS)]
+    kinds: Vec<String>,
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  galloper why ford hussars --turn 3")]
+pub struct Why {
+    #[arg(value_name = "GAME|FILE")]
+    game: String,
+    unit: String,
+    /// [default: every turn]
+    #[arg(long, value_name = "N")]
+    turn: Option<u32>,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  galloper audit ford.jsonl --mail ~/Saved/ford")]
+pub struct Audit {
+    #[arg(value_name = "GAME|FILE")]
+    game: String,
+    /// A receipt from the foot of a report, which the log must contain; repeat it for more
+    #[arg(long = "receipt", value_name = "HASH")]
+    receipts: Vec<String>,
+    /// Mail that a player was sent: a folder of .eml files, an mbox or a Maildir
+    #[arg(long, value_name = "FOLDER")]
+    mail: Vec<PathBuf>,
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  galloper export ford --out ford.jsonl")]
+pub struct Export {
+    game: String,
+    /// The file to write; - is standard output [default: GAME.jsonl]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Export a game that is not over, with every side's orders and positions
+    #[arg(long)]
+    umpire: bool,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  galloper replay ford --out ford.html")]
+pub struct Replay {
+    #[arg(value_name = "GAME|FILE")]
+    game: String,
+    /// The page to write; - is standard output [default: GAME-replay.html]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+/// The game of that name, or else the log in that file. A file needs no home.
+fn find(home: Result<Home>, name: &str) -> Result<GameDir> {
+    let is_path = Path::new(name).is_file() || name.contains(['.', '/', '\\']);
+    home.and_then(|home| home.game(name))
+        .or_else(|error| if is_path { Ok(GameDir::lone(Path::new(name))) } else { Err(error) })
+}
+
+pub fn log(home: Result<Home>, args: Log) -> Result<()> {
+    let filter = Filter { turn: args.turn, unit: args.unit, kinds: args.kinds };
+    let rows = audit::listing(&Record::at(find(home, &args.game)?)?, &filter)?;
+    if args.json {
+        return say_json(&json!(rows));
+    }
+    let lines = rows.iter().map(|row| {
+        format!(
+            "{:>4} {:>4}  {:<9} {}{}\n",
+            row.line,
+            row.turn,
+            row.kind,
+            if row.void { "(void) " } else { "" },
+            row.text
+        )
+    });
+    print(if rows.is_empty() {
+        "Nothing in the log matches.\n".to_owned()
+    } else {
+        "Line Turn  Kind\n".to_owned() + &lines.collect::<String>()
+    })
+}
+
+pub fn why(home: Result<Home>, args: Why) -> Result<()> {
+    print(audit::why(&Record::at(find(home, &args.game)?)?.state, &args.unit, args.turn)?)
+}
+
+pub fn audit(home: Result<Home>, args: Audit) -> Result<()> {
+    let dir = find(home, &args.game)?;
+    let checked = Chain::read(&dir.log()).and_then(|(chain, commits)| {
+        let findings = audit::audit(&dir, &commits)?;
+        let mut vouched =
+            args.receipts.iter().map(|receipt| audit::check_receipt(&commits, receipt)).collect::<Result<Vec<_>>>()?;
+        for folder in &args.mail {
+            vouched.extend(audit::check_mail(&commits, &findings.game, folder)?);
+        }
+        Ok((findings, vouched, chain.is_torn()))
+    });
+    if !args.json {
+        return checked.and_then(|(findings, vouched, is_torn)| say(verdict(&findings, &vouched, is_torn)));
+    }
+    say_json(&match &checked {
+        Err(error) => json!({ "ok": false, "verified": false, "fault": error.cause }),
+        Ok((findings, vouched, is_torn)) => {
+            let mut all = json!(findings);
+            (all["ok"], all["verified"]) =
+                (json!(true), json!(findings.not_rederived.is_empty() && findings.sealed_rounds.is_empty()));
+            (all["vouched_to_line"], all["torn"]) = (json!(vouched.iter().max()), json!(is_torn));
+            all
+        }
+    })?;
+    checked.map(drop)
+}
+
+fn verdict(findings: &Findings, vouched: &[usize], is_torn: bool) -> String {
+    let list = |notes: &[Intervention]| -> String {
+        notes
+            .iter()
+            .map(|note| {
+                format!("\n{}", wrapped("  - ", format!("Line {}, turn {}: {}", note.line, note.turn, note.text)))
+            })
+            .collect()
+    };
+    let is_whole = findings.not_rederived.is_empty() && findings.sealed_rounds.is_empty();
+    let mut lines = vec![wrapped(
+        "",
+        format!(
+            "{}: {} The chain of {} is whole. Verified: {} played again from the orders, and {}.",
+            findings.game,
+            if is_whole { "no fault found." } else { "no fault found, but NOT everything could be verified." },
+            count(findings.commits, "line"),
+            count(findings.verified_rounds, "round"),
+            count(findings.rolls, "roll"),
+        ),
+    )];
+    let remarks = [
+        (!findings.over).then(|| "The game is not over.".to_owned()),
+        findings.seeded.then(|| "Its dice come from a chosen seed, so anyone who knew that could foresee them.".to_owned()),
+        is_torn.then(|| "The file ends in part of a line, which was passed over.".to_owned()),
+        (!findings.sealed_rounds.is_empty()).then(|| {
+            format!("Fog still keeps the secrets of these rounds, so their dice are not verified: {}.", listed(&findings.sealed_rounds, "and"))
+        }),
+        Some(match vouched.iter().max() {
+            Some(line) => format!("Checked against {}: nothing up to line {line} has changed since it was sent.", count(vouched.len(), "receipt")),
+            None => "Only a player's receipt can show that nothing was cut off or played again: add --receipt HASH or --mail FOLDER.".to_owned(),
+        }),
+    ];
+    lines.extend(remarks.iter().flatten().map(|remark| wrapped("", remark)));
+    lines.extend(
+        (!findings.not_rederived.is_empty()).then(|| format!("Not re-derived:{}", list(&findings.not_rederived))),
+    );
+    lines.push(match &findings.interventions[..] {
+        [] => "There were no rulings, rollbacks or forced turns.".to_owned(),
+        notes => format!("Rulings, rollbacks, forced turns and announcements:{}", list(notes)),
+    });
+    lines.join("\n")
+}
+
+/// Writes a file that is made from `record`, and never over its log.
+fn deliver(record: &Record, out: &Path, text: &str, advice: &str) -> Result<()> {
+    if out == Path::new("-") {
+        return print(text);
+    }
+    if out
+        .canonicalize()
+        .is_ok_and(|out| out.ends_with("log.jsonl") || record.dir.log().canonicalize().is_ok_and(|log| log == out))
+    {
+        return Err(Error::new(format!("{} is a game's own log", out.display()), "Choose another name with --out."));
+    }
+    write_file(out, text)?;
+    say(format_args!("Wrote {}. {advice}", out.display()))
+}
+
+pub fn export(home: &Home, args: Export) -> Result<()> {
+    let record = Record::read(home, &args.game)?;
+    if !record.state.is_over() && !args.umpire {
+        let cause = format!("{} is not over, and an export shows every side's orders and positions", args.game);
+        return Err(Error::new(cause, "Add --umpire if it is for your own eyes."));
+    }
+    let out = args.out.unwrap_or_else(|| format!("{}.jsonl", args.game).into());
+    deliver(
+        &record,
+        &out,
+        &record.export(record.commits.len())?,
+        &format!("`galloper audit {}` checks it on any machine.", out.display()),
+    )
+}
+
+pub fn replay(home: Result<Home>, args: Replay) -> Result<()> {
+    let record = Record::at(find(home, &args.game)?)?;
+    let name: String =
+        record.state.start.game.chars().filter(|&c| c.is_ascii_alphanumeric() || "-_".contains(c)).collect();
+    let advice = if record.state.is_over() {
+        "Open it in a browser."
+    } else {
+        "The game is not over, so keep it from the players."
+    };
+    deliver(
+        &record,
+        &args.out.unwrap_or_else(|| format!("{name}-replay.html").into()),
+        &game::replay(&record.state)?,
+        advice,
+    )
+}

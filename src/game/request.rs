@@ -1,0 +1,178 @@
+//! A ruling as the umpire types it, and what it means on this table.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::value::StrDeserializer;
+
+use crate::error::{Error, Result, choose_from};
+use crate::geometry::{Cell, Facing, Inches, Point, Pose};
+use crate::history::State;
+use crate::id::Id;
+use crate::lexer::spelling;
+use crate::rules::{self, Act};
+use crate::scenario::{Field, Formation};
+
+pub enum Request {
+    /// Whatever is not given stays as it is.
+    Move {
+        unit: String,
+        to: Option<String>,
+        facing: Option<String>,
+        formation: Option<String>,
+    },
+    Damage {
+        unit: String,
+        losses: u32,
+    },
+    Restore {
+        unit: String,
+        losses: Option<u32>,
+    },
+    /// `named` are keys of a scenario's unit with their text, and `more` are others, written `KEY=VALUE`.
+    Add {
+        at: String,
+        named: Vec<(String, String)>,
+        more: Vec<String>,
+    },
+    Remove {
+        unit: String,
+    },
+    /// `losses` are written `UNIT=NUMBER`, `UNIT=40%` or `UNIT=all`.
+    End {
+        winner: Option<String>,
+        losses: Vec<String>,
+    },
+}
+
+fn halves<'a>(text: &'a str, example: &str) -> Result<(&'a str, &'a str)> {
+    let (key, value) = text
+        .split_once('=')
+        .ok_or_else(|| Error::new(format!("\"{text}\" has no ="), format!("Write it like {example}.")))?;
+    Ok((key.trim(), value.trim()))
+}
+
+impl Request {
+    pub fn act(&self, state: &State) -> Result<Act> {
+        let battle = &state.battle;
+        Ok(match self {
+            Self::Move { unit, to, facing, formation } => {
+                let unit = battle.named(unit)?;
+                let at = to.as_deref().map_or(Ok(unit.pose.at), |to| point_named(&battle.field, to))?;
+                let pose = Pose { at, facing: facing.as_deref().map_or(Ok(unit.pose.facing), facing_named)? };
+                Act::Move {
+                    unit: unit.id,
+                    pose,
+                    formation: formation.as_deref().map_or(Ok(unit.formation), formation_named)?,
+                }
+            }
+            Self::Damage { unit, losses } => Act::Damage { unit: battle.named(unit)?.id, losses: *losses },
+            Self::Restore { unit, losses } => {
+                let unit = battle.named(unit)?;
+                Act::Restore { unit: unit.id, losses: losses.unwrap_or(unit.lost) }
+            }
+            Self::Add { at, named, more } => {
+                let at = point_named(&battle.field, at)?;
+                let mut keys: toml::Table =
+                    named.iter().map(|(key, text)| (key.clone(), text.clone().into())).collect();
+                keys.insert(
+                    "at".to_owned(),
+                    toml::Value::try_from([Inches(at.x), Inches(at.y)]).map_err(Error::internal)?,
+                );
+                for pair in more {
+                    let (key, text) = halves(pair, "bases=4")?;
+                    let value = if key == "facing" {
+                        facing_named(text)?.degrees().into()
+                    } else {
+                        text.parse().unwrap_or_else(|_| text.into())
+                    };
+                    keys.insert(key.to_owned(), value);
+                }
+                Act::Add(Arc::new(rules::recruit(state.scenario(), battle, &keys)?))
+            }
+            Self::Remove { unit } => Act::Remove { unit: battle.named(unit)?.id },
+            Self::End { winner, losses } => {
+                let loss = |pair: &String| {
+                    let (unit, amount) = halves(pair, "hussars=3, hussars=40% or hussars=all")?;
+                    let unit = battle.named(unit)?;
+                    let share = |percent: &str| percent.trim().parse().ok().filter(|&percent: &u32| percent <= 100);
+                    let losses = match amount.strip_suffix('%') {
+                        _ if amount.eq_ignore_ascii_case("all") => Some(unit.survivors()),
+                        Some(percent) => share(percent).map(|percent| (unit.survivors() * percent + 50) / 100),
+                        None => amount.parse().ok(),
+                    };
+                    Ok((
+                        unit.id,
+                        losses.ok_or_else(|| {
+                            Error::new(
+                                format!("\"{amount}\" is not a loss"),
+                                "Give a number, a share such as 40%, or all.",
+                            )
+                        })?,
+                    ))
+                };
+                Act::End {
+                    winner: winner_named(state, winner.as_deref())?,
+                    losses: losses.iter().map(loss).collect::<Result<_>>()?,
+                }
+            }
+        })
+    }
+}
+
+/// With no name, the side that is ahead. `None` is a draw.
+fn winner_named(state: &State, name: Option<&str>) -> Result<Option<Id>> {
+    let (sides, [first, second]) = (&state.battle.terms.sides, state.battle.score.map(|score| score.total()));
+    let Some(name) = name else { return Ok((first != second).then(|| sides[usize::from(second > first)].id)) };
+    match sides.iter().find(|side| [side.id.as_str(), &side.name].map(spelling).contains(&spelling(name))) {
+        None if !name.eq_ignore_ascii_case("draw") => Err(Error::new(
+            format!("there is no side called \"{name}\""),
+            choose_from(name, [sides[0].id.as_str(), sides[1].id.as_str(), "draw"]),
+        )),
+        side => Ok(side.map(|side| side.id)),
+    }
+}
+
+/// A square, inches as `24,18`, or a name on the map.
+fn point_named(field: &Field, text: &str) -> Result<Point> {
+    let inches = |text: &str| Inches::deserialize(serde_json::from_str::<serde_json::Value>(text).ok()?).ok();
+    let is_called = |name: &str| spelling(name) == spelling(text);
+    let cell = Cell::parse(text.trim()).map(|cell| field.grid.centre(cell));
+    let point = cell
+        .or_else(|| text.split_once(',').and_then(|(x, y)| Some(Point::new(inches(x)?.0, inches(y)?.0))))
+        .or_else(|| Some(field.objectives.iter().find(|objective| is_called(&objective.name))?.at))
+        .or_else(|| {
+            Some(field.terrain.iter().find(|feature| feature.name.as_deref().is_some_and(is_called))?.centre())
+        });
+    point.filter(|&point| field.grid.bounds().contains(point)).ok_or_else(|| {
+        let remedy =
+            format!("Give a square from A1 to {}, inches such as 24,18, or a name on the map.", field.grid.last());
+        Error::new(format!("\"{text}\" is not a place on this table"), remedy)
+    })
+}
+
+/// Degrees, or a point of the compass.
+fn facing_named(text: &str) -> Result<Facing> {
+    let mut points = (0..8).map(|eighth| Facing::from(eighth * 45));
+    let degrees = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|degrees| (0..=360).contains(degrees))
+        .map(|degrees: i64| Facing::from(degrees));
+    degrees
+        .or_else(|| points.find(|point| spelling(point.compass()).replace(' ', "") == spelling(text).replace(' ', "")))
+        .ok_or_else(|| {
+            Error::new(
+                format!("\"{text}\" is not a facing"),
+                "Give degrees from 0 to 360, or a word such as south-east.",
+            )
+        })
+}
+
+fn formation_named(text: &str) -> Result<Formation> {
+    Formation::deserialize(StrDeserializer::<serde::de::value::Error>::new(&text.to_lowercase().replace('-', " ")))
+        .map_err(|_| {
+            Error::new(format!("\"{text}\" is not a formation"), "Give one such as line, column, skirmish or limbered.")
+        })
+}

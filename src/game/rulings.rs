@@ -1,0 +1,104 @@
+//! The umpire's powers over the battle: rulings, narration and rollback.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::Game;
+use super::issue::Occasion;
+use super::postal::owed;
+use crate::error::{Error, Result};
+use crate::history::{Entry, Letter, Postal, Private, Ruling};
+use crate::id::Id;
+use crate::rules::{self, Act, Battle};
+use crate::view::Event;
+
+const MAX_REASON: usize = 5_000;
+
+/// A reason as it is kept: on one line, and not empty.
+pub(super) fn stated(reason: &str) -> Result<String> {
+    let words: Vec<&str> =
+        reason.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()).collect();
+    Some(words.join(" ")).filter(|text| (1..=MAX_REASON).contains(&text.chars().count())).ok_or_else(|| {
+        Error::new(
+            "the players must be told something",
+            format!("Write a few words, and at most {MAX_REASON} characters."),
+        )
+    })
+}
+
+impl Game {
+    /// Makes a ruling, and returns it. Under fog, the enemy hears of it only if they see the unit before or after.
+    pub fn rule(&mut self, act: Act, reason: &str, now: Timestamp) -> Result<Arc<Ruling>> {
+        let state = &self.state;
+        state.open_round()?;
+        let (after, events) = rules::rule(state.battle.clone(), &act)?;
+        let knows = |side: Id, battle: &Battle| {
+            act.unit().is_none_or(|unit| battle.unit(unit).is_some_and(|unit| unit.side == side || unit.is_seen))
+        };
+        // Moving or removing a unit can also change what it sees, which concerns its own side alone.
+        let told = state
+            .scenario()
+            .commanders
+            .iter()
+            .filter(|seat| knows(seat.side, &state.battle) || knows(seat.side, &after));
+        let told: Vec<Id> = told.map(|seat| seat.id).collect();
+        let ruling = self.ruling(act, reason, told.clone(), events)?;
+        // While a round is being played again, its report will carry the rulings.
+        let is_locked = self.state.open_round()?.is_locked;
+        let occasion = Occasion::Correction(told.into_iter().filter(|_| !is_locked).collect());
+        self.issue(vec![Entry::Ruled(ruling.clone())], occasion, Private::default(), now)?;
+        Ok(ruling)
+    }
+
+    fn ruling(&self, act: Act, reason: &str, told: Vec<Id>, events: Vec<Event>) -> Result<Arc<Ruling>> {
+        let revision = rules::rule_set(&self.state.battle.terms)?.revision;
+        Ok(Arc::new(Ruling { act, reason: stated(reason)?, revision, told, events }))
+    }
+
+    /// Tells some commanders something, by mail now and in their next report. With no names it tells all.
+    pub fn narrate(&mut self, names: &[String], text: &str, now: Timestamp) -> Result<Arc<Ruling>> {
+        let scenario = self.state.scenario();
+        let mut told: Vec<Id> = scenario.commanders.iter().filter(|_| names.is_empty()).map(|seat| seat.id).collect();
+        for name in names {
+            let of_side = scenario.commanders.iter().filter(|seat| seat.side.as_str().eq_ignore_ascii_case(name));
+            let of_side: Vec<Id> = of_side.map(|seat| seat.id).collect();
+            told.extend(if of_side.is_empty() { vec![scenario.commander(name)?.id] } else { of_side });
+        }
+        let ruling = self.ruling(Act::Narrate, text, told, Vec::new())?;
+        let letter = Letter::Notice(ruling.words(&self.state.battle));
+        // A report that is waiting for approval is written again, with the narration in it.
+        let is_held = self.state.post.unapproved.is_some() && self.state.round.is_some();
+        let readers = self.state.correspondents().filter(|to| !is_held && ruling.told.contains(to));
+        let entries =
+            [Entry::Ruled(ruling.clone())].into_iter().chain(readers.map(|to| owed(to, letter.clone()))).collect();
+        match is_held {
+            true => self.issue(entries, Occasion::Correction(ruling.told.clone()), Private::default(), now)?,
+            false => self.commit(now, entries, Private::default())?,
+        }
+        Ok(ruling)
+    }
+
+    /// Takes back `turn`, or else the latest round, and all that followed. Without `reopen` it keeps its orders and dice.
+    pub fn roll_back(&mut self, turn: Option<u32>, reopen: bool, reason: &str, now: Timestamp) -> Result<()> {
+        let state = &self.state;
+        let begins = |event: &Event| matches!(event, Event::Began { turn: begun, .. } if Some(*begun) == turn);
+        let played = state.played().rfind(|(_, played)| turn.is_none() || played.resolution.events.iter().any(begins));
+        let (place, played) =
+            played.ok_or_else(|| match (turn, state.battle.turn + u32::from(state.battle.midway)) {
+                (Some(turn), last @ 1..) => {
+                    Error::new(format!("turn {turn} has not been played"), format!("Give a turn from 1 to {last}."))
+                }
+                _ => Error::new("no turn has been played", "There is nothing to roll back."),
+            })?;
+        let mut entries = vec![Entry::RolledBack { round: played.resolution.round, reason: stated(reason)? }];
+        if reopen {
+            entries.push(self.call(&state.course_until(place).battle, state.last_round + 1)?);
+            let text =
+                "Orders are open again, with new dice. Those that you gave for this turn stand unless you change them.";
+            entries.push(Entry::Announced(text.to_owned()));
+        }
+        entries.extend(state.post.unapproved.map(|_| Entry::Post(Postal::Approved)));
+        self.issue(entries, Occasion::Rollback, Private::default(), now)
+    }
+}

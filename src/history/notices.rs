@@ -1,0 +1,61 @@
+//! What the reports announce, and to whom.
+
+use crate::id::Id;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Notice {
+    pub text: String,
+    /// `None` is everyone.
+    pub to: Option<Vec<Id>>,
+}
+
+/// A player's message that is still on the road.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Dispatch {
+    pub notice: Notice,
+    pub due: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(super) struct Notices {
+    /// For the latest report.
+    shown: Vec<Notice>,
+    /// Since then: for any copy of that report, and for the next.
+    fresh: Vec<Notice>,
+    riding: Vec<Dispatch>,
+    /// Those that came with the latest report.
+    delivered: Vec<Dispatch>,
+}
+
+impl Notices {
+    pub fn announce(&mut self, text: String, to: Option<Vec<Id>>) {
+        let notice = Notice { text, to };
+        if self.fresh.last() != Some(&notice) {
+            self.fresh.push(notice);
+        }
+    }
+
+    pub fn dispatch(&mut self, text: String, to: Id, due: u32) {
+        self.riding.push(Dispatch { notice: Notice { text, to: Some(vec![to]) }, due });
+    }
+
+    /// A report goes out, with the couriers that are due by the end of `turn`.
+    pub fn turn_page(&mut self, turn: u32) {
+        self.shown = std::mem::take(&mut self.fresh);
+        self.delivered = self.riding.extract_if(.., |dispatch| dispatch.due <= turn).collect();
+    }
+
+    /// The latest report is void, and may never have been sent. What it carried goes with the next.
+    pub fn take_back(&mut self) {
+        self.riding.splice(0..0, self.delivered.drain(..));
+        self.fresh.splice(0..0, self.shown.drain(..));
+    }
+
+    /// `None` is the umpire.
+    pub fn read_by(&self, commander: Option<Id>) -> Vec<String> {
+        let all = self.shown.iter().chain(self.delivered.iter().map(|dispatch| &dispatch.notice)).chain(&self.fresh);
+        let is_for =
+            |notice: &&Notice| commander.zip(notice.to.as_ref()).is_none_or(|(reader, to)| to.contains(&reader));
+        all.filter(is_for).map(|notice| notice.text.clone()).collect()
+    }
+}

@@ -1,0 +1,144 @@
+//! A whole game on one page, a step at a time.
+
+use std::collections::HashMap;
+
+use askama::Template;
+use serde::Serialize;
+
+use super::luck::Luck;
+use super::story::story_html;
+use super::telling::Teller;
+use super::{map, rendered};
+use crate::error::{Error, Result};
+use crate::scenario::Kind;
+use crate::view::{Event, View};
+
+/// One moment, as one onlooker has it.
+pub struct Shot {
+    pub view: View,
+    /// Orders and rulings, each under a heading.
+    pub papers: Vec<(String, String)>,
+}
+
+#[derive(Serialize)]
+struct Frame {
+    /// Frames of one turn have the same number.
+    turn: usize,
+    title: String,
+    ground: usize,
+    /// For each onlooker, the picture and the words.
+    eyes: Vec<[usize; 2]>,
+}
+
+#[derive(Default)]
+pub struct Film {
+    title: String,
+    sides: [String; 2],
+    is_over: bool,
+    frames: Vec<Frame>,
+    /// Pictures and words, each kept once.
+    parts: HashMap<String, usize>,
+    ground: usize,
+    /// At the end of each turn: its name, and the percentage of each side that is left.
+    strengths: Vec<(String, [u32; 2])>,
+    luck: Luck,
+}
+
+#[derive(Template)]
+#[template(path = "papers.html")]
+struct Papers<'a> {
+    papers: &'a [(String, String)],
+    outcome: Option<String>,
+}
+
+#[derive(Template)]
+#[template(path = "replay.html")]
+struct Page<'a> {
+    film: &'a Film,
+    data: String,
+    script: &'static str,
+}
+
+impl Film {
+    fn keep(&mut self, part: String) -> usize {
+        let next = self.parts.len();
+        *self.parts.entry(part).or_insert(next)
+    }
+
+    /// Starts a battle. `view` is the umpire's.
+    pub fn set(&mut self, title: &str, view: &View) -> Result<()> {
+        (self.title, self.sides) = (title.to_owned(), view.terms.sides.each_ref().map(|side| side.name.clone()));
+        self.ground = self.keep(map::ground(view)?);
+        self.strengths.push(("0".to_owned(), [100; 2]));
+        Ok(())
+    }
+
+    /// Adds a moment, of which the first shot is the umpire's. One with nothing to tell is left out, unless it has a name.
+    pub fn add(&mut self, name: Option<&str>, shots: &[Shot]) -> Result<()> {
+        let whole = &shots[0].view;
+        self.luck.count(whole);
+        self.is_over = whole.outcome.is_some();
+        let phase =
+            whole.events.iter().find_map(|event| if let Event::Phase(phase) = event { Some(*phase) } else { None });
+        if self.strengths.last().is_some_and(|(turn, _)| *turn != whole.turn.to_string()) {
+            self.strengths.push((whole.turn.to_string(), [0; 2]));
+        }
+        let turn = self.strengths.len() - 1;
+        self.strengths[turn].1 = strength(whole);
+        if name.is_none() && !self.is_over && story_html(whole)?.trim().is_empty() {
+            return Ok(());
+        }
+        let mut eyes = Vec::new();
+        for Shot { view, papers } in shots {
+            let outcome = view.outcome.as_ref().map(|outcome| Teller::new(view).outcome(outcome));
+            let words = story_html(view)? + &rendered(&Papers { papers, outcome })?;
+            eyes.push([self.keep(map::overlay(view, None)?), self.keep(words)]);
+        }
+        let step = name.map(str::to_owned).or(phase.map(|phase| Teller::new(whole).heading(phase)));
+        let when = if whole.turn == 0 { whole.terms.title.clone() } else { format!("Turn {}", whole.turn) };
+        let title = format!("{when} · {}", step.as_deref().unwrap_or("Arrivals"));
+        self.frames.push(Frame { turn, title, ground: self.ground, eyes });
+        Ok(())
+    }
+
+    /// Where a turn is on the strength chart.
+    fn x(&self, turn: usize) -> f64 {
+        44.0 + 540.0 * turn as f64 / (self.strengths.len().max(2) - 1) as f64
+    }
+
+    fn line(&self, rank: usize) -> String {
+        let points = self
+            .strengths
+            .iter()
+            .enumerate()
+            .map(|(turn, (_, left))| format!("{:.0},{}", self.x(turn), 210 - 2 * left[rank].min(100)));
+        points.collect::<Vec<_>>().join(" ")
+    }
+
+    /// The turns that are named under it.
+    fn ticks(&self) -> impl Iterator<Item = (f64, &str)> {
+        let turns = self.strengths.iter().enumerate().step_by(self.strengths.len().div_ceil(14).max(1));
+        turns.map(|(turn, (name, _))| (self.x(turn), name.as_str()))
+    }
+
+    pub fn page(&self) -> Result<String> {
+        let mut parts = vec![""; self.parts.len()];
+        self.parts.iter().for_each(|(part, &place)| parts[place] = part);
+        let marks: Vec<f64> = (0..self.strengths.len()).map(|turn| self.x(turn).round()).collect();
+        let data = serde_json::to_string(&serde_json::json!({ "frames": self.frames, "parts": parts, "marks": marks }));
+        // Inside a script, only these two can end the element or change how its end is found.
+        let data = data.map_err(Error::internal)?.replace("</", "<\\/").replace("<!", "\\u003c!");
+        rendered(&Page { film: self, data, script: include_str!("../../templates/replay.js") })
+    }
+}
+
+/// The percentage of each side's troops that is neither lost nor gone.
+fn strength(view: &View) -> [u32; 2] {
+    view.terms.sides.each_ref().map(|side| {
+        let troops = view.pieces().filter(|piece| piece.side == side.id && piece.kind != Kind::Leader);
+        let (left, all) = troops.fold((0, 0), |(left, all), piece| {
+            (left + if piece.status.is_gone() { 0 } else { piece.survivors() }, all + piece.figures)
+        });
+        left * 100 / all.max(1)
+    })
+}

@@ -1,0 +1,55 @@
+//! Some events in words, with none of the rest of a report.
+
+use askama::Template;
+
+use super::narrative::Section;
+use super::telling::Teller;
+use super::wording::Words;
+use super::{map, wrapped};
+use crate::error::{Error, Result};
+use crate::orders::Orders;
+use crate::view::{Event, View};
+
+#[derive(Template)]
+#[template(path = "story.txt")]
+struct Text<'a> {
+    sections: &'a [Section],
+}
+
+#[derive(Template)]
+#[template(source = r#"{% import "parts.html" as parts %}{% include "story.html" %}"#, ext = "html")]
+struct Html<'a> {
+    sections: &'a [Section],
+}
+
+pub fn story_text(view: &View) -> Result<String> {
+    Text { sections: &Teller::new(view).narrative() }.render().map_err(Error::internal)
+}
+
+pub fn story_html(view: &View) -> Result<String> {
+    Html { sections: &Teller::new(view).narrative() }.render().map_err(Error::internal)
+}
+
+/// Each event that has any words, as one line with its dice and clauses.
+pub fn sentences(view: &View) -> Vec<(&Event, String)> {
+    let teller = Teller::new(view);
+    let sentence = |event: &Event| {
+        let told = teller.tell(event)?;
+        let subject = if let Event::Contact(contact) = event { Some(contact.attacker) } else { event.unit() };
+        let words = match (told.words, subject) {
+            (Words::Did(text), subject) => format!("{} {text}.", subject.unwrap_or_default()),
+            (Words::Aside(text), Some(subject)) => format!("{subject}: {text}"),
+            (Words::Aside(text), None) => text,
+        };
+        let rules = told.rules.iter().filter(|rule| !rule.as_str().is_empty()).map(|rule| format!("[{rule}]"));
+        Some([words].into_iter().chain(told.workings).chain(rules).collect::<Vec<_>>().join(" "))
+    };
+    view.events.iter().filter_map(|event| Some((event, sentence(event)?))).collect()
+}
+
+/// One unit's orders as they were understood.
+pub fn order_words(view: &View, orders: &Orders) -> String {
+    let teller = Teller::new(view);
+    let counters = orders.counters.iter().map(|counter| format!(" And {}.", teller.counter(counter)));
+    format!("{}.{}", teller.order(&orders.plain.steps, orders.plain.fire), counters.collect::<String>())
+}

@@ -1,0 +1,72 @@
+//! A home with the game `g`, played through the library with random orders.
+
+use galloper::game::{Game, Hand, Record, Setup, numbered};
+use galloper::post::{Config, Pace};
+use galloper::store::Home;
+use jiff::Timestamp;
+use tempfile::TempDir;
+
+use crate::commands::Desk;
+use crate::generate;
+
+pub const NOW: Timestamp = Timestamp::UNIX_EPOCH;
+/// Short enough that much of a generated battle is hidden.
+pub const FOG: &str = "fog = true\nsight = 18\ncover_sight = 6\n";
+
+pub struct Host {
+    pub desk: Desk,
+    pub home: Home,
+}
+
+impl Host {
+    pub fn new(scenario: &str, seed: u64) -> Self {
+        let desk = Desk(TempDir::new().unwrap());
+        let home = Home::new(Some(desk.0.path().to_owned())).unwrap();
+        let scenario = galloper::rules::read_scenario(scenario, "test").unwrap_or_else(|error| panic!("{error}"));
+        let pace = Pace::parse(None, &Config::default()).unwrap();
+        let setup = Setup {
+            name: "g".to_owned(),
+            scenario,
+            players: Vec::new(),
+            zones: Vec::new(),
+            pace,
+            seed: Some(seed.to_string()),
+        };
+        Game::create(&home, setup, NOW).unwrap();
+        Self { desk, home }
+    }
+
+    /// A generated battle of `each` units a side.
+    pub fn generated(game: &str, each: usize, turns: u32, is_foggy: bool, seed: u64) -> Self {
+        let text = generate::scenario(&mut generate::rng(seed), game, each, turns).text();
+        Self::new(&format!("{}{text}", if is_foggy { FOG } else { "" }), seed)
+    }
+
+    pub fn game(&self) -> Game {
+        Game::open(&self.home, "g").unwrap()
+    }
+
+    pub fn record(&self) -> Record {
+        Record::read(&self.home, "g").unwrap()
+    }
+
+    /// Plays a round, and says whether there is another.
+    pub fn round(&self, seed: u64) -> bool {
+        let mut game = self.game();
+        let mut rng = generate::rng(seed << 16 | u64::from(game.state.last_round));
+        for commander in game.state.round.as_ref().unwrap().opening.owing.clone() {
+            let orders = generate::orders(&mut rng, &game.state.view(Some(commander)), 60);
+            let faults = game.check(commander, &numbered(&orders)).unwrap().sheet.faults;
+            let good = numbered(&orders).into_iter().filter(|(line, _)| faults.iter().all(|fault| fault.line != *line));
+            let orders = good.map(|(_, line)| line).chain(["ready"]).collect::<Vec<_>>().join("\n");
+            game.submit(commander, &numbered(&orders), Hand::Own, NOW).unwrap();
+        }
+        game.resolve(None, false, NOW).unwrap();
+        game.state.round.is_some()
+    }
+
+    pub fn finished(self, seed: u64) -> Self {
+        while self.round(seed) {}
+        self
+    }
+}
