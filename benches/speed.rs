@@ -95,7 +95,7 @@ fn post(games: usize) {
         let pace = Pace::parse(None, &Config::default()).unwrap();
         let setup = Setup {
             name: format!("g{game}"),
-            scenario: scenario.clone(),
+            plan: galloper::game::Plan::Battle(scenario.clone()),
             players,
             zones: Vec::new(),
             pace,

@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod cli;
+pub mod deputy;
 pub mod dice;
 pub mod error;
 pub mod game;
@@ -16,6 +17,7 @@ pub mod quotes;
 pub mod report;
 pub mod rules;
 pub mod scenario;
+pub mod simulation;
 pub mod store;
 pub mod view;
 pub mod words;

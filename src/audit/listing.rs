@@ -85,7 +85,10 @@ fn tell(state: &State, entry: &Entry, time: Timestamp) -> Result<Vec<Told>> {
             one("round", format!("Round {} opens, its dice promised as {}.", opening.round, opening.commitment))
         }
         Entry::Submitted(submission) => {
-            let (view, by) = (state.table_for(submission.commander), state.name_of(submission.commander));
+            let (view, by) = (
+                state.table_for(submission.commander),
+                if submission.by_deputy { "The deputy" } else { state.name_of(submission.commander) },
+            );
             let orders = submission.orders.iter().map(|(unit, orders)| {
                 ("orders", vec![*unit], format!("{by} to {unit}: {}", order_words(&view, orders)))
             });
@@ -125,7 +128,11 @@ pub fn listing(record: &Record, filter: &Filter) -> Result<Vec<Row>> {
     let (mut state, mut rows) = (State::before(&record.commits)?, Vec::<Row>::new());
     for (line, commit) in (1..).zip(&record.commits) {
         state.apply_watched(commit, |state, entry| {
-            let turn = if matches!(entry, Entry::Started(_)) { 0 } else { state.battle.turn_in_hand() };
+            let turn = if matches!(entry, Entry::Started(_)) || state.battle.is_deploying {
+                0
+            } else {
+                state.battle.turn_in_hand()
+            };
             if let Entry::RolledBack { round, .. } = entry {
                 let first =
                     state.played().find(|(_, played)| played.resolution.round == *round).map(|(place, _)| place);

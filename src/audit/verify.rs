@@ -9,7 +9,8 @@ use super::derive::Claim;
 use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::history::{Commit, Entry, Resolution, State};
-use crate::rules;
+use crate::rules::{self, campaign::Eve};
+use crate::scenario::Terms;
 use crate::store::chain::damaged;
 use crate::store::{GameDir, Secrets};
 use crate::view::{Event, Outcome};
@@ -94,7 +95,7 @@ pub fn audit(dir: &GameDir, commits: &[Commit]) -> Result<Findings> {
         }
         folded.map_err(|error| damaged(&path, line, error))?;
     }
-    let (game, over, seeded) = (state.start.game.clone(), state.round.is_none(), state.start.seeded);
+    let (game, over, seeded) = (state.start.game.clone(), state.is_over(), state.start.seeded);
     Ok(Findings { game, over, seeded, commits: commits.len(), receipt: state.receipt, ..auditor.findings })
 }
 
@@ -109,8 +110,8 @@ impl Auditor<'_> {
     }
 
     /// Whether today's rules decided it. If not, it is listed.
-    fn is_current(&mut self, state: &State, what: &str, revision: u32) -> Result<bool> {
-        let current = rules::rule_set(&state.battle.terms)?.revision;
+    fn is_current(&mut self, terms: &Terms, state: &State, what: &str, revision: u32) -> Result<bool> {
+        let current = rules::rule_set(terms)?.revision;
         demand(revision > 0, || format!("{what} names a revision of the rules that never was"))?;
         if revision != current {
             let note = self.note(
@@ -127,7 +128,23 @@ impl Auditor<'_> {
         let before = || state.battle.clone();
         let claim = match entry {
             Entry::Started(start) => {
-                self.is_current(state, "The opening position", start.revision)?.then(|| Claim::Start(start.clone()))
+                let is_current =
+                    self.is_current(&start.scenario.terms, state, "The opening position", start.revision)?;
+                if let Some((campaign, eve)) =
+                    state.campaign.as_ref().zip(state.start.eve.as_ref()).filter(|_| is_current)
+                {
+                    let due = if state.timeline.is_empty() {
+                        Some(Eve::first(campaign))
+                    } else {
+                        eve.next(campaign, &state.battle)
+                    };
+                    let follows = due == start.eve && due.is_some_and(|eve| eve.scenario(campaign) == start.scenario);
+                    demand(follows, || {
+                        "this battle, or the strength of a unit in it, does not follow from the campaign so far"
+                            .to_owned()
+                    })?;
+                }
+                is_current.then(|| Claim::Start(start.clone()))
             }
             Entry::Opened(opening) => {
                 let round = opening.round;
@@ -188,13 +205,17 @@ impl Auditor<'_> {
                     Event::Over(Outcome { winner: Some(terms.enemy_of(side).id), conceded: true, ..Outcome::default() })
                 };
                 let is_due = terms.sides.iter().any(|side| has_given_up(side.id) && *events == [concedes(side.id)]);
-                demand(is_due, || "the game is closed here, though the loser had not resigned".to_owned())?;
+                let withdrawal = state.round.as_ref().and_then(|round| round.withdrawal(state.scenario()));
+                let is_due = is_due || withdrawal.is_some_and(|outcome| *events == [Event::Over(outcome)]);
+                demand(is_due, || {
+                    "the battle is closed here, though the loser had neither resigned nor withdrawn".to_owned()
+                })?;
                 None
             }
             Entry::Ruled(ruling) => {
                 let told = listed(ruling.told.iter().map(|&id| state.name_of(id)), "and");
                 self.list(state, "ruling", format!("{} (Told to {told}.)", ruling.words(&state.battle)));
-                self.is_current(state, "A ruling", ruling.revision)?
+                self.is_current(&state.battle.terms, state, "A ruling", ruling.revision)?
                     .then(|| Claim::Ruling { before: before(), ruling: ruling.clone() })
             }
             Entry::RolledBack { round, reason } => {
@@ -220,6 +241,9 @@ impl Auditor<'_> {
         let Some(round) = state.round.as_ref().filter(|round| round.opening.round == number) else {
             return Err(forgery(format!("round {number} is resolved here, but it is not open")));
         };
+        demand(round.withdrawal(state.scenario()).is_none(), || {
+            format!("round {number} is fought, though an army had withdrawn")
+        })?;
         demand(resolution.missing == round.missing(), || format!("round {number} is wrong about who was not in"))?;
         demand(resolution.secret.is_some() || state.battle.has_fog, || {
             format!("round {number} does not show its secret")
@@ -233,7 +257,7 @@ impl Auditor<'_> {
             let without = if missing.is_empty() { String::new() } else { format!(", without {missing}") };
             self.list(state, "forced", format!("The umpire forced round {number}{without}."));
         }
-        let derives = self.is_current(state, &format!("Round {number}"), resolution.revision)?;
+        let derives = self.is_current(&state.battle.terms, state, &format!("Round {number}"), resolution.revision)?;
         match secret {
             Some(_) => {
                 self.findings.rolls += resolution.events.iter().map(|event| event.rolls().len()).sum::<usize>();

@@ -24,7 +24,10 @@ fn lines_for(course: &Course, submission: &Submission, unit: Id) -> Result<Vec<S
 
 /// For one turn, or for all that stand.
 pub fn why(state: &State, name: &str, turn: Option<u32>) -> Result<String> {
-    let (unit, last) = (state.unit_named(name)?, state.battle.turn + u32::from(state.battle.midway));
+    let (unit, last) = (
+        state.unit_named(name)?,
+        state.editions.keys().map(|stage| stage.turn + u32::from(stage.midway)).max().unwrap_or(0),
+    );
     if let Some(turn) = turn.filter(|turn| !(1..=last).contains(turn)) {
         let remedy =
             if last == 0 { "No turn has been yet.".to_owned() } else { format!("Give a turn from 1 to {last}.") };
@@ -32,13 +35,16 @@ pub fn why(state: &State, name: &str, turn: Option<u32>) -> Result<String> {
     }
     let (mut course, mut text, mut written) = (state.course_until(0), String::new(), String::new());
     for beat in &state.timeline {
-        let now = course.battle.turn_in_hand();
+        let now = course.battle.turn + u32::from(!course.battle.is_deploying);
         let is_wanted = turn.is_none_or(|turn| turn == now);
         let before = course.battle.unit(unit).filter(|unit| !unit.status.is_gone()).map(|unit| unit.command.clone());
         if let Beat::Ordered(submission) = beat
             && submission.orders.contains_key(&unit)
         {
-            let (by, lines) = (course.name_of(submission.commander), lines_for(&course, submission, unit)?.join(" / "));
+            let (by, lines) = (
+                if submission.by_deputy { "the deputy" } else { course.name_of(submission.commander) },
+                lines_for(&course, submission, unit)?.join(" / "),
+            );
             written = if lines.is_empty() {
                 lines
             } else {
@@ -47,6 +53,10 @@ pub fn why(state: &State, name: &str, turn: Option<u32>) -> Result<String> {
         }
         course.advance(beat);
         match (beat, before) {
+            (Beat::Started(_), _) if course.campaign.is_some() && course.battle.unit(unit).is_some() => {
+                written.clear();
+                text += &format!("{}\n\n", course.battle.terms.title.to_uppercase());
+            }
             (Beat::Ruled(ruling), _) if is_wanted && ruling.act.unit() == Some(unit) => {
                 text += &format!("== Before turn {now} ==\n{}\n\n", wrapped("", ruling.words(&course.battle)));
             }

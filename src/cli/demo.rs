@@ -7,7 +7,7 @@ use crate::report::wrapped;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A built-in scenario
+    /// A built-in scenario or campaign, or a file of either kind
     #[arg(default_value = "ford")]
     scenario: String,
     /// A new or empty folder to play in [default: a temporary one]
@@ -22,8 +22,6 @@ pub fn run(args: Args) -> Result<()> {
     let folder = args.out.map_or_else(temporary, Ok)?;
     let reports = office::demo(&args.scenario, &folder, &|headline| say(format_args!("{}\n", wrapped("", headline))))?;
     say(format_args!("Open this in a browser to see how it ended:\n  {}", reports.join("umpire.html").display()))?;
-    say(format_args!(
-        "Every turn's reports are beside it. The players' mail opens in a mail client:\n  {}",
-        folder.join("outbox").display()
-    ))
+    say(format_args!("Or step through it all:\n  {}", folder.join("replay.html").display()))?;
+    say(format_args!("The players' mail opens in a mail client:\n  {}", folder.join("outbox").display()))
 }

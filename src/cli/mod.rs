@@ -1,6 +1,7 @@
 //! The command line: a file to a command, with no logic of its own.
 
 mod backup;
+mod campaign;
 mod demo;
 mod history;
 mod new;
@@ -12,6 +13,7 @@ mod rulings;
 mod scenario;
 mod setup;
 mod show;
+mod simulate;
 mod status;
 mod umpire;
 
@@ -42,7 +44,7 @@ struct Cli {
 enum Command {
     /// Play a whole battle, to see what Galloper does
     Demo(demo::Args),
-    /// List, show or check scenarios
+    /// List, show, check or start writing scenarios
     #[command(subcommand)]
     Scenario(scenario::Command),
     /// Start a game and write the briefings
@@ -51,6 +53,8 @@ enum Command {
     Check(orders::Args),
     /// Read orders back, and store the lines that are good
     Submit(orders::Args),
+    /// Print the orders that the computer deputy would give, as a draft to edit
+    Suggest(orders::Suggest),
     /// Resolve the open turn and write the reports
     Resolve(resolve::Args),
     /// Say who owes orders, and by when
@@ -68,6 +72,11 @@ enum Command {
     /// Preview, make rulings, roll back, and deal with held mail, deadlines and players
     #[command(subcommand)]
     Umpire(umpire::Command),
+    /// Linked battles: list, check, start, see the standings, or enter a result
+    #[command(subcommand)]
+    Campaign(campaign::Command),
+    /// Play a scenario many times, computer against computer, to see how it is balanced
+    Simulate(simulate::Args),
     /// List a game's history
     Log(history::Log),
     /// Explain what happened to a unit: the orders, dice and clauses
@@ -93,6 +102,9 @@ pub fn main() -> ExitCode {
         Command::New(args) => home().and_then(|home| new::run(&home, args)),
         Command::Check(args) => home().and_then(|home| orders::check(&home, args)),
         Command::Submit(args) => home().and_then(|home| orders::submit(&home, args, Hand::Keyboard)),
+        Command::Suggest(args) => home().and_then(|home| orders::suggest(&home, args)),
+        Command::Campaign(command) => campaign::run(home(), command),
+        Command::Simulate(args) => simulate::run(args),
         Command::Log(args) => history::log(home(), args),
         Command::Why(args) => history::why(home(), args),
         Command::Audit(args) => history::audit(home(), args),

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::say;
 use crate::error::Result;
-use crate::game::{Game, Setup, load_scenario};
+use crate::game::{Game, Plan, Setup};
 use crate::post::{Config, Pace};
 use crate::scenario::CounterMoves;
 use crate::store::Home;
@@ -14,12 +14,18 @@ use crate::store::Home;
     after_help = "Example:\n  galloper new ford --scenario ford --player prussia=ann@example.org --player france=bob@example.org"
 )]
 pub struct Args {
-    /// A name for the game
-    game: String,
     /// A built-in scenario, or a scenario file
     #[arg(long, value_name = "NAME|FILE")]
     scenario: String,
-    /// A commander's email address; repeat it for each
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A name for the game
+    game: String,
+    /// A commander's email address, or the word computer; repeat it for each
     #[arg(long = "player", value_name = "SIDE=ADDRESS", value_parser = pair)]
     players: Vec<(String, String)>,
     /// How often turns fall due by mail [default: "every 3 days at 20:00", in your time zone]
@@ -48,12 +54,16 @@ fn pair(text: &str) -> Result<(String, String), String> {
 }
 
 pub fn run(home: &Home, args: Args) -> Result<()> {
-    let mut scenario = load_scenario(&args.scenario)?;
-    let terms = Arc::make_mut(&mut scenario.terms);
-    (terms.counter_moves, terms.fog) =
-        (args.counter_moves.unwrap_or(terms.counter_moves), args.fog.unwrap_or(terms.fog));
+    start(home, Plan::load(&args.scenario)?, args.options)
+}
+
+pub fn start(home: &Home, mut plan: Plan, args: Options) -> Result<()> {
+    for terms in plan.scenarios().into_iter().map(|scenario| Arc::make_mut(&mut scenario.terms)) {
+        (terms.counter_moves, terms.fog) =
+            (args.counter_moves.unwrap_or(terms.counter_moves), args.fog.unwrap_or(terms.fog));
+    }
     let pace = Pace::parse(args.pace.as_deref(), &Config::read(home)?)?;
-    let setup = Setup { name: args.game, scenario, players: args.players, zones: args.zones, pace, seed: args.seed };
+    let setup = Setup { name: args.game, plan, players: args.players, zones: args.zones, pace, seed: args.seed };
     let mut game = Game::create(home, setup, Timestamp::now())?;
     if args.hold_reports {
         game.set_vetting(true, Timestamp::now())?;
@@ -67,7 +77,10 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
     if let Some(pace) = &game.state.post.pace {
         say(format_args!("Turns fall due {pace}. The next `galloper tick` sends the briefings."))?;
     }
-    let mut by_file = scenario.commanders.iter().filter(|commander| game.state.player(commander.id).address.is_none());
+    let mut by_file = scenario.commanders.iter().filter(|commander| {
+        let player = game.state.player(commander.id);
+        player.address.is_none() && !player.is_computer
+    });
     by_file.try_for_each(|commander| {
         say(format_args!("Give orders with: galloper submit {name} --as {} FILE", commander.id))
     })

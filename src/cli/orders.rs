@@ -5,9 +5,9 @@ use serde_json::json;
 
 use super::{print, say, say_json};
 use crate::error::{Error, Result};
-use crate::game::{Game, Hand, Reading, Record, numbered};
+use crate::game::{Game, Hand, Reading, Record, draft, numbered};
 use crate::orders::MAX_MEGABYTES;
-use crate::report::ReadBack;
+use crate::report::{ReadBack, in_hand};
 use crate::store::{Home, read_text};
 
 use crate::words::{count, listed};
@@ -25,6 +25,26 @@ pub struct Args {
     pub file: PathBuf,
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  galloper suggest ford --as prussia > prussia.orders")]
+pub struct Suggest {
+    game: String,
+    #[arg(long = "as", value_name = "SIDE")]
+    commander: String,
+}
+
+pub fn suggest(home: &Home, args: Suggest) -> Result<()> {
+    let state = Record::read(home, &args.game)?.state;
+    state.open_round()?;
+    let view = state.view(Some(state.commander(&args.commander)?.id));
+    let draft = Some(draft(&view)?).filter(|draft| !draft.is_empty());
+    print(format!(
+        "# The deputy's draft for {}. Change what you like, and submit it.\n{}",
+        in_hand(&view),
+        draft.as_deref().unwrap_or("ready\n")
+    ))
 }
 
 pub fn check(home: &Home, args: Args) -> Result<()> {

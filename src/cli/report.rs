@@ -16,6 +16,9 @@ pub struct Args {
     /// Which turn; 0 is the briefing [default: the latest]
     #[arg(long, value_name = "N")]
     turn: Option<u32>,
+    /// Which battle of a campaign, from 1 [default: the latest]
+    #[arg(long, value_name = "N")]
+    battle: Option<usize>,
     /// [default: as the name of --out suggests, or text]
     #[arg(long)]
     format: Option<Format>,
@@ -25,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(home: &Home, args: Args) -> Result<()> {
-    let state = Record::read(home, &args.game)?.state_after(args.turn)?;
+    let state = Record::read(home, &args.game)?.state_after(args.battle, args.turn)?;
     let format = args.format.or(args.out.as_deref().and_then(Format::of_file)).unwrap_or(Format::Text);
     let bytes = render(&state.view(seat(&state, args.commander.as_deref())?), format)?;
     match args.out {

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{print, say, say_json, show};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{Format, load_scenario, opening, render, scenario_source};
-use crate::scenario::{BUILT_IN, Scenario};
+use crate::scenario::{BUILT_IN, STARTER, Scenario};
 use crate::store::write_file;
 use crate::words::count;
 
@@ -31,6 +31,11 @@ pub enum Command {
     },
     /// Check a scenario file
     Check { file: String },
+    /// Write a commented scenario file to start from
+    New {
+        /// [default: standard output]
+        file: Option<PathBuf>,
+    },
 }
 
 fn outline(scenario: &Scenario) -> String {
@@ -68,6 +73,18 @@ pub fn run(command: Command) -> Result<()> {
                 write_file(&map, render(&view, format)?)?;
             }
             show::show(&view, json)
+        }
+        Command::New { file: None } => print(STARTER),
+        Command::New { file: Some(file) } => {
+            let file = if file.extension().is_none() { file.with_extension("toml") } else { file };
+            if file.exists() {
+                return Err(Error::new(format!("{} exists already", file.display()), "Choose another name."));
+            }
+            write_file(&file, STARTER)?;
+            say(format_args!(
+                "Wrote {0}. Edit it, then try `galloper scenario show {0} --map map.png` and `galloper simulate {0}`.",
+                file.display()
+            ))
         }
         Command::Check { file } => say(format_args!("{file} is good: {}.", outline(&load_scenario(&file)?))),
     }

@@ -17,13 +17,20 @@ pub struct Args {
     /// As it stood after this turn
     #[arg(long, value_name = "N")]
     turn: Option<u32>,
+    /// In this battle of a campaign, from 1
+    #[arg(long, value_name = "N")]
+    battle: Option<usize>,
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(home: &Home, args: Args) -> Result<()> {
     let record = Record::read(home, &args.game)?;
-    let state = if args.turn.is_some() { record.state_after(args.turn)? } else { record.state };
+    let state = if args.turn.is_some() || args.battle.is_some() {
+        record.state_after(args.battle, args.turn)?
+    } else {
+        record.state
+    };
     show(&state.view(seat(&state, args.commander.as_deref())?), args.json)
 }
 
@@ -55,7 +62,7 @@ fn table(view: &View) -> Value {
         view.terms.sides.iter().zip(view.score).map(|(side, score)| (side.id.to_string(), json!(score.total())));
     json!({
         "game": view.game, "title": view.terms.title, "rules": view.terms.rules, "turn": view.turn, "turns": view.terms.turns,
-        "awaiting_counter_moves": view.midway, "over": view.outcome.is_some(),
+        "awaiting_counter_moves": view.midway, "deploying": view.is_deploying, "over": view.outcome.is_some(),
         "winner": view.outcome.as_ref().and_then(|outcome| outcome.winner), "score": score.collect::<serde_json::Map<_, _>>(),
         "last_seen": view.traces.iter().map(|trace| json!({ "id": trace.piece.id, "at": inches(trace.piece.pose.at), "turn": trace.turn })).collect::<Vec<_>>(),
     "objectives": objectives.collect::<Vec<_>>(), "units": view.pieces().map(unit).collect::<Vec<_>>(),

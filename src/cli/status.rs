@@ -54,13 +54,15 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
 fn standing(state: &State, round: &Round, commander: Id) -> &'static str {
     let desk = round.desk(commander);
     match desk.signal {
+        _ if state.player(commander).is_computer => "played by the computer",
         _ if state.player(commander).has_resigned => "resigned",
+        _ if round.deputised.contains(&commander) && !desk.is_in() => "played by the deputy, until they write",
         _ if !round.opening.owing.contains(&commander) => "has nothing to order",
         _ if desk.unread.is_some() => "not in: has an unread line",
         _ if !desk.is_in() => "owes orders",
         Some(Signal::Ready) => "in, and ready",
         Some(Signal::Wait) => "in, but asks to wait",
-        None => "in",
+        None | Some(Signal::Withdraw) => "in",
     }
 }
 
@@ -74,7 +76,10 @@ fn words(name: &str, state: &State) -> String {
     if let Some(round) = &state.round {
         let what = if battle.midway { "counter-moves" } else { "orders" };
         let due = state.deadline().map(|deadline| format!(", due by {}", when(deadline))).unwrap_or_default();
-        lines.push(format!("Turn {} of {} is open for {what}{due}.", battle.turn_in_hand(), battle.terms.turns));
+        lines.push(match battle.is_deploying {
+            true => format!("The armies are deploying{due}."),
+            false => format!("Turn {} of {} is open for {what}{due}.", battle.turn_in_hand(), battle.terms.turns),
+        });
         for commander in &state.scenario().commanders {
             let player = state.player(commander.id);
             let address = player.address.map(|address| format!(" <{address}>")).unwrap_or_default();
@@ -111,7 +116,7 @@ fn facts(name: &str, state: &State) -> Value {
         })
     });
     json!({
-        "game": name, "turn": state.battle.turn, "over": state.round.is_none(), "round": state.round.as_ref().map(|round| round.opening.round),
+        "game": name, "turn": state.battle.turn, "over": state.is_over(), "round": state.round.as_ref().map(|round| round.opening.round),
         "waiting_for": state.round.as_ref().map(Round::missing).unwrap_or_default(), "deadline": state.deadline(), "runs_at": runs_at(state),
         "paused": state.post.pause, "awaiting_approval": state.post.unapproved.is_some(), "unsent": unsent(state), "commanders": commanders.collect::<Vec<_>>(),
     })

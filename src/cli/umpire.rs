@@ -78,6 +78,7 @@ pub enum Command {
         target: Target,
         #[arg(value_name = "SIDE")]
         commander: String,
+        /// An email address; or computer; or person, for someone who plays without mail
         address: String,
     },
 }

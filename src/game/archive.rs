@@ -18,10 +18,12 @@ pub fn replay(state: &State) -> Result<String> {
     let mut film = Film::default();
     // Orders are gathered, and shown as their turn begins.
     let mut written: Vec<(crate::id::Id, String, String)> = Vec::new();
+    let [first, second] = state.course_until(0).battle.terms.sides.each_ref().map(|side| Eye::Side(side.id));
+    let eyes = [Eye::Umpire, first, second];
     let mut beats = state.timeline.iter().skip(1);
     state.scenes(0, |scene| {
         let scenario = &scene.course.start.scenario;
-        let eyes = [Eye::Umpire, Eye::Side(scenario.terms.sides[0].id), Eye::Side(scenario.terms.sides[1].id)];
+
         let shots = |papers: &dyn Fn(Eye) -> Vec<(String, String)>| {
             eyes.map(|eye| Shot { view: scene.view(eye), papers: papers(eye) })
         };
@@ -40,7 +42,8 @@ pub fn replay(state: &State) -> Result<String> {
                 )?;
             }
             Beat::Ordered(submission) => {
-                let heading = format!("Orders: {}", scene.course.name_of(submission.commander));
+                let hand = if submission.by_deputy { " (by the deputy)" } else { "" };
+                let heading = format!("Orders: {}{hand}", scene.course.name_of(submission.commander));
                 written.push((submission.commander, heading, submission.text.clone()));
             }
             Beat::Played(_) => film.add(None, &shots(&|_| Vec::new()))?,
@@ -62,7 +65,9 @@ pub fn replay(state: &State) -> Result<String> {
                     .collect()
             };
             let mut shots = shots(&papers);
-            shots.iter_mut().for_each(|shot| shot.view.turn = scene.course.battle.turn_in_hand());
+            shots
+                .iter_mut()
+                .for_each(|shot| shot.view.turn = scene.course.battle.turn + u32::from(!shot.view.is_deploying));
             film.add(Some("Orders"), &shots)?;
             written.clear();
         }

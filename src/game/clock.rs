@@ -117,7 +117,7 @@ impl Game {
         }
     }
 
-    /// Gives a seat to this address. The last holder's keys stop working, and the new one is brought up to date.
+    /// Gives a seat to this address, to `computer`, or to a `person` with no address. The last holder's keys stop working, and the new one is brought up to date.
     pub fn seat(
         &mut self,
         commander: Id,
@@ -127,6 +127,17 @@ impl Game {
         now: Timestamp,
     ) -> Result<()> {
         self.state.open_round()?;
+        let is_computer = address.eq_ignore_ascii_case(super::COMPUTER);
+        if is_computer || address.eq_ignore_ascii_case("person") {
+            let (postal, who) = if is_computer {
+                (Postal::Deputised { commander, is_computer }, "the computer")
+            } else {
+                (Postal::Returned { commander }, "a person")
+            };
+            let text = explained(&format!("{} will be played by {who}.", self.state.name_of(commander)), reason)?;
+            let entries = vec![Entry::Post(Postal::Seated { commander }), Entry::Post(postal), Entry::Announced(text)];
+            return self.commit(now, entries, Private::default());
+        }
         let addresses = [(commander, post::address(address)?.to_string())].into();
         let text = explained(&format!("{} will be played from a new address.", self.state.name_of(commander)), reason)?;
         let mut entries = vec![Entry::Post(Postal::Seated { commander }), Entry::Announced(text)];

@@ -1,11 +1,13 @@
 //! Commits a change that players must hear of, together with the mail that it owes them.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 
 use super::Game;
 use super::postal::owed;
 use crate::error::Result;
-use crate::history::{Entry, Letter, Postal, Private, State};
+use crate::history::{Entry, Letter, Postal, Private, Start, State};
 use crate::id::Id;
 
 /// Why a report goes out.
@@ -19,6 +21,27 @@ pub(super) enum Occasion {
 }
 
 impl Game {
+    /// Opens a campaign's next battle if one is due, and says whether it did.
+    ///
+    /// It has a commit of its own, since a letter is written from the state after its commit and the last battle's reports
+    /// must not be about this one. After a crash between the two, `tick` or `resolve` comes here again.
+    pub fn march_on(&mut self, now: Timestamp) -> Result<bool> {
+        let state = &self.state;
+        let next = state.campaign.as_ref().zip(state.start.eve.as_ref()).filter(|_| !state.is_over());
+        let Some((campaign, eve)) =
+            next.and_then(|(campaign, eve)| Some((campaign, eve.next(campaign, &state.battle)?)))
+        else {
+            return Ok(false);
+        };
+        let (start, battle) =
+            super::start::start(state.start.game.clone(), eve.scenario(campaign), state.start.seeded)?;
+        let entries = vec![
+            Entry::Started(Arc::new(Start { eve: Some(eve), ..start })),
+            self.call(&battle, state.last_round + 1)?,
+        ];
+        self.issue(entries, Occasion::News, Private::default(), now).map(|()| true)
+    }
+
     pub(super) fn issue(
         &mut self,
         mut entries: Vec<Entry>,
@@ -54,8 +77,9 @@ impl Game {
             entries.extend(overtaken.into_iter().map(|letter| Entry::Post(Postal::Withdrawn { letter })));
             entries.push(owed(to, letter));
         }
-        entries.extend(self.owed_to_all(&Letter::Archive).into_iter().filter(|_| is_over));
-        self.commit(now, entries, private)
+        entries.extend(self.owed_to_all(&Letter::Archive).into_iter().filter(|_| after.is_over()));
+        self.commit(now, entries, private)?;
+        self.march_on(now).map(drop)
     }
 }
 

@@ -3,6 +3,7 @@
 mod archive;
 mod backup;
 mod clock;
+mod deputies;
 mod issue;
 mod messages;
 mod postal;
@@ -17,11 +18,12 @@ use jiff::Timestamp;
 
 pub use archive::replay;
 pub use backup::{back_up, restore, zipped};
+pub use deputies::draft;
 pub use messages::{Message, Posted, post_messages};
-pub use postal::Delivery;
+pub use postal::{Delivery, Presence};
 pub use reports::{Format, render};
 pub use request::Request;
-pub use start::{Setup, load_scenario, opening, scenario_source};
+pub use start::{COMPUTER, Plan, Setup, load_campaign, load_scenario, opening, scenario_source};
 pub use submit::{Hand, MAX_MESSAGES, Reading, numbered, read_back};
 
 use crate::error::{Error, Result};
@@ -61,20 +63,26 @@ impl Record {
         State::fold(&self.commits[..=commit]).map_err(|(number, error)| damaged(&self.dir.log(), number + 1, error))
     }
 
-    /// The state as that turn's report shows it, with any corrections. `None` is the latest report.
-    pub fn state_after(&self, turn: Option<u32>) -> Result<State> {
-        let (now, battle) = (self.state.stage(), &self.state.battle);
-        let wanted = match turn {
-            Some(turn) if turn <= battle.turn => Stage { turn, midway: false },
-            Some(turn) if turn > battle.turn + u32::from(battle.midway) => {
-                return Err(Error::new(
-                    format!("turn {turn} has not been played"),
-                    format!("Give a turn from 0 to {}.", battle.turn),
-                ));
-            }
-            _ => now,
+    /// The state as a report shows it, with any corrections. `None` is the latest turn, or the latest battle of a campaign.
+    pub fn state_after(&self, battle: Option<usize>, turn: Option<u32>) -> Result<State> {
+        let fought = self.state.stage().battle + 1;
+        let number = battle.unwrap_or(fought);
+        let editions = self.state.editions.iter().filter(|(stage, _)| stage.battle + 1 == number);
+        let Some((last, _)) = editions.clone().next_back() else {
+            return Err(Error::new(
+                format!("there has been no battle {number}"),
+                format!("Give a number from 1 to {fought}."),
+            ));
         };
-        self.state_at(self.state.editions.range(..=wanted).next_back().map_or(0, |(_, commit)| *commit))
+        let shown = |stage: &Stage| stage.turn + u32::from(stage.midway);
+        let mut editions = editions.filter(|(stage, _)| turn.is_none_or(|turn| shown(stage) == turn));
+        let unplayed = || {
+            Error::new(
+                format!("turn {} has not been played", turn.unwrap_or(0)),
+                format!("Give a turn from 0 to {}.", last.turn),
+            )
+        };
+        self.state_at(*editions.next_back().ok_or_else(unplayed)?.1)
     }
 }
 

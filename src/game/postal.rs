@@ -5,6 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::Game;
+use super::deputies::{hand_back, hand_over};
 use super::issue::Occasion;
 use super::submit::submission;
 use crate::error::Result;
@@ -21,8 +22,19 @@ pub struct Delivery<'a> {
     pub written: Timestamp,
     pub zone: Option<String>,
     pub changes: Vec<Postal>,
+    pub presence: Presence,
     /// Each with who it is for.
     pub letters: Vec<(Id, Letter)>,
+}
+
+/// What a mail shows of whether its writer is playing.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Presence {
+    #[default]
+    Unknown,
+    Here,
+    /// They hand over to the deputy.
+    Leaving,
 }
 
 pub(super) fn owed(to: Id, letter: Letter) -> Entry {
@@ -51,6 +63,11 @@ impl Game {
             .into_iter()
             .collect();
         let is_resigning = delivery.changes.contains(&Postal::Resigned { commander: from });
+        match delivery.presence {
+            Presence::Here if !is_resigning => entries.extend(hand_back(&self.state, from)),
+            Presence::Leaving => entries.extend(hand_over(&self.state, from, "is away")),
+            _ => {}
+        }
         entries.extend(delivery.changes.into_iter().map(Entry::Post));
         entries.extend(delivery.letters.into_iter().map(|(to, letter)| owed(to, letter)));
         let scenario = self.state.scenario();

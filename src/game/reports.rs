@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Record;
 use crate::error::Result;
-use crate::history::Eye;
+use crate::history::{Beat, Eye, Stage, State};
 use crate::report::{Picture, Report, headline, map, stage};
 use crate::rules;
 use crate::store::write_file;
@@ -39,16 +39,34 @@ impl Record {
     /// The latest turn in a few words. Whoever runs a game may also play in it, so under fog it tells nothing.
     pub fn headline(&self) -> String {
         let view = self.state.view_from(Eye::Room);
-        if view.is_veiled { format!("{}.", stage(&view)) } else { headline(&view) }
+        match self.battle_just_ended() {
+            Ok(Some(ended)) => format!("{} Next: {}.", headline(&ended.view_from(Eye::Room)), view.terms.title),
+            _ if view.is_veiled || view.turn_shown() == 0 && view.outcome.is_none() => format!("{}.", stage(&view)),
+            _ => headline(&view),
+        }
     }
     /// Writes the latest report for every commander and the umpire, and returns their folder.
+    /// When a campaign's battle has just begun, it writes the last reports of the one before too.
     pub fn write_reports(&self) -> Result<PathBuf> {
-        let battle = &self.state.battle;
-        let folder = self.dir.reports(battle.turn + u32::from(battle.midway));
+        if let Some(ended) = self.battle_just_ended()? {
+            self.write_reports_of(&ended)?;
+        }
+        self.write_reports_of(&self.state)
+    }
+
+    fn battle_just_ended(&self) -> Result<Option<State>> {
+        let earlier = self.state.fought.len();
+        let is_fresh = earlier > 0 && matches!(self.state.timeline.last(), Some(Beat::Started(_)));
+        is_fresh.then(|| self.state_after(Some(earlier), None)).transpose()
+    }
+
+    fn write_reports_of(&self, state: &State) -> Result<PathBuf> {
+        let Stage { battle, turn, midway, .. } = state.stage();
+        let folder = self.dir.reports(state.campaign.as_ref().map(|_| battle + 1), turn + u32::from(midway));
         // Seats that see the same table share one drawing, which is most of the work.
         let mut drawn: Option<(String, Vec<u8>)> = None;
-        for seat in self.state.scenario().commanders.iter().map(|commander| Some(commander.id)).chain([None]) {
-            let view = self.state.view(seat);
+        for seat in state.scenario().commanders.iter().map(|commander| Some(commander.id)).chain([None]) {
+            let view = state.view(seat);
             let (report, svg) = (Report::new(&view, &rules::advise(&view)?), map::svg(&view)?);
             let png = match drawn.take() {
                 Some((earlier, png)) if earlier == svg => png,

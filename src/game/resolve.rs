@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use super::deputies::stand_in;
 use super::issue::Occasion;
 use super::{Game, Record};
 use crate::dice::Digest;
@@ -12,7 +13,7 @@ use crate::history::{Entry, Opening, Private, Resolution, State};
 use crate::id::Id;
 use crate::rules::{self, Battle};
 use crate::store::Secrets;
-use crate::view::View;
+use crate::view::{Event, View};
 use crate::words::listed;
 
 pub(super) fn open_round(
@@ -49,9 +50,10 @@ fn resolution(state: &State, secret: Digest, forced: bool) -> Result<(Battle, Re
 impl Record {
     /// The umpire's view of the open round, played with the orders that stand and dice that are not the real ones.
     pub fn preview(&self, now: Timestamp) -> Result<View> {
-        let (_, resolution) = resolution(&self.state, Digest::random(), false)?;
+        let state = self.state.after(&stand_in(&self.state, true)?, now)?;
+        let (_, resolution) = resolution(&state, Digest::random(), false)?;
         let resolution = Resolution { secret: None, missing: Vec::new(), ..resolution };
-        let mut view = self.state.after(&[Entry::Resolved(Arc::new(resolution))], now)?.view(None);
+        let mut view = state.after(&[Entry::Resolved(Arc::new(resolution))], now)?.view(None);
         view.notices.insert(
             0,
             "This is a preview with trial dice. Nothing was stored, and the real dice will differ.".to_owned(),
@@ -74,6 +76,9 @@ impl Game {
     }
     /// Resolves the open round at the umpire's word. With `turn`, it will resolve no other.
     pub fn resolve(&mut self, turn: Option<u32>, force: bool, now: Timestamp) -> Result<()> {
+        if self.march_on(now)? {
+            return Ok(());
+        }
         let (state, game) = (&self.state, &self.dir.name);
         let open = state.battle.turn_in_hand();
         match turn {
@@ -126,8 +131,17 @@ impl Game {
             );
             return Err(Error::new(cause, "Restore this game's own `secret` file from a backup."));
         }
-        let (battle, resolution) = resolution(state, secret, forced)?;
-        let mut entries = vec![Entry::Resolved(Arc::new(resolution))];
+        if let Some(outcome) = round.withdrawal(state.scenario()) {
+            return self.issue(
+                vec![Entry::Closed { events: vec![Event::Over(outcome)] }],
+                Occasion::News,
+                Private::default(),
+                now,
+            );
+        }
+        let mut entries = if round.is_locked { Vec::new() } else { stand_in(state, forced)? };
+        let (battle, resolution) = resolution(&state.after(&entries, now)?, secret, forced)?;
+        entries.push(Entry::Resolved(Arc::new(resolution)));
         if battle.outcome.is_none() {
             entries.push(self.call(&battle, state.last_round + 1)?);
         }

@@ -61,9 +61,7 @@ impl Game {
         let scenario = self.state.scenario();
         let mut told: Vec<Id> = scenario.commanders.iter().filter(|_| names.is_empty()).map(|seat| seat.id).collect();
         for name in names {
-            let of_side = scenario.commanders.iter().filter(|seat| seat.side.as_str().eq_ignore_ascii_case(name));
-            let of_side: Vec<Id> = of_side.map(|seat| seat.id).collect();
-            told.extend(if of_side.is_empty() { vec![scenario.commander(name)?.id] } else { of_side });
+            told.extend(scenario.commanders_called(name)?);
         }
         let ruling = self.ruling(Act::Narrate, text, told, Vec::new())?;
         let letter = Letter::Notice(ruling.words(&self.state.battle));

@@ -13,15 +13,54 @@ use crate::dice::Digest;
 use crate::error::{Error, Result, choose_from};
 use crate::history::{Commit, Entry, Letter, Postal, Private, Start, State};
 use crate::post::{self, Pace};
+use crate::rules::campaign::Eve;
 use crate::rules::{self, Battle};
-use crate::scenario::{self, BUILT_IN, Scenario};
+use crate::scenario::{self, BUILT_IN, BUILT_IN_CAMPAIGNS, Campaign, Scenario};
 use crate::store::chain::Chain;
 use crate::store::{Home, Secrets, read_text};
 
+/// What stands for an address where the deputy plays.
+pub const COMPUTER: &str = "computer";
+
+/// What a game is of.
+#[derive(Clone)]
+pub enum Plan {
+    Battle(Scenario),
+    Campaign(Campaign),
+}
+
+impl Plan {
+    /// A built-in scenario or campaign, or a file of either kind.
+    pub fn load(name: &str) -> Result<Self> {
+        let text = scenario_source(name)?;
+        let is_campaign = toml::from_str::<toml::Table>(&crate::quotes::straightened(&text))
+            .is_ok_and(|file| file.contains_key("battle"));
+        if is_campaign {
+            campaign_from(&text, name).map(Self::Campaign)
+        } else {
+            rules::read_scenario(&text, name).map(Self::Battle)
+        }
+    }
+
+    pub fn scenarios(&mut self) -> Vec<&mut Scenario> {
+        match self {
+            Self::Battle(scenario) => vec![scenario],
+            Self::Campaign(campaign) => campaign.legs.iter_mut().map(|leg| &mut leg.scenario).collect(),
+        }
+    }
+
+    pub fn first(&self) -> &Scenario {
+        match self {
+            Self::Battle(scenario) => scenario,
+            Self::Campaign(campaign) => &campaign.legs[0].scenario,
+        }
+    }
+}
+
 pub struct Setup {
     pub name: String,
-    pub scenario: Scenario,
-    /// Each commander's name, with their address.
+    pub plan: Plan,
+    /// Each commander's name, with their address or the word `computer`.
     pub players: Vec<(String, String)>,
     /// Each commander's name, with their time zone.
     pub zones: Vec<(String, String)>,
@@ -32,14 +71,15 @@ pub struct Setup {
 
 /// The text of a built-in scenario, or of a file.
 pub fn scenario_source(name: &str) -> Result<String> {
-    match BUILT_IN.iter().find(|built_in| built_in.name == name) {
+    let built_in = BUILT_IN.iter().chain(BUILT_IN_CAMPAIGNS);
+    match built_in.clone().find(|built_in| built_in.name == name) {
         Some(built_in) => Ok(built_in.text.to_owned()),
         None if Path::new(name).exists() || name == "-" || name.contains(['.', '/', '\\']) => {
             read_text(Path::new(name), scenario::MAX_MEGABYTES)
         }
         None => Err(Error::new(
             format!("\"{name}\" is neither a built-in scenario nor a file"),
-            choose_from(name, BUILT_IN.iter().map(|built_in| built_in.name)),
+            choose_from(name, built_in.map(|built_in| built_in.name)),
         )),
     }
 }
@@ -48,37 +88,70 @@ pub fn load_scenario(name: &str) -> Result<Scenario> {
     rules::read_scenario(&scenario_source(name)?, name)
 }
 
-fn start(game: String, scenario: Scenario, seeded: bool) -> Result<(Entry, Battle)> {
+pub fn load_campaign(name: &str) -> Result<Campaign> {
+    campaign_from(&scenario_source(name)?, name)
+}
+
+/// A scenario file is looked for beside the campaign's own.
+fn campaign_from(text: &str, name: &str) -> Result<Campaign> {
+    scenario::read_campaign(text, name, &|scenario| {
+        let beside = Path::new(name).with_file_name(scenario);
+        let is_built_in = BUILT_IN.iter().any(|built_in| built_in.name == scenario);
+        if is_built_in || !(scenario.contains(['.', '/', '\\']) || beside.exists()) {
+            load_scenario(scenario)
+        } else {
+            load_scenario(&beside.to_string_lossy())
+        }
+    })
+}
+
+pub(super) fn start(game: String, scenario: Scenario, seeded: bool) -> Result<(Start, Battle)> {
     let (battle, events) = rules::open(&scenario)?;
     let revision = rules::rule_set(&scenario.terms)?.revision;
-    Ok((Entry::Started(Arc::new(Start { game, seeded, revision, scenario, events })), battle))
+    Ok((Start { game, seeded, revision, scenario, campaign: None, eve: None, events }, battle))
 }
 
 /// The opening position of a scenario that is not being played.
 pub fn opening(name: &str, scenario: Scenario) -> Result<State> {
-    let entries = vec![start(name.to_owned(), scenario, false)?.0];
+    let entries = vec![Entry::Started(Arc::new(start(name.to_owned(), scenario, false)?.0))];
     let commit = Commit { hash: Digest::default(), time: Timestamp::UNIX_EPOCH, entries, private: None };
     State::fold(&[commit]).map_err(|(_, error)| error)
 }
 
 impl Game {
     pub fn create(home: &Home, setup: Setup, now: Timestamp) -> Result<Self> {
-        let mut addresses = BTreeMap::new();
+        let (scenario, mut addresses, mut computers) = (setup.plan.first(), BTreeMap::new(), Vec::new());
         for (name, address) in &setup.players {
-            let commander = setup.scenario.commander(name)?.id;
-            if addresses.insert(commander, post::address(address)?.to_string()).is_some() {
-                return Err(Error::new(format!("{commander} is given two addresses"), "Give each commander one."));
+            let is_computer = address.eq_ignore_ascii_case(COMPUTER);
+            // The computer can take a whole side at once.
+            for commander in
+                if is_computer { scenario.commanders_called(name)? } else { vec![scenario.commander(name)?.id] }
+            {
+                if addresses.contains_key(&commander) || computers.contains(&commander) {
+                    return Err(Error::new(format!("{commander} is given two addresses"), "Give each commander one."));
+                }
+                if is_computer {
+                    computers.push(commander)
+                } else {
+                    addresses.extend([(commander, post::address(address)?.to_string())])
+                }
             }
         }
-        let zones = setup.zones.iter().map(|(name, zone)| Ok((setup.scenario.commander(name)?.id, post::zone(zone)?)));
+        let zones = setup.zones.iter().map(|(name, zone)| Ok((scenario.commander(name)?.id, post::zone(zone)?)));
         let zones = zones.collect::<Result<_>>()?;
         let secrets =
             Secrets { dice: setup.seed.as_ref().map_or_else(Digest::random, Digest::of), keys: Digest::random() };
-        let (started, battle) = start(setup.name.clone(), setup.scenario, setup.seed.is_some())?;
+        let (mut started, battle) = start(setup.name.clone(), scenario.clone(), setup.seed.is_some())?;
+        if let Plan::Campaign(campaign) = setup.plan {
+            (started.eve, started.campaign) = (Some(Eve::first(&campaign)), Some(Arc::new(campaign)));
+        }
         let first = open_round(&battle, Vec::new(), 1, &secrets, setup.seed.is_some());
         home.create_game(&setup.name, |dir| {
             dir.keep_secrets(&secrets)?;
-            let mut entries = vec![started, Entry::Opened(first)];
+            let mut entries = vec![Entry::Started(Arc::new(started)), Entry::Opened(first)];
+            entries.extend(
+                computers.iter().map(|&commander| Entry::Post(Postal::Deputised { commander, is_computer: true })),
+            );
             entries.extend((!addresses.is_empty()).then_some(Entry::Post(Postal::Paced(setup.pace))));
             entries.extend(addresses.keys().map(|&to| owed(to, Letter::Report)));
             let private =

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use super::deputies::hand_back;
 use super::messages::{Message, post_messages};
 use super::postal::owed;
 use super::rulings::stated;
@@ -103,9 +104,11 @@ impl Game {
         let mut mail = Mail { id: Digest::random(), from: commander, messages: posted.texts, ..Mail::default() };
         let mut entries: Vec<Entry> = posted.entries.into_iter().map(Entry::Post).collect();
         if !reading.sheet.is_blank() {
-            entries.push(Entry::Submitted(Arc::new(submission(state, commander, &orders, &reading.sheet))));
             let has_mail = state.player(commander).address.is_some();
-            if reason.is_some() || (has_mail && matches!(hand, Hand::Keyboard)) {
+            let is_on_behalf = reason.is_some() || (has_mail && matches!(hand, Hand::Keyboard));
+            entries.push(Entry::Submitted(Arc::new(submission(state, commander, &orders, &reading.sheet))));
+            entries.extend(hand_back(state, commander).into_iter().filter(|_| !is_on_behalf));
+            if is_on_behalf {
                 let text = format!("The umpire entered orders on behalf of {}.", state.name_of(commander));
                 let text = with_reason(&text, reason.as_deref());
                 (mail.sheet, mail.remarks) = (reading.sheet.clone(), vec![text.clone()]);
@@ -132,5 +135,6 @@ pub(super) fn submission(state: &State, commander: Id, lines: &[Line], sheet: &S
         signal: sheet.signal,
         written: None,
         unread: (!sheet.faults.is_empty()).then(|| sheet.unmended.clone()),
+        by_deputy: false,
     }
 }

@@ -89,6 +89,12 @@ impl Grid {
         if self.lattice == Lattice::Hexes { "hex" } else { "square" }
     }
 
+    /// "B1 to K2": the cells whose centres are in `area`.
+    pub fn extent(&self, area: Bounds) -> String {
+        let inner = area.grown(-(Self::CELL / 2).min((area.max.x - area.min.x).min(area.max.y - area.min.y) / 2));
+        format!("{} to {}", self.cell(inner.min), self.cell(inner.max))
+    }
+
     /// A length in words: inches, or on a board whole cells.
     pub fn span(&self, length: Length) -> String {
         if self.is_board() {

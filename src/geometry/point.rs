@@ -145,7 +145,7 @@ impl fmt::Display for Point {
 }
 
 /// An upright box, edges included.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bounds {
     pub min: Point,
     pub max: Point,

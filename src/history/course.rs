@@ -7,8 +7,8 @@ use super::entry::{Resolution, Ruling, Start, Submission};
 use super::round::Round;
 use crate::id::Id;
 use crate::rules::Battle;
-use crate::scenario::Scenario;
-use crate::view::Event;
+use crate::scenario::{Campaign, Scenario};
+use crate::view::{Event, Standings};
 
 /// One thing that changed the battle, and has not been taken back.
 #[derive(Debug, Clone, PartialEq)]
@@ -30,6 +30,9 @@ pub struct Played {
 /// What a report is about. Later ones are greater.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Stage {
+    /// How many battles of a campaign came before.
+    pub battle: usize,
+    pub is_deployed: bool,
     pub turn: u32,
     pub midway: bool,
 }
@@ -40,18 +43,33 @@ pub struct Course {
     pub battle: Battle,
     /// The rounds of the latest turn, each with the units that their enemy saw as it began.
     pub latest: Vec<(Arc<Played>, BTreeSet<Id>)>,
+    pub campaign: Option<Arc<Campaign>>,
+    /// The campaign's earlier battles: each leg, and who won it.
+    pub fought: Vec<(usize, Option<Id>)>,
 }
 
 impl Course {
     /// Before any beat, even the start's own.
     pub fn new(start: &Arc<Start>) -> Self {
-        Self { start: start.clone(), battle: Battle::new(&start.scenario), latest: Vec::new() }
+        let (battle, campaign) = (Battle::new(&start.scenario), start.campaign.clone());
+        Self { start: start.clone(), battle, latest: Vec::new(), campaign, fought: Vec::new() }
     }
 
     /// `None` if the beat cannot follow from those before.
     pub fn advance(&mut self, beat: &Beat) -> Option<()> {
         let events = match beat {
-            Beat::Started(start) => &start.events,
+            Beat::Started(start) => {
+                if let Some(outcome) = &self.battle.outcome {
+                    start.eve.as_ref().filter(|eve| Some(eve.leg) == self.next_leg())?;
+                    self.fought.push((self.start.eve.as_ref()?.leg, outcome.winner));
+                    *self = Self {
+                        campaign: self.campaign.take(),
+                        fought: std::mem::take(&mut self.fought),
+                        ..Self::new(start)
+                    };
+                }
+                &start.events
+            }
             Beat::Ordered(submission) => {
                 return submission
                     .orders
@@ -80,6 +98,50 @@ impl Course {
     }
 
     pub fn stage(&self) -> Stage {
-        Stage { turn: self.battle.turn, midway: self.battle.midway }
+        let Battle { turn, midway, is_deploying, .. } = self.battle;
+        Stage { battle: self.fought.len(), is_deployed: !is_deploying, turn, midway }
+    }
+
+    /// The leg of the campaign that is to begin, now that this battle is over.
+    pub fn next_leg(&self) -> Option<usize> {
+        let (campaign, winner) = (self.campaign.as_ref()?, self.battle.outcome.as_ref()?.winner);
+        campaign.legs.get(self.start.eve.as_ref()?.leg)?.next[campaign.rank(winner)]
+    }
+
+    /// Whether the last battle is.
+    pub fn is_over(&self) -> bool {
+        self.battle.outcome.as_ref().is_some_and(|outcome| outcome.conceded || self.next_leg().is_none())
+    }
+
+    pub fn title(&self) -> String {
+        self.campaign.as_ref().map_or(&self.battle.terms.title, |campaign| &campaign.title).clone()
+    }
+
+    /// With the veterans of `side`, or of both.
+    pub fn standings(&self, side: Option<Id>) -> Option<Standings> {
+        let (campaign, eve) = (self.campaign.as_ref()?, self.start.eve.as_ref()?);
+        let named =
+            |leg: usize| Some((campaign.legs.get(leg)?.scenario.terms.title.clone(), campaign.legs[leg].points));
+        let latest = self.battle.outcome.as_ref().map(|outcome| (eve.leg, outcome.winner));
+        let fought = self
+            .fought
+            .iter()
+            .copied()
+            .chain(latest)
+            .filter_map(|(leg, winner)| named(leg).map(|(title, points)| (title, winner, points)));
+        let strengths = eve.worn(campaign, &self.battle);
+        let army = campaign.units.iter().filter(|unit| side.is_none_or(|side| side == unit.side));
+        Some(Standings {
+            title: campaign.title.clone(),
+            situation: campaign.situation.clone(),
+            fought: fought.collect(),
+            current: if latest.is_none() {
+                named(eve.leg)
+            } else {
+                self.next_leg().filter(|_| !self.is_over()).and_then(named)
+            },
+            army: army.map(|unit| (unit.name.clone(), strengths.get(&unit.id).copied().unwrap_or(0))).collect(),
+            recovery: [campaign.recovery, campaign.rout_recovery],
+        })
     }
 }

@@ -11,8 +11,9 @@ use crate::dice::Digest;
 use crate::id::Id;
 use crate::orders::{Orders, Sheet, Signal};
 use crate::post::Pace;
+use crate::rules::campaign::Eve;
 use crate::rules::{Act, Battle};
-use crate::scenario::Scenario;
+use crate::scenario::{Campaign, Scenario};
 use crate::store::chain;
 use crate::view::Event;
 use crate::words::count;
@@ -84,6 +85,15 @@ pub enum Postal {
         round_seen: Option<u32>,
     },
     Resumed,
+    /// The deputy takes the seat: for good if `is_computer`, and otherwise until its player writes.
+    Deputised {
+        commander: Id,
+        is_computer: bool,
+    },
+    /// The player has their seat back from the deputy.
+    Returned {
+        commander: Id,
+    },
     /// Whether a turn's mail waits for the umpire's approval.
     Vetting(bool),
     Approved,
@@ -127,6 +137,12 @@ pub struct Start {
     pub seeded: bool,
     pub revision: u32,
     pub scenario: Scenario,
+    /// In the first battle of a campaign.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub campaign: Option<Arc<Campaign>>,
+    /// In each battle of a campaign.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub eve: Option<Eve>,
     /// What is already so before the first turn.
     pub events: Vec<Event>,
 }
@@ -157,6 +173,8 @@ pub struct Submission {
     /// Present if any line could not be read: the units that those lines named.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unread: Option<BTreeSet<Id>>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_deputy: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

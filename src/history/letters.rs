@@ -39,6 +39,11 @@ pub struct Player {
     pub tenure: u32,
     pub away_until: Option<Date>,
     pub has_resigned: bool,
+    pub is_computer: bool,
+    /// Whether the deputy stands in until they write.
+    pub is_absent: bool,
+    /// The deadlines that they have missed in a row.
+    pub silences: u32,
     /// The lines of theirs that have been reported as unread.
     pub told_unread: BTreeSet<String>,
 }
@@ -83,13 +88,9 @@ impl State {
             Postal::Paced(pace) => post.pace = Some(pace.clone()),
             Postal::Seated { commander } => {
                 let player = post.players.entry(*commander).or_default();
-                *player = Player { tenure: player.tenure + 1, address: player.address.take(), ..Player::default() };
-                if let Some(round) = self.round.as_mut().filter(|round| !round.opening.owing.contains(commander)) {
-                    round
-                        .opening
-                        .owing
-                        .extend(self.course.battle.owing().into_iter().filter(|owing| owing == commander));
-                }
+                let address = commit.private.as_ref().and_then(|private| private.addresses.get(commander)).cloned();
+                *player = Player { tenure: player.tenure + 1, address, ..Player::default() };
+
                 // What was owed to the last holder of the seat is not for the next.
                 post.letters
                     .iter_mut()
@@ -129,6 +130,14 @@ impl State {
             Postal::Resumed => post.pause = None,
             Postal::Vetting(is_on) => (post.is_vetted, post.unapproved) = (*is_on, post.unapproved.filter(|_| *is_on)),
             Postal::Approved => post.unapproved = None,
+            Postal::Deputised { commander, is_computer } => {
+                let player = post.players.entry(*commander).or_default();
+                (player.is_computer, player.is_absent, player.away_until) = (*is_computer, !is_computer, None);
+            }
+            Postal::Returned { commander } => {
+                let player = post.players.entry(*commander).or_default();
+                (player.is_computer, player.is_absent, player.has_resigned, player.silences) = (false, false, false, 0);
+            }
             Postal::Dispatched { from, to, due } => {
                 let texts =
                     commit.private.iter().filter_map(|private| private.mail.as_ref()).flat_map(|mail| &mail.messages);
@@ -142,7 +151,31 @@ impl State {
                 }
             }
         }
+        if let Postal::Seated { commander }
+        | Postal::Returned { commander }
+        | Postal::Deputised { commander, .. }
+        | Postal::Resigned { commander } = postal
+        {
+            let deputised = self.deputised();
+            let is_called = !self.player(*commander).has_resigned && self.battle.owing().contains(commander);
+            if let Some(round) = &mut self.round {
+                round.deputised = deputised;
+                if is_called && !round.opening.owing.contains(commander) {
+                    round.opening.owing.push(*commander);
+                }
+            }
+        }
         Some(())
+    }
+
+    /// Those for whom the deputy writes.
+    pub fn deputised(&self) -> BTreeSet<Id> {
+        let players = self
+            .post
+            .players
+            .iter()
+            .filter(|(_, player)| player.is_computer || player.is_absent || player.has_resigned);
+        players.map(|(id, _)| *id).collect()
     }
 
     pub fn player(&self, commander: Id) -> Player {

@@ -7,6 +7,8 @@ use jiff::Timestamp;
 use super::entry::{Opening, Submission};
 use crate::id::Id;
 use crate::orders::Signal;
+use crate::scenario::Scenario;
+use crate::view::Outcome;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Round {
@@ -16,6 +18,8 @@ pub struct Round {
     pub extended: Option<Timestamp>,
     /// After a rollback that keeps the orders. Its dice are known, so players cannot change them.
     pub is_locked: bool,
+    /// Those for whom the deputy will write, unless they do themselves.
+    pub deputised: BTreeSet<Id>,
 }
 
 /// What one commander has sent in the open round.
@@ -44,12 +48,13 @@ impl Desk {
         (self.heard, self.written) = (Some(time), self.written.max(Some(written)));
         self.ordered.extend(submission.orders.keys().map(|&unit| (unit, written)));
         self.is_referred &= submission.unread.is_none();
-        let is_ready = submission.signal == Some(Signal::Ready) && submission.unread.is_none();
+        let is_ready =
+            matches!(submission.signal, Some(Signal::Ready | Signal::Withdraw)) && submission.unread.is_none();
         let has_orders = !submission.orders.is_empty();
         self.has_answered |= has_orders || is_ready;
         // `ready` covers only what its writer has seen read back, and new orders take an earlier `ready` back.
         self.signal = match submission.signal {
-            _ if is_ready => Some(Signal::Ready),
+            signal if is_ready => signal,
             Some(Signal::Wait) => Some(Signal::Wait),
             _ => self.signal.filter(|&signal| signal == Signal::Wait && submission.signal.is_none()),
         };
@@ -69,7 +74,28 @@ impl Round {
 
     /// Those who owe orders and are not in.
     pub fn missing(&self) -> Vec<Id> {
-        self.opening.owing.iter().copied().filter(|&commander| !self.desk(commander).is_in()).collect()
+        self.opening
+            .owing
+            .iter()
+            .copied()
+            .filter(|&commander| !self.desk(commander).is_in() && !self.deputised.contains(&commander))
+            .collect()
+    }
+
+    /// Whether all of `side` who owe orders have said that the army withdraws.
+    fn withdraws(&self, side: Id, scenario: &Scenario) -> bool {
+        let seats =
+            scenario.commanders.iter().filter(|seat| seat.side == side && self.opening.owing.contains(&seat.id));
+        let mut signals =
+            seats.filter(|seat| !self.deputised.contains(&seat.id)).map(|seat| self.desk(seat.id).signal).peekable();
+        signals.peek().is_some() && signals.all(|signal| signal == Some(Signal::Withdraw))
+    }
+
+    /// How the battle ends, if an army withdraws.
+    pub fn withdrawal(&self, scenario: &Scenario) -> Option<Outcome> {
+        let (withdrawn, staying): (Vec<Id>, Vec<Id>) =
+            scenario.terms.sides.iter().map(|side| side.id).partition(|&side| self.withdraws(side, scenario));
+        (!withdrawn.is_empty()).then(|| Outcome { winner: staying.first().copied(), withdrawn, ..Outcome::default() })
     }
 
     /// Those who have asked for the turn not to run early.

@@ -115,17 +115,31 @@ impl State {
 
     fn enter(&mut self, entry: &Entry, commit: &Commit) -> Option<()> {
         match entry {
-            Entry::Started(start) if self.timeline.is_empty() => self.beat(Beat::Started(start.clone())),
+            Entry::Started(start) if self.timeline.is_empty() || (self.battle.outcome.is_some() && !self.is_over()) => {
+                self.revision = start.revision;
+                self.beat(Beat::Started(start.clone()))
+            }
             Entry::Opened(opening) if opening.round > self.last_round && self.battle.outcome.is_none() => {
                 self.last_round = opening.round;
                 let (opening, desks) = (opening.clone(), BTreeMap::new());
-                self.round = Some(Round { opening, desks, opened: commit.time, extended: None, is_locked: false });
+                self.round = Some(Round {
+                    opening,
+                    desks,
+                    opened: commit.time,
+                    extended: None,
+                    is_locked: false,
+                    deputised: self.deputised(),
+                });
                 Some(())
             }
             Entry::Started(_) | Entry::Opened(_) => None,
             Entry::Submitted(submission) => {
                 let round = self.round.as_mut().filter(|round| round.opening.round == submission.round)?;
                 round.desks.entry(submission.commander).or_default().take(submission, commit.time);
+                if let Some(player) = self.post.players.get_mut(&submission.commander).filter(|_| !submission.by_deputy)
+                {
+                    player.silences = 0;
+                }
                 self.beat(Beat::Ordered(submission.clone()))
             }
             Entry::Resolved(resolution) => self.resolve(resolution),
@@ -168,6 +182,9 @@ impl State {
         let upgrade = (std::mem::replace(&mut self.revision, resolution.revision) != resolution.revision)
             .then(|| format!("Galloper was upgraded: from this turn the rules are at revision {}.", self.revision));
         lateness.into_iter().chain(upgrade).for_each(|text| self.notices.announce(text, None));
+        for commander in resolution.missing.iter().filter(|_| !resolution.forced) {
+            self.post.players.entry(*commander).or_default().silences += 1;
+        }
         if resolution.secret.is_none() {
             self.sealed.insert(resolution.round, round.opening.clone());
         }
@@ -194,10 +211,21 @@ impl State {
         self.round = Some(Round { is_locked: true, ..played.round.clone() });
         self.course = self.course_until(place);
         self.timeline.truncate(place);
+        self.revision = self.round_revision();
         self.notices.take_back();
         let text = format!("The umpire rolled the game back to before turn {} was played.", self.battle.turn_in_hand());
         self.notices.announce(with_reason(&text, Some(reason)), None);
         Some(())
+    }
+
+    /// That of the latest round or start that stands.
+    fn round_revision(&self) -> u32 {
+        let revision = |beat: &Beat| match beat {
+            Beat::Started(start) => Some(start.revision),
+            Beat::Played(played) => Some(played.resolution.revision),
+            _ => None,
+        };
+        self.timeline.iter().rev().find_map(revision).unwrap_or(self.revision)
     }
 
     /// The rounds that stand, each with its place in the timeline.
@@ -216,17 +244,13 @@ impl State {
         course
     }
 
-    pub fn is_over(&self) -> bool {
-        self.battle.outcome.is_some()
-    }
-
-    pub fn title(&self) -> String {
-        self.battle.terms.title.clone()
-    }
-
-    /// The unit that a user named.
+    /// The unit that a user named, in this battle or an earlier one.
     pub fn unit_named(&self, name: &str) -> Result<Id> {
-        Ok(self.battle.named(name)?.id)
+        let starts =
+            self.timeline.iter().filter_map(|beat| if let Beat::Started(start) = beat { Some(start) } else { None });
+        let earlier =
+            || starts.flat_map(|start| &start.scenario.units).map(|unit| unit.id).find(|id| id.as_str() == name);
+        self.battle.named(name).map(|unit| unit.id).or_else(|error| earlier().ok_or(error))
     }
 
     /// The commander that a user named.
@@ -238,6 +262,12 @@ impl State {
     pub fn open_round(&self) -> Result<&Round> {
         self.round.as_ref().ok_or_else(|| {
             let game = &self.start.game;
+            if !self.is_over() {
+                return Error::new(
+                    "the campaign's next battle has not opened yet",
+                    format!("`galloper resolve {game}` opens it."),
+                );
+            }
             Error::new(format!("the game \"{game}\" is over"), format!("`galloper report {game}` shows how it ended."))
         })
     }

@@ -9,7 +9,7 @@ use crate::dice::Digest;
 use crate::id::Id;
 use crate::post::moment;
 use crate::rules::Unit;
-use crate::view::{Activity, Call, Event, Known, Proof, Score, View};
+use crate::view::{Activity, Call, Event, Known, Proof, Score, Standings, View};
 
 /// Who is looking.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -131,6 +131,10 @@ impl Course {
             seat: seat.cloned(),
             turn: battle.turn,
             midway: battle.midway,
+            is_deploying: battle.is_deploying,
+            campaign: self.standings(side).map(|standings| {
+                if eye == Eye::Room { Standings { army: Vec::new(), ..standings } } else { standings }
+            }),
             units: present.into_iter().map(known).collect(),
             is_veiled,
             traces: hidden.into_iter().filter_map(|unit| unit.trace.clone()).collect(),
@@ -149,11 +153,7 @@ impl Course {
 
     /// What that commander knows of the table, without the story of the turn.
     pub fn table_for(&self, commander: Id) -> View {
-        if self.battle.has_fog {
-            self.view_from(Eye::Commander(commander))
-        } else {
-            self.picture(Eye::Commander(commander), &[])
-        }
+        self.picture(Eye::Commander(commander), &[])
     }
 
     /// The table as it stands, with the latest turn.
@@ -166,12 +166,20 @@ impl Course {
 impl State {
     /// What that commander knows. `None` is the umpire, who knows everything.
     pub fn view(&self, commander: Option<Id>) -> View {
+        let absent = self
+            .post
+            .players
+            .iter()
+            .filter(|(_, player)| (player.is_absent || player.has_resigned) && self.round.is_some());
+        let stand_ins = absent.map(|(id, _)| {
+            format!("The computer deputy gives the orders of {}, until they write again.", self.name_of(*id))
+        });
         let proofs = self.latest.iter().map(|(played, _)| {
             let (round, commitment) = (played.resolution.round, played.round.opening.commitment);
             Proof { round, commitment, secret: played.resolution.secret.or(self.revealed.get(&round).copied()) }
         });
         View {
-            notices: self.notices.read_by(commander),
+            notices: self.notices.read_by(commander).into_iter().chain(stand_ins).collect(),
             call: self.round.as_ref().map(|round| Call {
                 round: round.opening.round,
                 commitment: round.opening.commitment,
@@ -206,7 +214,7 @@ impl State {
                 })?;
                 continue;
             };
-            let turn = course.battle.turn_in_hand();
+            let turn = course.battle.turn + u32::from(!course.battle.is_deploying);
             let mut steps = played.resolution.events.chunk_by(|_, next| !matches!(next, Event::Phase(_))).peekable();
             while let Some(events) = steps.next() {
                 let (seen, before) = (course.battle.in_sight(), poses(&course));

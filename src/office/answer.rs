@@ -7,7 +7,7 @@ use super::reply::{MAX_LINES, Reply};
 use super::requests::Request;
 use super::{Office, letters};
 use crate::error::{Result, Slip};
-use crate::game::{Delivery, Game, MAX_MESSAGES, Message, post_messages};
+use crate::game::{Delivery, Game, MAX_MESSAGES, Message, Presence, draft, post_messages};
 use crate::history::{Letter, Mail, Postal, State};
 use crate::id::Id;
 use crate::orders::{Line, MAX_MEGABYTES, Signal};
@@ -65,14 +65,25 @@ impl Office<'_> {
         } else if is_too_large {
             work.say("Your mail was too large, so nothing in it was read. Please send your orders again, with nothing attached.");
         } else {
-            if is_open && !state.player(from).has_resigned {
+            // One who resigned comes back by giving orders or saying so, and not with a parting word.
+            let is_back =
+                !state.player(from).has_resigned || (is_open && has_orders) || reply.requests.contains(&Request::Back);
+            if is_back && state.round.is_some() && state.deputised().contains(&from) {
+                work.delivery.presence = Presence::Here;
+                if !reply.requests.contains(&Request::Deputy) {
+                    work.say(
+                        "You have your command back from the deputy. Its last orders stand until you replace them.",
+                    );
+                }
+            }
+            if is_open {
                 work.mail.sheet = rules::read_orders(&view, &roster, lines.iter().copied())?;
                 work.take_orders(&mut reply, &unreadable, lines);
             } else if has_orders {
                 work.say(match &state.round {
                     None => "The game is over, so your orders were not read.",
                     Some(round) if round.is_locked => "The umpire is playing a turn again with the orders that it had, so yours were not read. Send them again when its report comes.",
-Some(_) if is_open => "You have resigned, so your orders were not read. The umpire can give you the command back.",
+
                     Some(_) => "You answered the mail of an earlier round, which is closed, so your orders were not read. If they are for the round that is open now, send them again in reply to this mail.",
                 });
             }
@@ -160,6 +171,14 @@ impl<'a> Answering<'a> {
         match request {
             Request::Check => {}
             Request::Help => self.mail.wants_help = true,
+            Request::Suggest => match state.round.as_ref().map(|_| draft(&state.view(Some(commander)))) {
+                Some(Ok(draft)) if !draft.is_empty() => {
+                    self.say("The deputy would write the following. Nothing is stored until you send it, with any changes, above the quoted text.");
+                    draft.lines().for_each(|line| self.say(line.split("  #").next().unwrap_or_default()));
+                }
+                _ => self.say("The deputy has nothing to suggest just now."),
+            },
+            Request::Deputy if state.round.is_some() && !self.mail.is_trial => self.leave(),
             Request::Status => self.mail.wants_status = true,
             Request::Resend => {
                 self.say("The latest report follows in a mail of its own.");
@@ -186,6 +205,7 @@ impl<'a> Answering<'a> {
                 self.delivery.changes.extend(state.deadline().map(|until| Postal::Extended { until }));
             }
             Request::Away(date) => self.go_away(date),
+            Request::Deputy => {}
             Request::Resign if self.mail.is_trial || state.player(commander).has_resigned => {}
             Request::Resign => {
                 self.say("You have resigned. Thank you for the game.");
@@ -194,6 +214,11 @@ impl<'a> Answering<'a> {
                 self.tell_others(format!("{} resigned.", state.name_of(commander)));
             }
         }
+    }
+
+    fn leave(&mut self) {
+        self.say("The computer deputy will give your orders until you write again. You will still get every report.");
+        self.delivery.presence = Presence::Leaving;
     }
 
     fn tell_others(&mut self, text: String) {
@@ -206,11 +231,11 @@ impl<'a> Answering<'a> {
         match post::date_ahead(date, today) {
             None => self.say(format!("The date \"{date:.40}\" was not understood, so the deadline stands. Write it like \"away until 5 March\".")),
             Some(until) if until > today.saturating_add(MAX_DAYS_AWAY.days()) => {
-                self.say(format!("A game waits at most {MAX_DAYS_AWAY} days, so the deadline stands. The umpire can pause it for longer."));
+                self.say(format!("A game waits at most {MAX_DAYS_AWAY} days, so the deadline stands. Write \"deputy\" to have the computer play meanwhile, or ask the umpire to pause it."));
             }
             Some(until) => {
                 let (commander, day) = (self.mail.from, until.strftime("%A %-d %B"));
-                self.say(format!("No deadline will fall until the day after {day}."));
+                self.say(format!("No deadline will fall until the day after {day}. To have the game go on without you instead, write \"deputy\"."));
                 self.for_umpire.push(format!("is away until {day}."));
                 self.delivery.changes.push(Postal::Away { commander, until: Some(until) });
                 self.tell_others(format!("{}: away until {day}.", self.state.name_of(commander)));

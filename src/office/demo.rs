@@ -1,4 +1,4 @@
-//! Plays a built-in battle through the post, with scripted players who answer the mail that they are sent.
+//! Plays a game through the post, with players who answer the mail that they are sent as the deputy would.
 
 use std::cell::Cell;
 use std::fs;
@@ -7,44 +7,38 @@ use std::path::{Path, PathBuf};
 use jiff::{SignedDuration, Timestamp};
 
 use super::Office;
-use crate::error::{AtPath, Error, Result, choose_from};
-use crate::game::{Game, Record, Setup, load_scenario};
+use crate::error::{AtPath, Error, Result};
+use crate::game::{Game, Plan, Record, Setup, draft, replay};
 use crate::post::{Config, Incoming, Outgoing, Pace};
-use crate::scenario::BUILT_IN;
+use crate::scenario::{BUILT_IN, BUILT_IN_CAMPAIGNS};
 use crate::store::{Home, write_file};
 
-/// The lines under each `[TURN COMMANDER]` heading of a script.
-fn orders<'a>(script: &'a str, turn: u32, commander: &str) -> &'a str {
-    let section = script.split_once(&format!("[{turn} {commander}]\n")).map_or("", |(_, rest)| rest);
-    section.split("\n[").next().unwrap_or_default()
-}
-
 /// Plays the battle in `folder`, telling `progress` of each turn, and returns the folder of the last reports.
-pub fn demo(name: &str, folder: &Path, progress: &dyn Fn(&str) -> Result<()>) -> Result<PathBuf> {
-    let unscripted = || {
-        Error::new(
-            format!("there is no demonstration of \"{name}\""),
-            choose_from(name, BUILT_IN.iter().map(|built_in| built_in.name)),
-        )
-    };
-    let script =
-        BUILT_IN.iter().find(|built_in| built_in.name == name).ok_or_else(unscripted)?.script.replace("\r\n", "\n");
+pub fn demo(source: &str, folder: &Path, progress: &dyn Fn(&str) -> Result<()>) -> Result<PathBuf> {
+    let plan = Plan::load(source)?;
+    let name = BUILT_IN
+        .iter()
+        .chain(BUILT_IN_CAMPAIGNS)
+        .map(|built_in| built_in.name)
+        .find(|&name| name == source)
+        .unwrap_or("demo");
     // A folder with settings in it could send real mail.
     if folder.read_dir().is_ok_and(|mut files| files.next().is_some()) {
         return Err(Error::new(format!("{} is not empty", folder.display()), "Name a new folder with --out."));
     }
     let (home, time) = (Home::new(Some(folder.to_owned()))?, Cell::new(Timestamp::now()));
     let clock = || time.replace(time.get() + SignedDuration::from_secs(1));
-    let scenario = load_scenario(name)?;
-    let players: Vec<_> = scenario
+    let players: Vec<_> = plan
+        .first()
         .commanders
         .iter()
-        .map(|commander| (commander.id.to_string(), format!("{}@example.org", commander.id)))
+        .enumerate()
+        .map(|(number, commander)| (commander.id.to_string(), format!("player{}@example.org", number + 1)))
         .collect();
-    let seed = script.lines().find_map(|line| line.strip_prefix("seed ")).map(str::to_owned);
+    let seed = Some("demo".to_owned());
     let setup = Setup {
         name: name.to_owned(),
-        scenario,
+        plan,
         players: players.clone(),
         zones: Vec::new(),
         pace: Pace::parse(None, &Config::default())?,
@@ -55,8 +49,12 @@ pub fn demo(name: &str, folder: &Path, progress: &dyn Fn(&str) -> Result<()>) ->
         let tally = Office::open(&home, &clock)?.tick()?;
         tally.troubles.into_iter().try_for_each(Err)?;
         tally.resolved.iter().try_for_each(|(_, headline)| progress(headline))?;
-        let Record { state, dir, .. } = Record::read(&home, name)?;
-        let Some(round) = &state.round else { return Ok(dir.reports(state.battle.turn)) };
+        let record = Record::read(&home, name)?;
+        let state = &record.state;
+        let Some(round) = &state.round else {
+            write_file(&folder.join("replay.html"), replay(state)?)?;
+            return record.write_reports();
+        };
         time.set(time.get() + SignedDuration::from_hours(20));
         let mut replies = Vec::new();
         for (commander, address) in
@@ -65,7 +63,11 @@ pub fn demo(name: &str, folder: &Path, progress: &dyn Fn(&str) -> Result<()>) ->
             let path = latest_mail(&home.path("outbox"), commander)?;
             let raw = fs::read(&path).at("read", &path)?;
             let sent = Incoming::parse(&raw).ok_or_else(|| Error::internal("our own mail cannot be read"))?;
-            let text = format!("{}\nready\n", orders(&script, state.battle.turn_in_hand(), commander).trim());
+            let text = draft(&state.view(Some(state.commander(commander)?.id)))?
+                .lines()
+                .map(|line| format!("{}\n\n", line.split("  #").next().unwrap_or_default()))
+                .collect::<String>()
+                + "ready\n";
             let id = format!("demo.{}.{commander}.{}", round.opening.round, clock().as_second());
             let reply = Outgoing {
                 to: Config::default().address().to_owned(),

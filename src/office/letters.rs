@@ -5,10 +5,10 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::error::{Error, Result};
 use crate::game::{Record, read_back, replay, zipped};
-use crate::history::{Entry, Letter, Mail, Owing, State};
+use crate::history::{Commit, Entry, Letter, Mail, Owing, State};
 use crate::id::Id;
 use crate::post::{Config, Outgoing, Token, html_to_text, moment};
-use crate::report::{Envelope, HELP, Note, Picture, Report, headline, map};
+use crate::report::{Envelope, HELP, Note, Picture, Report, headline, in_hand, map};
 use crate::rules;
 use crate::store::Secrets;
 use crate::view::View;
@@ -69,7 +69,9 @@ pub fn deadline_for(state: &State, owing: &Owing, now: Timestamp) -> Option<Time
 pub fn write(record: &Record, config: &Config, number: u32, deadline: Option<Timestamp>) -> Result<Draft> {
     let owing = &record.state.post.letters[number as usize];
     let (commit, reader) = (&record.commits[owing.commit], owing.to);
-    let state = record.state_at(if owing.letter == Letter::Briefing { 0 } else { owing.commit })?;
+    let is_start = |commit: &Commit| matches!(commit.entries.first(), Some(Entry::Started(_)));
+    let began = record.commits[..=owing.commit].iter().rposition(is_start).unwrap_or(0);
+    let state = record.state_at(if owing.letter == Letter::Briefing { began } else { owing.commit })?;
     let mut view = state.view(Some(reader));
     if let Some(call) = &mut view.call {
         call.deadline = deadline.map(|deadline| moment(deadline, state.zone_of(Some(reader))));
@@ -89,7 +91,7 @@ pub fn write(record: &Record, config: &Config, number: u32, deadline: Option<Tim
             )
         })
     };
-    let (turn, picture) = (view.turn + 1, Picture::Attached(Outgoing::MAP));
+    let (turn, picture) = (in_hand(&view), Picture::Attached(Outgoing::MAP));
     let (mut mail, mut svg) = (Outgoing::default(), None);
     let (kind, topic, note) = match &owing.letter {
         Letter::Report | Letter::Copy | Letter::Correction | Letter::Briefing => {
@@ -149,7 +151,7 @@ pub fn write(record: &Record, config: &Config, number: u32, deadline: Option<Tim
                 "Your orders have not come yet."
             };
             let what = "Reply with orders, or with \"ready\" if the standing ones will do. Otherwise they carry on at the deadline.";
-            ("reminder", format!("reminder for turn {turn}"), Some(Note::new(&view, vec![format!("{why} {what}")])))
+            ("reminder", format!("reminder for {turn}"), Some(Note::new(&view, vec![format!("{why} {what}")])))
         }
         Letter::Message { from } => {
             let texts = private()?
@@ -202,7 +204,7 @@ fn answer(state: &State, before: &View, view: &View, mail: &Mail) -> Result<(Str
     note.passed_over.clone_from(&mail.passed_over);
     note.reading = (!mail.sheet.is_blank()).then(|| read_back(before, &mail.sheet)).transpose()?;
     note.paragraphs.extend(HELP.iter().filter(|_| mail.wants_help).map(|line| (*line).to_owned()));
-    let turn = view.turn + 1;
+    let turn = in_hand(view);
     let Some(round) = &state.round else { return Ok(("the game is over".to_owned(), note)) };
     let (desk, missing) = (round.desk(mail.from), round.missing());
     let others: Vec<&str> =
@@ -210,6 +212,7 @@ fn answer(state: &State, before: &View, view: &View, mail: &Mail) -> Result<(Str
     let own = match () {
         () if !round.opening.owing.contains(&mail.from) => "Nothing is needed from you.",
         () if desk.is_in() => "You are in.",
+        () if round.deputised.contains(&mail.from) => "The deputy will give your orders.",
         () if desk.unread.is_some() => {
             "You are NOT in: send all the lines of each such unit again, mended, or say \"ready\" to go on without them."
         }
@@ -223,11 +226,11 @@ fn answer(state: &State, before: &View, view: &View, mail: &Mail) -> Result<(Str
     };
     note.closing = vec![format!("{own} {rest} {}", note.closing.concat())];
     let topic = match &mail.sheet {
-        _ if mail.is_trial => format!("turn {turn} orders checked"),
-        sheet if !sheet.faults.is_empty() => format!("turn {turn}, a line was NOT read"),
-        sheet if !sheet.is_blank() => format!("turn {turn} orders received"),
-        _ if mail.wants_status || mail.wants_help => format!("turn {turn}"),
-        _ => format!("turn {turn}, no orders taken"),
+        _ if mail.is_trial => format!("{turn} orders checked"),
+        sheet if !sheet.faults.is_empty() => format!("{turn}, a line was NOT read"),
+        sheet if !sheet.is_blank() => format!("{turn} orders received"),
+        _ if mail.wants_status || mail.wants_help => turn,
+        _ => format!("{turn}, no orders taken"),
     };
     Ok((topic, note))
 }

@@ -9,6 +9,9 @@ pub enum Request {
     Resend,
     Check,
     Resign,
+    Suggest,
+    /// The deputy is to play until they write again.
+    Deputy,
     /// Until the date as it was written.
     Away(String),
     Back,
@@ -34,6 +37,8 @@ impl Request {
             ("resend" | "resend report" | "resend the report", _) => Some(Self::Resend),
             ("check" | "check only" | "just checking", _) => Some(Self::Check),
             ("resign" | "i resign", _) => Some(Self::Resign),
+            ("suggest" | "suggest orders" | "suggest some orders", _) => Some(Self::Suggest),
+            ("deputy" | "away" | "im away" | "i am away" | "let the deputy play", _) => Some(Self::Deputy),
             ("back" | "im back" | "i am back", _) => Some(Self::Back),
             (_, Some(message)) => Some(Self::Message(message)),
             _ => after(&["away until ", "away till ", "im away until ", "i am away until "])

@@ -29,6 +29,11 @@ pub fn runs_at(state: &State) -> Option<Timestamp> {
         .deadline()
         .filter(|_| !round.missing().into_iter().any(is_untold))
         .map(|deadline| after(deadline, pace.grace()));
+    // The deputy keeps nobody waiting for its counter-moves. A turn in which no person is asked takes its usual time.
+    let persons = || round.opening.owing.iter().filter(|commander| !round.deputised.contains(commander));
+    if persons().next().is_none() {
+        return if state.battle.midway || state.battle.is_deploying { Some(round.opened) } else { late };
+    }
     let heard = round
         .desks
         .values()
@@ -36,7 +41,7 @@ pub fn runs_at(state: &State) -> Option<Timestamp> {
         .max()
         .filter(|_| round.missing().is_empty() && round.waiting().is_empty());
     let early = heard.and_then(|heard| {
-        if round.opening.owing.iter().all(|&commander| round.desk(commander).signal == Some(Signal::Ready)) {
+        if persons().all(|&commander| round.desk(commander).signal == Some(Signal::Ready)) {
             return Some(round.opened.min(heard));
         }
         let mut read_backs =
@@ -71,6 +76,9 @@ fn unmended(round: &Round) -> Vec<(Id, Timestamp)> {
 }
 
 pub fn next_due(state: &State) -> Option<Timestamp> {
+    if state.round.is_none() && !state.is_over() {
+        return Some(Timestamp::UNIX_EPOCH);
+    }
     let round = state.round.as_ref().filter(|round| state.post.pace.is_some() && !round.is_locked)?;
     reminders(state, round).into_iter().chain(unmended(round)).map(|(_, time)| time).chain(runs_at(state)).min()
 }
@@ -79,7 +87,9 @@ impl Office<'_> {
     /// `began` is when the last fetch began.
     pub(super) fn do_what_is_due(&mut self, game: &mut Game, began: Timestamp) -> Result<()> {
         let (now, name) = ((self.clock)(), game.dir.name.clone());
-        let Some(round) = game.state.round.clone() else { return Ok(()) };
+        let Some(round) = game.state.round.clone() else {
+            return game.march_on(now).and_then(|_| game.write_reports().map(drop));
+        };
         let (state, number) = (&game.state, round.opening.round);
         let (turn, is_due) = (state.battle.turn_in_hand(), runs_at(state).is_some_and(|time| time <= began));
         // An umpire who also plays must not be shown the other side's words.
@@ -112,7 +122,7 @@ impl Office<'_> {
         }
         for commander in round.missing() {
             let text = format!(
-                "{} was not in by the deadline of turn {turn}, so their standing orders carried on.",
+                "{} was not in by the deadline of turn {turn}, so their standing orders carried on or the deputy took over.",
                 state.name_of(commander)
             );
             self.mailroom.tell(format!("silent/{name}/{number}/{commander}"), Some(&name), text, now)?;

@@ -19,7 +19,14 @@ impl<'a> Cursor<'a> {
 
     /// Skips "the", "my" and the like, unless the word is some unit's id.
     pub fn skip_articles(&mut self) {
-        while self.sees(ARTICLES) && self.units_here(|_| true).is_none_or(|(fit, _)| fit.exactness != Exactness::Id) {
+        // The A of A3 is a column.
+        while self.sees(ARTICLES)
+            && !self.would(|cursor| {
+                cursor.cell().is_some()
+                    && cursor.tokens[cursor.at - 2].span.end == cursor.tokens[cursor.at - 1].span.start
+            })
+            && self.units_here(|_| true).is_none_or(|(fit, _)| fit.exactness != Exactness::Id)
+        {
             self.eat(ARTICLES);
         }
     }

@@ -31,6 +31,8 @@ pub enum Signal {
     Ready,
     /// Do not resolve before the deadline.
     Wait,
+    /// Give this battle up, and march away with what is left.
+    Withdraw,
 }
 
 /// One line, with its number in the file or mail.
@@ -197,6 +199,10 @@ impl Cursor<'_> {
         const SIGNALS: super::vocabulary::Phrases<Signal> = &[
             ("ready|i am ready|im ready|we are ready|all ready|no change|no new orders|orders stand", Signal::Ready),
             ("wait|please wait|not ready|wait for the deadline", Signal::Wait),
+            (
+                "withdraw the army|withdraw my army|withdraw our army|the army withdraws|quit the field",
+                Signal::Withdraw,
+            ),
         ];
         let start = self.at;
         let signal = self.pick(SIGNALS);

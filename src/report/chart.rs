@@ -1,5 +1,7 @@
 //! The map in characters, for the text report.
 
+use std::collections::BTreeMap;
+
 use super::COLUMNS;
 use crate::geometry::{Bounds, Cell, Grid, Lattice, Length, Point, Segment};
 use crate::scenario::{Shape, Terrain};
@@ -61,6 +63,15 @@ impl Chart {
 }
 
 pub fn chart(view: &View) -> String {
+    draw(view, None)
+}
+
+/// The ground, with a digit from 1 to 9 on each cell for its share of the losses.
+pub fn heat_chart(view: &View, fallen: &BTreeMap<Point, u32>) -> String {
+    draw(view, Some(fallen))
+}
+
+fn draw(view: &View, fallen: Option<&BTreeMap<Point, u32>>) -> String {
     let grid = &view.field.grid;
     // A character is about twice as tall as it is wide. Where it can, a whole number of them spans a cell.
     let least = (grid.width / (COLUMNS - MARGIN - 1) as Length + 1).max(grid.depth / MAX_ROWS / 2);
@@ -92,11 +103,17 @@ pub fn chart(view: &View) -> String {
     }
     view.field.objectives.iter().for_each(|objective| chart.put(objective.at, '*'));
     view.traces.iter().for_each(|trace| chart.put(trace.piece.pose.at, '?'));
+    let most = fallen.and_then(|fallen| fallen.values().max()).map_or(1, |&most| u64::from(most));
+    for (at, losses) in fallen.into_iter().flatten() {
+        let ninths = char::from_digit(((u64::from(*losses) * 9 + most / 2) / most) as u32, 10);
+        ninths.filter(|&digit| digit != '0').into_iter().for_each(|digit| chart.put(*at, digit));
+    }
     view.pieces()
         .filter(|piece| piece.is_on_table())
         .flat_map(|piece| &piece.groups)
         .for_each(|group| chart.put(group.at, '!'));
-    for (piece, letter) in view.pieces().zip(letters(view)).filter(|(piece, _)| piece.is_on_table()) {
+    for (piece, letter) in view.pieces().zip(letters(view)).filter(|(piece, _)| piece.is_on_table() && fallen.is_none())
+    {
         if grid.is_board() {
             chart.stroke(
                 Segment::new(piece.pose.at - Point::new(across, 0), piece.pose.at + Point::new(across, 0)),
@@ -132,9 +149,11 @@ pub fn chart(view: &View) -> String {
         .chain(stragglers)
         .chain((!view.traces.is_empty()).then(|| "?\u{a0}last\u{a0}seen".to_owned()))
         .collect();
-    lines.push(
-        super::wrapped("    ", format!("{}. Letters are units, as listed below.", key.join(", ")))
-            .replace('\u{a0}', " "),
-    );
+    let rest = if fallen.is_some() {
+        "Digits are losses, with 9 for the bloodiest cell."
+    } else {
+        "Letters are units, as listed below."
+    };
+    lines.push(super::wrapped("    ", format!("{}. {rest}", key.join(", "))).replace('\u{a0}', " "));
     lines.join("\n")
 }

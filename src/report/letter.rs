@@ -2,12 +2,12 @@
 
 use askama::Template;
 
-use super::page::{Picture, due, stage};
+use super::page::{Picture, due, in_hand, stage};
 use super::{ReadBack, map, rendered, wrapped};
 use crate::error::Result;
 use crate::view::View;
 
-pub const HELP: [&str; 9] = [
+pub const HELP: [&str; 11] = [
     "Reply to any mail of the open turn, and type above or below the quoted text. Besides orders, a line can say:",
     "\"ready\": my orders will do, so run the turn as soon as everyone agrees.",
     "\"wait\": do not run the turn before the deadline.",
@@ -16,6 +16,8 @@ pub const HELP: [&str; 9] = [
     "\"away until 5 March\" to put deadlines off, and \"back\" on an early return.",
     "\"time zone Europe/Paris\" to be told deadlines in your own time.",
     "\"to umpire: ...\" or \"to NAME: ...\" to send the rest of that line as a message.",
+    "\"suggest\" for a draft of your orders, or \"deputy\" to have the computer play until you write again.",
+    "\"withdraw the army\" to give this battle of a campaign up, and save the troops.",
     "\"resign\" to give the game up.",
 ];
 
@@ -55,7 +57,7 @@ impl Note {
     pub fn new(view: &View, paragraphs: Vec<String>) -> Self {
         let reader = view.seat.as_ref().map_or("Umpire", |seat| &seat.name);
         let line = if view.call.is_some() {
-            format!("Turn {} · {reader}", view.turn + 1)
+            format!("{} · {reader}", crate::words::capitalised(&in_hand(view)))
         } else {
             format!("{} · {reader}", stage(view))
         };

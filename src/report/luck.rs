@@ -47,9 +47,9 @@ pub(super) fn chance(needs: u8) -> f64 {
 
 impl Luck {
     /// `view` must be the umpire's.
-    pub fn count(&mut self, view: &View) {
+    pub fn count(&mut self, view: &View, first_side: Id) {
         let ranks: std::collections::HashMap<Id, usize> =
-            view.pieces().map(|piece| (piece.id, view.terms.rank(piece.side))).collect();
+            view.pieces().map(|piece| (piece.id, usize::from(piece.side != first_side))).collect();
         let rank = |unit: &Id| ranks.get(unit).copied().unwrap_or(0);
         for event in &view.events {
             let [hits, tests, _, rungs] = &mut self.0[event.unit().as_ref().map_or(0, rank)];

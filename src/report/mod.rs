@@ -11,15 +11,18 @@ mod page;
 mod phrases;
 mod readback;
 mod replay;
+mod standings;
 mod story;
 mod summary;
 mod telling;
 mod wording;
 
+pub use chart::heat_chart;
 pub use letter::{Envelope, HELP, Note};
-pub use page::{Picture, Report, headline, position, stage};
+pub use page::{Picture, Report, headline, in_hand, position, stage};
 pub use readback::ReadBack;
 pub use replay::{Film, Shot};
+pub use standings::standings;
 pub use story::{order_words, sentences, story_html, story_text};
 
 use crate::error::{Error, Result};

@@ -82,6 +82,12 @@ impl Teller<'_> {
     fn strength(&self, piece: &Piece) -> String {
         match (piece.base.wound, piece.kind) {
             (Wound::Figure, _) => format!("{} of {}", piece.present, self.men(piece.id, piece.figures)),
+            (Wound::Disruption, _) if piece.figures < 3 => format!(
+                "grade {}, {}, under strength: lasts {}",
+                piece.grade,
+                self.men(piece.id, piece.lost),
+                piece.figures
+            ),
             (Wound::Disruption, _) => format!("grade {}, {}", piece.grade, self.men(piece.id, piece.lost)),
             (Wound::Hit, Kind::Infantry | Kind::Cavalry) => {
                 let carried = piece.bases() * piece.base.figures - piece.present;

@@ -50,8 +50,13 @@ impl Item {
 }
 
 impl Teller<'_> {
+    /// The name of what comes before a round's first step.
+    pub fn prelude(&self) -> &'static str {
+        if self.view.turn_shown() == 0 { "Deployment" } else { "Arrivals" }
+    }
+
     pub fn narrative(&self) -> Vec<Section> {
-        let mut sections = vec![Section { heading: "Arrivals".to_owned(), items: Vec::new() }];
+        let mut sections = vec![Section { heading: self.prelude().to_owned(), items: Vec::new() }];
         // `if` orders are all chosen before anyone moves, but each is told with its own unit's move.
         let mut choices = std::collections::BTreeMap::new();
         let mut sightings = [Section { heading: "Sightings".to_owned(), items: Vec::new() }];

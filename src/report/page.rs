@@ -9,7 +9,7 @@ use super::narrative::Section;
 use super::telling::Teller;
 use super::{chart, map, rendered, wrapped};
 use crate::error::Result;
-use crate::view::{Advice, Deed, View};
+use crate::view::{Advice, Deed, Event, View};
 use crate::words::count;
 
 const ORDERS_GUIDE: &str = "Write one order to a line: the unit, then what it is to do. A place is a name on the map, a \
@@ -36,6 +36,7 @@ pub struct Report {
     pub summary: Vec<String>,
     pub scores: [(String, u32, String); 2],
     pub notices: Vec<String>,
+    pub standings: Vec<String>,
     pub due: Option<String>,
     pub chart: String,
     pub objectives: Vec<String>,
@@ -78,9 +79,15 @@ pub fn position(view: &View, advice: &Advice) -> Result<String> {
 impl Report {
     pub fn new(view: &View, advice: &Advice) -> Self {
         let teller = Teller::new(view);
-        let is_briefing = view.turn_shown() == 0;
-        let briefing =
-            [view.terms.situation.as_str(), view.seat.as_ref().map_or("", |seat| &seat.briefing)].join("\n\n");
+        // What follows a deployment needs no second briefing.
+        let is_briefing = view.turn_shown() == 0 && !view.events.contains(&Event::Deployed);
+        let prologue = view
+            .campaign
+            .as_ref()
+            .filter(|campaign| campaign.fought.is_empty())
+            .map_or("", |campaign| &campaign.situation);
+        let briefing = [prologue, view.terms.situation.as_str(), view.seat.as_ref().map_or("", |seat| &seat.briefing)]
+            .join("\n\n");
         let paragraphs = briefing.split("\n\n").map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
         let objectives = view.field.objectives.iter().zip(&view.holders).map(|(objective, holder)| {
             let nobody = if view.is_veiled { "nobody that you can see" } else { "nobody" };
@@ -108,6 +115,7 @@ impl Report {
             scores: teller.scores(),
             notices: view.notices.iter().cloned().chain(seeded).collect(),
             due: due(view),
+            standings: super::standings(view),
             chart: chart::chart(view),
             objectives: objectives.filter(|_| is_briefing).collect(),
             ladders: [Deed::Shooting, Deed::Melee, Deed::Rallying]
@@ -147,6 +155,9 @@ impl Report {
 
 pub fn stage(view: &View) -> String {
     match view.turn_shown() {
+        0 if view.outcome.is_some() => "The end".to_owned(),
+        0 if view.is_deploying => format!("Briefing: deployment, then {}", count(view.terms.turns, "turn")),
+        0 if view.events.contains(&Event::Deployed) => "The armies deployed".to_owned(),
         0 => format!("Briefing: {}", count(view.terms.turns, "turn")),
         turn if view.midway => format!("Turn {turn} of {}: first moves", view.terms.turns),
         turn if view.outcome.is_some() => format!("Turn {turn}: the end"),
@@ -154,9 +165,14 @@ pub fn stage(view: &View) -> String {
     }
 }
 
+/// What orders are now for: "turn 4", or "deployment".
+pub fn in_hand(view: &View) -> String {
+    if view.is_deploying { "deployment".to_owned() } else { format!("turn {}", view.turn + 1) }
+}
+
 pub fn due(view: &View) -> Option<String> {
     let call = view.call.as_ref()?;
-    let what = format!("{} for turn {}", if view.midway { "Counter-moves" } else { "Orders" }, view.turn + 1);
+    let what = format!("{} for {}", if view.midway { "Counter-moves" } else { "Orders" }, in_hand(view));
     Some(match &call.deadline {
         _ if call.is_locked => format!("The umpire is playing turn {} again, with the same orders.", view.turn + 1),
         _ if view.seat.is_some() && !call.is_owed => "You have no unit that can be ordered now.".to_owned(),
@@ -166,7 +182,15 @@ pub fn due(view: &View) -> Option<String> {
 }
 
 fn how_to_answer(view: &View) -> String {
-    let which = if view.midway { "Only units that may counter-move can be ordered now. " } else { "" };
+    let zone = view.side().and_then(|side| view.terms.side(side).zone).filter(|_| view.is_deploying);
+    let which = match zone {
+        Some(zone) => format!(
+            "First set your troops out, anywhere in the shaded zone from {}. A unit with no order stays where the map shows it. ",
+            view.field.grid.extent(zone)
+        ),
+        None if view.midway => "Only units that may counter-move can be ordered now. ".to_owned(),
+        None => String::new(),
+    };
     let (how, more) = match view.call.as_ref().is_some_and(|call| call.is_by_mail) {
         true => ("Reply with", " Write \"help\" for what else you can say."),
         false => ("Send the umpire", ""),

@@ -58,14 +58,16 @@ impl ReadBack {
                 "\"Ready\" does not count beside a line that could not be read.".to_owned()
             }
             Signal::Ready => "You are ready: the turn may run as soon as everyone is.".to_owned(),
-            Signal::Wait => "You asked for the turn to wait until the deadline.".to_owned(),
+            Signal::Withdraw if !sheet.faults.is_empty() => "Withdrawing does not count beside a line that could not be read.".to_owned(),
+Signal::Withdraw => "Your army is to WITHDRAW: when the turn runs, it is not fought and the battle is lost. To stay, send \"ready\" or new orders.".to_owned(),
+Signal::Wait => "You asked for the turn to wait until the deadline.".to_owned(),
         }));
         let name = view.seat.as_ref().map_or("", |seat| &seat.name);
         Self {
             heading: format!(
-                "{name}: {} for turn {}",
+                "{name}: {} for {}",
                 if view.midway { "counter-moves" } else { "orders" },
-                view.turn + 1
+                super::in_hand(view)
             ),
             source: None,
             faults: sheet.faults.clone(),
@@ -125,6 +127,9 @@ impl Teller<'_> {
         lines.push(match deeds.is_empty() {
             true if after.status == Status::Waiting => {
                 format!("It is due on turn {}, at {spot}, and its orders wait for it.", after.arrives)
+            }
+            _ if self.view.is_deploying => {
+                format!("It will stand at {spot}, facing {facing}, {}.", after.formation.phrase())
             }
             true => format!("This turn it stays at {spot}, facing {facing}."),
             false => format!("This turn it will {}, ending at {spot}, facing {facing}.", listed(deeds, "and")),

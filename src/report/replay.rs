@@ -10,6 +10,7 @@ use super::story::story_html;
 use super::telling::Teller;
 use super::{map, rendered};
 use crate::error::{Error, Result};
+use crate::id::Id;
 use crate::scenario::Kind;
 use crate::view::{Event, View};
 
@@ -34,6 +35,8 @@ struct Frame {
 pub struct Film {
     title: String,
     sides: [String; 2],
+    /// A campaign's scenarios may list the sides in either order.
+    first_side: Id,
     is_over: bool,
     frames: Vec<Frame>,
     /// Pictures and words, each kept once.
@@ -67,7 +70,10 @@ impl Film {
 
     /// Starts a battle. `view` is the umpire's.
     pub fn set(&mut self, title: &str, view: &View) -> Result<()> {
-        (self.title, self.sides) = (title.to_owned(), view.terms.sides.each_ref().map(|side| side.name.clone()));
+        if self.frames.is_empty() {
+            (self.title, self.sides) = (title.to_owned(), view.terms.sides.each_ref().map(|side| side.name.clone()));
+            self.first_side = view.terms.sides[0].id;
+        }
         self.ground = self.keep(map::ground(view)?);
         self.strengths.push(("0".to_owned(), [100; 2]));
         Ok(())
@@ -76,27 +82,31 @@ impl Film {
     /// Adds a moment, of which the first shot is the umpire's. One with nothing to tell is left out, unless it has a name.
     pub fn add(&mut self, name: Option<&str>, shots: &[Shot]) -> Result<()> {
         let whole = &shots[0].view;
-        self.luck.count(whole);
-        self.is_over = whole.outcome.is_some();
+        self.luck.count(whole, self.first_side);
+        self.is_over =
+            whole.outcome.is_some() && whole.campaign.as_ref().is_none_or(|campaign| campaign.current.is_none());
         let phase =
             whole.events.iter().find_map(|event| if let Event::Phase(phase) = event { Some(*phase) } else { None });
         if self.strengths.last().is_some_and(|(turn, _)| *turn != whole.turn.to_string()) {
             self.strengths.push((whole.turn.to_string(), [0; 2]));
         }
         let turn = self.strengths.len() - 1;
-        self.strengths[turn].1 = strength(whole);
-        if name.is_none() && !self.is_over && story_html(whole)?.trim().is_empty() {
+        self.strengths[turn].1 = strength(whole, self.first_side);
+        if name.is_none() && whole.outcome.is_none() && story_html(whole)?.trim().is_empty() {
             return Ok(());
         }
         let mut eyes = Vec::new();
         for Shot { view, papers } in shots {
-            let outcome = view.outcome.as_ref().map(|outcome| Teller::new(view).outcome(outcome));
+            let outcome = view
+                .outcome
+                .as_ref()
+                .map(|outcome| [vec![Teller::new(view).outcome(outcome)], super::standings(view)].concat().join(" "));
             let words = story_html(view)? + &rendered(&Papers { papers, outcome })?;
             eyes.push([self.keep(map::overlay(view, None)?), self.keep(words)]);
         }
         let step = name.map(str::to_owned).or(phase.map(|phase| Teller::new(whole).heading(phase)));
         let when = if whole.turn == 0 { whole.terms.title.clone() } else { format!("Turn {}", whole.turn) };
-        let title = format!("{when} · {}", step.as_deref().unwrap_or("Arrivals"));
+        let title = format!("{when} · {}", step.as_deref().unwrap_or(Teller::new(whole).prelude()));
         self.frames.push(Frame { turn, title, ground: self.ground, eyes });
         Ok(())
     }
@@ -133,9 +143,9 @@ impl Film {
 }
 
 /// The percentage of each side's troops that is neither lost nor gone.
-fn strength(view: &View) -> [u32; 2] {
-    view.terms.sides.each_ref().map(|side| {
-        let troops = view.pieces().filter(|piece| piece.side == side.id && piece.kind != Kind::Leader);
+fn strength(view: &View, first_side: Id) -> [u32; 2] {
+    [true, false].map(|is_first| {
+        let troops = view.pieces().filter(|piece| (piece.side == first_side) == is_first && piece.kind != Kind::Leader);
         let (left, all) = troops.fold((0, 0), |(left, all), piece| {
             (left + if piece.status.is_gone() { 0 } else { piece.survivors() }, all + piece.figures)
         });

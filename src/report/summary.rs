@@ -13,6 +13,9 @@ const HEAVIEST_FIRE: u32 = 50;
 impl Teller<'_> {
     pub fn summary(&self) -> String {
         let view = self.view;
+        if view.turn_shown() == 0 && view.outcome.is_none() {
+            return "The armies are drawn up, and the battle can begin.".to_owned();
+        }
         let mut news: Vec<(u32, String)> = view.events.iter().filter_map(|event| self.news(event)).collect();
         news.sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
         // One volley stands for all the turn's fire.
@@ -134,6 +137,10 @@ impl Teller<'_> {
 
     pub fn outcome(&self, outcome: &Outcome) -> String {
         let why = match outcome.broken[..] {
+            [] if !outcome.withdrawn.is_empty() => capitalised(&format!(
+                "{} withdrew from the field",
+                listed(outcome.withdrawn.iter().map(|&side| self.side(side)), "and")
+            )),
             [] if outcome.is_ruled => "The umpire ended the battle".to_owned(),
             [] if outcome.conceded => capitalised(&format!(
                 "{} resigned",

@@ -48,6 +48,9 @@ impl Teller<'_> {
             Event::Turned { facing, .. } => did(format!("turned to face {facing}"), ""),
             Event::Moved(movement) => did(self.moved(movement)?, movement.rule),
             Event::DroppedBack { .. } => did("dropped back 1\" to fire", "R5"),
+            Event::Arrived { pose, .. } if self.view.turn_shown() == 0 => {
+                did(format!("took post at {}", self.place(pose.at)), "")
+            }
             Event::Arrived { pose, .. } => did(format!("came on at {}", self.place(pose.at)), ""),
             Event::Placed { pose, .. } => {
                 aside(format!("With its ranks empty, it stands or forms again at {}.", self.place(pose.at)), "R14")
@@ -111,7 +114,7 @@ impl Teller<'_> {
             Event::Held { objective, side } => aside(self.held(*objective, *side)?, "R19"),
             Event::Began { .. } | Event::Phase(_) | Event::Progressed { .. } | Event::Carried { .. } => None,
             Event::Resting { .. } | Event::Parted { .. } | Event::Ended { .. } | Event::Over(_) => None,
-            Event::Looked | Event::Learned { .. } | Event::Joined(_) => None,
+            Event::Looked | Event::Deployed | Event::Learned { .. } | Event::Joined(_) => None,
             Event::Sighted { at, .. } => {
                 did(format!("{} at {}", self.seen("came into view", "was sighted"), self.place(*at)), "F1")
             }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::battle::Battle;
 use super::layout::Layout;
-use super::{examples, fog, load};
+use super::{deployment, examples, fog, load};
 use crate::error::Result;
 use crate::id::Id;
 use crate::orders::{Fire, Line, Order, Roster, Sheet, Step, Target, Veto};
@@ -35,6 +35,7 @@ pub fn advise(view: &View) -> Result<Advice> {
 pub fn read_orders<'a>(view: &View, roster: &Roster, lines: impl IntoIterator<Item = Line<'a>>) -> Result<Sheet> {
     let rules = load(&view.terms, &view.field)?;
     let (battle, musters) = (Battle::imagined(view), rules.musters());
+    let layout = view.is_deploying.then(|| Layout::of(&battle));
     let formations: HashMap<_, _> = musters.iter().map(|(kind, muster)| (*kind, muster.formations)).collect();
     let check = |id: Id, order: &Order| -> Result<(), Veto> {
         let Some(unit) = battle.unit(id) else { return Ok(()) };
@@ -46,6 +47,9 @@ pub fn read_orders<'a>(view: &View, roster: &Roster, lines: impl IntoIterator<It
             ));
         }
         rules.check(unit, order)?;
+        if let Some((layout, number)) = layout.as_ref().zip(battle.find(id)) {
+            deployment::check(&battle, layout, &*rules, number, order)?;
+        }
         let targets =
             order.steps.iter().filter_map(|step| if let Step::Charge(target) = step { Some(*target) } else { None });
         for target in targets.chain(order.fire.and_then(Fire::target)) {

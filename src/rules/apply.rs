@@ -86,6 +86,7 @@ impl Battle {
             }
             Event::Sighted { unit, .. } => self.unit_mut(*unit)?.is_seen = true,
             Event::Vanished { unit, .. } => self.unit_mut(*unit)?.is_seen = false,
+            Event::Deployed => self.is_deploying = false,
             Event::Looked => {
                 let turn = self.turn + u32::from(self.midway);
                 for unit in self.units.iter_mut().filter(|unit| unit.is_seen) {

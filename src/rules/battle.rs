@@ -21,6 +21,8 @@ pub struct Battle {
     pub turn: u32,
     /// Whether the next turn has begun.
     pub midway: bool,
+    /// Whether the armies have still to be set out in their zones.
+    pub is_deploying: bool,
     pub contacts: Vec<Contact>,
     pub holders: Vec<Option<Id>>,
     pub score: [Score; 2],
@@ -104,12 +106,14 @@ impl Battle {
         units.sort_by_key(|unit| unit.id);
         let (holders, score) = (vec![None; field.objectives.len()], Default::default());
         let beliefs = [holders.clone(), holders.clone()];
+        let is_deploying = terms.sides.iter().any(|side| side.zone.is_some());
         Self {
             terms,
             field,
             units,
             turn: 0,
             midway: false,
+            is_deploying,
             contacts: Vec::new(),
             holders,
             score,
@@ -125,7 +129,7 @@ impl Battle {
         let known = view.units.iter().cloned();
         let units = known.map(|known| Unit::new(known.piece, known.command.unwrap_or_default(), known.so_far));
         let mut battle = Self::set_out(view.terms.clone(), view.field.clone(), units.collect());
-        (battle.turn, battle.midway) = (view.turn, view.midway);
+        (battle.turn, battle.midway, battle.is_deploying) = (view.turn, view.midway, view.is_deploying);
         for contact in &view.contacts {
             battle.apply(&Event::Contact(*contact));
         }
@@ -157,8 +161,12 @@ impl Battle {
 
     /// The commanders who have a unit that could be ordered now. Under fog it is all, since who is asked would tell.
     pub fn owing(&self) -> Vec<Id> {
-        let can_act = |unit: &Unit| if self.midway { unit.can_counter_move() } else { !unit.status.is_gone() };
-        let units = self.units.iter().filter(|unit| self.has_fog || can_act(unit));
+        let can_act =
+            |unit: &Unit| self.has_fog || if self.midway { unit.can_counter_move() } else { !unit.status.is_gone() };
+        let units = self
+            .units
+            .iter()
+            .filter(|unit| can_act(unit) && (!self.is_deploying || self.terms.side(unit.side).zone.is_some()));
         units.map(|unit| unit.commander).collect::<BTreeSet<_>>().into_iter().collect()
     }
 

@@ -18,6 +18,16 @@ pub fn for_position(view: &View, outlooks: &[Outlook], battle: &Battle) -> Vec<S
         .filter(|(piece, _)| view.standing_of(piece) == Standing::Mine && can_be_ordered(piece.id));
     let of_kind = |kind: Kind| mine.clone().filter(move |(piece, _)| piece.kind == kind);
     let grid = &view.field.grid;
+    if let Some(zone) = view.side().and_then(|side| view.terms.side(side).zone).filter(|_| view.is_deploying) {
+        let deploy = |(piece, _): (&crate::view::Piece, _)| {
+            format!("{}: deploy at {} facing {}", piece.id, grid.cell(piece.pose.at), piece.pose.facing.compass())
+        };
+        return of_kind(Kind::Infantry)
+            .filter(|(piece, _)| zone.contains(grid.centre(grid.cell(piece.pose.at))))
+            .take(2)
+            .map(deploy)
+            .collect();
+    }
     let mut examples = Vec::new();
     for (nth, (piece, outlook)) in of_kind(Kind::Infantry).take(2).enumerate() {
         let objectives =

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::battle::{Battle, Play, Unit};
 use super::layout::Layout;
-use super::{Half, load};
+use super::{Half, deployment, load};
 use crate::dice::Digest;
 use crate::error::Result;
 use crate::id::Id;
 use crate::orders::{Orders, Standing};
-use crate::view::{Event, Forecast, Hindrance, Status, View};
+use crate::view::{Event, Forecast, Hindrance, Prospect, Status, View};
 
 /// The most turns that are played out to see when a move ends.
 const HORIZON: u32 = 30;
@@ -23,10 +23,13 @@ pub fn forecast(view: &View, fresh: &BTreeMap<Id, Orders>) -> Result<Vec<Forecas
     for (unit, orders) in fresh {
         play.battle.order(*unit, Arc::new(orders.clone()));
     }
-    if !view.midway {
-        rules.make_moves(&mut play, Half::First);
+    if view.is_deploying {
+        deployment::place(&mut play, &*rules);
+    } else {
+        [Half::First, Half::Second][usize::from(view.midway)..]
+            .iter()
+            .for_each(|&half| rules.make_moves(&mut play, half));
     }
-    rules.make_moves(&mut play, Half::Second);
     let mut deeds: BTreeMap<Id, Vec<Event>> = BTreeMap::new();
     for event in std::mem::take(&mut play.events) {
         let unit = if let Event::Contact(contact) = event { Some(contact.attacker) } else { event.unit() };
@@ -38,7 +41,10 @@ pub fn forecast(view: &View, fresh: &BTreeMap<Id, Orders>) -> Result<Vec<Forecas
     let mut forecasts: Vec<(usize, Forecast)> = (mine.filter_map(|piece| play.battle.find(piece.id)))
         .map(|number| {
             let unit = &play.battle.units[number];
-            let (events, prospect) = (deeds.remove(&unit.id).unwrap_or_default(), rules.prospect(&sight, number));
+            let (events, prospect) = (
+                deeds.remove(&unit.id).unwrap_or_default(),
+                if view.is_deploying { Prospect::Silent } else { rules.prospect(&sight, number) },
+            );
             let turns = unit.command.plain_steps().is_empty().then_some(1);
             (number, Forecast { after: unit.piece.clone(), events, onward: Vec::new(), turns, snag: None, prospect })
         })

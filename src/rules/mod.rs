@@ -4,7 +4,10 @@ mod advice;
 mod apply;
 mod arrivals;
 mod battle;
+pub mod campaign;
 mod condition;
+mod counsel;
+mod deployment;
 mod examples;
 mod fog;
 mod forecast;
@@ -24,6 +27,7 @@ mod volley;
 
 pub use advice::{advise, read_orders};
 pub use battle::{Battle, Play, Unit};
+pub use counsel::consult;
 pub use forecast::forecast;
 pub use ruling::{Act, recruit, rule};
 
@@ -33,9 +37,10 @@ use crate::geometry::{Grid, Lattice, Length};
 use crate::id::Id;
 use crate::orders::{Order, Veto};
 use crate::scenario::{self, CounterMoves, Field, HouseValues, Kind, Muster, Rulebook, Scenario, Terms};
-use crate::view::{Event, Piece, Prospect};
+use crate::view::{Event, Piece, Prospect, Tactics};
 use layout::Layout;
 use table::Sight;
+use victory::Victory;
 
 /// Every rule set. The first is the default.
 const RULE_SETS: &[RuleSet] = &[rifle::RULE_SET, ladder::RULE_SET, pike::RULE_SET];
@@ -60,7 +65,7 @@ pub enum Half {
 }
 
 /// A rule set under one scenario's house values.
-pub trait Rules {
+pub trait Rules: march::Drill + Tactics {
     fn musters(&self) -> Vec<(Kind, Muster)>;
 
     /// The rules on one page: a heading and a paragraph each.
@@ -71,8 +76,7 @@ pub trait Rules {
 
     /// Whether enemies who touch stay in a melee from turn to turn.
     fn has_lasting_melees(&self) -> bool;
-    /// Settles the objectives and the score at the end of `turn`, and whether the battle is over.
-    fn reckon(&self, play: &mut Play, turn: u32);
+    fn victory(&self) -> &Victory;
 
     fn moves_second(&self, battle: &Battle, piece: &Piece) -> bool;
 
@@ -131,10 +135,9 @@ pub fn load(terms: &Terms, field: &Field) -> Result<Box<dyn Rules>> {
 pub fn open(scenario: &Scenario) -> Result<(Battle, Vec<Event>)> {
     let (rules, mut no_dice) = (load(&scenario.terms, &scenario.field)?, Digest::default());
     let mut play = Play::new(Battle::new(scenario), &mut no_dice);
-    if rules.has_lasting_melees() {
-        march::note_contacts(&mut play, |_| true);
+    if !play.battle.is_deploying {
+        deployment::complete(&mut play, &*rules);
     }
-    rules.reckon(&mut play, 0);
     Ok((play.battle, play.events))
 }
 
@@ -142,12 +145,18 @@ pub fn open(scenario: &Scenario) -> Result<(Battle, Vec<Event>)> {
 pub fn play_round(battle: Battle, dice: &mut dyn Dice) -> Result<(Battle, Vec<Event>)> {
     let rules = load(&battle.terms, &battle.field)?;
     let mut play = Play::new(battle, dice);
+    if play.battle.is_deploying {
+        deployment::deploy(&mut play, &*rules);
+        return Ok((play.battle, play.events));
+    }
     let is_resumed = play.battle.midway;
     if !is_resumed {
         rules.resolve(&mut play, Half::First);
     }
     if is_resumed || play.battle.terms.counter_moves == CounterMoves::Sealed || play.battle.owing().is_empty() {
         rules.resolve(&mut play, Half::Second);
+        let turn = play.battle.turn_in_hand();
+        rules.victory().reckon(&mut play, turn);
     }
     Ok((play.battle, play.events))
 }

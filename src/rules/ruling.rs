@@ -111,7 +111,9 @@ pub fn rule(battle: Battle, act: &Act) -> Result<(Battle, Vec<Event>)> {
             march::note_contacts(&mut play, |other| other == unit);
         }
     }
-    fog::look(&mut play);
+    if !play.battle.is_deploying {
+        fog::look(&mut play);
+    }
     Ok((play.battle, play.events))
 }
 

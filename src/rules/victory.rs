@@ -15,24 +15,23 @@ pub struct Victory {
     pub break_percent: Number<1, 100>,
     pub hold_within: Margin,
     pub losses_per_point: Number<1, 1000>,
-}
-
-/// What a unit counts for: how much of it is lost, out of how much.
-pub type Toll = fn(&Unit) -> (u32, u32);
-
-pub fn by_figures(unit: &Unit) -> (u32, u32) {
-    (unit.lost, unit.figures)
-}
-
-/// Leaders do not count, and nor does a unit that the umpire took away.
-pub fn by_units(unit: &Unit) -> (u32, u32) {
-    let counts = unit.kind != Kind::Leader && unit.status != Status::Withdrawn;
-    (u32::from(counts && unit.status.is_gone()), u32::from(counts))
+    /// Whether strength is counted in figures, and not in units.
+    #[serde(skip)]
+    pub counts_figures: bool,
 }
 
 impl Victory {
+    /// What a unit counts for: how much of it is lost, out of how much.
+    fn toll(&self, unit: &Unit) -> (u32, u32) {
+        if self.counts_figures {
+            return (unit.lost, unit.figures);
+        }
+        // Leaders do not count, and nor does a unit that the umpire took away.
+        let counts = unit.kind != Kind::Leader && unit.status != Status::Withdrawn;
+        (u32::from(counts && unit.status.is_gone()), u32::from(counts))
+    }
     /// Ends turn `turn`; turn 0 is the opening position.
-    pub fn reckon(&self, play: &mut Play, turn: u32, toll: Toll) {
+    pub fn reckon(&self, play: &mut Play, turn: u32) {
         let layout = Layout::of(&play.battle);
         let near: Vec<_> = play
             .battle
@@ -48,7 +47,7 @@ impl Victory {
         let terms = play.battle.terms.clone();
         let tolls = terms.sides.each_ref().map(|side| {
             let units = play.battle.units.iter().filter(|unit| unit.side == side.id);
-            units.map(toll).fold((0, 0), |sum, (lost, all)| (sum.0 + lost, sum.1 + all))
+            units.map(|unit| self.toll(unit)).fold((0, 0), |sum, (lost, all)| (sum.0 + lost, sum.1 + all))
         });
         let is_broken = tolls.map(|(lost, all)| lost > 0 && lost * 100 >= all * self.break_percent.0);
         for (objective, near) in near.iter().enumerate() {
@@ -91,8 +90,8 @@ impl Victory {
             .collect()
     }
 
-    /// `noun` is what a side's strength is counted in.
-    pub fn guide(&self, noun: &str, grid: &Grid) -> String {
+    pub fn guide(&self, grid: &Grid) -> String {
+        let noun = if self.counts_figures { "figure" } else { "unit" };
         format!(
             "You take an objective by being the only side with troops within {} of it, and keep it until the enemy \
              does the same. You score its points, and a point for {} the enemy loses. A side that has lost {}% \

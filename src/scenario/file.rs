@@ -53,6 +53,7 @@ pub struct Side {
     pub id: Spanned<String>,
     pub name: Option<Spanned<String>>,
     pub edge: Spanned<Edge>,
+    pub zone: Option<Zone>,
     pub briefing: Option<Spanned<String>>,
 }
 
@@ -106,6 +107,9 @@ pub struct Unit {
     pub formation: Option<Spanned<Formation>>,
     pub prone: Option<Spanned<bool>>,
 }
+
+/// Two opposite corners.
+pub type Zone = Spanned<[Spanned<Spot>; 2]>;
 
 /// A place: `[x, y]` in inches, or a cell such as `"D4"`.
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! A battle as its author set it out: the ground, the sides and their troops.
 
 mod build;
+mod campaign;
 mod field;
 mod file;
 mod troops;
@@ -9,24 +10,23 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use build::{Muster, Rulebook, read, recruit};
+pub use build::{Muster, Rulebook, read, read_campaign, recruit};
+pub use campaign::{Campaign, Leg, Veteran};
 pub use field::{Feature, Field, Objective, Shape, Terrain};
 pub use troops::{Base, Formation, Kind, Profile, Wound};
 
 use crate::error::{Error, Result, choose_from};
-use crate::geometry::{Facing, Length};
+use crate::geometry::{Bounds, Facing, Length};
 use crate::id::Id;
 
 /// The largest scenario file.
 pub const MAX_MEGABYTES: u64 = 4;
 pub const MAX_UNITS: usize = 5000;
 
-/// A scenario that is compiled into the binary.
+/// A scenario or campaign that is compiled into the binary.
 pub struct BuiltIn {
     pub name: &'static str,
     pub text: &'static str,
-    /// The orders that the demonstration sends.
-    pub script: &'static str,
 }
 
 macro_rules! built_in {
@@ -34,12 +34,16 @@ macro_rules! built_in {
         &[$(BuiltIn {
             name: $name,
             text: include_str!(concat!("../../games/", $name, ".toml")),
-            script: include_str!(concat!("../../games/demos/", $name, ".orders")),
+
         }),*]
     };
 }
 
-pub const BUILT_IN: &[BuiltIn] = built_in!("ford", "st-privat", "wissembourg", "edgehill");
+pub const BUILT_IN: &[BuiltIn] =
+    built_in!("skirmish", "ford", "bredow", "st-privat", "spicheren", "wissembourg", "edgehill");
+pub const BUILT_IN_CAMPAIGNS: &[BuiltIn] = built_in!("august-1870");
+/// A scenario to start from, with every key explained.
+pub const STARTER: &str = include_str!("../../games/starter.toml");
 
 /// A rule set's house values, by name.
 pub type HouseValues = serde_json::Map<String, serde_json::Value>;
@@ -53,6 +57,12 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    /// All of the side of that name, or else the one commander.
+    pub fn commanders_called(&self, name: &str) -> Result<Vec<Id>> {
+        let of_side = self.commanders.iter().filter(|seat| seat.side.as_str().eq_ignore_ascii_case(name));
+        let of_side: Vec<Id> = of_side.map(|seat| seat.id).collect();
+        Ok(if of_side.is_empty() { vec![self.commander(name)?.id] } else { of_side })
+    }
     /// The commander that a user named. A side with just one commander names them too.
     pub fn commander(&self, name: &str) -> Result<&Commander> {
         let is_named = |id: Id| id.as_str().to_lowercase() == name.to_lowercase();
@@ -116,6 +126,9 @@ pub struct Side {
     pub id: Id,
     pub name: String,
     pub edge: Edge,
+    /// The north-west and south-east corners of the ground that it may deploy on before the first turn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub zone: Option<Bounds>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -126,8 +126,11 @@ impl GameDir {
         self.log.clone()
     }
 
-    pub fn reports(&self, turn: u32) -> PathBuf {
-        self.path.join("reports").join(format!("turn-{turn:02}"))
+    /// `battle` is its number in a campaign.
+    pub fn reports(&self, battle: Option<usize>, turn: u32) -> PathBuf {
+        self.path
+            .join(battle.map_or("reports".to_owned(), |battle| format!("reports/battle-{battle}")))
+            .join(format!("turn-{turn:02}"))
     }
 
     pub fn lock(&self) -> Result<Lock> {

@@ -184,6 +184,8 @@ pub enum Event {
         objective: usize,
         holder: Option<Id>,
     },
+    /// Both armies have been set out.
+    Deployed,
     /// The umpire adds a unit to the battle.
     Joined(Arc<Profile>),
     Ended {
@@ -401,6 +403,9 @@ pub struct Outcome {
     /// Whether the loser resigned.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub conceded: bool,
+    /// The sides that left the field to save their armies.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub withdrawn: Vec<Id>,
     /// Whether the umpire ended it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_ruled: bool,
@@ -421,7 +426,7 @@ impl Event {
             Self::Struck { unit, .. } | Self::FiredOn { unit, .. } => Some(*unit),
             Self::Sighted { unit, .. } | Self::Vanished { unit, .. } => Some(*unit),
             Self::Joined(profile) => Some(profile.id),
-            Self::Looked | Self::Learned { .. } => None,
+            Self::Looked | Self::Deployed | Self::Learned { .. } => None,
             Self::Climbed(climb) => Some(climb.attempt.unit),
             Self::Cannonade(shot) => Some(shot.unit),
             Self::Moved(movement) => Some(movement.unit),

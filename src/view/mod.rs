@@ -1,6 +1,7 @@
 //! What one commander knows, as plain data. Everything that faces a player is built from this and nothing else.
 
 mod cannon;
+mod counsel;
 mod event;
 mod forecast;
 mod ladder;
@@ -9,6 +10,7 @@ mod piece;
 use std::sync::Arc;
 
 pub use cannon::{Cannonade, Colour, Gunnery, Load, Patch};
+pub use counsel::{Arms, Gait, Stance, Survey, Tactics};
 pub use event::*;
 pub use forecast::{Balk, Forecast, Prospect};
 pub use ladder::{Attempt, Climb, Deed, Effect, Factor, Ladder, Rung};
@@ -31,6 +33,9 @@ pub struct View {
     pub turn: u32,
     /// Whether the next turn's first moves have been made, and it waits for live counter-moves.
     pub midway: bool,
+    /// Whether the armies have still to be set out in their zones.
+    pub is_deploying: bool,
+    pub campaign: Option<Standings>,
     /// In the scenario's order.
     pub units: Vec<Known>,
     /// Whether fog hides part of the battle.
@@ -61,6 +66,33 @@ pub struct Known {
     pub command: Option<Command>,
     /// In the middle of a turn: what it has been seen to do so far.
     pub so_far: Activity,
+}
+
+/// How a campaign stands.
+#[derive(Debug, Clone)]
+pub struct Standings {
+    pub title: String,
+    pub situation: String,
+    /// Each battle that is over: its title, who won it, and what it was worth.
+    pub fought: Vec<(String, Option<Id>, u32)>,
+    /// The title and worth of the battle that is being fought or comes next. With none, the campaign is over.
+    pub current: Option<(String, u32)>,
+    /// This side's veterans, with their strength as a percentage.
+    pub army: Vec<(String, u32)>,
+    /// The percentage of losses that is made good between battles, and after a rout.
+    pub recovery: [u32; 2],
+}
+
+impl Standings {
+    pub fn points(&self, side: Id) -> u32 {
+        self.fought.iter().filter(|(_, winner, _)| *winner == Some(side)).map(|(.., points)| points).sum()
+    }
+
+    /// The side with more points.
+    pub fn leader(&self, terms: &Terms) -> Option<Id> {
+        let [first, second] = terms.sides.each_ref().map(|side| self.points(side.id));
+        (first != second).then(|| terms.sides[usize::from(second > first)].id)
+    }
 }
 
 /// The open call for orders.

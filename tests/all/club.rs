@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use galloper::game::{Game, Record, Setup};
+use galloper::game::{Game, Plan, Record, Setup};
 use galloper::history::State;
 use galloper::office::{Office, Tally};
 use galloper::post::{Config, Pace};
@@ -48,13 +48,17 @@ impl Club {
 
     /// Ann plays the first commander, and Bob the last.
     pub fn start(&self, name: &str, scenario: &str) {
-        let scenario = galloper::rules::read_scenario(scenario, "test").unwrap();
+        let plan = match scenario {
+            "august-1870" => Plan::load(scenario).unwrap(),
+            text => Plan::Battle(galloper::rules::read_scenario(text, "test").unwrap()),
+        };
+        let scenario = plan.first();
         let seats = [(scenario.commanders.first(), ANN), (scenario.commanders.last(), BOB)];
         let players = seats.map(|(commander, address)| (commander.unwrap().id.to_string(), address.to_owned())).into();
         let pace = Pace::parse(Some("every 3 days at 20:00 Europe/London"), &Config::default()).unwrap();
         Game::create(
             &self.home,
-            Setup { name: name.to_owned(), scenario, players, zones: Vec::new(), pace, seed: Some("test".to_owned()) },
+            Setup { name: name.to_owned(), plan, players, zones: Vec::new(), pace, seed: Some("test".to_owned()) },
             self.now.get(),
         )
         .unwrap();

@@ -26,7 +26,7 @@ impl Host {
         let pace = Pace::parse(None, &Config::default()).unwrap();
         let setup = Setup {
             name: "g".to_owned(),
-            scenario,
+            plan: galloper::game::Plan::Battle(scenario),
             players: Vec::new(),
             zones: Vec::new(),
             pace,

@@ -2,10 +2,29 @@
 
 use std::path::{Path, PathBuf};
 
-/// Each may use only those after it. So `report` cannot reach `rules` or `history`, where the whole state is.
-const LAYERS: [&str; 19] = [
-    "cli", "office", "audit", "game", "history", "rules", "report", "view", "orders", "scenario", "post", "store",
-    "dice", "geometry", "lexer", "quotes", "words", "id", "error",
+/// Each may use only those after it. So `report` and `deputy` cannot reach `rules` or `history`, where the whole state is.
+const LAYERS: [&str; 21] = [
+    "cli",
+    "office",
+    "audit",
+    "simulation",
+    "game",
+    "history",
+    "rules",
+    "deputy",
+    "report",
+    "view",
+    "orders",
+    "scenario",
+    "post",
+    "store",
+    "dice",
+    "geometry",
+    "lexer",
+    "quotes",
+    "words",
+    "id",
+    "error",
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

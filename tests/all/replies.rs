@@ -182,8 +182,14 @@ fn a_condition_on_a_line_of_its_own_is_not_taken_for_chat() {
 fn every_rule_set_reads_its_own_quoted_mail_as_old_text() {
     for built_in in galloper::scenario::BUILT_IN {
         let club = Club::unopened(built_in.text);
+        let others = club.state().scenario().commanders.clone();
+        for other in &others[1..others.len() - 1] {
+            club.game().seat(other.id, "computer", club.state().post.pace.unwrap(), None, club.now.get()).unwrap();
+        }
         club.tick();
-        for client in ["outlook-plain", "gmail", "yahoo"].repeat(2) {
+        for client in
+            ["outlook-plain", "gmail", "yahoo"].repeat(2).into_iter().take_while(|_| club.state().round.is_some())
+        {
             let answer = club.exchange(ANN, club.reply(ANN, client, "all infantry: charge nearest\nready"));
             assert!(answer.says("You are in."), "{}, {client}:\n{}", built_in.name, answer.text);
             let answer = club.exchange(BOB, club.reply(BOB, client, "ready"));

@@ -57,10 +57,10 @@ fn a_mistake_is_blamed_on_its_own_line_with_its_cause() {
 fn a_bad_ladder_or_board_is_blamed_on_its_line() {
     let text = galloper::game::scenario_source("wissembourg").unwrap();
     let mistakes = [
-        ("break_percent = 70", "shooting = [{ rung = 2 }, { rung = 1 }]", "rung 1 comes after rung 2"),
-        ("break_percent = 70", "melee = []", "1 to 20 rungs"),
-        ("break_percent = 70", "rallying = [{ rung = 0, active = { heal = 1 } }]", "unknown field `heal`"),
-        ("break_percent = 70", "stick_length = 30", "no house value"),
+        ("break_percent = 80", "shooting = [{ rung = 2 }, { rung = 1 }]", "rung 1 comes after rung 2"),
+        ("break_percent = 80", "melee = []", "1 to 20 rungs"),
+        ("break_percent = 80", "rallying = [{ rung = 0, active = { heal = 1 } }]", "unknown field `heal`"),
+        ("break_percent = 80", "stick_length = 30", "no house value"),
         ("grid = \"hexes\"", "grid = \"squares\"", "not played on that"),
         ("[\"J3\", \"J4\"]", "[\"J3\", \"J6\"]", "do not make one area"),
         ("grade = 3", "marksmen = true", "means nothing"),

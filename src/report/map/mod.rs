@@ -8,11 +8,14 @@ mod pen;
 mod raster;
 mod troops;
 
+use std::collections::BTreeMap;
+
 use askama::Template;
 
 pub use raster::png;
 
 use crate::error::Result;
+use crate::geometry::{Grid, Point};
 use crate::view::{Forecast, View};
 use labels::{Label, Labels};
 use pen::{Frame, Layer};
@@ -46,6 +49,21 @@ pub fn plan_svg(view: &View, forecasts: &[Forecast]) -> Result<String> {
     super::rendered(&draw(view, Frame::new(&view.field.grid, false), Some(forecasts)).on_ground(view))
 }
 
+/// The table, with a blot on each cell whose area goes with the losses there.
+pub fn heat_svg(view: &View, fallen: &BTreeMap<Point, u32>) -> Result<String> {
+    let mut sheet = draw(view, Frame::new(&view.field.grid, false), None).on_ground(view);
+    let (mut blots, most) =
+        (Layer::filled("#c0300070").edged("#802000", 1.0), fallen.values().copied().max().unwrap_or(1));
+    for (at, losses) in fallen {
+        blots.disc(
+            sheet.frame.at(*at),
+            sheet.frame.span(Grid::CELL) * 0.62 * (f64::from(*losses) / f64::from(most)).sqrt(),
+        );
+    }
+    sheet.troops.insert(0, blots);
+    super::rendered(&sheet)
+}
+
 /// The bare table, for any number of `overlay`s to lie on.
 pub fn ground(view: &View) -> Result<String> {
     let mut sheet = draw(view, Frame::new(&view.field.grid, false), None).on_ground(view);
@@ -70,6 +88,7 @@ fn draw<'a>(view: &'a View, frame: Frame, plans: Option<&[Forecast]>) -> Sheet<'
     let mut labels = Labels::new(&frame);
     let (grid, margins, faint) = furniture::draw(&frame, view, &mut labels);
     let mut troops = plans.map_or_else(|| action::of_turn(&frame, view), |plans| action::planned(&frame, view, plans));
+    troops.splice(0..0, troops::zones(&frame, view));
     troops.extend(ground::flags(&frame, view, &mut labels));
     troops.extend(troops::layers(&frame, view, &mut labels));
     troops.extend(action::templates(&frame, view).into_iter().filter(|_| plans.is_none()));

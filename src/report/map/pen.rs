@@ -177,7 +177,11 @@ impl Layer {
     }
 
     pub fn disc(&mut self, centre: Dot, radius: f64) {
-        let sides = if radius < 4.0 { 6 } else { 10 };
+        let sides = match radius {
+            ..4.0 => 6,
+            ..14.0 => 10,
+            _ => 28,
+        };
         let angles = (0..sides).map(|side| f64::from(side) * TAU / f64::from(sides));
         self.shape(angles.map(|angle| centre + dot(angle.cos(), angle.sin()) * radius));
     }

@@ -202,3 +202,20 @@ pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool)
         }
     }
 }
+
+/// Where each side may deploy, while it may.
+pub fn zones(frame: &Frame, view: &View) -> Vec<Layer> {
+    let sides = view
+        .terms
+        .sides
+        .iter()
+        .enumerate()
+        .filter(|(_, side)| view.is_deploying && view.side().is_none_or(|own| own == side.id));
+    let shaded = sides.filter_map(|(rank, side)| {
+        let (near, far) = side.zone.map(|zone| (frame.at(zone.min), frame.at(zone.max)))?;
+        let mut layer = Layer::filled(["#1f3f7a1c", "#a828201c"][rank]).edged(INKS[rank], 2.0).dashed(10.0, 6.0);
+        layer.shape([near, dot(far.x, near.y), far, dot(near.x, far.y)]);
+        Some(layer)
+    });
+    shaded.collect()
+}

@@ -5,6 +5,7 @@ mod drill;
 mod melee;
 mod rally;
 mod shooting;
+mod tactics;
 
 use serde::Deserialize;
 
@@ -12,7 +13,7 @@ use super::battle::{Battle, Play};
 use super::house::{self, Number, Percent};
 use super::layout::Layout;
 use super::table::{Going, Sight};
-use super::victory::{self, Victory};
+use super::victory::Victory;
 use super::{Half, RuleSet, Rules, sequence};
 use crate::geometry::{Grid, Lattice, Length};
 use crate::id::Id;
@@ -132,7 +133,7 @@ impl Rules for Ladders {
             ("Shooting", shooting),
             ("Melee and rallying", melee.to_owned()),
         ];
-        pages.into_iter().chain([("Winning", self.victory.guide("unit", &self.grid))]).collect()
+        pages.into_iter().chain([("Winning", self.victory.guide(&self.grid))]).collect()
     }
 
     fn check(&self, piece: &Piece, order: &Order) -> Result<(), Veto> {
@@ -143,8 +144,8 @@ impl Rules for Ladders {
         false
     }
 
-    fn reckon(&self, play: &mut Play, turn: u32) {
-        self.victory.reckon(play, turn, victory::by_units);
+    fn victory(&self) -> &Victory {
+        &self.victory
     }
 
     fn moves_second(&self, battle: &Battle, piece: &Piece) -> bool {
@@ -160,7 +161,6 @@ impl Rules for Ladders {
             self.rally(play);
             // Adjacent units are not locked together, so a pin lasts only for its turn.
             play.part(|_| true);
-            self.reckon(play, play.battle.turn_in_hand());
         }
     }
 

@@ -16,7 +16,7 @@ use crate::view::{Aspect, Attempt, Balk, Deed, Event, Factor, Phase, Piece, Pros
 const ONE: Number<0, 1> = Number(1);
 
 impl Ladders {
-    fn range(&self, piece: &Piece) -> Option<i64> {
+    pub(super) fn range(&self, piece: &Piece) -> Option<i64> {
         let range = match piece.weapon?.as_str() {
             "dreyse" => self.house.dreyse_range,
             "chassepot" => self.house.chassepot_range,

@@ -47,7 +47,7 @@ impl Planner<'_> {
     }
 
     /// The cells to `goal` or, if it cannot be entered, to the one beside it that is best reached.
-    fn way_to(&mut self, goal: Point, by_road: bool) -> Option<Vec<Point>> {
+    pub fn way_to(&mut self, goal: Point, by_road: bool) -> Option<Vec<Point>> {
         let Scene { battle, layout, drill, is_moving } = self.scene;
         let (field, me) = (&battle.field, self.plan.brief.unit);
         let occupant = |at: Point| {

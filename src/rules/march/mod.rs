@@ -11,15 +11,15 @@ mod travel;
 pub use goal::locate;
 pub use room::nearest_spot;
 
-use super::battle::{Play, Unit};
+use super::battle::{Battle, Play, Unit};
 use super::layout::Layout;
 use super::table::{Going, aspect};
-use crate::geometry::Length;
+use crate::geometry::{Facing, Length, Point, Pose};
 use crate::id::Id;
-use crate::orders::{Pace, Step};
+use crate::orders::{Direction, Goal, Pace, Step};
 use crate::scenario::{Formation, Kind};
-use crate::view::{Aspect, Contact, Event, Hindrance, Piece};
-use plan::{Brief, Scene};
+use crate::view::{Aspect, Contact, Event, Hindrance, Piece, Spot};
+use plan::{Brief, Planner, Scene};
 use timetable::Plan;
 
 /// A whole move, in units of time that every pace in the rules divides.
@@ -94,6 +94,50 @@ pub fn advance(play: &mut Play, drill: &dyn Drill, movers: &[usize]) {
             play_out(play, drill, &mut layout, vec![brief], &is_moving, false);
         }
     }
+}
+
+/// Lends `work` a planner for one unit, as if nobody else were moving.
+fn planning<T>(
+    battle: &Battle,
+    layout: &Layout,
+    drill: &dyn Drill,
+    unit: usize,
+    work: impl FnOnce(&mut Planner) -> T,
+) -> T {
+    let scene = Scene { battle, layout, drill, is_moving: &vec![false; battle.units.len()] };
+    work(&mut Planner::new(&scene, Brief::new(unit), 0))
+}
+
+/// Where an order would send a unit that has not begun it.
+pub fn aim(battle: &Battle, layout: &Layout, drill: &dyn Drill, unit: usize, goal: &Goal) -> Option<Spot> {
+    planning(battle, layout, drill, unit, |planner| {
+        planner.now.progress.aim = None;
+        planner.aim(goal)
+    })
+}
+
+/// Which way an order would have it face, if it stood at `pose`.
+pub fn bearing(
+    battle: &Battle,
+    layout: &Layout,
+    drill: &dyn Drill,
+    unit: usize,
+    pose: Pose,
+    direction: &Direction,
+) -> Option<Facing> {
+    planning(battle, layout, drill, unit, |planner| {
+        planner.now.block = planner.now.block.placed(pose);
+        planner.bearing(direction)
+    })
+}
+
+/// The turning points, or the cells, by which a unit would go as near to `to` as it can.
+pub fn way(battle: &Battle, layout: &Layout, drill: &dyn Drill, unit: usize, to: Point) -> Option<Vec<Point>> {
+    planning(battle, layout, drill, unit, |planner| match planner.ground() {
+        _ if battle.field.grid.is_board() => planner.way_to(battle.field.grid.snap(to), false),
+        Some(ground) => ground.route(planner.pose().at, ground.nearest_open(to).0),
+        None => Some(vec![to]),
+    })
 }
 
 /// Plans and makes the moves. If `may_retry`, returns a fresh brief for each unit that a friend stopped early on.

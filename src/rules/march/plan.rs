@@ -78,7 +78,7 @@ impl Scene<'_> {
 }
 
 impl<'a> Planner<'a> {
-    fn new(scene: &'a Scene<'a>, brief: Brief, bonus: Length) -> Self {
+    pub fn new(scene: &'a Scene<'a>, brief: Brief, bonus: Length) -> Self {
         let unit = &scene.battle.units[brief.unit];
         let now = Stage {
             time: brief.time,

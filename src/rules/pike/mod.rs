@@ -4,15 +4,17 @@ mod cannon;
 mod combat;
 mod drill;
 mod morale;
+mod tactics;
 mod template;
 
+use arrayvec::ArrayVec;
 use serde::Deserialize;
 
 use super::battle::{Battle, Play};
 use super::house::{self, Margin, Measure, Number, Size, Stride};
 use super::layout::Layout;
 use super::table::{Going, Sight};
-use super::victory::{self, Victory};
+use super::victory::Victory;
 use super::{Half, RuleSet, Rules, fog, march, sequence};
 use crate::geometry::{Grid, Lattice, Length};
 use crate::id::Id;
@@ -78,6 +80,17 @@ struct House {
 }
 
 impl Pike {
+    fn bands(&self, piece: &Piece) -> ArrayVec<(Id, Length), 2> {
+        let house = &self.house;
+        let bands: &[(&str, Reach)] = match piece.kind {
+            Kind::Infantry => &[("near", house.musket_near), ("far", house.musket_far)],
+            Kind::Cavalry => &[("pistol", house.pistol_range)],
+            Kind::Artillery => &[("canister", house.cone_length), ("roundshot", house.stick_length)],
+            Kind::Leader => &[],
+        };
+        bands.iter().map(|&(name, reach)| (name.into(), reach.0)).collect()
+    }
+
     /// The side whose half it is.
     fn active(battle: &Battle, half: Half) -> Id {
         battle.terms.sides[usize::from(half == Half::Second)].id
@@ -163,7 +176,7 @@ impl Rules for Pike {
             ("Cannon", cannon),
             ("Fire and melee", fire),
             ("Morale", morale),
-            ("Winning", self.victory.guide("unit", &self.grid)),
+            ("Winning", self.victory.guide(&self.grid)),
         ]
     }
 
@@ -175,8 +188,8 @@ impl Rules for Pike {
         true
     }
 
-    fn reckon(&self, play: &mut Play, turn: u32) {
-        self.victory.reckon(play, turn, victory::by_units);
+    fn victory(&self) -> &Victory {
+        &self.victory
     }
 
     fn moves_second(&self, battle: &Battle, piece: &Piece) -> bool {
@@ -189,9 +202,6 @@ impl Rules for Pike {
         let side = Self::active(&play.battle, half);
         self.combat(play, side);
         self.test_morale(play, play.battle.terms.enemy_of(side).id);
-        if half == Half::Second {
-            self.reckon(play, play.battle.turn_in_hand());
-        }
     }
 
     fn make_moves(&self, play: &mut Play, half: Half) {
@@ -213,13 +223,6 @@ impl Rules for Pike {
     }
 
     fn band(&self, piece: &Piece, range: Length) -> Option<Id> {
-        let house = &self.house;
-        let bands: &[(&str, Reach)] = match piece.kind {
-            Kind::Infantry => &[("near", house.musket_near), ("far", house.musket_far)],
-            Kind::Cavalry => &[("pistol", house.pistol_range)],
-            Kind::Artillery => &[("canister", house.cone_length), ("roundshot", house.stick_length)],
-            Kind::Leader => &[],
-        };
-        bands.iter().find(|(_, reach)| range <= reach.0).and_then(|(name, _)| Id::new(name))
+        self.bands(piece).into_iter().find(|(_, reach)| range <= *reach).map(|(name, _)| name)
     }
 }

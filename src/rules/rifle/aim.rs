@@ -8,7 +8,17 @@ use crate::rules::battle::Unit;
 use crate::rules::table::{ARC, Sight};
 use crate::rules::{targeting, volley};
 use crate::scenario::{Formation, Kind};
-use crate::view::{Balk, Prospect, Shelter, Shot};
+use crate::view::{Balk, Prospect, Shelter, Shot, Stance};
+
+/// R10: what shelters a target, and what that adds to the range. Only the larger applies.
+pub(super) fn shelter(stance: Stance) -> (Option<Shelter>, Length) {
+    match stance.formation {
+        _ if stance.is_covered => (Some(Shelter::Cover), 2 * BAND),
+        _ if stance.prone => (Some(Shelter::Prone), BAND),
+        Formation::Skirmish => (Some(Shelter::Skirmishing), BAND),
+        _ => (None, 0),
+    }
+}
 
 impl Rifle {
     /// `unit` is unit number `me`, perhaps in a place where it only might stand.
@@ -79,15 +89,11 @@ impl Rifle {
                 balk = Balk::OutOfSight(enemy.id);
                 continue;
             }
-            // R10: only the larger applies.
+
             let is_down = enemy.prone
                 || (enemy.is_scattered() && enemy.largest_group().is_some_and(|group| group.mood.is_down()));
-            let (shelter, added) = match enemy.formation {
-                _ if self.going.is_covered(&sight.battle.field, line, block) => (Some(Shelter::Cover), 2 * BAND),
-                _ if is_down => (Some(Shelter::Prone), BAND),
-                Formation::Skirmish => (Some(Shelter::Skirmishing), BAND),
-                _ => (None, 0),
-            };
+            let is_covered = self.going.is_covered(&sight.battle.field, line, block);
+            let (shelter, added) = shelter(Stance { formation: enemy.formation, prone: is_down, is_covered });
             let Some(band) = band_at(range + added) else {
                 balk = Balk::TooSheltered(enemy.id);
                 continue;

@@ -30,7 +30,7 @@ impl Rifle {
     }
 
     /// R20: the ground that a move of so many inches covers.
-    fn ground_for(&self, inches: Length) -> Length {
+    pub(super) fn ground_for(&self, inches: Length) -> Length {
         if self.grid.is_board() {
             (inches * INCH / self.house.move_per_cell.0).max(1) * Grid::CELL
         } else {

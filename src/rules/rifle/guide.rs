@@ -42,7 +42,7 @@ impl Rifle {
              at a ford or bridge. Hills, villages, troops and more than {} of wood block sight.",
             going.close_ground_percent.0, going.barrier_cost, going.stream_cost_percent.0, house.wood_sight
         );
-        let winning = self.victory.guide("figure", &self.grid);
+        let winning = self.victory.guide(&self.grid);
         let board = self.grid.is_board().then(|| {
             let text = format!(
                 "One unit stands in each {0}, and adjacent enemies are in contact. Give distances as a number of cells. In the rules \

@@ -7,7 +7,7 @@ use crate::id::Id;
 use crate::rules::battle::{Battle, Play, Unit};
 use crate::rules::layout::Layout;
 use crate::scenario::{Formation, Kind};
-use crate::view::{Aspect, Cause, Contact, Event, Fighter, Mood, Phase, Status, Trial};
+use crate::view::{Aspect, Cause, Contact, Event, Fighter, Mood, Phase, Piece, Status, Trial};
 
 impl Rifle {
     pub(super) fn melee(&self, play: &mut Play) {
@@ -121,21 +121,21 @@ impl Rifle {
         }
     }
 
-    fn fighter(&self, play: &mut Play, number: usize) -> Fighter {
-        let (battle, unit) = (&play.battle, &play.battle.units[number]);
-        let each = match unit.kind {
+    /// R16: the points of one figure.
+    pub(super) fn worth(&self, kind: Kind) -> u32 {
+        match kind {
             Kind::Infantry => 1,
             Kind::Cavalry => 2,
             _ => self.house.gunner_points.0,
-        };
+        }
+    }
+
+    fn fighter(&self, play: &mut Play, number: usize) -> Fighter {
+        let (battle, unit) = (&play.battle, &play.battle.units[number]);
+        let each = self.worth(unit.kind);
         let attacks = battle.contacts.iter().filter(|contact| contact.attacker == unit.id).filter_map(|contact| {
             let defender = battle.unit(contact.defender)?;
-            let each = match contact.aspect {
-                Aspect::Front => 0,
-                Aspect::Flank => 2,
-                Aspect::Rear => 4,
-            };
-            Some((each * defender.base.needed_for(defender.present), contact.aspect))
+            Some((bonus(contact.aspect, defender), contact.aspect))
         });
         let (bonus, aspect) = attacks.max().unwrap_or((0, Aspect::Front));
         let (unit, points) = (unit.id, each * unit.present);
@@ -164,6 +164,11 @@ impl Rifle {
             play.emit(Event::Parted { unit: id });
         }
     }
+}
+
+/// R16: the points for an attack on that side of `defender`.
+pub(super) fn bonus(aspect: Aspect, defender: &Piece) -> u32 {
+    2 * aspect as u32 * defender.base.needed_for(defender.present)
 }
 
 /// The units of each fight: those who are joined by a chain of contacts.

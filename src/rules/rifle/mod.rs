@@ -8,6 +8,7 @@ mod guide;
 mod melee;
 mod morale;
 mod stragglers;
+mod tactics;
 mod weapons;
 
 use serde::Deserialize;
@@ -16,7 +17,7 @@ use super::battle::{Battle, Play};
 use super::house::{self, Margin, Measure, Number, Percent, Range, Score, Size, Stride};
 use super::layout::Layout;
 use super::table::{Going, Sight};
-use super::victory::{self, Victory};
+use super::victory::Victory;
 use super::{Half, RuleSet, Rules, march, sequence};
 use crate::geometry::{Grid, Lattice, Length};
 use crate::id::Id;
@@ -34,7 +35,7 @@ pub const RULE_SET: RuleSet = RuleSet {
         Ok(Box::new(Rifle {
             house: house::read(values)?,
             going: house::read(values)?,
-            victory: house::read(values)?,
+            victory: Victory { counts_figures: true, ..house::read(values)? },
             grid,
         }))
     },
@@ -136,8 +137,8 @@ impl Rules for Rifle {
         true
     }
 
-    fn reckon(&self, play: &mut Play, turn: u32) {
-        self.victory.reckon(play, turn, victory::by_figures);
+    fn victory(&self) -> &Victory {
+        &self.victory
     }
 
     fn moves_second(&self, battle: &Battle, piece: &Piece) -> bool {
@@ -152,7 +153,6 @@ impl Rules for Rifle {
             self.melee(play);
             self.test_morale(play, &harassed);
             self.move_stragglers(play);
-            self.reckon(play, play.battle.turn_in_hand());
         }
     }
 

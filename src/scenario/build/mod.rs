@@ -1,5 +1,6 @@
 //! Checks a scenario file and builds the scenario from it.
 
+mod campaign;
 mod ground;
 mod sides;
 mod units;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
+pub use campaign::read_campaign;
 pub use units::recruit;
 
 use super::file::File;
@@ -92,7 +94,11 @@ fn build(file: &File, rulebooks: &[&dyn Rulebook]) -> Result<Scenario, Slip> {
     };
     let commanders = sides::commanders(file, &terms)?;
     let units = units::units(file, &terms, &field, &commanders, &musters)?;
-    Ok(Scenario { terms: Arc::new(terms), field: Arc::new(field), commanders, units })
+    let mut scenario = Scenario { terms: Arc::new(terms), field: Arc::new(field), commanders, units };
+    for (rank, side) in file.side.iter().enumerate() {
+        side.get_ref().zone.iter().try_for_each(|zone| sides::add_zone(&mut scenario, rank, zone))?;
+    }
+    Ok(scenario)
 }
 
 /// The rule set's house values with the file's overrides, each tried alone so that a bad one is blamed by its line.

@@ -1,12 +1,15 @@
 //! Checks the two sides and their commanders.
 
+use std::sync::Arc;
+
 use toml::Spanned;
 
 use super::{at_most, choose, id, name, prose};
 use crate::error::Slip;
+use crate::geometry::{Bounds, Grid};
 use crate::id::Id;
-use crate::scenario::file::{self, File};
-use crate::scenario::{Commander, Side, Terms};
+use crate::scenario::file::{self, File, Spot};
+use crate::scenario::{Commander, Scenario, Side, Terms};
 use crate::words::capitalised;
 
 pub fn sides(file: &File) -> Result<[Side; 2], Slip> {
@@ -16,7 +19,7 @@ pub fn sides(file: &File) -> Result<[Side; 2], Slip> {
     };
     let side = |written: &file::Side, taken: &[Id]| {
         let id = seat_id(&written.id, taken)?;
-        Ok(Side { id, name: name_or_id(written.name.as_ref(), id)?, edge: *written.edge.get_ref() })
+        Ok(Side { id, name: name_or_id(written.name.as_ref(), id)?, edge: *written.edge.get_ref(), zone: None })
     };
     let (first, written) = (side(first.get_ref(), &[])?, second.get_ref());
     let second = side(written, &[first.id])?;
@@ -53,6 +56,30 @@ pub fn commanders(file: &File, terms: &Terms) -> Result<Vec<Commander>, Slip> {
     Ok(commanders)
 }
 
+/// Gives the side of that rank a zone to deploy in, which must be clear of the enemy and of theirs.
+pub fn add_zone(scenario: &mut Scenario, rank: usize, written: &file::Zone) -> Result<(), Slip> {
+    let grid = &scenario.field.grid;
+    let mut corners = Vec::new();
+    for spot in written.get_ref() {
+        let (at, is_square) =
+            (super::ground::point(spot, grid)?, matches!(spot.get_ref(), Spot::Cell(_)) && !grid.is_board());
+        // A square is meant whole, and on a board so are the half rows of its hexes.
+        let bounds = Bounds::around([at]).grown(if is_square || grid.is_board() { Grid::CELL / 2 } else { 0 });
+        corners.extend([bounds.min, bounds.max].map(|corner| grid.bounds().clamp(corner)));
+    }
+    let (zone, enemy) = (Bounds::around(corners), &scenario.terms.sides[1 - rank]);
+    let inside =
+        scenario.units.iter().find(|unit| unit.side == enemy.id && unit.arrives == 0 && zone.contains(unit.start.at));
+    let intruder = inside.map(|unit| format!("the enemy's {}", unit.id));
+    if let Some(what) =
+        intruder.or(enemy.zone.filter(|theirs| theirs.grown(-1).meets(&zone)).map(|_| "the enemy's zone".to_owned()))
+    {
+        return Err(Slip::new(written.span(), format!("this zone takes in {what}"), "Make it smaller."));
+    }
+    Arc::make_mut(&mut scenario.terms).sides[rank].zone = Some(zone);
+    Ok(())
+}
+
 pub fn side_of(written: &Spanned<String>, terms: &Terms) -> Result<Id, Slip> {
     Ok(terms.sides[choose(written, "side", terms.sides.iter().map(|side| side.id.as_str()))?].id)
 }
@@ -62,7 +89,7 @@ pub fn name_or_id(written: Option<&Spanned<String>>, id: Id) -> Result<String, S
 }
 
 /// An id that will also name report files, on systems that ignore letter case.
-fn seat_id(written: &Spanned<String>, taken: &[Id]) -> Result<Id, Slip> {
+pub fn seat_id(written: &Spanned<String>, taken: &[Id]) -> Result<Id, Slip> {
     let id = id(written)?;
     let mut taken = taken.iter().map(Id::as_str).chain(["umpire", "all"]);
     if taken.any(|other| other.to_lowercase() == id.as_str().to_lowercase()) {

@@ -75,7 +75,7 @@ fn claims(file: &File) -> Result<HashMap<&str, &Spanned<String>>, Slip> {
     Ok(claims)
 }
 
-fn unit_id(written: &Spanned<String>, spellings: &mut HashSet<String>) -> Result<Id, Slip> {
+pub fn unit_id(written: &Spanned<String>, spellings: &mut HashSet<String>) -> Result<Id, Slip> {
     let id = id(written)?;
     let spelling = lexer::spelling(id.as_str());
     let squashed = spelling.replace(' ', "");

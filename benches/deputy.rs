@@ -1,0 +1,44 @@
+//! The deputy's strength against two simple rivals, and the balance of the built-in scenarios. `docs/deputy.md` has the results.
+
+#[path = "../tests/all/generate.rs"]
+mod generate;
+#[path = "../tests/all/rivals.rs"]
+mod rivals;
+
+use std::time::Instant;
+
+use galloper::dice::Digest;
+use galloper::game::load_scenario;
+use galloper::rules::read_scenario;
+use galloper::scenario::{BUILT_IN, Scenario};
+use galloper::simulation::simulate;
+
+fn main() {
+    let games: u64 = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(400);
+    let duels = |scenario: &(dyn Fn(u64) -> Scenario + Sync)| {
+        let rate = |is_random| 100 * rivals::deputy_wins(scenario, is_random, games) / games;
+        let (random, advance) = rayon::join(|| rate(true), || rate(false));
+        format!("{random}% | {advance}%")
+    };
+    println!(
+        "| Battle | Beats random | Beats advance | First side wins | Second side wins | Battles a second |\n|---|--:|--:|--:|--:|--:|"
+    );
+    for built_in in BUILT_IN {
+        let (scenario, start) = (load_scenario(built_in.name).unwrap(), Instant::now());
+        let tally = simulate(scenario.clone(), games as u32, Digest::of("bench"), || {}).unwrap();
+        let (speed, [first, second, _]) =
+            (games as f64 / start.elapsed().as_secs_f64(), tally.wins.map(|wins| 100 * u64::from(wins) / games));
+        println!(
+            "| `{}` ({}) | {} | {first}% | {second}% | {speed:.0} |",
+            built_in.name,
+            scenario.terms.rules,
+            duels(&|_| scenario.clone())
+        );
+    }
+    for game in generate::GAMES {
+        let scenario = |seed| {
+            read_scenario(&generate::scenario(&mut generate::rng(seed), game, 8, 14).text(), "generated").unwrap()
+        };
+        println!("| Generated, {game} | {} | | | |", duels(&scenario));
+    }
+}

@@ -1,0 +1,36 @@
+//! The computer's commander. It reads one `View`, and writes what a player might have typed.
+
+mod aims;
+mod choice;
+mod situation;
+mod writing;
+
+use crate::orders::Standing;
+use crate::scenario::Kind;
+use crate::view::{Survey, Tactics, View};
+use situation::{Friend, Situation};
+
+/// Orders for each of the seat's units that can take them, each with its purpose as a comment.
+pub fn orders(view: &View, tactics: &dyn Tactics, survey: &dyn Survey) -> String {
+    let Some(side) = view.side().filter(|_| !view.is_deploying) else { return String::new() };
+    let mut situation = Situation::new(view, side, tactics, survey);
+    let aims = aims::assign(&situation);
+    let can_move = |&friend: &usize| {
+        let Friend { known, is_pinned, .. } = situation.friends[friend];
+        view.standing_of(&known.piece) == Standing::Mine && !is_pinned && (!view.midway || known.so_far.moves_second)
+    };
+    let mut movers: Vec<usize> = (0..situation.friends.len()).filter(can_move).collect();
+    // Those in front choose their ground first, and leaders once they know where the troops are going.
+    movers.sort_by_key(|&friend| {
+        let piece = &situation.friends[friend].known.piece;
+        (piece.kind == Kind::Leader, piece.pose.at.distance_squared(aims[friend].at))
+    });
+    let mut lines = Vec::new();
+    for friend in movers {
+        let choice = choice::choose(&situation, friend, &aims[friend]);
+        situation.commit(friend, &choice);
+        lines.push((friend, writing::lines(&situation, friend, &choice)));
+    }
+    lines.sort_unstable();
+    lines.into_iter().map(|(_, lines)| lines).collect()
+}

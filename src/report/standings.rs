@@ -1,0 +1,41 @@
+//! How a campaign stands, in words.
+
+use super::telling::Teller;
+use crate::view::View;
+use crate::words::{capitalised, count};
+
+/// A paragraph each. There are none outside a campaign.
+pub fn standings(view: &View) -> Vec<String> {
+    let Some(campaign) = &view.campaign else { return Vec::new() };
+    let teller = Teller::new(view);
+    let [first, second] = view.terms.sides.each_ref().map(|side| format!("{} {}", side.name, campaign.points(side.id)));
+    let mut lines = vec![format!("{}: {first}, {second}.", campaign.title)];
+    for (number, (title, winner, points)) in (1..).zip(&campaign.fought) {
+        let result = winner
+            .map_or("drawn".to_owned(), |side| format!("won by {}, for {}", teller.side(side), count(points, "point")));
+        lines.push(format!("{number}. {title}: {result}."));
+    }
+    let winner = if view.outcome.as_ref().is_some_and(|outcome| outcome.conceded) {
+        view.outcome.as_ref().and_then(|outcome| outcome.winner)
+    } else {
+        campaign.leader(&view.terms)
+    };
+    lines.push(match (&campaign.current, winner) {
+        (Some((title, points)), _) => {
+            let when = if view.outcome.is_some() { "next" } else { "being fought" };
+            format!("{}. {title}: {when}, for {}.", campaign.fought.len() + 1, count(points, "point"))
+        }
+        (None, Some(side)) => capitalised(&format!("the campaign is over: victory to {}!", teller.side(side))),
+        (None, None) => "The campaign is over, and drawn.".to_owned(),
+    });
+    let army: Vec<String> = campaign.army.iter().map(|(name, strength)| format!("{name} {strength}%")).collect();
+    lines.extend((!army.is_empty()).then(|| format!("Units that carry their losses on: {}.", army.join("; "))));
+    let [usual, routed] = campaign.recovery;
+    lines.extend((view.outcome.is_none() && view.turn_shown() == 0).then(|| {
+        format!(
+            "Between battles they make good {usual}% of their losses, or {routed}% if the army was broken. \
+             To give a battle up before that happens, write \"withdraw the army\"."
+        )
+    }));
+    lines
+}

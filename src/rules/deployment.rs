@@ -1,0 +1,145 @@
+//! Deploying within a zone, before the first turn.
+
+use super::battle::{Battle, Play, Unit};
+use super::layout::Layout;
+use super::{Rules, march};
+use crate::geometry::{Block, Bounds, INCH, Pose};
+use crate::orders::{Goal, Move, Order, Step, Veto};
+use crate::scenario::{Formation, Kind};
+use crate::view::{Event, Piece, Progress, Status};
+
+const HOW: &str =
+    "Say only where it stands, as in \"deploy at D2 facing south\" or \"form column\". Orders for turn 1 come next.";
+
+fn zone_of(battle: &Battle, unit: &Unit) -> Option<Bounds> {
+    battle.terms.side(unit.side).zone
+}
+
+/// Whether the ground lets it stand there.
+fn is_open(battle: &Battle, rules: &dyn Rules, piece: &Piece, pose: Pose) -> bool {
+    let field = &battle.field;
+    rules.going().is_none_or(|going| match field.grid.is_board() {
+        true => going.bars(field, piece.kind, pose.at).is_none(),
+        false => {
+            piece.kind == Kind::Infantry
+                || going.is_on_road(field, pose.at)
+                || !field.areas(|kind| kind.is_close()).any(|(_, area)| area.contains(pose.at))
+        }
+    })
+}
+
+/// The unit as these steps would set it down, with no regard to other troops.
+fn set_out(battle: &Battle, layout: &Layout, rules: &dyn Rules, number: usize, steps: &[Step]) -> Piece {
+    let mut piece = battle.units[number].piece.clone();
+    for step in steps {
+        match step {
+            Step::Go(order) => {
+                if let Some(spot) = march::aim(battle, layout, rules, number, &order.goal) {
+                    // The enemy has yet to deploy too, so only lining a feature turns it.
+                    piece.pose = Pose {
+                        at: spot.at,
+                        facing: spot.facing.filter(|_| is_lining(order)).unwrap_or(piece.pose.facing),
+                    };
+                }
+            }
+            Step::Face(direction) => {
+                piece.pose.facing =
+                    march::bearing(battle, layout, rules, number, piece.pose, direction).unwrap_or(piece.pose.facing)
+            }
+            Step::Turn(degrees) => piece.pose.facing = piece.pose.facing.turned(*degrees),
+            Step::Form(formation) => piece.formation = *formation,
+            Step::Deploy => piece.formation = piece.deployed(),
+            Step::LieDown | Step::Rise => piece.prone = *step == Step::LieDown,
+            Step::Charge(_) | Step::Rally => {}
+        }
+    }
+    piece
+}
+
+fn is_lining(order: &Move) -> bool {
+    matches!(order.goal, Goal::To(crate::orders::Place::Feature(_)) | Goal::Occupy(crate::orders::Place::Feature(_)))
+}
+
+/// Refuses what cannot be done in deploying.
+pub fn check(battle: &Battle, layout: &Layout, rules: &dyn Rules, number: usize, order: &Order) -> Result<(), Veto> {
+    let (unit, grid) = (&battle.units[number], &battle.field.grid);
+    let zone = zone_of(battle, unit).filter(|_| unit.status == Status::Active);
+    let zone = zone.ok_or_else(|| {
+        (format!("{} has its place already", unit.id), "Give it orders when the first turn opens.".to_owned())
+    })?;
+    let is_march = |step: &Step| {
+        matches!(step, Step::Charge(_) | Step::Rally | Step::Go(Move { goal: Goal::Follow(_) | Goal::Via(_), .. }))
+    };
+    if order.fire.is_some() || order.steps.iter().any(is_march) {
+        return Err(("the armies are still deploying".to_owned(), HOW.to_owned()));
+    }
+    let placed = set_out(battle, layout, rules, number, &order.steps);
+    match order.steps.iter().any(|step| matches!(step, Step::Go(_))) {
+        true if !zone.contains(placed.pose.at) => Err((
+            format!("{} is outside your zone", grid.cell(placed.pose.at)),
+            format!("Choose a place from {}.", grid.extent(zone)),
+        )),
+        true if !is_open(battle, rules, &placed, placed.pose) => {
+            Err((format!("{} cannot stand there", unit.id), "Choose open ground, or a road.".to_owned()))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Sets down each unit that has orders, at its place or the nearest in the zone with room.
+pub fn place(play: &mut Play, rules: &dyn Rules) {
+    let (battle, layout) = (&play.battle, Layout::of(&play.battle));
+    let is_ordered = |unit: &Unit| unit.stands() && !unit.command.plain_steps().is_empty();
+    let fixed = battle.units.iter().filter(|unit| unit.stands() && unit.kind != Kind::Leader && !is_ordered(unit));
+    let (mut taken, mut events): (Vec<Block>, _) = (fixed.map(|unit| unit.block()).collect(), Vec::new());
+    for number in battle.those(is_ordered) {
+        let (unit, grid) = (&battle.units[number], &battle.field.grid);
+        let (wanted, zone) = (
+            set_out(battle, &layout, rules, number, unit.command.plain_steps()),
+            zone_of(battle, unit).unwrap_or_default(),
+        );
+        let pose_at = |at| Pose { at: grid.snap(at), ..wanted.pose };
+        let has_room = |at, formation: Formation| {
+            let block = wanted.block_as(pose_at(at), formation);
+            let is_on =
+                |other: &Block| if grid.is_board() { other.pose.at == block.pose.at } else { other.overlaps(&block) };
+            grid.bounds().contains(at)
+                && is_open(battle, rules, &wanted, block.pose)
+                && (unit.kind == Kind::Leader || !taken.iter().any(is_on))
+        };
+        let is_allowed = |at| zone.contains(grid.snap(at)) || at == unit.pose.at;
+        let near = |test: &dyn Fn(_) -> bool, centre, reach| {
+            march::nearest_spot(centre, wanted.pose.facing.reversed(), reach * INCH, test)
+        };
+        let at = near(&|at| is_allowed(at) && has_room(at, wanted.formation), wanted.pose.at, 24);
+        let pose = pose_at(
+            at.or_else(|| near(&|at| has_room(at, wanted.formation), unit.pose.at, 60)).unwrap_or(unit.pose.at),
+        );
+        taken.extend((unit.kind != Kind::Leader).then(|| wanted.block_as(pose, wanted.formation)));
+        let (id, done) = (unit.id, unit.command.orders.plain.steps.len());
+        events.push(Event::Arrived { unit: id, pose });
+        events.extend(
+            (wanted.formation != unit.formation).then_some(Event::Formed { unit: id, formation: wanted.formation }),
+        );
+        events.extend((wanted.prone != unit.prone).then_some(Event::Lay { unit: id, prone: wanted.prone }));
+        events.extend(
+            (pose.at != wanted.pose.at).then_some(Event::Hindered { unit: id, by: crate::view::Hindrance::MakingRoom }),
+        );
+        events.push(Event::Progressed { unit: id, progress: Progress { done, aim: None } });
+    }
+    play.emit_all(events);
+}
+
+pub fn deploy(play: &mut Play, rules: &dyn Rules) {
+    place(play, rules);
+    play.emit(Event::Deployed);
+    complete(play, rules);
+}
+
+/// Settles what is already so once everyone is on the table.
+pub fn complete(play: &mut Play, rules: &dyn Rules) {
+    if rules.has_lasting_melees() {
+        march::note_contacts(play, |_| true);
+    }
+    rules.victory().reckon(play, 0);
+}
