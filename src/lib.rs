@@ -20,4 +20,5 @@ pub mod scenario;
 pub mod simulation;
 pub mod store;
 pub mod view;
+pub mod web;
 pub mod words;

@@ -27,7 +27,7 @@ pub enum Claim {
         ruling: Arc<Ruling>,
     },
     Orders {
-        view: View,
+        view: Box<View>,
         desk: Desk,
         submission: Arc<Submission>,
     },

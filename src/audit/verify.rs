@@ -189,7 +189,11 @@ impl Auditor<'_> {
                 let is_checkable =
                     submission.unread.is_none() && state.revision == rules::rule_set(&state.battle.terms)?.revision;
                 let desk = round.map(|round| round.desk(by)).unwrap_or_default();
-                is_checkable.then(|| Claim::Orders { view: state.table_for(by), desk, submission: submission.clone() })
+                is_checkable.then(|| Claim::Orders {
+                    view: Box::new(state.table_for(by)),
+                    desk,
+                    submission: submission.clone(),
+                })
             }
             Entry::Resolved(resolution) => self.examine_round(state, resolution)?,
             Entry::Closed { events } => {

@@ -56,12 +56,7 @@ pub enum Command {
 }
 
 fn outline(campaign: &Campaign) -> String {
-    format!(
-        "{} ({}, {})",
-        campaign.title,
-        count(campaign.legs.len(), "battle"),
-        count(campaign.units.len(), "named unit")
-    )
+    Plan::Campaign(campaign.clone()).outline()
 }
 
 pub fn run(home: Result<Home>, command: Command) -> Result<()> {

@@ -3,13 +3,10 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::{print, say, say_json};
-use crate::audit::{self, Filter, Findings, Intervention, KINDS};
+use crate::audit::{self, Filter, KINDS, Verdict};
 use crate::error::{Error, Result};
 use crate::game::{self, Record};
-use crate::report::wrapped;
-use crate::store::chain::Chain;
 use crate::store::{GameDir, Home, write_file};
-use crate::words::{count, listed};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  galloper log ford --turn 3 --unit hussars --kind fire,melee")]
@@ -110,74 +107,20 @@ pub fn why(home: Result<Home>, args: Why) -> Result<()> {
 }
 
 pub fn audit(home: Result<Home>, args: Audit) -> Result<()> {
-    let dir = find(home, &args.game)?;
-    let checked = Chain::read(&dir.log()).and_then(|(chain, commits)| {
-        let findings = audit::audit(&dir, &commits)?;
-        let mut vouched =
-            args.receipts.iter().map(|receipt| audit::check_receipt(&commits, receipt)).collect::<Result<Vec<_>>>()?;
-        for folder in &args.mail {
-            vouched.extend(audit::check_mail(&commits, &findings.game, folder)?);
-        }
-        Ok((findings, vouched, chain.is_torn()))
-    });
+    let checked = audit::examine(&find(home, &args.game)?, &args.receipts, &args.mail);
     if !args.json {
-        return checked.and_then(|(findings, vouched, is_torn)| say(verdict(&findings, &vouched, is_torn)));
+        return say(checked?.words());
     }
     say_json(&match &checked {
         Err(error) => json!({ "ok": false, "verified": false, "fault": error.cause }),
-        Ok((findings, vouched, is_torn)) => {
+        Ok(verdict @ Verdict { findings, vouched, is_torn }) => {
             let mut all = json!(findings);
-            (all["ok"], all["verified"]) =
-                (json!(true), json!(findings.not_rederived.is_empty() && findings.sealed_rounds.is_empty()));
+            (all["ok"], all["verified"]) = (json!(true), json!(verdict.is_whole()));
             (all["vouched_to_line"], all["torn"]) = (json!(vouched.iter().max()), json!(is_torn));
             all
         }
     })?;
     checked.map(drop)
-}
-
-fn verdict(findings: &Findings, vouched: &[usize], is_torn: bool) -> String {
-    let list = |notes: &[Intervention]| -> String {
-        notes
-            .iter()
-            .map(|note| {
-                format!("\n{}", wrapped("  - ", format!("Line {}, turn {}: {}", note.line, note.turn, note.text)))
-            })
-            .collect()
-    };
-    let is_whole = findings.not_rederived.is_empty() && findings.sealed_rounds.is_empty();
-    let mut lines = vec![wrapped(
-        "",
-        format!(
-            "{}: {} The chain of {} is whole. Verified: {} played again from the orders, and {}.",
-            findings.game,
-            if is_whole { "no fault found." } else { "no fault found, but NOT everything could be verified." },
-            count(findings.commits, "line"),
-            count(findings.verified_rounds, "round"),
-            count(findings.rolls, "roll"),
-        ),
-    )];
-    let remarks = [
-        (!findings.over).then(|| "The game is not over.".to_owned()),
-        findings.seeded.then(|| "Its dice come from a chosen seed, so anyone who knew that could foresee them.".to_owned()),
-        is_torn.then(|| "The file ends in part of a line, which was passed over.".to_owned()),
-        (!findings.sealed_rounds.is_empty()).then(|| {
-            format!("Fog still keeps the secrets of these rounds, so their dice are not verified: {}.", listed(&findings.sealed_rounds, "and"))
-        }),
-        Some(match vouched.iter().max() {
-            Some(line) => format!("Checked against {}: nothing up to line {line} has changed since it was sent.", count(vouched.len(), "receipt")),
-            None => "Only a player's receipt can show that nothing was cut off or played again: add --receipt HASH or --mail FOLDER.".to_owned(),
-        }),
-    ];
-    lines.extend(remarks.iter().flatten().map(|remark| wrapped("", remark)));
-    lines.extend(
-        (!findings.not_rederived.is_empty()).then(|| format!("Not re-derived:{}", list(&findings.not_rederived))),
-    );
-    lines.push(match &findings.interventions[..] {
-        [] => "There were no rulings, rollbacks or forced turns.".to_owned(),
-        notes => format!("Rulings, rollbacks, forced turns and announcements:{}", list(notes)),
-    });
-    lines.join("\n")
 }
 
 /// Writes a file that is made from `record`, and never over its log.

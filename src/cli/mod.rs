@@ -11,6 +11,7 @@ mod report;
 mod resolve;
 mod rulings;
 mod scenario;
+mod serve;
 mod setup;
 mod show;
 mod simulate;
@@ -67,6 +68,8 @@ enum Command {
     Setup(Box<setup::Args>),
     /// One pass of the post: fetch, acknowledge, remind, resolve what is due, and send
     Tick(post::Telling),
+    /// Run the post on a loop, and serve pages for phones, the umpire and a projector
+    Serve(serve::Args),
     /// Take in mail from files, or from a mail server's pipe
     Receive(post::Receive),
     /// Preview, make rulings, roll back, and deal with held mail, deadlines and players
@@ -116,6 +119,7 @@ pub fn main() -> ExitCode {
         Command::Status(args) => home().and_then(|home| status::run(&home, args)),
         Command::Show(args) => home().and_then(|home| show::run(&home, args)),
         Command::Setup(args) => home().and_then(|home| setup::run(&home, *args)),
+        Command::Serve(args) => home().and_then(|home| serve::run(home, args)),
         Command::Tick(args) => home().and_then(|home| post::tick(&home, &args)),
         Command::Receive(args) => home().and_then(|home| post::receive(&home, &args)),
         Command::Umpire(command) => home().and_then(|home| umpire::run(&home, command)),

@@ -1,5 +1,3 @@
-use std::sync::Arc;
-
 use jiff::Timestamp;
 
 use super::say;
@@ -58,10 +56,7 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
 }
 
 pub fn start(home: &Home, mut plan: Plan, args: Options) -> Result<()> {
-    for terms in plan.scenarios().into_iter().map(|scenario| Arc::make_mut(&mut scenario.terms)) {
-        (terms.counter_moves, terms.fog) =
-            (args.counter_moves.unwrap_or(terms.counter_moves), args.fog.unwrap_or(terms.fog));
-    }
+    plan.vary(args.counter_moves, args.fog);
     let pace = Pace::parse(args.pace.as_deref(), &Config::read(home)?)?;
     let setup = Setup { name: args.game, plan, players: args.players, zones: args.zones, pace, seed: args.seed };
     let mut game = Game::create(home, setup, Timestamp::now())?;

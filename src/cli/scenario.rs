@@ -7,7 +7,6 @@ use crate::error::{Error, Result};
 use crate::game::{Format, load_scenario, opening, render, scenario_source};
 use crate::scenario::{BUILT_IN, STARTER, Scenario};
 use crate::store::write_file;
-use crate::words::count;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -39,14 +38,7 @@ pub enum Command {
 }
 
 fn outline(scenario: &Scenario) -> String {
-    let terms = &scenario.terms;
-    format!(
-        "{} ({} rules, {}, {})",
-        terms.title,
-        terms.rules,
-        count(scenario.units.len(), "unit"),
-        count(terms.turns, "turn")
-    )
+    crate::game::Plan::Battle(scenario.clone()).outline()
 }
 
 pub fn run(command: Command) -> Result<()> {

@@ -4,10 +4,7 @@ use super::{say, say_json};
 use crate::error::Result;
 use crate::game::Record;
 use crate::history::{Round, State};
-use crate::id::Id;
-use crate::office::{held_mail, runs_at};
-use crate::orders::Signal;
-use crate::post::moment;
+use crate::office::{held_mail, outlook, progress, runs_at, standing};
 use crate::report::wrapped;
 use crate::store::Home;
 use crate::words::count;
@@ -51,54 +48,21 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
     failure
 }
 
-fn standing(state: &State, round: &Round, commander: Id) -> &'static str {
-    let desk = round.desk(commander);
-    match desk.signal {
-        _ if state.player(commander).is_computer => "played by the computer",
-        _ if state.player(commander).has_resigned => "resigned",
-        _ if round.deputised.contains(&commander) && !desk.is_in() => "played by the deputy, until they write",
-        _ if !round.opening.owing.contains(&commander) => "has nothing to order",
-        _ if desk.unread.is_some() => "not in: has an unread line",
-        _ if !desk.is_in() => "owes orders",
-        Some(Signal::Ready) => "in, and ready",
-        Some(Signal::Wait) => "in, but asks to wait",
-        None | Some(Signal::Withdraw) => "in",
-    }
-}
-
 fn unsent(state: &State) -> usize {
     state.unsent().count()
 }
 
 fn words(name: &str, state: &State) -> String {
-    let (battle, when) = (&state.battle, |time| moment(time, state.zone_of(None)));
-    let mut lines = vec![format!("{name}: {}", battle.terms.title)];
+    let mut lines = vec![format!("{name}: {}", state.battle.terms.title), progress(state)];
     if let Some(round) = &state.round {
-        let what = if battle.midway { "counter-moves" } else { "orders" };
-        let due = state.deadline().map(|deadline| format!(", due by {}", when(deadline))).unwrap_or_default();
-        lines.push(match battle.is_deploying {
-            true => format!("The armies are deploying{due}."),
-            false => format!("Turn {} of {} is open for {what}{due}.", battle.turn_in_hand(), battle.terms.turns),
-        });
         for commander in &state.scenario().commanders {
             let player = state.player(commander.id);
             let address = player.address.map(|address| format!(" <{address}>")).unwrap_or_default();
             let away = player.away_until.map(|until| format!(" (away until {until})")).unwrap_or_default();
             lines.push(format!("{}{address}: {}{away}", commander.id, standing(state, round, commander.id)));
         }
-        lines.extend(state.post.pause.iter().map(|reason| format!("Paused: {reason}")));
+        lines.extend(outlook(state, jiff::Timestamp::now()));
         lines.extend(round.is_locked.then(|| format!("It was rolled back, and waits for `galloper resolve {name}`.")));
-        lines.extend(runs_at(state).map(|time| match time <= jiff::Timestamp::now() {
-            true => "It runs at the next tick.".to_owned(),
-            false => format!("It runs at the first tick after {}.", when(time)),
-        }));
-    } else {
-        let winner = battle.outcome.as_ref().and_then(|outcome| outcome.winner);
-        lines.push(format!(
-            "Over after turn {}: {}.",
-            battle.turn,
-            winner.map_or("a draw".to_owned(), |side| format!("{side} won"))
-        ));
     }
     lines.extend(state.post.unapproved.map(|_| format!("The reports wait for `galloper umpire approve {name}`.")));
     lines.extend(

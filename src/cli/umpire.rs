@@ -101,11 +101,7 @@ pub fn run(home: &Home, command: Command) -> Result<()> {
         Command::Hold { game, off } => open(&game)?.set_vetting(!off, now),
         Command::Approve { game } => open(&game)?.approve(now),
         Command::Extend { target, days } => open(&target.game)?.extend(days, target.reason.as_deref(), now),
-        Command::Pause(Target { game, reason }) => {
-            let (mut game, reason) =
-                (open(&game)?, reason.as_deref().unwrap_or("the umpire will say when it goes on."));
-            game.pace().and_then(|_| game.pause(reason, None, now))
-        }
+        Command::Pause(Target { game, reason }) => open(&game)?.hold_clock(reason.as_deref(), now),
         Command::Resume(Target { game, reason }) => open(&game)?.resume(reason.as_deref(), now),
         Command::Recover(Target { game, reason }) => {
             let mut game = open(&game)?;

@@ -54,6 +54,12 @@ impl Game {
         )
     }
 
+    /// Stops the clock at the umpire's word.
+    pub fn hold_clock(&mut self, reason: Option<&str>, now: Timestamp) -> Result<()> {
+        self.pace()?;
+        self.pause(reason.unwrap_or("the umpire will say when it goes on."), None, now)
+    }
+
     pub fn pause(&mut self, reason: &str, round_seen: Option<u32>, now: Timestamp) -> Result<()> {
         let reason = stated(reason)?;
         let paused = vec![Entry::Post(Postal::Paused { reason: reason.clone(), round_seen })];

@@ -11,6 +11,7 @@ mod reports;
 mod request;
 mod resolve;
 mod rulings;
+mod sitting;
 mod start;
 mod submit;
 
@@ -23,6 +24,7 @@ pub use messages::{Message, Posted, post_messages};
 pub use postal::{Delivery, Presence};
 pub use reports::{Format, render};
 pub use request::Request;
+pub use sitting::Chapter;
 pub use start::{COMPUTER, Plan, Setup, load_campaign, load_scenario, opening, scenario_source};
 pub use submit::{Hand, MAX_MESSAGES, Reading, numbered, read_back};
 
@@ -65,6 +67,11 @@ impl Record {
 
     /// The state as a report shows it, with any corrections. `None` is the latest turn, or the latest battle of a campaign.
     pub fn state_after(&self, battle: Option<usize>, turn: Option<u32>) -> Result<State> {
+        self.state_at(self.edition(battle, turn)?)
+    }
+
+    /// The number of the commit after which that report was last written.
+    fn edition(&self, battle: Option<usize>, turn: Option<u32>) -> Result<usize> {
         let fought = self.state.stage().battle + 1;
         let number = battle.unwrap_or(fought);
         let editions = self.state.editions.iter().filter(|(stage, _)| stage.battle + 1 == number);
@@ -82,7 +89,7 @@ impl Record {
                 format!("Give a turn from 0 to {}.", last.turn),
             )
         };
-        self.state_at(*editions.next_back().ok_or_else(unplayed)?.1)
+        Ok(*editions.next_back().ok_or_else(unplayed)?.1)
     }
 }
 

@@ -18,6 +18,7 @@ use crate::rules::{self, Battle};
 use crate::scenario::{self, BUILT_IN, BUILT_IN_CAMPAIGNS, Campaign, Scenario};
 use crate::store::chain::Chain;
 use crate::store::{Home, Secrets, read_text};
+use crate::words::count;
 
 /// What stands for an address where the deputy plays.
 pub const COMPUTER: &str = "computer";
@@ -32,17 +33,58 @@ pub enum Plan {
 impl Plan {
     /// A built-in scenario or campaign, or a file of either kind.
     pub fn load(name: &str) -> Result<Self> {
-        let text = scenario_source(name)?;
-        let is_campaign = toml::from_str::<toml::Table>(&crate::quotes::straightened(&text))
-            .is_ok_and(|file| file.contains_key("battle"));
-        if is_campaign {
-            campaign_from(&text, name).map(Self::Campaign)
-        } else {
-            rules::read_scenario(&text, name).map(Self::Battle)
+        Self::read(&scenario_source(name)?, name, &|scenario| scenario_beside(name, scenario))
+    }
+
+    /// Text that came from no file, so a campaign in it can name only built-in scenarios.
+    pub fn pasted(text: &str) -> Result<Self> {
+        if text.len() as u64 > scenario::MAX_MEGABYTES << 20 {
+            let cause = format!("that is larger than the limit of {} MB", scenario::MAX_MEGABYTES);
+            return Err(Error::new(cause, "Check that it is the right text."));
+        }
+        Self::read(&crate::store::decode(text.as_bytes(), "line")?, "line", &|scenario| match is_built_in(scenario) {
+            true => load_scenario(scenario),
+            false => Err(Error::new(
+                format!("\"{scenario}\" is not a built-in scenario"),
+                "Start a campaign of your own scenario files with `galloper campaign new`.",
+            )),
+        })
+    }
+
+    fn read(text: &str, name: &str, load: &dyn Fn(&str) -> Result<Scenario>) -> Result<Self> {
+        let file = toml::from_str::<toml::Table>(&crate::quotes::straightened(text));
+        match file.is_ok_and(|file| file.contains_key("battle")) {
+            true => scenario::read_campaign(text, name, load).map(Self::Campaign),
+            false => rules::read_scenario(text, name).map(Self::Battle),
         }
     }
 
-    pub fn scenarios(&mut self) -> Vec<&mut Scenario> {
+    /// Overrules what its scenarios say.
+    pub fn vary(&mut self, counter_moves: Option<scenario::CounterMoves>, fog: Option<bool>) {
+        for terms in self.scenarios().into_iter().map(|scenario| Arc::make_mut(&mut scenario.terms)) {
+            (terms.counter_moves, terms.fog) = (counter_moves.unwrap_or(terms.counter_moves), fog.unwrap_or(terms.fog));
+        }
+    }
+
+    /// Its title and size, in a line.
+    pub fn outline(&self) -> String {
+        match self {
+            Self::Battle(Scenario { terms, units, .. }) => {
+                format!(
+                    "{} ({} rules, {}, {})",
+                    terms.title,
+                    terms.rules,
+                    count(units.len(), "unit"),
+                    count(terms.turns, "turn")
+                )
+            }
+            Self::Campaign(Campaign { title, legs, units, .. }) => {
+                format!("{title} ({}, {})", count(legs.len(), "battle"), count(units.len(), "named unit"))
+            }
+        }
+    }
+
+    fn scenarios(&mut self) -> Vec<&mut Scenario> {
         match self {
             Self::Battle(scenario) => vec![scenario],
             Self::Campaign(campaign) => campaign.legs.iter_mut().map(|leg| &mut leg.scenario).collect(),
@@ -89,20 +131,21 @@ pub fn load_scenario(name: &str) -> Result<Scenario> {
 }
 
 pub fn load_campaign(name: &str) -> Result<Campaign> {
-    campaign_from(&scenario_source(name)?, name)
+    scenario::read_campaign(&scenario_source(name)?, name, &|scenario| scenario_beside(name, scenario))
+}
+
+fn is_built_in(scenario: &str) -> bool {
+    BUILT_IN.iter().any(|built_in| built_in.name == scenario)
 }
 
 /// A scenario file is looked for beside the campaign's own.
-fn campaign_from(text: &str, name: &str) -> Result<Campaign> {
-    scenario::read_campaign(text, name, &|scenario| {
-        let beside = Path::new(name).with_file_name(scenario);
-        let is_built_in = BUILT_IN.iter().any(|built_in| built_in.name == scenario);
-        if is_built_in || !(scenario.contains(['.', '/', '\\']) || beside.exists()) {
-            load_scenario(scenario)
-        } else {
-            load_scenario(&beside.to_string_lossy())
-        }
-    })
+fn scenario_beside(campaign: &str, scenario: &str) -> Result<Scenario> {
+    let beside = Path::new(campaign).with_file_name(scenario);
+    if is_built_in(scenario) || !(scenario.contains(['.', '/', '\\']) || beside.exists()) {
+        load_scenario(scenario)
+    } else {
+        load_scenario(&beside.to_string_lossy())
+    }
 }
 
 pub(super) fn start(game: String, scenario: Scenario, seeded: bool) -> Result<(Start, Battle)> {

@@ -63,6 +63,11 @@ impl Block {
         Self { pose, width, depth, lead, corners, bounds: Bounds::around(corners) }
     }
 
+    /// The part of a board's cell that counts for an arc of fire.
+    pub fn middle_of_cell(centre: Point) -> Self {
+        Self::leading(Pose { at: centre, facing: Facing::NORTH }, 400, 400, 200)
+    }
+
     pub fn placed(&self, pose: Pose) -> Self {
         Self::leading(pose, self.width, self.depth, self.lead)
     }

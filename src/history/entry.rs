@@ -44,6 +44,13 @@ pub enum Entry {
     Post(Postal),
 }
 
+impl Entry {
+    /// Whether the reports are written afresh after it.
+    pub fn makes_edition(&self) -> bool {
+        !matches!(self, Self::Submitted(_) | Self::Announced(_) | Self::Post(_))
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Postal {
@@ -94,6 +101,8 @@ pub enum Postal {
     Returned {
         commander: Id,
     },
+    /// How a game without mail is run in a room.
+    Timed(Sitting),
     /// Whether a turn's mail waits for the umpire's approval.
     Vetting(bool),
     Approved,
@@ -128,6 +137,24 @@ pub enum Letter {
         from: Id,
     },
     Notice(String),
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sitting {
+    /// The length of each round's countdown, or 0 for none. It only tells the time: nothing runs when it ends.
+    pub minutes: u16,
+    /// Whether a round runs as soon as everyone is ready.
+    pub is_prompt: bool,
+}
+
+impl Sitting {
+    const MAX_MINUTES: u16 = 600;
+
+    pub fn new(minutes: u16, is_prompt: bool) -> crate::error::Result<Self> {
+        let remedy = format!("Give up to {} minutes, or 0 for none.", Self::MAX_MINUTES);
+        let sitting = (minutes <= Self::MAX_MINUTES).then_some(Self { minutes, is_prompt });
+        sitting.ok_or_else(|| crate::error::Error::new("that countdown is too long", remedy))
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

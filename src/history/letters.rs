@@ -28,6 +28,9 @@ pub struct Correspondence {
     pub is_vetted: bool,
     /// The first commit whose mail is waiting for it.
     pub unapproved: Option<usize>,
+    pub sitting: super::Sitting,
+    /// When that was last set, which starts the countdown again.
+    sat: Timestamp,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -130,6 +133,7 @@ impl State {
             Postal::Resumed => post.pause = None,
             Postal::Vetting(is_on) => (post.is_vetted, post.unapproved) = (*is_on, post.unapproved.filter(|_| *is_on)),
             Postal::Approved => post.unapproved = None,
+            Postal::Timed(sitting) => (post.sitting, post.sat) = (*sitting, time),
             Postal::Deputised { commander, is_computer } => {
                 let player = post.players.entry(*commander).or_default();
                 (player.is_computer, player.is_absent, player.away_until) = (*is_computer, !is_computer, None);
@@ -204,6 +208,15 @@ impl State {
         let round = self.round.as_ref().filter(|_| self.post.pause.is_none())?;
         let reports = self.letters_of(round).filter(|owing| owing.letter == Letter::Report);
         Some(self.put_off(round, reports.filter_map(|owing| owing.deadline).chain(round.extended).max()?))
+    }
+
+    /// When the clock on the wall runs out: at the deadline, or so many minutes into the round.
+    pub fn countdown(&self) -> Option<Timestamp> {
+        let (round, minutes) = (self.round.as_ref().filter(|round| !round.is_locked)?, self.post.sitting.minutes);
+        if self.post.pace.is_some() || minutes == 0 {
+            return self.deadline();
+        }
+        round.opened.max(self.post.sat).checked_add(jiff::SignedDuration::from_mins(minutes.into())).ok()
     }
 
     /// `deadline`, or else the day after the last of those who owe orders is back.

@@ -11,7 +11,7 @@ mod viewing;
 
 pub use course::{Beat, Course, Played, Stage};
 pub use entry::{
-    Commit, Entry, Letter, Mail, Opening, Postal, Private, Resolution, Ruling, Start, Submission, with_reason,
+    Commit, Entry, Letter, Mail, Opening, Postal, Private, Resolution, Ruling, Sitting, Start, Submission, with_reason,
 };
 pub use letters::{Correspondence, Owing, Player};
 pub use round::{Desk, Round};

@@ -51,11 +51,11 @@ impl Notices {
         self.fresh.splice(0..0, self.shown.drain(..));
     }
 
-    /// `None` is the umpire.
-    pub fn read_by(&self, commander: Option<Id>) -> Vec<String> {
+    /// Those that every one of `readers` is told. With no readers, that is all.
+    pub fn read_by(&self, readers: &[Id]) -> Vec<String> {
         let all = self.shown.iter().chain(self.delivered.iter().map(|dispatch| &dispatch.notice)).chain(&self.fresh);
         let is_for =
-            |notice: &&Notice| commander.zip(notice.to.as_ref()).is_none_or(|(reader, to)| to.contains(&reader));
+            |notice: &&Notice| notice.to.as_ref().is_none_or(|to| readers.iter().all(|reader| to.contains(reader)));
         all.filter(is_for).map(|notice| notice.text.clone()).collect()
     }
 }

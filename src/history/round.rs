@@ -82,6 +82,17 @@ impl Round {
             .collect()
     }
 
+    /// Those who owe orders and give them themselves.
+    pub fn persons(&self) -> impl Iterator<Item = Id> {
+        self.opening.owing.iter().copied().filter(|commander| !self.deputised.contains(commander))
+    }
+
+    /// Whether all of those are in, and have no more to say.
+    pub fn is_ready(&self) -> bool {
+        let is_final = |desk: Desk| desk.is_in() && matches!(desk.signal, Some(Signal::Ready | Signal::Withdraw));
+        self.persons().all(|commander| is_final(self.desk(commander)))
+    }
+
     /// Whether all of `side` who owe orders have said that the army withdraws.
     fn withdraws(&self, side: Id, scenario: &Scenario) -> bool {
         let seats =

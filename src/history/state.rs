@@ -97,7 +97,7 @@ impl State {
             watch(self, entry)?;
             self.enter(entry, commit)
                 .ok_or_else(|| damage("this line records something that cannot follow from those before"))?;
-            if !matches!(entry, Entry::Submitted(_) | Entry::Announced(_) | Entry::Post(_)) {
+            if entry.makes_edition() {
                 self.editions.split_off(&self.stage());
                 self.editions.insert(self.stage(), self.commits);
             }
@@ -242,6 +242,11 @@ impl State {
             course.advance(beat);
         }
         course
+    }
+
+    /// The commit of the latest report, which changes with every round, ruling and rollback.
+    pub fn edition(&self) -> usize {
+        self.editions.values().next_back().copied().unwrap_or(0)
     }
 
     /// The unit that a user named, in this battle or an earlier one.

@@ -166,6 +166,14 @@ impl Course {
 impl State {
     /// What that commander knows. `None` is the umpire, who knows everything.
     pub fn view(&self, commander: Option<Id>) -> View {
+        self.view_as(commander.map_or(Eye::Umpire, Eye::Commander))
+    }
+
+    pub fn view_as(&self, eye: Eye) -> View {
+        let commander = if let Eye::Commander(commander) = eye { Some(commander) } else { None };
+        let seats = self.scenario().commanders.iter();
+        let readers = seats.filter(|seat| [Eye::Room, Eye::Side(seat.side), Eye::Commander(seat.id)].contains(&eye));
+        let readers: Vec<Id> = readers.map(|seat| seat.id).collect();
         let absent = self
             .post
             .players
@@ -179,7 +187,7 @@ impl State {
             Proof { round, commitment, secret: played.resolution.secret.or(self.revealed.get(&round).copied()) }
         });
         View {
-            notices: self.notices.read_by(commander).into_iter().chain(stand_ins).collect(),
+            notices: self.notices.read_by(&readers).into_iter().chain(stand_ins).collect(),
             call: self.round.as_ref().map(|round| Call {
                 round: round.opening.round,
                 commitment: round.opening.commitment,
@@ -188,10 +196,14 @@ impl State {
                 is_owed: !round.is_locked
                     && commander.is_some_and(|commander| round.opening.owing.contains(&commander)),
                 is_locked: round.is_locked,
+                ends: self.countdown().map(|time| time.as_second()),
+                roll: round.persons().map(|id| (self.name_of(id).to_owned(), round.desk(id).is_in())).collect(),
+                is_in: commander.is_some_and(|commander| round.desk(commander).is_in()),
+                signal: commander.and_then(|commander| round.desk(commander).signal),
             }),
             proofs: proofs.collect(),
             receipt: self.receipt,
-            ..self.view_from(commander.map_or(Eye::Umpire, Eye::Commander))
+            ..self.view_from(eye)
         }
     }
 

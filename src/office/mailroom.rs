@@ -190,3 +190,12 @@ pub fn held_mail(home: &Home) -> Result<Vec<Held>> {
     held.sort_by_key(|held| journal.arrivals.get(&held.id).map(|arrived| arrived.serial));
     Ok(held)
 }
+
+/// The subject of a held mail and the start of its text, for the umpire to judge it by.
+pub fn held_text(home: &Home, held: &Held) -> String {
+    let raw = fs::read(Mailroom::new(home).path(Shelf::Held, &held.id)).unwrap_or_default();
+    crate::post::Incoming::parse(&raw).map_or(String::new(), |mail| {
+        let text = mail.content().map(|content| content.text).unwrap_or_default();
+        format!("{:.200}\n\n{text:.3000}", mail.subject)
+    })
+}

@@ -8,6 +8,7 @@ mod fetch;
 mod intake;
 mod letters;
 mod mailroom;
+mod progress;
 mod reply;
 mod requests;
 mod schedule;
@@ -20,9 +21,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 pub use demo::demo;
-pub use mailroom::{Held, held_mail};
+pub use mailroom::{Held, held_mail, held_text};
+pub use progress::{outlook, progress, standing};
 pub use schedule::runs_at;
-pub use setup::{PRESETS, Preset, try_account};
+pub use setup::{Answers, PRESETS, Preset, Question, set_up, try_account};
 
 use crate::error::{Error, Result};
 use crate::game::{Game, Record};

@@ -30,8 +30,7 @@ pub fn runs_at(state: &State) -> Option<Timestamp> {
         .filter(|_| !round.missing().into_iter().any(is_untold))
         .map(|deadline| after(deadline, pace.grace()));
     // The deputy keeps nobody waiting for its counter-moves. A turn in which no person is asked takes its usual time.
-    let persons = || round.opening.owing.iter().filter(|commander| !round.deputised.contains(commander));
-    if persons().next().is_none() {
+    if round.persons().next().is_none() {
         return if state.battle.midway || state.battle.is_deploying { Some(round.opened) } else { late };
     }
     let heard = round
@@ -41,7 +40,7 @@ pub fn runs_at(state: &State) -> Option<Timestamp> {
         .max()
         .filter(|_| round.missing().is_empty() && round.waiting().is_empty());
     let early = heard.and_then(|heard| {
-        if persons().all(|&commander| round.desk(commander).signal == Some(Signal::Ready)) {
+        if round.persons().all(|commander| round.desk(commander).signal == Some(Signal::Ready)) {
             return Some(round.opened.min(heard));
         }
         let mut read_backs =

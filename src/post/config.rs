@@ -96,7 +96,7 @@ impl Config {
             super::address(address)
                 .map_err(|error| Error::new(format!("{}: {}", path.display(), error.cause), error.remedy))?;
         }
-        if config.mail.address.is_none() && (config.mail.smtp.is_some() || config.mail.sendmail.is_some()) {
+        if config.mail.address.is_none() && config.can_send() {
             return Err(Error::new(
                 format!("{} gives no address to send from", path.display()),
                 "Add address = \"...\" under [mail].",
@@ -109,6 +109,11 @@ impl Config {
         let path = home.path(Self::FILE);
         write_synced(&path, toml::to_string(self).map_err(Error::internal)?)?;
         Ok(path)
+    }
+
+    /// Otherwise mail is written to the outbox.
+    pub fn can_send(&self) -> bool {
+        self.mail.smtp.is_some() || self.mail.sendmail.is_some()
     }
 
     /// The address that mail is sent from.

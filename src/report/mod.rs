@@ -5,6 +5,7 @@ mod climbing;
 mod letter;
 mod luck;
 pub mod map;
+mod miniatures;
 mod muster;
 mod narrative;
 mod page;
@@ -14,16 +15,19 @@ mod replay;
 mod standings;
 mod story;
 mod summary;
+mod taps;
 mod telling;
 mod wording;
 
 pub use chart::heat_chart;
 pub use letter::{Envelope, HELP, Note};
+pub use miniatures::{MoveSheet, Slip};
 pub use page::{Picture, Report, headline, in_hand, position, stage};
 pub use readback::ReadBack;
 pub use replay::{Film, Shot};
 pub use standings::standings;
-pub use story::{order_words, sentences, story_html, story_text};
+pub use story::{order_words, sentences, step_name, story_html, story_text};
+pub use taps::{Mark, Offer, offers};
 
 use crate::error::{Error, Result};
 
@@ -37,6 +41,6 @@ pub fn wrapped(lead: &str, text: impl std::fmt::Display) -> String {
     textwrap::fill(&text.to_string(), options.word_splitter(textwrap::WordSplitter::NoHyphenation))
 }
 
-fn rendered(template: &impl askama::Template) -> Result<String> {
+pub fn rendered(template: &impl askama::Template) -> Result<String> {
     template.render().map(|text| text.trim().to_owned() + "\n").map_err(Error::internal)
 }

@@ -79,7 +79,7 @@ impl Teller<'_> {
         Row { id: piece.id, letter, name: piece.name.clone(), strength, fitness, facts }
     }
 
-    fn strength(&self, piece: &Piece) -> String {
+    pub fn strength(&self, piece: &Piece) -> String {
         match (piece.base.wound, piece.kind) {
             (Wound::Figure, _) => format!("{} of {}", piece.present, self.men(piece.id, piece.figures)),
             (Wound::Disruption, _) if piece.figures < 3 => format!(
@@ -97,7 +97,7 @@ impl Teller<'_> {
         }
     }
 
-    fn standing(&self, known: &Known) -> Option<String> {
+    pub fn standing(&self, known: &Known) -> Option<String> {
         let command = known.command.as_ref().filter(|_| self.view.outcome.is_none())?;
         let counters = command.orders.counters.iter().map(|counter| format!(" And {}.", self.counter(counter)));
         Some(format!(

@@ -125,7 +125,7 @@ impl Report {
                 .collect(),
             sections: teller.narrative(),
             rolls: teller.rolls(&advice.units),
-            how_to_answer: is_owed.then(|| how_to_answer(view)),
+            how_to_answer: is_owed.then(|| how_to_answer(view, false)),
             examples: advice.examples.clone(),
             guide: [("Orders", ORDERS_GUIDE.to_owned())]
                 .iter()
@@ -135,6 +135,12 @@ impl Report {
                 .collect(),
             proofs: proofs(view),
         }
+    }
+
+    /// For a page that has a box to write orders in.
+    pub fn on_screen(view: &View, advice: &Advice) -> Self {
+        let report = Self::new(view, advice);
+        Self { how_to_answer: report.how_to_answer.as_ref().map(|_| how_to_answer(view, true)), ..report }
     }
 
     pub fn text(&self) -> Result<String> {
@@ -181,7 +187,7 @@ pub fn due(view: &View) -> Option<String> {
     })
 }
 
-fn how_to_answer(view: &View) -> String {
+fn how_to_answer(view: &View, has_box: bool) -> String {
     let zone = view.side().and_then(|side| view.terms.side(side).zone).filter(|_| view.is_deploying);
     let which = match zone {
         Some(zone) => format!(
@@ -192,6 +198,7 @@ fn how_to_answer(view: &View) -> String {
         None => String::new(),
     };
     let (how, more) = match view.call.as_ref().is_some_and(|call| call.is_by_mail) {
+        _ if has_box => ("Tap the map, or type", ""),
         true => ("Reply with", " Write \"help\" for what else you can say."),
         false => ("Send the umpire", ""),
     };

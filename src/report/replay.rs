@@ -12,7 +12,7 @@ use super::{map, rendered};
 use crate::error::{Error, Result};
 use crate::id::Id;
 use crate::scenario::Kind;
-use crate::view::{Event, View};
+use crate::view::View;
 
 /// One moment, as one onlooker has it.
 pub struct Shot {
@@ -85,8 +85,6 @@ impl Film {
         self.luck.count(whole, self.first_side);
         self.is_over =
             whole.outcome.is_some() && whole.campaign.as_ref().is_none_or(|campaign| campaign.current.is_none());
-        let phase =
-            whole.events.iter().find_map(|event| if let Event::Phase(phase) = event { Some(*phase) } else { None });
         if self.strengths.last().is_some_and(|(turn, _)| *turn != whole.turn.to_string()) {
             self.strengths.push((whole.turn.to_string(), [0; 2]));
         }
@@ -104,9 +102,8 @@ impl Film {
             let words = story_html(view)? + &rendered(&Papers { papers, outcome })?;
             eyes.push([self.keep(map::overlay(view, None)?), self.keep(words)]);
         }
-        let step = name.map(str::to_owned).or(phase.map(|phase| Teller::new(whole).heading(phase)));
         let when = if whole.turn == 0 { whole.terms.title.clone() } else { format!("Turn {}", whole.turn) };
-        let title = format!("{when} · {}", step.as_deref().unwrap_or(Teller::new(whole).prelude()));
+        let title = format!("{when} · {}", name.map_or_else(|| super::step_name(whole), str::to_owned));
         self.frames.push(Frame { turn, title, ground: self.ground, eyes });
         Ok(())
     }

@@ -30,6 +30,13 @@ pub fn story_html(view: &View) -> Result<String> {
     Html { sections: &Teller::new(view).narrative() }.render().map_err(Error::internal)
 }
 
+/// The name of the step that a scene's events belong to.
+pub fn step_name(view: &View) -> String {
+    let teller = Teller::new(view);
+    let phase = view.events.iter().find_map(|event| if let Event::Phase(phase) = event { Some(*phase) } else { None });
+    phase.map_or(teller.prelude().to_owned(), |phase| teller.heading(phase))
+}
+
 /// Each event that has any words, as one line with its dice and clauses.
 pub fn sentences(view: &View) -> Vec<(&Event, String)> {
     let teller = Teller::new(view);

@@ -107,6 +107,13 @@ pub struct Call {
     pub is_owed: bool,
     /// Whether the umpire is playing it again with the orders that it had.
     pub is_locked: bool,
+    /// When the countdown ends, in seconds since 1970.
+    pub ends: Option<i64>,
+    /// The name of each commander who is asked for orders, and whether they are in.
+    pub roll: Vec<(String, bool)>,
+    /// Whether this seat is in, and what it has said of the turn.
+    pub is_in: bool,
+    pub signal: Option<crate::orders::Signal>,
 }
 
 #[derive(Debug, Clone)]

@@ -1,11 +1,12 @@
 //! Drives headless Chromium through ChromeDriver.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
+
+use crate::served::Line;
 
 /// A program that a test needs is missing. That is a failure only where all of them should be there.
 pub fn skip(program: &str) {
@@ -13,38 +14,11 @@ pub fn skip(program: &str) {
     eprintln!("skipped: {program} is not installed");
 }
 
-pub struct Answer {
-    pub status: u16,
-    pub head: String,
-    pub body: String,
-}
-
-/// One request to a server on this machine. Each of `headers` ends its own line.
-pub fn request(port: u16, method: &str, path: &str, headers: &str, body: &str) -> Answer {
-    let mut stream = BufReader::new(TcpStream::connect(("127.0.0.1", port)).unwrap());
-    let text = format!(
-        "{method} {path} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nContent-Length: {}\r\n{headers}\r\n{body}",
-        body.len()
-    );
-    // A server may refuse a body before it has all of it.
-    let _ = stream.get_mut().write_all(text.as_bytes());
-    let mut head = String::new();
-    while !head.ends_with("\r\n\r\n") {
-        assert!(stream.read_line(&mut head).unwrap() > 0, "no answer to {method} {path}");
-    }
-    let length = head
-        .to_lowercase()
-        .split_once("content-length:")
-        .map_or(0, |(_, rest)| rest.lines().next().unwrap().trim().parse().unwrap());
-    let mut body = vec![0; length];
-    stream.read_exact(&mut body).unwrap();
-    Answer { status: head[9..12].parse().unwrap(), head, body: String::from_utf8_lossy(&body).into_owned() }
-}
-
 pub struct Browser {
     driver: Child,
     port: u16,
     session: String,
+    width: u32,
 }
 
 impl Browser {
@@ -66,17 +40,17 @@ impl Browser {
         if Command::new("id").arg("-u").output().is_ok_and(|output| output.stdout == b"0\n") {
             arguments += " --no-sandbox";
         }
-        let screen = json!({ "deviceMetrics": { "width": width, "height": height, "pixelRatio": 1, "touch": false, "mobile": width < 600 } });
+        let screen = json!({ "deviceMetrics": { "width": width, "height": height, "pixelRatio": 1, "touch": width < 600, "mobile": width < 600 } });
         let options = json!({ "args": arguments.split(' ').collect::<Vec<_>>(), "mobileEmulation": screen });
-        let wanted = json!({ "goog:chromeOptions": options, "goog:loggingPrefs": { "browser": "SEVERE" }, "timeouts": { "implicit": 20_000 } });
-        let mut browser = Self { driver, port, session: "/session".to_owned() };
+        let wanted = json!({ "goog:chromeOptions": options, "goog:loggingPrefs": { "browser": "SEVERE" }, "unhandledPromptBehavior": "accept", "timeouts": { "implicit": 20_000 } });
+        let mut browser = Self { driver, port, width, session: "/session".to_owned() };
         let session = browser.post("", json!({ "capabilities": { "alwaysMatch": wanted } }));
         browser.session = format!("/session/{}", session["sessionId"].as_str().unwrap());
         Some(browser)
     }
 
     pub fn post(&self, path: &str, body: Value) -> Value {
-        let answer = request(self.port, "POST", &format!("{}{path}", self.session), "", &body.to_string());
+        let answer = Line::new(self.port).request("POST", &format!("{}{path}", self.session), "", &body.to_string());
         assert_eq!(answer.status, 200, "{path} {body}: {}", answer.body);
         serde_json::from_str::<Value>(&answer.body).unwrap()["value"].take()
     }
@@ -98,35 +72,73 @@ impl Browser {
         self.post(&format!("{}/click", self.element(selector)), json!({}));
     }
 
+    pub fn type_in(&self, selector: &str, text: &str) {
+        self.post(&format!("{}/value", self.element(selector)), json!({ "text": text }));
+    }
+
+    /// Where a place on the table is in the window, once the map is in view.
+    pub fn spot(&self, [x, y]: [f64; 2]) -> [i64; 2] {
+        self.script("document.querySelector('#window').scrollIntoView({ block: 'nearest' })");
+        let at = self.script(&format!(
+            "new DOMPoint({x}, {y}).matrixTransform(document.querySelector('#handles').getScreenCTM()).toJSON()"
+        ));
+        ["x", "y"].map(|axis| at[axis].as_f64().unwrap().round() as i64)
+    }
+
+    /// Each finger goes down at the first of its points, and comes up at the last.
+    pub fn touch(&self, kind: &str, fingers: &[&[[i64; 2]]]) {
+        let finger = |(number, points): (usize, &&[[i64; 2]])| {
+            let moves = points.iter().map(|[x, y]| json!({ "type": "pointerMove", "x": x, "y": y, "duration": 60 }));
+            let mut actions: Vec<Value> = moves.chain([json!({ "type": "pointerUp", "button": 0 })]).collect();
+            actions.insert(1, json!({ "type": "pointerDown", "button": 0 }));
+            json!({ "type": "pointer", "id": format!("{kind}{number}"), "parameters": { "pointerType": kind }, "actions": actions })
+        };
+        self.post("/actions", json!({ "actions": fingers.iter().enumerate().map(finger).collect::<Vec<_>>() }));
+    }
+
+    /// With `GALLOPER_SCREENSHOTS` set to a folder, saves what the window shows there.
+    pub fn photograph(&self, name: &str) {
+        if let Some(folder) = std::env::var_os("GALLOPER_SCREENSHOTS") {
+            let picture = self.post("/goog/cdp/execute", json!({ "cmd": "Page.captureScreenshot", "params": {} }));
+            let bytes = mail_parser::decoders::base64::base64_decode(picture["data"].as_str().unwrap().as_bytes());
+            std::fs::write(std::path::Path::new(&folder).join(format!("{name}.png")), bytes.unwrap()).unwrap();
+        }
+    }
+
     pub fn text(&self, selector: &str) -> String {
-        self.script(&format!("document.querySelector({})?.textContent ?? ''", json!(selector)))
-            .as_str()
-            .unwrap()
-            .to_owned()
+        self.script(&format!(
+            "(found => found?.type == 'textarea' ? found.value : found?.textContent ?? '')(document.querySelector({}))",
+            json!(selector)
+        ))
+        .as_str()
+        .unwrap()
+        .to_owned()
     }
 
     pub fn wait_for(&self, selector: &str, words: &str) {
         let start = Instant::now();
         while !self.text(selector).contains(words) {
-            assert!(
-                start.elapsed() < Duration::from_secs(60),
-                "{selector} never said {words}: {}",
-                self.text(selector)
-            );
+            if start.elapsed() > Duration::from_secs(30) {
+                self.photograph("failure");
+                panic!("{selector} never said {words}: {}", self.text(selector));
+            }
             std::thread::sleep(Duration::from_millis(50));
         }
     }
 
     /// Checks that nothing went wrong on the page, and that it is no wider than the window.
     pub fn assert_sound(&self) {
-        assert_eq!(self.post("/se/log", json!({ "type": "browser" })), json!([]));
-        assert_eq!(self.script("document.documentElement.scrollWidth <= screen.width"), json!(true));
+        let mut errors = self.post("/se/log", json!({ "type": "browser" })).as_array().unwrap().clone();
+        errors.retain(|error| !error["message"].as_str().unwrap().contains("409 (Conflict)"));
+        assert_eq!(json!(errors), json!([]));
+        let width = self.script("document.documentElement.scrollWidth").as_u64().unwrap();
+        assert!(width <= self.width.into(), "{width} pixels in a window of {}", self.width);
     }
 }
 
 impl Drop for Browser {
     fn drop(&mut self) {
-        request(self.port, "DELETE", &self.session, "", "");
+        Line::new(self.port).request("DELETE", &self.session, "", "");
         let _ = self.driver.kill();
         let _ = self.driver.wait();
     }

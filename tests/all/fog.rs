@@ -216,7 +216,7 @@ pub fn masked(text: &str) -> String {
     for word in text.split_inclusive(|c: char| !c.is_ascii_alphanumeric()) {
         let letters = word.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
         let is_key = letters.len() == 12 && words.last().is_some_and(|last| last.ends_with('/'));
-        let is_hash = letters.len() >= 24 && letters.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let is_hash = letters.len() >= 16 && letters.bytes().all(|byte| byte.is_ascii_hexdigit());
         words.push(if is_key || is_hash { "#".to_owned() } else { word.to_owned() });
     }
     words.concat()
@@ -230,20 +230,25 @@ fn whole(sent: &Sent) -> (String, Vec<Vec<u8>>) {
     )
 }
 
+/// Two scenarios that differ only in who is far behind the southern lines.
+pub fn twins(game: &str, seed: u64) -> [String; 2] {
+    let mut draft = generate::scenario(&mut rng(seed), game, 4, 9);
+    let depth = draft.head.lines().find(|line| line.starts_with("depth")).unwrap().to_owned();
+    let deeper = if game.contains(' ') { "depth = 30" } else { "depth = 180" };
+    draft.head = draft.head.replace(&depth, deeper).replace("[house]", "[house]\nbreak_percent = 100");
+    let rear = "[[objective]]\nname = \"Rear\"\nat = [30, 157]\npoints = 5\n";
+    let ghost = |name: &str, kind: &str, x: u32| {
+        format!("[[unit]]\nid = \"{name}\"\nside = \"south\"\nkind = \"{kind}\"\nat = [{x}, 165]\n")
+    };
+    let hidden = [ghost("ghost", "infantry", 10), ghost("ghost", "cavalry", 30) + &ghost("wraith", "infantry", 50)];
+    hidden.map(|hidden| format!("{}{rear}{hidden}", draft.text()))
+}
+
 /// Two games by mail that differ only far behind the southern lines: in who is there, what they do, and who writes.
 #[test]
 fn the_mail_of_twin_games_is_the_same_byte_for_byte() {
     for (game, seed) in GAMES.into_iter().flat_map(|game| seeds(1).map(move |seed| (game, seed))) {
-        let mut draft = generate::scenario(&mut rng(seed), game, 4, 9);
-        let depth = draft.head.lines().find(|line| line.starts_with("depth")).unwrap().to_owned();
-        let deeper = if game.contains(' ') { "depth = 30" } else { "depth = 180" };
-        draft.head = draft.head.replace(&depth, deeper).replace("[house]", "[house]\nbreak_percent = 100");
-        let rear = "[[objective]]\nname = \"Rear\"\nat = [30, 157]\npoints = 5\n";
-        let ghost = |name: &str, kind: &str, x: u32| {
-            format!("[[unit]]\nid = \"{name}\"\nside = \"south\"\nkind = \"{kind}\"\nat = [{x}, 165]\n")
-        };
-        let hidden = [ghost("ghost", "infantry", 10), ghost("ghost", "cavalry", 30) + &ghost("wraith", "infantry", 50)];
-        let clubs = hidden.map(|hidden| Club::unopened(&format!("{FOG}{}{rear}{hidden}", draft.text())));
+        let clubs = twins(game, seed).map(|scenario| Club::unopened(&format!("{FOG}{scenario}")));
         clubs.iter().for_each(|club| drop(club.tick()));
         for round in 0..5 {
             let [north, mut south] = ["north", "south"].map(|side| clubs[0].state().view(Some(id(side))));

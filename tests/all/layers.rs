@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 /// Each may use only those after it. So `report` and `deputy` cannot reach `rules` or `history`, where the whole state is.
-const LAYERS: [&str; 21] = [
+const LAYERS: [&str; 22] = [
     "cli",
+    "web",
     "office",
     "audit",
     "simulation",

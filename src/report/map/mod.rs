@@ -6,6 +6,7 @@ mod ground;
 mod labels;
 mod pen;
 mod raster;
+mod touch;
 mod troops;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use std::collections::BTreeMap;
 use askama::Template;
 
 pub use raster::png;
+pub use touch::{handles, reach};
 
 use crate::error::Result;
 use crate::geometry::{Grid, Point};

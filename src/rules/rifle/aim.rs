@@ -2,7 +2,7 @@
 
 use super::Rifle;
 use super::weapons::{BAND, firing_bases};
-use crate::geometry::{Block, Facing, Length, Pose, Segment};
+use crate::geometry::{Block, Length, Pose, Segment};
 use crate::orders::{Fire, Pace, Target};
 use crate::rules::battle::Unit;
 use crate::rules::table::{ARC, Sight};
@@ -60,11 +60,7 @@ impl Rifle {
         let is_last_fire = is_opponent && enemy.now.pace == Some(Pace::Charge);
         let seen_as = if is_last_fire { block.placed(enemy.now.start) } else { *block };
         // R20: a cell is in arc if its middle is.
-        let seen_as = if self.grid.is_board() {
-            Block::leading(Pose { facing: Facing::NORTH, ..seen_as.pose }, 400, 400, 200)
-        } else {
-            seen_as
-        };
+        let seen_as = if self.grid.is_board() { Block::middle_of_cell(seen_as.pose.at) } else { seen_as };
         let bands = self.bands(unit);
         let band_at = |range: Length| bands.iter().find(|band| range <= band.reach);
         let mut shots: Vec<Shot> = Vec::new();
