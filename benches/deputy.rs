@@ -1,5 +1,6 @@
 //! The deputy's strength against two simple rivals, and the balance of the built-in scenarios. `docs/deputy.md` has the results.
 
+#[expect(dead_code, reason = "it needs only some of what the tests do")]
 #[path = "../tests/all/generate.rs"]
 mod generate;
 #[path = "../tests/all/rivals.rs"]

@@ -114,7 +114,8 @@ impl Fault {
 
     pub fn in_file(&self, file: &str) -> Error {
         let Self { line, column, cause, excerpt, .. } = self;
-        Error::new(format!("{file}:{line}:{column}: {cause}\n    {excerpt}\n    {}", self.caret()), &self.remedy)
+        let place = if file.is_empty() { format!("line {line}") } else { format!("{file}:{line}:{column}") };
+        Error::new(format!("{place}: {cause}\n    {excerpt}\n    {}", self.caret()), &self.remedy)
     }
 }
 

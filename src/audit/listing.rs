@@ -134,8 +134,7 @@ pub fn listing(record: &Record, filter: &Filter) -> Result<Vec<Row>> {
                 state.battle.turn_in_hand()
             };
             if let Entry::RolledBack { round, .. } = entry {
-                let first =
-                    state.played().find(|(_, played)| played.resolution.round == *round).map(|(place, _)| place);
+                let first = state.settled(Some(*round)).map(|(place, _)| place);
                 rows.iter_mut().for_each(|row| row.void |= row.beat >= first);
             }
             if filter.turn.is_none_or(|wanted| wanted == turn) {

@@ -19,6 +19,7 @@ pub struct Backup {
 }
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  galloper restore games.zip")]
 pub struct Restore {
     /// A file that `galloper backup` wrote
     file: PathBuf,
@@ -37,7 +38,7 @@ pub fn back_up(home: &Home, args: Backup) -> Result<()> {
 pub fn restore(home: &Home, args: Restore) -> Result<()> {
     let games = game::restore(home, &args.file, Timestamp::now())?;
     say(format_args!("Restored {} to {}.", count(games.len(), "game"), home.path("").display()))?;
-    say("Games by mail are paused. Stop `tick` on the old machine, run `galloper setup` here, and then for each game:
+    say("Games by mail are paused. Stop `tick` on the old machine, run `galloper setup` here, and then for each of those:
   galloper umpire resume GAME     if nothing has happened since the backup
   galloper umpire recover GAME    if turns or orders may have been lost")
 }

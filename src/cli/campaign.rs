@@ -12,8 +12,10 @@ use crate::words::count;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// List the built-in campaigns
+    #[command(after_help = "Example:\n  galloper campaign list")]
     List,
     /// Show a campaign's battles, and where each result leads
+    #[command(after_help = "Example:\n  galloper campaign show august-1870")]
     Show {
         #[arg(value_name = "NAME|FILE")]
         campaign: String,
@@ -22,6 +24,7 @@ pub enum Command {
         source: bool,
     },
     /// Check a campaign file, and its scenarios
+    #[command(after_help = "Example:\n  galloper campaign check war.toml")]
     Check { file: String },
     /// Start a campaign; every other command then treats it as a game
     #[command(
@@ -34,6 +37,7 @@ pub enum Command {
         options: new::Options,
     },
     /// Show the standings
+    #[command(after_help = "Example:\n  galloper campaign status war")]
     Status {
         game: String,
         #[arg(long)]
@@ -76,7 +80,12 @@ pub fn run(home: Result<Home>, command: Command) -> Result<()> {
                 say(format_args!("\n{}: {}, for {}", leg.id, leg.scenario.terms.title, count(leg.points, "point")))?;
                 say(wrapped(
                     "  ",
-                    format!("Then {one} if {first} wins, {other} if {second} does, and {drawn} after a draw."),
+                    match one == other && one == drawn {
+                        true => format!("Then {one}."),
+                        false => {
+                            format!("Then {one} if {first} wins, {other} if {second} does, and {drawn} after a draw.")
+                        }
+                    },
                 ))
             })
         }

@@ -6,6 +6,7 @@ use crate::office;
 use crate::report::wrapped;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  galloper demo spicheren --out battle")]
 pub struct Args {
     /// A built-in scenario or campaign, or a file of either kind
     #[arg(default_value = "ford")]

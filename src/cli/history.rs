@@ -6,7 +6,7 @@ use super::{print, say, say_json};
 use crate::audit::{self, Filter, KINDS, Verdict};
 use crate::error::{Error, Result};
 use crate::game::{self, Record};
-use crate::store::{GameDir, Home, write_file};
+use crate::store::{GameDir, Home};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  galloper log ford --turn 3 --unit hussars --kind fire,melee")]
@@ -128,13 +128,10 @@ fn deliver(record: &Record, out: &Path, text: &str, advice: &str) -> Result<()> 
     if out == Path::new("-") {
         return print(text);
     }
-    if out
-        .canonicalize()
-        .is_ok_and(|out| out.ends_with("log.jsonl") || record.dir.log().canonicalize().is_ok_and(|log| log == out))
-    {
+    if out.canonicalize().is_ok_and(|out| record.dir.log().canonicalize().is_ok_and(|log| log == out)) {
         return Err(Error::new(format!("{} is a game's own log", out.display()), "Choose another name with --out."));
     }
-    write_file(out, text)?;
+    super::write_out(out, text)?;
     say(format_args!("Wrote {}. {advice}", out.display()))
 }
 

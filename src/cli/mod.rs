@@ -32,7 +32,10 @@ use crate::store::Home;
 
 /// An umpire for miniature wargames, played by email or by file.
 #[derive(Parser)]
-#[command(version, after_help = "New here? Try `galloper demo`.")]
+#[command(
+    version,
+    after_help = "Examples:\n  galloper demo     watch a whole battle\n  galloper serve    play one in a browser\n\n`galloper COMMAND --help` has more."
+)]
 struct Cli {
     /// The folder that holds your games [default: Galloper's own, in your data directory]
     #[arg(long, global = true, env = "GALLOPER_HOME", value_name = "DIR")]
@@ -67,6 +70,7 @@ enum Command {
     /// Set up a mail account, and test it both ways
     Setup(Box<setup::Args>),
     /// One pass of the post: fetch, acknowledge, remind, resolve what is due, and send
+    #[command(after_help = "Example:\n  galloper tick --quiet")]
     Tick(post::Telling),
     /// Run the post on a loop, and serve pages for phones, the umpire and a projector
     Serve(serve::Args),
@@ -94,6 +98,14 @@ enum Command {
     Backup(backup::Backup),
     /// Unpack a backup into an empty home
     Restore(backup::Restore),
+    /// Print a script that makes your shell complete Galloper's commands
+    #[command(
+        after_help = "Examples:\n  galloper completions bash > ~/.local/share/bash-completion/completions/galloper\n  galloper completions powershell >> $PROFILE"
+    )]
+    Completions { shell: clap_complete::Shell },
+    /// Print the licences of Galloper and of what it is made from
+    #[command(after_help = "Example:\n  galloper notices > NOTICES.txt")]
+    Notices,
 }
 
 pub fn main() -> ExitCode {
@@ -101,6 +113,19 @@ pub fn main() -> ExitCode {
     let home = || Home::new(cli.home.clone());
     let done = match cli.command {
         Command::Demo(args) => demo::run(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut <Cli as clap::CommandFactory>::command(), "galloper", &mut script);
+            print(script)
+        }
+        Command::Notices => print(
+            [
+                include_str!("../../LICENSE"),
+                include_str!("../../docs/notices.md"),
+                include_str!("../../docs/dejavu-license.txt"),
+            ]
+            .join("\n"),
+        ),
         Command::Scenario(command) => scenario::run(command),
         Command::New(args) => home().and_then(|home| new::run(&home, args)),
         Command::Check(args) => home().and_then(|home| orders::check(&home, args)),
@@ -143,6 +168,20 @@ fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// Writes a file that can be made again, and never over one that cannot.
+fn write_out(path: &std::path::Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    let is_precious = |path: PathBuf| {
+        ["log.jsonl", "journal.jsonl", "secret", "password"].iter().any(|name| path.ends_with(name))
+            || path.extension().is_some_and(|kind| {
+                ["toml", "orders", "zip", "eml"].iter().any(|known| kind.eq_ignore_ascii_case(known))
+            })
+    };
+    if path.canonicalize().is_ok_and(is_precious) {
+        return Err(Error::new(format!("{} exists, and holds something else", path.display()), "Choose another name."));
+    }
+    crate::store::write_file(path, bytes)
 }
 
 fn say(line: impl std::fmt::Display) -> Result<()> {

@@ -14,7 +14,7 @@ use crate::words::{count, listed};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "An order file has one order to a line:\n  fus1: march to the ford; face south\n  guns: unlimber"
+    after_help = "An order file has one order to a line:\n  fus1: march to the ford; face south\n  guns: unlimber\n\nExamples:\n  galloper check ford --as prussia prussia.orders\n  galloper submit ford --as prussia prussia.orders"
 )]
 pub struct Args {
     pub game: String,

@@ -20,6 +20,7 @@ pub struct Telling {
 }
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  galloper receive ~/Downloads/orders.eml")]
 pub struct Receive {
     /// An .eml file, an mbox, a Maildir or a folder of .eml files; - is standard input
     #[arg(required = true, value_name = "PATH")]

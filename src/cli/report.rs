@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use super::{print, seat};
 use crate::error::{Error, Result};
 use crate::game::{Format, Record, render};
-use crate::store::{Home, write_file};
+use crate::store::Home;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  galloper report ford --as prussia --format html --out report.html")]
@@ -32,7 +32,7 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
     let format = args.format.or(args.out.as_deref().and_then(Format::of_file)).unwrap_or(Format::Text);
     let bytes = render(&state.view(seat(&state, args.commander.as_deref())?), format)?;
     match args.out {
-        Some(out) => write_file(&out, bytes),
+        Some(out) => super::write_out(&out, bytes),
         None if format == Format::Png && std::io::stdout().is_terminal() => {
             Err(Error::new("a picture cannot be shown in the terminal", "Add --out map.png."))
         }

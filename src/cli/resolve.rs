@@ -7,6 +7,7 @@ use crate::report::wrapped;
 use crate::store::Home;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  galloper resolve ford --turn 3")]
 pub struct Args {
     game: String,
     /// Resolve this turn and no other, so that it is safe to try again

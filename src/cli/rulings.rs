@@ -6,7 +6,7 @@ use super::{print, say};
 use crate::error::{Error, Result};
 use crate::game::{Format, Game, Record, Request, render};
 use crate::history::Ruling;
-use crate::store::{Home, write_file};
+use crate::store::Home;
 use crate::words::listed;
 
 /// The game, and why.
@@ -21,6 +21,7 @@ pub struct Grounds {
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Play the open turn with trial dice, and store nothing
+    #[command(after_help = "Example:\n  galloper umpire preview ford --out trial.html")]
     Preview {
         game: String,
         /// Write the report to this .html, .png, .svg or .txt file
@@ -45,6 +46,7 @@ pub enum Command {
         formation: Option<String>,
     },
     /// Take figures, hits or DPs from a unit
+    #[command(after_help = "Example:\n  galloper umpire damage ford hussars 2 --reason \"A bridge gave way\"")]
     Damage {
         #[command(flatten)]
         grounds: Grounds,
@@ -53,6 +55,7 @@ pub enum Command {
         losses: u32,
     },
     /// Give a unit back its losses and stragglers, or bring it back into play
+    #[command(after_help = "Example:\n  galloper umpire restore ford hussars --reason \"I misread the dice\"")]
     Restore {
         #[command(flatten)]
         grounds: Grounds,
@@ -82,12 +85,14 @@ pub enum Command {
         more: Vec<String>,
     },
     /// Take a unit off the table, with no points to the enemy
+    #[command(after_help = "Example:\n  galloper umpire remove ford hussars --reason \"Recalled by the corps\"")]
     Remove {
         #[command(flatten)]
         grounds: Grounds,
         unit: String,
     },
     /// Tell the players something, now and in their next report
+    #[command(after_help = "Example:\n  galloper umpire narrate ford \"It begins to rain.\" --to france")]
     Narrate {
         game: String,
         text: String,
@@ -110,6 +115,7 @@ pub enum Command {
         reopen: bool,
     },
     /// End the battle now
+    #[command(after_help = "Example:\n  galloper umpire end ford --winner draw --reason \"Agreed by both\"")]
     End {
         #[command(flatten)]
         grounds: Grounds,
@@ -125,7 +131,7 @@ pub fn run(home: &Home, command: Command) -> Result<()> {
         Command::Preview { game, out } => {
             let view = Record::read(home, &game)?.preview(now)?;
             let bytes = render(&view, out.as_deref().and_then(Format::of_file).unwrap_or(Format::Text))?;
-            return out.map_or_else(|| print(&bytes), |out| write_file(&out, &bytes));
+            return out.map_or_else(|| print(&bytes), |out| super::write_out(&out, &bytes));
         }
         Command::Narrate { game, text, to } => {
             let mut game = Game::open(home, &game)?;
@@ -135,11 +141,11 @@ pub fn run(home: &Home, command: Command) -> Result<()> {
         Command::Rollback { grounds, turn, reopen } => {
             let mut game = Game::open(home, &grounds.game)?;
             game.roll_back(turn, reopen, &grounds.reason, now)?;
-            let (turn, name) = (game.state.battle.turn_in_hand(), &grounds.game);
-            match reopen {
-                true => say(format_args!("Turn {turn} is open for orders again, with new dice."))?,
-                false => say(format_args!(
-                    "Turn {turn} is taken back. Make your rulings; then `galloper resolve {name}` plays it with the same dice."
+            let (what, name) = (game.state.in_hand(), &grounds.game);
+            match game.state.open_round()?.is_locked {
+                false => say(format_args!("Orders for {what} are open again, with new dice."))?,
+                true => say(format_args!(
+                    "The game is back before {what}. Make your rulings; then `galloper resolve {name}` plays it with the same dice."
                 ))?,
             }
             return done(&game, None);
@@ -162,7 +168,14 @@ pub fn run(home: &Home, command: Command) -> Result<()> {
 
 pub fn make(home: &Home, grounds: &Grounds, request: &Request) -> Result<()> {
     let mut game = Game::open(home, &grounds.game)?;
+    let title = game.state.battle.terms.title.clone();
     let ruling = game.rule(request.act(&game.state)?, &grounds.reason, Timestamp::now())?;
+    if let Request::End { .. } = request {
+        say(crate::report::wrapped(
+            "",
+            format!("{title}: {} `galloper umpire rollback` takes that back.", game.headline()),
+        ))?;
+    }
     done(&game, Some(&ruling))
 }
 

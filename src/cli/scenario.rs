@@ -6,16 +6,17 @@ use super::{print, say, say_json, show};
 use crate::error::{Error, Result};
 use crate::game::{Format, load_scenario, opening, render, scenario_source};
 use crate::scenario::{BUILT_IN, STARTER, Scenario};
-use crate::store::write_file;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// List the built-in scenarios
+    #[command(after_help = "Example:\n  galloper scenario list")]
     List {
         #[arg(long)]
         json: bool,
     },
     /// Show a scenario's map and order of battle
+    #[command(after_help = "Example:\n  galloper scenario show ford --map ford.png")]
     Show {
         #[arg(value_name = "NAME|FILE")]
         scenario: String,
@@ -29,8 +30,10 @@ pub enum Command {
         json: bool,
     },
     /// Check a scenario file
+    #[command(after_help = "Example:\n  galloper scenario check mine.toml")]
     Check { file: String },
     /// Write a commented scenario file to start from
+    #[command(after_help = "Example:\n  galloper scenario new mine.toml")]
     New {
         /// [default: standard output]
         file: Option<PathBuf>,
@@ -62,7 +65,7 @@ pub fn run(command: Command) -> Result<()> {
             if let Some(map) = map {
                 let format =
                     if map.extension().is_some_and(|extension| extension == "svg") { Format::Svg } else { Format::Png };
-                write_file(&map, render(&view, format)?)?;
+                super::write_out(&map, render(&view, format)?)?;
             }
             show::show(&view, json)
         }
@@ -72,12 +75,12 @@ pub fn run(command: Command) -> Result<()> {
             if file.exists() {
                 return Err(Error::new(format!("{} exists already", file.display()), "Choose another name."));
             }
-            write_file(&file, STARTER)?;
+            super::write_out(&file, STARTER)?;
             say(format_args!(
                 "Wrote {0}. Edit it, then try `galloper scenario show {0} --map map.png` and `galloper simulate {0}`.",
                 file.display()
             ))
         }
-        Command::Check { file } => say(format_args!("{file} is good: {}.", outline(&load_scenario(&file)?))),
+        Command::Check { file } => say(format_args!("{file} is good: {}.", crate::game::Plan::load(&file)?.outline())),
     }
 }

@@ -7,7 +7,9 @@ use crate::post::Config;
 use crate::store::Home;
 
 #[derive(clap::Args)]
-#[command(after_help = "With no options it asks for what it needs. Nothing is saved unless the test passes.")]
+#[command(
+    after_help = "With no options it asks for what it needs. Nothing is saved unless the test passes.\n\nExample:\n  galloper setup --address games@example.org"
+)]
 pub struct Args {
     /// Only test the account that is already set up
     #[arg(long)]

@@ -9,6 +9,7 @@ use crate::view::{Piece, View};
 use crate::{report, rules};
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  galloper show ford --as prussia --turn 2")]
 pub struct Args {
     game: String,
     /// Show only what this commander knows

@@ -9,7 +9,6 @@ use crate::error::{Error, Result};
 use crate::game::{Format, load_scenario, opening};
 use crate::report::{heat_chart, map};
 use crate::simulation::{Tally, interval, simulate};
-use crate::store::write_file;
 use crate::view::View;
 use crate::words::count;
 
@@ -40,7 +39,10 @@ pub fn run(args: Args) -> Result<()> {
     let tally = tally?;
     if let Some(file) = args.map {
         let svg = map::heat_svg(&view, &tally.fallen)?;
-        write_file(&file, if Format::of_file(&file) == Some(Format::Svg) { svg.into() } else { map::png(&svg)? })?;
+        super::write_out(
+            &file,
+            if Format::of_file(&file) == Some(Format::Svg) { svg.into() } else { map::png(&svg)? },
+        )?;
     }
     if args.json { say_json(&facts(&view, &tally)) } else { say(words(&view, &tally)) }
 }

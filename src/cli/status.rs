@@ -10,6 +10,7 @@ use crate::store::Home;
 use crate::words::count;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  galloper status ford")]
 pub struct Args {
     /// [default: every game]
     game: Option<String>,
@@ -62,7 +63,7 @@ fn words(name: &str, state: &State) -> String {
             lines.push(format!("{}{address}: {}{away}", commander.id, standing(state, round, commander.id)));
         }
         lines.extend(outlook(state, jiff::Timestamp::now()));
-        lines.extend(round.is_locked.then(|| format!("It was rolled back, and waits for `galloper resolve {name}`.")));
+        lines.extend(round.is_locked.then(|| format!("It waits for `galloper resolve {name}`.")));
     }
     lines.extend(state.post.unapproved.map(|_| format!("The reports wait for `galloper umpire approve {name}`.")));
     lines.extend(

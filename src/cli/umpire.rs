@@ -23,6 +23,9 @@ pub enum Command {
     #[command(flatten)]
     Ruling(rulings::Command),
     /// Enter or restate a commander's orders for them
+    #[command(
+        after_help = "Example:\n  galloper umpire orders ford --as france slip.txt --reason \"Given by telephone\""
+    )]
     Orders {
         #[command(flatten)]
         grounds: rulings::Grounds,
@@ -32,6 +35,7 @@ pub enum Command {
         file: PathBuf,
     },
     /// Act on a held mail as a commander's own, for the open round
+    #[command(after_help = "Example:\n  galloper umpire accept 3f9a12c0 --as france")]
     Accept {
         /// The start of its id, as `status` shows it
         id: String,
@@ -46,8 +50,10 @@ pub enum Command {
         reason: Option<String>,
     },
     /// Take a held mail off the list
+    #[command(after_help = "Example:\n  galloper umpire dismiss 3f9a12c0")]
     Dismiss { id: String },
     /// Have each turn's reports wait until you approve them
+    #[command(after_help = "Example:\n  galloper umpire hold ford")]
     Hold {
         game: String,
         /// Stop holding them, and send any that are waiting
@@ -55,8 +61,10 @@ pub enum Command {
         off: bool,
     },
     /// Let the reports that are waiting go out
+    #[command(after_help = "Example:\n  galloper umpire approve ford")]
     Approve { game: String },
     /// Put the open round's deadline off
+    #[command(after_help = "Example:\n  galloper umpire extend ford --days 2 --reason \"The bank holiday\"")]
     Extend {
         #[command(flatten)]
         target: Target,
@@ -64,15 +72,20 @@ pub enum Command {
         days: u16,
     },
     /// Stop the clock; orders are still taken
+    #[command(after_help = "Example:\n  galloper umpire pause ford --reason \"Summer\"")]
     Pause(Target),
     /// Start the clock again, with a whole turn's time
+    #[command(after_help = "Example:\n  galloper umpire resume ford")]
     Resume(Target),
     /// Go on from an old backup: call for this turn's orders again, with new dice and keys
+    #[command(after_help = "Example:\n  galloper umpire recover ford")]
     Recover(Target),
     /// Change how often turns fall due, as in "every 7 days at 19:00 Europe/London"
+    #[command(after_help = "Example:\n  galloper umpire pace ford \"every 7 days at 19:00\"")]
     Pace { game: String, pace: String },
     /// Give a command to another address, with a briefing; the old keys stop working
     #[command(visible_alias = "replace")]
+    #[command(after_help = "Example:\n  galloper umpire player ford france cat@example.org")]
     Player {
         #[command(flatten)]
         target: Target,

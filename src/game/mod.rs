@@ -31,19 +31,25 @@ pub use submit::{Hand, MAX_MESSAGES, Reading, numbered, read_back};
 use crate::error::{Error, Result};
 use crate::history::{Commit, Entry, Private, Stage, State};
 use crate::store::chain::{Chain, damaged};
-use crate::store::{GameDir, Home, Lock};
+use crate::store::{GameDir, Home, Lock, stamp};
 
 /// A game as it stood when its log was read.
 pub struct Record {
     pub dir: GameDir,
     pub commits: Vec<Commit>,
     pub state: State,
+    chain: Chain,
+    /// That of the log, from no later than when it was read.
+    stamp: String,
 }
 
 impl Record {
     /// A game, or an export that lies anywhere.
     pub fn at(dir: GameDir) -> Result<Self> {
-        Ok(Self::load(dir)?.0)
+        let stamp = stamp(&dir.log());
+        let (chain, commits) = Chain::read(&dir.log())?;
+        let state = State::fold(&commits).map_err(|(number, error)| damaged(&dir.log(), number + 1, error))?;
+        Ok(Self { dir, commits, state, chain, stamp })
     }
 
     /// Takes no lock: a commit that is being written meanwhile looks torn, and is passed over.
@@ -51,10 +57,16 @@ impl Record {
         Self::at(home.game(name)?)
     }
 
-    fn load(dir: GameDir) -> Result<(Self, Chain)> {
-        let (chain, commits) = Chain::read(&dir.log())?;
-        let state = State::fold(&commits).map_err(|(number, error)| damaged(&dir.log(), number + 1, error))?;
-        Ok((Self { dir, commits, state }, chain))
+    /// If this changes, so has the log.
+    pub fn stamp(&self) -> &str {
+        &self.stamp
+    }
+
+    /// Takes the game's lock, and reads its log again only if someone has written to it.
+    pub fn lock(self) -> Result<Game> {
+        let _lock = self.dir.lock()?;
+        let is_current = !self.chain.is_torn() && self.stamp == stamp(&self.dir.log());
+        Ok(Game { record: if is_current { self } else { Self::at(self.dir)? }, _lock })
     }
 
     /// The state just after the commit of that number, from 0.
@@ -96,7 +108,6 @@ impl Record {
 /// A game that is locked for reading, deciding and appending.
 pub struct Game {
     record: Record,
-    chain: Chain,
     _lock: Lock,
 }
 
@@ -110,9 +121,7 @@ impl std::ops::Deref for Game {
 impl Game {
     pub fn open(home: &Home, name: &str) -> Result<Self> {
         let dir = home.game(name)?;
-        let lock = dir.lock()?;
-        let (record, chain) = Record::load(dir)?;
-        Ok(Self { record, chain, _lock: lock })
+        Ok(Self { _lock: dir.lock()?, record: Record::at(dir)? })
     }
 
     /// Gives up the lock.
@@ -121,9 +130,11 @@ impl Game {
     }
 
     fn commit(&mut self, now: Timestamp, entries: Vec<Entry>, private: Private) -> Result<()> {
-        let commit = self.chain.append(now, entries, Some(private).filter(|private| *private != Private::default()))?;
+        let commit =
+            self.record.chain.append(now, entries, Some(private).filter(|private| *private != Private::default()))?;
         self.record.state.apply(&commit)?;
         self.record.commits.push(commit);
+        self.record.stamp = stamp(&self.dir.log());
         Ok(())
     }
 }

@@ -63,21 +63,15 @@ impl Record {
     fn write_reports_of(&self, state: &State) -> Result<PathBuf> {
         let Stage { battle, turn, midway, .. } = state.stage();
         let folder = self.dir.reports(state.campaign.as_ref().map(|_| battle + 1), turn + u32::from(midway));
-        // Seats that see the same table share one drawing, which is most of the work.
-        let mut drawn: Option<(String, Vec<u8>)> = None;
+        let mut press = map::Press::default();
         for seat in state.scenario().commanders.iter().map(|commander| Some(commander.id)).chain([None]) {
             let view = state.view(seat);
             let (report, svg) = (Report::new(&view, &rules::advise(&view)?), map::svg(&view)?);
-            let png = match drawn.take() {
-                Some((earlier, png)) if earlier == svg => png,
-                _ => map::png(&svg)?,
-            };
             let file = |extension: &str| folder.join(format!("{}.{extension}", seat.unwrap_or("umpire".into())));
             write_file(&file("txt"), report.text()?)?;
             write_file(&file("html"), report.html(Picture::Inline(&svg), None)?)?;
             write_file(&file("svg"), &svg)?;
-            write_file(&file("png"), &png)?;
-            drawn = Some((svg, png));
+            write_file(&file("png"), press.png(&svg)?)?;
         }
         Ok(folder)
     }

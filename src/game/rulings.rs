@@ -21,8 +21,8 @@ pub(super) fn stated(reason: &str) -> Result<String> {
         reason.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()).collect();
     Some(words.join(" ")).filter(|text| (1..=MAX_REASON).contains(&text.chars().count())).ok_or_else(|| {
         Error::new(
-            "the players must be told something",
-            format!("Write a few words, and at most {MAX_REASON} characters."),
+            "the reason or message is empty or too long",
+            format!("The players are told it, so write a few words, and at most {MAX_REASON} characters."),
         )
     })
 }
@@ -77,20 +77,23 @@ impl Game {
         Ok(ruling)
     }
 
-    /// Takes back `turn`, or else the latest round, and all that followed. Without `reopen` it keeps its orders and dice.
+    /// Takes back `turn`, or else the latest round or result, and all that followed. Without `reopen` it keeps its orders and dice.
     pub fn roll_back(&mut self, turn: Option<u32>, reopen: bool, reason: &str, now: Timestamp) -> Result<()> {
         let state = &self.state;
         let begins = |event: &Event| matches!(event, Event::Began { turn: begun, .. } if Some(*begun) == turn);
-        let played = state.played().rfind(|(_, played)| turn.is_none() || played.resolution.events.iter().any(begins));
-        let (place, played) =
-            played.ok_or_else(|| match (turn, state.battle.turn + u32::from(state.battle.midway)) {
+        let played = state.played().rfind(|(_, played)| played.resolution.events.iter().any(begins));
+        let settled =
+            if turn.is_some() { played.map(|(place, played)| (place, &played.round)) } else { state.settled(None) };
+        let (place, round) =
+            settled.ok_or_else(|| match (turn, state.battle.turn + u32::from(state.battle.midway)) {
                 (Some(turn), last @ 1..) => {
                     Error::new(format!("turn {turn} has not been played"), format!("Give a turn from 1 to {last}."))
                 }
                 _ => Error::new("no turn has been played", "There is nothing to roll back."),
             })?;
-        let mut entries = vec![Entry::RolledBack { round: played.resolution.round, reason: stated(reason)? }];
-        if reopen {
+        let mut entries = vec![Entry::RolledBack { round: round.opening.round, reason: stated(reason)? }];
+        // A round that ended the battle unplayed has no dice to keep.
+        if reopen || !matches!(state.timeline[place], crate::history::Beat::Played(_)) {
             entries.push(self.call(&state.course_until(place).battle, state.last_round + 1)?);
             let text =
                 "Orders are open again, with new dice. Those that you gave for this turn stand unless you change them.";

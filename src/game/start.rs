@@ -42,7 +42,7 @@ impl Plan {
             let cause = format!("that is larger than the limit of {} MB", scenario::MAX_MEGABYTES);
             return Err(Error::new(cause, "Check that it is the right text."));
         }
-        Self::read(&crate::store::decode(text.as_bytes(), "line")?, "line", &|scenario| match is_built_in(scenario) {
+        Self::read(&crate::store::decode(text.as_bytes(), "the text")?, "", &|scenario| match is_built_in(scenario) {
             true => load_scenario(scenario),
             false => Err(Error::new(
                 format!("\"{scenario}\" is not a built-in scenario"),

@@ -10,8 +10,15 @@ use super::{Block, Bounds, INCH, Length, Point, Segment};
 /// A lettered cell. A1 is column 0, row 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Cell {
+    #[serde(deserialize_with = "small")]
     pub column: i64,
+    #[serde(deserialize_with = "small")]
     pub row: i64,
+}
+
+/// No table has nearly so many cells as would overflow.
+fn small<'de, D: serde::Deserializer<'de>>(from: D) -> Result<i64, D::Error> {
+    u16::deserialize(from).map(|number| number.min(999).into())
 }
 
 impl Cell {

@@ -54,17 +54,36 @@ impl Serialize for Inches {
     }
 }
 
+/// Reads a number of a log, refusing one so large that sums of it could overflow. No game comes near.
+pub fn modest<'de, D: serde::Deserializer<'de>, T: Deserialize<'de> + Copy + Into<i64>>(
+    from: D,
+) -> Result<T, D::Error> {
+    let number = Some(T::deserialize(from)?).filter(|&number| (-Inches::MAX..=Inches::MAX).contains(&number.into()));
+    number.ok_or_else(|| serde::de::Error::custom("a number is absurdly large"))
+}
+
+/// The same, where there may be none.
+pub fn modest_if_any<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Length>, D::Error> {
+    #[derive(Deserialize)]
+    struct Modest(#[serde(deserialize_with = "modest")] Length);
+    Ok(Option::<Modest>::deserialize(from)?.map(|modest| modest.0))
+}
+
 /// A place on the table, or the way from one place to another.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(from = "[i32; 2]", into = "[i64; 2]")]
+#[serde(try_from = "[i32; 2]", into = "[i64; 2]")]
 pub struct Point {
     pub x: Length,
     pub y: Length,
 }
 
-impl From<[i32; 2]> for Point {
-    fn from([x, y]: [i32; 2]) -> Self {
-        Self::new(x.into(), y.into())
+impl TryFrom<[i32; 2]> for Point {
+    type Error = &'static str;
+
+    /// The product of any three such lengths fits in a `Length`.
+    fn try_from([x, y]: [i32; 2]) -> Result<Self, Self::Error> {
+        let point = Self::new(x.into(), y.into());
+        (point.x.abs().max(point.y.abs()) <= 3000 * INCH).then_some(point).ok_or("a point is far off any table")
     }
 }
 

@@ -7,6 +7,7 @@ use super::entry::{Resolution, Ruling, Start, Submission};
 use super::round::Round;
 use crate::id::Id;
 use crate::rules::Battle;
+use crate::rules::campaign::Eve;
 use crate::scenario::{Campaign, Scenario};
 use crate::view::{Event, Standings};
 
@@ -59,6 +60,9 @@ impl Course {
     pub fn advance(&mut self, beat: &Beat) -> Option<()> {
         let events = match beat {
             Beat::Started(start) => {
+                let legs = self.campaign.as_ref().map_or(0, |campaign| campaign.legs.len());
+                let is_sound = |eve: &Eve| eve.leg < legs && eve.strengths.values().all(|&strength| strength <= 100);
+                start.eve.as_ref().map_or(legs == 0, is_sound).then_some(())?;
                 if let Some(outcome) = &self.battle.outcome {
                     start.eve.as_ref().filter(|eve| Some(eve.leg) == self.next_leg())?;
                     self.fought.push((self.start.eve.as_ref()?.leg, outcome.winner));
@@ -86,7 +90,10 @@ impl Course {
             Beat::Ruled(ruling) => &ruling.events,
             Beat::Closed(events) => events,
         };
-        events.iter().try_for_each(|event| self.battle.apply(event))
+        events.iter().try_for_each(|event| {
+            let is_sound = if let Event::Joined(unit) = event { self.start.scenario.admits(unit) } else { true };
+            is_sound.then(|| self.battle.apply(event))?
+        })
     }
 
     pub fn scenario(&self) -> &Scenario {
@@ -95,6 +102,15 @@ impl Course {
 
     pub fn name_of(&self, commander: Id) -> &str {
         self.scenario().commanders.iter().find(|known| known.id == commander).map_or("someone", |known| &known.name)
+    }
+
+    /// What the next round is: "turn 4", or "the deployment".
+    pub fn in_hand(&self) -> String {
+        if self.battle.is_deploying {
+            "the deployment".to_owned()
+        } else {
+            format!("turn {}", self.battle.turn_in_hand())
+        }
     }
 
     pub fn stage(&self) -> Stage {

@@ -174,6 +174,12 @@ pub struct Start {
     pub events: Vec<Event>,
 }
 
+impl Start {
+    pub(super) fn is_sound(&self) -> bool {
+        self.scenario.is_sound() && self.campaign.as_ref().is_none_or(|campaign| campaign.is_sound())
+    }
+}
+
 /// A call for orders.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Opening {

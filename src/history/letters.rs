@@ -29,7 +29,7 @@ pub struct Correspondence {
     /// The first commit whose mail is waiting for it.
     pub unapproved: Option<usize>,
     pub sitting: super::Sitting,
-    /// When that was last set, which starts the countdown again.
+    /// When that was last set, or a turn approved. Either starts the countdown again.
     sat: Timestamp,
 }
 
@@ -132,7 +132,7 @@ impl State {
             }
             Postal::Resumed => post.pause = None,
             Postal::Vetting(is_on) => (post.is_vetted, post.unapproved) = (*is_on, post.unapproved.filter(|_| *is_on)),
-            Postal::Approved => post.unapproved = None,
+            Postal::Approved => (post.unapproved, post.sat) = (None, time),
             Postal::Timed(sitting) => (post.sitting, post.sat) = (*sitting, time),
             Postal::Deputised { commander, is_computer } => {
                 let player = post.players.entry(*commander).or_default();
@@ -212,7 +212,10 @@ impl State {
 
     /// When the clock on the wall runs out: at the deadline, or so many minutes into the round.
     pub fn countdown(&self) -> Option<Timestamp> {
-        let (round, minutes) = (self.round.as_ref().filter(|round| !round.is_locked)?, self.post.sitting.minutes);
+        let (round, minutes) = (
+            self.round.as_ref().filter(|round| !round.is_locked && self.post.unapproved.is_none())?,
+            self.post.sitting.minutes,
+        );
         if self.post.pace.is_some() || minutes == 0 {
             return self.deadline();
         }

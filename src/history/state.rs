@@ -24,6 +24,8 @@ pub struct State {
     pub course: Course,
     /// What brought the course about, leaving out whatever was rolled back.
     pub timeline: Vec<Beat>,
+    /// The rounds in which a battle was ended without being played, each with the place of that in the timeline.
+    endings: Vec<(usize, Round)>,
     /// The open call for orders.
     pub round: Option<Round>,
     /// The highest round there has been.
@@ -64,7 +66,7 @@ impl State {
     /// The state that the first of these commits is applied to.
     pub fn before(commits: &[Commit]) -> Result<Self> {
         match commits.first().and_then(|commit| commit.entries.first()) {
-            Some(Entry::Started(start)) => Ok(Self::new(start)),
+            Some(Entry::Started(start)) if start.is_sound() => Ok(Self::new(start)),
             _ => Err(damage("the log does not begin with the start of a game")),
         }
     }
@@ -73,6 +75,7 @@ impl State {
         Self {
             course: Course::new(start),
             timeline: Vec::new(),
+            endings: Vec::new(),
             round: None,
             last_round: 0,
             sealed: BTreeMap::new(),
@@ -116,6 +119,7 @@ impl State {
     fn enter(&mut self, entry: &Entry, commit: &Commit) -> Option<()> {
         match entry {
             Entry::Started(start) if self.timeline.is_empty() || (self.battle.outcome.is_some() && !self.is_over()) => {
+                (self.timeline.is_empty() || start.is_sound()).then_some(())?;
                 self.revision = start.revision;
                 self.beat(Beat::Started(start.clone()))
             }
@@ -144,7 +148,7 @@ impl State {
             }
             Entry::Resolved(resolution) => self.resolve(resolution),
             Entry::Closed { events } => {
-                self.round.take()?;
+                self.endings.push((self.timeline.len(), self.round.take()?));
                 self.notices.turn_page(u32::MAX);
                 self.beat(Beat::Closed(events.clone()))
             }
@@ -202,18 +206,20 @@ impl State {
         }
         self.beat(Beat::Ruled(ruling.clone()))?;
         self.notices.announce(ruling.words(&self.course.battle), Some(ruling.told.clone()));
-        self.round.take_if(|_| self.course.battle.outcome.is_some());
+        let ended = self.round.take_if(|_| self.course.battle.outcome.is_some());
+        self.endings.extend(ended.map(|round| (self.timeline.len() - 1, round)));
         Some(())
     }
 
     fn roll_back(&mut self, round: u32, reason: &str) -> Option<()> {
-        let (place, played) = self.played().find(|(_, played)| played.resolution.round == round)?;
-        self.round = Some(Round { is_locked: true, ..played.round.clone() });
+        let (place, open) = self.settled(Some(round))?;
+        self.round = Some(Round { is_locked: true, ..open.clone() });
+        self.endings.retain(|(ended, _)| *ended < place);
         self.course = self.course_until(place);
         self.timeline.truncate(place);
         self.revision = self.round_revision();
         self.notices.take_back();
-        let text = format!("The umpire rolled the game back to before turn {} was played.", self.battle.turn_in_hand());
+        let text = format!("The umpire rolled the game back to before {} was played.", self.in_hand());
         self.notices.announce(with_reason(&text, Some(reason)), None);
         Some(())
     }
@@ -226,6 +232,14 @@ impl State {
             _ => None,
         };
         self.timeline.iter().rev().find_map(revision).unwrap_or(self.revision)
+    }
+
+    /// The round of that number, or else the latest, that was played or ended a battle; and its place in the timeline.
+    pub fn settled(&self, number: Option<u32>) -> Option<(usize, &Round)> {
+        let played = self.played().map(|(place, played)| (place, &played.round));
+        let all = played.chain(self.endings.iter().map(|(place, round)| (*place, round)));
+        all.filter(|(_, round)| number.is_none_or(|number| round.opening.round == number))
+            .max_by_key(|(place, _)| *place)
     }
 
     /// The rounds that stand, each with its place in the timeline.

@@ -25,19 +25,29 @@ impl Office<'_> {
         self.send_digest(&mut sender)
     }
 
+    fn settle(&mut self, record: Record, postal: Postal) -> Result<Record> {
+        let mut game = record.lock()?;
+        game.record(vec![postal], (self.clock)())?;
+        self.remember(&game);
+        Ok(game.release())
+    }
+
     /// Says whether mail can still be sent. The game's lock is taken only between sendings.
     fn send_letters(&mut self, name: &str, sender: &mut Sender) -> Result<bool> {
-        let record = Record::read(self.home, name)?;
-        let state = &record.state;
-        let (mut refused, mut drawn) = (BTreeSet::new(), (String::new(), Vec::new()));
-        for (letter, owing) in state.unsent() {
-            let now = (self.clock)();
+        let mut record = Record::read(self.home, name)?;
+        let (mut refused, mut press) = (BTreeSet::new(), map::Press::default());
+        for letter in record.state.unsent().map(|(letter, _)| letter).collect::<Vec<_>>() {
+            let (state, now) = (&record.state, (self.clock)());
+            // The umpire may have taken it back meanwhile.
+            let Some(owing) = state.post.letters.get(letter as usize).filter(|owing| owing.settled.is_none()) else {
+                continue;
+            };
             let is_wanted = state
                 .round
                 .as_ref()
                 .is_some_and(|round| round.opening.round == owing.round && round.missing().contains(&owing.to));
             if owing.letter == Letter::Reminder && !is_wanted {
-                self.change(name, |_, game| game.record(vec![Postal::Withdrawn { letter }], now))?;
+                record = self.settle(record, Postal::Withdrawn { letter })?;
                 continue;
             }
             // One player's letters go in order.
@@ -45,16 +55,11 @@ impl Office<'_> {
                 continue;
             }
             let mut draft = letters::write(&record, &self.config, letter, letters::deadline_for(state, owing, now))?;
-            if let Some(svg) = draft.svg {
-                drawn = if svg == drawn.0 { drawn } else { (svg.clone(), map::png(&svg)?) };
-                draft.mail.map = Some(drawn.1.clone());
-            }
+            draft.mail.map = draft.svg.map(|svg| press.png(&svg).map(<[u8]>::to_vec)).transpose()?;
             match sender.send(&draft.mail.message(self.config.address(), now)?, &draft.name) {
                 Ok(()) => {
                     self.tally.sent += 1;
-                    self.change(name, |_, game| {
-                        game.record(vec![Postal::Sent { letter, deadline: draft.deadline }], now)
-                    })?;
+                    record = self.settle(record, Postal::Sent { letter, deadline: draft.deadline })?;
                 }
                 Err(Failure::Refused(error)) => {
                     refused.insert(owing.to);

@@ -153,9 +153,7 @@ impl<'a> Office<'a> {
     }
 
     fn look_again(&mut self, name: &str) -> Result<()> {
-        // Stamped before it is read, so that a commit made in between makes the hint stale, not wrong.
-        let stamp = stamp(&self.home.log_of(name));
-        self.remember(&Record::read(self.home, name)?, stamp);
+        self.remember(&Record::read(self.home, name)?);
         Ok(())
     }
 
@@ -163,16 +161,16 @@ impl<'a> Office<'a> {
     fn change<T>(&mut self, name: &str, work: impl FnOnce(&mut Self, &mut Game) -> Result<T>) -> Result<T> {
         let mut game = Game::open(self.home, name)?;
         let done = work(self, &mut game);
-        self.remember(&game, stamp(&game.dir.log()));
+        self.remember(&game);
         done
     }
 
-    fn remember(&mut self, record: &Record, stamp: String) {
+    fn remember(&mut self, record: &Record) {
         let state = &record.state;
         let addresses: Vec<String> =
             state.post.players.values().filter_map(|player| Some(player.address.as_ref()?.to_lowercase())).collect();
         let hint = Hint {
-            stamp,
+            stamp: record.stamp().to_owned(),
             due: schedule::next_due(state),
             owes_mail: state.unsent().next().is_some(),
             in_play: (state.round.is_some() && !addresses.is_empty()).then(|| (record.commits[0].time, addresses)),

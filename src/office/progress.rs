@@ -13,6 +13,8 @@ pub fn standing(state: &State, round: &Round, commander: Id) -> &'static str {
     match desk.signal {
         _ if state.player(commander).is_computer => "played by the computer",
         _ if state.player(commander).has_resigned => "resigned",
+        _ if round.is_locked => "keeps the orders that they had",
+        _ if state.post.unapproved.is_some() => "has not seen the last turn",
         _ if round.deputised.contains(&commander) && !desk.is_in() => "played by the deputy, until they write",
         _ if !round.opening.owing.contains(&commander) => "has nothing to order",
         _ if desk.unread.is_some() => "not in: has an unread line",
@@ -34,6 +36,10 @@ pub fn progress(state: &State) -> String {
             let result = outcome.winner.map_or("a draw".to_owned(), |side| format!("{side} won"));
             format!("Over after turn {}: {result}.", battle.turn)
         }
+        None if state.round.as_ref().is_some_and(|round| round.is_locked) => {
+            format!("Rolled back to before {}.", state.in_hand())
+        }
+        None if state.post.unapproved.is_some() => "A round has been played, and waits for your approval.".to_owned(),
         None if battle.is_deploying => format!("The armies are deploying{due}."),
         None => format!("Turn {} of {} is open for {what}{due}.", battle.turn_in_hand(), battle.terms.turns),
     }

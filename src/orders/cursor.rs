@@ -50,8 +50,17 @@ impl<'a> Cursor<'a> {
             Some(Lexeme::Number(hundredths)) => word == "2" && *hundredths == 200,
             _ => false,
         };
-        let likely = phrases.as_bytes().split(|&byte| byte == b'|').filter(|phrase| phrase.first() == Some(&initial));
-        let words = likely.filter_map(|phrase| std::str::from_utf8(phrase).ok()).map(|phrase| phrase.split(' '));
+        // This is most of the work of reading orders, so phrases are sifted by their first two letters.
+        let (bytes, second) = (
+            phrases.as_bytes(),
+            if let Some(Lexeme::Word(word)) = self.peek(0) { word.as_bytes().get(1) } else { None },
+        );
+        let is_likely = |&at: &usize| {
+            (at == 0 || bytes[at - 1] == b'|')
+                && bytes.get(at + 1).is_none_or(|next| !next.is_ascii_alphabetic() || Some(next) == second)
+        };
+        let starts = memchr::memchr_iter(initial, bytes).filter(is_likely);
+        let words = starts.filter_map(|at| phrases[at..].split('|').next()).map(|phrase| phrase.split(' '));
         words.filter(|words| words.clone().enumerate().all(fits)).map(Iterator::count).max().unwrap_or(0)
     }
 

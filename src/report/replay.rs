@@ -31,6 +31,13 @@ struct Frame {
     eyes: Vec<[usize; 2]>,
 }
 
+#[derive(Serialize)]
+struct Data<'a> {
+    frames: &'a [Frame],
+    parts: Vec<&'a str>,
+    marks: Vec<f64>,
+}
+
 #[derive(Default)]
 pub struct Film {
     title: String,
@@ -93,14 +100,18 @@ impl Film {
         if name.is_none() && whole.outcome.is_none() && story_html(whole)?.trim().is_empty() {
             return Ok(());
         }
-        let mut eyes = Vec::new();
+        let mut eyes: Vec<[usize; 2]> = Vec::new();
         for Shot { view, papers } in shots {
             let outcome = view
                 .outcome
                 .as_ref()
                 .map(|outcome| [vec![Teller::new(view).outcome(outcome)], super::standings(view)].concat().join(" "));
             let words = story_html(view)? + &rendered(&Papers { papers, outcome })?;
-            eyes.push([self.keep(map::overlay(view, None)?), self.keep(words)]);
+            let shared = eyes.first().map(|[picture, _]| *picture).filter(|_| !view.is_veiled && !view.is_deploying);
+            eyes.push([
+                shared.map_or_else(|| map::overlay(view, None).map(|picture| self.keep(picture)), Ok)?,
+                self.keep(words),
+            ]);
         }
         let when = if whole.turn == 0 { whole.terms.title.clone() } else { format!("Turn {}", whole.turn) };
         let title = format!("{when} · {}", name.map_or_else(|| super::step_name(whole), str::to_owned));
@@ -132,9 +143,9 @@ impl Film {
         let mut parts = vec![""; self.parts.len()];
         self.parts.iter().for_each(|(part, &place)| parts[place] = part);
         let marks: Vec<f64> = (0..self.strengths.len()).map(|turn| self.x(turn).round()).collect();
-        let data = serde_json::to_string(&serde_json::json!({ "frames": self.frames, "parts": parts, "marks": marks }));
+        let data = serde_json::to_string(&Data { frames: &self.frames, parts, marks }).map_err(Error::internal)?;
         // Inside a script, only these two can end the element or change how its end is found.
-        let data = data.map_err(Error::internal)?.replace("</", "<\\/").replace("<!", "\\u003c!");
+        let data = data.replace("</s", "<\\/s").replace("<!", "\\u003c!");
         rendered(&Page { film: self, data, script: include_str!("../../templates/replay.js") })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::battle::Battle;
 use super::layout::Layout;
+use super::table::board::{Hop, bars};
 use super::table::{Sight, aspect};
 use super::{Rules, load, march};
 use crate::error::Result;
@@ -39,7 +40,7 @@ impl Survey for Surveyor<'_> {
             && self.rules.going().is_none_or(|going| match field.grid.is_board() {
                 true => {
                     let mut cells = field.grid.between(line).map(|[cell, _]| cell).chain([to]);
-                    cells.all(|cell| going.bars(field, piece.kind, cell).is_none()) && !going.swims(field, line)
+                    cells.all(|cell| bars(field.lie(cell), piece.kind).is_none()) && !Hop::new(field, line).swims()
                 }
                 false => going.ground(field, piece.kind, line.from).barring(line).is_none(),
             })

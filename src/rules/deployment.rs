@@ -19,7 +19,7 @@ fn zone_of(battle: &Battle, unit: &Unit) -> Option<Bounds> {
 fn is_open(battle: &Battle, rules: &dyn Rules, piece: &Piece, pose: Pose) -> bool {
     let field = &battle.field;
     rules.going().is_none_or(|going| match field.grid.is_board() {
-        true => going.bars(field, piece.kind, pose.at).is_none(),
+        true => super::table::board::bars(field.lie(pose.at), piece.kind).is_none(),
         false => {
             piece.kind == Kind::Infantry
                 || going.is_on_road(field, pose.at)

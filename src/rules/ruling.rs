@@ -118,7 +118,7 @@ pub fn rule(battle: Battle, act: &Act) -> Result<(Battle, Vec<Event>)> {
 }
 
 fn number_of(battle: &Battle, unit: Id) -> Result<usize> {
-    Ok(battle.find(battle.named(unit.as_str())?.id).unwrap_or_default())
+    battle.find(unit).ok_or_else(|| Error::new(format!("there is no unit called \"{unit}\""), "Give its id."))
 }
 
 fn on_table(battle: &Battle, unit: Id) -> Result<usize> {
@@ -179,11 +179,11 @@ fn damage(play: &mut Play, unit: Id, losses: u32) -> Result<()> {
 fn restore(play: &mut Play, unit: Id, losses: u32) -> Result<()> {
     let number = number_of(&play.battle, unit)?;
     let piece = play.battle.units[number].piece.clone();
-    if losses > piece.lost || losses + piece.survivors() == 0 {
+    if (piece.lost > 0 && losses > piece.lost) || losses.saturating_add(piece.survivors()) == 0 {
         let cause = format!("{unit} has lost {}", count(piece.lost, piece.base.wound.noun()));
         return Err(Error::new(cause, "Give a number from 1 to that, or none to restore them all."));
     }
-    if losses == 0 && piece.groups.is_empty() && !piece.status.is_gone() {
+    if losses > piece.lost || (losses == 0 && piece.groups.is_empty() && !piece.status.is_gone()) {
         return Err(Error::new(format!("{unit} is whole"), "There is nothing to restore."));
     }
     play.emit_all((losses > 0).then_some(Event::Recovered { unit, figures: losses }));

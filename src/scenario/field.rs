@@ -34,8 +34,21 @@ const THROUGH: Length = 250;
 /// The bit for a cell from which one step might cross water.
 const BY_WATER: u16 = 1 << 15;
 
+/// What is in one cell of a board.
+#[derive(Debug, Clone, Copy)]
+pub struct Lie(u16);
+
+impl Lie {
+    /// The terrain that passes `test`, if there is any.
+    pub fn has(self, test: impl Fn(Terrain) -> bool) -> Option<Terrain> {
+        use Terrain::*;
+        let kinds = [Hill, Wood, Village, Stream, River, Road, Wall, Hedge, Trench, Ford, Bridge];
+        kinds.into_iter().find(|&kind| test(kind) && self.0 >> kind as u16 & 1 == 1)
+    }
+}
+
 impl Field {
-    fn surveyed(&self, point: Point) -> u16 {
+    pub fn lie(&self, point: Point) -> Lie {
         let cells = self.survey.0.get_or_init(|| {
             let (grid, mut cells) = (&self.grid, vec![0; self.grid.number(self.grid.last()) + 1]);
             for feature in &self.terrain {
@@ -64,22 +77,17 @@ impl Field {
             }
             cells
         });
-        cells[self.grid.number(self.grid.cell(point))]
+        Lie(cells[self.grid.number(self.grid.cell(point))])
     }
 
     /// On a board: the terrain in this point's cell that passes `test`, if there is any.
     pub fn in_cell(&self, point: Point, test: impl Fn(Terrain) -> bool) -> Option<Terrain> {
-        use Terrain::*;
-        let bits = Some(self.surveyed(point) & !BY_WATER).filter(|&bits| bits != 0)?;
-        [Hill, Wood, Village, Stream, River, Road, Wall, Hedge, Trench, Ford, Bridge]
-            .into_iter()
-            .find(|&kind| bits >> kind as u16 & 1 == 1 && test(kind))
+        self.lie(point).has(test)
     }
 
-    /// On a board: whether a step to the next cell crosses water of that kind.
-    pub fn crosses(&self, step: Segment, water: Terrain) -> bool {
-        self.surveyed(step.from) & BY_WATER != 0
-            && self.lines(|kind| kind == water).any(|(_, path)| !path.crossings(step).is_empty())
+    /// On a board: whether a step to the next cell, from one that lies so, crosses water of that kind.
+    pub fn crosses(&self, step: Segment, from: Lie, water: Terrain) -> bool {
+        from.0 & BY_WATER != 0 && self.lines(|kind| kind == water).any(|(_, path)| !path.crossings(step).is_empty())
     }
 
     /// The areas whose kind passes `test`, each with its number.

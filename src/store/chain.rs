@@ -5,6 +5,7 @@ use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +16,7 @@ use crate::error::{AtPath, Error, Result};
 /// The format that this release writes, and the newest that it reads.
 pub const FORMAT: u32 = 2;
 
+const PARALLEL_FROM: usize = 128 << 10;
 const BEFORE_HASH: &str = "{\"hash\":\"";
 const BEFORE_COMMIT: &str = "\",\"commit\":";
 const BEFORE_PRIVATE: &str = ",\"private\":";
@@ -47,7 +49,7 @@ struct Salted<P> {
 }
 
 /// The end of a log that has been read and found whole.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Chain {
     path: PathBuf,
     head: Digest,
@@ -70,24 +72,40 @@ impl Chain {
     }
 
     /// Reads and checks every line.
-    pub fn read<E: DeserializeOwned, P: DeserializeOwned>(path: &Path) -> Result<(Self, Vec<Commit<E, P>>)> {
+    pub fn read<E: DeserializeOwned + Send, P: DeserializeOwned + Send>(
+        path: &Path,
+    ) -> Result<(Self, Vec<Commit<E, P>>)> {
         let bytes = fs::read(path).at("read", path)?;
-        let (mut chain, mut commits) = (Self::empty(path), Vec::new());
-        let ends = memchr::memchr_iter(b'\n', &bytes).map(|at| at + 1).chain([bytes.len()]);
-        for (index, end) in ends.enumerate() {
-            let line = &bytes[chain.length as usize..end];
-            if line.trim_ascii().is_empty() {
-                chain.length = end as u64;
-                continue;
-            }
-            match parse(line.trim_ascii_end(), chain.head) {
-                Ok(commit) => {
-                    (chain.head, chain.length) = (commit.hash, end as u64);
-                    chain.lacks_newline = !line.ends_with(b"\n");
+        let ends: Vec<usize> =
+            [0].into_iter().chain(memchr::memchr_iter(b'\n', &bytes).map(|at| at + 1)).chain([bytes.len()]).collect();
+        let read =
+            |pair: &[usize]| Some(bytes[pair[0]..pair[1]].trim_ascii_end()).filter(|line| !line.is_empty()).map(parse);
+        // Starting threads costs more than reading a short log.
+        let parsed: Vec<_> = if bytes.len() < PARALLEL_FROM {
+            ends.windows(2).map(read).collect()
+        } else {
+            ends.par_windows(2).map(read).collect()
+        };
+        let (mut chain, mut commits) = (Self::empty(path), Vec::with_capacity(parsed.len()));
+        for (index, (pair, parsed)) in ends.windows(2).zip(parsed).enumerate() {
+            let line = &bytes[pair[0]..pair[1]];
+            match parsed {
+                None => chain.length = pair[1] as u64,
+                Some(Ok((prev, commit))) if prev == chain.head => {
+                    (chain.head, chain.length, chain.lacks_newline) =
+                        (commit.hash, pair[1] as u64, !line.ends_with(b"\n"));
                     commits.push(commit);
                 }
-                Err(_) if is_torn(line) => chain.torn = line.to_vec(),
-                Err(error) => return Err(damaged(path, index + 1, error)),
+                Some(Ok(_)) => {
+                    let error =
+                        damage("this line does not follow the one before: a line is missing, altered or out of order");
+                    return Err(damaged(path, index + 1, error));
+                }
+                Some(Err(_)) if is_torn(line) => {
+                    chain.torn = line.to_vec();
+                    break;
+                }
+                Some(Err(error)) => return Err(damaged(path, index + 1, error)),
             }
         }
         Ok((chain, commits))
@@ -99,7 +117,7 @@ impl Chain {
     }
 
     /// Appends one commit and syncs it. The caller holds the lock under which this chain was read.
-    pub fn append<E: Serialize, P: Serialize>(
+    pub fn append<E: Serialize + DeserializeOwned, P: Serialize + DeserializeOwned>(
         &mut self,
         time: Timestamp,
         entries: Vec<E>,
@@ -114,7 +132,11 @@ impl Chain {
         let hash = Digest::of(&body);
         let lead = if self.lacks_newline { "\n" } else { "" };
         let tail = salted.map(|salted| format!("{BEFORE_PRIVATE}{salted}")).unwrap_or_default();
-        self.write(format!("{lead}{BEFORE_HASH}{hash}{BEFORE_COMMIT}{body}{tail}}}\n").as_bytes())?;
+        let line = format!("{lead}{BEFORE_HASH}{hash}{BEFORE_COMMIT}{body}{tail}}}\n");
+        // One line that could not be read back would shut the game for good.
+        parse::<E, P>(line.trim().as_bytes())
+            .map_err(|error| Error::internal(format!("nothing was stored: {}", error.cause)))?;
+        self.write(line.as_bytes())?;
         self.head = hash;
         Ok(Commit { hash, time, entries, private })
     }
@@ -166,7 +188,8 @@ pub fn damage(cause: impl Into<String>) -> Error {
     Error::new(cause, "Nothing was changed. Restore the log from a backup; never edit it by hand.")
 }
 
-fn parse<E: DeserializeOwned, P: DeserializeOwned>(line: &[u8], prev: Digest) -> Result<Commit<E, P>> {
+/// A line, with the hash of the one that it says it follows.
+fn parse<E: DeserializeOwned, P: DeserializeOwned>(line: &[u8]) -> Result<(Digest, Commit<E, P>)> {
     let (claimed, rest) = (std::str::from_utf8(line).ok())
         .and_then(|line| line.strip_prefix(BEFORE_HASH)?.split_at_checked(64))
         .and_then(|(hash, rest)| Some((hash, rest.strip_prefix(BEFORE_COMMIT)?.strip_suffix('}')?)))
@@ -186,12 +209,9 @@ fn parse<E: DeserializeOwned, P: DeserializeOwned>(line: &[u8], prev: Digest) ->
     }
     let unreadable = |error: serde_json::Error| damage(format!("this line cannot be read: {error}"));
     let body: Body<Vec<E>> = serde_json::from_str(body).map_err(unreadable)?;
-    if body.prev != prev {
-        return Err(damage("this line does not follow the one before: a line is missing, altered or out of order"));
-    }
     if salted.is_some_and(|salted| body.private != Some(Digest::of(salted))) {
         return Err(damage("the private part of this line has been altered: it does not match its hash"));
     }
     let private = salted.map(serde_json::from_str::<Salted<P>>).transpose().map_err(unreadable)?;
-    Ok(Commit { hash, time: body.time, entries: body.entries, private: private.map(|salted| salted.data) })
+    Ok((body.prev, Commit { hash, time: body.time, entries: body.entries, private: private.map(|salted| salted.data) }))
 }

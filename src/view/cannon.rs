@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Roll;
-use crate::geometry::{Length, Point};
+use crate::geometry::{Length, Point, modest};
 use crate::id::Id;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,7 +28,13 @@ pub struct Patch {
 #[serde(rename_all = "snake_case")]
 pub enum Load {
     /// `aside` is how far to the right the far end of the stick swung.
-    Roundshot { swing: Roll, aside: Length, die: Roll, colour: Colour },
+    Roundshot {
+        swing: Roll,
+        #[serde(deserialize_with = "modest")]
+        aside: Length,
+        die: Roll,
+        colour: Colour,
+    },
     /// For each unit and section: who was under it, what was needed, and a die for each figure.
     Canister(Vec<(Id, u8, Roll)>),
 }

@@ -8,7 +8,7 @@ use super::cannon::{Cannonade, Load};
 use super::ladder::{Climb, Deed};
 use super::piece::{Group, Progress, Status};
 use crate::dice::Roll;
-use crate::geometry::{Facing, Length, Point, Pose};
+use crate::geometry::{Facing, Length, Point, Pose, modest};
 use crate::id::Id;
 use crate::orders::{Counter, Pace};
 use crate::scenario::{Formation, Profile, Terrain};
@@ -18,6 +18,7 @@ use crate::scenario::{Formation, Profile, Terrain};
 pub enum Event {
     /// `second` lists the units that move second this turn.
     Began {
+        #[serde(deserialize_with = "modest")]
         turn: u32,
         second: Vec<Id>,
     },
@@ -58,6 +59,7 @@ pub enum Event {
     DroppedBack {
         unit: Id,
         to: Point,
+        #[serde(deserialize_with = "modest")]
         distance: Length,
     },
     /// It now stands here, without having marched.
@@ -97,6 +99,7 @@ pub enum Event {
         unit: Id,
         target: Id,
         roll: Roll,
+        #[serde(deserialize_with = "modest")]
         hits: u32,
         rule: Id,
     },
@@ -189,6 +192,7 @@ pub enum Event {
     /// The umpire adds a unit to the battle.
     Joined(Arc<Profile>),
     Ended {
+        #[serde(deserialize_with = "modest")]
         turn: u32,
         score: [Score; 2],
     },
@@ -241,6 +245,7 @@ pub struct Movement {
     /// From where it started to where it ended.
     pub path: Vec<Point>,
     pub facing: Facing,
+    #[serde(deserialize_with = "modest")]
     pub distance: Length,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pace: Option<Pace>,
@@ -276,6 +281,7 @@ pub struct Contact {
     pub attacker: Id,
     pub defender: Id,
     /// The turn in which they met.
+    #[serde(deserialize_with = "modest")]
     pub turn: u32,
     pub is_charge: bool,
     pub aspect: Aspect,
@@ -300,9 +306,12 @@ pub enum Aspect {
 /// Fire from those bases of a unit that need the same score, before any die is rolled.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shot {
+    #[serde(deserialize_with = "modest")]
     pub bases: u32,
+    #[serde(deserialize_with = "modest")]
     pub dice: u32,
     /// The shortest that any of the bases measured.
+    #[serde(deserialize_with = "modest")]
     pub range: Length,
     /// The band that it counts as, after any shelter.
     pub band: Id,
@@ -330,6 +339,7 @@ pub struct Volley {
     pub roll: Roll,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub confirming: Option<Roll>,
+    #[serde(deserialize_with = "modest")]
     pub hits: u32,
 }
 
@@ -354,7 +364,15 @@ pub enum Trial {
     /// R15
     Charge { by: Id, figures: u32 },
     /// P8
-    Nerve { bases: u32, is_led: bool, weariness: u32, experience: i32 },
+    Nerve {
+        #[serde(deserialize_with = "modest")]
+        bases: u32,
+        is_led: bool,
+        #[serde(deserialize_with = "modest")]
+        weariness: u32,
+        #[serde(deserialize_with = "modest")]
+        experience: i32,
+    },
 }
 
 impl Trial {
@@ -369,8 +387,10 @@ impl Trial {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fighter {
     pub unit: Id,
+    #[serde(deserialize_with = "modest")]
     pub points: u32,
     pub aspect: Aspect,
+    #[serde(deserialize_with = "modest")]
     pub bonus: u32,
     pub roll: Roll,
 }
@@ -383,8 +403,10 @@ impl Fighter {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Score {
+    #[serde(deserialize_with = "modest")]
     pub objectives: u32,
     /// Points for what the enemy has lost.
+    #[serde(deserialize_with = "modest")]
     pub losses: u32,
 }
 

@@ -65,7 +65,17 @@ pub struct Attempt {
     pub target: Option<Id>,
     pub deed: Deed,
     /// Each with how many rungs it is worth.
+    #[serde(deserialize_with = "few_rungs")]
     pub factors: Vec<(Factor, i32)>,
+}
+
+/// A log cannot give so many that their sum would overflow.
+fn few_rungs<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<(Factor, i32)>, D::Error> {
+    Ok(Vec::<(Factor, i16)>::deserialize(from)?
+        .into_iter()
+        .take(100)
+        .map(|(factor, rungs)| (factor, rungs.into()))
+        .collect())
 }
 
 impl Attempt {

@@ -30,7 +30,7 @@ pub fn carry_out(site: &Site, name: &str, form: &Form) -> Result<Answer> {
             let (commander, lines) = (commander?, numbered(form.text("text")));
             let reading = game.check(commander, &lines)?;
             if let Some(fault) = reading.sheet.faults.first() {
-                return Err(fault.in_file("line"));
+                return Err(fault.in_file(""));
             } else if reading.is_blank() {
                 return Err(Error::new("there were no orders to enter", "Write some, or \"ready\"."));
             }
@@ -62,6 +62,15 @@ fn ruling(form: &Form) -> Result<Option<Request>> {
     let list = |name: &str| {
         form.text(name).split([',', '\n']).map(str::trim).filter(|pair| !pair.is_empty()).map(str::to_owned).collect()
     };
+    let unused: &[&str] = match form.text("act") {
+        "move" => &["losses"],
+        "damage" | "restore" => &["to", "facing", "formation"],
+        _ => &[],
+    };
+    if let Some(field) = unused.iter().find(|field| form.given(field).is_some()) {
+        let remedy = "Nothing was done. A move and a change of strength are two rulings: clear one, and make it next.";
+        return Err(Error::new(format!("that button does not use the \"{field}\" box"), remedy));
+    }
     Ok(Some(match form.text("act") {
         "move" => match ["to", "facing", "formation"].map(|name| form.given(name)) {
             [None, None, None] => {

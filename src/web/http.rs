@@ -124,7 +124,9 @@ impl Visit {
 }
 
 fn with(mut answer: Answer, name: HeaderName, value: &str) -> Answer {
-    answer.headers_mut().extend(HeaderValue::from_str(value).map(|value| (name, value)));
+    if let Ok(value) = HeaderValue::from_str(value) {
+        answer.headers_mut().insert(name, value);
+    }
     answer
 }
 

@@ -130,7 +130,14 @@ fn take(site: &Site, game: &Open, seat: Id, form: &Form) -> Result<Answer> {
     match form.text("act") {
         "send" | "ready" => {}
         "suggest" => {
-            let draft = [text.trim_end(), &game::draft(&game.public().state.view(Some(seat)))?].join("\n");
+            let (record, draft) = (game.public(), game::draft(&game.public().state.view(Some(seat)))?);
+            let own = record.check(seat, &numbered(text))?.sheet;
+            let is_free = |line: &&str| {
+                let unit = line.split([':', ' ']).next().and_then(Id::new).unwrap_or_default();
+                !own.orders.contains_key(&unit) && !own.unmended.contains(&unit)
+            };
+            let draft =
+                [text.trim_end()].into_iter().chain(draft.lines().filter(is_free)).collect::<Vec<_>>().join("\n");
             return page(game, seat, None, draft.trim_start(), check(game, seat, draft.trim_start()));
         }
         _ => return page(game, seat, None, text, check(game, seat, text)),
@@ -189,10 +196,15 @@ fn tap(view: &View, query: &Form) -> Result<Answer> {
         (None, None) => Mark::Nothing,
     };
     let (is_mine, roster) = (view.standing_of(piece) == Standing::Mine, view.roster());
-    let mut offers = if is_mine { report::offers(view, piece, &arms, &mark) } else { Vec::new() };
-    offers.retain(|offer| {
-        rules::read_orders(view, &roster, [(1, offer.line.as_str())]).is_ok_and(|sheet| sheet.faults.is_empty())
-    });
-    let answer = json!({ "name": piece.name, "reach": map::reach(view, piece, &arms)?, "offers": offers });
+    let (mut offers, mut objection) = (Vec::new(), None);
+    for (place, offer) in report::offers(view, piece, &arms, &mark).into_iter().filter(|_| is_mine).enumerate() {
+        match rules::read_orders(view, &roster, [(1, offer.line.as_str())])?.faults.pop() {
+            None => offers.push(offer),
+            // If it cannot go there, a tap must not turn into some other order.
+            Some(fault) if place == 0 && matches!(mark, Mark::Place(_)) => objection = Some(fault.cause),
+            Some(_) => {}
+        }
+    }
+    let answer = json!({ "name": piece.name, "reach": map::reach(view, piece, &arms)?, "offers": offers, "objection": objection });
     Ok(http::content("application/json", answer.to_string()))
 }

@@ -8,7 +8,7 @@ import { inches, unitAt } from "./map.js";
 const box = /** @type {HTMLTextAreaElement} */ (part("orders"));
 const round = /** @type {HTMLInputElement} */ (part("round"));
 const open = () => part("top").dataset.round ?? "0";
-const hint = part("hint").textContent;
+
 /** For each unit and kind of order, the line that a tap last wrote. @type {Map<string, string>} */
 const tapped = new Map();
 let [chosen, shown, timer, checks, taps, isSending] = ["", open(), 0, 0, 0, false];
@@ -69,6 +69,7 @@ async function send(event) {
   clearTimeout(timer);
   showAnswer(page);
   keep();
+  part("answer").firstElementChild?.scrollIntoView({ block: "nearest" });
   choose("");
 }
 
@@ -99,13 +100,14 @@ async function choose(unit, mark) {
   for (const handle of document.querySelectorAll("polygon")) handle.classList.toggle("chosen", handle.dataset.unit === unit);
   const answer = unit ? await ask(`tap?${new URLSearchParams({ unit, ...mark })}`) : null;
   if (mine !== taps) return;
-  /** @type {{name: string, reach: string, offers: Offer[]}} */
-  const { name, reach, offers } = answer?.status === 200 ? JSON.parse(answer.text) : { name: "", reach: "", offers: [] };
+  /** @type {{name: string, reach: string, offers: Offer[], objection?: string}} */
+  const { name, reach, offers, objection } = answer?.status === 200 ? JSON.parse(answer.text) : { name: "", reach: "", offers: [] };
   const drawn = parsed(reach);
   part("reach").replaceChildren(...drawn.querySelectorAll("svg"));
   part("key").replaceChildren(...drawn.querySelectorAll("p"));
-  const next = mark && !offers.length ? "it cannot be ordered to do that now." : "tap a place or an enemy.";
-  part("hint").textContent = !name ? hint : document.querySelector(".chosen.mine") ? `${name}: ${next}` : name;
+  const { hint, next } = part("top").dataset;
+  const advice = objection ?? (mark && !offers.length ? "it cannot be ordered to do that now." : next);
+  part("hint").textContent = !name ? (hint ?? "") : document.querySelector(".chosen.mine") && advice ? `${name}: ${advice}` : name;
   /** @type {Offer | undefined} */
   let written;
   const buttons = offers.map((offer) => {
@@ -118,12 +120,15 @@ async function choose(unit, mark) {
     return button;
   });
   part("offers").replaceChildren(...buttons);
-  if (mark) buttons.at(0)?.click();
+  if (mark && !objection) buttons.at(0)?.click();
 }
 
 part("sheets").onclick = (event) => {
-  const [handle, { x, y }] = [unitAt(event), inches(event)];
-  const [unit, isOrdering] = [handle?.dataset.unit ?? "", document.querySelector(".chosen.mine") && open() !== "0"];
+  const isOrdering = Boolean(document.querySelector(".chosen.mine")) && open() !== "0";
+  const [near, { x, y }] = [unitAt(event), inches(event)];
+  // The ground beside a friend, or under its label, must still be a place to go to.
+  const handle = isOrdering && near?.classList.contains("mine") && !near.isPointInFill(inches(event)) ? undefined : near;
+  const unit = handle?.dataset.unit ?? "";
   if (unit === chosen || !isOrdering || handle?.classList.contains("mine")) choose(unit === chosen ? "" : unit);
   else choose(chosen, unit ? { on: unit } : { x: String(Math.round(x * 100)), y: String(Math.round(y * 100)) });
 };
@@ -152,3 +157,4 @@ try {
   // There is no draft to bring back.
 }
 if (box.value) changed();
+choose("");

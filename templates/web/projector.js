@@ -32,7 +32,13 @@ function show(step, goesOn) {
   if (goesOn) timer = setTimeout(turn, Math.min(8000, 3000 + 8 * told.innerText.length));
 }
 
-const by = (/** @type {number} */ steps) => show(Math.min(at, all("step").length) + steps, false);
+/** @param {number} steps */
+function by(steps) {
+  const told = part("told");
+  clearTimeout(timer);
+  if (steps > 0 && told.scrollTop + told.clientHeight < told.scrollHeight - 4) told.scrollTop += told.clientHeight * 0.85;
+  else show(Math.min(at, all("step").length) + steps, false);
+}
 part("back").onclick = () => by(-1);
 part("on").onclick = () => by(1);
 part("again").onclick = () => show(0, true);

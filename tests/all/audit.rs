@@ -19,7 +19,7 @@ use crate::generate::{GAMES, rng};
 use crate::host::{Host, NOW};
 use crate::language::BROOK;
 
-fn bodies(export: &str) -> Vec<Value> {
+pub fn bodies(export: &str) -> Vec<Value> {
     export.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["commit"].take()).collect()
 }
 
@@ -69,7 +69,7 @@ fn nudge(leaf: &mut Value) {
 }
 
 /// A finished game with a ruling and a rollback in it.
-fn eventful(game: &str, is_foggy: bool, seed: u64) -> (Host, String) {
+pub fn eventful(game: &str, is_foggy: bool, seed: u64) -> (Host, String) {
     let host = Host::generated(game, 3, 3, is_foggy, seed);
     host.round(seed);
     let mut game = host.game();

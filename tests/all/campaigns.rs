@@ -133,7 +133,21 @@ fn an_army_withdraws_without_fighting_unless_it_thinks_again() {
         (desk.json("show g")["rules"].clone(), desk.json("campaign status g")["battles"].clone()),
         (json!("rifle"), json!([]))
     );
-    desk.ok("resolve g");
+    assert_eq!(
+        (desk.json("show g")["turn"].clone(), desk.json("status g")["waiting_for"].clone()),
+        (json!(1), json!(["france", "prussia"]))
+    );
+    desk.ok("audit g");
+}
+
+#[test]
+fn a_result_that_was_entered_wrongly_is_taken_back() {
+    let desk = war();
+    assert!(desk.ok("campaign result g --winner france --loss guard=12").contains("victory"));
+    desk.ok("umpire rollback g --reason typo");
+    assert_eq!(desk.unit("show g", "guard")["casualties"], json!(0));
+    desk.ok("campaign result g --winner prussia");
+    assert_eq!(desk.json("campaign status g")["points"], json!({ "prussia": 1, "france": 0 }));
     desk.ok("audit g");
 }
 

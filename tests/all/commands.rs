@@ -164,6 +164,8 @@ fn mistakes_are_refused_with_what_to_do_and_change_nothing() {
     desk.refuses("new h --scenario frod", "Did you mean \"ford\"?");
     desk.refuses("new h --scenario ford --player prussia=ann", "not an email address");
     desk.refuses("show gg", "no game called");
+    desk.refuses("scenario show s.toml --map s.toml", "holds something else");
+    desk.refuses("report g --out games/g/log.jsonl", "holds something else");
     desk.refuses("submit g --as prusia empty.txt", "Did you mean \"prussia\"?");
     desk.refuses("submit g --as prussia empty.txt", "holds no orders");
     desk.refuses("submit g --as prussia missing.txt", "cannot read missing.txt");

@@ -35,6 +35,11 @@ pub const GAMES: [&str; 5] = ["rifle", "rifle squares", "rifle hexes", "ladder h
 
 /// Two armies of `each` units in ranks, facing each other over broken ground. `game` is one of `GAMES`.
 pub fn scenario(rng: &mut StdRng, game: &str, each: usize, turns: u32) -> Draft {
+    scenario_among(rng, game, each, turns, 3 + each / 8)
+}
+
+/// The same, among so many woods, hills, villages and walls.
+pub fn scenario_among(rng: &mut StdRng, game: &str, each: usize, turns: u32, features: usize) -> Draft {
     let (rules, grid) = game.split_once(' ').unwrap_or((game, "measured"));
     let files = each.div_ceil(2).clamp(4, (each * 3).isqrt().max(4));
     let ranks = each.div_ceil(files);
@@ -64,7 +69,7 @@ pub fn scenario(rng: &mut StdRng, game: &str, each: usize, turns: u32) -> Draft 
         writeln!(head, "[[terrain]]\nkind = \"{crossing}\"\nat = [{x}, {middle}]\n[[terrain]]\nkind = \"road\"\npath = [[{x}, 0], [{x}, {depth}]]").unwrap();
         writeln!(head, "[[objective]]\nname = \"Post {x}\"\nat = [{x}, {middle}]\npoints = 2").unwrap();
     }
-    for number in 0..3 + each / 8 {
+    for number in 0..features {
         let (x, y, kind) = (
             rng.random_range(1..width - 13),
             rng.random_range(1..depth - 11),
@@ -192,4 +197,15 @@ pub fn orders(rng: &mut StdRng, view: &View, percent: u32) -> String {
         }
     }
     text
+}
+
+/// The lines of `orders` that the rules accept, and then `ready`.
+pub fn accepted(view: &View, orders: &str) -> String {
+    let lines = galloper::game::numbered(orders);
+    let roster = view.roster();
+    let faults =
+        lines.chunks(90).flat_map(|lines| galloper::rules::read_orders(view, &roster, lines.to_vec()).unwrap().faults);
+    let bad: Vec<usize> = faults.map(|fault| fault.line).collect();
+    let good = lines.iter().filter(|(number, _)| !bad.contains(number)).map(|(_, line)| *line);
+    good.chain(["ready"]).collect::<Vec<_>>().join("\n")
 }

@@ -55,10 +55,8 @@ impl Host {
         let mut game = self.game();
         let mut rng = generate::rng(seed << 16 | u64::from(game.state.last_round));
         for commander in game.state.round.as_ref().unwrap().opening.owing.clone() {
-            let orders = generate::orders(&mut rng, &game.state.view(Some(commander)), 60);
-            let faults = game.check(commander, &numbered(&orders)).unwrap().sheet.faults;
-            let good = numbered(&orders).into_iter().filter(|(line, _)| faults.iter().all(|fault| fault.line != *line));
-            let orders = good.map(|(_, line)| line).chain(["ready"]).collect::<Vec<_>>().join("\n");
+            let view = game.state.view(Some(commander));
+            let orders = generate::accepted(&view, &generate::orders(&mut rng, &view, 60));
             game.submit(commander, &numbered(&orders), Hand::Own, NOW).unwrap();
         }
         game.resolve(None, false, NOW).unwrap();

@@ -94,8 +94,10 @@ fn ready_and_wait_count_only_alone_on_a_line() {
 
 #[test]
 fn fuzzed_orders_never_panic_and_no_line_is_passed_over() {
-    let words: Vec<&str> =
-        TYPED.split_whitespace().chain(["é", "𝔘", "\u{0}", "\"", "1e9", ".", "ß", "🐎", "\t"]).collect();
+    let words: Vec<&str> = TYPED
+        .split_whitespace()
+        .chain(["é", "𝔘", "\u{0}", "\"", "1e9", "9999", "99999,99999", "ZZ999", ".", "ß", "🐎", "\t"])
+        .collect();
     let lines: Vec<&str> =
         TYPED.lines().skip(2).map(|line| line.split(" => ").next().unwrap().split(" ! ").next().unwrap()).collect();
     for seed in seeds(300) {
@@ -112,6 +114,11 @@ fn fuzzed_orders_never_panic_and_no_line_is_passed_over() {
             }
             let line = line.join(" ");
             let sheet = table.order("prussia", &line);
+            assert_eq!(
+                serde_json::from_str(&serde_json::to_string(&sheet).unwrap()).ok().as_ref(),
+                Some(&sheet),
+                "{line:?}"
+            );
             let has_words = line.split('#').next().unwrap().contains(|c: char| c.is_ascii_alphabetic());
             assert!(!has_words || !sheet.is_blank(), "{line:?} was passed over");
             sheet.faults.iter().for_each(|fault| assert!(fault.caret().contains('^')));

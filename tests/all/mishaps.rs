@@ -8,6 +8,7 @@ use rand::RngExt;
 
 use crate::club::{ANN, BOB, Club, UMPIRE};
 use crate::commands::galloper;
+use crate::endurance::is_full;
 use crate::generate::rng;
 use crate::language::BROOK;
 
@@ -125,32 +126,94 @@ fn a_crash_before_a_mail_is_shelved_or_marked_sent_repeats_only_the_letter() {
     assert_eq!((tally.read, tally.sent, crate::clients::Sent::parse(again).id), (0, 1, answer.id));
 }
 
-#[test]
-fn ticks_that_run_together_and_are_killed_at_random_lose_and_repeat_nothing() {
-    // These ticks are processes, which go by the real clock.
+/// A game with both players' orders waiting in a Maildir. Processes go by the real clock.
+fn with_orders_waiting(club: &Club, turn: u32) {
+    club.drop_file(
+        &format!("Maildir/new/a{turn}"),
+        club.reply(ANN, "gmail", "hus: walk 1; hold fire\nall infantry hold fire\nguns: hold fire\nready"),
+    );
+    club.drop_file(&format!("Maildir/new/b{turn}"), club.reply(BOB, "gmail", "all: hold fire\nready"));
+}
+
+fn by_the_real_clock() -> Club {
     let club = Club::unopened(BROOK);
     club.now.set(jiff::Timestamp::now());
-    let (club, mut rng) = (give_maildir(club), rng(1));
-    for turn in 1..=4 {
-        club.drop_file(&format!("Maildir/new/a{turn}"), club.reply(ANN, "gmail", "hus: walk 1\nready"));
-        club.drop_file(&format!("Maildir/new/b{turn}"), club.reply(BOB, "gmail", "ready"));
-        for _ in 0..5 {
-            let mut ticks: Vec<_> = (0..3).map(|_| galloper(club.folder.path(), "tick -q").spawn().unwrap()).collect();
-            for tick in &mut ticks {
-                std::thread::sleep(std::time::Duration::from_millis(rng.random_range(0..40)));
-                tick.kill().and_then(|()| tick.wait()).unwrap();
+    give_maildir(club)
+}
+
+/// After one more pass, each turn has been played once with those orders, and each mail written once.
+fn assert_recovers(club: &Club, turn: u32, mishap: &str) {
+    club.now.set(jiff::Timestamp::now());
+    club.tick();
+    let record = club.game().release();
+    let (battle, sent) =
+        (&record.state.battle, club.sent.borrow().iter().filter(|sent| sent.to != UMPIRE).count() as u32);
+    // Two briefings, and in each turn two answers and two reports.
+    let found = (battle.turn, battle.unit(crate::table::id("hus")).unwrap().pose.at.y, sent);
+    assert_eq!(found, (turn, 400 + 100 * i64::from(turn), 2 + 4 * turn), "{mishap}");
+    assert_eq!(galloper::audit::audit(&record.dir, &record.commits).unwrap().verified_rounds as u32, turn, "{mishap}");
+}
+
+#[test]
+fn eight_ticks_at_once_that_are_killed_at_random_lose_and_repeat_nothing() {
+    let (mut kills, mut rng) = (0, rng(1));
+    while kills < if is_full() { 1000 } else { 60 } {
+        let club = by_the_real_clock();
+        for turn in 1..=3 {
+            with_orders_waiting(&club, turn);
+            for _ in 0..3 {
+                let ticks: Vec<_> = (0..8).map(|_| galloper(club.folder.path(), "tick -q").spawn().unwrap()).collect();
+                for mut tick in ticks {
+                    std::thread::sleep(std::time::Duration::from_millis(rng.random_range(0..25)));
+                    // One that has ended already was not killed, but it must have ended well.
+                    let status = tick.kill().and_then(|()| tick.wait()).unwrap();
+                    assert!(cfg!(windows) || status.code().is_none_or(|code| code == 0));
+                    kills += u32::from(!status.success());
+                }
+            }
+            assert_recovers(&club, turn, "killed");
+        }
+    }
+}
+
+/// strace stops a pass at each of its system calls that change a file: by killing it, or by filling the disk from then on.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_crash_or_a_full_disk_at_any_write_between_receiving_and_sending_loses_nothing() {
+    if !std::process::Command::new("strace")
+        .args(["-o", "/dev/null", "true"])
+        .status()
+        .is_ok_and(|status| status.success())
+    {
+        return crate::browser::skip("strace");
+    }
+    let mut mishaps = 0;
+    for (fault, onward) in [("signal=KILL", ""), ("error=ENOSPC", "+")] {
+        for calls in
+            ["write", "pwrite64", "ftruncate", "fsync", "fdatasync", "?rename,?renameat,?renameat2", "?mkdir,?mkdirat"]
+        {
+            for nth in (1..).step_by(if is_full() { 1 } else { 5 }) {
+                let (club, mishap) = (by_the_real_clock(), format!("inject={calls}:{fault}:when={nth}{onward}"));
+                with_orders_waiting(&club, 1);
+                let mut strace = std::process::Command::new("strace");
+                strace.arg("-o").arg(club.home.path("trace")).args(["-e", &format!("trace={calls}"), "-e", &mishap]);
+                let output = strace
+                    .args([env!("CARGO_BIN_EXE_galloper"), "tick", "-q", "--home"])
+                    .arg(club.folder.path())
+                    .output()
+                    .unwrap();
+                assert_ne!(output.status.code(), Some(101), "{mishap} made it panic");
+                assert_recovers(&club, 1, &mishap);
+                let trace = fs::read_to_string(club.home.path("trace")).unwrap();
+                if !trace.contains("INJECTED") && !trace.contains("killed by") {
+                    break;
+                }
+                mishaps += 1;
             }
         }
-        club.now.set(jiff::Timestamp::now());
-        club.tick();
-        let battle = club.state().course.battle;
-        assert_eq!(
-            (battle.turn, battle.unit(crate::table::id("hus")).unwrap().pose.at.y),
-            (turn, 400 + 100 * i64::from(turn))
-        );
     }
-    // Two briefings, and in each turn two answers and two reports.
-    assert_eq!(club.sent.borrow().iter().filter(|sent| sent.to != UMPIRE).count(), 2 + 4 * 4);
+    assert!(mishaps > 20, "only {mishaps} passes were stopped");
+    eprintln!("{mishaps} passes were stopped");
 }
 
 #[test]

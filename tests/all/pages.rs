@@ -117,6 +117,8 @@ fn two_players_and_an_umpire_play_each_rule_set_by_tapping_and_typing() {
             umpire.photograph(&format!("{game}-{paper}"));
         }
         umpire.wait_for("#verdict", "no fault found");
+        umpire.open(&url(&served, &format!("{}{game}/replay", served.desk)));
+        umpire.wait_for("#troops", id);
     }
 }
 

@@ -111,7 +111,13 @@ fn plain_forms_check_and_store_orders_and_keep_whatever_is_refused() {
     let night = Night::new(BROOK);
     let log = night.log();
     assert!(night.send(0, "check", "hus: trot to 64,18").body.contains("ending at K3, 64,12"));
-    assert!(night.send(0, "suggest", "").body.contains("\nfus1: ") && night.log() == log);
+    let draft = night.send(0, "suggest", "Hussars hold").body;
+    assert!(
+        draft.contains("\nHussars hold\n")
+            && draft.contains("\nfus1: ")
+            && !draft.contains("\nhus: ")
+            && night.log() == log
+    );
 
     let answer = night.send(0, "ready", "hus: trot to 64,18\n</textarea><b>fus1: advnace").body;
     assert!(

@@ -85,7 +85,7 @@ pub fn draw(frame: &Frame, view: &View, labels: &mut Labels) -> (Layer, Vec<Laye
 fn title(frame: &Frame, view: &View, labels: &mut Labels) {
     let stage = Label::new(stage(view), Face::Italic, 22.0, SEPIA);
     let room = frame.width - 2.0 * Frame::MARGIN - stage.width - 30.0;
-    let size = (32.0 * room / Label::new(&view.terms.title, Face::Roman, 32.0, SEPIA).width).min(32.0).floor();
+    let size = (32.0 * room / Label::new(&view.terms.title, Face::Roman, 32.0, SEPIA).width).clamp(1.0, 32.0).floor();
     labels.fix(Label::new(&view.terms.title, Face::Roman, size, "#2b2118").from(dot(Frame::MARGIN, 32.0)));
     let start = dot(frame.width - Frame::MARGIN - stage.width, 35.0);
     labels.fix(stage.from(start));

@@ -1,6 +1,10 @@
 //! Lettering, and finding each label a place where it covers no other.
 
+use std::sync::OnceLock;
+
+use skrifa::charmap::Charmap;
 use skrifa::instance::{LocationRef, Size};
+use skrifa::metrics::GlyphMetrics;
 use skrifa::{FontRef, MetadataProvider};
 
 use super::SEPIA;
@@ -39,9 +43,14 @@ impl Face {
     }
 
     fn width(self, text: &str, size: f64) -> f64 {
-        let Ok(font) = FontRef::new(self.font()) else { return size * text.len() as f64 };
-        let (glyphs, metrics) = (font.charmap(), font.glyph_metrics(Size::new(size as f32), LocationRef::default()));
-        text.chars().map(|c| glyphs.map(c).and_then(|glyph| metrics.advance_width(glyph)).map_or(size, f64::from)).sum()
+        type Gauge = Option<(Charmap<'static>, GlyphMetrics<'static>)>;
+        static GAUGES: [OnceLock<Gauge>; 3] = [const { OnceLock::new() }; 3];
+        let gauge = GAUGES[self as usize].get_or_init(|| {
+            let font = FontRef::new(self.font()).ok()?;
+            Some((font.charmap(), font.glyph_metrics(Size::new(1024.0), LocationRef::default())))
+        });
+        let ems = |c: char| gauge.as_ref().and_then(|(glyphs, metrics)| metrics.advance_width(glyphs.map(c)?));
+        text.chars().map(|c| size * ems(c).map_or(1.0, |width| f64::from(width) / 1024.0)).sum()
     }
 }
 

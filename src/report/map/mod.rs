@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 
-pub use raster::png;
+pub use raster::{Press, png};
 pub use touch::{handles, reach};
 
 use crate::error::Result;
@@ -39,6 +39,11 @@ struct Sheet<'a> {
     faint: Vec<Label>,
     troops: Vec<Layer>,
     labels: Vec<Label>,
+}
+
+/// Whole numbers print many times faster than floats.
+fn whole(pixels: impl std::borrow::Borrow<f64>) -> i64 {
+    pixels.borrow().round_ties_even() as i64
 }
 
 /// The table, with what happened in the latest turn.

@@ -1,7 +1,7 @@
 //! From the table to the page, and the strokes that everything is drawn with.
 
 use std::f64::consts::TAU;
-use std::fmt::Write;
+
 use std::ops::{Add, Mul, Sub};
 
 use crate::geometry::{Block, Facing, Grid, INCH, Length, Point};
@@ -148,14 +148,11 @@ impl Layer {
     fn put(&mut self, command: char, Dot { x, y }: Dot) {
         // Whole tenths print several times faster than floats.
         for (lead, value) in [(command, x), (' ', y)] {
-            let tenths = (value * 10.0).round() as i64;
-            let _ = write!(
-                self.path,
-                "{lead}{}{}.{}",
-                if tenths < 0 { "-" } else { "" },
-                tenths.abs() / 10,
-                tenths.abs() % 10
-            );
+            let tenths = (value * 10.0 + 0.5_f64.copysign(value)) as i64;
+            self.path.push(lead);
+            self.path.extend((tenths < 0).then_some('-'));
+            self.path.push_str(itoa::Buffer::new().format(tenths.unsigned_abs() / 10));
+            self.path.extend(['.', char::from(b'0' + (tenths.unsigned_abs() % 10) as u8)]);
         }
     }
 

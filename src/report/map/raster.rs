@@ -43,3 +43,18 @@ pub fn png(svg: &str) -> Result<Vec<u8>> {
     encoder.write_header().and_then(|mut writer| writer.write_image_data(&opaque)).map_err(Error::internal)?;
     Ok(bytes)
 }
+
+/// Drawing is most of the work of a report, so seats that see the same table share one picture.
+#[derive(Default)]
+pub struct Press(Vec<(String, Vec<u8>)>);
+
+impl Press {
+    pub fn png(&mut self, svg: &str) -> Result<&[u8]> {
+        // One for each side, and the umpire's.
+        const KEPT: usize = 3;
+        let known = self.0.iter().position(|(drawn, _)| drawn == svg).map(|place| self.0.remove(place));
+        self.0.truncate(KEPT - 1);
+        self.0.insert(0, known.map_or_else(|| Ok::<_, Error>((svg.to_owned(), png(svg)?)), Ok)?);
+        Ok(&self.0[0].1)
+    }
+}

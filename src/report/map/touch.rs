@@ -94,6 +94,7 @@ pub fn reach(view: &View, piece: &Piece, arms: &Arms) -> Result<String> {
     let charge = arms.charge.map(|length| ("charge", length - grid.or_cell(INCH)));
     let mut gaits: Vec<_> = [arms.steady, Some(arms.brisk), arms.in_column, charge].into_iter().flatten().collect();
     gaits.dedup_by_key(|(_, length)| *length);
+    gaits.retain(|_| !view.is_deploying);
     let moves = gaits.into_iter().zip(["#1d6b3c", "#0d6e8c", "#5b3fa0", "#2b2118"]);
     let moves = moves.map(|((verb, length), ink)| {
         let fires = if arms.steady == Some((verb, length)) && !arms.bands.is_empty() { ", and fire" } else { "" };

@@ -7,6 +7,7 @@ use crate::geometry::{Facing, Grid, Point, Pose, Segment};
 use crate::rules::battle::{Battle, Play};
 use crate::rules::house::Number;
 use crate::rules::layout::Layout;
+use crate::rules::table::board::{Hop, bars};
 use crate::scenario::Kind;
 use crate::view::{Attempt, Cause, Climb, Deed, Effect, Event, Factor};
 
@@ -104,9 +105,7 @@ impl Ladders {
         let is_empty = |at: Point| layout.occupant(at).is_none();
         (field.grid.neighbours(from))
             .filter(|&to| field.grid.steps(to, enemy) > field.grid.steps(from, enemy) && is_empty(to))
-            .filter(|&to| {
-                self.going.bars(field, unit.kind, to).is_none() && !self.going.swims(field, Segment::new(from, to))
-            })
+            .filter(|&to| bars(field.lie(to), unit.kind).is_none() && !Hop::new(field, Segment::new(from, to)).swims())
             .min_by_key(|&to| {
                 (Facing::of(from - enemy).angle_to(Facing::of(to - from)), home.turn_to(Facing::of(to - from)).abs())
             })

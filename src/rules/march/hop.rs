@@ -8,6 +8,7 @@ use super::MOVE;
 use super::plan::{Planner, Scene};
 use crate::geometry::{Facing, Point, Segment};
 use crate::orders::{Move, Pace};
+use crate::rules::table::board::{Hop, bars};
 use crate::view::Hindrance;
 
 /// The most cells that are looked at to find one way.
@@ -32,7 +33,8 @@ impl Planner<'_> {
             self.turn_if_room(bearing);
         }
         for &to in &way {
-            let (cost, terrain) = going.hop_cost(field, Segment::new(self.pose().at, to), self.costs.cell, allowance);
+            let (cost, terrain) =
+                Hop::new(field, Segment::new(self.pose().at, to)).cost(going, self.costs.cell, allowance);
             terrain.into_iter().for_each(|terrain| self.note(Hindrance::Slowed(terrain)));
             // With its whole move in hand, a unit can always go one cell.
             if !self.spend(cost * MOVE / allowance) {
@@ -55,7 +57,7 @@ impl Planner<'_> {
                 .occupant(at)
                 .filter(|&n| n != me && layout.knows(me, n) && !(is_moving[n] && layout.are_friends(me, n)))
         };
-        let barred = drill.going()?.bars(field, self.unit.kind, goal);
+        let barred = drill.going().map(|_| bars(field.lie(goal), self.unit.kind))?;
         if let Some(terrain) = barred.filter(|_| self.now.quarry.is_none()) {
             self.note(Hindrance::Barred(terrain));
         }
@@ -80,27 +82,34 @@ impl Planner<'_> {
     ) -> Option<Vec<Point>> {
         let (field, going, from) = (&self.scene.battle.field, self.scene.drill.going()?, self.pose().at);
         let (grid, straight, mut came) = (&field.grid, Segment::new(from, goal), BTreeMap::new());
+        let end = grid.cell(goal);
         let mut open = BinaryHeap::from([Reverse((0, 0, from, from))]);
         while let Some(Reverse((_, cost, at, before))) = open.pop().filter(|_| came.len() < most) {
             let Entry::Vacant(entry) = came.entry(at) else { continue };
             entry.insert(before);
-            if grid.steps(at, goal) <= short {
+            if grid.cells_apart(grid.cell(at), end) <= short {
                 let mut way: Vec<Point> =
                     std::iter::successors(Some(at), |cell| Some(came[cell])).take_while(|&cell| cell != from).collect();
                 way.reverse();
                 return Some(way);
             }
-            for to in grid.neighbours(at).filter(|to| is_free(*to) && !came.contains_key(to)) {
-                let hop = Segment::new(at, to);
-                if going.bars(field, self.unit.kind, to).is_none() && !going.swims(field, hop) {
-                    let off_road = i64::from(!going.keeps_to_road(field, hop)) * if by_road { STEP } else { STEP / 50 };
+            let lie = field.lie(at);
+            for to in grid.neighbours(at).filter(|to| !came.contains_key(to) && is_free(*to)) {
+                let hop = Hop { field, line: Segment::new(at, to), from: lie, to: field.lie(to) };
+                if bars(hop.to, self.unit.kind).is_none() && !hop.swims() {
+                    let off_road = i64::from(!hop.is_on_road()) * if by_road { STEP } else { STEP / 50 };
                     // Of ways that cost the same, the straightest.
                     let aside =
                         (straight.side(to).abs() / (straight.way().x.abs() + straight.way().y.abs()).max(1) / 40)
                             .min(STEP / 50);
-                    let cost = cost + going.hop_cost(field, hop, STEP, 2 * STEP).0 + off_road + aside;
+                    let cost = cost + hop.cost(going, STEP, 2 * STEP).0 + off_road + aside;
                     // Leaning toward the goal finds a good way without proving it the best, which on a large board is slow.
-                    open.push(Reverse((cost + (grid.steps(to, goal) - short) * (STEP + STEP / 2), cost, to, at)));
+                    open.push(Reverse((
+                        cost + (grid.cells_apart(grid.cell(to), end) - short) * (STEP + STEP / 2),
+                        cost,
+                        to,
+                        at,
+                    )));
                 }
             }
         }

@@ -63,6 +63,11 @@ fn syntax(error: toml::de::Error) -> Slip {
     };
     let cause = error
         .message()
+        .replace("unknown variant", "there is no such choice as")
+        .replace(
+            "string values must be quoted, expected literal string",
+            "write a number in figures, or put words in quotes",
+        )
         .replace("u32", "a whole number")
         .replace("u8", "a whole number")
         .replace("i64", "a whole number");

@@ -53,7 +53,14 @@ pub fn recruit(
     taken: impl Iterator<Item = Id>,
     musters: &[(Kind, Muster)],
 ) -> Result<Profile, Slip> {
-    let written: file::Unit = toml::from_str(&keys.to_string()).map_err(super::syntax)?;
+    let written: file::Unit = toml::from_str(&keys.to_string()).map_err(|error| {
+        let slip = super::syntax(error);
+        let is_vague = slip.remedy.starts_with("Mend");
+        Slip {
+            remedy: if is_vague { "Give it as a scenario's unit would have it.".to_owned() } else { slip.remedy },
+            ..slip
+        }
+    })?;
     let id = unit_id(&written.id, &mut taken.map(|id| lexer::spelling(id.as_str())).collect())?;
     let side = side_of(&written.side, &scenario.terms)?;
     let of_side = scenario.commanders.iter().filter(|commander| commander.side == side);

@@ -1,0 +1,33 @@
+//! Times every operation as users call it, on generated games. `docs/speed.md` has the method and the results.
+//!
+//! `cargo bench --bench speed -- WORD` runs only the parts whose name has that word in it.
+
+mod battles;
+#[path = "../../tests/all/generate.rs"]
+mod generate;
+mod limits;
+mod pages;
+mod post;
+#[path = "../../tests/all/served.rs"]
+mod served;
+mod timing;
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    if let [flag, command @ ..] = &arguments[..]
+        && flag == timing::FLAG
+    {
+        return timing::stand_by(command);
+    }
+    let word = arguments.first().map_or("", String::as_str);
+    battles::run(word);
+    if "post".contains(word) {
+        post::run();
+    }
+    if "limits".contains(word) {
+        limits::run();
+    }
+    if "pages".contains(word) {
+        pages::run();
+    }
+}
