@@ -11,9 +11,8 @@ use crate::view::Event;
 /// The lines of a submission that speak to this unit.
 fn lines_for(course: &Course, submission: &Submission, unit: Id) -> Result<Vec<String>> {
     let view = course.table_for(submission.commander);
-    let (roster, mut named, mut swept) = (view.roster(), Vec::new(), Vec::new());
-    for line in numbered(&submission.text) {
-        let sheet = rules::read_orders(&view, &roster, [line])?;
+    let (lines, mut named, mut swept) = (numbered(&submission.text), Vec::new(), Vec::new());
+    for (line, sheet) in lines.iter().zip(rules::read_each(&view, &view.roster(), lines.iter().map(|&line| [line]))?) {
         if sheet.orders.contains_key(&unit) {
             if sheet.orders.len() == 1 { &mut named } else { &mut swept }.push(line.1.to_owned());
         }

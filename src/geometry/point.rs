@@ -114,8 +114,8 @@ impl Point {
     /// Rounded up.
     pub fn distance(self, other: Self) -> Length {
         let squared = self.distance_squared(other);
-        // Most distances fit the narrower root, which is several times quicker.
-        let root = u32::try_from(squared).map_or_else(|_| squared.isqrt(), |squared| squared.isqrt().into());
+        // Squares here are far below 2^52, where the root is exact to the unit on every machine; and it is much quicker.
+        let root = (squared as f64).sqrt() as i64;
         root + i64::from(root * root < squared)
     }
 

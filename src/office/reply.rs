@@ -29,8 +29,7 @@ pub struct Reply {
 pub fn is_meant_for_game(content: &Content, roster: &Roster) -> bool {
     let lines = content.text.lines().chain(content.attached.iter().flat_map(|text| text.lines())).take(200);
     lines.filter(|line| !line.starts_with('>')).any(|line| {
-        roster.likeness(line) == Likeness::Order
-            || matches!(Request::parse(line), Some(Request::Help | Request::Status | Request::Resend))
+        roster.is_order(line) || matches!(Request::parse(line), Some(Request::Help | Request::Status | Request::Resend))
     })
 }
 
@@ -87,11 +86,8 @@ impl Reply {
                 );
             }
         }
-        reply.earlier = in_zone(Zone::Earlier)
-            .iter()
-            .take(200)
-            .filter(|(_, line)| roster.likeness(&unquoted(line)) == Likeness::Order)
-            .count();
+        reply.earlier =
+            in_zone(Zone::Earlier).iter().take(200).filter(|(_, line)| roster.is_order(&unquoted(line))).count();
         reply
     }
 
@@ -113,7 +109,8 @@ impl Reply {
                 continue;
             };
             let joined = format!("{} {}", before.trim_end(), line.trim());
-            let [one, other, both] = [before.as_str(), line, &joined].map(|text| roster.likeness(text));
+            let (is_whole, other, is_whole_joined) =
+                (roster.is_order(before), roster.likeness(line), roster.is_order(&joined));
             let is_sign_off = other == Likeness::Chat
                 && line.trim_start().starts_with(|c: char| !c.is_lowercase() && !c.is_ascii_digit());
             let stands_alone = other >= Likeness::Attempt || Request::parse(line).is_some();
@@ -121,8 +118,9 @@ impl Reply {
                 // Nothing that might be an order is ever passed on in a message.
                 Some(Request::Message(..)) => other <= Likeness::Mentions && !stands_alone && !line.contains(':'),
                 _ if before.contains('#') => other != Likeness::Order,
-                _ if both == Likeness::Order
-                    && (one, other) == (Likeness::Order, Likeness::Order)
+                _ if is_whole_joined
+                    && is_whole
+                    && other == Likeness::Order
                     && !before.trim_end().ends_with(['.', ';']) =>
                 {
                     let (start, joined) = (*start, joined);
@@ -136,7 +134,7 @@ impl Reply {
                     last_width = 0;
                     continue;
                 }
-                _ => both == Likeness::Order || !(stands_alone || (is_sign_off && one == Likeness::Order)),
+                _ => is_whole_joined || !(stands_alone || (is_sign_off && is_whole)),
             };
             if is_joined { *before = joined } else { whole.push((number, line.to_owned())) }
         }

@@ -97,7 +97,7 @@ pub enum Exactness {
 pub struct Names {
     ids: HashMap<String, usize>,
     words: Vec<Vec<String>>,
-    /// For each word, the names that have it.
+    /// For each word, the names that have it. The first word of each id is here too.
     having: HashMap<String, Vec<usize>>,
 }
 
@@ -105,7 +105,10 @@ impl Names {
     fn new<'a>(named: impl Iterator<Item = (Option<Id>, &'a str)>) -> Self {
         let mut names = Self { ids: HashMap::new(), words: Vec::new(), having: HashMap::new() };
         for (number, (id, name)) in named.enumerate() {
-            names.ids.extend(id.map(|id| (lexer::spelling(id.as_str()), number)));
+            if let Some(id) = id.map(|id| lexer::spelling(id.as_str())) {
+                names.having.entry(id.split(' ').next().unwrap_or_default().to_owned()).or_default();
+                names.ids.insert(id, number);
+            }
             let words: Vec<String> = lexer::tokens(name).iter().filter_map(Token::spelling).collect();
             for word in &words {
                 let having = names.having.entry(word.clone()).or_default();
@@ -120,8 +123,9 @@ impl Names {
 
     /// The best fit for the start of `tokens` among the names that pass `test`, and every name that fits so well.
     pub fn find(&self, tokens: &[Token], test: impl Fn(usize) -> bool) -> Option<(Fit, Vec<usize>)> {
-        let typed: Vec<Option<String>> = tokens.iter().take(16).map(Token::spelling).collect();
-        let having = self.having.get(typed.first()?.as_ref()?).into_iter().flatten();
+        let having = self.having.get(&tokens.first()?.spelling()?)?.iter();
+        let is_in_name = |token: &&Token| !matches!(token.lexeme, Lexeme::Mark(mark) if !",/&".contains(mark));
+        let typed: Vec<Option<String>> = tokens.iter().take(16).take_while(is_in_name).map(Token::spelling).collect();
         let mut fits: Vec<(Fit, usize)> =
             having.filter(|&&n| test(n)).filter_map(|&n| Some((fit(tokens, &typed, &self.words[n])?, n))).collect();
         let mut id = String::new();

@@ -18,7 +18,19 @@ pub enum Likeness {
     Order,
 }
 
+impl Cursor<'_> {
+    fn is_order(&mut self) -> bool {
+        self.skip_bullet();
+        !self.is_done() && (self.signal().is_some() || self.sentences(&mut Vec::new()).is_ok())
+    }
+}
+
 impl Roster {
+    /// Whether it is a whole order, or a signal. This is much quicker than `likeness`.
+    pub fn is_order(&self, line: &str) -> bool {
+        tokens(line).is_ok_and(|tokens| Cursor { line, tokens: &tokens, at: 0, roster: self }.is_order())
+    }
+
     pub fn likeness(&self, line: &str) -> Likeness {
         let Ok(tokens) = tokens(line).or_else(|_| tokens(&line[..line.floor_char_boundary(900)])) else {
             return Likeness::Chat;
@@ -27,7 +39,7 @@ impl Roster {
         let mut cursor = at(0);
         cursor.skip_bullet();
         let start = cursor.at;
-        if !cursor.is_done() && (cursor.signal().is_some() || cursor.sentences(&mut Vec::new()).is_ok()) {
+        if at(0).is_order() {
             return Likeness::Order;
         }
         let names_unit = (start..tokens.len()).any(|place| {

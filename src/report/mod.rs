@@ -42,5 +42,8 @@ pub fn wrapped(lead: &str, text: impl std::fmt::Display) -> String {
 }
 
 pub fn rendered(template: &impl askama::Template) -> Result<String> {
-    template.render().map(|text| text.trim().to_owned() + "\n").map_err(Error::internal)
+    let mut text = template.render().map_err(Error::internal)?;
+    text.truncate(text.trim_end().len());
+    text.drain(..text.len() - text.trim_start().len());
+    Ok(text + "\n")
 }

@@ -146,6 +146,11 @@ impl Teller<'_> {
                 self.spot(*end.unwrap_or(&after.pose.at))
             )),
             (None, _) if is_stopped || !after.stands() => {}
+            (None, end) if let Some(turns) = forecast.more_than => lines.push(format!(
+                "It takes more than {}, and by then gets as far as {}.",
+                count(turns, "turn"),
+                self.place(*end.unwrap_or(&after.pose.at))
+            )),
             (None, end) => lines.push(format!(
                 "No end is in sight: as things stand it gets as far as {}.",
                 self.place(*end.unwrap_or(&after.pose.at))

@@ -143,9 +143,11 @@ impl Film {
         let mut parts = vec![""; self.parts.len()];
         self.parts.iter().for_each(|(part, &place)| parts[place] = part);
         let marks: Vec<f64> = (0..self.strengths.len()).map(|turn| self.x(turn).round()).collect();
-        let data = serde_json::to_string(&Data { frames: &self.frames, parts, marks }).map_err(Error::internal)?;
+        let mut data = serde_json::to_string(&Data { frames: &self.frames, parts, marks }).map_err(Error::internal)?;
         // Inside a script, only these two can end the element or change how its end is found.
-        let data = data.replace("</s", "<\\/s").replace("<!", "\\u003c!");
+        for (harmful, harmless) in [("</", "<\\/"), ("<!", "\\u003c!")] {
+            data = data.replace(harmful, harmless);
+        }
         rendered(&Page { film: self, data, script: include_str!("../../templates/replay.js") })
     }
 }

@@ -33,6 +33,15 @@ pub fn advise(view: &View) -> Result<Advice> {
 
 /// Reads a submission against what the commander knows, and against the rules.
 pub fn read_orders<'a>(view: &View, roster: &Roster, lines: impl IntoIterator<Item = Line<'a>>) -> Result<Sheet> {
+    Ok(read_each(view, roster, [lines])?.remove(0))
+}
+
+/// The same for several, each on its own.
+pub fn read_each<'a>(
+    view: &View,
+    roster: &Roster,
+    sheets: impl IntoIterator<Item = impl IntoIterator<Item = Line<'a>>>,
+) -> Result<Vec<Sheet>> {
     let rules = load(&view.terms, &view.field)?;
     let (battle, musters) = (Battle::imagined(view), rules.musters());
     let layout = view.is_deploying.then(|| Layout::of(&battle));
@@ -78,5 +87,5 @@ pub fn read_orders<'a>(view: &View, roster: &Roster, lines: impl IntoIterator<It
         }
         Ok(())
     };
-    Ok(Sheet::read(lines, roster, check))
+    Ok(sheets.into_iter().map(|lines| Sheet::read(lines, roster, check)).collect())
 }

@@ -14,6 +14,8 @@ use crate::view::{Event, Forecast, Hindrance, Prospect, Status, View};
 
 /// The most turns that are played out to see when a move ends.
 const HORIZON: u32 = 30;
+/// The most moves that are, besides two for each unit. An army of twenty never runs out.
+const EFFORT: usize = 600;
 
 /// One for each of the seat's units on the table, in the view's order, once `fresh` have replaced their orders.
 pub fn forecast(view: &View, fresh: &BTreeMap<Id, Orders>) -> Result<Vec<Forecast>> {
@@ -46,7 +48,18 @@ pub fn forecast(view: &View, fresh: &BTreeMap<Id, Orders>) -> Result<Vec<Forecas
                 if view.is_deploying { Prospect::Silent } else { rules.prospect(&sight, number) },
             );
             let turns = unit.command.plain_steps().is_empty().then_some(1);
-            (number, Forecast { after: unit.piece.clone(), events, onward: Vec::new(), turns, snag: None, prospect })
+            (
+                number,
+                Forecast {
+                    after: unit.piece.clone(),
+                    events,
+                    onward: Vec::new(),
+                    turns,
+                    more_than: None,
+                    snag: None,
+                    prospect,
+                },
+            )
         })
         .collect();
     // Nobody can say when an `if` order will be true, so later turns follow the plain orders alone.
@@ -60,10 +73,15 @@ pub fn forecast(view: &View, fresh: &BTreeMap<Id, Orders>) -> Result<Vec<Forecas
     let is_going = |unit: &Unit| {
         (unit.stands() || unit.status == Status::Waiting) && !unit.is_pinned() && !unit.command.plain_steps().is_empty()
     };
+    let mut effort = EFFORT + 2 * forecasts.len();
     for turns in 2..=HORIZON.min(view.terms.turns.saturating_sub(view.turn)) {
-        if !play.battle.units.iter().any(is_going) {
+        let going = play.battle.units.iter().filter(|unit| is_going(unit)).count();
+        if going == 0 || going > effort {
+            let unfinished = forecasts.iter_mut().filter(|(number, _)| is_going(&play.battle.units[*number]));
+            unfinished.for_each(|(_, forecast)| forecast.more_than = Some(turns - 1));
             break;
         }
+        effort -= going;
         play.emit(Event::Ended { turn: play.battle.turn_in_hand(), score: play.battle.score });
         [Half::First, Half::Second].into_iter().for_each(|half| rules.make_moves(&mut play, half));
         let mut paths: BTreeMap<Id, Vec<_>> = BTreeMap::new();

@@ -25,7 +25,7 @@ mod vetoes;
 mod victory;
 mod volley;
 
-pub use advice::{advise, read_orders};
+pub use advice::{advise, read_each, read_orders};
 pub use battle::{Battle, Play, Unit};
 pub use counsel::consult;
 pub use forecast::forecast;

@@ -14,6 +14,8 @@ pub struct Forecast {
     pub onward: Vec<Point>,
     /// How many turns its plain order takes, counting this one, if the end can be foreseen.
     pub turns: Option<u32>,
+    /// For a large army: how many turns were looked at, if its order takes longer.
+    pub more_than: Option<u32>,
     /// The last thing that holds it up in those turns.
     pub snag: Option<Hindrance>,
     pub prospect: Prospect,

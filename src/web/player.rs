@@ -196,9 +196,11 @@ fn tap(view: &View, query: &Form) -> Result<Answer> {
         (None, None) => Mark::Nothing,
     };
     let (is_mine, roster) = (view.standing_of(piece) == Standing::Mine, view.roster());
+    let tried = if is_mine { report::offers(view, piece, &arms, &mark) } else { Vec::new() };
+    let sheets = rules::read_each(view, &roster, tried.iter().map(|offer| [(1, offer.line.as_str())]))?;
     let (mut offers, mut objection) = (Vec::new(), None);
-    for (place, offer) in report::offers(view, piece, &arms, &mark).into_iter().filter(|_| is_mine).enumerate() {
-        match rules::read_orders(view, &roster, [(1, offer.line.as_str())])?.faults.pop() {
+    for (place, (offer, mut sheet)) in tried.iter().zip(sheets).enumerate() {
+        match sheet.faults.pop() {
             None => offers.push(offer),
             // If it cannot go there, a tap must not turn into some other order.
             Some(fault) if place == 0 && matches!(mark, Mark::Place(_)) => objection = Some(fault.cause),

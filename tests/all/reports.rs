@@ -93,3 +93,30 @@ fn the_png_has_its_lettering() {
     let bare: String = svg.lines().filter(|line| !line.starts_with("<text")).collect();
     assert!(galloper::report::map::png(&svg).unwrap() != galloper::report::map::png(&bare).unwrap());
 }
+
+#[test]
+fn the_forecast_of_a_large_army_says_how_far_it_has_looked() {
+    let unit = |number: u32, side: &str, y: u32| {
+        format!(
+            "[[unit]]\nid = \"{side}{number}\"\nside = \"{side}\"\nkind = \"infantry\"\nat = [{}, {y}]\n",
+            8 + number * 12
+        )
+    };
+    let head = "title = 'x'\nturns = 99\ntable = { width = 1300, depth = 200 }\nside = [{ id = 'blue', edge = 'north' }, { id = 'red', edge = 'south' }]\n";
+    let table = crate::table::Table::new(&format!(
+        "{head}{}{}",
+        (0..100).map(|number| unit(number, "blue", 5)).collect::<String>(),
+        unit(0, "red", 195)
+    ));
+    let words = |orders: &str| {
+        galloper::game::read_back(&table.0.view(Some("blue".into())), &table.read("blue", orders))
+            .unwrap()
+            .text()
+            .unwrap()
+    };
+    // 60" at 3" a turn. 800 moves are eight more turns for a hundred units.
+    assert!(
+        words("blue0: march 60").contains("It all takes 20 turns")
+            && words("all: march 60").contains("It takes more than 9 turns")
+    );
+}

@@ -136,8 +136,8 @@ fn the_umpire_ends_a_game_and_can_take_that_back() {
     desk.ok("export g");
     desk.refuses("umpire damage g hus 1 --reason late", "is over");
     desk.ok("umpire rollback g --reason mistake");
-    desk.ok("resolve g");
-    assert_eq!(desk.json("show g")["over"], json!(false));
+    desk.ok("resolve g --force");
+    assert_eq!([&desk.json("show g")["over"], &desk.json("show g")["turn"]], [&json!(false), &json!(2)]);
     desk.ok("audit g");
 }
 
