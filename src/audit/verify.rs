@@ -50,6 +50,7 @@ pub struct Intervention {
 struct Auditor<'a> {
     findings: Findings,
     line: usize,
+    format: u32,
     /// Each with its line.
     claims: Vec<(usize, Claim)>,
     revealed: BTreeMap<u32, Digest>,
@@ -73,11 +74,17 @@ pub fn audit(dir: &GameDir, commits: &[Commit]) -> Result<Findings> {
     let entries = commits.iter().flat_map(|commit| &commit.entries);
     let revealed = entries.filter_map(|entry| if let Entry::Revealed(secrets) = entry { Some(secrets) } else { None });
     let revealed = revealed.flatten().copied().collect();
-    let mut auditor =
-        Auditor { findings: Findings::default(), line: 0, claims: Vec::new(), revealed, secrets: secrets.as_ref() };
+    let mut auditor = Auditor {
+        findings: Findings::default(),
+        line: 0,
+        format: 0,
+        claims: Vec::new(),
+        revealed,
+        secrets: secrets.as_ref(),
+    };
     let mut state = State::before(commits).map_err(|error| damaged(&path, 1, error))?;
     for (line, commit) in (1..).zip(commits) {
-        auditor.line = line;
+        (auditor.line, auditor.format) = (line, commit.format);
         let folded = state.apply_watched(commit, |state, entry| auditor.examine(state, entry)).and_then(|()| {
             let is_over = state.battle.outcome.is_some();
             demand(is_over || state.round.is_some(), || {
@@ -184,6 +191,12 @@ impl Auditor<'_> {
                         "orders",
                         format!("The orders of {} were changed after the dice were known.", state.name_of(by)),
                     );
+                }
+                if self.format == 1 && submission.text.lines().skip(1).any(crate::orders::is_sequel) {
+                    let text = "These orders run over several lines, and format 1 did not keep the gaps between them"
+                        .to_owned();
+                    self.findings.not_rederived.push(self.note(state, "orders", text));
+                    return Ok(());
                 }
                 // Lines that were not read are not kept, and without them the rest might read otherwise.
                 let is_checkable =

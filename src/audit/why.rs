@@ -23,10 +23,8 @@ fn lines_for(course: &Course, submission: &Submission, unit: Id) -> Result<Vec<S
 
 /// For one turn, or for all that stand.
 pub fn why(state: &State, name: &str, turn: Option<u32>) -> Result<String> {
-    let (unit, last) = (
-        state.unit_named(name)?,
-        state.editions.keys().map(|stage| stage.turn + u32::from(stage.midway)).max().unwrap_or(0),
-    );
+    let (unit, last) =
+        (state.unit_named(name)?, state.editions.keys().map(|stage| stage.turn_shown()).max().unwrap_or(0));
     if let Some(turn) = turn.filter(|turn| !(1..=last).contains(turn)) {
         let remedy =
             if last == 0 { "No turn has been yet.".to_owned() } else { format!("Give a turn from 1 to {last}.") };

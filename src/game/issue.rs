@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::Game;
 use super::postal::owed;
 use crate::error::Result;
-use crate::history::{Entry, Letter, Postal, Private, Start, State};
+use crate::history::{Entry, Letter, Owing, Postal, Private, Start, State};
 use crate::id::Id;
 
 /// Why a report goes out.
@@ -78,7 +78,7 @@ impl Game {
             entries.push(owed(to, letter));
         }
         entries.extend(self.owed_to_all(&Letter::Archive).into_iter().filter(|_| after.is_over()));
-        self.commit(now, entries, private)?;
+        self.append(now, entries, private)?;
         self.march_on(now).map(drop)
     }
 }
@@ -88,8 +88,12 @@ fn unsent_reports(state: &State, to: Id, since: u32) -> Vec<u32> {
     let letters = (0..)
         .zip(&state.post.letters)
         .filter(|(_, owing)| owing.to == to && owing.settled.is_none() && owing.round >= since);
-    let reports = letters.filter(|(_, owing)| {
-        matches!(owing.letter, Letter::Report | Letter::Correction | Letter::Copy | Letter::Archive)
+    let is_of_held_battle =
+        |owing: &Owing| state.post.unapproved.is_some_and(|held| owing.commit > held) && state.battle.turn == 0;
+    let reports = letters.filter(|(_, owing)| match owing.letter {
+        Letter::Report | Letter::Correction | Letter::Copy | Letter::Archive => true,
+        Letter::Briefing => is_of_held_battle(owing),
+        _ => false,
     });
     reports.map(|(number, _)| number).collect()
 }

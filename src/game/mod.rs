@@ -6,6 +6,7 @@ mod clock;
 mod deputies;
 mod issue;
 mod messages;
+mod plan;
 mod postal;
 mod reports;
 mod request;
@@ -21,15 +22,16 @@ pub use archive::replay;
 pub use backup::{back_up, restore, zipped};
 pub use deputies::draft;
 pub use messages::{Message, Posted, post_messages};
+pub use plan::{Plan, load_campaign, load_scenario, scenario_source};
 pub use postal::{Delivery, Presence};
 pub use reports::{Format, render};
 pub use request::Request;
 pub use sitting::Chapter;
-pub use start::{COMPUTER, Plan, Setup, load_campaign, load_scenario, opening, scenario_source};
+pub use start::{COMPUTER, Setup, opening};
 pub use submit::{Hand, MAX_MESSAGES, Reading, numbered, read_back};
 
 use crate::error::{Error, Result};
-use crate::history::{Commit, Entry, Private, Stage, State};
+use crate::history::{Commit, Entry, Private, State};
 use crate::store::chain::{Chain, damaged};
 use crate::store::{GameDir, Home, Lock, stamp};
 
@@ -93,8 +95,8 @@ impl Record {
                 format!("Give a number from 1 to {fought}."),
             ));
         };
-        let shown = |stage: &Stage| stage.turn + u32::from(stage.midway);
-        let mut editions = editions.filter(|(stage, _)| turn.is_none_or(|turn| shown(stage) == turn));
+
+        let mut editions = editions.filter(|(stage, _)| turn.is_none_or(|turn| stage.turn_shown() == turn));
         let unplayed = || {
             Error::new(
                 format!("turn {} has not been played", turn.unwrap_or(0)),
@@ -129,7 +131,13 @@ impl Game {
         self.record
     }
 
+    /// Entries are tried first, because one that did not follow from the rest would shut the game for good.
     fn commit(&mut self, now: Timestamp, entries: Vec<Entry>, private: Private) -> Result<()> {
+        self.state.after(&entries, now)?;
+        self.append(now, entries, private)
+    }
+
+    fn append(&mut self, now: Timestamp, entries: Vec<Entry>, private: Private) -> Result<()> {
         let commit =
             self.record.chain.append(now, entries, Some(private).filter(|private| *private != Private::default()))?;
         self.record.state.apply(&commit)?;

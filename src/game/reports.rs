@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Record;
 use crate::error::Result;
-use crate::history::{Beat, Eye, Stage, State};
+use crate::history::{Beat, Eye, State};
 use crate::report::{Picture, Report, headline, map, stage};
 use crate::rules;
 use crate::store::write_file;
@@ -61,8 +61,8 @@ impl Record {
     }
 
     fn write_reports_of(&self, state: &State) -> Result<PathBuf> {
-        let Stage { battle, turn, midway, .. } = state.stage();
-        let folder = self.dir.reports(state.campaign.as_ref().map(|_| battle + 1), turn + u32::from(midway));
+        let folder =
+            self.dir.reports(state.campaign.as_ref().map(|_| state.fought.len() + 1), state.battle.turn_shown());
         let mut press = map::Press::default();
         for seat in state.scenario().commanders.iter().map(|commander| Some(commander.id)).chain([None]) {
             let view = state.view(seat);

@@ -81,16 +81,22 @@ impl Game {
     pub fn roll_back(&mut self, turn: Option<u32>, reopen: bool, reason: &str, now: Timestamp) -> Result<()> {
         let state = &self.state;
         let begins = |event: &Event| matches!(event, Event::Began { turn: begun, .. } if Some(*begun) == turn);
-        let played = state.played().rfind(|(_, played)| played.resolution.events.iter().any(begins));
+        let began =
+            state.timeline.iter().rposition(|beat| matches!(beat, crate::history::Beat::Started(_))).unwrap_or(0);
+        let played =
+            state.played().rfind(|(place, played)| *place > began && played.resolution.events.iter().any(begins));
         let settled =
             if turn.is_some() { played.map(|(place, played)| (place, &played.round)) } else { state.settled(None) };
-        let (place, round) =
-            settled.ok_or_else(|| match (turn, state.battle.turn + u32::from(state.battle.midway)) {
-                (Some(turn), last @ 1..) => {
-                    Error::new(format!("turn {turn} has not been played"), format!("Give a turn from 1 to {last}."))
-                }
-                _ => Error::new("no turn has been played", "There is nothing to roll back."),
-            })?;
+        let (place, round) = settled.ok_or_else(|| match (turn, state.battle.turn_shown()) {
+            (Some(turn), last @ 1..) => {
+                Error::new(format!("turn {turn} has not been played"), format!("Give a turn from 1 to {last}."))
+            }
+            (Some(_), 0) if began > 0 => Error::new(
+                "no turn of this battle has been played",
+                "Give no turn, to take back how the last one ended.",
+            ),
+            _ => Error::new("no turn has been played", "There is nothing to roll back."),
+        })?;
         let mut entries = vec![Entry::RolledBack { round: round.opening.round, reason: stated(reason)? }];
         // A round that ended the battle unplayed has no dice to keep.
         if reopen || !matches!(state.timeline[place], crate::history::Beat::Played(_)) {

@@ -35,7 +35,7 @@ impl Record {
 
     /// In order.
     pub fn chapters(&self) -> Vec<Chapter> {
-        let chapter = |stage: &Stage| Chapter { battle: stage.battle + 1, turn: stage.turn + u32::from(stage.midway) };
+        let chapter = |stage: &Stage| Chapter { battle: stage.battle + 1, turn: stage.turn_shown() };
         let mut chapters: Vec<Chapter> = self.state.editions.keys().map(chapter).collect();
         chapters.dedup();
         chapters

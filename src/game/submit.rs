@@ -127,10 +127,17 @@ impl Game {
 pub(super) fn submission(state: &State, commander: Id, lines: &[Line], sheet: &Sheet) -> Submission {
     let is_read =
         |(number, line): &&Line| !line.trim().is_empty() && sheet.faults.iter().all(|fault| fault.line != *number);
+    // A gap decides which order a lone condition belongs to, so the audit must find it again.
+    let (mut text, mut before) = (Vec::new(), 0);
+    for &(number, line) in lines.iter().filter(is_read) {
+        text.extend((!text.is_empty() && number > before + 1 && crate::orders::is_sequel(line)).then_some(""));
+        text.push(line.trim());
+        before = number;
+    }
     Submission {
         round: state.round.as_ref().map_or(0, |round| round.opening.round),
         commander,
-        text: lines.iter().filter(is_read).map(|(_, line)| line.trim()).collect::<Vec<_>>().join("\n"),
+        text: text.join("\n"),
         orders: sheet.orders.iter().map(|(unit, orders)| (*unit, Arc::new(orders.clone()))).collect(),
         signal: sheet.signal,
         written: None,

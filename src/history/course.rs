@@ -38,6 +38,12 @@ pub struct Stage {
     pub midway: bool,
 }
 
+impl Stage {
+    pub fn turn_shown(&self) -> u32 {
+        self.turn + u32::from(self.midway)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Course {
     pub start: Arc<Start>,

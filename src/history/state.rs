@@ -112,7 +112,7 @@ impl State {
     /// The state as it would be after these entries.
     pub fn after(&self, entries: &[Entry], time: Timestamp) -> Result<Self> {
         let mut state = self.clone();
-        state.apply(&Commit { hash: self.receipt, time, entries: entries.to_vec(), private: None })?;
+        state.apply(&Commit::unwritten(self.receipt, time, entries.to_vec()))?;
         Ok(state)
     }
 
@@ -186,7 +186,7 @@ impl State {
         let upgrade = (std::mem::replace(&mut self.revision, resolution.revision) != resolution.revision)
             .then(|| format!("Galloper was upgraded: from this turn the rules are at revision {}.", self.revision));
         lateness.into_iter().chain(upgrade).for_each(|text| self.notices.announce(text, None));
-        for commander in resolution.missing.iter().filter(|_| !resolution.forced) {
+        for commander in resolution.missing.iter().filter(|_| !resolution.forced && !round.is_locked) {
             self.post.players.entry(*commander).or_default().silences += 1;
         }
         if resolution.secret.is_none() {
@@ -205,7 +205,7 @@ impl State {
             desks.for_each(|(_, desk)| desk.signal = desk.signal.filter(|&signal| signal != Signal::Ready));
         }
         self.beat(Beat::Ruled(ruling.clone()))?;
-        self.notices.announce(ruling.words(&self.course.battle), Some(ruling.told.clone()));
+        self.notices.announce_ruling(ruling.words(&self.course.battle), ruling.told.clone(), self.timeline.len() - 1);
         let ended = self.round.take_if(|_| self.course.battle.outcome.is_some());
         self.endings.extend(ended.map(|round| (self.timeline.len() - 1, round)));
         Some(())
@@ -218,7 +218,7 @@ impl State {
         self.course = self.course_until(place);
         self.timeline.truncate(place);
         self.revision = self.round_revision();
-        self.notices.take_back();
+        self.notices.take_back(place);
         let text = format!("The umpire rolled the game back to before {} was played.", self.in_hand());
         self.notices.announce(with_reason(&text, Some(reason)), None);
         Some(())

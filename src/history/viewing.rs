@@ -33,12 +33,29 @@ pub struct Scene<'a> {
     pub is_last: bool,
     seen: BTreeSet<Id>,
     before: HashMap<Id, crate::geometry::Pose>,
+    /// Those who will be found to have slipped out of sight at the next look.
+    slipping: BTreeSet<Id>,
 }
 
 impl Scene<'_> {
     /// The table after this step, with only this step's events.
     pub fn view(&self, eye: Eye) -> View {
         let mut view = self.course.picture(eye, &[(self.events, &self.seen)]);
+        // F3: where they went since the last look was not seen.
+        let (is_veiled, side) = (view.is_veiled, view.side());
+        let slips = |unit: Id| {
+            self.course
+                .battle
+                .unit(unit)
+                .filter(|unit| is_veiled && Some(unit.side) != side && self.slipping.contains(&unit.id))
+        };
+        view.events.retain(|event| !event.is_movement() || event.unit().and_then(slips).is_none());
+        for piece in view.units.iter_mut().map(|known| &mut known.piece) {
+            if let Some(last) = slips(piece.id).and_then(|unit| unit.trace.as_ref()).map(|trace| &trace.piece) {
+                (piece.pose, piece.formation, piece.prone, piece.groups) =
+                    (last.pose, last.formation, last.prone, last.groups.clone());
+            }
+        }
         for known in &mut view.units {
             let has_moved = |event: &Event| matches!(event, Event::Moved(movement) if movement.unit == known.piece.id);
             let start = self.before.get(&known.piece.id).filter(|_| view.events.iter().any(has_moved));
@@ -214,7 +231,7 @@ impl State {
             let poses = |course: &Course| course.battle.units.iter().map(|unit| (unit.id, unit.pose)).collect();
             let Beat::Played(played) = beat else {
                 course.advance(beat);
-                let (turn, seen) = (course.battle.turn + u32::from(course.battle.midway), course.battle.in_sight());
+                let (turn, seen) = (course.battle.turn_shown(), course.battle.in_sight());
                 watch(&Scene {
                     course: &course,
                     beat,
@@ -223,17 +240,33 @@ impl State {
                     is_last: true,
                     seen,
                     before: HashMap::new(),
+                    slipping: BTreeSet::new(),
                 })?;
                 continue;
             };
             let turn = course.battle.turn + u32::from(!course.battle.is_deploying);
             let mut steps = played.resolution.events.chunk_by(|_, next| !matches!(next, Event::Phase(_))).peekable();
+            let mut later = &played.resolution.events[..];
             while let Some(events) = steps.next() {
+                later = &later[events.len()..];
+                let until_look = later.iter().take_while(|event| **event != Event::Looked);
+                let slipping = until_look
+                    .filter_map(|event| if let Event::Vanished { unit, .. } = event { Some(*unit) } else { None })
+                    .collect();
                 let (seen, before) = (course.battle.in_sight(), poses(&course));
                 for event in events {
                     course.battle.apply(event);
                 }
-                watch(&Scene { course: &course, beat, turn, events, is_last: steps.peek().is_none(), seen, before })?;
+                watch(&Scene {
+                    course: &course,
+                    beat,
+                    turn,
+                    events,
+                    is_last: steps.peek().is_none(),
+                    seen,
+                    before,
+                    slipping,
+                })?;
             }
         }
         Ok(())

@@ -171,7 +171,12 @@ impl<'a> Answering<'a> {
         match request {
             Request::Check => {}
             Request::Help => self.mail.wants_help = true,
-            Request::Suggest => match state.round.as_ref().map(|_| draft(&state.view(Some(commander)))) {
+            Request::Suggest => match state
+                .round
+                .as_ref()
+                .filter(|_| state.post.unapproved.is_none())
+                .map(|_| draft(&state.view(Some(commander))))
+            {
                 Some(Ok(draft)) if !draft.is_empty() => {
                     self.say("The deputy would write the following. Nothing is stored until you send it, with any changes, above the quoted text.");
                     draft.lines().for_each(|line| self.say(line.split("  #").next().unwrap_or_default()));

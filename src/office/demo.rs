@@ -10,18 +10,13 @@ use super::Office;
 use crate::error::{AtPath, Error, Result};
 use crate::game::{Game, Plan, Record, Setup, draft, replay};
 use crate::post::{Config, Incoming, Outgoing, Pace};
-use crate::scenario::{BUILT_IN, BUILT_IN_CAMPAIGNS};
+use crate::scenario::built_ins;
 use crate::store::{Home, write_file};
 
 /// Plays the battle in `folder`, telling `progress` of each turn, and returns the folder of the last reports.
 pub fn demo(source: &str, folder: &Path, progress: &dyn Fn(&str) -> Result<()>) -> Result<PathBuf> {
     let plan = Plan::load(source)?;
-    let name = BUILT_IN
-        .iter()
-        .chain(BUILT_IN_CAMPAIGNS)
-        .map(|built_in| built_in.name)
-        .find(|&name| name == source)
-        .unwrap_or("demo");
+    let name = built_ins().map(|built_in| built_in.name).find(|&name| name == source).unwrap_or("demo");
     // A folder with settings in it could send real mail.
     if folder.read_dir().is_ok_and(|mut files| files.next().is_some()) {
         return Err(Error::new(format!("{} is not empty", folder.display()), "Name a new folder with --out."));

@@ -9,7 +9,7 @@ use super::sheet::{Line, tokens};
 /// Words with which a line carries on from the one before.
 const SEQUELS: [&str; 8] = ["if", "when", "unless", "until", "then", "and", "but", "otherwise"];
 
-pub(super) fn is_sequel(line: &str) -> bool {
+pub fn is_sequel(line: &str) -> bool {
     let first = line.trim_start().split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
     SEQUELS.iter().any(|word| first.eq_ignore_ascii_case(word))
 }

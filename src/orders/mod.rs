@@ -14,6 +14,7 @@ mod subject;
 mod syntax;
 mod vocabulary;
 
+pub use joining::is_sequel;
 pub use names::{Listed, Roster, Standing};
 pub use sheet::{Line, MAX_MEGABYTES, Sheet, Signal, Veto};
 pub use sorting::Likeness;

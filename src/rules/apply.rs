@@ -88,7 +88,7 @@ impl Battle {
             Event::Vanished { unit, .. } => self.unit_mut(*unit)?.is_seen = false,
             Event::Deployed => self.is_deploying = false,
             Event::Looked => {
-                let turn = self.turn + u32::from(self.midway);
+                let turn = self.turn_shown();
                 for unit in self.units.iter_mut().filter(|unit| unit.is_seen) {
                     unit.trace = Some(Trace { piece: unit.piece.clone(), turn });
                 }

@@ -175,6 +175,11 @@ impl Battle {
         self.units.iter().filter(|unit| self.has_fog && unit.is_seen).map(|unit| unit.id).collect()
     }
 
+    /// The turn that the latest report is about.
+    pub fn turn_shown(&self) -> u32 {
+        self.turn + u32::from(self.midway)
+    }
+
     /// The turn that is being played, or is next.
     pub fn turn_in_hand(&self) -> u32 {
         self.turn + 1

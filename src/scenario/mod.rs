@@ -43,6 +43,11 @@ macro_rules! built_in {
 pub const BUILT_IN: &[BuiltIn] =
     built_in!("skirmish", "ford", "bredow", "st-privat", "spicheren", "wissembourg", "edgehill");
 pub const BUILT_IN_CAMPAIGNS: &[BuiltIn] = built_in!("august-1870");
+/// The scenarios, and then the campaigns.
+pub fn built_ins() -> impl Iterator<Item = &'static BuiltIn> + Clone {
+    BUILT_IN.iter().chain(BUILT_IN_CAMPAIGNS)
+}
+
 /// A scenario to start from, with every key explained.
 pub const STARTER: &str = include_str!("../../games/starter.toml");
 

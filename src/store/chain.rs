@@ -25,9 +25,17 @@ const BEFORE_PRIVATE: &str = ",\"private\":";
 #[derive(Debug, Clone)]
 pub struct Commit<E, P> {
     pub hash: Digest,
+    pub format: u32,
     pub time: Timestamp,
     pub entries: Vec<E>,
     pub private: Option<P>,
+}
+
+impl<E, P> Commit<E, P> {
+    /// One that is only being tried.
+    pub fn unwritten(hash: Digest, time: Timestamp, entries: Vec<E>) -> Self {
+        Self { hash, format: FORMAT, time, entries, private: None }
+    }
 }
 
 /// The part of a line that its hash covers.
@@ -138,7 +146,7 @@ impl Chain {
             .map_err(|error| Error::internal(format!("nothing was stored: {}", error.cause)))?;
         self.write(line.as_bytes())?;
         self.head = hash;
-        Ok(Commit { hash, time, entries, private })
+        Ok(Commit { hash, format: FORMAT, time, entries, private })
     }
 
     fn write(&mut self, line: &[u8]) -> Result<()> {
@@ -213,5 +221,14 @@ fn parse<E: DeserializeOwned, P: DeserializeOwned>(line: &[u8]) -> Result<(Diges
         return Err(damage("the private part of this line has been altered: it does not match its hash"));
     }
     let private = salted.map(serde_json::from_str::<Salted<P>>).transpose().map_err(unreadable)?;
-    Ok((body.prev, Commit { hash, time: body.time, entries: body.entries, private: private.map(|salted| salted.data) }))
+    Ok((
+        body.prev,
+        Commit {
+            hash,
+            format: body.v,
+            time: body.time,
+            entries: body.entries,
+            private: private.map(|salted| salted.data),
+        },
+    ))
 }

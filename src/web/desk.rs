@@ -10,7 +10,7 @@ use crate::error::{AtPath, Error, Result};
 use crate::game::back_up;
 use crate::office::{self, Answers, Held, Office, PRESETS, Question};
 use crate::post::Config;
-use crate::scenario::{BUILT_IN, BUILT_IN_CAMPAIGNS, MAX_MEGABYTES};
+use crate::scenario::{MAX_MEGABYTES, built_ins};
 
 /// The most held mails that are shown at once.
 const MAX_HELD: usize = 30;
@@ -74,7 +74,7 @@ fn page(site: &Site, visit: &Visit, kept: Kept) -> Result<Answer> {
         Err(error) => (name, String::new(), error.to_string()),
     });
     static SCENARIOS: std::sync::LazyLock<Vec<(&str, String)>> = std::sync::LazyLock::new(|| {
-        let plans = BUILT_IN.iter().chain(BUILT_IN_CAMPAIGNS);
+        let plans = built_ins();
         plans.filter_map(|plan| Some((plan.name, crate::game::Plan::load(plan.name).ok()?.outline()))).collect()
     });
     http::page(&Page {

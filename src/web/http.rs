@@ -69,6 +69,8 @@ impl Visit {
         let (head, body) = request.into_parts();
         let query = Form::parse(head.uri.query().unwrap_or_default().as_bytes());
         let (path, is_post) = (head.uri.path().to_owned(), head.method == Method::POST);
+        let is_local =
+            is_local && !["forwarded", "x-forwarded-for"].iter().any(|name| head.headers.contains_key(*name));
         Self { path, query, is_post, is_local, headers: head.headers, body: Cell::new(Some(body)) }
     }
 

@@ -157,9 +157,9 @@ fn send(site: &Site, known: &Open, seat: Id, form: &Form) -> Result<Reply> {
     }
     let round = form.number("round")?.unwrap_or(0);
     game.admit(seat, round)?;
-    // It goes first, so that a "wait" or "withdraw the army" in the text overrules it.
+    // It goes first, so that a "wait" or "withdraw the army" in the text overrules it. The gap keeps the first line from joining it.
     let ready = (form.text("act") == "ready").then_some((0, "ready"));
-    let lines: Vec<_> = ready.into_iter().chain(numbered(form.text("orders"))).collect();
+    let lines: Vec<_> = ready.into_iter().chain((2..).zip(form.text("orders").lines())).collect();
     let reading = game.submit(seat, &lines, Hand::Own, now)?;
     if reading.is_blank() {
         return Err(Error::new(

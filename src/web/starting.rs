@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::game::{COMPUTER, Game, Plan, Setup};
 use crate::history::Sitting;
 use crate::post::{Config, Pace};
-use crate::scenario::{BUILT_IN, BUILT_IN_CAMPAIGNS, CounterMoves};
+use crate::scenario::{CounterMoves, built_ins};
 
 #[derive(Template)]
 #[template(path = "web/start.html")]
@@ -31,7 +31,7 @@ impl Page {
 
 /// The text that was given, or else a built-in plan. A page never names a file.
 fn plan(form: &Form) -> Result<Plan> {
-    let built_in = BUILT_IN.iter().chain(BUILT_IN_CAMPAIGNS).find(|plan| plan.name == form.text("scenario"));
+    let built_in = built_ins().find(|plan| plan.name == form.text("scenario"));
     let text = form.given("source").map(|_| form.text("source")).or(built_in.map(|plan| plan.text));
     Plan::pasted(
         text.ok_or_else(|| Error::new("no scenario was chosen", "Choose one from the list, or give your own."))?,

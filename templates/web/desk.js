@@ -5,15 +5,24 @@ import { inches, unitAt } from "./map.js";
 
 if (location.search) history.replaceState(null, "", "./");
 
+let [edition, settles] = [document.getElementById("top")?.dataset.edition, 0];
+
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.sure;
-  if (question && !confirm(question)) event.preventDefault();
+  if (Date.now() < settles || (question && !confirm(question))) event.preventDefault();
+  else settles = Date.now() + 1000;
 });
 
-// The umpire sees each change as it comes, so the forms now speak of the game as it is.
+// A form that has been written in still speaks of the game as it was, so the server refuses it once, keeping its text.
 document.addEventListener("swapped", () => {
-  const edition = document.getElementById("top")?.dataset.edition ?? "";
-  for (const field of document.getElementsByName("edition")) field.setAttribute("value", edition);
+  const fresh = document.getElementById("top")?.dataset.edition;
+  if (fresh === edition) return;
+  // A click that was meant for the last turn's button must not land on this one's.
+  [edition, settles] = [fresh, Date.now() + 700];
+  for (const form of document.forms) {
+    const boxes = /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("textarea, input[placeholder]"));
+    if (![...boxes].some((box) => box.value)) form.querySelector("[name='edition']")?.setAttribute("value", fresh ?? "");
+  }
 });
 
 const file = /** @type {HTMLInputElement | null} */ (document.getElementById("file"));

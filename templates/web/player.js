@@ -11,7 +11,7 @@ const open = () => part("top").dataset.round ?? "0";
 
 /** For each unit and kind of order, the line that a tap last wrote. @type {Map<string, string>} */
 const tapped = new Map();
-let [chosen, shown, timer, checks, taps, isSending] = ["", open(), 0, 0, 0, false];
+let [chosen, shown, timer, checks, taps, settles, isSending] = ["", open(), 0, 0, 0, 0, false];
 
 /** A draft keeps the round that it was written for, so the server refuses it if that has closed. */
 function keep() {
@@ -50,7 +50,8 @@ function changed() {
 /** @param {SubmitEvent} event */
 async function send(event) {
   event.preventDefault();
-  if (isSending) return;
+  // The second half of a double tap must not pass the next turn unseen.
+  if (isSending || (!box.value.trim() && Date.now() < settles)) return;
   clearTimeout(timer);
   const [orders, act] = [box.value, /** @type {HTMLButtonElement} */ (event.submitter).value];
   [isSending, checks] = [true, checks + 1];
@@ -145,7 +146,10 @@ part("check").hidden = true;
 box.oninput = changed;
 document.addEventListener("swapped", () => {
   if (shown === open() && document.querySelector("polygon.chosen") === null === !chosen) return;
-  if (shown !== open()) changed();
+  if (shown !== open()) {
+    settles = Date.now() + 2000;
+    changed();
+  }
   shown = open();
   choose("");
 });

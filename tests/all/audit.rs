@@ -310,3 +310,14 @@ fn frozen_logs_audit_with_no_fault() {
         }
     }
 }
+
+#[test]
+fn a_gap_that_decides_what_a_condition_governs_is_kept() {
+    let desk = Desk::with(BROOK);
+    assert!(
+        desk.submit("prussia", "guns: hold\n\nif enemy within 12\nhussars charge nearest")
+            .1
+            .contains("But if any enemy")
+    );
+    assert_eq!(desk.json("audit g")["verified"], json!(true));
+}

@@ -72,6 +72,11 @@ impl Browser {
         self.post(&format!("{}/click", self.element(selector)), json!({}));
     }
 
+    /// For so long after a page has changed, it takes a click to have been meant for what was there before.
+    pub fn wait_a_second(&self) {
+        self.script("new Promise((done) => setTimeout(done, 1000))");
+    }
+
     pub fn type_in(&self, selector: &str, text: &str) {
         self.post(&format!("{}/value", self.element(selector)), json!({ "text": text }));
     }

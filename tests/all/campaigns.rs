@@ -145,6 +145,10 @@ fn a_result_that_was_entered_wrongly_is_taken_back() {
     let desk = war();
     assert!(desk.ok("campaign result g --winner france --loss guard=12").contains("victory"));
     desk.ok("umpire rollback g --reason typo");
+    desk.ok("resolve g --force");
+    desk.ok("campaign result g --winner france --loss guard=12");
+    desk.refuses("umpire rollback g --turn 1 --reason typo", "no turn of this battle");
+    (0..2).for_each(|_| drop(desk.ok("umpire rollback g --reopen --reason typo")));
     assert_eq!(desk.unit("show g", "guard")["casualties"], json!(0));
     desk.ok("campaign result g --winner prussia");
     assert_eq!(desk.json("campaign status g")["points"], json!({ "prussia": 1, "france": 0 }));

@@ -283,3 +283,46 @@ fn the_mail_of_twin_games_is_the_same_byte_for_byte() {
         }
     }
 }
+
+#[test]
+fn nothing_of_a_held_turn_that_is_rolled_back_gets_out() {
+    let club = Club::unopened(MIST);
+    club.tick();
+    let now = club.now.get();
+    // The lurkers fire in the first turn, and so are seen.
+    club.game().set_vetting(true, now).and_then(|()| club.game().resolve(None, true, now)).unwrap();
+    club.receive(club.reply(ANN, "gmail", "suggest"));
+    let mut game = club.game();
+    let act = Request::Damage { unit: "lurkers".to_owned(), losses: 1 }.act(&game.state).unwrap();
+    assert_eq!(game.rule(act, "a misfire", now).unwrap().told.len(), 2);
+    game.roll_back(None, true, "a slip", now).unwrap();
+    drop(game);
+    let sent: Vec<Sent> = club.tick().into_iter().filter(|sent| sent.to == ANN).collect();
+    assert!(sent.len() == 2 && sent.iter().all(|sent| !sent.says("lurkers") && !sent.says("misfire")));
+}
+
+#[test]
+fn no_step_of_a_turn_shows_where_a_unit_slipped_out_of_sight_to() {
+    let mut slipped = 0;
+    for (game, seed) in GAMES.into_iter().flat_map(|game| seeds(12).map(move |seed| (game, seed))) {
+        let state = Host::generated(game, 8, 8, true, seed).finished(seed).record().state;
+        // Since the last look: where the room was shown each unit.
+        let mut shown: Vec<(Id, Point)> = Vec::new();
+        let watched = state.scenes(0, |scene| {
+            for event in scene.events {
+                if let Event::Vanished { unit, at } = event {
+                    assert!(
+                        shown.iter().all(|(other, place)| other != unit || place == at),
+                        "{game}, seed {seed}: {unit}"
+                    );
+                    slipped += usize::from(scene.course.battle.unit(*unit).unwrap().pose.at != *at);
+                }
+                shown.retain(|_| *event != Event::Looked);
+            }
+            shown.extend(scene.view(galloper::history::Eye::Room).pieces().map(|piece| (piece.id, piece.pose.at)));
+            Ok::<_, ()>(())
+        });
+        watched.unwrap();
+    }
+    assert!(slipped > 20);
+}

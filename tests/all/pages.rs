@@ -86,6 +86,7 @@ fn two_players_and_an_umpire_play_each_rule_set_by_tapping_and_typing() {
             bob.click(if turn == 2 { "#send" } else { "#ready" });
             if turn == 2 {
                 umpire.wait_for("#turn", "Resolve the turn");
+                umpire.wait_a_second();
                 umpire.click("[value='resolve']");
             }
             [&ann, &bob, &wall].iter().for_each(|window| window.wait_for("#stage", &format!("Turn {turn} of")));
@@ -105,6 +106,7 @@ fn two_players_and_an_umpire_play_each_rule_set_by_tapping_and_typing() {
         umpire.touch("mouse", &[&[umpire.spot(from), umpire.spot(to)]]);
         umpire.type_in("#unit [name='reason']", "It was knocked over");
         umpire.photograph(&format!("{game}-desk"));
+        umpire.wait_a_second();
         umpire.click("[value='move']");
         ann.wait_for("#report", "Reason: It was knocked over");
         let moved = place(&desk.unit(&format!("show {game}"), id));

@@ -125,7 +125,9 @@ fn plain_forms_check_and_store_orders_and_keep_whatever_is_refused() {
             && answer.contains("\nhus: trot to 64,18\n&#60;/textarea&#62;&#60;b&#62;fus1")
     );
     assert!(!answer.contains("<b>fus1: adv") && !night.page(1).contains("64,18"));
-    assert!(night.send(0, "ready", "").body.contains("You are ready"));
+    let conditional = night.send(0, "ready", "if enemy within 2\nfus2 retire 3").body;
+    assert!(conditional.contains("You are ready") && conditional.contains("But if any enemy is within 2"));
+    night.desk.ok("audit g");
     night.desk.submit("france", "ready");
     night.desk.ok("resolve g");
     assert_eq!(night.desk.unit("show g", "hus")["at"], json!([64, 12]));
