@@ -27,7 +27,9 @@ def rolls_in(value: Any) -> Iterator[dict[str, Any]]:
 
 
 def main(path: str, *receipts: str) -> None:
-    hashes, promised, secrets, rounds = ["0" * 64], {}, {}, []
+    hashes, rounds = ["0" * 64], []
+    promised: dict[int, str] = {}
+    secrets: dict[int, str] = {}
     with open(path, encoding="utf-8") as file:
         for number, line in enumerate(filter(str.strip, file), 1):
             start = line.index('"commit":') + len('"commit":')

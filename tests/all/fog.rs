@@ -290,7 +290,8 @@ fn nothing_of_a_held_turn_that_is_rolled_back_gets_out() {
     club.tick();
     let now = club.now.get();
     // The lurkers fire in the first turn, and so are seen.
-    club.game().set_vetting(true, now).and_then(|()| club.game().resolve(None, true, now)).unwrap();
+    club.game().set_vetting(true, now).unwrap();
+    club.game().resolve(None, true, now).unwrap();
     club.receive(club.reply(ANN, "gmail", "suggest"));
     let mut game = club.game();
     let act = Request::Damage { unit: "lurkers".to_owned(), losses: 1 }.act(&game.state).unwrap();
