@@ -85,7 +85,7 @@ impl Players {
             0 => return,
             1 => return self.on_the_way.push((soon, format!("Auto-Submitted: auto-replied\n{mail}").into())),
             2 => {
-                let (mut mangled, cut) = (mail.into_bytes(), rng.random_range(0..600));
+                let (cut, mut mangled) = (rng.random_range(0..mail.len().min(600)), mail.into_bytes());
                 mangled.drain(cut..(cut + rng.random_range(1..300)).min(mangled.len()));
                 return self.on_the_way.push((written, mangled));
             }
