@@ -55,8 +55,8 @@ pub fn submitted(
 #[derive(Template)]
 #[template(path = "web/desk.html")]
 struct Page<'a> {
-    /// Each with its title and how it stands.
-    games: Vec<(String, String, String)>,
+    /// Each one's title and how it stands, and its name.
+    games: Vec<((String, String), String)>,
     scenarios: &'a [(&'static str, String)],
     held: Vec<(Held, String)>,
     all_held: usize,
@@ -69,10 +69,7 @@ struct Page<'a> {
 
 fn page(site: &Site, visit: &Visit, kept: Kept) -> Result<Answer> {
     let (home, held) = (&site.home, office::held_mail(&site.home)?);
-    let games = home.games()?.into_iter().map(|name| match site.shelf.open(home, &name) {
-        Ok(game) => (name, game.whole.state.title(), office::progress(&game.whole.state)),
-        Err(error) => (name, String::new(), error.to_string()),
-    });
+    let games = home.games()?.into_iter().map(|name| (site.shelf.spine(home, &name), name));
     static SCENARIOS: std::sync::LazyLock<Vec<(&str, String)>> = std::sync::LazyLock::new(|| {
         let plans = built_ins();
         plans.filter_map(|plan| Some((plan.name, crate::game::Plan::load(plan.name).ok()?.outline()))).collect()

@@ -47,13 +47,29 @@ impl Open {
 type Stamped = (String, Once<Arc<Open>>);
 
 #[derive(Default)]
-pub struct Shelf(Mutex<HashMap<String, Stamped>>);
+pub struct Shelf {
+    games: Mutex<HashMap<String, Stamped>>,
+    /// For every game, however many there are: the stamp of its log, its title and how it stands.
+    spines: Mutex<HashMap<String, [String; 3]>>,
+}
 
 impl Shelf {
+    /// A game's title, and how it stands or why it cannot be read.
+    pub fn spine(&self, home: &Home, name: &str) -> (String, String) {
+        let stamp = stamp(&home.log_of(name));
+        let known = locked(&self.spines).get(name).filter(|[known, ..]| *known == stamp).cloned();
+        let [stamp, title, words] = known.unwrap_or_else(|| match Record::read(home, name) {
+            Ok(record) => [stamp, record.state.title(), crate::office::progress(&record.state)],
+            Err(error) => [stamp, String::new(), error.to_string()],
+        });
+        locked(&self.spines).insert(name.to_owned(), [stamp, title.clone(), words.clone()]);
+        (title, words)
+    }
+
     pub fn open(&self, home: &Home, name: &str) -> Result<Arc<Open>> {
         // Stamped before it is read, so that a commit made in between makes it stale, not wrong.
         let dir = home.game(name)?;
-        let (stamp, mut games) = (stamp(&dir.log()), locked(&self.0));
+        let (stamp, mut games) = (stamp(&dir.log()), locked(&self.games));
         if games.get(name).is_none_or(|(known, game)| *known != stamp || game.get().is_some_and(Result::is_err)) {
             let surplus = games.keys().next().filter(|_| games.len() >= MAX_GAMES).cloned();
             surplus.map(|name| games.remove(&name));

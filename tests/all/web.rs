@@ -256,6 +256,36 @@ fn the_desk_starts_games_and_deals_with_held_mail() {
 }
 
 #[test]
+fn the_desk_saves_no_account_that_fails_and_takes_passwords_only_from_this_computer() {
+    let night = Night::new(BROOK);
+    // The pages' own port is no mail server.
+    let (served, server) = (&night.served, format!("127.0.0.1:{}", night.served.port));
+    let form = [
+        ("act", "mail"),
+        ("form", "mail"),
+        ("address", ANN),
+        ("password", "hunter2"),
+        ("imap", &server),
+        ("smtp", &server),
+    ];
+    let failed = served.post(&served.desk, &form);
+    assert!(
+        failed.status == 409 && failed.body.contains(&format!("value=\"{ANN}\"")) && failed.body.contains("Check the")
+    );
+    let is_kept = |name: &&str| night.desk.0.path().join(name).exists();
+    assert!(!failed.body.contains("hunter2") && !["galloper.toml", "password", "password.new"].iter().any(is_kept));
+    for (method, page, body) in [("POST", "", encoded(&form)), ("GET", "backup", String::new())] {
+        let path = format!("{}{page}", served.desk);
+        assert!(
+            Line::new(served.port)
+                .request(method, &path, "X-Forwarded-For: 192.0.2.1\r\n", &body)
+                .body
+                .contains("unencrypted")
+        );
+    }
+}
+
+#[test]
 fn large_and_slow_requests_are_refused_and_hold_nobody_up() {
     let night = Night::new(BROOK);
     let (port, log) = (night.served.port, night.log());
