@@ -73,6 +73,16 @@ impl Index {
 
 /// Opens the index for `work`, and throws it away if anything goes wrong.
 fn visit<T>(path: &Path, work: impl FnOnce(&sled::Db) -> sled::Result<T>) -> Option<T> {
+    // sled panics on some kinds of damage. That is dealt with here, so it must not alarm anyone.
+    static HUSHED: std::sync::Once = std::sync::Once::new();
+    HUSHED.call_once(|| {
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            if !panic.location().is_some_and(|place| place.file().contains("sled-0.")) {
+                usual(panic);
+            }
+        }));
+    });
     let open = || work(&sled::Config::new().path(path).flush_every_ms(None).segment_size(1 << 16).open()?);
     let done = std::panic::catch_unwind(std::panic::AssertUnwindSafe(open)).ok().and_then(Result::ok);
     if done.is_none() {

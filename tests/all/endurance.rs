@@ -144,7 +144,7 @@ fn games_by_mail_outlast_bad_mail_failing_servers_and_crashes() {
     );
     write_file(&home.path("galloper.toml"), settings).unwrap();
     fs::create_dir_all(home.path("Maildir/new")).unwrap();
-    for game in 0..games {
+    let start = |game: u64, now: Timestamp| {
         let text = generate::scenario(&mut rng(game), GAMES[game as usize % GAMES.len()], 2, 200).text();
         let fog = if game % 2 == 0 { crate::host::FOG } else { "" };
         let plan = Plan::pasted(&format!("{fog}{}", text.replace("\"live\"", "\"sealed\""))).unwrap();
@@ -153,7 +153,10 @@ fn games_by_mail_outlast_bad_mail_failing_servers_and_crashes() {
         let setup =
             Setup { name: format!("g{game}"), plan, players, zones: Vec::new(), pace, seed: Some(game.to_string()) };
         Game::create(&home, setup, now).unwrap();
-    }
+    };
+    (0..games).for_each(|game| start(game, now));
+    // The day on which each game began. Whenever one ends, another takes its place.
+    let mut begun = vec![0; games as usize];
 
     let mut players = Players { rng: rng(2), on_the_way: Vec::new(), written: BTreeMap::new() };
     let (mut got, mut known, mut chance) = (Vec::new(), BTreeSet::new(), rng(3));
@@ -200,6 +203,10 @@ fn games_by_mail_outlast_bad_mail_failing_servers_and_crashes() {
             .filter(|sent| sent.to != "games@example.org" && known.insert(sent.id.clone()))
         {
             got.push(inspect(&sent));
+            if !is_calm && sent.to.starts_with("north") && sent.subject.contains(": the end [") {
+                start(begun.len() as u64, now);
+                begun.push(step / 4);
+            }
             if !is_calm && (sent.subject.contains(" of 200") || sent.subject.contains("briefing")) {
                 players.answer(&sent, now);
             }
@@ -209,7 +216,7 @@ fn games_by_mail_outlast_bad_mail_failing_servers_and_crashes() {
     let (mut rounds, mut stored, mut receipts) = (0, BTreeMap::new(), BTreeSet::new());
     let keys: BTreeSet<_> = got.iter().map(|got| (Token::in_subject(&got.subject).unwrap().key, &got.to)).collect();
     assert_eq!(keys.len(), keys.iter().map(|(key, _)| key).collect::<BTreeSet<_>>().len(), "a key went to two players");
-    for game in 0..games {
+    for (game, day) in begun.iter().enumerate() {
         let record = Record::read(&home, &format!("g{game}")).unwrap();
         let entries = record.commits.iter().flat_map(|commit| commit.entries.iter().map(move |entry| (commit, entry)));
         let mut resolved = Vec::new();
@@ -226,7 +233,11 @@ fn games_by_mail_outlast_bad_mail_failing_servers_and_crashes() {
         }
         assert_eq!(resolved, (1..=resolved.len() as u32).collect::<Vec<_>>(), "g{game}");
         assert_eq!(galloper::audit::audit(&record.dir, &record.commits).unwrap().verified_rounds, resolved.len());
-        assert!(resolved.len() >= days / 12 || record.state.is_over(), "g{game} stalled at round {}", resolved.len());
+        assert!(
+            resolved.len() >= (days - day) / 12 || record.state.is_over(),
+            "g{game} stalled at round {}",
+            resolved.len()
+        );
         for to in ["north", "south"].map(|side| format!("{side}{game}@example.org")) {
             let is_report = |got: &&Got| {
                 got.to == to && [" of 200 [", ": the end ["].iter().any(|words| got.subject.contains(words))
@@ -240,6 +251,11 @@ fn games_by_mail_outlast_bad_mail_failing_servers_and_crashes() {
     let mut acknowledged = 0;
     for (id, orders) in &players.written {
         let answer = answers.get(id.as_str()).unwrap_or_else(|| panic!("{id} was never answered"));
+        // An order to a unit that has since been destroyed is refused, and the answer says so.
+        if answer.subject.contains("a line was NOT read") {
+            assert!(stored.contains_key(id), "{}", answer.subject);
+            continue;
+        }
         let is_taken = answer.subject.contains("orders received");
         assert!(
             is_taken || ["no orders taken", "is over"].iter().any(|words| answer.subject.contains(words)),
@@ -260,7 +276,8 @@ fn games_by_mail_outlast_bad_mail_failing_servers_and_crashes() {
         "too little happened: {acknowledged}, {crashes}, {troubles}"
     );
     eprintln!(
-        "{rounds} rounds, {arrivals} mails in, {} out, {acknowledged} orders acknowledged, {crashes} crashes, {troubles} troubles",
+        "{} games, {rounds} rounds, {arrivals} mails in, {} out, {acknowledged} orders acknowledged, {crashes} crashes, {troubles} troubles",
+        begun.len(),
         got.len()
     );
 }

@@ -72,6 +72,20 @@ fn a_deleted_stale_or_garbled_index_changes_nothing() {
 }
 
 #[test]
+fn an_index_that_is_cut_short_is_rebuilt_without_a_word() {
+    let club = by_the_real_clock();
+    let tick = || galloper(club.folder.path(), "tick -q").output().unwrap();
+    // Enough hints to fill several of sled's segments, and a snapshot that points into them.
+    for number in 0..1500 {
+        club.drop_file(&format!("Maildir/new/{number:0>100}"), "From: cat@example.org\n\nHello");
+    }
+    (0..2).for_each(|_| drop(tick()));
+    fs::write(club.home.path("index/db"), [7; 999]).unwrap();
+    let output = tick();
+    assert_eq!((output.status.code(), String::from_utf8_lossy(&output.stderr).as_ref()), (Some(0), ""));
+}
+
+#[test]
 fn a_turn_is_not_resolved_until_the_mailbox_can_be_read() {
     let club = with_maildir();
     club.drop_file("Maildir/new/1", club.reply(ANN, "gmail", "hus: walk 4"));
