@@ -146,7 +146,7 @@ fn games_by_mail_outlast_bad_mail_failing_servers_and_crashes() {
     fs::create_dir_all(home.path("Maildir/new")).unwrap();
     let start = |game: u64, now: Timestamp| {
         let text = generate::scenario(&mut rng(game), GAMES[game as usize % GAMES.len()], 2, 200).text();
-        let fog = if game % 2 == 0 { crate::host::FOG } else { "" };
+        let fog = if game.is_multiple_of(2) { crate::host::FOG } else { "" };
         let plan = Plan::pasted(&format!("{fog}{}", text.replace("\"live\"", "\"sealed\""))).unwrap();
         let players = ["north", "south"].map(|side| (side.to_owned(), format!("{side}{game}@example.org"))).into();
         let pace = Pace::parse(Some("every 7 days at 20:00 Europe/London"), &Config::default()).unwrap();
