@@ -47,13 +47,21 @@ fn two_players_and_an_umpire_play_each_rule_set_by_tapping_and_typing() {
         [(390, 844), (360, 740), (1280, 900), (1920, 1080)].map(|(width, height)| Browser::new(width, height));
     let [Some(ann), Some(bob), Some(umpire), Some(wall)] = windows else { return };
     for game in ["skirmish", "wissembourg", "edgehill"] {
+        // The desk starts a second game. The one that is played has fixed dice, so that the taps find the same troops.
+        desk.ok(&format!("new {game} --scenario {game} --seed test"));
         umpire.open(&url(&served, &served.desk));
         umpire.click(&format!("option[value='{game}']"));
         umpire.click("[value='choose'][name='act']");
-        umpire.type_in("[name='minutes']", "10");
+
         umpire.photograph(&format!("{game}-start"));
         umpire.click("[value='start'][name='act']");
-        umpire.wait_for("#stage", "Turn 1");
+        umpire.wait_for("h1", &format!("{game}-2: "));
+        umpire.open(&url(&served, &format!("{}{game}/", served.desk)));
+        umpire.click("details:has(#clock) summary");
+        umpire.type_in("[name='minutes']", "\u{e003}10");
+        umpire.click("[name='prompt']");
+        umpire.click("[value='sit']");
+        umpire.wait_for(".clock", "9:");
         let links = served.links(game);
         [&ann, &bob, &wall].iter().zip(&links).for_each(|(window, link)| window.open(&url(&served, link)));
         wall.wait_for(".clock", "9:");
