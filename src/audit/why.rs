@@ -32,7 +32,7 @@ pub fn why(state: &State, name: &str, turn: Option<u32>) -> Result<String> {
     }
     let (mut course, mut text, mut written) = (state.course_until(0), String::new(), String::new());
     for beat in &state.timeline {
-        let now = course.battle.turn + u32::from(!course.battle.is_deploying);
+        let now = course.battle.turn_of_record();
         let is_wanted = turn.is_none_or(|turn| turn == now);
         let before = course.battle.unit(unit).filter(|unit| !unit.status.is_gone()).map(|unit| unit.command.clone());
         if let Beat::Ordered(submission) = beat

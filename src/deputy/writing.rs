@@ -2,7 +2,7 @@
 
 use super::choice::{Choice, Deed, Purpose};
 use super::situation::Situation;
-use crate::geometry::{Facing, INCH, Point};
+use crate::geometry::{Facing, INCH, Inches, Point};
 use crate::scenario::{Formation, Kind};
 
 /// The unit's order, and any `if` order that guards it.
@@ -11,7 +11,7 @@ pub fn lines(situation: &Situation, friend: usize, choice: &Choice) -> String {
     let (grid, Choice { to, stance, .. }) = (&situation.grid, *choice);
     let named =
         |foe: Option<usize>| foe.map(|foe| &situation.foes[foe]).filter(|foe| foe.is_seen).map(|foe| foe.piece.id);
-    let tenths = |length: i64| (length + 5) / 10 * 10;
+    let tenths = Inches::nearest_tenth;
     let place =
         if grid.is_board() { grid.cell(to).to_string() } else { Point::new(tenths(to.x), tenths(to.y)).to_string() };
     let danger = choice

@@ -41,7 +41,8 @@ pub(super) fn stand_in(state: &State, forced: bool) -> Result<Vec<Entry>> {
     for commander in state.battle.owing().into_iter().filter(is_deputised) {
         let view = state.table_for(commander);
         let text = draft(&view)? + "ready";
-        let (lines, sheet) = (numbered(&text), rules::read_orders(&view, &view.roster(), numbered(&text))?);
+        let lines = numbered(&text);
+        let sheet = rules::read_orders(&view, &view.roster(), lines.iter().copied())?;
         entries.push(Entry::Submitted(Arc::new(Submission {
             by_deputy: true,
             ..submission(state, commander, &lines, &sheet)

@@ -17,6 +17,10 @@ impl Inches {
     /// The longest length that a file or an order may give.
     pub const MAX: Length = 10_000 * INCH;
 
+    pub fn nearest_tenth(length: Length) -> Length {
+        (length + 5) / 10 * 10
+    }
+
     /// Rounded up to a tenth, so that a range just past a band never reads as inside it.
     pub fn rough(length: Length) -> Self {
         Self((length + 9).div_euclid(10) * 10)

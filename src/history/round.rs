@@ -74,12 +74,7 @@ impl Round {
 
     /// Those who owe orders and are not in.
     pub fn missing(&self) -> Vec<Id> {
-        self.opening
-            .owing
-            .iter()
-            .copied()
-            .filter(|&commander| !self.desk(commander).is_in() && !self.deputised.contains(&commander))
-            .collect()
+        self.persons().filter(|&commander| !self.desk(commander).is_in()).collect()
     }
 
     /// Those who owe orders and give them themselves.

@@ -244,7 +244,7 @@ impl State {
                 })?;
                 continue;
             };
-            let turn = course.battle.turn + u32::from(!course.battle.is_deploying);
+            let turn = course.battle.turn_of_record();
             let mut steps = played.resolution.events.chunk_by(|_, next| !matches!(next, Event::Phase(_))).peekable();
             let mut later = &played.resolution.events[..];
             while let Some(events) = steps.next() {

@@ -35,7 +35,7 @@ fn measured(view: &View, at: crate::geometry::Point) -> String {
     let grid = &view.field.grid;
     let from = |along: Length, whole: Length, [near, far]: [&str; 2]| {
         let (length, edge) = if along * 2 <= whole { (along, near) } else { (whole - along, far) };
-        format!("{}\" from {edge}", Inches((length + 5) / 10 * 10))
+        format!("{}\" from {edge}", Inches(Inches::nearest_tenth(length)))
     };
     match grid.is_board() {
         true => grid.cell(at).to_string(),

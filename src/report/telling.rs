@@ -70,7 +70,11 @@ impl<'a> Teller<'a> {
     /// How far a move went: in cells, or to the nearest tenth of an inch.
     pub fn distance(&self, movement: &Movement) -> String {
         let cells = (movement.path.len() as Length - 1) * Grid::CELL;
-        self.length(if self.view.field.grid.is_board() { cells } else { ((movement.distance + 5) / 10 * 10).max(10) })
+        self.length(if self.view.field.grid.is_board() {
+            cells
+        } else {
+            Inches::nearest_tenth(movement.distance).max(10)
+        })
     }
 
     /// "G5 (at the ford)", or just "G5".
@@ -97,7 +101,7 @@ impl<'a> Teller<'a> {
         if self.view.field.grid.is_board() {
             return self.place(at);
         }
-        let tenths = |length: Length| (length + 5) / 10 * 10;
+        let tenths = Inches::nearest_tenth;
         format!("{}, {}", self.place(at), Point::new(tenths(at.x), tenths(at.y)))
     }
 }

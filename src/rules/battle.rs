@@ -184,6 +184,11 @@ impl Battle {
     pub fn turn_in_hand(&self) -> u32 {
         self.turn + 1
     }
+
+    /// The turn that history files the round in hand under. The deployment is turn 0.
+    pub fn turn_of_record(&self) -> u32 {
+        self.turn + u32::from(!self.is_deploying)
+    }
 }
 
 /// A battle being resolved. An event is applied as it is emitted, so later steps see it.
