@@ -20,6 +20,13 @@ impl Error {
         Self { cause: cause.into(), remedy: remedy.into() }
     }
 
+    /// As a paragraph, for where it is not shown as an error.
+    pub fn in_words(&self) -> String {
+        let mut letters = self.cause.chars();
+        let first: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
+        format!("{first}{}. {}", letters.as_str(), self.remedy)
+    }
+
     /// A failure of Galloper's own making, which no input should cause.
     pub fn internal(cause: impl fmt::Display) -> Self {
         Self::new(cause.to_string(), "This is a fault in Galloper. Please report it, with the command you ran.")

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::findings::Tested;
+use super::submissions::Stored;
 use crate::dice::{Dice, Digest};
 use crate::error::Result;
-use crate::game::numbered;
-use crate::history::{Desk, Resolution, Ruling, Start, Submission};
+use crate::history::{Resolution, Ruling, Start};
 use crate::rules::{self, Battle};
-use crate::view::{Event, View};
+use crate::view::Event;
 
 /// One claim of the log, with all that is needed to test it.
 pub enum Claim {
@@ -26,11 +27,7 @@ pub enum Claim {
         before: Battle,
         ruling: Arc<Ruling>,
     },
-    Orders {
-        view: Box<View>,
-        desk: Desk,
-        submission: Arc<Submission>,
-    },
+    Orders(Box<Stored>),
 }
 
 /// The dice that a round records, for playing it again while its secret is kept.
@@ -44,9 +41,8 @@ impl Dice for Recorded<'_> {
 }
 
 impl Claim {
-    /// What is wrong with it, if anything.
-    pub fn fault(self) -> Result<Option<String>> {
-        Ok(match self {
+    pub fn test(self) -> Result<Tested> {
+        let fault = match self {
             Self::Start(start) => difference("the opening position", &start.events, &rules::open(&start.scenario)?.1),
             Self::Round { before, resolution, secret, derives } => {
                 let what = format!("round {} (turn {})", resolution.round, before.turn_in_hand());
@@ -79,12 +75,13 @@ impl Claim {
                 Ok((_, derived)) => difference("a ruling", &ruling.events, &derived),
                 Err(error) => Some(format!("this ruling could not have been made: {}", error.cause)),
             },
-            Self::Orders { view, desk, submission } => misreading(&view, &desk, &submission)?,
-        })
+            Self::Orders(stored) => return stored.test(),
+        };
+        Ok(fault.map_or(Tested::Holds, Tested::False))
     }
 }
 
-fn brief(value: Option<&impl Serialize>) -> String {
+pub fn brief(value: Option<&impl Serialize>) -> String {
     value
         .and_then(|value| serde_json::to_string(value).ok())
         .map_or("nothing".to_owned(), |json| format!("{json:.600}"))
@@ -97,26 +94,4 @@ fn difference(what: &str, recorded: &[Event], derived: &[Event]) -> Option<Strin
         "event {} of {what} is not what the rules give\n    the log has:    {recorded}\n    the rules give: {derived}",
         place + 1
     ))
-}
-
-/// Whether the orders that were stored are not those that were written.
-fn misreading(view: &View, desk: &Desk, submission: &Submission) -> Result<Option<String>> {
-    let mut sheet = rules::read_orders(view, &view.roster(), numbered(&submission.text))?;
-    // A mail does not overrule one that was written after it.
-    let is_overtaken =
-        |time: Option<&jiff::Timestamp>| time.zip(submission.written).is_some_and(|(&time, written)| time > written);
-    sheet.orders.retain(|unit, _| !is_overtaken(desk.ordered.get(unit)));
-    sheet.signal.take_if(|_| is_overtaken(desk.written.as_ref()));
-    let units = sheet.orders.keys().chain(submission.orders.keys());
-    let stored = |unit| submission.orders.get(unit).map(|orders| &**orders);
-    let by = submission.commander;
-    Ok(match units.into_iter().find(|unit| sheet.orders.get(unit) != stored(*unit)) {
-        Some(unit) => Some(format!(
-            "the orders stored for {unit} are not what {by} wrote\n    the log has:   {}\n    the text says: {}",
-            brief(stored(unit)),
-            brief(sheet.orders.get(unit))
-        )),
-        None => (sheet.signal != submission.signal)
-            .then(|| format!("what is stored as {by}'s readiness is not what they wrote")),
-    })
 }

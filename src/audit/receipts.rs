@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
+use super::findings::Findings;
 use crate::error::{Error, Result};
 use crate::history::Commit;
 use crate::post::{Incoming, Nature, read_mail};
 
 /// Fewer digits than this could be matched by trying nonces.
 const SHORTEST: usize = 16;
-const REWRITTEN: &str =
-    "If it is this game's, the log has been cut short or rewritten since then, or restored from an older backup.";
+const REWRITTEN: &str = "If it is this game's, then this export was made before it; or else the log has been cut short or rewritten since, \
+     or restored from an older backup.";
 
 fn line_of(commits: &[Commit], receipt: &str) -> Option<usize> {
     commits.iter().position(|commit| commit.hash.to_string().starts_with(receipt)).map(|place| place + 1)
@@ -27,34 +28,54 @@ pub fn check_receipt(commits: &[Commit], receipt: &str) -> Result<usize> {
         .ok_or_else(|| Error::new(format!("no line of this log has the receipt {digits}"), REWRITTEN))
 }
 
-/// Checks the receipt of every mail from Galloper about `game` at `path`. Returns the line that each vouches for.
-pub fn check_mail(commits: &[Commit], game: &str, path: &Path) -> Result<Vec<usize>> {
-    let mut lines = Vec::new();
-    read_mail(path, &mut |_| true, &mut |arrival| {
-        let mail = Incoming::parse(&arrival.raw).filter(|mail| mail.nature == Nature::Ours);
-        let Some(mail) = mail.filter(|mail| mail.token().is_some_and(|token| token.game == game)) else {
+/// A mail from Galloper that a player has kept.
+pub struct Kept {
+    /// Its subject, without the key.
+    pub subject: String,
+    pub text: String,
+    /// The line that its receipt vouches for.
+    pub line: usize,
+}
+
+/// Players' own words come earlier in a mail, so they cannot pose as its receipt.
+fn receipt_in(text: &str) -> Option<String> {
+    let (_, rest) = text.rsplit_once("Receipt")?;
+    let digits: String = rest.chars().filter(|c| !c.is_whitespace()).take(64).collect();
+    (digits.len() == 64 && digits.bytes().all(|digit| digit.is_ascii_hexdigit())).then_some(digits)
+}
+
+/// Galloper 0.2.0 gave a mail that followed the end a receipt that is newer than the export. Such a mail reports no
+/// turn and reads back no order, so nothing is lost by passing it over.
+fn may_follow_the_end(subject: &str) -> bool {
+    subject.ends_with(": the game is over") || subject.ends_with(": news") || subject.contains(": message from ")
+}
+
+/// Checks the receipt of every mail from Galloper about this game at `path`.
+pub fn check_mail(commits: &[Commit], findings: &Findings, path: &Path) -> Result<Vec<Kept>> {
+    let (game, mut kept) = (&findings.game, Vec::new());
+    read_mail(path, &mut |arrival| {
+        let Some(mail) = Incoming::parse(&arrival.raw).filter(|mail| mail.nature == Nature::Ours) else {
             return Ok(());
         };
-        let text = mail.content().map(|content| content.text).unwrap_or_default();
-        // Players' own words come earlier in a mail, so they cannot pose as its receipt.
-        let digits = text
-            .rsplit_once("Receipt")
-            .map(|(_, rest)| rest.chars().filter(|c| !c.is_whitespace()).take(64).collect::<String>());
-        let Some(receipt) =
-            digits.filter(|digits| digits.len() == 64 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
-        else {
-            return Ok(());
-        };
-        let subject = mail.subject.split(" [").next().unwrap_or_default();
-        let cause = || format!("the mail \"{subject}\" has the receipt {receipt}, and no line of this log does");
-        lines.push(line_of(commits, &receipt).ok_or_else(|| Error::new(cause(), REWRITTEN))?);
+        let is_of_game = mail.token().is_some_and(|token| token.game == *game);
+        let text = mail.plain_text();
+        let Some(receipt) = receipt_in(&text).filter(|_| is_of_game) else { return Ok(()) };
+        let subject = mail.subject.rsplit_once(" [").map_or(&*mail.subject, |(words, _)| words).to_owned();
+        match line_of(commits, &receipt) {
+            Some(line) => kept.push(Kept { subject, text, line }),
+            None if findings.over && may_follow_the_end(&subject) => {}
+            None => {
+                let cause = format!("the mail \"{subject}\" has the receipt {receipt}, and no line of this log does");
+                return Err(Error::new(cause, REWRITTEN));
+            }
+        }
         Ok(())
     })?;
-    match lines.is_empty() {
-        true => Err(Error::new(
+    if kept.is_empty() {
+        return Err(Error::new(
             format!("{} holds no mail from Galloper about {game}", path.display()),
             "Give a folder of .eml files, an mbox or a Maildir.",
-        )),
-        false => Ok(lines),
+        ));
     }
+    Ok(kept)
 }

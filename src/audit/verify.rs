@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use serde::Serialize;
 
 use super::derive::Claim;
+use super::findings::{Findings, Intervention, Tested, demand, forgery, who_can_check};
+use super::seats::{check_seating, check_speaker};
+use super::submissions::Stored;
 use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::history::{Commit, Entry, Resolution, State};
@@ -19,53 +21,14 @@ use crate::words::listed;
 /// Claims are tested side by side, in batches of about so many units.
 const BATCH: usize = 20_000;
 
-#[derive(Debug, Default, Serialize)]
-pub struct Findings {
-    pub game: String,
-    pub commits: usize,
-    /// The hash of the last.
-    pub receipt: Digest,
-    pub over: bool,
-    pub seeded: bool,
-    pub unit_orders: usize,
-    /// The rolls that agree with their round's secret.
-    pub rolls: usize,
-    /// The rounds whose dice and results both agree.
-    pub verified_rounds: usize,
-    /// Rounds whose results follow from their dice, but whose secret is still kept.
-    pub sealed_rounds: Vec<u32>,
-    /// Whatever another revision of the rules decided.
-    pub not_rederived: Vec<Intervention>,
-    pub interventions: Vec<Intervention>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Intervention {
-    pub line: usize,
-    pub turn: u32,
-    pub kind: &'static str,
-    pub text: String,
-}
-
 struct Auditor<'a> {
     findings: Findings,
     line: usize,
-    format: u32,
-    /// Each with its line.
-    claims: Vec<(usize, Claim)>,
+    commit: &'a Commit,
+    /// Each with its line and turn.
+    claims: Vec<(usize, u32, Claim)>,
     revealed: BTreeMap<u32, Digest>,
     secrets: Option<&'a Secrets>,
-}
-
-fn forgery(cause: String) -> Error {
-    Error::new(
-        cause,
-        "The log cannot be trusted from that line on. Compare it with the players' receipts, or with a backup.",
-    )
-}
-
-fn demand(holds: bool, cause: impl FnOnce() -> String) -> Result<()> {
-    if holds { Ok(()) } else { Err(forgery(cause())) }
 }
 
 /// Fails with the first thing that is wrong. With the game's own secret file, it also tests what fog still keeps.
@@ -74,39 +37,60 @@ pub fn audit(dir: &GameDir, commits: &[Commit]) -> Result<Findings> {
     let entries = commits.iter().flat_map(|commit| &commit.entries);
     let revealed = entries.filter_map(|entry| if let Entry::Revealed(secrets) = entry { Some(secrets) } else { None });
     let revealed = revealed.flatten().copied().collect();
+    let mut state = State::before(commits).map_err(|error| damaged(&path, 1, error))?;
     let mut auditor = Auditor {
         findings: Findings::default(),
         line: 0,
-        format: 0,
+        commit: &commits[0],
         claims: Vec::new(),
         revealed,
         secrets: secrets.as_ref(),
     };
-    let mut state = State::before(commits).map_err(|error| damaged(&path, 1, error))?;
     for (line, commit) in (1..).zip(commits) {
-        (auditor.line, auditor.format) = (line, commit.format);
-        let folded = state.apply_watched(commit, |state, entry| auditor.examine(state, entry)).and_then(|()| {
-            let is_over = state.battle.outcome.is_some();
-            demand(is_over || state.round.is_some(), || {
-                "this leaves the game neither over nor open for orders".to_owned()
-            })?;
-            demand(!is_over || state.sealed.is_empty(), || {
-                "the battle ends here without its secrets being shown".to_owned()
-            })
-        });
+        auditor.line = line;
+        let folded = auditor.fold(&mut state, commit);
         if folded.is_err() || line == commits.len() || auditor.claims.len() * state.battle.units.len() > BATCH {
-            let faults = auditor.claims.par_drain(..).map(|(line, claim)| (line, claim.fault()));
-            if let Some((line, fault)) = faults.find_map_first(|(line, fault)| Some((line, fault.transpose()?))) {
-                return Err(damaged(&path, line, fault.map_or_else(|error| error, forgery)));
-            }
+            auditor.test_claims().map_err(|(line, error)| damaged(&path, line, error))?;
         }
         folded.map_err(|error| damaged(&path, line, error))?;
     }
+    auditor.findings.not_rederived.sort_by_key(|note| note.line);
     let (game, over, seeded) = (state.start.game.clone(), state.is_over(), state.start.seeded);
     Ok(Findings { game, over, seeded, commits: commits.len(), receipt: state.receipt, ..auditor.findings })
 }
 
-impl Auditor<'_> {
+impl<'a> Auditor<'a> {
+    fn fold(&mut self, state: &mut State, commit: &'a Commit) -> Result<()> {
+        // No release can open a log that a later one has written to.
+        demand(commit.format >= self.commit.format.max(1), || {
+            "this line is in an older format than the one before".to_owned()
+        })?;
+        self.commit = commit;
+        state.apply_watched(commit, |state, entry| self.examine(state, entry))?;
+        let is_over = state.battle.outcome.is_some();
+        demand(is_over || state.round.is_some(), || {
+            "this leaves the game neither over nor open for orders".to_owned()
+        })?;
+        demand(!is_over || state.sealed.is_empty(), || {
+            "the battle ends here without its secrets being shown".to_owned()
+        })
+    }
+
+    /// An error comes with its line.
+    fn test_claims(&mut self) -> Result<(), (usize, Error)> {
+        let tested: Vec<_> = self.claims.par_drain(..).map(|(line, turn, claim)| (line, turn, claim.test())).collect();
+        for (line, turn, outcome) in tested {
+            match outcome.map_err(|error| (line, error))? {
+                Tested::Holds => {}
+                Tested::False(cause) => return Err((line, forgery(cause))),
+                Tested::Unchecked(text) => {
+                    self.findings.not_rederived.push(Intervention { line, turn, kind: "orders", text });
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn note(&self, state: &State, kind: &'static str, text: String) -> Intervention {
         Intervention { line: self.line, turn: state.battle.turn_in_hand(), kind, text }
     }
@@ -124,7 +108,10 @@ impl Auditor<'_> {
             let note = self.note(
                 state,
                 "revision",
-                format!("{what} was settled by revision {revision} of the rules, and this is {current}"),
+                format!(
+                    "{what} was settled by revision {revision} of the rules, and this release has {current}. {}",
+                    who_can_check(&self.commit.release)
+                ),
             );
             self.findings.not_rederived.push(note);
         }
@@ -178,35 +165,17 @@ impl Auditor<'_> {
                 None
             }
             Entry::Submitted(submission) => {
-                let by = submission.commander;
-                let is_theirs = |unit| state.battle.unit(unit).is_some_and(|unit| unit.commander == by);
-                demand(submission.orders.keys().copied().all(is_theirs), || {
-                    format!("{by} orders a unit that is not theirs")
-                })?;
+                if let Some(text) = check_speaker(state, self.commit, submission)? {
+                    self.list(state, "orders", text);
+                }
                 self.findings.unit_orders += submission.orders.len();
-                let round = state.round.as_ref();
-                if round.is_some_and(|round| round.is_locked) {
-                    self.list(
-                        state,
-                        "orders",
-                        format!("The orders of {} were changed after the dice were known.", state.name_of(by)),
-                    );
-                }
-                if self.format == 1 && submission.text.lines().skip(1).any(crate::orders::is_sequel) {
-                    let text = "These orders run over several lines, and format 1 did not keep the gaps between them"
-                        .to_owned();
-                    self.findings.not_rederived.push(self.note(state, "orders", text));
-                    return Ok(());
-                }
-                // Lines that were not read are not kept, and without them the rest might read otherwise.
-                let is_checkable =
-                    submission.unread.is_none() && state.revision == rules::rule_set(&state.battle.terms)?.revision;
-                let desk = round.map(|round| round.desk(by)).unwrap_or_default();
-                is_checkable.then(|| Claim::Orders {
-                    view: Box::new(state.table_for(by)),
-                    desk,
+                Some(Claim::Orders(Box::new(Stored {
+                    view: state.table_for(submission.commander),
+                    desk: state.round.as_ref().map(|round| round.desk(submission.commander)).unwrap_or_default(),
                     submission: submission.clone(),
-                })
+                    format: self.commit.format,
+                    release: self.commit.release.clone(),
+                })))
             }
             Entry::Resolved(resolution) => self.examine_round(state, resolution)?,
             Entry::Closed { events } => {
@@ -247,9 +216,15 @@ impl Auditor<'_> {
                 self.list(state, "announcement", text.clone());
                 None
             }
-            Entry::Revealed(_) | Entry::Post(_) => None,
+            Entry::Post(postal) => {
+                if let Some(text) = check_seating(state, self.commit, postal)? {
+                    self.list(state, "seat", text);
+                }
+                None
+            }
+            Entry::Revealed(_) => None,
         };
-        self.claims.extend(claim.map(|claim| (self.line, claim)));
+        self.claims.extend(claim.map(|claim| (self.line, state.battle.turn_in_hand(), claim)));
         Ok(())
     }
 
@@ -262,6 +237,11 @@ impl Auditor<'_> {
             format!("round {number} is fought, though an army had withdrawn")
         })?;
         demand(resolution.missing == round.missing(), || format!("round {number} is wrong about who was not in"))?;
+        let is_early =
+            !resolution.missing.is_empty() && state.deadline_given(round).is_none_or(|due| due > self.commit.time);
+        demand(resolution.forced || round.is_locked || !is_early, || {
+            format!("round {number} is played before its deadline without everyone, and not marked as forced")
+        })?;
         demand(resolution.secret.is_some() || state.battle.has_fog, || {
             format!("round {number} does not show its secret")
         })?;

@@ -1,10 +1,11 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
 use super::say;
 use crate::error::Result;
-use crate::game;
+use crate::game::{self, Mended, Record};
+use crate::office::Office;
 use crate::report::wrapped;
 use crate::store::Home;
 use crate::words::count;
@@ -19,10 +20,13 @@ pub struct Backup {
 }
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  galloper restore games.zip")]
+#[command(after_help = "Examples:\n  galloper restore games.zip\n  galloper restore games.zip --game ford")]
 pub struct Restore {
     /// A file that `galloper backup` wrote
     file: PathBuf,
+    /// Mend or bring back just this game, and leave the home's others alone
+    #[arg(long, value_name = "NAME")]
+    game: Option<String>,
 }
 
 pub fn back_up(home: &Home, args: Backup) -> Result<()> {
@@ -36,9 +40,31 @@ pub fn back_up(home: &Home, args: Backup) -> Result<()> {
 }
 
 pub fn restore(home: &Home, args: Restore) -> Result<()> {
+    if let Some(name) = &args.game {
+        return restore_game(home, &args.file, name);
+    }
     let games = game::restore(home, &args.file, Timestamp::now())?;
     say(format_args!("Restored {} to {}.", count(games.len(), "game"), home.path("").display()))?;
     say("Games by mail are paused. Stop `tick` on the old machine, run `galloper setup` here, and then for each of those:
   galloper umpire resume GAME     if nothing has happened since the backup
   galloper umpire recover GAME    if turns or orders may have been lost")
+}
+
+fn restore_game(home: &Home, file: &Path, name: &str) -> Result<()> {
+    let mended = Office::open(home, &Timestamp::now)?.restore_game(file, name)?;
+    let state = Record::read(home, name)?.state;
+    let words = match mended {
+        Mended::Whole => format!("Mended {name}. Nothing was lost, and it goes on as it was."),
+        Mended::FromBackup if state.round.is_none() => format!("Restored {name}."),
+        Mended::FromBackup if state.post.pause.is_some() => format!(
+            "Restored {name} to {}, and paused it. Run `galloper tick` to collect any answers. Then \
+             `galloper umpire resume {name}` goes on with new dice, since the players may have seen the old ones.",
+            state.in_hand()
+        ),
+        Mended::FromBackup => format!(
+            "Restored {name} to {}, with new dice. `galloper status {name}` shows whose orders are still wanted.",
+            state.in_hand()
+        ),
+    };
+    say(wrapped("", words))
 }

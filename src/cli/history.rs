@@ -1,12 +1,16 @@
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{print, say, say_json};
 use crate::audit::{self, Filter, KINDS, Verdict};
 use crate::error::{Error, Result};
 use crate::game::{self, Record};
 use crate::store::{GameDir, Home};
+
+/// The exit code of an audit that found no fault, but could not check everything.
+const NOT_ALL_CHECKED: u8 = 3;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  galloper log ford --turn 3 --unit hussars --kind fire,melee")]
@@ -36,7 +40,9 @@ pub struct Why {
 }
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  galloper audit ford.jsonl --mail ~/Saved/ford")]
+#[command(
+    after_help = "The exit code is 0 if all is verified, 1 for a fault, and 3 if something could not be checked.\n\nExample:\n  galloper audit ford.jsonl --mail ~/Saved/ford"
+)]
 pub struct Audit {
     #[arg(value_name = "GAME|FILE")]
     game: String,
@@ -106,21 +112,26 @@ pub fn why(home: Result<Home>, args: Why) -> Result<()> {
     print(audit::why(&Record::at(find(home, &args.game)?)?.state, &args.unit, args.turn)?)
 }
 
-pub fn audit(home: Result<Home>, args: Audit) -> Result<()> {
+pub fn audit(home: Result<Home>, args: Audit) -> Result<ExitCode> {
     let checked = audit::examine(&find(home, &args.game)?, &args.receipts, &args.mail);
-    if !args.json {
-        return say(checked?.words());
+    match &checked {
+        Ok(verdict) if args.json => say_json(&facts(verdict))?,
+        Ok(verdict) => say(verdict.words())?,
+        Err(error) if args.json => say_json(&json!({ "ok": false, "verified": false, "fault": error.cause }))?,
+        Err(_) => {}
     }
-    say_json(&match &checked {
-        Err(error) => json!({ "ok": false, "verified": false, "fault": error.cause }),
-        Ok(verdict @ Verdict { findings, vouched, is_torn }) => {
-            let mut all = json!(findings);
-            (all["ok"], all["verified"]) = (json!(true), json!(verdict.is_whole()));
-            (all["vouched_to_line"], all["torn"]) = (json!(vouched.iter().max()), json!(is_torn));
-            all
-        }
-    })?;
-    checked.map(drop)
+    Ok(if checked?.is_whole() { ExitCode::SUCCESS } else { ExitCode::from(NOT_ALL_CHECKED) })
+}
+
+fn facts(verdict: &Verdict) -> Value {
+    let mut all = json!(verdict.findings);
+    all["ok"] = json!(true);
+    all["verified"] = json!(verdict.is_whole());
+    all["vouched_to_line"] = json!(verdict.vouched.iter().max());
+    all["read_backs"] = json!(verdict.read_backs);
+    all["torn"] = json!(verdict.is_torn);
+    all["needs_release"] = json!(verdict.needs_release);
+    all
 }
 
 /// Writes a file that is made from `record`, and never over its log.

@@ -96,7 +96,7 @@ enum Command {
     Export(history::Export),
     /// Write every game, with its secrets and mail, to one file
     Backup(backup::Backup),
-    /// Unpack a backup into an empty home
+    /// Unpack a backup into an empty home, or mend one game from it
     Restore(backup::Restore),
     /// Print a script that makes your shell complete Galloper's commands
     #[command(
@@ -135,7 +135,7 @@ pub fn main() -> ExitCode {
         Command::Simulate(args) => simulate::run(args),
         Command::Log(args) => history::log(home(), args),
         Command::Why(args) => history::why(home(), args),
-        Command::Audit(args) => history::audit(home(), args),
+        Command::Audit(args) => return history::audit(home(), args).unwrap_or_else(fail),
         Command::Replay(args) => history::replay(home(), args),
         Command::Export(args) => home().and_then(|home| history::export(&home, args)),
         Command::Backup(args) => home().and_then(|home| backup::back_up(&home, args)),
@@ -150,13 +150,12 @@ pub fn main() -> ExitCode {
         Command::Umpire(command) => home().and_then(|home| umpire::run(&home, command)),
         Command::Report(args) => home().and_then(|home| report::run(&home, args)),
     };
-    match done {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            let _ = writeln!(std::io::stderr(), "error: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    done.map_or_else(fail, |()| ExitCode::SUCCESS)
+}
+
+fn fail(error: Error) -> ExitCode {
+    let _ = writeln!(std::io::stderr(), "error: {error}");
+    ExitCode::FAILURE
 }
 
 /// Writes to standard output. A reader that has gone away, such as `head`, is no error.

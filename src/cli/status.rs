@@ -26,8 +26,8 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
     let (mut games, mut failure) = (Vec::new(), Ok(()));
     for name in &names {
         match Record::read(home, name) {
-            Ok(record) if args.json => games.push(facts(name, &record.state)),
-            Ok(record) => say(words(name, &record.state))?,
+            Ok(record) if args.json => games.push(facts(name, &record)),
+            Ok(record) => say(words(name, &record))?,
             Err(error) => failure = failure.and(Err(error)),
         }
     }
@@ -53,8 +53,13 @@ fn unsent(state: &State) -> usize {
     state.unsent().count()
 }
 
-fn words(name: &str, state: &State) -> String {
-    let mut lines = vec![format!("{name}: {}", state.battle.terms.title), progress(state)];
+fn words(name: &str, record: &Record) -> String {
+    let state = &record.state;
+    if let Err(error) = record.check_not_gone_back() {
+        return format!("{name}: {}\n{}", state.title(), wrapped("  ", error.in_words()));
+    }
+    let title = if state.is_over() { state.title() } else { state.battle.terms.title.clone() };
+    let mut lines = vec![format!("{name}: {title}"), progress(state)];
     if let Some(round) = &state.round {
         for commander in &state.scenario().commanders {
             let player = state.player(commander.id);
@@ -72,7 +77,9 @@ fn words(name: &str, state: &State) -> String {
     lines.join("\n  ")
 }
 
-fn facts(name: &str, state: &State) -> Value {
+fn facts(name: &str, record: &Record) -> Value {
+    let state = &record.state;
+    let paused = record.check_not_gone_back().err().map(|error| error.cause).or(state.post.pause.clone());
     let commanders = state.scenario().commanders.iter().map(|commander| {
         let (id, player, round) = (commander.id, state.player(commander.id), state.round.as_ref());
         json!({
@@ -83,6 +90,6 @@ fn facts(name: &str, state: &State) -> Value {
     json!({
         "game": name, "turn": state.battle.turn, "over": state.is_over(), "round": state.round.as_ref().map(|round| round.opening.round),
         "waiting_for": state.round.as_ref().map(Round::missing).unwrap_or_default(), "deadline": state.deadline(), "runs_at": runs_at(state),
-        "paused": state.post.pause, "awaiting_approval": state.post.unapproved.is_some(), "unsent": unsent(state), "commanders": commanders.collect::<Vec<_>>(),
+        "paused": paused, "winner": state.winner().filter(|_| state.is_over()), "awaiting_approval": state.post.unapproved.is_some(), "unsent": unsent(state), "commanders": commanders.collect::<Vec<_>>(),
     })
 }

@@ -80,6 +80,13 @@ pub enum Command {
     /// Go on from an old backup: call for this turn's orders again, with new dice and keys
     #[command(after_help = "Example:\n  galloper umpire recover ford")]
     Recover(Target),
+    /// Send a commander the latest report again, as after it has bounced
+    #[command(after_help = "Example:\n  galloper umpire resend ford france")]
+    Resend {
+        game: String,
+        #[arg(value_name = "SIDE")]
+        commander: String,
+    },
     /// Change how often turns fall due, as in "every 7 days at 19:00 Europe/London"
     #[command(after_help = "Example:\n  galloper umpire pace ford \"every 7 days at 19:00\"")]
     Pace { game: String, pace: String },
@@ -115,10 +122,17 @@ pub fn run(home: &Home, command: Command) -> Result<()> {
         Command::Approve { game } => open(&game)?.approve(now),
         Command::Extend { target, days } => open(&target.game)?.extend(days, target.reason.as_deref(), now),
         Command::Pause(Target { game, reason }) => open(&game)?.hold_clock(reason.as_deref(), now),
-        Command::Resume(Target { game, reason }) => open(&game)?.resume(reason.as_deref(), now),
+        Command::Resume(Target { game, reason }) => {
+            let mut game = Game::open_to_recover(home, &game)?;
+            game.resume(reason.as_deref(), now).and_then(|()| game.write_reports().map(drop))
+        }
         Command::Recover(Target { game, reason }) => {
-            let mut game = open(&game)?;
+            let mut game = Game::open_to_recover(home, &game)?;
             game.recover(reason.as_deref(), now).and_then(|()| game.write_reports().map(drop))
+        }
+        Command::Resend { game, commander } => {
+            let mut game = open(&game)?;
+            game.resend(game.state.commander(&commander)?.id, now)
         }
         Command::Pace { game, pace: text } => open(&game)?.set_pace(pace(Some(&text))?, now),
         Command::Player { target, commander, address } => {

@@ -1,9 +1,8 @@
 //! The umpire's powers over the post: the pace, the deadline, and who plays.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::Game;
-use super::issue::Occasion;
 use super::postal::owed;
 use super::rulings::stated;
 use crate::error::{Error, Result};
@@ -11,14 +10,46 @@ use crate::history::{Entry, Letter, Postal, Private, with_reason};
 use crate::id::Id;
 use crate::post::{self, Pace};
 
-/// After a backup is restored, round numbers jump by this much, past any whose keys players may still hold.
-const LOST_ROUNDS: u32 = 100;
+/// A clock that is out by less than this is left alone.
+const CLOCK_SLACK: SignedDuration = SignedDuration::from_hours(1);
 
-fn explained(text: &str, reason: Option<&str>) -> Result<String> {
+pub(super) fn explained(text: &str, reason: Option<&str>) -> Result<String> {
     Ok(with_reason(text, reason.map(stated).transpose()?.as_deref()))
 }
 
+/// Whether `time` is too far ahead of `now` for both to have come from a true clock.
+pub fn is_in_the_future(time: Timestamp, now: Timestamp) -> bool {
+    time.duration_since(now) > CLOCK_SLACK
+}
+
 impl Game {
+    /// Puts right what a wrong clock has left in the log, now that it shows `now`.
+    pub fn mend_clock(&mut self, now: Timestamp) -> Result<()> {
+        let (state, round) = (&self.state, self.state.round.as_ref());
+        let mut entries = Vec::new();
+        let is_deadline_wrong = if is_in_the_future(state.post.latest_time, now) {
+            entries.push(Entry::Post(Postal::ClockSetBack));
+            round.and_then(|round| round.deadline_set).is_some_and(|set| is_in_the_future(set, now))
+        } else {
+            // If the clock has leapt forward again, it was the earlier time that was right.
+            let from = round.and_then(|round| round.set_back_from);
+            from.is_some_and(|from| from <= now && state.deadline().is_some_and(|deadline| deadline < from))
+        };
+        if is_deadline_wrong {
+            self.reschedule(entries, "The host's clock was wrong, so the deadline has been set afresh.", now)
+        } else if entries.is_empty() {
+            Ok(())
+        } else {
+            self.commit(now, entries, Private::default())
+        }
+    }
+
+    /// Commits `entries`, and gives the open round a whole turn's time from now.
+    pub fn reschedule(&mut self, mut entries: Vec<Entry>, why: &str, now: Timestamp) -> Result<()> {
+        entries.push(Entry::Post(Postal::Rescheduled { until: self.pace()?.deadline(now) }));
+        self.announce(entries, why.to_owned(), now)
+    }
+
     /// Commits `entries`, and tells every player of it both now and in the next report.
     pub(super) fn announce(&mut self, mut entries: Vec<Entry>, text: String, now: Timestamp) -> Result<()> {
         entries.extend(self.owed_to_all(&Letter::Notice(text.clone())));
@@ -46,12 +77,15 @@ impl Game {
 
     pub fn extend(&mut self, days: u16, reason: Option<&str>, now: Timestamp) -> Result<()> {
         let pace = self.pace()?;
+        self.mend_clock(now)?;
         let until = pace.hour_on(pace.today(self.state.deadline().unwrap_or(now).max(now)), days);
-        self.announce(
-            vec![Entry::Post(Postal::Extended { until })],
-            explained("The umpire has extended the deadline.", reason)?,
-            now,
-        )
+        let mut entries = vec![Entry::Post(Postal::Extended { until })];
+        let mut text = "The umpire has extended the deadline.".to_owned();
+        if self.state.open_round()?.missing().is_empty() {
+            entries.push(Entry::Post(Postal::KeptOpen));
+            text += " The turn waits for it, unless everyone says \"ready\" again.";
+        }
+        self.announce(entries, explained(&text, reason)?, now)
     }
 
     /// Stops the clock at the umpire's word.
@@ -69,34 +103,28 @@ impl Game {
         }
     }
 
-    /// Starts the clock again with a whole turn's time. If rounds are known to have been lost, it recovers.
+    /// Starts the clock again with a whole turn's time. A game that has come from a backup gets new dice, and if
+    /// anything is known to have been lost, it recovers.
     pub fn resume(&mut self, reason: Option<&str>, now: Timestamp) -> Result<()> {
-        let (pace, state) = (self.pace()?, &self.state);
-        if state.post.pause.is_none() {
-            return Err(Error::new("this game is not paused", "There is nothing to resume."));
-        }
-        if state.post.round_seen > state.last_round {
+        if self.gone_back_from().is_some() || self.state.post.round_seen > self.state.last_round {
             return self.recover(reason, now);
         }
+        let pace = self.pace()?;
+        if self.state.post.pause.is_none() {
+            return Err(Error::new("this game is not paused", "There is nothing to resume."));
+        }
+        if self.check_dice_are_unseen().is_err() {
+            return self.redraw_dice(reason, now);
+        }
+        self.mend_clock(now)?;
+        let round = self.state.open_round()?;
+        let text = if round.missing().is_empty() && round.waiting().is_empty() && !round.is_kept_open {
+            "The game goes on. Everyone is in, so the turn will not wait for its deadline."
+        } else {
+            "The game goes on."
+        };
         let entries = [Postal::Resumed, Postal::Extended { until: pace.deadline(now) }].map(Entry::Post);
-        self.announce(entries.into(), explained("The game goes on.", reason)?, now)
-    }
-
-    /// Goes on from an old backup in a new round, because players may have seen the dice of the rounds that were lost.
-    pub fn recover(&mut self, reason: Option<&str>, now: Timestamp) -> Result<()> {
-        let state = &self.state;
-        state.open_round()?;
-        let round = state.post.round_seen.max(state.last_round).saturating_add(LOST_ROUNDS);
-        let text = format!(
-            "The game was restored from a backup. Turn {} is open again, with new dice: please send your orders afresh.",
-            state.battle.turn_in_hand()
-        );
-        let entries = vec![
-            Entry::Post(Postal::Resumed),
-            self.call(&state.battle, round)?,
-            Entry::Announced(explained(&text, reason)?),
-        ];
-        self.issue(entries, Occasion::News, Private::default(), now)
+        self.announce(entries.into(), explained(text, reason)?, now)
     }
 
     /// Sets whether each turn's mail waits for `approve`. Turning it off sends what is waiting.
@@ -148,9 +176,7 @@ impl Game {
         let text = explained(&format!("{} will be played from a new address.", self.state.name_of(commander)), reason)?;
         let mut entries = vec![Entry::Post(Postal::Seated { commander }), Entry::Announced(text)];
         entries.extend(self.state.post.pace.is_none().then_some(Entry::Post(Postal::Paced(usual_pace))));
-        entries.extend(
-            (self.state.battle.turn > 0 || self.state.battle.midway).then(|| owed(commander, Letter::Briefing)),
-        );
+        entries.extend((self.state.briefing() != self.state.edition()).then(|| owed(commander, Letter::Briefing)));
         entries.push(owed(commander, Letter::Report));
         self.commit(now, entries, Private { addresses, ..Private::default() })
     }

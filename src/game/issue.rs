@@ -18,6 +18,8 @@ pub(super) enum Occasion {
     Correction(Vec<Id>),
     /// Every report that has not gone yet is void.
     Rollback,
+    /// The open round is called again, in place of any report of it that has not gone yet.
+    Reopening,
 }
 
 impl Game {
@@ -70,8 +72,10 @@ impl Game {
                 }
                 Occasion::Rollback => {
                     let round = after.played().next_back().map_or(0, |(_, played)| played.resolution.round + 1);
+                    entries.extend(void_answers(&self.state, to));
                     (unsent_reports(&self.state, to, round), Letter::Report)
                 }
+                Occasion::Reopening => (unsent_reports(&self.state, to, self.state.last_round), Letter::Report),
                 _ => (Vec::new(), Letter::Report),
             };
             entries.extend(overtaken.into_iter().map(|letter| Entry::Post(Postal::Withdrawn { letter })));
@@ -96,4 +100,21 @@ fn unsent_reports(state: &State, to: Id, since: u32) -> Vec<u32> {
         _ => false,
     });
     reports.map(|(number, _)| number).collect()
+}
+
+/// Takes back the answers that have waited behind a held turn. They would tell how that turn went.
+fn void_answers(state: &State, to: Id) -> Vec<Entry> {
+    let Some(held) = state.post.unapproved else { return Vec::new() };
+    let mut entries = Vec::new();
+    for (letter, owing) in (0..).zip(&state.post.letters) {
+        if owing.to == to && owing.commit > held && matches!(owing.letter, Letter::Answer { .. }) {
+            entries.push(Entry::Post(Postal::Withdrawn { letter }));
+        }
+    }
+    if !entries.is_empty() {
+        let text = "Your last mail came while the umpire was looking over a turn that has now been taken back. \
+                    No orders in it were stored.";
+        entries.push(owed(to, Letter::Notice(text.to_owned())));
+    }
+    entries
 }

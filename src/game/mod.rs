@@ -8,9 +8,11 @@ mod issue;
 mod messages;
 mod plan;
 mod postal;
+mod recovery;
 mod reports;
 mod request;
 mod resolve;
+mod restore;
 mod rulings;
 mod sitting;
 mod start;
@@ -19,13 +21,15 @@ mod submit;
 use jiff::Timestamp;
 
 pub use archive::replay;
-pub use backup::{back_up, restore, zipped};
+pub use backup::{back_up, zipped};
+pub use clock::is_in_the_future;
 pub use deputies::draft;
 pub use messages::{Message, Posted, post_messages};
 pub use plan::{Plan, load_campaign, load_scenario, scenario_source};
-pub use postal::{Delivery, Presence};
+pub use postal::{Delivery, Presence, copies};
 pub use reports::{Format, render};
 pub use request::Request;
+pub use restore::{Mended, restore, restore_game};
 pub use sitting::Chapter;
 pub use start::{COMPUTER, Setup, opening};
 pub use submit::{Hand, MAX_MESSAGES, Reading, numbered, read_back};
@@ -33,7 +37,7 @@ pub use submit::{Hand, MAX_MESSAGES, Reading, numbered, read_back};
 use crate::error::{Error, Result};
 use crate::history::{Commit, Entry, Private, State};
 use crate::store::chain::{Chain, damaged};
-use crate::store::{GameDir, Home, Lock, stamp};
+use crate::store::{GameDir, HighWater, Home, Lock, stamp};
 
 /// A game as it stood when its log was read.
 pub struct Record {
@@ -43,15 +47,17 @@ pub struct Record {
     chain: Chain,
     /// That of the log, from no later than when it was read.
     stamp: String,
+    /// How far the log had ever got by then.
+    high_water: Option<HighWater>,
 }
 
 impl Record {
     /// A game, or an export that lies anywhere.
     pub fn at(dir: GameDir) -> Result<Self> {
-        let stamp = stamp(&dir.log());
+        let (stamp, high_water) = (stamp(&dir.log()), dir.high_water());
         let (chain, commits) = Chain::read(&dir.log())?;
         let state = State::fold(&commits).map_err(|(number, error)| damaged(&dir.log(), number + 1, error))?;
-        Ok(Self { dir, commits, state, chain, stamp })
+        Ok(Self { dir, commits, state, chain, stamp, high_water })
     }
 
     /// Takes no lock: a commit that is being written meanwhile looks torn, and is passed over.
@@ -68,7 +74,9 @@ impl Record {
     pub fn lock(self) -> Result<Game> {
         let _lock = self.dir.lock()?;
         let is_current = !self.chain.is_torn() && self.stamp == stamp(&self.dir.log());
-        Ok(Game { record: if is_current { self } else { Self::at(self.dir)? }, _lock })
+        let record = if is_current { self } else { Self::at(self.dir)? };
+        record.check_not_gone_back()?;
+        Ok(Game { record, _lock })
     }
 
     /// The state just after the commit of that number, from 0.
@@ -122,6 +130,13 @@ impl std::ops::Deref for Game {
 
 impl Game {
     pub fn open(home: &Home, name: &str) -> Result<Self> {
+        let game = Self::open_to_recover(home, name)?;
+        game.check_not_gone_back()?;
+        Ok(game)
+    }
+
+    /// Opens it even if its log has gone back, for `resume` or `recover`.
+    pub fn open_to_recover(home: &Home, name: &str) -> Result<Self> {
         let dir = home.game(name)?;
         Ok(Self { _lock: dir.lock()?, record: Record::at(dir)? })
     }
@@ -143,6 +158,7 @@ impl Game {
         self.record.state.apply(&commit)?;
         self.record.commits.push(commit);
         self.record.stamp = stamp(&self.dir.log());
+        self.record.raise_high_water();
         Ok(())
     }
 }

@@ -8,18 +8,20 @@ use super::Game;
 use super::deputies::{hand_back, hand_over};
 use super::issue::Occasion;
 use super::submit::submission;
-use crate::error::Result;
-use crate::history::{Entry, Letter, Mail, Postal, Private, Submission};
+use crate::error::{Error, Result};
+use crate::history::{Entry, Letter, Mail, Postal, Private, State, Submission};
 use crate::id::Id;
 use crate::orders::Line;
 use crate::view::{Event, Outcome};
 
 /// Everything that one mail asks for, besides what is in its `Mail`.
 #[derive(Default)]
-pub struct Delivery<'a> {
+pub struct Delivery {
     /// The order lines, if they are to be stored.
-    pub lines: Option<Vec<Line<'a>>>,
+    pub lines: Option<Vec<(usize, String)>>,
     pub written: Timestamp,
+    /// Whether it has orders in a place where they cannot be read.
+    pub has_stray: bool,
     pub zone: Option<String>,
     pub changes: Vec<Postal>,
     pub presence: Presence,
@@ -41,6 +43,16 @@ pub(super) fn owed(to: Id, letter: Letter) -> Entry {
     Entry::Post(Postal::Owed { to, letter })
 }
 
+/// What a commander who asks for the latest report is sent.
+pub fn copies(state: &State, commander: Id) -> Vec<Letter> {
+    match &state.round {
+        // One that never arrived starts their time afresh.
+        Some(round) if state.is_cut_off(round, commander) => vec![Letter::Report],
+        _ if state.is_over() => vec![Letter::Copy, Letter::Archive],
+        _ => vec![Letter::Copy],
+    }
+}
+
 impl Game {
     /// That letter, for each commander who gets mail.
     pub(super) fn owed_to_all(&self, letter: &Letter) -> Vec<Entry> {
@@ -51,15 +63,31 @@ impl Game {
         self.commit(now, postal.into_iter().map(Entry::Post).collect(), Private::default())
     }
 
+    /// Owes a commander the latest report again, and the replay and record if the game is over.
+    pub fn resend(&mut self, commander: Id, now: Timestamp) -> Result<()> {
+        if self.state.player(commander).address.is_none() {
+            let remedy = format!("Give one with `galloper umpire player {} {commander} ADDRESS`.", self.dir.name);
+            return Err(Error::new(format!("{commander} has no address"), remedy));
+        }
+        let letters = copies(&self.state, commander).into_iter().map(|letter| owed(commander, letter));
+        self.commit(now, letters.collect(), Private::default())
+    }
+
     /// Commits a mail, what it changes and the answers that it is owed, all at once.
     pub fn take_mail(&mut self, mail: Mail, delivery: Delivery, now: Timestamp) -> Result<()> {
         let from = mail.from;
-        let stored = delivery
-            .lines
-            .filter(|_| !mail.sheet.is_blank())
-            .map(|lines| submission(&self.state, from, &lines, &mail.sheet));
+        let stored = delivery.lines.filter(|_| !mail.sheet.is_blank()).map(|lines| {
+            let lines: Vec<Line> = lines.iter().map(|(number, line)| (*number, line.as_str())).collect();
+            submission(&self.state, from, &lines, &mail.sheet)
+        });
         let mut entries: Vec<Entry> = stored
-            .map(|stored| Entry::Submitted(Arc::new(Submission { written: Some(delivery.written), ..stored })))
+            .map(|stored| {
+                Entry::Submitted(Arc::new(Submission {
+                    written: Some(delivery.written),
+                    has_stray: delivery.has_stray,
+                    ..stored
+                }))
+            })
             .into_iter()
             .collect();
         let is_resigning = delivery.changes.contains(&Postal::Resigned { commander: from });

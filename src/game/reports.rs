@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::history::{Beat, Eye, State};
 use crate::report::{Picture, Report, headline, map, stage};
 use crate::rules;
-use crate::store::write_file;
+use crate::store::write_private;
 use crate::view::View;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -68,10 +68,10 @@ impl Record {
             let view = state.view(seat);
             let (report, svg) = (Report::new(&view, &rules::advise(&view)?), map::svg(&view)?);
             let file = |extension: &str| folder.join(format!("{}.{extension}", seat.unwrap_or("umpire".into())));
-            write_file(&file("txt"), report.text()?)?;
-            write_file(&file("html"), report.html(Picture::Inline(&svg), None)?)?;
-            write_file(&file("svg"), &svg)?;
-            write_file(&file("png"), press.png(&svg)?)?;
+            write_private(&file("txt"), report.text()?)?;
+            write_private(&file("html"), report.html(Picture::Inline(&svg), None)?)?;
+            write_private(&file("svg"), &svg)?;
+            write_private(&file("png"), press.png(&svg)?)?;
         }
         Ok(folder)
     }

@@ -29,6 +29,7 @@ pub(super) fn open_round(
         commitment: secrets.of_round(&nonce).commitment(),
         nonce,
         owing: battle.owing().into_iter().filter(|id| !resigned.contains(id)).collect(),
+        continues: None,
     }
 }
 
@@ -48,6 +49,22 @@ fn resolution(state: &State, secret: Digest, forced: bool) -> Result<(Battle, Re
 }
 
 impl Record {
+    /// Checks that the game's `secret` file can be read, and is its own.
+    pub(super) fn check_secret(&self) -> Result<()> {
+        let secrets = self.dir.secrets()?;
+        let opening = self.state.round.as_ref().map(|round| &round.opening);
+        if opening.is_some_and(|opening| secrets.of_round(&opening.nonce).commitment() != opening.commitment) {
+            return Err(Error::new(
+                format!(
+                    "the secret in {} is not the one that this round's dice were promised from",
+                    self.dir.path.display()
+                ),
+                format!("`galloper restore BACKUP --game {}` brings back its own.", self.dir.name),
+            ));
+        }
+        Ok(())
+    }
+
     /// The umpire's view of the open round, played with the orders that stand and dice that are not the real ones.
     pub fn preview(&self, now: Timestamp) -> Result<View> {
         let state = self.state.after(&stand_in(&self.state, true)?, now)?;
@@ -66,14 +83,13 @@ impl Record {
 impl Game {
     /// The next call for orders, with new dice.
     pub(super) fn call(&self, battle: &Battle, round: u32) -> Result<Entry> {
-        Ok(Entry::Opened(open_round(
-            battle,
-            self.state.resigned(),
-            round,
-            &self.dir.secrets()?,
-            self.state.start.seeded,
-        )))
+        Ok(Entry::Opened(self.opening(battle, round)?))
     }
+
+    pub(super) fn opening(&self, battle: &Battle, round: u32) -> Result<Opening> {
+        Ok(open_round(battle, self.state.resigned(), round, &self.dir.secrets()?, self.state.start.seeded))
+    }
+
     /// Resolves the open round at the umpire's word. With `turn`, it will resolve no other.
     pub fn resolve(&mut self, turn: Option<u32>, force: bool, now: Timestamp) -> Result<()> {
         if self.march_on(now)? {
@@ -114,7 +130,8 @@ impl Game {
             return Err(Error::new(cause, remedy));
         }
         if !force && !waiting.is_empty() {
-            let cause = format!("{} asked for turn {open} to wait", listed(&waiting, "and"));
+            let cause =
+                format!("{} asked for turn {open} to wait, or has something to confirm", listed(&waiting, "and"));
             return Err(Error::new(cause, "They can say \"ready\", or you can add --force."));
         }
         self.run_round(!missing.is_empty() || !waiting.is_empty(), now)
@@ -123,14 +140,9 @@ impl Game {
     pub fn run_round(&mut self, forced: bool, now: Timestamp) -> Result<()> {
         let (state, secrets) = (&self.state, self.dir.secrets()?);
         let round = state.open_round()?;
+        self.check_secret()?;
+        self.check_dice_are_unseen()?;
         let secret = secrets.of_round(&round.opening.nonce);
-        if secret.commitment() != round.opening.commitment {
-            let cause = format!(
-                "the secret in {} is not the one that this round's dice were promised from",
-                self.dir.path.display()
-            );
-            return Err(Error::new(cause, "Restore this game's own `secret` file from a backup."));
-        }
         if let Some(outcome) = round.withdrawal(state.scenario()) {
             return self.issue(
                 vec![Entry::Closed { events: vec![Event::Over(outcome)] }],

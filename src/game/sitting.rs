@@ -28,7 +28,14 @@ impl Record {
     pub fn approved(&self) -> Result<Option<Self>> {
         let earlier = |held: usize| {
             let (state, commits) = (self.state_at(held.saturating_sub(1))?, self.commits[..held].to_vec());
-            Ok(Self { dir: self.dir.clone(), commits, state, chain: self.chain.clone(), stamp: String::new() })
+            Ok(Self {
+                dir: self.dir.clone(),
+                commits,
+                state,
+                chain: self.chain.clone(),
+                stamp: String::new(),
+                high_water: None,
+            })
         };
         self.state.post.unapproved.map(earlier).transpose()
     }

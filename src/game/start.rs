@@ -86,6 +86,8 @@ impl Game {
                 Some(Private { addresses, zones, mail: None }).filter(|private| *private != Private::default());
             Chain::create(&dir.log())?.append(now, entries, private).map(drop)
         })?;
-        Self::open(home, &setup.name)
+        let mut game = Self::open(home, &setup.name)?;
+        game.record.raise_high_water();
+        Ok(game)
     }
 }

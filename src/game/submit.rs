@@ -79,9 +79,10 @@ fn sorted<'a>(state: &State, lines: &[Line<'a>]) -> (Vec<Line<'a>>, Vec<Message>
 impl Record {
     /// Reads orders, and stores nothing.
     pub fn check(&self, commander: Id, lines: &[Line]) -> Result<Reading> {
-        self.state.open_round()?;
+        let round = self.state.open_round()?;
         let (view, (orders, messages)) = (self.state.view(Some(commander)), sorted(&self.state, lines));
-        let sheet = rules::read_orders(&view, &view.roster(), orders)?;
+        let mut sheet = rules::read_orders(&view, &view.roster(), orders)?;
+        round.desk(commander).weigh(&mut sheet, None);
         let remarks = messages.iter().map(|message| format!("A message for {}: \"{}\"", message.to, message.text));
         Ok(Reading { view, sheet, remarks: remarks.collect() })
     }
@@ -125,12 +126,12 @@ impl Game {
 }
 
 pub(super) fn submission(state: &State, commander: Id, lines: &[Line], sheet: &Sheet) -> Submission {
-    let is_read =
-        |(number, line): &&Line| !line.trim().is_empty() && sheet.faults.iter().all(|fault| fault.line != *number);
     // A gap decides which order a lone condition belongs to, so the audit must find it again.
     let (mut text, mut before) = (Vec::new(), 0);
-    for &(number, line) in lines.iter().filter(is_read) {
-        text.extend((!text.is_empty() && number > before + 1 && crate::orders::is_sequel(line)).then_some(""));
+    for &(number, line) in lines.iter().filter(|(_, line)| !line.trim().is_empty()) {
+        if !text.is_empty() && number > before + 1 && crate::orders::is_sequel(line) {
+            text.push("");
+        }
         text.push(line.trim());
         before = number;
     }
@@ -142,6 +143,7 @@ pub(super) fn submission(state: &State, commander: Id, lines: &[Line], sheet: &S
         signal: sheet.signal,
         written: None,
         unread: (!sheet.faults.is_empty()).then(|| sheet.unmended.clone()),
+        has_stray: false,
         by_deputy: false,
     }
 }

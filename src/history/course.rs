@@ -135,6 +135,15 @@ impl Course {
         self.battle.outcome.as_ref().is_some_and(|outcome| outcome.conceded || self.next_leg().is_none())
     }
 
+    /// Who has won the whole game, once it is over: a campaign goes by points, unless it was conceded.
+    pub fn winner(&self) -> Option<Id> {
+        let outcome = self.battle.outcome.as_ref()?;
+        match self.standings(None) {
+            Some(standings) => standings.winner(&self.battle.terms, Some(outcome)),
+            None => outcome.winner,
+        }
+    }
+
     pub fn title(&self) -> String {
         self.campaign.as_ref().map_or(&self.battle.terms.title, |campaign| &campaign.title).clone()
     }

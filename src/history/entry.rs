@@ -68,6 +68,10 @@ pub enum Postal {
         letter: u32,
         deadline: Option<Timestamp>,
     },
+    /// A server turned it away for good, or it bounced.
+    Undelivered {
+        letter: u32,
+    },
     /// It is no longer worth sending.
     Withdrawn {
         letter: u32,
@@ -79,6 +83,11 @@ pub enum Postal {
     Resigned {
         commander: Id,
     },
+    /// The commander is asked whether they really mean this; or, with `None`, no longer is.
+    Asked {
+        commander: Id,
+        about: Option<Surrender>,
+    },
     /// The umpire has been told of this commander's unread line.
     Referred {
         commander: Id,
@@ -86,6 +95,16 @@ pub enum Postal {
     Extended {
         until: Timestamp,
     },
+    /// Everyone is in, yet the round is to wait for its deadline, unless they all say `ready` again.
+    KeptOpen,
+    /// Earlier lines were written by a clock that was ahead of this one, and their times count as now.
+    ClockSetBack,
+    /// The deadline came from a wrong clock, and is this instead.
+    Rescheduled {
+        until: Timestamp,
+    },
+    /// The log has been put back from a backup, so the open round may have been played already.
+    Restored,
     /// `round_seen` is a round that a player has a key for, but the log lacks.
     Paused {
         reason: String,
@@ -112,6 +131,14 @@ pub enum Postal {
         to: Id,
         due: u32,
     },
+}
+
+/// What a player must confirm before it counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Surrender {
+    Resign,
+    Withdraw,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -189,13 +216,16 @@ pub struct Opening {
     /// The hash of the round's secret.
     pub commitment: Digest,
     pub owing: Vec<Id>,
+    /// The round that this one takes the place of, only for the sake of new dice. Its orders and keys stay good.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub continues: Option<u32>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Submission {
     pub round: u32,
     pub commander: Id,
-    /// The lines that were read, as they were written.
+    /// Every line that the order reader was given, as it was written. Formats 1 and 2 left out those that it refused.
     pub text: String,
     pub orders: BTreeMap<Id, Arc<Orders>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -206,6 +236,9 @@ pub struct Submission {
     /// Present if any line could not be read: the units that those lines named.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unread: Option<BTreeSet<Id>>,
+    /// Whether the mail had orders in a place where they could not be read, such as its quotation.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_stray: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub by_deputy: bool,
 }

@@ -1,4 +1,4 @@
-//! What the log knows of a game's mail: who plays, what is owed to them, and when the round falls due.
+//! What the log knows of a game's mail: who plays, and what is owed to them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 
 use super::entry::{Commit, Letter, Postal};
+use super::notices::Lifetime;
 use super::round::Round;
 use super::state::State;
 use crate::dice::Digest;
@@ -24,13 +25,17 @@ pub struct Correspondence {
     pub pause: Option<String>,
     /// The highest round that any player has been seen to hold a key for.
     pub round_seen: u32,
+    /// Whether the log has come from a backup since the open round's dice were promised.
+    pub is_restored: bool,
+    /// The latest time in the log, since the clock was last set back.
+    pub latest_time: Timestamp,
     /// Whether each turn's mail waits for the umpire's approval.
     pub is_vetted: bool,
     /// The first commit whose mail is waiting for it.
     pub unapproved: Option<usize>,
     pub sitting: super::Sitting,
     /// When that was last set, or a turn approved. Either starts the countdown again.
-    sat: Timestamp,
+    pub(super) sat: Timestamp,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -47,6 +52,8 @@ pub struct Player {
     pub is_absent: bool,
     /// The deadlines that they have missed in a row.
     pub silences: u32,
+    /// The round that was open when their last mail came.
+    pub last_wrote: u32,
     /// The lines of theirs that have been reported as unread.
     pub told_unread: BTreeSet<String>,
 }
@@ -60,10 +67,21 @@ pub struct Owing {
     pub since: Timestamp,
     /// The round that was open, or else the last.
     pub round: u32,
-    /// When it was sent or withdrawn.
+    /// When it was sent, withdrawn or turned away.
     pub settled: Option<Timestamp>,
     /// The deadline that it gave.
     pub deadline: Option<Timestamp>,
+    /// Whether a server has ever taken it.
+    pub was_sent: bool,
+    /// Whether it was turned away for good, or bounced.
+    pub is_undelivered: bool,
+}
+
+impl Owing {
+    /// As far as is known.
+    pub fn is_delivered(&self) -> bool {
+        self.was_sent && !self.is_undelivered
+    }
 }
 
 impl State {
@@ -77,11 +95,9 @@ impl State {
         private.zones.iter().for_each(|(id, zone)| players.entry(*id).or_default().zone = Some(zone.clone()));
         if let Some(mail) = &private.mail {
             self.post.received.insert(mail.id);
-            players
-                .entry(mail.from)
-                .or_default()
-                .told_unread
-                .extend(mail.sheet.faults.iter().map(|fault| fault.excerpt.clone()));
+            let player = players.entry(mail.from).or_default();
+            player.told_unread.extend(mail.sheet.faults.iter().map(|fault| fault.excerpt.clone()));
+            player.last_wrote = self.last_round;
         }
     }
 
@@ -95,10 +111,13 @@ impl State {
                 *player = Player { tenure: player.tenure + 1, address, ..Player::default() };
 
                 // What was owed to the last holder of the seat is not for the next.
-                post.letters
-                    .iter_mut()
-                    .filter(|owing| owing.to == *commander)
-                    .for_each(|owing| owing.settled = owing.settled.or(Some(time)));
+                for owing in post.letters.iter_mut().filter(|owing| owing.to == *commander) {
+                    owing.settled = owing.settled.or(Some(time));
+                    owing.is_undelivered = false;
+                }
+                if let Some(desk) = self.round.as_mut().and_then(|round| round.desks.get_mut(commander)) {
+                    desk.asked = None;
+                }
             }
             Postal::Owed { to, letter } => {
                 let (commit, round) = (self.commits, self.last_round);
@@ -110,11 +129,27 @@ impl State {
                     round,
                     settled: None,
                     deadline: None,
+                    was_sent: false,
+                    is_undelivered: false,
                 });
             }
             Postal::Sent { letter, deadline } => {
                 let owing = post.letters.get_mut(*letter as usize)?;
                 (owing.settled, owing.deadline) = (Some(time), *deadline);
+                owing.was_sent = true;
+                let sets_deadline = owing.letter == Letter::Report && deadline.is_some();
+                if let Some(round) = self.round.as_mut().filter(|_| sets_deadline) {
+                    round.deadline_set = Some(time);
+                }
+            }
+            Postal::Undelivered { letter } => {
+                let owing = post.letters.get_mut(*letter as usize)?;
+                owing.settled = Some(time);
+                owing.is_undelivered = true;
+            }
+            Postal::Asked { commander, about } => {
+                let desk = self.round.as_mut()?.desks.entry(*commander).or_default();
+                desk.asked = about.map(|about| (about, self.commits));
             }
             Postal::Withdrawn { letter } => post.letters.get_mut(*letter as usize)?.settled = Some(time),
             Postal::Away { commander, until } => post.players.entry(*commander).or_default().away_until = *until,
@@ -125,7 +160,19 @@ impl State {
                 round.desks.remove(commander);
             }
             Postal::Referred { commander } => self.round.as_mut()?.desks.get_mut(commander)?.is_referred = true,
-            Postal::Extended { until } => self.round.as_mut()?.extended = Some(*until),
+            Postal::Extended { until } => {
+                let round = self.round.as_mut()?;
+                round.extended = Some(*until);
+                round.deadline_set = Some(time);
+            }
+            Postal::KeptOpen => {
+                let round = self.round.as_mut()?;
+                round.is_kept_open = true;
+                round.unready(|_| true);
+            }
+            Postal::ClockSetBack => self.set_clock_back(time),
+            Postal::Rescheduled { until } => self.reschedule(*until, time)?,
+            Postal::Restored => post.is_restored = true,
             Postal::Paused { reason, round_seen } => {
                 post.pause = Some(reason.clone());
                 post.round_seen = post.round_seen.max(round_seen.unwrap_or(0));
@@ -149,8 +196,8 @@ impl State {
                     let (names, turn) = ([from, to].map(|id| self.name_of(*id)), self.battle.turn_in_hand());
                     let text = format!("{} to {}, written before turn {turn}: \"{text}\"", names[0], names[1]);
                     match *due < turn {
-                        true => self.notices.announce(text, Some(vec![*to])),
-                        false => self.notices.dispatch(text, *to, *due),
+                        true => self.notices.announce(text, Some(vec![*to]), Lifetime::Lasting),
+                        false => self.notices.send_by_courier(text, *to, *due),
                     }
                 }
             }
@@ -197,35 +244,39 @@ impl State {
         (0..).zip(&self.post.letters).filter(move |(_, owing)| owing.settled.is_none() && is_free(owing))
     }
 
+    /// The number that a letter shows. Under fog each reader's are counted apart, or the gaps would tell of others' mail.
+    pub fn label_of(&self, number: u32) -> u32 {
+        let (earlier, later) = self.post.letters.split_at(number as usize);
+        if self.battle.has_fog { earlier.iter().filter(|owing| owing.to == later[0].to).count() as u32 } else { number }
+    }
+
     /// The letters of the open round.
     pub fn letters_of(&self, round: &Round) -> impl Iterator<Item = &Owing> {
         let number = round.opening.round;
         self.post.letters.iter().rev().take_while(move |owing| owing.round == number)
     }
 
-    /// When the open round's orders are due. There is no deadline until its report has gone to somebody.
-    pub fn deadline(&self) -> Option<Timestamp> {
-        let round = self.round.as_ref().filter(|_| self.post.pause.is_none())?;
-        let reports = self.letters_of(round).filter(|owing| owing.letter == Letter::Report);
-        Some(self.put_off(round, reports.filter_map(|owing| owing.deadline).chain(round.extended).max()?))
-    }
-
-    /// When the clock on the wall runs out: at the deadline, or so many minutes into the round.
-    pub fn countdown(&self) -> Option<Timestamp> {
-        let (round, minutes) = (
-            self.round.as_ref().filter(|round| !round.is_locked && self.post.unapproved.is_none())?,
-            self.post.sitting.minutes,
-        );
-        if self.post.pace.is_some() || minutes == 0 {
-            return self.deadline();
+    /// The number of the report that this commander must have before the open round can go on without them, if it has
+    /// not reached them.
+    pub fn report_awaited(&self, round: &Round, commander: Id) -> Option<u32> {
+        let numbered = self.post.letters.iter().enumerate().rev();
+        let theirs = numbered.take_while(|(_, owing)| owing.round == round.opening.round);
+        let mut has_copy = round.desk(commander).heard.is_some();
+        for (number, owing) in theirs.filter(|(_, owing)| owing.to == commander) {
+            match owing.letter {
+                Letter::Report if owing.settled.is_none() || (owing.is_undelivered && !has_copy) => {
+                    return Some(number as u32);
+                }
+                Letter::Report | Letter::Copy | Letter::Correction => has_copy |= owing.is_delivered(),
+                _ => {}
+            }
         }
-        round.opened.max(self.post.sat).checked_add(jiff::SignedDuration::from_mins(minutes.into())).ok()
+        None
     }
 
-    /// `deadline`, or else the day after the last of those who owe orders is back.
-    pub fn put_off(&self, round: &Round, deadline: Timestamp) -> Timestamp {
-        let returns = round.opening.owing.iter().filter_map(|commander| self.post.players.get(commander)?.away_until);
-        returns.filter_map(|until| Some(self.post.pace.as_ref()?.hour_on(until, 1))).fold(deadline, Timestamp::max)
+    /// Whether that report was turned away or bounced.
+    pub fn is_cut_off(&self, round: &Round, commander: Id) -> bool {
+        self.report_awaited(round, commander).is_some_and(|letter| self.post.letters[letter as usize].is_undelivered)
     }
 
     pub fn resigned(&self) -> Vec<Id> {

@@ -1,5 +1,6 @@
 //! The log's entries, and their fold into the state of a game.
 
+mod clock;
 mod course;
 mod entry;
 mod letters;
@@ -11,7 +12,8 @@ mod viewing;
 
 pub use course::{Beat, Course, Played, Stage};
 pub use entry::{
-    Commit, Entry, Letter, Mail, Opening, Postal, Private, Resolution, Ruling, Sitting, Start, Submission, with_reason,
+    Commit, Entry, Letter, Mail, Opening, Postal, Private, Resolution, Ruling, Sitting, Start, Submission, Surrender,
+    with_reason,
 };
 pub use letters::{Correspondence, Owing, Player};
 pub use round::{Desk, Round};

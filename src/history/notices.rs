@@ -1,69 +1,82 @@
 //! What the reports announce, and to whom.
+//!
+//! Each report is a *page*, known by the place in the timeline of what it reports. A notice goes on the next page that
+//! is turned, and on any copy of the latest until then.
 
 use crate::id::Id;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Notice {
-    pub text: String,
-    /// `None` is everyone.
-    pub to: Option<Vec<Id>>,
-    /// For a ruling: its place in the timeline.
-    pub beat: Option<usize>,
+/// Which rollbacks make a notice untrue.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lifetime {
+    /// None does: it is about the players or the pace, or is a player's own message.
+    Lasting,
+    /// One that cuts the timeline to less than this length.
+    Needs(usize),
+    /// Any does, since it is about the rollback before.
+    UntilRollback,
 }
 
-/// A player's message that is still on the road.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Dispatch {
-    pub notice: Notice,
-    pub due: u32,
+struct Notice {
+    text: String,
+    /// `None` is everyone.
+    to: Option<Vec<Id>>,
+    lifetime: Lifetime,
+    /// For a message that goes by courier: the turn with whose report it comes.
+    due: Option<u32>,
+    page: Option<usize>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(super) struct Notices {
-    /// For the latest report.
-    shown: Vec<Notice>,
-    /// Since then: for any copy of that report, and for the next.
-    fresh: Vec<Notice>,
-    riding: Vec<Dispatch>,
-    /// Those that came with the latest report.
-    delivered: Vec<Dispatch>,
+    notices: Vec<Notice>,
+    pages: Vec<usize>,
 }
 
 impl Notices {
-    pub fn announce(&mut self, text: String, to: Option<Vec<Id>>) {
-        let notice = Notice { text, to, beat: None };
-        if self.fresh.last() != Some(&notice) {
-            self.fresh.push(notice);
+    pub fn announce(&mut self, text: String, to: Option<Vec<Id>>, lifetime: Lifetime) {
+        let notice = Notice { text, to, lifetime, due: None, page: None };
+        if self.notices.last() != Some(&notice) {
+            self.notices.push(notice);
         }
     }
 
-    pub fn announce_ruling(&mut self, text: String, to: Vec<Id>, beat: usize) {
-        self.fresh.push(Notice { text, to: Some(to), beat: Some(beat) });
-    }
-
-    pub fn dispatch(&mut self, text: String, to: Id, due: u32) {
-        self.riding.push(Dispatch { notice: Notice { text, to: Some(vec![to]), beat: None }, due });
+    pub fn send_by_courier(&mut self, text: String, to: Id, due: u32) {
+        self.notices.push(Notice { text, to: Some(vec![to]), lifetime: Lifetime::Lasting, due: Some(due), page: None });
     }
 
     /// A report goes out, with the couriers that are due by the end of `turn`.
-    pub fn turn_page(&mut self, turn: u32) {
-        self.shown = std::mem::take(&mut self.fresh);
-        self.delivered = self.riding.extract_if(.., |dispatch| dispatch.due <= turn).collect();
+    pub fn turn_page(&mut self, page: usize, turn: u32) {
+        self.pages.push(page);
+        for notice in &mut self.notices {
+            if notice.page.is_none() && notice.due.is_none_or(|due| due <= turn) {
+                notice.page = Some(page);
+            }
+        }
     }
 
-    /// The latest report is void, and may never have been sent. What it carried goes with the next, except for rulings from
-    /// `place` on, which may name a unit that is hidden again.
-    pub fn take_back(&mut self, place: usize) {
-        self.riding.splice(0..0, self.delivered.drain(..));
-        self.fresh.splice(0..0, self.shown.drain(..));
-        self.fresh.retain(|notice| notice.beat.is_none_or(|beat| beat < place));
+    /// The timeline is cut to this length. The void reports may never have been sent, so whatever they carried that is
+    /// still true goes with the next.
+    pub fn take_back(&mut self, length: usize) {
+        self.pages.retain(|&page| page < length);
+        self.notices.retain(|notice| match notice.lifetime {
+            Lifetime::Lasting => true,
+            Lifetime::Needs(needed) => needed <= length,
+            Lifetime::UntilRollback => false,
+        });
+        for notice in &mut self.notices {
+            notice.page = notice.page.filter(|&page| page < length);
+        }
     }
 
     /// Those that every one of `readers` is told. With no readers, that is all.
     pub fn read_by(&self, readers: &[Id]) -> Vec<String> {
-        let all = self.shown.iter().chain(self.delivered.iter().map(|dispatch| &dispatch.notice)).chain(&self.fresh);
+        let is_current = |notice: &&Notice| match notice.page {
+            Some(page) => self.pages.last() == Some(&page),
+            None => notice.due.is_none(),
+        };
         let is_for =
             |notice: &&Notice| notice.to.as_ref().is_none_or(|to| readers.iter().all(|reader| to.contains(reader)));
-        all.filter(is_for).map(|notice| notice.text.clone()).collect()
+        self.notices.iter().filter(is_current).filter(is_for).map(|notice| notice.text.clone()).collect()
     }
 }

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
-use super::entry::{Opening, Submission};
+use super::entry::{Opening, Submission, Surrender};
 use crate::id::Id;
-use crate::orders::Signal;
+use crate::orders::{Sheet, Signal};
 use crate::scenario::Scenario;
 use crate::view::Outcome;
 
@@ -15,7 +15,15 @@ pub struct Round {
     pub opening: Opening,
     pub desks: BTreeMap<Id, Desk>,
     pub opened: Timestamp,
+    /// The earlier rounds that this one continues, whose keys are still good.
+    pub continued: Vec<u32>,
     pub extended: Option<Timestamp>,
+    /// When the deadline was last moved.
+    pub deadline_set: Option<Timestamp>,
+    /// If the clock has been set back in this round: the latest time that it had shown.
+    pub set_back_from: Option<Timestamp>,
+    /// Whether it waits for its deadline even though everyone is in.
+    pub is_kept_open: bool,
     /// After a rollback that keeps the orders. Its dice are known, so players cannot change them.
     pub is_locked: bool,
     /// Those for whom the deputy will write, unless they do themselves.
@@ -36,11 +44,31 @@ pub struct Desk {
     pub written: Option<Timestamp>,
     /// When each unit's orders were written.
     pub ordered: BTreeMap<Id, Timestamp>,
+    /// What they have been asked to confirm, and the commit that asks.
+    pub asked: Option<(Surrender, usize)>,
 }
 
 impl Desk {
     pub fn is_in(&self) -> bool {
         self.has_answered && self.unread.is_none()
+    }
+
+    /// Settles what a new sheet comes to beside what has been sent before, and returns the units whose orders it loses.
+    /// `written` is when its mail was written, if it came in one.
+    pub fn weigh(&self, sheet: &mut Sheet, written: Option<Timestamp>) -> Vec<Id> {
+        // Two mails apply in the order written, even when the earlier comes later.
+        let is_overtaken = |time: Option<&Timestamp>| written.is_some() && time.copied() > written;
+        let overtaken = sheet.orders.extract_if(.., |unit, _| is_overtaken(self.ordered.get(unit)));
+        let overtaken = overtaken.map(|(unit, _)| unit).collect();
+        if is_overtaken(self.written.as_ref()) {
+            sheet.signal = None;
+        }
+        // One who has withdrawn and then says only `ready` wants the turn run, not fought.
+        let is_only_ready = sheet.signal == Some(Signal::Ready) && sheet.orders.is_empty();
+        if is_only_ready && self.signal == Some(Signal::Withdraw) {
+            sheet.signal = Some(Signal::Withdraw);
+        }
+        overtaken
     }
 
     pub(super) fn take(&mut self, submission: &Submission, time: Timestamp) {
@@ -68,6 +96,35 @@ impl Desk {
 }
 
 impl Round {
+    pub(super) fn new(opening: Opening, opened: Timestamp, deputised: BTreeSet<Id>) -> Self {
+        Self {
+            opening,
+            desks: BTreeMap::new(),
+            opened,
+            continued: Vec::new(),
+            extended: None,
+            deadline_set: None,
+            set_back_from: None,
+            is_kept_open: false,
+            is_locked: false,
+            deputised,
+        }
+    }
+
+    /// Whether a reply with the key of that round is for this one.
+    pub fn takes_key_of(&self, round: u32) -> bool {
+        round == self.opening.round || self.continued.contains(&round)
+    }
+
+    /// Takes back the `ready` of each commander who passes `test`.
+    pub(super) fn unready(&mut self, test: impl Fn(Id) -> bool) {
+        for (commander, desk) in &mut self.desks {
+            if test(*commander) && desk.signal == Some(Signal::Ready) {
+                desk.signal = None;
+            }
+        }
+    }
+
     pub fn desk(&self, commander: Id) -> Desk {
         self.desks.get(&commander).cloned().unwrap_or_default()
     }
@@ -85,7 +142,7 @@ impl Round {
     /// Whether all of those are in, and have no more to say.
     pub fn is_ready(&self) -> bool {
         let is_final = |desk: Desk| desk.is_in() && matches!(desk.signal, Some(Signal::Ready | Signal::Withdraw));
-        self.persons().all(|commander| is_final(self.desk(commander)))
+        self.persons().all(|commander| is_final(self.desk(commander))) && self.waiting().is_empty()
     }
 
     /// Whether all of `side` who owe orders have said that the army withdraws.
@@ -104,8 +161,9 @@ impl Round {
         (!withdrawn.is_empty()).then(|| Outcome { winner: staying.first().copied(), withdrawn, ..Outcome::default() })
     }
 
-    /// Those who have asked for the turn not to run early.
+    /// Those who have asked for the turn not to run early, or have still to confirm that they give up.
     pub fn waiting(&self) -> Vec<Id> {
-        self.desks.iter().filter(|(_, desk)| desk.signal == Some(Signal::Wait)).map(|(id, _)| *id).collect()
+        let waits = |desk: &Desk| desk.signal == Some(Signal::Wait) || desk.asked.is_some();
+        self.desks.iter().filter(|(_, desk)| waits(desk)).map(|(id, _)| *id).collect()
     }
 }

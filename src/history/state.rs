@@ -6,14 +6,13 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::course::{Beat, Course, Played, Stage};
-use super::entry::{Commit, Entry, Opening, Resolution, Ruling, Start, with_reason};
+use super::entry::{Commit, Entry, Opening, Postal, Resolution, Ruling, Start, with_reason};
 use super::letters::Correspondence;
-use super::notices::Notices;
+use super::notices::{Lifetime, Notices};
 use super::round::Round;
 use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::id::Id;
-use crate::orders::Signal;
 use crate::rules::Act;
 use crate::scenario::Commander;
 use crate::store::chain::damage;
@@ -106,6 +105,7 @@ impl State {
             }
         }
         (self.receipt, self.commits) = (commit.hash, self.commits + 1);
+        self.post.latest_time = self.post.latest_time.max(commit.time);
         Ok(())
     }
 
@@ -121,20 +121,12 @@ impl State {
             Entry::Started(start) if self.timeline.is_empty() || (self.battle.outcome.is_some() && !self.is_over()) => {
                 (self.timeline.is_empty() || start.is_sound()).then_some(())?;
                 self.revision = start.revision;
-                self.beat(Beat::Started(start.clone()))
+                self.beat(Beat::Started(start.clone()))?;
+                self.turn_page();
+                Some(())
             }
             Entry::Opened(opening) if opening.round > self.last_round && self.battle.outcome.is_none() => {
-                self.last_round = opening.round;
-                let (opening, desks) = (opening.clone(), BTreeMap::new());
-                self.round = Some(Round {
-                    opening,
-                    desks,
-                    opened: commit.time,
-                    extended: None,
-                    is_locked: false,
-                    deputised: self.deputised(),
-                });
-                Some(())
+                self.open(opening, commit.time)
             }
             Entry::Started(_) | Entry::Opened(_) => None,
             Entry::Submitted(submission) => {
@@ -149,8 +141,9 @@ impl State {
             Entry::Resolved(resolution) => self.resolve(resolution),
             Entry::Closed { events } => {
                 self.endings.push((self.timeline.len(), self.round.take()?));
-                self.notices.turn_page(u32::MAX);
-                self.beat(Beat::Closed(events.clone()))
+                self.beat(Beat::Closed(events.clone()))?;
+                self.turn_page();
+                Some(())
             }
             Entry::Ruled(ruling) => self.take_ruling(ruling),
             Entry::RolledBack { round, reason } => self.roll_back(*round, reason),
@@ -159,11 +152,54 @@ impl State {
                 self.sealed.remove(&round).map(drop)
             }),
             Entry::Announced(text) => {
-                self.notices.announce(text.clone(), None);
+                self.notices.announce(text.clone(), None, self.lifetime_of_note(commit));
                 Some(())
             }
             Entry::Post(postal) => self.enter_postal(postal, commit),
         }
+    }
+
+    fn open(&mut self, opening: &Opening, time: Timestamp) -> Option<()> {
+        let mut round = Round::new(opening.clone(), time, self.deputised());
+        if let Some(number) = opening.continues {
+            let earlier = self.round.take().filter(|earlier| earlier.opening.round == number && !earlier.is_locked)?;
+            round.desks = earlier.desks;
+            round.continued = [earlier.continued, vec![number]].concat();
+        }
+        self.last_round = opening.round;
+        self.post.is_restored = false;
+        self.round = Some(round);
+        Some(())
+    }
+
+    /// A note is about whatever else its commit records.
+    fn lifetime_of_note(&self, commit: &Commit) -> Lifetime {
+        let is_rollback = |entry: &Entry| matches!(entry, Entry::RolledBack { .. });
+        let outlasts_rollback = |entry: &Entry| {
+            matches!(
+                entry,
+                Entry::Post(
+                    Postal::Seated { .. }
+                        | Postal::Deputised { .. }
+                        | Postal::Returned { .. }
+                        | Postal::Paced(_)
+                        | Postal::Vetting(_)
+                )
+            )
+        };
+        if commit.entries.iter().any(is_rollback) {
+            Lifetime::UntilRollback
+        } else if commit.entries.iter().any(outlasts_rollback) {
+            Lifetime::Lasting
+        } else {
+            Lifetime::Needs(self.timeline.len())
+        }
+    }
+
+    /// The latest beat has a report of its own. When a battle ends, every courier comes in.
+    fn turn_page(&mut self) {
+        let turn = if self.battle.outcome.is_some() { u32::MAX } else { self.battle.turn };
+        self.notices.turn_page(self.timeline.len() - 1, turn);
     }
 
     fn beat(&mut self, beat: Beat) -> Option<()> {
@@ -180,12 +216,15 @@ impl State {
             (true, false) => {
                 Some(format!("The umpire forced this turn. Not in, so keeping standing orders: {missing}."))
             }
+            (false, false) if round.is_locked => Some(format!("Not in, so keeping standing orders: {missing}.")),
             (false, false) => Some(format!("Not in by the deadline, so keeping standing orders: {missing}.")),
             (false, true) => None,
         };
         let upgrade = (std::mem::replace(&mut self.revision, resolution.revision) != resolution.revision)
             .then(|| format!("Galloper was upgraded: from this turn the rules are at revision {}.", self.revision));
-        lateness.into_iter().chain(upgrade).for_each(|text| self.notices.announce(text, None));
+        for text in lateness.into_iter().chain(upgrade) {
+            self.notices.announce(text, None, Lifetime::Needs(self.timeline.len() + 1));
+        }
         for commander in resolution.missing.iter().filter(|_| !resolution.forced && !round.is_locked) {
             self.post.players.entry(*commander).or_default().silences += 1;
         }
@@ -194,20 +233,24 @@ impl State {
         }
         self.post.unapproved = self.post.unapproved.or(self.post.is_vetted.then_some(self.commits));
         self.beat(Beat::Played(Arc::new(Played { round, resolution: resolution.clone() })))?;
-        self.notices.turn_page(if self.battle.outcome.is_some() { u32::MAX } else { self.battle.turn });
+        self.turn_page();
         Some(())
     }
 
     fn take_ruling(&mut self, ruling: &Arc<Ruling>) -> Option<()> {
         if ruling.act != Act::Narrate {
             // `ready` was said of a table that has changed.
-            let desks = self.round.as_mut()?.desks.iter_mut().filter(|(id, _)| ruling.told.contains(id));
-            desks.for_each(|(_, desk)| desk.signal = desk.signal.filter(|&signal| signal != Signal::Ready));
+            self.round.as_mut()?.unready(|commander| ruling.told.contains(&commander));
         }
         self.beat(Beat::Ruled(ruling.clone()))?;
-        self.notices.announce_ruling(ruling.words(&self.course.battle), ruling.told.clone(), self.timeline.len() - 1);
-        let ended = self.round.take_if(|_| self.course.battle.outcome.is_some());
-        self.endings.extend(ended.map(|round| (self.timeline.len() - 1, round)));
+        let lifetime = Lifetime::Needs(self.timeline.len());
+        self.notices.announce(ruling.words(&self.course.battle), Some(ruling.told.clone()), lifetime);
+        if self.battle.outcome.is_some()
+            && let Some(round) = self.round.take()
+        {
+            self.endings.push((self.timeline.len() - 1, round));
+            self.turn_page();
+        }
         Some(())
     }
 
@@ -220,7 +263,7 @@ impl State {
         self.revision = self.round_revision();
         self.notices.take_back(place);
         let text = format!("The umpire rolled the game back to before {} was played.", self.in_hand());
-        self.notices.announce(with_reason(&text, Some(reason)), None);
+        self.notices.announce(with_reason(&text, Some(reason)), None, Lifetime::UntilRollback);
         Some(())
     }
 
@@ -261,6 +304,12 @@ impl State {
     /// The commit of the latest report, which changes with every round, ruling and rollback.
     pub fn edition(&self) -> usize {
         self.editions.values().next_back().copied().unwrap_or(0)
+    }
+
+    /// The commit of the present battle's briefing.
+    pub fn briefing(&self) -> usize {
+        let of_this_battle = self.editions.iter().find(|(stage, _)| stage.battle == self.fought.len());
+        of_this_battle.map_or(0, |(_, commit)| *commit)
     }
 
     /// The unit that a user named, in this battle or an earlier one.

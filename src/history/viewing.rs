@@ -201,7 +201,9 @@ impl State {
         });
         let proofs = self.latest.iter().map(|(played, _)| {
             let (round, commitment) = (played.resolution.round, played.round.opening.commitment);
-            Proof { round, commitment, secret: played.resolution.secret.or(self.revealed.get(&round).copied()) }
+            // An ending that revealed the secrets may have been rolled back since.
+            let revealed = self.revealed.get(&round).filter(|_| self.battle.outcome.is_some());
+            Proof { round, commitment, secret: played.resolution.secret.or(revealed.copied()) }
         });
         View {
             notices: self.notices.read_by(&readers).into_iter().chain(stand_ins).collect(),

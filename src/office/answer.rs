@@ -2,29 +2,39 @@
 
 use jiff::{SignedDuration, Timestamp, ToSpan};
 
+use super::Office;
 use super::intake::{Item, Writer};
-use super::reply::{MAX_LINES, Reply};
+use super::reply::{Context, MAX_LINES, Reply};
 use super::requests::Request;
-use super::{Office, letters};
-use crate::error::{Result, Slip};
-use crate::game::{Delivery, Game, MAX_MESSAGES, Message, Presence, draft, post_messages};
-use crate::history::{Letter, Mail, Postal, State};
+use super::surrender::{self, Step};
+use super::thread::Correspondence;
+use crate::error::{Fault, Result, Slip};
+use crate::game::{Delivery, Game, MAX_MESSAGES, Message, Presence, copies, draft, post_messages};
+use crate::history::{Letter, Mail, Postal, State, Surrender};
 use crate::id::Id;
-use crate::orders::{Line, MAX_MEGABYTES, Signal};
-use crate::post::{self, Incoming, Token};
+use crate::orders::{Line, MAX_MEGABYTES, Roster, Signal, names_own_troops};
+use crate::post::{self, Content, Incoming, Unreadable};
 use crate::rules;
+use crate::view::View;
 use crate::words::{count, listed};
 
 /// The most answers that one player gets in a day. Mail with nothing in it gets few, which ends any loop of robots.
 const DAILY_ANSWERS: usize = 40;
 const DAILY_EMPTY_ANSWERS: usize = 3;
 const MAX_DAYS_AWAY: i64 = 60;
+/// The most lines of chat that an answer lists, and the most characters of each.
+const MAX_PASSED_OVER: usize = 100;
+const MAX_LISTED_LENGTH: usize = 400;
 
 struct Answering<'a> {
     state: &'a State,
+    view: &'a View,
+    roster: &'a Roster,
     now: Timestamp,
+    /// Whether the mail has the key of a round that takes orders.
+    is_open: bool,
     mail: Mail,
-    delivery: Delivery<'a>,
+    delivery: Delivery,
     for_umpire: Vec<String>,
 }
 
@@ -41,72 +51,48 @@ impl Office<'_> {
             return Ok(None);
         }
         let (state, now, from) = (game.state.clone(), (self.clock)(), writer.commander);
-        let content = incoming.content().filter(|content| !item.is_cut && content.lines() <= MAX_LINES);
-        let (view, quoted) =
-            (state.view(Some(from)), content.as_ref().and_then(|content| Token::in_marks(&content.text)));
+        let view = state.view(Some(from));
         let roster = view.roster();
-        let sent =
-            || quoted.map(|(_, letter)| letters::as_quoted(game, &self.config, from, letter)).unwrap_or_default();
-        let mut reply = content.as_ref().map(|content| Reply::read(content, &roster, sent)).unwrap_or_default();
-        let is_too_large = content.is_none()
-            || reply.orders.iter().map(|(_, line)| line.len() as u64).sum::<u64>() > MAX_MEGABYTES << 20;
-        let orders = std::mem::take(&mut reply.orders);
-        let lines: Vec<Line> = orders.iter().map(|(number, line)| (*number, line.as_str())).collect();
-        let mail = Mail { id: incoming.id, from, message_id: incoming.message_id.clone(), ..Mail::default() };
-        let delivery = Delivery { written: item.written, ..Delivery::default() };
-        let mut work = Answering { state: &state, now, mail, delivery, for_umpire: Vec::new() };
-        let is_open =
-            state.round.as_ref().is_some_and(|round| Some(round.opening.round) == writer.round && !round.is_locked);
-        let has_orders = !lines.is_empty() || !reply.stranded.is_empty();
-        let unreadable = content.map(|content| content.unreadable).unwrap_or_default();
-        let is_empty = !has_orders && reply.requests.is_empty() && unreadable.is_empty();
-        if writer.round.is_none() {
-            work.say("Your mail had no reply key, so nothing in it was acted on. Reply to this mail instead, and leave its subject as it is.");
-        } else if is_too_large {
-            work.say("Your mail was too large, so nothing in it was read. Please send your orders again, with nothing attached.");
-        } else {
-            // One who resigned comes back by giving orders or saying so, and not with a parting word.
-            let is_back =
-                !state.player(from).has_resigned || (is_open && has_orders) || reply.requests.contains(&Request::Back);
-            if is_back && state.round.is_some() && state.deputised().contains(&from) {
-                work.delivery.presence = Presence::Here;
-                if !reply.requests.contains(&Request::Deputy) {
-                    work.say(
-                        "You have your command back from the deputy. Its last orders stand until you replace them.",
-                    );
-                }
-            }
-            if is_open {
-                work.mail.sheet = rules::read_orders(&view, &roster, lines.iter().copied())?;
-                work.take_orders(&mut reply, &unreadable, lines);
-            } else if has_orders {
-                work.say(match &state.round {
-                    None => "The game is over, so your orders were not read.",
-                    Some(round) if round.is_locked => "The umpire is playing a turn again with the orders that it had, so yours were not read. Send them again when its report comes.",
+        let thread = Correspondence {
+            record: game,
+            config: &self.config,
+            mailroom: &self.mailroom,
+            roster: &roster,
+            commander: from,
+            reply: incoming,
+            written: Default::default(),
+        };
+        let context = Context { roster: &roster, scenario: state.scenario(), thread: &thread };
+        let content = incoming.content().filter(|content| !item.is_cut && content.lines() <= MAX_LINES);
+        let read = content.as_ref().map(|content| (content, Reply::read(content, &context)));
+        let read = read.filter(|(_, reply)| {
+            reply.orders.iter().map(|(_, line)| line.len() as u64).sum::<u64>() <= MAX_MEGABYTES << 20
+        });
+        let is_too_large = read.is_none();
 
-                    Some(_) => "You answered the mail of an earlier round, which is closed, so your orders were not read. If they are for the round that is open now, send them again in reply to this mail.",
-                });
+        let open = state.round.as_ref().filter(|round| !round.is_locked);
+        let mut work = Answering {
+            state: &state,
+            view: &view,
+            roster: &roster,
+            now,
+            is_open: open.zip(writer.round).is_some_and(|(open, round)| open.takes_key_of(round)),
+            mail: Mail { id: incoming.id, from, message_id: incoming.message_id.clone(), ..Mail::default() },
+            delivery: Delivery { written: item.written, ..Delivery::default() },
+            for_umpire: Vec::new(),
+        };
+        let is_empty = match read {
+            _ if writer.round.is_none() => {
+                work.say("Your mail had no reply key, so nothing in it was acted on. Reply to this mail instead, and leave its subject as it is.");
+                true
             }
-            reply.requests.iter().take(MAX_MESSAGES).for_each(|request| work.grant(request, is_open));
-            work.for_umpire.extend(reply.questions.iter().take(5).map(|question| format!("asks: {question}")));
-            if !reply.questions.is_empty() {
-                work.say("Your question has been passed to the umpire.");
+            None => {
+                work.say("Your mail was too large, so nothing in it was read. Please send your orders again, with nothing attached.");
+                true
             }
-            if reply.requests.len() > MAX_MESSAGES {
-                work.say(format!("Only the first {MAX_MESSAGES} requests and messages in a mail are acted on."));
-            }
-            if is_empty {
-                work.say(
-                    "No orders were found in your mail, so nothing has changed. Write \"help\" for what you can say.",
-                );
-            }
-            if reply.earlier > 0 {
-                work.say(format!("Quoted from earlier mail, and so not read: {}.", count(reply.earlier, "order")));
-            }
-            work.mail.passed_over =
-                reply.passed_over.iter().take(12).map(|line| line.chars().take(200).collect()).collect();
-        }
-        work.settle_answer(is_empty || writer.round.is_none());
+            Some((content, reply)) => work.act_on(content, reply, item.arrived)?,
+        };
+        work.settle_answer(is_empty);
         for (nth, text) in work.for_umpire.iter().enumerate() {
             let text = format!("{} {text:.2000}", state.name_of(from));
             self.mailroom.tell(format!("mail/{}/{nth}", item.id), Some(&state.start.game), text, now)?;
@@ -117,78 +103,215 @@ impl Office<'_> {
     }
 }
 
-impl<'a> Answering<'a> {
+/// The fault for a part of a mail that cannot be read, if the orders may well be in it. `has_orders` says whether the
+/// rest of the mail orders any unit.
+fn lost_orders(unreadable: &Unreadable, content: &Content, reply: &Reply, has_orders: bool) -> Option<Fault> {
+    let (name, remedy) = match unreadable {
+        // Outlook's rich text repeats the plain text in winmail.dat, when there is any.
+        Unreadable::RichText if !reply.orders.is_empty() || !reply.requests.is_empty() => return None,
+        Unreadable::RichText => (
+            "winmail.dat",
+            "Outlook sent your mail as Rich Text. Choose Format Text, then HTML or Plain Text, and send it again.",
+        ),
+        Unreadable::Sealed => (
+            "(encrypted text)",
+            "Galloper cannot open S/MIME or PGP encryption. Turn it off, and send your mail again.",
+        ),
+        Unreadable::File(name) => {
+            let speaks_of_orders = |text: &str| text.to_lowercase().contains("order");
+            let is_announced =
+                reply.passed_over.iter().any(|line| speaks_of_orders(line) && line.to_lowercase().contains("attach"));
+            let is_all_there_is =
+                reply.orders.is_empty() && reply.requests.is_empty() && content.text.trim().is_empty();
+            if has_orders || !(speaks_of_orders(name) || is_announced || is_all_there_is) {
+                return None;
+            }
+            (name.as_str(), "Type any orders in the mail itself, or attach them as plain text.")
+        }
+    };
+    Some(Slip::new(0..name.len(), "this attachment cannot be read", remedy).locate(name, 0))
+}
+
+impl Answering<'_> {
     fn say(&mut self, remark: impl Into<String>) {
         self.mail.remarks.push(remark.into());
     }
 
-    fn take_orders(&mut self, reply: &mut Reply, unreadable: &[String], lines: Vec<Line<'a>>) {
-        let (from, sheet) = (self.mail.from, &mut self.mail.sheet);
-        sheet.faults.append(&mut reply.stranded);
-        // Outlook's rich text repeats the plain text in winmail.dat, when there is any.
-        for name in unreadable
-            .iter()
-            .filter(|name| *name != "winmail.dat" || (lines.is_empty() && reply.requests.is_empty()))
-            .take(5)
+    /// Says whether the mail had nothing in it for the game.
+    fn act_on(&mut self, content: &Content, mut reply: Reply, arrived: Timestamp) -> Result<bool> {
+        let (state, from) = (self.state, self.mail.from);
+        let orders_units = reply.orders.iter().any(|(_, line)| self.roster.signal(line).is_none());
+        for unreadable in content.unreadable.iter().take(5) {
+            match (lost_orders(unreadable, content, &reply, orders_units), unreadable) {
+                (Some(fault), _) => reply.stranded.push(fault),
+                (None, Unreadable::File(name)) => reply.passed_over.push(format!("(attached, and not opened) {name}")),
+                (None, _) => {}
+            }
+        }
+        let has_orders = !reply.orders.is_empty() || !reply.stranded.is_empty();
+        let is_empty = !has_orders && reply.requests.is_empty();
+        self.mail.is_trial = self.is_open && reply.requests.contains(&Request::Check);
+
+        // One who resigned comes back by giving orders or saying so, and not with a parting word.
+        let is_back =
+            !state.player(from).has_resigned || (self.is_open && has_orders) || reply.requests.contains(&Request::Back);
+        if is_back && state.round.is_some() && state.deputised().contains(&from) {
+            self.delivery.presence = Presence::Here;
+            if !reply.requests.contains(&Request::Deputy) {
+                self.say("You have your command back from the deputy. Its last orders stand until you replace them.");
+            }
+        }
+        if self.is_open {
+            if let Some(step) = surrender::step(state, from, &reply.requests, orders_units, arrived) {
+                self.give_up(step, &mut reply);
+            }
+            self.take_orders(&mut reply)?;
+        } else if has_orders {
+            self.refuse_orders();
+        }
+        for request in reply.requests.iter().take(MAX_MESSAGES) {
+            self.grant(request);
+        }
+        self.account_for_the_rest(&reply, is_empty);
+        Ok(is_empty)
+    }
+
+    fn refuse_orders(&mut self) {
+        self.say(match &self.state.round {
+            None => "The game is over, so your orders were not read.",
+            Some(round) if round.is_locked => {
+                "The umpire is playing a turn again with the orders that it had, so yours were not read. \
+                 Send them again when its report comes."
+            }
+            Some(_) => {
+                "You answered the mail of an earlier round, which is closed, so your orders were not read. \
+                 If they are for the round that is open now, send them again in reply to this mail."
+            }
+        });
+    }
+
+    fn account_for_the_rest(&mut self, reply: &Reply, is_empty: bool) {
+        self.for_umpire.extend(reply.questions.iter().take(5).map(|question| format!("asks: {question}")));
+        if !reply.questions.is_empty() {
+            self.say("Your question has been passed to the umpire.");
+        }
+        if reply.requests.len() > MAX_MESSAGES {
+            self.say(format!("Only the first {MAX_MESSAGES} requests and messages in a mail are acted on."));
+        }
+        if is_empty && self.state.round.is_some() {
+            self.say("No orders were found in your mail, so nothing has changed. Write \"help\" for what you can say.");
+        } else if is_empty {
+            self.say("The game is over. Write \"resend\" for its last report and its record.");
+        }
+        if reply.earlier > 0 {
+            self.say(format!("Quoted from earlier mail, and so not read: {}.", count(reply.earlier, "order")));
+        }
+        let listed = reply.passed_over.iter().take(MAX_PASSED_OVER);
+        if self.is_open && listed.filter(|line| !line.starts_with('(')).any(|line| names_own_troops(line, self.roster))
         {
-            let remedy = match name.as_str() {
-                "winmail.dat" => {
-                    "Outlook sent your mail as Rich Text. Choose Format Text, then HTML or Plain Text, and send it again."
-                }
-                _ => "Type any orders in the mail itself, or attach them as plain text.",
-            };
-            sheet.faults.push(Slip::new(0..name.len(), "this attachment cannot be read", remedy).locate(name, 0));
+            self.say(
+                "A line that names your troops was taken for chat, and is listed below. If it was an order, send it again, \
+                 starting with the unit and a colon.",
+            );
         }
+        let shortened = |line: &String| match line.char_indices().nth(MAX_LISTED_LENGTH) {
+            Some((cut, _)) => format!("{}...", &line[..cut]),
+            None => line.clone(),
+        };
+        self.mail.passed_over = reply.passed_over.iter().take(MAX_PASSED_OVER).map(shortened).collect();
+        if let Some(more @ 1..) = reply.passed_over.len().checked_sub(MAX_PASSED_OVER) {
+            self.mail.passed_over.push(format!("(and {} more)", count(more, "line")));
+        }
+    }
+
+    fn give_up(&mut self, step: Step, reply: &mut Reply) {
+        let (commander, state) = (self.mail.from, self.state);
+        if self.mail.is_trial || state.player(commander).has_resigned {
+            return;
+        }
+        let is_withdrawing = self.view.call.as_ref().is_some_and(|call| call.signal == Some(Signal::Withdraw));
+        let step = if is_withdrawing && step == Step::Ask(Surrender::Withdraw) {
+            Step::Confirm(Surrender::Withdraw)
+        } else {
+            step
+        };
+        self.mail.remarks.extend(step.words(state));
+        match step {
+            Step::Ask(about) => self.delivery.changes.push(Postal::Asked { commander, about: Some(about) }),
+            Step::Cancel(_) => self.delivery.changes.push(Postal::Asked { commander, about: None }),
+            Step::Confirm(Surrender::Withdraw) => {
+                let number = reply.orders.last().map_or(1, |(number, _)| number + 2);
+                reply.orders.push((number, "withdraw the army".to_owned()));
+                self.delivery.changes.push(Postal::Asked { commander, about: None });
+            }
+            Step::Confirm(Surrender::Resign) => {
+                self.say("You have resigned. Thank you for the game.");
+                self.for_umpire.push("has resigned.".to_owned());
+                self.delivery.changes.push(Postal::Resigned { commander });
+                self.tell_others(format!("{} resigned.", state.name_of(commander)));
+            }
+            Step::AskAgain(_) | Step::NothingToConfirm => {}
+        }
+    }
+
+    fn read(&mut self, reply: &Reply) -> Result<()> {
+        let lines = reply.orders.iter().map(|(number, line)| -> Line { (*number, line) });
+        self.mail.sheet = rules::read_orders(self.view, self.roster, lines)?;
+        Ok(())
+    }
+
+    fn take_orders(&mut self, reply: &mut Reply) -> Result<()> {
+        self.read(reply)?;
         // A signature that was reported once must not stop `ready` from ever counting.
-        let told = self.state.player(from).told_unread;
-        if sheet.signal == Some(Signal::Ready) && sheet.faults.iter().all(|fault| told.contains(&fault.excerpt)) {
-            reply.passed_over.extend(sheet.faults.drain(..).map(|fault| fault.excerpt));
+        let (told, sheet) = (self.state.player(self.mail.from).told_unread, &self.mail.sheet);
+        let is_final = matches!(sheet.signal, Some(Signal::Ready | Signal::Withdraw));
+        let mut faults = sheet.faults.iter().chain(&reply.stranded).peekable();
+        if is_final && faults.peek().is_some() && faults.all(|fault| told.contains(&fault.excerpt)) {
+            let unread =
+                reply.orders.extract_if(.., |(number, _)| sheet.faults.iter().any(|fault| fault.line == *number));
+            let unread: Vec<String> =
+                unread.map(|(_, line)| line).chain(reply.stranded.drain(..).map(|fault| fault.excerpt)).collect();
+            reply.passed_over.extend(unread.iter().map(|line| format!("(still not read) {line}")));
+            self.read(reply)?;
         }
-        if reply.requests.contains(&Request::Check) {
-            self.mail.is_trial = true;
-            return self.say("This was only a check: nothing was stored.");
+        self.delivery.has_stray = !reply.stranded.is_empty();
+        self.mail.sheet.faults.append(&mut reply.stranded);
+        if self.mail.is_trial {
+            self.say("This was only a check: nothing was stored.");
+            return Ok(());
         }
-        // Two mails apply in the order written, even when the earlier comes later.
-        let desk = self.state.round.as_ref().map(|round| round.desk(from)).unwrap_or_default();
-        let is_overtaken = |time: Option<&Timestamp>| time.is_some_and(|&time| time > self.delivery.written);
-        let overtaken: Vec<Id> =
-            sheet.orders.extract_if(.., |unit, _| is_overtaken(desk.ordered.get(unit))).map(|(unit, _)| unit).collect();
-        if is_overtaken(desk.written.as_ref()) {
-            sheet.signal = None;
-        }
+        let desk = self.state.open_round()?.desk(self.mail.from);
+        let had_signal = self.mail.sheet.signal.is_some();
+        let overtaken = desk.weigh(&mut self.mail.sheet, Some(self.delivery.written));
         if !overtaken.is_empty() {
             self.say(format!(
                 "A mail that you wrote later came first, so its orders stand for {}.",
                 listed(overtaken, "and")
             ));
         }
-        self.delivery.lines = Some(lines);
+        if had_signal && self.mail.sheet.signal.is_none() {
+            self.say(
+                "A mail that you wrote later came first, so what this one says of the turn as a whole does not count.",
+            );
+        }
+        self.delivery.lines = Some(std::mem::take(&mut reply.orders));
+        Ok(())
     }
 
     /// Requests that change the game need the key of the open round.
-    fn grant(&mut self, request: &Request, is_open: bool) {
+    fn grant(&mut self, request: &Request) {
         let (commander, state) = (self.mail.from, self.state);
         match request {
             Request::Check => {}
             Request::Help => self.mail.wants_help = true,
-            Request::Suggest => match state
-                .round
-                .as_ref()
-                .filter(|_| state.post.unapproved.is_none())
-                .map(|_| draft(&state.view(Some(commander))))
-            {
-                Some(Ok(draft)) if !draft.is_empty() => {
-                    self.say("The deputy would write the following. Nothing is stored until you send it, with any changes, above the quoted text.");
-                    draft.lines().for_each(|line| self.say(line.split("  #").next().unwrap_or_default()));
-                }
-                _ => self.say("The deputy has nothing to suggest just now."),
-            },
+            Request::Suggest => self.suggest(),
             Request::Deputy if state.round.is_some() && !self.mail.is_trial => self.leave(),
             Request::Status => self.mail.wants_status = true,
             Request::Resend => {
                 self.say("The latest report follows in a mail of its own.");
-                self.delivery.letters.retain(|(_, letter)| *letter != Letter::Copy);
-                self.delivery.letters.push((commander, Letter::Copy));
+                for letter in copies(state, commander) {
+                    self.owe_once(commander, letter);
+                }
             }
             Request::Zone(name) => match post::zone(name) {
                 Ok(zone) => {
@@ -199,10 +322,13 @@ impl<'a> Answering<'a> {
             },
             Request::Message(message) if message.is_for_umpire() && !message.text.is_empty() => {
                 self.for_umpire.push(format!("writes: {}", message.text));
-                self.say("Your message has been passed to the umpire.");
+                self.say(format!("Passed to the umpire: \"{:.2000}\"", message.text));
             }
             Request::Message(message) => self.pass_on(message),
-            _ if !is_open => self.say("To resign or say that you are away, answer a mail of the open round."),
+            _ if state.round.is_none() => self.say("The game is over, so there is nothing to change."),
+            _ if !self.is_open => {
+                self.say("To resign, withdraw or say that you are away, answer a mail of the open round.")
+            }
             Request::Back => {
                 self.say("Welcome back. Deadlines are as usual again.");
                 self.delivery.changes.push(Postal::Away { commander, until: None });
@@ -210,14 +336,28 @@ impl<'a> Answering<'a> {
                 self.delivery.changes.extend(state.deadline().map(|until| Postal::Extended { until }));
             }
             Request::Away(date) => self.go_away(date),
-            Request::Deputy => {}
-            Request::Resign if self.mail.is_trial || state.player(commander).has_resigned => {}
-            Request::Resign => {
-                self.say("You have resigned. Thank you for the game.");
-                self.for_umpire.push("has resigned.".to_owned());
-                self.delivery.changes.push(Postal::Resigned { commander });
-                self.tell_others(format!("{} resigned.", state.name_of(commander)));
+            Request::Cancel if self.mail.remarks.is_empty() => {
+                self.say("There was nothing to cancel. New orders replace old ones.")
             }
+            Request::Deputy | Request::Resign | Request::Withdraw | Request::Confirm | Request::Cancel => {}
+        }
+    }
+
+    fn owe_once(&mut self, to: Id, letter: Letter) {
+        if !self.delivery.letters.contains(&(to, letter.clone())) {
+            self.delivery.letters.push((to, letter));
+        }
+    }
+
+    fn suggest(&mut self) {
+        let can_draft = self.state.round.is_some() && self.state.post.unapproved.is_none();
+        let draft = if can_draft { draft(self.view).unwrap_or_default() } else { String::new() };
+        if draft.is_empty() {
+            return self.say("The deputy has nothing to suggest just now.");
+        }
+        self.say("The deputy would write the following. Nothing is stored until you send it, with any changes, above the quoted text.");
+        for line in draft.lines() {
+            self.say(line.split("  #").next().unwrap_or_default());
         }
     }
 
@@ -254,8 +394,7 @@ impl<'a> Answering<'a> {
         self.mail.messages.extend(posted.texts);
         for entry in posted.entries {
             match entry {
-                Postal::Owed { to, letter } if self.delivery.letters.contains(&(to, letter.clone())) => {}
-                Postal::Owed { to, letter } => self.delivery.letters.push((to, letter)),
+                Postal::Owed { to, letter } => self.owe_once(to, letter),
                 _ if self.delivery.changes.contains(&entry) => {}
                 _ => self.delivery.changes.push(entry),
             }

@@ -11,7 +11,7 @@ use crate::error::{AtPath, Error, Result};
 use crate::game::{Game, Plan, Record, Setup, draft, replay};
 use crate::post::{Config, Incoming, Outgoing, Pace};
 use crate::scenario::built_ins;
-use crate::store::{Home, write_file};
+use crate::store::{Home, write_private};
 
 /// Plays the battle in `folder`, telling `progress` of each turn, and returns the folder of the last reports.
 pub fn demo(source: &str, folder: &Path, progress: &dyn Fn(&str) -> Result<()>) -> Result<PathBuf> {
@@ -47,7 +47,7 @@ pub fn demo(source: &str, folder: &Path, progress: &dyn Fn(&str) -> Result<()>) 
         let record = Record::read(&home, name)?;
         let state = &record.state;
         let Some(round) = &state.round else {
-            write_file(&folder.join("replay.html"), replay(state)?)?;
+            write_private(&folder.join("replay.html"), replay(state)?)?;
             return record.write_reports();
         };
         time.set(time.get() + SignedDuration::from_hours(20));
@@ -75,7 +75,7 @@ pub fn demo(source: &str, folder: &Path, progress: &dyn Fn(&str) -> Result<()>) 
             let path = replies.push_mut(
                 home.path("replies").join(format!("{name}-round-{:02}-{commander}.eml", round.opening.round)),
             );
-            write_file(path, reply.as_from_a_person(address, clock())?.formatted())?;
+            write_private(path, reply.as_from_a_person(address, clock())?.formatted())?;
         }
         Office::open(&home, &clock)?.receive(&replies)?.troubles.into_iter().try_for_each(Err)?;
     }

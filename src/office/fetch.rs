@@ -1,84 +1,204 @@
 //! Collects mail from wherever the home is told to look, and keeps what belongs to a game.
 
-use std::path::Path;
+use jiff::{SignedDuration, Timestamp};
 
 use super::Office;
-use super::mailroom::Arrived;
+use super::hints::{Hints, keyless_game, seat_of};
+use super::mailroom::{Arrived, Mailroom, file_id};
 use crate::dice::Digest;
-use crate::error::Result;
-use crate::post::{Arrival, Cursor, Incoming, Mailbox, Nature, read_mail};
-use crate::store::stamp;
+use crate::error::{Error, Result};
+use crate::game::Record;
+use crate::post::{Arrival, Collector, Cursor, INBOX, Incoming, Mailbox, Missed, Nature, Server, read_spool};
+use crate::store::Home;
+
+/// How long a turn waits for a player's mail that is in the mailbox but cannot be fetched, and for one that may be
+/// anybody's.
+const WAIT_FOR_PLAYER: SignedDuration = SignedDuration::from_hours(24);
+const WAIT_FOR_UNKNOWN: SignedDuration = SignedDuration::from_hours(1);
+
+/// A mail that could not be fetched, and is still being waited for.
+pub enum Awaited {
+    Unknown,
+    From { address: String, game: Option<String>, written: Timestamp },
+}
+
+impl Awaited {
+    /// Whether to play the game's open round now might lose somebody's orders.
+    pub fn holds_up(&self, record: &Record) -> bool {
+        let Some(round) = &record.state.round else { return false };
+        match self {
+            Self::Unknown => !round.missing().is_empty(),
+            Self::From { game: Some(game), .. } if *game != record.dir.name => false,
+            Self::From { address, written, .. } => seat_of(record, address)
+                .is_some_and(|seat| round.desk(seat).written.is_none_or(|stored| stored < *written)),
+        }
+    }
+}
+
+/// When a mail was written, as far as that can be believed.
+pub fn written(mail: &Incoming, arrived: Timestamp) -> Timestamp {
+    mail.date.map_or(arrived, |date| date.min(arrived))
+}
+
+/// Picks game mail out of a mailbox that may be the umpire's own.
+struct Sieve<'a> {
+    home: &'a Home,
+    games: &'a Hints,
+    mailroom: &'a mut Mailroom,
+    now: Timestamp,
+}
+
+impl Sieve<'_> {
+    fn has_key_of_a_game(&self, mail: &Incoming, written: Timestamp) -> bool {
+        let Some(token) = mail.token() else { return false };
+        match self.games.get(&token.game) {
+            // A game that was begun by a clock that was ahead has no true start.
+            Some(hint) => hint.had_begun(written) || hint.began > self.now,
+            // Its log may be damaged just now.
+            None => self.home.game(&token.game).is_ok(),
+        }
+    }
+}
+
+impl Collector for Sieve<'_> {
+    fn wants(&self, head: &Arrival) -> bool {
+        let Some(mail) = Incoming::parse(&head.raw) else { return false };
+        let written = written(&mail, head.time.unwrap_or(self.now));
+        let mut games = self.games.values().filter(|hint| hint.had_begun(written));
+        let answers_ours = mail.references.iter().any(|id| id.starts_with("galloper."));
+        match mail.nature {
+            Nature::Ours => false,
+            _ if answers_ours || self.has_key_of_a_game(&mail, written) => true,
+            Nature::Bounce => games.next().is_some(),
+            _ => mail.from.is_some_and(|from| games.any(|hint| hint.has_player(&from))),
+        }
+    }
+
+    fn keep(&mut self, arrival: Arrival) -> Result<()> {
+        let Some(mail) = Incoming::parse(&arrival.raw) else { return Ok(()) };
+        if self.mailroom.has(&file_id(&mail.id)) {
+            return Ok(());
+        }
+        let written = written(&mail, arrival.time.unwrap_or(self.now));
+        let is_game_mail = match mail.token() {
+            Some(_) => self.has_key_of_a_game(&mail, written),
+            None => keyless_game(self.home, self.games, &mail, written).is_some(),
+        };
+        if is_game_mail { admit(self.mailroom, &arrival, Some(&mail), self.now) } else { Ok(()) }
+    }
+}
+
+/// Stores a mail, unless it is known already or is our own.
+pub fn admit(mailroom: &mut Mailroom, arrival: &Arrival, mail: Option<&Incoming>, now: Timestamp) -> Result<()> {
+    let id = file_id(&mail.map_or_else(|| Digest::of(&arrival.raw), |mail| mail.id));
+    if mailroom.has(&id) || mail.is_some_and(|mail| mail.nature == Nature::Ours) {
+        return Ok(());
+    }
+    let arrived = Arrived { time: arrival.time.map_or(now, |time| time.min(now)), is_cut: arrival.is_cut, serial: 0 };
+    mailroom.store(&id, &arrival.raw, arrived, now)
+}
 
 impl Office<'_> {
-    pub(super) fn fetch(&mut self) -> Result<()> {
-        let Some(since) = self.games.values().filter_map(|hint| Some(hint.in_play.as_ref()?.0)).min() else {
-            return Ok(());
-        };
-        // What has been seen holds only while `mail` has not been put back to an earlier state.
-        let journal_length = |office: &Self| office.mailroom.journal_path().metadata().map_or(0, |file| file.len());
-        let era = match self.index.get::<(u64, String)>("era") {
-            Some((length, era)) if length <= journal_length(self) => era,
-            _ => format!("{:.8}", Digest::random()),
-        };
-        let account = self.config.mail.clone();
-        let mut results: Vec<Result<()>> =
-            [account.maildir, account.mbox].into_iter().flatten().map(|path| self.fetch_folder(&path, &era)).collect();
-        if let Some(server) = &account.imap {
-            results.push(Mailbox::open(server, self.config.address()).and_then(|mut mailbox| {
-                mailbox.folders()?.iter().try_for_each(|folder| {
-                    let key = format!(
-                        "imap/{era}/{}/{}/{folder}",
-                        server.host,
-                        server.user.as_deref().unwrap_or(self.config.address())
-                    );
-                    let mut cursor: Cursor = self.index.get(&key).unwrap_or_default();
-                    let fetched = mailbox.fetch(folder, &mut cursor, since, &mut |arrival| self.admit(arrival, false));
-                    self.index.set(&key, &cursor);
-                    fetched
-                })
-            }));
+    /// Fails if a whole mailbox could not be read. Otherwise it returns the single mails that could not.
+    pub(super) fn fetch(&mut self) -> Result<Vec<Awaited>> {
+        let by_mail = self.games.values().filter(|hint| !hint.addresses.is_empty());
+        let Some(since) = by_mail.map(|hint| hint.began).min() else { return Ok(Vec::new()) };
+        let (era, account, now) = (self.era(), self.config.mail.clone(), (self.clock)());
+        let mut results = Vec::new();
+        for path in [account.maildir, account.mbox].into_iter().flatten() {
+            let mut sieve = Sieve { home: self.home, games: &self.games, mailroom: &mut self.mailroom, now };
+            results.push(read_spool(&path, &era, &mut self.index, &mut sieve));
         }
-        self.index.set("era", &(journal_length(self), era));
-        results.into_iter().collect()
+        if let Some(server) = &account.imap {
+            results.push(self.fetch_by_imap(server, &era, since.min(now)));
+        }
+        self.index.set("era", &(self.journal_length(), era));
+        let mut awaited = Vec::new();
+        for missed in results.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten() {
+            awaited.extend(self.note_missed(&missed)?);
+        }
+        Ok(awaited)
     }
 
-    fn fetch_folder(&mut self, path: &Path, era: &str) -> Result<()> {
-        // A mail client renames a Maildir file after the colon when it sets a flag.
-        let key = |file: &Path| {
-            format!(
-                "seen/{era}/{}",
-                file.file_name().unwrap_or_default().to_string_lossy().split(':').next().unwrap_or_default()
-            )
-        };
-        let (known, mut opened) = (self.index.under::<String>(&format!("seen/{era}/")), Vec::new());
-        let mut is_new = |file: &Path| {
-            let (key, stamp) = (key(file), stamp(file));
-            known.get(&key) != Some(&stamp) && {
-                opened.push((key, stamp));
-                true
+    fn journal_length(&self) -> u64 {
+        self.mailroom.journal_path().metadata().map_or(0, |file| file.len())
+    }
+
+    /// What has been seen holds only within one era. Another begins if `mail` is put back to an earlier state.
+    fn era(&self) -> String {
+        match self.index.get::<(u64, String)>("era") {
+            Some((length, era)) if length <= self.journal_length() => era,
+            _ => format!("{:.8}", Digest::random()),
+        }
+    }
+
+    /// Has the next pass look at the whole of each mailbox again.
+    pub(super) fn forget_what_was_seen(&mut self) {
+        self.index.set("era", &());
+    }
+
+    fn fetch_by_imap(&mut self, server: &Server, era: &str, since: Timestamp) -> Result<Vec<Missed>> {
+        let mut mailbox = Mailbox::open(server, self.config.address())?;
+        let mut missed = self.fetch_folder(&mut mailbox, server, INBOX, era, since)?;
+        // Game mail is seldom in a junk folder, so trouble with one stops nothing.
+        let mut troubles = Vec::new();
+        for folder in mailbox.junk_folders().map_err(|error| troubles.push(error)).unwrap_or_default() {
+            match self.fetch_folder(&mut mailbox, server, &folder, era, since) {
+                Ok(more) => missed.extend(more),
+                Err(error) => troubles.push(error),
+            }
+        }
+        for error in troubles {
+            let error = Error::new(
+                format!("the junk folder cannot be read: {}", error.cause),
+                "The games go on. Look there yourself for orders, and move any to the inbox.",
+            );
+            self.trouble_once(format!("junk/{}", (self.clock)().strftime("%G-%V")), None, error)?;
+        }
+        Ok(missed)
+    }
+
+    fn fetch_folder(
+        &mut self,
+        mailbox: &mut Mailbox,
+        server: &Server,
+        folder: &str,
+        era: &str,
+        since: Timestamp,
+    ) -> Result<Vec<Missed>> {
+        let key = format!("imap/{}/{}/{folder}", server.host, server.user.as_deref().unwrap_or(self.config.address()));
+        let known = self.index.get::<(String, Cursor)>(&key).filter(|(known, _)| known == era);
+        let mut cursor = known.map(|(_, cursor)| cursor).unwrap_or_default();
+        let mut sieve =
+            Sieve { home: self.home, games: &self.games, mailroom: &mut self.mailroom, now: (self.clock)() };
+        let fetched = mailbox.fetch(folder, &mut cursor, since, &mut sieve);
+        self.index.set(&key, &(era, cursor));
+        fetched
+    }
+
+    /// Tells the umpire of a mail that could not be fetched, and says whether it is still to be waited for.
+    fn note_missed(&mut self, missed: &Missed) -> Result<Option<Awaited>> {
+        let now = (self.clock)();
+        let mail = missed.head.as_ref().and_then(|head| Some((Incoming::parse(&head.raw)?, head.time)));
+        let awaited = mail.map_or(Awaited::Unknown, |(mail, arrived)| Awaited::From {
+            game: mail.token().map(|token| token.game),
+            written: written(&mail, arrived.unwrap_or(now)),
+            address: mail.from.unwrap_or_default(),
+        });
+        let (whose, game, wait, how_long) = match &awaited {
+            Awaited::Unknown => (String::new(), None, WAIT_FOR_UNKNOWN, "an hour"),
+            Awaited::From { address, game, .. } => {
+                (format!(", from {address:.100},"), game.as_deref(), WAIT_FOR_PLAYER, "a day")
             }
         };
-        read_mail(path, &mut is_new, &mut |arrival| self.admit(arrival, false))?;
-        opened.iter().for_each(|(key, stamp)| self.index.set(key, stamp));
-        Ok(())
-    }
-
-    /// Stores a mail, unless it is known already. From a mailbox, which may be the umpire's own, only game mail is kept.
-    pub(super) fn admit(&mut self, arrival: Arrival, is_addressed_to_us: bool) -> Result<()> {
-        let mail = Incoming::parse(&arrival.raw);
-        let id = format!("{:.32}", mail.as_ref().map_or_else(|| Digest::of(&arrival.raw), |mail| mail.id));
-        if self.mailroom.has(&id) || mail.as_ref().is_some_and(|mail| mail.nature == Nature::Ours) {
-            return Ok(());
-        }
-        let is_game_mail = |mail: &Incoming| {
-            mail.token().is_some_and(|token| self.home.game(&token.game).is_ok()) || self.keyless_game(mail).is_some()
-        };
-        if !is_addressed_to_us && !mail.as_ref().is_some_and(is_game_mail) {
-            return Ok(());
-        }
-        let now = (self.clock)();
-        let arrived =
-            Arrived { time: arrival.time.map_or(now, |time| time.min(now)), is_cut: arrival.is_cut, serial: 0 };
-        self.mailroom.store(&id, &arrival.raw, arrived, now)
+        let error = Error::new(
+            format!("{}{whose} cannot be fetched: {}", missed.place, missed.why),
+            format!(
+                "Every tick tries again, and a turn that may need it waits up to {how_long}. If it holds orders, save it \
+                 from your mail program and give it to `galloper receive`."
+            ),
+        );
+        let first_missed = self.trouble_once(format!("missed/{}", missed.place), game, error)?;
+        Ok(Some(awaited).filter(|_| now.duration_since(first_missed).abs() < wait))
     }
 }

@@ -4,18 +4,23 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
+use super::dispatch::cut_off_advice;
+use super::fetch::written;
+use super::hints::{keyless_game, seat_of};
 use super::mailroom::{Held, Shelf, held_mail};
-use super::{Office, Tally, letters, reply};
+use super::{Office, Tally, letters};
 use crate::error::{AtPath, Error, Result};
 use crate::game::{Game, Record};
+use crate::history::{Letter, Postal};
 use crate::id::Id;
-use crate::post::{Incoming, Nature, Token};
+use crate::post::{Incoming, Nature, Token, is_same_person};
 
 /// One stored mail.
 pub struct Item {
     pub id: String,
     /// When its sender wrote it, as far as that can be believed.
     pub written: Timestamp,
+    pub arrived: Timestamp,
     pub is_cut: bool,
 }
 
@@ -36,10 +41,10 @@ impl Office<'_> {
     fn item(&mut self, id: String, mail: Option<&Incoming>) -> Result<(Item, usize)> {
         let now = (self.clock)();
         let arrived = self.mailroom.journal()?.arrivals.get(&id).copied();
-        let time = arrived.map_or(now, |arrived| arrived.time);
-        let written = mail.and_then(|mail| mail.date).map_or(time, |date| date.min(time));
+        let time = arrived.map_or(now, |arrived| arrived.time.min(now));
+        let written = mail.map_or(time, |mail| written(mail, time));
         Ok((
-            Item { id, written, is_cut: arrived.is_some_and(|arrived| arrived.is_cut) },
+            Item { id, written, arrived: time, is_cut: arrived.is_some_and(|arrived| arrived.is_cut) },
             arrived.map_or(0, |arrived| arrived.serial),
         ))
     }
@@ -52,7 +57,10 @@ impl Office<'_> {
             let mail = Incoming::parse(&raw);
             let (item, serial) = self.item(id, mail.as_ref())?;
             let token = mail.as_ref().and_then(Incoming::token);
-            let game = token.as_ref().map(|token| token.game.clone()).or_else(|| self.keyless_game(mail.as_ref()?));
+            let game = token
+                .as_ref()
+                .map(|token| token.game.clone())
+                .or_else(|| keyless_game(self.home, &self.games, mail.as_ref()?, item.written));
             let reason = match (&mail, game) {
                 (_, Some(game)) if self.home.game(&game).is_ok() => {
                     piles.entry(game).or_default().push((item, serial));
@@ -94,20 +102,22 @@ impl Office<'_> {
         self.mailroom.hold(Held { id: item.id.clone(), game: game.map(str::to_owned), from, reason }, (self.clock)())
     }
 
-    /// The game that a mail with no key is meant for: its sender plays in it, and it has an order or request for it.
-    pub(super) fn keyless_game(&self, mail: &Incoming) -> Option<String> {
-        let from = mail.from.as_ref().filter(|_| mail.nature == Nature::Person)?;
-        let mut theirs = self
-            .games
-            .iter()
-            .filter(|(_, hint)| hint.in_play.as_ref().is_some_and(|(_, addresses)| addresses.contains(from)))
-            .peekable();
-        let content = theirs.peek().and_then(|_| mail.content())?;
-        let is_for = |record: Record| {
-            seat_of(&record, from)
-                .is_some_and(|seat| reply::is_meant_for_game(&content, &record.state.view(Some(seat)).roster()))
-        };
-        theirs.map(|(name, _)| name).find(|name| Record::read(self.home, name).is_ok_and(is_for)).cloned()
+    /// Puts back in the queue the mail for a game's open round that has been read, but that its log knows nothing of.
+    pub(super) fn recall_lost_mail(&mut self, name: &str) -> Result<()> {
+        let state = Record::read(self.home, name)?.state;
+        let Some(round) = &state.round else { return Ok(()) };
+        for id in self.mailroom.ids_on(Shelf::Read) {
+            let raw = self.raw(Shelf::Read, &id)?;
+            let is_lost = Incoming::parse(&raw).is_some_and(|mail| {
+                let is_for_round =
+                    mail.token().is_some_and(|token| token.game == name && round.takes_key_of(token.round));
+                is_for_round && !state.post.received.contains(&mail.id)
+            });
+            if is_lost && !self.mailroom.was_held(&id)? {
+                self.mailroom.shelve(&id, Shelf::Read, Shelf::Waiting)?;
+            }
+        }
+        Ok(())
     }
 
     fn take(&mut self, game: &mut Game, item: &Item) -> Result<()> {
@@ -123,6 +133,11 @@ impl Office<'_> {
     fn screen(&mut self, game: &mut Game, mail: &Incoming, item: &Item) -> Result<Option<String>> {
         let from = mail.from.as_deref().unwrap_or_default();
         let Some(token) = mail.token() else {
+            let has_bounced =
+                |seat: &Id| game.state.player(*seat).address.is_some_and(|address| mail.is_bare_bounce_for(&address));
+            if let Some(commander) = game.state.correspondents().collect::<Vec<_>>().into_iter().find(has_bounced) {
+                return self.take_bounce(game, commander, game.state.last_round).map(Some);
+            }
             if let Some(commander) = seat_of(game, from) {
                 self.answer(game, mail, item, Writer { commander, round: None })?;
             }
@@ -133,23 +148,40 @@ impl Office<'_> {
         };
         let (name, address) =
             (game.state.name_of(commander).to_owned(), game.state.player(commander).address.unwrap_or_default());
+        let is_anothers =
+            seat_of(game, from).is_some_and(|seat| seat != commander) && !from.eq_ignore_ascii_case(&address);
+        let is_from_holder = is_same_person(from, &address) && !is_anothers;
         Ok(match mail.nature {
-            Nature::Bounce => Some(format!("it is a bounce, so mail to {name} at {address} is not arriving")),
+            Nature::Bounce => Some(self.take_bounce(game, commander, token.round)?),
             Nature::Robot | Nature::Ours => Some(format!("it is an automatic reply to mail for {name}")),
-            Nature::Person if from != address.to_lowercase() => {
-                Some(format!("it has the key of {name}, who plays from {address}"))
-            }
+            Nature::Person if !is_from_holder => Some(format!("it has the key of {name}, who plays from {address}")),
             Nature::Person if token.round > game.state.last_round => {
                 let reason =
                     "a player has answered a turn that the log lacks, so an old backup must have been restored.";
                 game.pause(reason, Some(token.round), (self.clock)())?;
                 let name = &game.dir.name;
                 Some(format!(
-                    "it answers a round that the log lacks, so the game is paused. Restore a newer backup, or go on from this one with `galloper umpire resume {name}`"
+                    "it answers a round that the log lacks, so the game is paused. Restore a newer backup with `galloper restore FILE --game {name}`, or go on from this one with `galloper umpire resume {name}`"
                 ))
             }
             Nature::Person => self.answer(game, mail, item, Writer { commander, round: Some(token.round) })?,
         })
+    }
+
+    /// Stops the clock for a player who has not written since mail of that round failed to reach them. Returns the reason to
+    /// hold the bounce.
+    fn take_bounce(&mut self, game: &mut Game, commander: Id, round: u32) -> Result<String> {
+        let (state, player) = (&game.state, game.state.player(commander));
+        let (name, address) = (state.name_of(commander), player.address.unwrap_or_default());
+        let mut reason = format!("it is a bounce, so mail to {name} at {address} is not arriving");
+        let letters = (0..state.post.letters.len() as u32).zip(&state.post.letters).rev();
+        let mut reports = letters.filter(|(_, owing)| owing.to == commander && owing.letter == Letter::Report);
+        let report = reports.next().filter(|(_, owing)| owing.is_delivered() && owing.round == state.last_round);
+        if let Some((letter, _)) = report.filter(|_| state.round.is_some() && player.last_wrote < round) {
+            reason += &format!(". {}", cut_off_advice(&game.dir.name, commander).trim_end_matches('.'));
+            game.record(vec![Postal::Undelivered { letter }], (self.clock)())?;
+        }
+        Ok(reason)
     }
 
     fn one_held(&self, start: &str) -> Result<Held> {
@@ -212,13 +244,6 @@ impl Office<'_> {
     pub fn dismiss(self, id: &str) -> Result<()> {
         self.mailroom.shelve(&self.one_held(id)?.id, Shelf::Held, Shelf::Read)
     }
-}
-
-fn seat_of(record: &Record, address: &str) -> Option<Id> {
-    record
-        .state
-        .correspondents()
-        .find(|&seat| record.state.player(seat).address.is_some_and(|own| own.to_lowercase() == address))
 }
 
 /// The commander whose key this is.

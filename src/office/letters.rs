@@ -3,13 +3,14 @@
 use jiff::Timestamp;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::game::{Record, read_back, replay, zipped};
 use crate::history::{Commit, Entry, Letter, Mail, Owing, State};
 use crate::id::Id;
 use crate::post::{Config, Outgoing, Token, html_to_text, moment};
-use crate::report::{Envelope, HELP, Note, Picture, Report, headline, in_hand, map};
-use crate::rules;
+use crate::report::{Envelope, HELP, Note, ORDERS_RECEIVED, Picture, Report, SOME_NOT_READ, headline, in_hand, map};
+use crate::rules::{self, Act};
 use crate::store::Secrets;
 use crate::view::View;
 use crate::words::listed;
@@ -18,6 +19,7 @@ use crate::words::listed;
 const MAX_HTML: usize = 80_000;
 /// Common servers refuse mail of more than 20 MB, and encoding adds a third.
 const MAX_ATTACHED: usize = 12 << 20;
+const WHOLE_REPORT: &str = "report.html";
 const ARCHIVE: [&str; 2] = [
     "Two files go with this mail. Save the replay and open it in a browser: it shows every turn, \
      as either side saw it, with all the orders and dice.",
@@ -31,30 +33,43 @@ pub fn token(record: &Record, secrets: &Secrets, commander: Id, round: u32) -> T
     Token::new(&record.dir.name, round, &format!("{commander}/{tenure}"), &secrets.keys)
 }
 
-/// The number that a letter shows. Under fog each reader's are counted apart, or the gaps would tell of others' mail.
-fn label_of(state: &State, number: u32) -> u32 {
-    let (earlier, later) = state.post.letters.split_at(number as usize);
-    if state.battle.has_fog { earlier.iter().filter(|owing| owing.to == later[0].to).count() as u32 } else { number }
-}
-
 /// A letter with its map still to be drawn.
 pub struct Draft {
     pub mail: Outgoing,
     pub svg: Option<String>,
-    /// The deadline that it gives.
-    pub deadline: Option<Timestamp>,
     /// A name for its file.
     pub name: String,
 }
 
 /// The text of a letter in each form that a client might quote, for telling it from what the player typed.
-pub fn as_quoted(record: &Record, config: &Config, reader: Id, label: u32) -> Vec<String> {
-    let mut theirs = (0..).zip(&record.state.post.letters).filter(|(_, owing)| owing.to == reader);
-    let owing = theirs.find(|(number, _)| label_of(&record.state, *number) == label);
-    let draft = owing.and_then(|(number, owing)| write(record, config, number, owing.deadline).ok());
-    draft.map_or(Vec::new(), |Draft { mail, .. }| {
-        mail.html.and_then(|html| html_to_text(&html)).into_iter().chain([mail.text]).collect()
+pub fn as_quoted(record: &Record, config: &Config, number: u32) -> Vec<String> {
+    let deadline = record.state.post.letters[number as usize].deadline;
+    let Ok(Draft { mail, .. }) = write(record, config, number, deadline) else { return Vec::new() };
+    let whole_report = mail.attachments.iter().find(|(name, ..)| name == WHOLE_REPORT);
+    let whole_report = whole_report.map(|(_, _, bytes)| String::from_utf8_lossy(bytes).into_owned());
+    mail.html.iter().chain(&whole_report).map(|html| html_to_text(html)).chain([mail.text]).collect()
+}
+
+/// The commit whose state a letter shows. That is the one that owes it, unless its turn has been rolled back since.
+fn shown_at(record: &Record, owing: &Owing) -> Result<usize> {
+    let rolls_back = |commit: &Commit| commit.entries.iter().any(|entry| matches!(entry, Entry::RolledBack { .. }));
+    let rollback =
+        record.commits[owing.commit + 1..].iter().rposition(rolls_back).map(|later| owing.commit + 1 + later);
+    Ok(match owing.letter {
+        Letter::Briefing => record.state_at(owing.commit)?.briefing(),
+        Letter::Message { .. } | Letter::Notice(_) if !owing.was_sent => rollback.unwrap_or(owing.commit),
+        _ => owing.commit,
     })
+}
+
+/// The receipt of the line that ended the game. Every export has it, though mail may go on after the players have theirs.
+fn final_receipt(commits: &[Commit]) -> Option<Digest> {
+    let ends_battle = |entry: &Entry| match entry {
+        Entry::Resolved(_) | Entry::Closed { .. } => true,
+        Entry::Ruled(ruling) => matches!(ruling.act, Act::End { .. }),
+        _ => false,
+    };
+    commits.iter().rfind(|commit| commit.entries.iter().any(ends_battle)).map(|commit| commit.hash)
 }
 
 /// The deadline that this letter gives if it is sent now. A report starts the clock.
@@ -69,17 +84,19 @@ pub fn deadline_for(state: &State, owing: &Owing, now: Timestamp) -> Option<Time
 pub fn write(record: &Record, config: &Config, number: u32, deadline: Option<Timestamp>) -> Result<Draft> {
     let owing = &record.state.post.letters[number as usize];
     let (commit, reader) = (&record.commits[owing.commit], owing.to);
-    let is_start = |commit: &Commit| matches!(commit.entries.first(), Some(Entry::Started(_)));
-    let began = record.commits[..=owing.commit].iter().rposition(is_start).unwrap_or(0);
-    let state = record.state_at(if owing.letter == Letter::Briefing { began } else { owing.commit })?;
+    let state = record.state_at(shown_at(record, owing)?)?;
     let mut view = state.view(Some(reader));
+    if state.is_over() {
+        view.receipt = final_receipt(&record.commits[..state.commits]).unwrap_or(view.receipt);
+    }
     if let Some(call) = &mut view.call {
         call.deadline = deadline.map(|deadline| moment(deadline, state.zone_of(Some(reader))));
     }
-    let token = token(record, &record.dir.secrets()?, reader, owing.round);
+    let round = if owing.letter == Letter::Briefing { owing.round } else { state.last_round };
+    let token = token(record, &record.dir.secrets()?, reader, round);
     let (address, key) = (utf8_percent_encode(config.address(), IN_URL), format!("[{token}]"));
     let envelope = Envelope {
-        marks: token.marks(label_of(&record.state, number)),
+        marks: token.marks(record.state.label_of(number)),
         mailto: format!("mailto:{address}?subject={}", utf8_percent_encode(&key, IN_URL)),
     };
     let private = commit.private.as_ref().and_then(|private| private.mail.as_ref());
@@ -87,7 +104,7 @@ pub fn write(record: &Record, config: &Config, number: u32, deadline: Option<Tim
         private.ok_or_else(|| {
             Error::new(
                 "this log has lost the mail that a letter answers",
-                "Restore the log from a backup, not from an export.",
+                "It must have been put back from an export, which leaves mail out.",
             )
         })
     };
@@ -103,7 +120,7 @@ pub fn write(record: &Record, config: &Config, number: u32, deadline: Option<Tim
             mail.text = envelope.around(&report.text()?);
             if html.len() > MAX_HTML {
                 mail.attachments.push((
-                    "report.html".to_owned(),
+                    WHOLE_REPORT.to_owned(),
                     "text/html; charset=utf-8",
                     report.html(Picture::Inline(&drawing), None)?.into(),
                 ));
@@ -183,19 +200,16 @@ pub fn write(record: &Record, config: &Config, number: u32, deadline: Option<Tim
     }
     let id_of = |number: usize, owing: &Owing| {
         // One commit can owe letters to several, and their labels may be the same.
-        let reader = if record.state.battle.has_fog {
-            format!(".{:.8}", crate::dice::Digest::of(owing.to.as_str()))
-        } else {
-            String::new()
-        };
-        format!("galloper.{:.24}.{}{reader}", record.commits[owing.commit].hash, label_of(&record.state, number as u32))
+        let reader =
+            if record.state.battle.has_fog { format!(".{:.8}", Digest::of(owing.to.as_str())) } else { String::new() };
+        format!("galloper.{:.24}.{}{reader}", record.commits[owing.commit].hash, record.state.label_of(number as u32))
     };
     let first = record.state.post.letters.iter().enumerate().find(|(_, earlier)| earlier.to == reader);
     mail.thread = first.filter(|(first, _)| *first != number as usize).map(|(number, owing)| id_of(number, owing));
     mail.id = id_of(number as usize, owing);
     mail.to = record.state.player(reader).address.unwrap_or_default();
     mail.subject = format!("{}: {topic} {key}", view.terms.title);
-    Ok(Draft { mail, svg, deadline, name: format!("{}-{number:04}-{reader}-{kind}", record.dir.name) })
+    Ok(Draft { mail, svg, name: format!("{}-{number:04}-{reader}-{kind}", record.dir.name) })
 }
 
 /// The acknowledgement, and the words for its subject. `before` is the view that the orders were read against.
@@ -211,6 +225,7 @@ fn answer(state: &State, before: &View, view: &View, mail: &Mail) -> Result<(Str
         missing.iter().filter(|&&other| other != mail.from).map(|&other| state.name_of(other)).collect();
     let own = match () {
         () if !round.opening.owing.contains(&mail.from) => "Nothing is needed from you.",
+        () if desk.asked.is_some() => "The turn waits for your answer, but not beyond its deadline.",
         () if desk.is_in() => "You are in.",
         () if round.deputised.contains(&mail.from) => "The deputy will give your orders.",
         () if desk.unread.is_some() => {
@@ -220,15 +235,19 @@ fn answer(state: &State, before: &View, view: &View, mail: &Mail) -> Result<(Str
     };
     let rest = match (&others[..], &state.post.pause) {
         (_, Some(reason)) => format!("The game is paused: {reason}"),
-        ([], _) if missing.is_empty() => "Everyone is in. The turn runs in about an hour, or at once if all have said \"ready\", unless someone has said \"wait\".".to_owned(),
+        ([], _) if missing.is_empty() && round.is_kept_open => {
+            "Everyone is in. The turn runs at the deadline, or at once if all have said \"ready\".".to_owned()
+        }
+        ([], _) if missing.is_empty() && desk.asked.is_none() => "Everyone is in. The turn runs in about an hour, or at once if all have said \"ready\", unless someone has said \"wait\".".to_owned(),
         ([], _) => "Everyone else is in.".to_owned(),
         _ => format!("Not yet in: {}.", listed(&others, "and")),
     };
     note.closing = vec![format!("{own} {rest} {}", note.closing.concat())];
     let topic = match &mail.sheet {
         _ if mail.is_trial => format!("{turn} orders checked"),
-        sheet if !sheet.faults.is_empty() => format!("{turn}, a line was NOT read"),
-        sheet if !sheet.is_blank() => format!("{turn} orders received"),
+        sheet if !sheet.faults.is_empty() => format!("{turn}, {SOME_NOT_READ}"),
+        sheet if !sheet.is_blank() => format!("{turn} {ORDERS_RECEIVED}"),
+        _ if desk.asked.is_some() => format!("{turn}, please confirm"),
         _ if mail.wants_status || mail.wants_help => turn,
         _ => format!("{turn}, no orders taken"),
     };

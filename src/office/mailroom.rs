@@ -2,16 +2,17 @@
 //!
 //! A mail is stored in `waiting`, and moves to `read` or `held` once what it caused is on record.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::dice::Digest;
 use crate::error::{AtPath, Result};
 use crate::store::chain::Chain;
-use crate::store::{Home, write_synced};
+use crate::store::{Home, create_private_folder, write_synced};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shelf {
@@ -56,7 +57,8 @@ enum Jotting {
 pub struct Journal {
     pub arrivals: HashMap<String, Arrived>,
     held: BTreeMap<String, Held>,
-    keys: HashSet<String>,
+    /// When each note was made.
+    keys: HashMap<String, Timestamp>,
     /// Those that have not been in a digest, each with its game.
     pub notes: Vec<(Option<String>, String)>,
     pub digests: Vec<Timestamp>,
@@ -72,6 +74,22 @@ impl Journal {
         Ok((chain, journal))
     }
 
+    /// Sets a damaged journal aside, and starts another. No order is in it, so it must not stop every game.
+    fn replace(path: &std::path::Path, error: &crate::error::Error) -> Result<(Chain, Self)> {
+        let bytes = fs::read(path).at("read", path)?;
+        let aside = path.with_extension(format!("damaged-{:.8}", Digest::of(&bytes)));
+        write_synced(&aside, bytes)?;
+        let text = format!(
+            "The mail journal was damaged ({}), so it is now {} and a new one has been started. No order is lost, but \
+             notes that you had not been sent yet are only in that file.",
+            error.cause,
+            aside.display()
+        );
+        let note = Jotting::Note { key: aside.display().to_string(), game: None, text };
+        Chain::create(path)?.append::<_, ()>(Timestamp::now(), vec![note], None)?;
+        Self::read(path)
+    }
+
     fn apply(&mut self, jotting: Jotting, time: Timestamp) {
         match jotting {
             Jotting::Arrived(id, arrived) => {
@@ -80,7 +98,7 @@ impl Journal {
             }
             Jotting::Held(held) => drop(self.held.insert(held.id.clone(), held)),
             Jotting::Note { key, game, text } => {
-                self.keys.insert(key);
+                self.keys.entry(key).or_insert(time);
                 self.notes.push((game, text));
             }
             Jotting::Digested => {
@@ -89,6 +107,11 @@ impl Journal {
             }
         }
     }
+}
+
+/// What a stored mail's file is called.
+pub fn file_id(id: &Digest) -> String {
+    format!("{id:.32}")
 }
 
 pub struct Mailroom {
@@ -110,7 +133,7 @@ impl Mailroom {
         let path = self.journal_path();
         let journal = match self.journal.take() {
             Some(journal) => journal,
-            None if path.exists() => Journal::read(&path)?,
+            None if path.exists() => Journal::read(&path).or_else(|error| Journal::replace(&path, &error))?,
             None => (Chain::create(&path)?, Journal::default()),
         };
         Ok(self.journal.insert(journal))
@@ -142,6 +165,11 @@ impl Mailroom {
         [Shelf::Waiting, Shelf::Read, Shelf::Held].into_iter().any(|shelf| self.path(shelf, id).exists())
     }
 
+    /// The mail that the log knows by this id.
+    pub fn stored(&self, id: &Digest) -> Option<Vec<u8>> {
+        [Shelf::Read, Shelf::Held].into_iter().find_map(|shelf| fs::read(self.path(shelf, &file_id(id))).ok())
+    }
+
     pub fn store(&mut self, id: &str, raw: &[u8], arrived: Arrived, now: Timestamp) -> Result<()> {
         self.jot(Jotting::Arrived(id.to_owned(), arrived), now)?;
         write_synced(&self.path(Shelf::Waiting, id), raw)
@@ -154,7 +182,8 @@ impl Mailroom {
 
     pub fn shelve(&self, id: &str, from: Shelf, to: Shelf) -> Result<()> {
         let path = self.path(from, id);
-        fs::create_dir_all(self.shelf(to)).and_then(|()| fs::rename(&path, self.path(to, id))).at("move", &path)
+        create_private_folder(&self.shelf(to))?;
+        fs::rename(&path, self.path(to, id)).at("move", &path)
     }
 
     pub fn hold(&mut self, held: Held, now: Timestamp) -> Result<()> {
@@ -166,11 +195,21 @@ impl Mailroom {
 
     /// Notes something for the umpire's digest, once for each `key`.
     pub fn tell(&mut self, key: String, game: Option<&str>, text: String, now: Timestamp) -> Result<()> {
-        if self.journal()?.keys.contains(&key) {
+        if self.journal()?.keys.contains_key(&key) {
             Ok(())
         } else {
             self.jot(Jotting::Note { key, game: game.map(str::to_owned), text }, now)
         }
+    }
+
+    /// When the note with that key was made, if it has been.
+    pub fn told_at(&mut self, key: &str) -> Result<Option<Timestamp>> {
+        Ok(self.journal()?.keys.get(key).copied())
+    }
+
+    /// Whether that mail has ever been held.
+    pub fn was_held(&mut self, id: &str) -> Result<bool> {
+        Ok(self.journal()?.held.contains_key(id))
     }
 
     pub fn mark_digested(&mut self, now: Timestamp) -> Result<()> {
@@ -185,8 +224,15 @@ pub fn held_mail(home: &Home) -> Result<Vec<Held>> {
     if ids.is_empty() {
         return Ok(Vec::new());
     }
-    let (_, mut journal) = Journal::read(&mailroom.journal_path())?;
-    let mut held: Vec<Held> = ids.iter().filter_map(|id| journal.held.remove(id)).collect();
+    let mut journal = Journal::read(&mailroom.journal_path()).map(|(_, journal)| journal).unwrap_or_default();
+    let unrecorded = |id: String| Held {
+        id,
+        game: None,
+        from: "an unknown sender".to_owned(),
+        reason: "the note of why has been lost".to_owned(),
+    };
+    let mut held: Vec<Held> =
+        ids.into_iter().map(|id| journal.held.remove(&id).unwrap_or_else(|| unrecorded(id))).collect();
     held.sort_by_key(|held| journal.arrivals.get(&held.id).map(|arrived| arrived.serial));
     Ok(held)
 }

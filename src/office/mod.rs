@@ -5,6 +5,7 @@ mod demo;
 mod digest;
 mod dispatch;
 mod fetch;
+mod hints;
 mod intake;
 mod letters;
 mod mailroom;
@@ -13,12 +14,14 @@ mod reply;
 mod requests;
 mod schedule;
 mod setup;
+mod signature;
+mod surrender;
+mod thread;
+mod unwrapping;
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 
 pub use demo::demo;
 pub use mailroom::{Held, held_mail, held_text};
@@ -27,9 +30,10 @@ pub use schedule::runs_at;
 pub use setup::{Answers, PRESETS, Preset, Question, set_up, try_account};
 
 use crate::error::{Error, Result};
-use crate::game::{Game, Record};
-use crate::post::{Config, read_mail};
+use crate::game::{Game, Mended, Record, is_in_the_future, restore_game};
+use crate::post::{Arrival, Config, Incoming, read_mail};
 use crate::store::{Home, Index, Lock, stamp};
+use hints::{Hint, Hints};
 use mailroom::Mailroom;
 
 /// Tells the time. Tests and the demonstration have clocks of their own.
@@ -49,17 +53,6 @@ pub struct Tally {
     pub unstored: Vec<Error>,
 }
 
-/// What the index remembers of a game, for as long as its log has the same stamp.
-#[derive(Clone, Serialize, Deserialize)]
-struct Hint {
-    stamp: String,
-    /// When it next needs attention, if no mail comes.
-    due: Option<Timestamp>,
-    owes_mail: bool,
-    /// While it is being played by mail: when it began, and the players' addresses.
-    in_play: Option<(Timestamp, Vec<String>)>,
-}
-
 /// Holds the home's lock, so any number of passes can be started at once.
 pub struct Office<'a> {
     home: &'a Home,
@@ -67,17 +60,17 @@ pub struct Office<'a> {
     clock: Clock<'a>,
     index: Index,
     mailroom: Mailroom,
-    games: BTreeMap<String, Hint>,
+    games: Hints,
     tally: Tally,
     _lock: Lock,
 }
 
 impl<'a> Office<'a> {
     pub fn open(home: &'a Home, clock: Clock<'a>) -> Result<Self> {
-        let (config, lock) = (Config::read(home)?, Lock::take(&home.path("lock"))?);
+        let (config, lock) = (Config::read(home)?, home.lock()?);
         let (index, mailroom) = (Index::load(home), Mailroom::new(home));
         let mut office =
-            Self { home, config, clock, index, mailroom, games: BTreeMap::new(), tally: Tally::default(), _lock: lock };
+            Self { home, config, clock, index, mailroom, games: Hints::new(), tally: Tally::default(), _lock: lock };
         for name in home.games()? {
             let hint = office.index.get::<Hint>(&format!("game/{name}"));
             match hint.filter(|hint| hint.stamp == stamp(&home.log_of(&name))) {
@@ -91,25 +84,23 @@ impl<'a> Office<'a> {
     pub fn tick(mut self) -> Result<Tally> {
         // A round is resolved only after a fetch that began once it was due, and worked.
         let began = (self.clock)();
-        let failure = self.fetch().err();
-        self.tally.troubles.extend(failure.clone());
+        let fetched = self.fetch();
+        self.tally.troubles.extend(fetched.as_ref().err().cloned());
+        for name in self.games_where(|hint| is_in_the_future(hint.latest, began)) {
+            self.attempt(&name, |office| office.change(&name, |_, _| Ok(())));
+        }
         let unapplied = self.take_waiting()?;
-        let due: Vec<String> = self
-            .games
-            .iter()
-            .filter(|(_, hint)| hint.due.is_some_and(|due| due <= began))
-            .map(|(name, _)| name.clone())
-            .collect();
-        for name in due.iter().filter(|name| !unapplied.contains(*name)) {
-            match &failure {
-                None => {
-                    self.attempt(name, |office| office.change(name, |office, game| office.do_what_is_due(game, began)))
-                }
-                Some(error) => {
+        for name in self.games_where(|hint| hint.due.is_some_and(|due| due <= began)) {
+            match &fetched {
+                _ if unapplied.contains(&name) => {}
+                Ok(awaited) => self.attempt(&name, |office| {
+                    office.change(&name, |office, game| office.do_what_is_due(game, began, awaited))
+                }),
+                Err(error) => {
                     let text = format!("The game is waiting, because its mail cannot be fetched: {error}");
                     self.mailroom.tell(
                         format!("unfetched/{name}/{}", began.strftime("%F")),
-                        Some(name),
+                        Some(&name),
                         text,
                         began,
                     )?;
@@ -123,13 +114,44 @@ impl<'a> Office<'a> {
     /// Takes in the mail at these paths and acts on it. The answers go with the next tick.
     pub fn receive(mut self, paths: &[PathBuf]) -> Result<Tally> {
         for path in paths {
-            if let Err(error) = read_mail(path, &mut |_| true, &mut |arrival| self.admit(arrival, true)) {
+            let mut keep = |arrival: Arrival| {
+                fetch::admit(&mut self.mailroom, &arrival, Incoming::parse(&arrival.raw).as_ref(), (self.clock)())
+            };
+            if let Err(error) = read_mail(path, &mut keep) {
                 self.tally.unstored.push(error.clone());
                 self.tally.troubles.push(error);
             }
         }
         self.take_waiting()?;
         Ok(self.close())
+    }
+
+    /// Mends one game from a backup. Orders that came by mail for its open round, and were lost with its log, are taken again.
+    pub fn restore_game(mut self, backup: &Path, name: &str) -> Result<Mended> {
+        let mended = restore_game(self.home, backup, name, (self.clock)())?;
+        self.look_again(name)?;
+        if mended == Mended::FromBackup {
+            self.recall_lost_mail(name)?;
+            self.forget_what_was_seen();
+        }
+        self.take_waiting()?;
+        self.close();
+        Ok(mended)
+    }
+
+    fn games_where(&self, test: impl Fn(&Hint) -> bool) -> Vec<String> {
+        self.games.iter().filter(|(_, hint)| test(hint)).map(|(name, _)| name.clone()).collect()
+    }
+
+    /// Reports a trouble the first time that it is met, and returns when that was.
+    fn trouble_once(&mut self, key: String, game: Option<&str>, error: Error) -> Result<Timestamp> {
+        if let Some(time) = self.mailroom.told_at(&key)? {
+            return Ok(time);
+        }
+        let now = (self.clock)();
+        self.mailroom.tell(key, game, error.in_words(), now)?;
+        self.tally.troubles.push(error);
+        Ok(now)
     }
 
     fn close(self) -> Tally {
@@ -153,28 +175,22 @@ impl<'a> Office<'a> {
     }
 
     fn look_again(&mut self, name: &str) -> Result<()> {
-        self.remember(&Record::read(self.home, name)?);
+        let record = Record::read(self.home, name)?;
+        record.check_not_gone_back()?;
+        self.remember(&record);
         Ok(())
     }
 
     /// Works on a game under its lock.
     fn change<T>(&mut self, name: &str, work: impl FnOnce(&mut Self, &mut Game) -> Result<T>) -> Result<T> {
         let mut game = Game::open(self.home, name)?;
-        let done = work(self, &mut game);
+        let done = game.mend_clock((self.clock)()).and_then(|()| work(self, &mut game));
         self.remember(&game);
         done
     }
 
     fn remember(&mut self, record: &Record) {
-        let state = &record.state;
-        let addresses: Vec<String> =
-            state.post.players.values().filter_map(|player| Some(player.address.as_ref()?.to_lowercase())).collect();
-        let hint = Hint {
-            stamp: record.stamp().to_owned(),
-            due: schedule::next_due(state),
-            owes_mail: state.unsent().next().is_some(),
-            in_play: (state.round.is_some() && !addresses.is_empty()).then(|| (record.commits[0].time, addresses)),
-        };
+        let hint = Hint::of(record);
         self.index.set(&format!("game/{}", record.dir.name), &hint);
         self.games.insert(record.dir.name.clone(), hint);
     }

@@ -17,11 +17,27 @@ pub fn standing(state: &State, round: &Round, commander: Id) -> &'static str {
         _ if state.post.unapproved.is_some() => "has not seen the last turn",
         _ if round.deputised.contains(&commander) && !desk.is_in() => "played by the deputy, until they write",
         _ if !round.opening.owing.contains(&commander) => "has nothing to order",
+        _ if desk.asked.is_some() => "has been asked to confirm something",
+        _ if !desk.is_in() && state.is_cut_off(round, commander) => "not in: their report could not be delivered",
         _ if desk.unread.is_some() => "not in: has an unread line",
         _ if !desk.is_in() => "owes orders",
         Some(Signal::Ready) => "in, and ready",
         Some(Signal::Wait) => "in, but asks to wait",
         None | Some(Signal::Withdraw) => "in",
+    }
+}
+
+fn ending(state: &State) -> String {
+    let result = state.winner().map_or("a draw".to_owned(), |side| format!("{side} won"));
+    let Some(standings) = state.standings(None) else {
+        return format!("Over after turn {}: {result}.", state.battle.turn);
+    };
+    let [first, second] =
+        state.battle.terms.sides.each_ref().map(|side| format!("{} {}", side.id, standings.points(side.id)));
+    if state.is_over() {
+        format!("The campaign is over: {result}. Points: {first}, {second}.")
+    } else {
+        format!("Battle {} is over, and the next has still to open. Points: {first}, {second}.", standings.fought.len())
     }
 }
 
@@ -32,10 +48,7 @@ pub fn progress(state: &State) -> String {
     let due =
         state.deadline().map(|time| format!(", due by {}", moment(time, state.zone_of(None)))).unwrap_or_default();
     match &battle.outcome {
-        Some(outcome) => {
-            let result = outcome.winner.map_or("a draw".to_owned(), |side| format!("{side} won"));
-            format!("Over after turn {}: {result}.", battle.turn)
-        }
+        Some(_) => ending(state),
         None if state.round.as_ref().is_some_and(|round| round.is_locked) => {
             format!("Rolled back to before {}.", state.in_hand())
         }

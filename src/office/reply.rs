@@ -1,16 +1,18 @@
 //! Sorts the lines of a reply into orders, requests and chat.
+//!
+//! Every line of new text goes to just one of the lists in `Reply`, and the answer shows them all.
 
 use super::requests::Request;
+use super::signature::{is_only_a_name, is_sign_off};
+use super::unwrapping::{Paragraph, paragraphs};
 use crate::error::{Fault, Slip};
-use crate::orders::{Likeness, Roster};
-use crate::post::{Content, Zone, foreign_lines, zones};
+use crate::orders::{Likeness, Roster, Signal, is_sequel};
+use crate::post::{Content, Origin, STRIKE, Thread, origins, unquoted};
+use crate::scenario::Scenario;
 
-/// No client wraps narrower than this.
-const NARROWEST_WRAP: usize = 64;
-/// No client wraps wider, so a longer line shows that nothing was wrapped.
-const WIDEST_WRAP: usize = 80;
 /// A reply with more lines than this is not one.
 pub const MAX_LINES: usize = 30_000;
+const MAX_STRANDED: usize = 100;
 
 #[derive(Default)]
 pub struct Reply {
@@ -20,150 +22,203 @@ pub struct Reply {
     /// What looks like an order, but stands where it cannot safely be read.
     pub stranded: Vec<Fault>,
     pub passed_over: Vec<String>,
+    /// Those of the lines passed over that ask something.
     pub questions: Vec<String>,
     /// How many orders there are in the player's earlier mail, quoted below.
     pub earlier: usize,
 }
 
-/// Whether a mail with no key has anything in it for this commander's game.
-pub fn is_meant_for_game(content: &Content, roster: &Roster) -> bool {
-    let lines = content.text.lines().chain(content.attached.iter().flat_map(|text| text.lines())).take(200);
-    lines.filter(|line| !line.starts_with('>')).any(|line| {
-        roster.is_order(line) || matches!(Request::parse(line), Some(Request::Help | Request::Status | Request::Resend))
+/// What a reply is read against.
+pub struct Context<'a> {
+    pub roster: &'a Roster,
+    pub scenario: &'a Scenario,
+    pub thread: &'a dyn Thread,
+}
+
+/// Whether a mail with no key has anything in it for this commander's game. With no roster, the game is over.
+pub fn is_meant_for_game(content: &Content, roster: Option<&Roster>) -> bool {
+    let lines = content.texts().flat_map(str::lines).take(200);
+    lines.filter(|line| !line.starts_with('>')).any(|line| match Request::parse(line) {
+        Some(Request::Help | Request::Status | Request::Resend) => true,
+        Some(Request::Message(message)) => message.is_for_umpire(),
+        _ => roster.is_some_and(|roster| roster.is_order(line)),
     })
 }
 
 impl Reply {
-    /// `sent` gives the forms in which we sent the mail that is quoted. It is called only if they are needed.
-    pub fn read(content: &Content, roster: &Roster, sent: impl FnOnce() -> Vec<String>) -> Self {
-        let lines: Vec<&str> = content.text.lines().collect();
-        let zones = zones(&lines);
-        let in_zone = |wanted: Zone| -> Vec<(usize, &str)> {
-            (1..)
-                .zip(&lines)
-                .zip(&zones)
-                .filter(|(_, zone)| **zone == wanted)
-                .map(|((n, line), _)| (n, *line))
-                .collect()
-        };
-        let unquoted = |line: &'_ str| line.trim_start_matches(['>', ' ', '\u{a0}']).trim_end().to_owned();
+    pub fn read(content: &Content, context: &Context) -> Self {
         let mut reply = Self::default();
-        let fresh = in_zone(Zone::Fresh);
-        let is_wrapped = content.may_be_wrapped
-            && fresh.iter().all(|(_, line)| line.chars().count() <= WIDEST_WRAP || !line.trim().contains(' '));
-        let fresh = if is_wrapped {
-            reply.unwrapped(&fresh, roster)
-        } else {
-            fresh.iter().map(|(n, line)| (*n, (*line).to_owned())).collect()
-        };
-        reply.sort(fresh, roster);
-        let mut number = lines.len();
-        for text in content.attached.iter().filter(|text| crate::post::Token::in_marks(text).is_none()) {
-            reply.sort((number + 1..).zip(text.lines().map(str::to_owned)).collect(), roster);
-            number += text.lines().count();
-        }
-        let ours = in_zone(Zone::Ours);
-        let quoted: Vec<&str> = ours.iter().map(|(_, line)| *line).collect();
-        let forms = if ours.is_empty() { Vec::new() } else { sent() };
-        let foreign = forms
-            .iter()
-            .map(|form| foreign_lines(&quoted, form))
-            .min_by_key(Vec::len)
-            .unwrap_or_else(|| (0..ours.len()).collect());
-        for (number, line) in foreign
-            .into_iter()
-            .map(|place| ours[place])
-            .chain(in_zone(Zone::Doubtful))
-            .map(|(n, line)| (n, unquoted(line)))
+        let mut first_number = 1;
+        let attached = content.attached.iter().map(|attached| (&attached.text, false, attached.is_mail));
+        for (text, may_be_wrapped, is_old) in
+            [(&content.text, content.may_be_wrapped, false)].into_iter().chain(attached)
         {
-            let is_request = Request::parse(&line).is_some();
-            if reply.stranded.len() < 20 && (is_request || roster.likeness(&line) >= Likeness::Attempt) {
-                reply.strand(
-                    number,
-                    &line,
-                    "this stands inside the quoted mail, so it was not read",
-                    "Send it again, above the quoted text.",
-                );
+            let lines: Vec<&str> = text.lines().collect();
+            let mut new = Vec::new();
+            for ((number, line), origin) in (first_number..).zip(&lines).zip(origins(&lines, is_old, context.thread)) {
+                match origin {
+                    Origin::New => new.push((number, reply.without_struck_words(line))),
+                    Origin::Misplaced => reply.take_misplaced(number, line, context.roster),
+                    Origin::Earlier => reply.earlier += usize::from(context.roster.is_order(unquoted(line))),
+                    Origin::NotTheirs => {}
+                }
             }
+            let new: Vec<(usize, &str)> = new.iter().map(|(number, line)| (*number, line.as_str())).collect();
+            reply.take_new(&paragraphs(&new, may_be_wrapped, context.roster), context);
+            // The gap keeps one text's last line from joining the next one's first.
+            first_number += lines.len() + 1;
         }
-        reply.earlier =
-            in_zone(Zone::Earlier).iter().take(200).filter(|(_, line)| roster.is_order(&unquoted(line))).count();
         reply
     }
 
+    fn without_struck_words(&mut self, line: &str) -> String {
+        let line = line.replace('\u{feff}', "");
+        if !line.contains(STRIKE) {
+            return line;
+        }
+        let (mut kept, mut struck) = (String::new(), String::new());
+        let mut letters = line.chars().peekable();
+        while let Some(letter) = letters.next() {
+            let is_struck = letters.next_if_eq(&STRIKE).is_some();
+            if is_struck || letter.is_whitespace() {
+                struck.push(letter);
+            }
+            if !is_struck || letter.is_whitespace() {
+                kept.push(letter);
+            }
+        }
+        self.passed_over.push(format!("(struck out) {}", struck.split_whitespace().collect::<Vec<_>>().join(" ")));
+        kept.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
     fn strand(&mut self, number: usize, line: &str, cause: &str, remedy: &str) {
-        self.stranded.push(Slip::new(0..line.len(), cause, remedy).locate(line, number));
+        if self.stranded.len() < MAX_STRANDED {
+            self.stranded.push(Slip::new(0..line.len(), cause, remedy).locate(line, number));
+        }
     }
 
-    /// Joins the lines that a client has broken, so that the first half of an order is never taken for the whole.
-    fn unwrapped(&mut self, lines: &[(usize, &str)], roster: &Roster) -> Vec<(usize, String)> {
-        let mut whole: Vec<(usize, String)> = Vec::new();
-        let mut last_width = 0;
-        for &(number, line) in lines {
-            let first_word = line.split_whitespace().next().map(|word| word.chars().count());
-            let may_be_broken = first_word.is_some_and(|word| last_width + 1 + word > NARROWEST_WRAP);
-            last_width = line.trim_end().chars().count();
-            let Some((start, before)) = whole.last_mut().filter(|(_, before)| may_be_broken && before.len() < 1000)
-            else {
-                whole.push((number, line.to_owned()));
+    fn take_misplaced(&mut self, number: usize, line: &str, roster: &Roster) {
+        let line = self.without_struck_words(&without_marks(unquoted(line)));
+        if Request::parse(&line).is_some() || roster.likeness(&line) > Likeness::Chat {
+            let remedy = "Send it again at the very top of your reply, above any quoted text or dated heading.";
+            self.strand(number, &line, "this stands inside the quoted mail, so it was not read", remedy);
+        } else if line.contains(char::is_alphanumeric) {
+            self.passed_over.push(line);
+        }
+    }
+
+    fn take_new(&mut self, paragraphs: &[Paragraph], context: &Context) {
+        let roster = context.roster;
+        let mut is_signed = false;
+        // The line on which the latest order ended.
+        let mut order_end = None;
+        for (place, paragraph) in paragraphs.iter().enumerate() {
+            let text = &from_table_row(&paragraph.text, roster);
+            is_signed |= is_sign_off(text);
+            if !text.contains(char::is_alphanumeric) {
                 continue;
-            };
-            let joined = format!("{} {}", before.trim_end(), line.trim());
-            let (is_whole, other, is_whole_joined) =
-                (roster.is_order(before), roster.likeness(line), roster.is_order(&joined));
-            let is_sign_off = other == Likeness::Chat
-                && line.trim_start().starts_with(|c: char| !c.is_lowercase() && !c.is_ascii_digit());
-            let stands_alone = other >= Likeness::Attempt || Request::parse(line).is_some();
-            let is_joined = match Request::parse(before) {
-                // Nothing that might be an order is ever passed on in a message.
-                Some(Request::Message(..)) => other <= Likeness::Mentions && !stands_alone && !line.contains(':'),
-                _ if before.contains('#') => other != Likeness::Order,
-                _ if is_whole_joined
-                    && is_whole
-                    && other == Likeness::Order
-                    && !before.trim_end().ends_with(['.', ';']) =>
-                {
-                    let (start, joined) = (*start, joined);
-                    whole.pop();
-                    self.strand(
-                        start,
-                        &joined,
-                        "this may be one order that was wrapped, or two",
-                        "Send it again with shorter lines, or a blank line between orders.",
-                    );
-                    last_width = 0;
-                    continue;
+            }
+            if paragraph.is_doubtful {
+                let remedy = "Nothing in it was stored or sent. Send it again with shorter lines, or a blank line between the two.";
+                self.strand(paragraph.number, text, "this may be one line that was wrapped, or two", remedy);
+                continue;
+            }
+            if self.take_request(paragraph.number, text, context) {
+                continue;
+            }
+            let below = paragraphs.get(place + 1);
+            let touches_below =
+                below.filter(|below| below.number == paragraph.last_number + 1).map(|below| below.text.as_str());
+            let above =
+                self.orders.last().filter(|_| order_end == Some(paragraph.number - 1)).map(|(_, line)| line.as_str());
+            let is_unit_order = |line: &str| roster.signal(line).is_none() && roster.has_own_subject(line);
+            let is_plain_order = |line: &str| is_unit_order(line) && !is_only_a_name(line, is_signed);
+            let is_among_orders = above.into_iter().chain(touches_below).any(is_plain_order);
+            let touches_above = place > 0 && paragraphs[place - 1].last_number + 1 == paragraph.number;
+            let is_among_chat =
+                (touches_above && above.is_none()) || touches_below.is_some_and(|line| !roster.is_order(line));
+            let may_be_signature = (is_signed || is_among_chat) && !is_among_orders && roster.signal(text).is_none();
+
+            let is_order = match roster.likeness(text) {
+                _ if text.starts_with('#') => false,
+                _ if roster.is_heading(text) => below.is_some_and(|below| !roster.has_own_subject(&below.text)),
+                Likeness::Chat => {
+                    qualifies_an_order(text, above.is_some(), touches_below.is_some_and(is_unit_order))
+                        || above.is_some_and(|above| roster.is_heading(above))
                 }
-                _ => is_whole_joined || !(stands_alone || (is_sign_off && is_whole)),
+                _ => !(may_be_signature && is_only_a_name(text, is_signed)),
             };
-            if is_joined { *before = joined } else { whole.push((number, line.to_owned())) }
+            if is_order {
+                // Lines that were wrapped leave no gap, which would part an order from its condition.
+                let number =
+                    self.orders.last().filter(|_| above.is_some()).map_or(paragraph.number, |(number, _)| number + 1);
+                self.orders.push((number, text.clone()));
+                order_end = Some(paragraph.last_number);
+            } else {
+                if text.ends_with('?') && !is_signed {
+                    self.questions.push(text.clone());
+                }
+                self.passed_over.push(text.clone());
+            }
         }
-        whole
     }
 
-    fn sort(&mut self, lines: Vec<(usize, String)>, roster: &Roster) {
-        const SIGN_OFFS: [&str; 9] =
-            ["--", "regards", "kind regards", "best regards", "best wishes", "best", "cheers", "yours", "sincerely"];
-        let mut is_signature = false;
-        for (number, line) in lines {
-            let text = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-            is_signature |= SIGN_OFFS.contains(&text.trim_end_matches([',', '.']).to_lowercase().as_str());
-            if text.starts_with('#') || !text.contains(char::is_alphanumeric) {
-                continue;
+    /// Says whether the line was dealt with.
+    fn take_request(&mut self, number: usize, text: &str, context: &Context) -> bool {
+        let roster = context.roster;
+        let request = match Request::parse(text) {
+            None if roster.signal(text) == Some(Signal::Withdraw) => Request::Withdraw,
+            None => return false,
+            Some(request) => request,
+        };
+        if let Request::Message(message) = &request {
+            let as_order = format!("{}: {}", message.to, message.text);
+            let is_for_nobody = !message.is_for_umpire() && message.addressees(context.scenario).is_empty();
+            // "To all: advance 3" must not go to the enemy.
+            if roster.is_order(&as_order) || (is_for_nobody && roster.likeness(&as_order) > Likeness::Chat) {
+                let remedy =
+                    "Nothing was stored or sent. For an order, leave out the \"to\". For a message, name the player.";
+                self.strand(number, text, "this could be an order or a message", remedy);
+                return true;
             }
-            if let Some(request) = Request::parse(text) {
-                self.requests.push(request);
-                continue;
-            }
-            if text.ends_with('?') && !is_signature {
-                self.questions.push(text.to_owned());
-            }
-            // An address or a disclaimer may well have a place or a verb in it.
-            match roster.likeness(text) {
-                Likeness::Chat => self.passed_over.push(text.to_owned()),
-                Likeness::Mentions if is_signature => self.passed_over.push(text.to_owned()),
-                _ => self.orders.push((number, text.to_owned())),
+            if is_for_nobody {
+                if roster.likeness(&message.text) > Likeness::Chat {
+                    return false;
+                }
+                self.passed_over.push(text.to_owned());
             }
         }
+        self.requests.push(request);
+        true
     }
+}
+
+/// Whether a line that is no order by itself puts a condition on the one that it touches, which must then not be
+/// obeyed without it.
+fn qualifies_an_order(line: &str, has_order_above: bool, has_order_below: bool) -> bool {
+    let lower = line.to_lowercase();
+    let words: Vec<&str> = lower.split(|c: char| !c.is_alphabetic()).collect();
+    let has = |choices: &str| choices.split(' ').any(|choice| words.contains(&choice));
+    let is_about_war = has("enemy charged charging within losses flank flanked fire fired range");
+    let is_personal = has("i you your me thanks thank sorry please") || line.ends_with(['?', '!']);
+    let is_condition = has("if when unless until otherwise then") && !is_personal;
+    let touches = has_order_above || (has_order_below && line.ends_with([',', ':']));
+    (is_sequel(line) && is_about_war && !is_personal)
+        || (touches && is_condition && (is_sequel(line) || lower.starts_with("only ")))
+}
+
+/// Makes `| Hussars | walk 2 |` into `Hussars: walk 2`.
+fn from_table_row(line: &str, roster: &Roster) -> String {
+    let cells: Vec<&str> = line.split('|').map(str::trim).filter(|cell| !cell.is_empty()).collect();
+    match &cells[..] {
+        [unit, orders @ ..] if !orders.is_empty() && roster.is_heading(&format!("{unit}:")) => {
+            format!("{unit}: {}", orders.join("; "))
+        }
+        _ => line.to_owned(),
+    }
+}
+
+fn without_marks(line: &str) -> String {
+    let Some((before, rest)) = line.split_once("[[GALLOPER") else { return line.to_owned() };
+    format!("{before} {}", rest.split_once("]]").map_or("", |(_, after)| after)).trim().to_owned()
 }

@@ -9,6 +9,11 @@ pub enum Request {
     Resend,
     Check,
     Resign,
+    /// `withdraw the army`, which the order reader knows.
+    Withdraw,
+    /// Yes, or no, to the question whether they really mean to give up.
+    Confirm,
+    Cancel,
     Suggest,
     /// The deputy is to play until they write again.
     Deputy,
@@ -32,15 +37,19 @@ impl Request {
             starts.iter().find_map(|start| words.strip_prefix(start)).map(|rest| rest.trim().to_owned())
         };
         match (words, Message::parse(line)) {
+            (_, Some(message)) => Some(Self::Message(message)),
             ("help", _) => Some(Self::Help),
             ("status", _) => Some(Self::Status),
             ("resend" | "resend report" | "resend the report", _) => Some(Self::Resend),
             ("check" | "check only" | "just checking", _) => Some(Self::Check),
-            ("resign" | "i resign", _) => Some(Self::Resign),
             ("suggest" | "suggest orders" | "suggest some orders", _) => Some(Self::Suggest),
+            // What follows changes the game, which a question never does.
+            _ if line.contains('?') => None,
+            ("resign" | "i resign", _) => Some(Self::Resign),
+            ("confirm" | "i confirm" | "yes, confirm" | "yes confirm", _) => Some(Self::Confirm),
+            ("cancel" | "fight on", _) => Some(Self::Cancel),
             ("deputy" | "away" | "im away" | "i am away" | "let the deputy play", _) => Some(Self::Deputy),
             ("back" | "im back" | "i am back", _) => Some(Self::Back),
-            (_, Some(message)) => Some(Self::Message(message)),
             _ => after(&["away until ", "away till ", "im away until ", "i am away until "])
                 .map(Self::Away)
                 .or(after(&["time zone ", "timezone "]).map(Self::Zone)),

@@ -3,14 +3,21 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::Office;
+use super::fetch::Awaited;
 use crate::error::Result;
 use crate::game::Game;
 use crate::history::{Letter, Postal, Round, State};
 use crate::id::Id;
-use crate::orders::Signal;
+use crate::post::is_same_person;
 
 /// How long a player has to take back an order after it has been read back, or to mend one before the umpire hears.
 const SECOND_THOUGHTS: SignedDuration = SignedDuration::from_hours(1);
+
+/// A report that was turned away or bounced is sent again after this long, up to so many times in a round.
+const RESEND_AFTER: SignedDuration = SignedDuration::from_hours(24);
+const MAX_RESENDS: usize = 7;
+/// A deadline that is missed by this much is more likely a wrong clock than a silent player.
+const LEAP: SignedDuration = SignedDuration::from_hours(90 * 24);
 
 fn after(time: Timestamp, wait: SignedDuration) -> Timestamp {
     time.saturating_add(wait).unwrap_or(time)
@@ -22,9 +29,7 @@ pub fn runs_at(state: &State) -> Option<Timestamp> {
     let (round, pace) = (round, state.post.pace.as_ref().filter(|_| state.post.pause.is_none())?);
     let letters = || state.letters_of(round);
     // Nobody is timed out of a round that they have not been told of.
-    let is_untold = |commander: Id| {
-        letters().any(|owing| owing.to == commander && owing.letter == Letter::Report && owing.settled.is_none())
-    };
+    let is_untold = |commander: Id| state.report_awaited(round, commander).is_some();
     let late = state
         .deadline()
         .filter(|_| !round.missing().into_iter().any(is_untold))
@@ -40,8 +45,11 @@ pub fn runs_at(state: &State) -> Option<Timestamp> {
         .max()
         .filter(|_| round.missing().is_empty() && round.waiting().is_empty());
     let early = heard.and_then(|heard| {
-        if round.persons().all(|commander| round.desk(commander).signal == Some(Signal::Ready)) {
+        if round.is_ready() {
             return Some(round.opened.min(heard));
+        }
+        if round.is_kept_open {
+            return None;
         }
         let mut read_backs =
             letters().filter(|owing| matches!(owing.letter, Letter::Answer { is_empty: false } | Letter::Correction));
@@ -63,9 +71,21 @@ fn reminders(state: &State, round: &Round) -> Vec<(Id, Timestamp)> {
     round
         .missing()
         .into_iter()
-        .filter(|&id| state.player(id).address.is_some() && !needs_none(id))
+        .filter(|&id| state.player(id).address.is_some() && !needs_none(id) && !state.is_cut_off(round, id))
         .map(|id| (id, time))
         .collect()
+}
+
+/// Each commander whose report did not reach them, with when to try again.
+fn resends(state: &State, round: &Round) -> Vec<(Id, Timestamp)> {
+    let next_try = |commander: Id| {
+        let report = &state.post.letters[state.report_awaited(round, commander)? as usize];
+        let tries =
+            state.letters_of(round).filter(|owing| owing.to == commander && owing.letter == Letter::Report).count();
+        let failed = report.settled.filter(|_| tries <= MAX_RESENDS && state.post.pause.is_none())?;
+        Some((commander, after(failed, RESEND_AFTER)))
+    };
+    round.missing().into_iter().filter_map(next_try).collect()
 }
 
 /// Each commander with an unread line that the umpire has not heard of, with when to tell.
@@ -79,22 +99,36 @@ pub fn next_due(state: &State) -> Option<Timestamp> {
         return Some(Timestamp::UNIX_EPOCH);
     }
     let round = state.round.as_ref().filter(|round| state.post.pace.is_some() && !round.is_locked)?;
-    reminders(state, round).into_iter().chain(unmended(round)).map(|(_, time)| time).chain(runs_at(state)).min()
+    [reminders(state, round), resends(state, round), unmended(round)]
+        .into_iter()
+        .flatten()
+        .map(|(_, time)| time)
+        .chain(runs_at(state))
+        .min()
 }
 
 impl Office<'_> {
-    /// `began` is when the last fetch began.
-    pub(super) fn do_what_is_due(&mut self, game: &mut Game, began: Timestamp) -> Result<()> {
-        let (now, name) = ((self.clock)(), game.dir.name.clone());
+    /// `began` is when the last fetch began, and `awaited` is the mail that it could not get.
+    pub(super) fn do_what_is_due(&mut self, game: &mut Game, began: Timestamp, awaited: &[Awaited]) -> Result<()> {
+        let (now, name) = ((self.clock)().max(began), game.dir.name.clone());
         let Some(round) = game.state.round.clone() else {
             return game.march_on(now).and_then(|_| game.write_reports().map(drop));
         };
         let (state, number) = (&game.state, round.opening.round);
-        let (turn, is_due) = (state.battle.turn_in_hand(), runs_at(state).is_some_and(|time| time <= began));
+        let turn = state.battle.turn_in_hand();
+        let is_due =
+            runs_at(state).is_some_and(|time| time <= began) && !awaited.iter().any(|mail| mail.holds_up(game));
+        if is_due && !round.missing().is_empty() && state.deadline().is_some_and(|due| began.duration_since(due) > LEAP)
+        {
+            let why = "The host has been off for months, or its clock is wrong, so the deadline has been set afresh.";
+            self.mailroom.tell(format!("leap/{name}/{}", state.receipt), Some(&name), why.to_owned(), now)?;
+            return game.reschedule(Vec::new(), why, now);
+        }
         // An umpire who also plays must not be shown the other side's words.
-        let is_playing = state.post.players.values().any(|player| {
-            player.address.as_ref().is_some_and(|address| address.eq_ignore_ascii_case(self.config.umpire()))
-        });
+        let is_playing =
+            state.post.players.values().any(|player| {
+                player.address.as_ref().is_some_and(|address| is_same_person(self.config.umpire(), address))
+            });
         let mut postal = Vec::new();
         for (commander, _) in unmended(&round).into_iter().filter(|(_, time)| *time <= began || is_due) {
             let mails = game.commits.iter().rev().filter_map(|commit| commit.private.as_ref()?.mail.as_ref());
@@ -117,6 +151,8 @@ impl Office<'_> {
         if !is_due {
             let due = reminders(state, &round).into_iter().filter(|(_, time)| *time <= began);
             postal.extend(due.map(|(to, _)| Postal::Owed { to, letter: Letter::Reminder }));
+            let due = resends(state, &round).into_iter().filter(|(_, time)| *time <= began);
+            postal.extend(due.map(|(to, _)| Postal::Owed { to, letter: Letter::Report }));
             return if postal.is_empty() { Ok(()) } else { game.record(postal, now) };
         }
         for commander in round.missing() {

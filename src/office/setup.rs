@@ -7,7 +7,9 @@ use jiff::Timestamp;
 
 use crate::dice::Digest;
 use crate::error::{AtPath, Error, Result};
-use crate::post::{self, Account, Config, Cursor, Failure, Mailbox, Outgoing, Security, Sender, Server};
+use crate::post::{
+    self, Account, Arrival, Collector, Config, Cursor, INBOX, Incoming, Mailbox, Outgoing, Security, Sender, Server,
+};
 use crate::store::{Home, write_synced};
 
 pub struct Preset {
@@ -82,7 +84,7 @@ pub struct Answers {
     /// Sign in with XOAUTH2, getting the token from this command
     #[arg(long, value_name = "COMMAND", group = "secret")]
     pub token_command: Option<String>,
-    /// Also trust the certificate authority in this PEM file
+    /// Also trust the server's own certificate, or its authority's, in this PEM file
     #[arg(long, value_name = "FILE")]
     pub ca_file: Option<PathBuf>,
 }
@@ -183,6 +185,23 @@ pub fn set_up(
     config.write(home)
 }
 
+/// Looks out for the test mail, and fetches no other.
+struct TestMail {
+    code: String,
+    has_come: bool,
+}
+
+impl Collector for TestMail {
+    fn wants(&self, head: &Arrival) -> bool {
+        Incoming::parse(&head.raw).is_some_and(|mail| mail.subject.contains(&self.code))
+    }
+
+    fn keep(&mut self, arrival: Arrival) -> Result<()> {
+        self.has_come |= self.wants(&arrival);
+        Ok(())
+    }
+}
+
 /// Sends the account a mail and waits for it to arrive, telling `progress` of each step.
 pub fn try_account(home: &Home, config: &Config, progress: &dyn Fn(&str) -> Result<()>) -> Result<()> {
     let (address, now) = (config.address(), Timestamp::now());
@@ -194,31 +213,28 @@ pub fn try_account(home: &Home, config: &Config, progress: &dyn Fn(&str) -> Resu
     }
     let mut mailbox = config.mail.imap.as_ref().map(|server| Mailbox::open(server, address)).transpose()?;
     mailbox.iter().try_for_each(|_| progress("Signed in to read mail."))?;
-    let id = format!("galloper.test.{:.24}", Digest::random());
-    let text = "Galloper can send mail from this account. You can delete this message.".to_owned();
+    // A relay may replace the Message-ID, but it leaves the subject alone.
+    let mut test = TestMail { code: format!("{:.12}", Digest::random()), has_come: false };
     let mail = Outgoing {
         to: address.to_owned(),
-        subject: "Galloper: a test".to_owned(),
-        id: id.clone(),
-        text,
+        subject: format!("Galloper: a test ({})", test.code),
+        id: format!("galloper.test.{}", test.code),
+        text: "Galloper can send mail from this account. You can delete this message.".to_owned(),
         ..Outgoing::default()
     };
-    Sender::new(home, config)
-        .send(&mail.message(address, now)?, "test")
-        .map_err(|(Failure::Refused(error) | Failure::Down(error))| error)?;
+    Sender::new(home, config).send(&mail.message(address, now)?, "test").map_err(|failure| failure.error)?;
     progress(&format!("Sent a test mail to {address}."))?;
     let Some(mailbox) = &mut mailbox else { return Ok(()) };
-    let mut folders: Vec<(String, Cursor)> =
-        mailbox.folders()?.into_iter().map(|folder| (folder, Cursor::default())).collect();
+    let names = [vec![INBOX.to_owned()], mailbox.junk_folders().unwrap_or_default()].concat();
+    let mut folders: Vec<(String, Cursor)> = names.into_iter().map(|folder| (folder, Cursor::default())).collect();
     for _ in 0..60 {
         for (folder, cursor) in &mut folders {
-            let mut has_come = false;
-            mailbox.fetch(folder, cursor, now, &mut |arrival| {
-                has_come |= memchr::memmem::find(&arrival.raw, id.as_bytes()).is_some();
-                Ok(())
-            })?;
-            if has_come {
+            let fetched = mailbox.fetch(folder, cursor, now, &mut test);
+            if test.has_come {
                 return progress(&format!("It arrived in {folder}."));
+            }
+            if folder == INBOX {
+                fetched?;
             }
         }
         std::thread::sleep(Duration::from_secs(1));

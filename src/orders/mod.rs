@@ -3,9 +3,11 @@
 mod clause;
 mod condition;
 mod cursor;
+mod intent;
 mod joining;
 mod movement;
 mod names;
+mod parts_of_speech;
 mod place;
 mod sentence;
 mod sheet;
@@ -14,6 +16,7 @@ mod subject;
 mod syntax;
 mod vocabulary;
 
+pub use intent::names_own_troops;
 pub use joining::is_sequel;
 pub use names::{Listed, Roster, Standing};
 pub use sheet::{Line, MAX_MEGABYTES, Sheet, Signal, Veto};

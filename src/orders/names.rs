@@ -1,7 +1,7 @@
 //! Finds units and places by their ids, their names, or any part of a name that fits just one.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, OnceLock};
 
 use super::syntax::Place;
 use crate::error::likeliest;
@@ -39,6 +39,8 @@ pub struct Roster {
     /// What the enemy is called: the side's id and name.
     pub(super) enemy_words: Vec<String>,
     pub(super) unit_names: Names,
+    /// Every word in the ids and names of the writer's own units. It is worked out when a mail first needs it.
+    own_words: OnceLock<BTreeSet<String>>,
     pub(super) place_names: Names,
 }
 
@@ -58,11 +60,35 @@ impl Roster {
         Self {
             unit_names: Names::new(units.iter().map(|unit| (Some(unit.id), unit.name.as_str()))),
             place_names: Names::new(places.iter().map(|(name, _)| (None, name.as_str()))),
+            own_words: OnceLock::new(),
             enemy_words: enemy.map(lexer::spelling).into(),
             units,
             field,
             places,
         }
+    }
+
+    /// Whether `word` is a slip for a word in the name of one of the writer's units, or short for one: "fusilers", "grens".
+    pub(super) fn is_nearly_own(&self, word: &str) -> bool {
+        let stem = word.strip_suffix('s').unwrap_or(word);
+        let is_short_for = |name: &str| {
+            let mut letters = name.chars();
+            let has_no_vowels = stem.len() > 3 && !stem.contains(['a', 'e', 'i', 'o', 'u']);
+            name.starts_with(stem)
+                || (name.len() > 4 && stem.starts_with(name))
+                || (has_no_vowels && stem.chars().all(|letter| letters.any(|next| next == letter)))
+        };
+        let is_slip_for = |name: &str| name.len() > 3 && strsim::osa_distance(stem, name) <= name.len() / 4;
+        let is_near = |name: &String| name.get(..1) == stem.get(..1) && (is_short_for(name) || is_slip_for(name));
+        (3..30).contains(&stem.len()) && self.own_words().iter().any(is_near)
+    }
+
+    fn own_words(&self) -> &BTreeSet<String> {
+        self.own_words.get_or_init(|| {
+            let own = self.units.iter().filter(|unit| unit.standing == Standing::Mine);
+            let tokens = own.flat_map(|unit| lexer::tokens(&format!("{} {}", unit.id, unit.name)));
+            tokens.filter_map(|token| token.spelling()).collect()
+        })
     }
 
     /// The id or place name that `word` is most likely a slip for, among the units that pass `test`.

@@ -60,8 +60,8 @@ impl Sheet {
         let mut sheet = Self::default();
         let (mut read, mut mentioned, mut work) = (Vec::new(), Vec::new(), 0);
         let lines = super::joining::joined(lines, roster);
-        for (number, line) in lines.iter().map(|(number, line)| (*number, line.as_ref())) {
-            let known = mentioned.len();
+        for joined in &lines {
+            let (line, known) = (joined.text.as_str(), mentioned.len());
             let reading = match tokens(line) {
                 _ if sheet.faults.len() >= MAX_FAULTS || work > MAX_UNIT_LINES => {
                     let slip = Slip::new(
@@ -69,14 +69,16 @@ impl Sheet {
                         "there are too many orders or bad lines before this, so the rest was not read",
                         "Check that this is the right text.",
                     );
-                    sheet.faults.push(slip.locate(line, number));
+                    sheet.faults.extend(joined.faults(slip));
                     break;
                 }
                 Ok(tokens) => {
                     let mut cursor = Cursor { line, tokens: &tokens, at: 0, roster };
                     cursor.skip_bullet();
                     if let Some(signal) = cursor.signal() {
-                        sheet.signal = Some(signal);
+                        if let Err(slip) = sheet.take_signal(signal, line) {
+                            sheet.faults.extend(joined.faults(slip));
+                        }
                         continue;
                     }
                     cursor.sentences(&mut mentioned)
@@ -91,22 +93,22 @@ impl Sheet {
                             subject.named.len() + subject.swept.len() + subject.rest.map_or(0, |_| roster.units.len())
                         })
                         .sum::<usize>();
-                    read.push((number, line, sentences));
+                    read.push((joined, sentences));
                 }
                 Err(slip) => {
-                    sheet.faults.push(slip.locate(line, number));
+                    sheet.faults.extend(joined.faults(slip));
                     sheet.unmended.extend(&mentioned[known..]);
                 }
             }
         }
         // Even a bad line takes the units that it names out of `everyone else`.
-        let sentences = || read.iter().flat_map(|(_, _, sentences)| sentences);
+        let sentences = || read.iter().flat_map(|(_, sentences)| sentences);
         let units_of = |sentence: &Sentence| [&sentence.subject.named[..], &sentence.subject.swept].concat();
         let is_spoken_for: BTreeSet<Id> = mentioned.into_iter().chain(sentences().flat_map(units_of)).collect();
         let mut swept = BTreeSet::new();
-        for (number, line, sentences) in &read {
+        for (joined, sentences) in &read {
             let mut changed = BTreeMap::new();
-            let joined = sentences.iter().try_for_each(|sentence| {
+            let added = sentences.iter().try_for_each(|sentence| {
                 let rest = roster.units.iter().take(sentence.subject.rest.map_or(0, |_| usize::MAX)).filter(|unit| {
                     let is_of_kind = sentence.subject.rest.flatten().is_none_or(|kind| unit.kind == kind);
                     is_of_kind && unit.standing == Standing::Mine && unit.in_play && !is_spoken_for.contains(&unit.id)
@@ -129,10 +131,10 @@ impl Sheet {
                     join(orders, sentence, |part| check(unit, part))
                 })
             });
-            match joined {
+            match added {
                 Ok(()) => sheet.orders.extend(changed),
                 Err(slip) if sheet.faults.len() <= MAX_FAULTS => {
-                    sheet.faults.push(slip.locate(line, *number));
+                    sheet.faults.extend(joined.faults(slip));
                     sheet.unmended.extend(sentences.iter().flat_map(|sentence| &sentence.subject.named));
                 }
                 Err(_) => break,
@@ -140,6 +142,18 @@ impl Sheet {
         }
         sheet.faults.sort_by_key(|fault| fault.line);
         sheet
+    }
+
+    /// The last signal counts, except that none undoes a withdrawal unseen.
+    fn take_signal(&mut self, signal: Signal, line: &str) -> Result<(), Slip> {
+        match (self.signal, signal) {
+            (Some(Signal::Withdraw), Signal::Ready) => {}
+            (Some(Signal::Withdraw), Signal::Wait) => {
+                return Err(Slip::new(0..line.len(), "the army cannot both withdraw and wait", "Keep just one."));
+            }
+            _ => self.signal = Some(signal),
+        }
+        Ok(())
     }
 
     /// Whether there was nothing to read.

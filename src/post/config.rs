@@ -44,8 +44,10 @@ pub struct Server {
     pub password_command: Option<String>,
     /// Prints a token for XOAUTH2.
     pub token_command: Option<String>,
-    /// A certificate authority to trust besides the public ones.
+    /// The server's own certificate, or an authority to trust besides the public ones and the system's.
     pub ca_file: Option<PathBuf>,
+    /// How long the server may take over one command.
+    pub timeout_seconds: Option<u16>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]

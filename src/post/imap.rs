@@ -1,40 +1,53 @@
-//! Fetches new mail over IMAP, and changes nothing in the mailbox.
+//! One signed-in IMAP connection, and how a command is put to it.
+//!
+//! The library's own `uid_fetch` and `uid_search` take a NO for an empty answer, and its `examine` takes a warning for
+//! a refusal. So commands are sent here, and every answer is looked at.
 
-use std::io::{Read, Write};
-use std::net::{TcpStream, ToSocketAddrs};
+use std::fmt::Debug;
 use std::sync::Arc;
+use std::time::Duration;
 
-use jiff::Timestamp;
-use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, ServerName};
-use serde::{Deserialize, Serialize};
+use async_imap::imap_proto::{Response, Status};
+use async_imap::{Client, Session};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::TcpStream;
+use tokio_rustls::TlsConnector;
 
 use super::config::{Security, Server};
-use super::folders::{Arrival, MAX_MEGABYTES};
+use super::network::Network;
 use super::password::Login;
-use super::sender::TIMEOUT;
+use super::trust::Trust;
 use crate::error::{Error, Result};
 
-/// How far a folder has been read. UIDs mean nothing once its UIDVALIDITY changes.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cursor {
-    validity: u32,
-    uid: u32,
+trait Stream: AsyncRead + AsyncWrite + Unpin + Debug + Send {}
+impl<T: AsyncRead + AsyncWrite + Unpin + Debug + Send> Stream for T {}
+
+/// Why a command came to nothing.
+pub enum Setback {
+    /// The server said no, and can be asked something else.
+    Refused(String),
+    /// The connection is of no more use.
+    Broken(String),
 }
 
-trait Line: Read + Write {}
-impl<T: Read + Write> Line for T {}
-
-pub struct Mailbox<'a> {
-    server: &'a Server,
-    session: imap::Session<Box<dyn Line>>,
+impl Setback {
+    pub fn words(&self) -> &str {
+        match self {
+            Self::Refused(words) | Self::Broken(words) => words,
+        }
+    }
 }
 
-impl imap::Authenticator for Login {
+pub struct Connection {
+    session: Session<Box<dyn Stream>>,
+    network: Network,
+}
+
+impl async_imap::Authenticator for &Login {
     type Response = String;
 
     /// A challenge with anything in it is an error report, which XOAUTH2 answers with nothing.
-    fn process(&self, challenge: &[u8]) -> String {
+    fn process(&mut self, challenge: &[u8]) -> String {
         if challenge.is_empty() {
             format!("user={}\x01auth=Bearer {}\x01\x01", self.user, self.secret)
         } else {
@@ -43,142 +56,101 @@ impl imap::Authenticator for Login {
     }
 }
 
-impl<'a> Mailbox<'a> {
-    pub fn open(server: &'a Server, address: &str) -> Result<Self> {
-        let no_password = || {
-            Error::new(
-                "[mail.imap] gives no password",
-                "Add password_file, password_env, password_command or token_command.",
-            )
-        };
-        let login = server.login(address)?.ok_or_else(no_password)?;
-        let client = connect(server).map_err(|error| server.trouble(Some(&login), false, error))?;
-        let session = if login.is_token {
-            client.authenticate("XOAUTH2", &login)
-        } else {
-            client.login(&login.user, &login.secret)
-        };
-        let session = session.map_err(|(error, _)| {
-            server.trouble(Some(&login), matches!(error, imap::Error::No(_) | imap::Error::Bad(_)), error)
-        })?;
-        Ok(Self { server, session })
+impl Connection {
+    pub fn open(server: &Server, login: &Login) -> Result<Self> {
+        let network = Network::new(server)?;
+        let session = network.wait(network.timeout, sign_in(server, login));
+        Ok(Self { session: session.map_err(|why| server.unreachable(why))??, network })
     }
 
-    /// The inbox, and any junk folder.
-    pub fn folders(&mut self) -> Result<Vec<String>> {
-        let listed = self.session.list(Some(""), Some("*")).map_err(|error| self.server.trouble(None, false, error))?;
-        let is_junk = |folder: &&imap::types::Name| {
-            let has = |wanted: &str| folder.attributes().iter().any(|attribute| format!("{attribute:?}") == wanted);
-            let leaf =
-                folder.name().rsplit(folder.delimiter().unwrap_or("/")).next().unwrap_or_default().to_lowercase();
-            !has("NoSelect")
-                && (has("Junk") || ["junk", "spam", "junk e-mail", "junk email", "bulk mail"].contains(&leaf.as_str()))
-        };
-        Ok(["INBOX"]
-            .into_iter()
-            .chain(listed.iter().filter(is_junk).map(|folder| folder.name()))
-            .map(str::to_owned)
-            .collect())
+    pub fn timeout(&self) -> Duration {
+        self.network.timeout
     }
 
-    /// Gives `keep` each message after `cursor` that came since about `since`, and only then moves the cursor past it.
-    pub fn fetch(
-        &mut self,
-        folder: &str,
-        cursor: &mut Cursor,
-        since: Timestamp,
-        keep: &mut dyn FnMut(Arrival) -> Result<()>,
-    ) -> Result<()> {
-        let trouble = |error| self.server.trouble(None, false, error);
-        let validity = self.session.examine(folder).map_err(trouble)?.uid_validity.unwrap_or(0);
-        if validity != cursor.validity || validity == 0 {
-            *cursor = Cursor { validity, uid: 0 };
-        }
-        // SINCE is a date in the server's own zone, so it is given two days' grace.
-        let since = since.saturating_sub(jiff::SignedDuration::from_hours(48)).unwrap_or(since).strftime("%d-%b-%Y");
-        let found = self
-            .session
-            .uid_search(format!("UID {}:* SINCE {since}", cursor.uid.saturating_add(1)))
-            .map_err(trouble)?;
-        // `n:*` takes in the last message even when its UID is below n.
-        let mut uids: Vec<u32> = found.into_iter().filter(|&uid| uid > cursor.uid).collect();
-        uids.sort_unstable();
-        for batch in uids.chunks(200) {
-            let set = batch.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
-            let sizes = self.session.uid_fetch(set, "(UID RFC822.SIZE)").map_err(trouble)?;
-            for &uid in batch {
-                let is_cut = sizes.iter().any(|fetched| {
-                    fetched.uid == Some(uid) && u64::from(fetched.size.unwrap_or(0)) > MAX_MEGABYTES << 20
-                });
-                let query =
-                    if is_cut { "(UID INTERNALDATE BODY.PEEK[HEADER])" } else { "(UID INTERNALDATE BODY.PEEK[])" };
-                for fetched in self.session.uid_fetch(uid.to_string(), query).map_err(trouble)?.iter() {
-                    if let Some(raw) = fetched.body().or(fetched.header()) {
-                        let time =
-                            fetched.internal_date().and_then(|date| Timestamp::from_second(date.timestamp()).ok());
-                        keep(Arrival { raw: raw.to_vec(), time, is_cut })?;
+    /// Shows `hear` all that the server says before it has done with the command.
+    pub fn ask(&mut self, command: &str, limit: Duration, hear: &mut dyn FnMut(&Response)) -> Result<(), Setback> {
+        let session = &mut self.session;
+        let exchange = async {
+            let asked = session.run_command(command).await.map_err(|error| Setback::Broken(error.to_string()))?;
+            loop {
+                let response = session.read_response().await.map_err(|error| Setback::Broken(garbled(&error)))?;
+                let response = response.ok_or_else(|| Setback::Broken("it hung up".to_owned()))?;
+                match response.parsed() {
+                    Response::Done { tag, status: Status::Ok, .. } if *tag == asked => return Ok(()),
+                    Response::Done { tag, outcome, .. } if *tag == asked => {
+                        return Err(Setback::Refused(format!(
+                            "{:.300}",
+                            outcome.information.as_deref().unwrap_or("no")
+                        )));
                     }
+                    other => hear(other),
                 }
-                cursor.uid = uid;
             }
-        }
-        Ok(())
+        };
+        self.network.wait(limit, exchange).map_err(Setback::Broken)?
+    }
+
+    pub fn close(mut self) {
+        let _ = self.ask("LOGOUT", Duration::from_secs(2), &mut |_| {});
     }
 }
 
-impl Drop for Mailbox<'_> {
-    fn drop(&mut self) {
-        let _ = self.session.logout();
+/// The library's account of an answer that it cannot parse quotes that answer, which may be somebody's mail.
+fn garbled(error: &std::io::Error) -> String {
+    match error.kind() {
+        std::io::ErrorKind::Other => "it did not answer as an IMAP server should".to_owned(),
+        _ => error.to_string(),
     }
 }
 
-fn connect(server: &Server) -> Result<imap::Client<Box<dyn Line>>, Box<dyn std::error::Error>> {
-    let mut attempt = Err(std::io::ErrorKind::NotFound.into());
-    for address in (server.host.as_str(), server.port).to_socket_addrs()? {
-        attempt = attempt.or_else(|_| TcpStream::connect_timeout(&address, TIMEOUT));
-    }
-    let mut socket = attempt?;
-    socket.set_read_timeout(Some(TIMEOUT))?;
-    socket.set_write_timeout(Some(TIMEOUT))?;
-    socket.set_nodelay(true)?;
+async fn sign_in(server: &Server, login: &Login) -> Result<Session<Box<dyn Stream>>> {
+    let socket =
+        TcpStream::connect((server.host.as_str(), server.port)).await.map_err(|error| server.unreachable(error))?;
+    let _ = socket.set_nodelay(true);
+    let mut stream: Box<dyn Stream> = Box::new(socket);
     if server.security == Security::Starttls {
-        // The crate cannot upgrade a stream of ours, so this one exchange is by hand, a byte at a time.
-        line_from(&mut socket)?;
-        socket.write_all(b"s STARTTLS\r\n")?;
-        if !line_from(&mut socket)?.starts_with(b"s OK") {
-            return Err("it does not offer STARTTLS".into());
-        }
+        let mut client = greeted(server, stream).await?;
+        let started = client.run_command_and_check_ok("STARTTLS", None).await;
+        started.map_err(|_| server.unexpected("it does not offer STARTTLS"))?;
+        stream = client.into_inner();
     }
-    let line: Box<dyn Line> = if server.security == Security::None {
-        Box::new(socket)
+    if server.security != Security::None {
+        let trust = Trust::new(server)?;
+        let host = trust.host.clone();
+        let secured = TlsConnector::from(Arc::new(trust.into_config()?)).connect(host, stream).await;
+        stream = Box::new(secured.map_err(|error| server.handshake_failed(error))?);
+    }
+    let client =
+        if server.security == Security::Starttls { Client::new(stream) } else { greeted(server, stream).await? };
+    let session = if login.is_token {
+        client.authenticate("XOAUTH2", login).await
     } else {
-        let mut roots = rustls::RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.into() };
-        for certificate in server
-            .ca_file
-            .iter()
-            .map(CertificateDer::pem_file_iter)
-            .collect::<Result<Vec<_>, _>>()?
-            .into_iter()
-            .flatten()
-        {
-            roots.add(certificate?)?;
-        }
-        #[allow(deprecated, reason = "ring has no post-quantum key exchange, but it is what lettre is built with here")]
-        let provider = rustls::crypto::ring::default_provider();
-        let config = rustls::ClientConfig::builder_with_provider(Arc::new(provider));
-        let config = config.with_safe_default_protocol_versions()?.with_root_certificates(roots).with_no_client_auth();
-        let connection = rustls::ClientConnection::new(Arc::new(config), ServerName::try_from(server.host.clone())?)?;
-        Box::new(rustls::StreamOwned::new(connection, socket))
+        client.login(&login.user, &login.secret).await
     };
-    let mut client = imap::Client::new(line);
-    if server.security != Security::Starttls {
-        client.read_greeting()?;
-    }
-    Ok(client)
+    session.map_err(|(error, _)| login_failed(server, login, error))
 }
 
-fn line_from(socket: &mut TcpStream) -> std::io::Result<Vec<u8>> {
-    let mut line = Vec::new();
-    std::io::BufRead::read_until(&mut std::io::BufReader::with_capacity(1, socket.take(4096)), b'\n', &mut line)?;
-    Ok(line)
+async fn greeted(server: &Server, stream: Box<dyn Stream>) -> Result<Client<Box<dyn Stream>>> {
+    let mut client = Client::new(stream);
+    let greeting = client.read_response().await.map_err(|error| server.unexpected(garbled(&error)))?;
+    match greeting.as_ref().map(|greeting| greeting.parsed()) {
+        Some(Response::Data { status: Status::Bye, outcome }) => {
+            Err(server.unreachable(outcome.information.as_deref().unwrap_or("it hung up")))
+        }
+        Some(_) => Ok(client),
+        None => Err(server.unexpected("it hung up")),
+    }
+}
+
+fn login_failed(server: &Server, login: &Login, error: async_imap::error::Error) -> Error {
+    use async_imap::error::Error::{Bad, Io, No};
+    match error {
+        // The library gives the server's words only inside a debug string: `code: None, info: Some("...")`.
+        No(debug) | Bad(debug) => {
+            let words = debug.split_once("info: Some(\"").and_then(|(_, rest)| rest.strip_suffix("\")"));
+            server.login_refused(login, &words.unwrap_or(&debug).replace("\\\"", "\"").replace("\\\\", "\\"))
+        }
+        Io(error) => server.unreachable(garbled(&error)),
+        error => server.unreachable(login.hidden_in(&error.to_string())),
+    }
 }

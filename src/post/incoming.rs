@@ -1,21 +1,18 @@
-//! Opens one message: who sent it, whether a person did, and its text.
+//! Opens one message: who sent it, whether a person did, and what it answers.
 
 use jiff::Timestamp;
-use mail_parser::{Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
+use mail_parser::{Message, MessageParser, MessagePart, MimeHeaders, PartType};
 
+use super::content::Content;
 use super::token::Token;
 use crate::dice::Digest;
-use crate::store::decode;
-
-/// Past this many tags or bytes, HTML is not a reply to anything of ours, and could take long to lay out.
-const MAX_TAGS: usize = 20_000;
-const MAX_TEXT: usize = 3 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Nature {
     Person,
+    /// A server's word that a mail was not delivered.
     Bounce,
-    /// An out-of-office reply, a read receipt or a list.
+    /// An out-of-office reply, a read receipt, a warning of delay or a list.
     Robot,
     /// Our own mail, come back to the mailbox it was sent from.
     Ours,
@@ -25,22 +22,15 @@ pub struct Incoming<'a> {
     /// The same for every delivery of one message.
     pub id: Digest,
     pub from: Option<String>,
+    /// The name that goes with that address.
+    pub name: Option<String>,
     pub subject: String,
     pub message_id: Option<String>,
+    /// The Message-IDs of the mail that it answers, and of those before.
+    pub references: Vec<String>,
     pub date: Option<Timestamp>,
     pub nature: Nature,
     message: Message<'a>,
-}
-
-/// What a message says.
-#[derive(Default)]
-pub struct Content {
-    pub text: String,
-    /// Whether the client may have broken long lines without saying where.
-    pub may_be_wrapped: bool,
-    pub attached: Vec<String>,
-    /// The names of attachments that might hold orders, but are not plain text.
-    pub unreadable: Vec<String>,
 }
 
 impl<'a> Incoming<'a> {
@@ -63,8 +53,11 @@ impl<'a> Incoming<'a> {
                 .flat_map(MessagePart::contents)
                 .filter(|&&byte| !byte.is_ascii_whitespace() && byte != b'>'),
         );
-        let nature = nature(&message, from.as_deref().unwrap_or_default());
-        Some(Self { id: Digest::of(identity), from, subject, message_id, date, nature, message })
+        let name = message.from().and_then(|from| from.first()?.name()).map(str::to_owned);
+        let references = [message.in_reply_to(), message.references()].into_iter().filter_map(|ids| ids.as_text_list());
+        let references = references.flatten().map(|id| id.to_string()).collect();
+        let nature = nature(&message);
+        Some(Self { id: Digest::of(identity), from, name, subject, message_id, references, date, nature, message })
     }
 
     /// The subject's key, or else that of the first mark. A bounce may have it only in the mail that it encloses.
@@ -73,116 +66,72 @@ impl<'a> Incoming<'a> {
             PartType::Message(inner) => Token::in_subject(inner.subject()?),
             PartType::Text(text) | PartType::Html(text) => Token::in_marks(text)
                 .map(|(token, _)| token)
-                .or_else(|| Token::in_subject(text).filter(|_| self.nature == Nature::Bounce)),
+                .or_else(|| Token::in_subject(text).filter(|_| self.nature != Nature::Person)),
             _ => None,
         };
         Token::in_subject(&self.subject).or_else(|| self.message.parts.iter().find_map(in_part))
     }
 
-    /// HTML is preferred, because clients do not wrap it. `None` if there is too much to read.
+    /// `None` if there is too much to read.
     pub fn content(&self) -> Option<Content> {
-        let message = &self.message;
-        let is_moderate = |part: &&MessagePart| {
-            part.len() <= MAX_TEXT
-                && (!part.is_text_html() || memchr::memchr_iter(b'<', part.contents()).count() <= MAX_TAGS)
-        };
-        let mut bodies = [&message.html_body, &message.text_body]
-            .map(|body| body.iter().filter_map(|&part| message.part(part)).filter(|part| part.is_text()))
-            .into_iter();
-        let mut content = Content::default();
-        for part in bodies.find(|parts| {
-            parts.clone().all(|part| is_moderate(&part))
-                && parts.clone().map(MessagePart::len).sum::<usize>() <= MAX_TEXT
-        })? {
-            let is = |name: &str, value: &str| {
-                part.content_type()
-                    .and_then(|kind| kind.attribute(name))
-                    .is_some_and(|given| given.eq_ignore_ascii_case(value))
-            };
-            match &part.body {
-                _ if part.attachment_name().is_some() => content.add_attachment(message, part),
-                PartType::Html(html) => content.text += &html_to_text(html)?,
-                PartType::Text(text) if is("format", "flowed") => content.text += &unflowed(text, is("delsp", "yes")),
-                PartType::Text(text) => {
-                    content.may_be_wrapped = true;
-                    content.text += &(text.replace("\r\n", "\n") + "\n");
-                }
-                _ => {}
-            }
-        }
-        let is_body = |part: &u32| message.html_body.contains(part) || message.text_body.contains(part);
-        for part in message.attachments.iter().filter(|part| !is_body(part)).filter_map(|&part| message.part(part)) {
-            content.add_attachment(message, part);
-        }
-        (content.attached.iter().map(String::len).sum::<usize>() <= MAX_TEXT).then_some(content)
+        Content::of(&self.message)
+    }
+
+    /// The plain-text part, as it stands.
+    pub fn plain_text(&self) -> String {
+        self.message.body_text(0).unwrap_or_default().replace("\r\n", "\n")
+    }
+
+    /// Whether this is a bounce of some mail to that address, with nothing to show which mail it was.
+    pub fn is_bare_bounce_for(&self, address: &str) -> bool {
+        let text = body_in_lower_case(&self.message);
+        let encloses_mail = self.message.parts.iter().any(MessagePart::is_message) || text.contains("\nsubject:");
+        let failed = self.message.header_raw("X-Failed-Recipients").unwrap_or_default().to_lowercase();
+        let is_in_address = |c: char| c.is_alphanumeric() || "@.+-_'".contains(c);
+        let mut words = [&failed, &text].into_iter().flat_map(|text| text.split(|c| !is_in_address(c)));
+        let is_named = words.any(|word| word.trim_matches(['.', '\'']).eq_ignore_ascii_case(address));
+        self.nature == Nature::Bounce && !encloses_mail && is_named
     }
 }
 
-/// A line for each paragraph, however long, with `>` before what is in a blockquote.
-pub fn html_to_text(html: &str) -> Option<String> {
-    let layout = html2text::config::plain_no_decorate().raw_mode(true).link_footnotes(false).allow_width_overflow();
-    // html2text marks what is struck out, but does not know the old tag that Gmail uses for it.
-    let html = html.replace("<strike", "<s").replace("</strike", "</s");
-    // Gmail's indent button makes a blockquote too, of text that is not quoted.
-    let (own, quoted) = html.split_at(html.find("gmail_quote").unwrap_or(html.len()));
-    let html = own.replace("<blockquote style=\"margin:0 0 0 40px;border:none", "<div style=\"") + quoted;
-    layout.string_from_read(html.as_bytes(), 100_000).ok()
+/// The start of each part, but for any mail that is enclosed.
+fn body_in_lower_case(message: &Message) -> String {
+    let parts = message.parts.iter().filter(|part| !part.is_message() && !part.is_multipart()).take(10);
+    parts
+        .map(|part| String::from_utf8_lossy(&part.contents()[..part.len().min(20_000)]).to_lowercase() + "\n")
+        .collect()
 }
 
-impl Content {
-    pub fn lines(&self) -> usize {
-        self.attached.iter().chain([&self.text]).map(|text| text.lines().count()).sum()
-    }
-
-    fn add_attachment(&mut self, message: &Message, part: &MessagePart) {
-        let name = part.attachment_name().unwrap_or_default().to_lowercase();
-        let is = |kind, subtype| part.is_content_type(kind, subtype);
-        if is("text", "plain") || name.ends_with(".txt") || name.ends_with(".orders") {
-            // A file from Notepad may be UTF-16 and not say so, which only its own bytes show.
-            let raw = message.raw_message.get(part.offset_body as usize..part.offset_end as usize).unwrap_or_default();
-            let bytes = (part.encoding == Encoding::Base64)
-                .then(|| mail_parser::decoders::base64::base64_decode(raw))
-                .flatten();
-            let has_mark = bytes.as_ref().is_some_and(|bytes| encoding_rs::Encoding::for_bom(bytes).is_some());
-            match decode(bytes.as_deref().filter(|_| has_mark).unwrap_or(part.contents()), &name) {
-                Ok(text) => self.attached.push(text),
-                Err(_) => self.unreadable.push(name),
-            }
-        } else if is("application", "ms-tnef") || name == "winmail.dat" {
-            self.unreadable.push("winmail.dat".to_owned());
-        } else if [".doc", ".docx", ".odt", ".rtf", ".pdf", ".pages", ".xls", ".xlsx", ".zip"]
-            .iter()
-            .any(|ending| name.ends_with(ending))
-        {
-            self.unreadable.push(name);
-        }
-    }
-}
-
-fn nature(message: &Message, from: &str) -> Nature {
+fn nature(message: &Message) -> Nature {
     let header = |name: &'static str| message.header_raw(name).map(|value| value.trim().to_lowercase());
-    let is_daemon =
-        ["mailer-daemon", "postmaster", "mail-daemon"].contains(&from.split('@').next().unwrap_or_default());
+    let subject = message.subject().unwrap_or_default().to_lowercase();
     let report = message
         .content_type()
         .filter(|_| message.is_content_type("multipart", "report"))
-        .map(|kind| kind.attribute("report-type"));
-    let subject = message.subject().unwrap_or_default().to_lowercase();
-    if is_daemon
+        .map(|kind| kind.attribute("report-type").unwrap_or_default().to_lowercase());
+    // A daemon may have no address at all, as in "MAILER-DAEMON <>", or no domain.
+    let from = header("From").unwrap_or_default();
+    let is_daemon =
+        ["mailer-daemon", "postmaster", "mail-daemon", "mail delivery s"].iter().any(|name| from.contains(name));
+    let has_no_sender = header("Return-Path").is_some_and(|path| path == "<>") || from.ends_with("<>");
+    let tells_of_failure =
+        ["undeliver", "returned mail", "failure", "failed"].iter().any(|word| subject.contains(word));
+    let is_from_server = is_daemon
         || header("X-Failed-Recipients").is_some()
-        || report.is_some_and(|kind| kind != Some("disposition-notification"))
-    {
-        Nature::Bounce
+        || report.as_ref().is_some_and(|kind| kind != "disposition-notification")
+        || (has_no_sender && tells_of_failure);
+
+    let automatic_subjects = ["automatic reply:", "auto:", "autoreply", "auto reply", "auto-reply", "out of office"];
+    if is_from_server {
+        if is_only_delayed(message, &subject) { Nature::Robot } else { Nature::Bounce }
     } else if header(super::outgoing::OWN_HEADER).is_some() {
         Nature::Ours
     } else if report.is_some()
+        || has_no_sender
         || header("Auto-Submitted").is_some_and(|value| !value.starts_with("no"))
-        || header("Return-Path").is_some_and(|path| path == "<>")
         || header("Precedence").is_some_and(|value| ["bulk", "junk", "list", "auto_reply"].contains(&value.as_str()))
         || ["X-Autoreply", "X-Autorespond", "X-Auto-Reply"].into_iter().any(|name| header(name).is_some())
-        || ["automatic reply:", "auto:", "autoreply", "auto reply", "auto-reply", "out of office"]
-            .iter()
-            .any(|start| subject.starts_with(start))
+        || automatic_subjects.iter().any(|start| subject.starts_with(start))
     {
         Nature::Robot
     } else {
@@ -190,19 +139,12 @@ fn nature(message: &Message, from: &str) -> Nature {
     }
 }
 
-/// Joins the lines of `format=flowed` text (RFC 3676).
-fn unflowed(text: &str, deletes_space: bool) -> String {
-    let (mut whole, mut open) = (String::new(), None);
-    for line in text.lines() {
-        let rest = line.trim_start_matches('>');
-        let (depth, rest) = (line.len() - rest.len(), rest.strip_prefix(' ').unwrap_or(rest));
-        if open != Some(depth) || rest == "-- " {
-            whole += if open.is_some() { "\n" } else { "" };
-            whole += &"> ".repeat(depth);
-        }
-        open = (rest.ends_with(' ') && rest != "-- ").then_some(depth);
-        whole += if open.is_some() && deletes_space { &rest[..rest.len() - 1] } else { rest };
-        whole += if open.is_some() { "" } else { "\n" };
+/// By the Action fields of RFC 3464 if it has any, and otherwise by its subject.
+fn is_only_delayed(message: &Message, subject: &str) -> bool {
+    let text = body_in_lower_case(message);
+    let mut actions = text.lines().filter_map(|line| line.strip_prefix("action:")).map(str::trim).peekable();
+    if actions.peek().is_some() {
+        return actions.all(|action| ["delayed", "delivered", "relayed", "expanded"].contains(&action));
     }
-    whole + "\n"
+    subject.starts_with("warning") || subject.contains("(delay") || subject.starts_with("delayed mail")
 }

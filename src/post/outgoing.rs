@@ -16,6 +16,27 @@ pub fn address(text: &str) -> Result<Address> {
     text.trim().parse::<Mailbox>().map(|mailbox| mailbox.email).map_err(wrong)
 }
 
+/// Whether mail from `from` is from the player who is registered as `registered`. People sign up as
+/// `ann+war@example.org`, and their client then answers as `ann@example.org`. Two different tags are two people.
+pub fn is_same_person(from: &str, registered: &str) -> bool {
+    let parts = |address: &str| {
+        let lower = address.to_lowercase();
+        let (local, domain) = lower.rsplit_once('@')?;
+        let (name, tag) = local.split_once('+').map_or((local, None), |(name, tag)| (name, Some(tag.to_owned())));
+        let mailbox = match domain {
+            "gmail.com" | "googlemail.com" => format!("{}@gmail.com", name.replace('.', "")),
+            _ => format!("{name}@{domain}"),
+        };
+        Some((mailbox, tag))
+    };
+    match (parts(from), parts(registered)) {
+        (Some((one, one_tag)), Some((other, other_tag))) => {
+            one == other && (one_tag == other_tag || one_tag.is_none() || other_tag.is_none())
+        }
+        _ => false,
+    }
+}
+
 #[derive(Default)]
 pub struct Outgoing {
     pub to: String,

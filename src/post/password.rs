@@ -1,7 +1,10 @@
-//! Gets a server's password or token, and keeps it out of errors and off open lines.
+//! Gets a server's password or token, keeps it off open lines, and words that server's failures without it.
 
+use std::fmt::Display;
 use std::net::IpAddr;
 use std::process::{Command, Stdio};
+
+use mail_parser::decoders::base64::base64_decode;
 
 use super::config::{Security, Server};
 use crate::error::{Error, Result};
@@ -12,6 +15,21 @@ pub struct Login {
     pub user: String,
     pub secret: String,
     pub is_token: bool,
+}
+
+impl Login {
+    /// What a server said, without the secret. A refusal may quote the login back, as typed or in base64.
+    pub(super) fn hidden_in(&self, said: &str) -> String {
+        let gives_it_away = |word: &str| {
+            let letters = word.trim_matches(|c: char| !c.is_ascii_alphanumeric());
+            let decoded = base64_decode(&letters.as_bytes()[..letters.len() / 4 * 4]).unwrap_or_default();
+            let has = |text: &str| memchr::memmem::find(&decoded, &text.as_bytes()[..text.len().min(3)]).is_some();
+            letters.len() >= 4 && (has(&self.secret) || has(&self.user))
+        };
+        let said = said.replace(&self.secret, "(hidden)");
+        let words = said.split_whitespace().map(|word| if gives_it_away(word) { "(hidden)" } else { word });
+        format!("{:.400}", words.collect::<Vec<_>>().join(" "))
+    }
 }
 
 impl Server {
@@ -58,36 +76,39 @@ impl Server {
         }))
     }
 
-    /// Puts a failure in plain words. Whatever the server said is cleared of the secret.
-    pub(super) fn trouble(&self, login: Option<&Login>, is_login: bool, error: impl std::fmt::Display) -> Error {
-        let said = login.map_or(error.to_string(), |login| error.to_string().replace(&login.secret, "(hidden)"));
-        let (place, lower) = (format!("{}:{}", self.host, self.port), said.to_lowercase());
-        let (cause, remedy) = if is_login {
-            // A refusal may quote the login back in base64, so only its first words are kept.
-            let said: Vec<&str> =
-                said.split_whitespace().take_while(|word| word.len() < 20 && !word.ends_with('=')).take(12).collect();
-            let remedy = "Check the user name and password. Gmail, Fastmail and iCloud need an app password, not your usual one.";
-            (format!("{place} refused the login: {}", said.join(" ")), remedy)
-        } else if lower.contains("certificate") {
-            (
-                format!("{place} has a certificate that cannot be trusted: {said}"),
-                "Check the host's name. For a private server, name its authority with ca_file.",
-            )
-        } else if ["starttls", "corrupt message", "incomplete response", "temporarily unavailable"]
-            .iter()
-            .any(|sign| lower.contains(sign))
-        {
-            (
-                format!("{place} did not answer as expected: {said}"),
-                "Check the port and security: 993 and 465 use \"tls\", and 143 and 587 use \"starttls\".",
-            )
-        } else {
-            (
-                format!("cannot talk to {place}: {said}"),
-                "Check the host, the port and your connection. Nothing is lost: the next tick tries again.",
-            )
-        };
-        Error::new(cause, remedy)
+    fn failure(&self, what: &str, why: impl Display, remedy: &str) -> Error {
+        Error::new(format!("{}:{} {what}: {why}", self.host, self.port), remedy)
+    }
+
+    pub(super) fn unreachable(&self, why: impl Display) -> Error {
+        Error::new(
+            format!("cannot talk to {}:{}: {why}", self.host, self.port),
+            "Nothing is lost: the next tick tries again. If it goes on, check the host, the port and your connection.",
+        )
+    }
+
+    pub(super) fn unexpected(&self, why: impl Display) -> Error {
+        let remedy = "Check the port and security: 993 and 465 use \"tls\", and 143 and 587 use \"starttls\".";
+        self.failure("did not answer as expected", why, remedy)
+    }
+
+    pub(super) fn untrusted(&self, why: impl Display) -> Error {
+        let remedy = "Check the host's name. For a private server, give its certificate or its authority's as ca_file \
+                      (--ca-file in setup).";
+        self.failure("has a certificate that cannot be trusted", why, remedy)
+    }
+
+    pub(super) fn handshake_failed(&self, error: std::io::Error) -> Error {
+        match error.get_ref().and_then(|inner| inner.downcast_ref()) {
+            Some(rustls::Error::InvalidCertificate(_)) => self.untrusted(error),
+            _ => self.unexpected(error),
+        }
+    }
+
+    pub(super) fn login_refused(&self, login: &Login, said: &str) -> Error {
+        let remedy =
+            "Check the user name and password. Gmail, Fastmail and iCloud need an app password, not your usual one.";
+        self.failure("refused the login", login.hidden_in(said), remedy)
     }
 }
 

@@ -7,6 +7,10 @@ use super::{ReadBack, map, rendered, wrapped};
 use crate::error::Result;
 use crate::view::View;
 
+/// How the subject of a read-back of stored orders ends. The audit knows such mail by these, so they must not change.
+pub const ORDERS_RECEIVED: &str = "orders received";
+pub const SOME_NOT_READ: &str = "a line was NOT read";
+
 pub const HELP: [&str; 11] = [
     "Reply to any mail of the open turn, and type above or below the quoted text. Besides orders, a line can say:",
     "\"ready\": my orders will do, so run the turn as soon as everyone agrees.",
@@ -17,8 +21,8 @@ pub const HELP: [&str; 11] = [
     "\"time zone Europe/Paris\" to be told deadlines in your own time.",
     "\"to umpire: ...\" or \"to NAME: ...\" to send the rest of that line as a message.",
     "\"suggest\" for a draft of your orders, or \"deputy\" to have the computer play until you write again.",
-    "\"withdraw the army\" to give this battle of a campaign up, and save the troops.",
-    "\"resign\" to give the game up.",
+    "\"withdraw the army\" to give this battle of a campaign up, and save the troops. You are asked to confirm it.",
+    "\"resign\" to give the game up. You are asked to confirm that too.",
 ];
 
 /// What makes a page into a mail that can be answered.

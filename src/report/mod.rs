@@ -20,10 +20,10 @@ mod telling;
 mod wording;
 
 pub use chart::heat_chart;
-pub use letter::{Envelope, HELP, Note};
+pub use letter::{Envelope, HELP, Note, ORDERS_RECEIVED, SOME_NOT_READ};
 pub use miniatures::{MoveSheet, Slip};
 pub use page::{Picture, Report, headline, in_hand, position, stage};
-pub use readback::ReadBack;
+pub use readback::{ReadBack, as_read_back, read_back_heading};
 pub use replay::{Film, Shot};
 pub use standings::standings;
 pub use story::{order_words, sentences, step_name, story_html, story_text};

@@ -227,5 +227,9 @@ fn proofs(view: &View) -> Vec<(String, String)> {
 
 /// "Turn 3 of 18. The French took the ford. ..."
 pub fn headline(view: &View) -> String {
-    format!("{}. {}", stage(view), Teller::new(view).summary())
+    let battle = format!("{}. {}", stage(view), Teller::new(view).summary());
+    match super::standings::campaign_result(view) {
+        Some(campaign) => format!("{battle} {campaign}"),
+        None => battle,
+    }
 }

@@ -6,7 +6,8 @@ use super::luck::chance;
 use super::telling::Teller;
 use super::{rendered, wrapped};
 use crate::error::{Fault, Result};
-use crate::orders::{Fire, Sheet, Signal, Step};
+use crate::id::Id;
+use crate::orders::{Fire, Orders, Sheet, Signal, Step};
 use crate::view::{Event, Forecast, Hindrance, Prospect, Shot, Status, View};
 use crate::words::{count, listed};
 
@@ -24,11 +25,47 @@ pub struct ReadBack {
 }
 
 pub struct Reading {
-    pub id: crate::id::Id,
+    pub id: Id,
     pub name: String,
     pub order: String,
     pub lines: Vec<String>,
     pub warnings: Vec<String>,
+}
+
+pub fn read_back_heading(view: &View) -> String {
+    let name = view.seat.as_ref().map_or("", |seat| &seat.name);
+    format!("{name}: {} for {}", if view.midway { "counter-moves" } else { "orders" }, super::in_hand(view))
+}
+
+/// How a read-back starts a unit's paragraph, and the sentences in which it gives these orders.
+pub fn as_read_back(view: &View, unit: Id, orders: Option<&Orders>) -> (String, Vec<String>) {
+    let teller = Teller::new(view);
+    let label = format!("{}: ", teller.name(unit));
+    let Some(orders) = orders else { return (label, Vec::new()) };
+    let mut sentences = vec![format!("{label}{}.", teller.order(&orders.plain.steps, orders.plain.fire))];
+    sentences.extend(teller.counter_sentences(orders));
+    (label, sentences)
+}
+
+/// What the sheet says of the turn as a whole.
+fn signal_remarks(view: &View, sheet: &Sheet) -> Vec<String> {
+    let has_faults = !sheet.faults.is_empty();
+    let mut remarks = Vec::new();
+    remarks.extend(sheet.signal.map(|signal| match signal {
+        Signal::Ready if has_faults => "\"Ready\" does not count beside a line that could not be read.",
+        Signal::Ready => "You are ready: the turn may run as soon as everyone is.",
+        Signal::Withdraw if has_faults => "Withdrawing does not count beside a line that could not be read.",
+        Signal::Withdraw => {
+            "Your army is to WITHDRAW: when the turn runs, it is not fought and the battle is lost. \
+             To stay, send new orders."
+        }
+        Signal::Wait => "You asked for the turn to wait until the deadline.",
+    }));
+    let was_withdrawing = view.call.as_ref().is_some_and(|call| call.signal == Some(Signal::Withdraw));
+    if was_withdrawing && !sheet.is_blank() && (has_faults || sheet.signal != Some(Signal::Withdraw)) {
+        remarks.push("This takes back your withdrawal: the army STAYS, and will fight.");
+    }
+    remarks.into_iter().map(str::to_owned).collect()
 }
 
 impl ReadBack {
@@ -53,22 +90,9 @@ impl ReadBack {
         let idle: Vec<_> =
             others.iter().filter(|forecast| standing(forecast).is_none()).map(|forecast| forecast.after.id).collect();
         remarks.extend((!idle.is_empty()).then(|| format!("No move ordered for {}.", listed(idle, "or"))));
-        remarks.extend(sheet.signal.map(|signal| match signal {
-            Signal::Ready if !sheet.faults.is_empty() => {
-                "\"Ready\" does not count beside a line that could not be read.".to_owned()
-            }
-            Signal::Ready => "You are ready: the turn may run as soon as everyone is.".to_owned(),
-            Signal::Withdraw if !sheet.faults.is_empty() => "Withdrawing does not count beside a line that could not be read.".to_owned(),
-Signal::Withdraw => "Your army is to WITHDRAW: when the turn runs, it is not fought and the battle is lost. To stay, send \"ready\" or new orders.".to_owned(),
-Signal::Wait => "You asked for the turn to wait until the deadline.".to_owned(),
-        }));
-        let name = view.seat.as_ref().map_or("", |seat| &seat.name);
+        remarks.extend(signal_remarks(view, sheet));
         Self {
-            heading: format!(
-                "{name}: {} for {}",
-                if view.midway { "counter-moves" } else { "orders" },
-                super::in_hand(view)
-            ),
+            heading: read_back_heading(view),
             source: None,
             faults: sheet.faults.clone(),
             units: ordered.into_iter().map(|forecast| teller.reading(sheet, forecast)).collect(),
@@ -90,10 +114,13 @@ Signal::Wait => "You asked for the turn to wait until the deadline.".to_owned(),
 }
 
 impl Teller<'_> {
+    fn counter_sentences(&self, orders: &Orders) -> Vec<String> {
+        orders.counters.iter().map(|counter| format!("But {}.", self.counter(counter))).collect()
+    }
+
     fn reading(&self, sheet: &Sheet, forecast: &Forecast) -> Reading {
         let (after, orders) = (&forecast.after, &sheet.orders[&forecast.after.id]);
-        let mut lines: Vec<String> =
-            orders.counters.iter().map(|counter| format!("But {}.", self.counter(counter))).collect();
+        let mut lines = self.counter_sentences(orders);
         let (mut deeds, mut warnings) = (Vec::new(), Vec::new());
         let mut is_countering = false;
         for event in &forecast.events {

@@ -2,7 +2,7 @@
 
 use super::telling::Teller;
 use crate::view::View;
-use crate::words::{capitalised, count};
+use crate::words::count;
 
 /// A paragraph each. There are none outside a campaign.
 pub fn standings(view: &View) -> Vec<String> {
@@ -15,18 +15,12 @@ pub fn standings(view: &View) -> Vec<String> {
             .map_or("drawn".to_owned(), |side| format!("won by {}, for {}", teller.side(side), count(points, "point")));
         lines.push(format!("{number}. {title}: {result}."));
     }
-    let winner = if view.outcome.as_ref().is_some_and(|outcome| outcome.conceded) {
-        view.outcome.as_ref().and_then(|outcome| outcome.winner)
-    } else {
-        campaign.leader(&view.terms)
-    };
-    lines.push(match (&campaign.current, winner) {
-        (Some((title, points)), _) => {
+    lines.push(match &campaign.current {
+        Some((title, points)) => {
             let when = if view.outcome.is_some() { "next" } else { "being fought" };
             format!("{}. {title}: {when}, for {}.", campaign.fought.len() + 1, count(points, "point"))
         }
-        (None, Some(side)) => capitalised(&format!("the campaign is over: victory to {}!", teller.side(side))),
-        (None, None) => "The campaign is over, and drawn.".to_owned(),
+        None => campaign_result(view).unwrap_or_default(),
     });
     let army: Vec<String> = campaign.army.iter().map(|(name, strength)| format!("{name} {strength}%")).collect();
     lines.extend((!army.is_empty()).then(|| format!("Units that carry their losses on: {}.", army.join("; "))));
@@ -38,4 +32,13 @@ pub fn standings(view: &View) -> Vec<String> {
         )
     }));
     lines
+}
+
+/// Who has won the campaign, if there is one and it is over.
+pub fn campaign_result(view: &View) -> Option<String> {
+    let campaign = view.campaign.as_ref().filter(|campaign| campaign.current.is_none())?;
+    Some(match campaign.winner(&view.terms, view.outcome.as_ref()) {
+        Some(side) => format!("The campaign is over: victory to {}!", Teller::new(view).side(side)),
+        None => "The campaign is over, and drawn.".to_owned(),
+    })
 }

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::Path;
 
+use super::privacy::{create_private_folder, private_options};
 use crate::error::{AtPath, Error, Result};
 
 /// Reads a file, or standard input for `-`, and refuses one of more than `megabytes`.
@@ -36,10 +37,17 @@ pub fn decode(bytes: &[u8], name: &str) -> Result<String> {
     }
 }
 
-/// Writes a file that can be made again, such as a report.
+/// Writes a file that a user has asked for, with their usual permissions.
 pub fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     fs::create_dir_all(folder_of(path)).at("create", folder_of(path))?;
     fs::write(path, bytes).at("write", path)
+}
+
+/// Writes a file of the home that can be made again, such as a report, for its owner's eyes only.
+pub fn write_private(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    create_private_folder(folder_of(path))?;
+    let mut file = private_options().write(true).create(true).truncate(true).open(path).at("write", path)?;
+    file.write_all(bytes.as_ref()).at("write", path)
 }
 
 /// Writes a file for its owner's eyes only. After a crash it is either whole or as it was.
@@ -50,7 +58,7 @@ pub fn write_synced(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 /// The same, for a file that `fill` writes.
 pub fn write_synced_with(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     let folder = folder_of(path);
-    fs::create_dir_all(folder).at("create", folder)?;
+    create_private_folder(folder)?;
     let mut draft = tempfile::NamedTempFile::new_in(folder).at("write in", folder)?;
     fill(draft.as_file_mut())?;
     draft.as_file().sync_all().at("write", path)?;
@@ -76,8 +84,8 @@ pub struct Lock {
 impl Lock {
     /// Waits for the lock.
     pub fn take(path: &Path) -> Result<Self> {
-        fs::create_dir_all(folder_of(path)).at("create", folder_of(path))?;
-        let file = File::options().create(true).append(true).read(true).open(path).at("open", path)?;
+        create_private_folder(folder_of(path))?;
+        let file = private_options().create(true).append(true).read(true).open(path).at("open", path)?;
         file.lock().at("lock", path)?;
         Ok(Self { _file: file })
     }

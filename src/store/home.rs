@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::files::{Lock, sync_folder, write_synced};
+use super::privacy::{close_to_others, create_private_folder};
 use crate::dice::Digest;
 use crate::error::{AtPath, Error, Result, choose_from};
 
@@ -20,6 +21,11 @@ impl Home {
         let root = root.or_else(|| Some(dirs::data_dir()?.join("galloper")));
         let homeless = || Error::new("there is no data directory for games", "Name one with --home or GALLOPER_HOME.");
         Ok(Self { root: root.ok_or_else(homeless)? })
+    }
+
+    /// One pass of the post, backup or restore at a time.
+    pub fn lock(&self) -> Result<Lock> {
+        Lock::take(&self.path("lock"))
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -41,8 +47,9 @@ impl Home {
         Ok(names)
     }
 
-    fn place_for(&self, name: &str) -> GameDir {
-        GameDir::at(name, self.path("games").join(name))
+    /// Where that game is kept, or would be.
+    pub fn place_for(&self, name: &str) -> GameDir {
+        GameDir { mark: Some(self.path("marks").join(name)), ..GameDir::at(name, self.path("games").join(name)) }
     }
 
     pub fn log_of(&self, game: &str) -> PathBuf {
@@ -52,6 +59,10 @@ impl Home {
     pub fn game(&self, name: &str) -> Result<GameDir> {
         let game = self.place_for(name);
         if is_game_name(name) && game.path.is_dir() {
+            // Older releases, and copies made by hand, leave the reports open to every user of the machine.
+            if game.log.exists() {
+                close_to_others(&game.path);
+            }
             return Ok(game);
         }
         let games = self.games()?;
@@ -73,8 +84,9 @@ impl Home {
         if game.path.exists() {
             return Err(taken());
         }
-        fs::create_dir_all(&games).at("create", &games)?;
+        create_private_folder(&games)?;
         let draft = tempfile::Builder::new().prefix(".new-").tempdir_in(&games).at("write in", &games)?;
+        close_to_others(draft.path());
         fill(&GameDir::at(name, draft.path().to_owned()))?;
         match fs::rename(draft.path(), &game.path) {
             Err(_) if game.path.exists() => return Err(taken()),
@@ -97,6 +109,8 @@ pub struct GameDir {
     pub name: String,
     pub path: PathBuf,
     log: PathBuf,
+    /// Where its high-water mark is kept, if it is in a home.
+    pub(super) mark: Option<PathBuf>,
 }
 
 /// The roots from which a game's dice and reply keys are derived.
@@ -114,12 +128,12 @@ impl Secrets {
 
 impl GameDir {
     fn at(name: &str, path: PathBuf) -> Self {
-        Self { name: name.to_owned(), log: path.join("log.jsonl"), path }
+        Self { name: name.to_owned(), log: path.join("log.jsonl"), path, mark: None }
     }
 
     /// For a log that is in no home.
     pub fn lone(log: &Path) -> Self {
-        Self { name: log.display().to_string(), path: log.to_owned(), log: log.to_owned() }
+        Self { name: log.display().to_string(), path: log.to_owned(), log: log.to_owned(), mark: None }
     }
 
     pub fn log(&self) -> PathBuf {
@@ -142,7 +156,13 @@ impl GameDir {
         let secrets = fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
         secrets.map_err(|error| {
             let cause = format!("cannot read the game's secret, {}: {error}", path.display());
-            Error::new(cause, "Restore that file from a backup: the dice and reply keys come from it.")
+            Error::new(
+                cause,
+                format!(
+                    "The dice and reply keys come from it. `galloper restore BACKUP --game {}` brings it back.",
+                    self.name
+                ),
+            )
         })
     }
 

@@ -10,6 +10,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Home;
+use super::files::write_private;
+use super::privacy::{close_contents, close_to_others};
 use crate::dice::Digest;
 
 pub struct Index {
@@ -34,20 +36,35 @@ impl Index {
             let (key, (sum, value)) = (str::from_utf8(key).ok()?, str::from_utf8(stored).ok()?.split_once(' ')?);
             (sum == checksum(key, value)).then(|| (key.to_owned(), value.to_owned()))
         };
-        let hints = visit(&path, |db| {
-            db.iter().filter_map(|entry| entry.map(|(key, stored)| sound(&key, &stored)).transpose()).collect()
-        });
-        Self { path, hints: hints.unwrap_or_default(), changed: Vec::new() }
+        let stored: Vec<Option<(String, String)>> =
+            visit(&path, |db| db.iter().map(|entry| entry.map(|(key, stored)| sound(&key, &stored))).collect())
+                .unwrap_or_default();
+        // Hints that are garbled, or from another release, would otherwise be read in vain by every pass.
+        if stored.contains(&None) {
+            let _ = std::fs::remove_dir_all(&path);
+            return Self { path, hints: BTreeMap::new(), changed: Vec::new() };
+        }
+        Self { path, hints: stored.into_iter().flatten().collect(), changed: Vec::new() }
     }
 
     pub fn get<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
         serde_json::from_str(self.hints.get(key)?).ok()
     }
 
-    /// The hints whose keys start so.
-    pub fn under<T: DeserializeOwned>(&self, start: &str) -> BTreeMap<String, T> {
-        let keys = self.hints.range(start.to_owned()..).map(|(key, _)| key).take_while(|key| key.starts_with(start));
-        keys.filter_map(|key| Some((key.clone(), self.get(key)?))).collect()
+    /// A list too long for every pass to load, which has a file of its own.
+    pub fn list(&self, key: &str) -> Vec<u64> {
+        let bytes = std::fs::read(self.list_path(key)).unwrap_or_default();
+        bytes.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight)).collect()
+    }
+
+    /// The numbers are hashes, so one that is garbled is merely not found.
+    pub fn set_list(&self, key: &str, hashes: &[u64]) {
+        let bytes: Vec<u8> = hashes.iter().flat_map(|hash| hash.to_le_bytes()).collect();
+        let _ = write_private(&self.list_path(key), bytes);
+    }
+
+    fn list_path(&self, key: &str) -> PathBuf {
+        self.path.join(format!("list-{:.16}", Digest::of(key)))
     }
 
     pub fn set(&mut self, key: &str, value: &impl Serialize) {
@@ -88,5 +105,7 @@ fn visit<T>(path: &Path, work: impl FnOnce(&sled::Db) -> sled::Result<T>) -> Opt
     if done.is_none() {
         let _ = std::fs::remove_dir_all(path).or_else(|_| std::fs::remove_file(path));
     }
+    close_to_others(path);
+    close_contents(path);
     done
 }

@@ -88,6 +88,14 @@ impl Standings {
         self.fought.iter().filter(|(_, winner, _)| *winner == Some(side)).map(|(.., points)| points).sum()
     }
 
+    /// The side that wins if the campaign ends here. `latest` is how its latest battle ended.
+    pub fn winner(&self, terms: &Terms, latest: Option<&Outcome>) -> Option<Id> {
+        match latest {
+            Some(outcome) if outcome.conceded => outcome.winner,
+            _ => self.leader(terms),
+        }
+    }
+
     /// The side with more points.
     pub fn leader(&self, terms: &Terms) -> Option<Id> {
         let [first, second] = terms.sides.each_ref().map(|side| self.points(side.id));

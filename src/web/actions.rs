@@ -10,7 +10,10 @@ use crate::history::Sitting;
 use crate::post::{Config, Pace};
 
 pub fn carry_out(site: &Site, name: &str, form: &Form) -> Result<Answer> {
-    let (mut game, now) = (Game::open(&site.home, name)?, Timestamp::now());
+    let (mut game, now) = (Game::open_to_recover(&site.home, name)?, Timestamp::now());
+    if !["resume", "recover"].contains(&form.text("act")) {
+        game.check_not_gone_back()?;
+    }
     // A button that is pressed twice must not play two turns, or take the same losses again.
     if form.number("edition")? != Some(game.state.edition()) {
         let remedy = "Nothing was done. Look at it as it is now, and send the form again if you still mean to.";

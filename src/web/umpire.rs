@@ -31,6 +31,7 @@ struct Page<'a> {
     room_key: String,
     kinds: Vec<crate::scenario::Kind>,
     troubles: Vec<Error>,
+    has_gone_back: bool,
     is_done: bool,
     kept: Kept,
 }
@@ -42,6 +43,7 @@ fn page(site: &Site, name: &str, visit: &Visit, kept: Kept) -> Result<Answer> {
         let standing = state.round.as_ref().map_or("", |round| standing(state, round, seat.id));
         (seat.id.as_str(), seat.name.as_str(), state.player(seat.id).address.unwrap_or_default(), standing)
     });
+    let gone_back = game.whole.check_not_gone_back().err().map(|error| error.in_words());
     http::page(&Page {
         name,
         state,
@@ -49,11 +51,15 @@ fn page(site: &Site, name: &str, visit: &Visit, kept: Kept) -> Result<Answer> {
         layers: Layers::of(&view)?,
         kinds: rules::load(&view.terms, &view.field)?.musters().into_iter().map(|(kind, _)| kind).collect(),
         view,
-        lines: [Some(progress(state)), outlook(state, Timestamp::now())].into_iter().flatten().collect(),
+        lines: [Some(progress(state)), gone_back.clone().or(outlook(state, Timestamp::now()))]
+            .into_iter()
+            .flatten()
+            .collect(),
         seats: seats.collect(),
         chapters: game.whole.chapters(),
         room_key: keys::of_room(&game),
         troubles: site.postman.troubles(),
+        has_gone_back: gone_back.is_some(),
         is_done: visit.query.has("done"),
         kept,
     })

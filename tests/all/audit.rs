@@ -205,12 +205,11 @@ fn a_false_roll_is_named_and_another_revision_is_never_counted_as_verified() {
     let mut forged = bodies(&desk.read("g.jsonl"));
     forged[1]["entries"][0]["resolved"]["revision"] = json!(99);
     desk.file("x.jsonl", rechained(&forged));
-    let verdict = desk.json("audit x.jsonl");
+    let verdict = desk.unchecked("audit x.jsonl");
     assert_eq!(
         [&verdict["verified"], &verdict["verified_rounds"], &verdict["not_rederived"][0]["line"]],
         [&json!(false), &json!(1), &json!(2)]
     );
-    assert!(desk.ok("audit x.jsonl").contains("NOT everything"));
     let mut paths = Vec::new();
     leaves(&forged[1], String::new(), &mut paths);
     let die = forged[1].pointer_mut(paths.iter().find(|path| path.ends_with("/roll/dice/0")).unwrap()).unwrap();
@@ -224,7 +223,7 @@ fn under_fog_an_early_export_has_its_dice_listed_as_unverified() {
     let host = Host::generated("rifle", 6, 9, true, 1);
     (0..4).for_each(|_| assert!(host.round(1)));
     host.desk.ok("export g --umpire");
-    assert_eq!(host.desk.json("audit g.jsonl")["sealed_rounds"], json!([1, 2, 3, 4]));
+    assert_eq!(host.desk.unchecked("audit g.jsonl")["sealed_rounds"], json!([1, 2, 3, 4]));
     assert_eq!(host.desk.json("audit g")["verified_rounds"], json!(4), "the umpire has the secret");
 }
 

@@ -160,6 +160,8 @@ fn a_crash_between_two_battles_is_made_good() {
     let desk = war();
     desk.ok("campaign result g --winner france");
     desk.file("games/g/log.jsonl", desk.read("games/g/log.jsonl").split_inclusive('\n').take(2).collect::<String>());
+    // A line that was never written leaves no high-water mark.
+    std::fs::remove_dir_all(desk.0.path().join("marks")).unwrap();
     assert!(desk.submit("prussia", "ready").1.contains("has not opened yet"));
     desk.ok("tick");
     assert_eq!(desk.json("show g")["deploying"], json!(true));

@@ -125,8 +125,12 @@ impl Club {
         self.exchange(address, self.reply(address, "gmail", typed))
     }
 
+    pub fn record(&self) -> Record {
+        Record::read(&self.home, "brook").unwrap()
+    }
+
     pub fn state(&self) -> State {
-        Record::read(&self.home, "brook").unwrap().state
+        self.record().state
     }
 
     pub fn game(&self) -> Game {

@@ -55,6 +55,15 @@ impl Desk {
         serde_json::from_str(&self.ok(&format!("{arguments} --json"))).unwrap()
     }
 
+    /// The verdict of an audit that found no fault, but could not check everything.
+    pub fn unchecked(&self, arguments: &str) -> Value {
+        let (code, text) = self.run(arguments);
+        assert!(code == 3 && text.starts_with("NOT"), "{arguments} gave {code}: {text}");
+        let (code, json) = self.run(&format!("{arguments} --json"));
+        assert_eq!(code, 3);
+        serde_json::from_str(&json).unwrap()
+    }
+
     pub fn submit(&self, side: &str, orders: &str) -> (i32, String) {
         self.file("o.txt", orders);
         self.run(&format!("submit g --as {side} o.txt"))

@@ -184,6 +184,7 @@ fn it_plays_on_for_one_of_several_commanders_who_resigns() {
     let club = Club::unopened(galloper::game::scenario_source("spicheren").unwrap().as_str());
     club.tick();
     club.write(ANN, "resign");
+    club.write(ANN, "confirm");
     club.game().resolve(None, true, club.now.get()).unwrap();
     club.tick();
     assert!(club.state().battle.unit(id("fusiliers")).unwrap().now.stirred && club.state().round.is_some());

@@ -156,7 +156,7 @@ fn robots_are_never_answered_and_a_bounce_reaches_the_umpire() {
 
 #[test]
 fn a_robot_that_hides_what_it_is_cannot_make_a_loop() {
-    for (text, most) in [("I am out of the office.", 3), ("Back soon: please hold.", 40)] {
+    for (text, most) in [("I am out of the office.", 3), ("Back soon. Hussars to mind the ford.", 40)] {
         let club = Club::new();
         let answered = (0..60).take_while(|_| {
             club.receive(club.reply(ANN, "mailto", text));
@@ -219,6 +219,7 @@ fn a_message_reaches_only_its_addressee_and_takes_no_order_with_it() {
 fn resigning_ends_the_game_and_both_are_told() {
     let club = Club::new();
     club.write(BOB, "I resign.");
+    club.write(BOB, "Confirm");
     assert!(
         [ANN, BOB].iter().all(|player| club.last_to(player).says("The French resigned: victory to the Prussians!"))
     );

@@ -1,14 +1,17 @@
 //! Every integration test, in one binary so that it links once.
 
+mod accounting;
 mod audit;
 mod battles;
 mod browser;
 mod campaigns;
 mod cases;
+mod chat;
 mod clients;
 mod clock;
 mod club;
 mod commands;
+mod delivery;
 mod deputy;
 mod docs;
 mod endurance;
@@ -17,6 +20,7 @@ mod forgeries;
 mod generate;
 mod history;
 mod host;
+mod impostors;
 mod language;
 mod layers;
 mod log;
@@ -24,9 +28,11 @@ mod mail;
 mod mishaps;
 mod odds;
 mod pages;
+mod recovery;
 mod replies;
 mod reports;
 mod rivals;
+mod rogues;
 mod scenarios;
 mod served;
 mod servers;

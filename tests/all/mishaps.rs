@@ -113,6 +113,39 @@ fn only_game_mail_is_kept_from_a_shared_mailbox_and_the_junk_folder_is_read() {
 }
 
 #[test]
+fn new_mail_is_found_in_a_large_maildir_that_was_at_rest() {
+    let club = with_maildir();
+    let new = club.home.path("Maildir/new");
+    for number in 0..600 {
+        fs::write(new.join(format!("old{number}")), "From: cat@example.org\n\nHello").unwrap();
+    }
+    fs::File::open(&new).and_then(|folder| folder.set_modified(std::time::UNIX_EPOCH)).ok();
+    for unit in ["hus", "fus1"] {
+        club.tick();
+        club.drop_file(&format!("Maildir/new/{unit}"), club.reply(ANN, "gmail", &format!("{unit}: advance 2")));
+        assert_eq!((club.tick().len(), club.steps(unit)), (1, 1));
+    }
+}
+
+#[test]
+fn new_mail_is_found_in_an_mbox_that_has_grown_or_been_rewritten() {
+    let club = Club::new();
+    club.drop_file("galloper.toml", "[mail]\nmbox = \"mbox\"");
+    let enveloped = |mail: &str| format!("From someone Mon Jan  4 12:05:00 2027\n{mail}\n");
+    let order = |unit: &str| enveloped(&club.reply(ANN, "mailto", &format!("{unit}: advance 2")));
+    let other = |length: usize| enveloped(&format!("From: cat@example.org\n\n{}\n", "x".repeat(length)));
+    let (first, second, third) = (order("hus"), order("fus1"), order("fus2"));
+    // In the last, a mail client has deleted an early message, and the new mail stands before where reading had got to.
+    for mbox in
+        [other(5000) + &first, other(5000) + &first + &second + &other(9), first.clone() + &third + &other(9000)]
+    {
+        club.drop_file("mbox", mbox);
+        assert_eq!(club.tick().len(), 1);
+    }
+    assert_eq!(["hus", "fus1", "fus2"].map(|unit| club.steps(unit)), [1, 1, 1]);
+}
+
+#[test]
 fn an_mbox_is_split_only_at_envelopes_and_bad_mail_does_not_block_the_rest() {
     let club = Club::new();
     let huge = club.reply(BOB, "mailto", &"a very long line of padding\n".repeat(1_000_000));
@@ -239,6 +272,8 @@ fn a_reply_to_a_round_that_the_log_lacks_pauses_the_game_until_it_is_resumed_wit
     club.tick();
     let reply = club.reply(ANN, "gmail", "fus1: advance 3");
     copy(&backup, &game);
+    // The whole machine was put back, so only the players know better.
+    fs::remove_dir_all(club.home.path("marks")).unwrap();
     let promised = club.state().round.unwrap().opening.commitment;
     club.receive(&reply);
     club.tick_at("2027-02-01T12:00Z");

@@ -132,9 +132,9 @@ fn a_line_about_the_game_that_does_not_parse_keeps_the_player_out_until_mended_o
     assert!(!club.is_in("prussia"), "fus1 is still unmended");
     club.write(ANN, "fus1: advance 3");
     assert!(club.is_in("prussia"));
-    club.write(BOB, "ready\nBob, of Mill Hill");
+    club.write(BOB, "ready\nDragons to the fore and the devil take the hindmost");
     assert!(!club.is_in("france"), "he has not yet been told of that line");
-    club.write(BOB, "ready\nBob, of Mill Hill");
+    club.write(BOB, "ready\nDragons to the fore and the devil take the hindmost");
     assert!(club.is_in("france"));
 }
 

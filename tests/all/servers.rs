@@ -117,15 +117,57 @@ impl Site {
     }
 }
 
-#[test]
-fn a_game_is_played_through_real_servers_and_survives_their_failures() {
+fn have_servers() -> bool {
     if !Path::new(DOVECOT).exists()
         || !Command::new(PYTHON).args(["-c", "import aiosmtpd"]).output().is_ok_and(|output| output.status.success())
     {
         assert!(std::env::var_os("GALLOPER_NEED_SERVERS").is_none(), "Dovecot or aiosmtpd is missing");
         // Written past the test harness, which hides what a passing test prints.
         let how = "apt-get install dovecot-imapd dovecot-lmtpd python3-aiosmtpd openssl";
-        return writeln!(std::io::stderr(), "SKIPPED the test through real mail servers. To run it: {how}").unwrap();
+        writeln!(std::io::stderr(), "SKIPPED a test through real mail servers. To run it: {how}").unwrap();
+        return false;
+    }
+    true
+}
+
+#[test]
+fn setup_trusts_the_systems_authorities_and_a_self_signed_certificate_that_it_is_given() {
+    if !have_servers() {
+        return;
+    }
+    let (site, desk) = (Site::new(), Desk(TempDir::new().unwrap()));
+    let setup = |option: &str, system: &str| {
+        let command = format!(
+            "setup --address games@example.org --imap localhost:{} --smtp localhost:{} --password-env WORD {option}",
+            site.ports[1], site.ports[0]
+        );
+        let mut command = galloper(desk.0.path(), &command);
+        let output = command.env("WORD", "open-sesame").env("SSL_CERT_FILE", site.path(system)).output().unwrap();
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    };
+    let servers = (site.dovecot(), site.smtp());
+    assert!(setup("", "ca.pem").contains("Mail works both ways"));
+    drop(servers);
+
+    // As a server's own installer makes one: an authority, with the machine's name and no other.
+    let key = "-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2";
+    shell(site.folder.path(), &format!("openssl req -x509 {key} -subj /CN=box -keyout server.key -out server.pem"));
+    let _servers = (site.dovecot(), site.smtp());
+    let given = |name: &str| setup(&format!("--ca-file {}", site.path(name).display()), "ca.pem");
+    assert!(given("ca.pem").contains("certificate that cannot be trusted"));
+    assert!(given("server.pem").contains("Mail works both ways"));
+
+    // SMTP checks a certificate by itself, and does so before it signs in.
+    let config = desk.read("galloper.toml");
+    desk.file("galloper.toml", config.split("[mail.imap]").next().unwrap().replace("server.pem", "ca.pem"));
+    let output = galloper(desk.0.path(), "setup --check").env("WORD", "open-sesame").output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("certificate that cannot be trusted"));
+}
+
+#[test]
+fn a_game_is_played_through_real_servers_and_survives_their_failures() {
+    if !have_servers() {
+        return;
     }
     let (site, desk) = (Site::new(), Desk(TempDir::new().unwrap()));
     let (mut dovecot, smtp) = (site.dovecot(), site.smtp());

@@ -208,7 +208,7 @@ fn a_rolled_back_turn_takes_no_orders_by_mail_and_does_not_run_by_the_clock() {
     assert!(club.write(ANN, "hus: advance 3").says("You are in"));
 }
 
-const STAFF: &str = r#"title = "Staff"
+pub const STAFF: &str = r#"title = "Staff"
 turns = 9
 courier = 20
 table = { width = 72, depth = 72 }
@@ -263,7 +263,8 @@ fn a_backup_restores_on_another_machine_paused_and_goes_on_either_way() {
         if is_lost { new.game().recover(None, new.now.get()) } else { new.game().resume(None, new.now.get()) }.unwrap();
         new.tick();
         let answer = new.exchange(BOB, club.reply(BOB, "gmail", "drag: advance 3"));
-        assert_eq!((answer.says("You are in"), new.state().last_round), (!is_lost, if is_lost { 101 } else { 1 }));
+        assert_eq!((answer.says("You are in"), new.state().last_round), (!is_lost, 101));
+        assert_ne!(new.state().round.unwrap().opening.commitment, club.state().round.unwrap().opening.commitment);
     }
     old.file("junk.zip", "junk");
     old.refuses("restore junk.zip", "cannot be restored");
