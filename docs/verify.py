@@ -30,7 +30,7 @@ def main(path: str, *receipts: str) -> None:
     hashes, rounds = ["0" * 64], []
     promised: dict[int, str] = {}
     secrets: dict[int, str] = {}
-    with open(path, encoding="utf-8") as file:
+    with open(path, encoding="utf-8-sig") as file:
         for number, line in enumerate(filter(str.strip, file), 1):
             start = line.index('"commit":') + len('"commit":')
             commit, end = json.JSONDecoder().raw_decode(line, start)
