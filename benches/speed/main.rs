@@ -6,6 +6,7 @@ mod battles;
 #[path = "../../tests/all/generate.rs"]
 mod generate;
 mod limits;
+mod mailboxes;
 mod pages;
 mod post;
 #[path = "../../tests/all/served.rs"]
@@ -23,6 +24,9 @@ fn main() {
     battles::run(word);
     if "post".contains(word) {
         post::run();
+    }
+    if "mailboxes".contains(word) {
+        mailboxes::run();
     }
     if "limits".contains(word) {
         limits::run();

@@ -1,19 +1,19 @@
 //! Acts on one mail from a player, and settles what answer it is owed.
 
-use jiff::{SignedDuration, Timestamp, ToSpan};
+use jiff::{SignedDuration, Timestamp};
 
 use super::Office;
+use super::attachments::lost_orders;
 use super::intake::{Item, Writer};
 use super::reply::{Context, MAX_LINES, Reply};
 use super::requests::Request;
 use super::surrender::{self, Step};
 use super::thread::Correspondence;
-use crate::error::{Fault, Result, Slip};
-use crate::game::{Delivery, Game, MAX_MESSAGES, Message, Presence, copies, draft, post_messages};
+use crate::error::Result;
+use crate::game::{Delivery, Game, MAX_MESSAGES, Presence};
 use crate::history::{Letter, Mail, Postal, State, Surrender};
-use crate::id::Id;
 use crate::orders::{Line, MAX_MEGABYTES, Roster, Signal, names_own_troops};
-use crate::post::{self, Content, Incoming, Unreadable};
+use crate::post::{Content, Incoming, Unreadable};
 use crate::rules;
 use crate::view::View;
 use crate::words::{count, listed};
@@ -21,21 +21,21 @@ use crate::words::{count, listed};
 /// The most answers that one player gets in a day. Mail with nothing in it gets few, which ends any loop of robots.
 const DAILY_ANSWERS: usize = 40;
 const DAILY_EMPTY_ANSWERS: usize = 3;
-const MAX_DAYS_AWAY: i64 = 60;
 /// The most lines of chat that an answer lists, and the most characters of each.
 const MAX_PASSED_OVER: usize = 100;
 const MAX_LISTED_LENGTH: usize = 400;
 
-struct Answering<'a> {
-    state: &'a State,
-    view: &'a View,
-    roster: &'a Roster,
-    now: Timestamp,
+/// The work on one mail: what it has been understood to say so far, and what it will change.
+pub(super) struct Answering<'a> {
+    pub state: &'a State,
+    pub view: &'a View,
+    pub roster: &'a Roster,
+    pub now: Timestamp,
     /// Whether the mail has the key of a round that takes orders.
-    is_open: bool,
-    mail: Mail,
-    delivery: Delivery,
-    for_umpire: Vec<String>,
+    pub is_open: bool,
+    pub mail: Mail,
+    pub delivery: Delivery,
+    pub for_umpire: Vec<String>,
 }
 
 impl Office<'_> {
@@ -103,37 +103,8 @@ impl Office<'_> {
     }
 }
 
-/// The fault for a part of a mail that cannot be read, if the orders may well be in it. `has_orders` says whether the
-/// rest of the mail orders any unit.
-fn lost_orders(unreadable: &Unreadable, content: &Content, reply: &Reply, has_orders: bool) -> Option<Fault> {
-    let (name, remedy) = match unreadable {
-        // Outlook's rich text repeats the plain text in winmail.dat, when there is any.
-        Unreadable::RichText if !reply.orders.is_empty() || !reply.requests.is_empty() => return None,
-        Unreadable::RichText => (
-            "winmail.dat",
-            "Outlook sent your mail as Rich Text. Choose Format Text, then HTML or Plain Text, and send it again.",
-        ),
-        Unreadable::Sealed => (
-            "(encrypted text)",
-            "Galloper cannot open S/MIME or PGP encryption. Turn it off, and send your mail again.",
-        ),
-        Unreadable::File(name) => {
-            let speaks_of_orders = |text: &str| text.to_lowercase().contains("order");
-            let is_announced =
-                reply.passed_over.iter().any(|line| speaks_of_orders(line) && line.to_lowercase().contains("attach"));
-            let is_all_there_is =
-                reply.orders.is_empty() && reply.requests.is_empty() && content.text.trim().is_empty();
-            if has_orders || !(speaks_of_orders(name) || is_announced || is_all_there_is) {
-                return None;
-            }
-            (name.as_str(), "Type any orders in the mail itself, or attach them as plain text.")
-        }
-    };
-    Some(Slip::new(0..name.len(), "this attachment cannot be read", remedy).locate(name, 0))
-}
-
 impl Answering<'_> {
-    fn say(&mut self, remark: impl Into<String>) {
+    pub fn say(&mut self, remark: impl Into<String>) {
         self.mail.remarks.push(remark.into());
     }
 
@@ -296,109 +267,6 @@ impl Answering<'_> {
         }
         self.delivery.lines = Some(std::mem::take(&mut reply.orders));
         Ok(())
-    }
-
-    /// Requests that change the game need the key of the open round.
-    fn grant(&mut self, request: &Request) {
-        let (commander, state) = (self.mail.from, self.state);
-        match request {
-            Request::Check => {}
-            Request::Help => self.mail.wants_help = true,
-            Request::Suggest => self.suggest(),
-            Request::Deputy if state.round.is_some() && !self.mail.is_trial => self.leave(),
-            Request::Status => self.mail.wants_status = true,
-            Request::Resend => {
-                self.say("The latest report follows in a mail of its own.");
-                for letter in copies(state, commander) {
-                    self.owe_once(commander, letter);
-                }
-            }
-            Request::Zone(name) => match post::zone(name) {
-                Ok(zone) => {
-                    self.say(format!("Times will be given to you in {zone}."));
-                    self.delivery.zone = Some(zone);
-                }
-                Err(error) => self.say(format!("{}. {}", error.cause, error.remedy)),
-            },
-            Request::Message(message) if message.is_for_umpire() && !message.text.is_empty() => {
-                self.for_umpire.push(format!("writes: {}", message.text));
-                self.say(format!("Passed to the umpire: \"{:.2000}\"", message.text));
-            }
-            Request::Message(message) => self.pass_on(message),
-            _ if state.round.is_none() => self.say("The game is over, so there is nothing to change."),
-            _ if !self.is_open => {
-                self.say("To resign, withdraw or say that you are away, answer a mail of the open round.")
-            }
-            Request::Back => {
-                self.say("Welcome back. Deadlines are as usual again.");
-                self.delivery.changes.push(Postal::Away { commander, until: None });
-                // The deadline that has been announced stays, so that nobody else is caught out.
-                self.delivery.changes.extend(state.deadline().map(|until| Postal::Extended { until }));
-            }
-            Request::Away(date) => self.go_away(date),
-            Request::Cancel if self.mail.remarks.is_empty() => {
-                self.say("There was nothing to cancel. New orders replace old ones.")
-            }
-            Request::Deputy | Request::Resign | Request::Withdraw | Request::Confirm | Request::Cancel => {}
-        }
-    }
-
-    fn owe_once(&mut self, to: Id, letter: Letter) {
-        if !self.delivery.letters.contains(&(to, letter.clone())) {
-            self.delivery.letters.push((to, letter));
-        }
-    }
-
-    fn suggest(&mut self) {
-        let can_draft = self.state.round.is_some() && self.state.post.unapproved.is_none();
-        let draft = if can_draft { draft(self.view).unwrap_or_default() } else { String::new() };
-        if draft.is_empty() {
-            return self.say("The deputy has nothing to suggest just now.");
-        }
-        self.say("The deputy would write the following. Nothing is stored until you send it, with any changes, above the quoted text.");
-        for line in draft.lines() {
-            self.say(line.split("  #").next().unwrap_or_default());
-        }
-    }
-
-    fn leave(&mut self) {
-        self.say("The computer deputy will give your orders until you write again. You will still get every report.");
-        self.delivery.presence = Presence::Leaving;
-    }
-
-    fn tell_others(&mut self, text: String) {
-        let others = self.state.correspondents().filter(|&other| other != self.mail.from);
-        self.delivery.letters.extend(others.map(|other| (other, Letter::Notice(text.clone()))));
-    }
-
-    fn go_away(&mut self, date: &str) {
-        let Some(today) = self.state.post.pace.as_ref().map(|pace| pace.today(self.now)) else { return };
-        match post::date_ahead(date, today) {
-            None => self.say(format!("The date \"{date:.40}\" was not understood, so the deadline stands. Write it like \"away until 5 March\".")),
-            Some(until) if until > today.saturating_add(MAX_DAYS_AWAY.days()) => {
-                self.say(format!("A game waits at most {MAX_DAYS_AWAY} days, so the deadline stands. Write \"deputy\" to have the computer play meanwhile, or ask the umpire to pause it."));
-            }
-            Some(until) => {
-                let (commander, day) = (self.mail.from, until.strftime("%A %-d %B"));
-                self.say(format!("No deadline will fall until the day after {day}. To have the game go on without you instead, write \"deputy\"."));
-                self.for_umpire.push(format!("is away until {day}."));
-                self.delivery.changes.push(Postal::Away { commander, until: Some(until) });
-                self.tell_others(format!("{}: away until {day}.", self.state.name_of(commander)));
-            }
-        }
-    }
-
-    fn pass_on(&mut self, message: &Message) {
-        let posted = post_messages(self.state, self.mail.from, [message]);
-        self.mail.remarks.extend(posted.remarks);
-        self.mail.messages.extend(posted.texts);
-        for entry in posted.entries {
-            match entry {
-                Postal::Owed { to, letter } => self.owe_once(to, letter),
-                _ if self.delivery.changes.contains(&entry) => {}
-                _ => self.delivery.changes.push(entry),
-            }
-        }
     }
 
     /// Owes the writer an answer, unless they have had too many today. Orders are stored either way.

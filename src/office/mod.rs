@@ -1,10 +1,12 @@
 //! A pass of the post: fetch, acknowledge, remind, resolve what is due, and send.
 
 mod answer;
+mod attachments;
 mod demo;
 mod digest;
 mod dispatch;
 mod fetch;
+mod granting;
 mod hints;
 mod intake;
 mod letters;

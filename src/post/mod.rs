@@ -15,6 +15,7 @@ mod pace;
 mod password;
 mod quoting;
 mod sender;
+mod server_errors;
 mod smime;
 mod smtp;
 mod spool;

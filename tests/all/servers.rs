@@ -124,7 +124,7 @@ fn have_servers() -> bool {
         assert!(std::env::var_os("GALLOPER_NEED_SERVERS").is_none(), "Dovecot or aiosmtpd is missing");
         // Written past the test harness, which hides what a passing test prints.
         let how = "apt-get install dovecot-imapd dovecot-lmtpd python3-aiosmtpd openssl";
-        writeln!(std::io::stderr(), "SKIPPED a test through real mail servers. To run it: {how}").unwrap();
+        let _ = writeln!(std::io::stderr(), "SKIPPED a test through real mail servers. To run it: {how}");
         return false;
     }
     true

@@ -1,0 +1,44 @@
+//! Words for the ways in which a connection to a mail server fails.
+
+use std::fmt::Display;
+
+use super::config::Server;
+use super::password::Login;
+use crate::error::Error;
+
+impl Server {
+    fn failure(&self, what: &str, why: impl Display, remedy: &str) -> Error {
+        Error::new(format!("{}:{} {what}: {why}", self.host, self.port), remedy)
+    }
+
+    pub(super) fn unreachable(&self, why: impl Display) -> Error {
+        Error::new(
+            format!("cannot talk to {}:{}: {why}", self.host, self.port),
+            "Nothing is lost: the next tick tries again. If it goes on, check the host, the port and your connection.",
+        )
+    }
+
+    pub(super) fn unexpected(&self, why: impl Display) -> Error {
+        let remedy = "Check the port and security: 993 and 465 use \"tls\", and 143 and 587 use \"starttls\".";
+        self.failure("did not answer as expected", why, remedy)
+    }
+
+    pub(super) fn untrusted(&self, why: impl Display) -> Error {
+        let remedy = "Check the host's name. For a private server, give its certificate or its authority's as ca_file \
+                      (--ca-file in setup).";
+        self.failure("has a certificate that cannot be trusted", why, remedy)
+    }
+
+    pub(super) fn handshake_failed(&self, error: std::io::Error) -> Error {
+        match error.get_ref().and_then(|inner| inner.downcast_ref()) {
+            Some(rustls::Error::InvalidCertificate(_)) => self.untrusted(error),
+            _ => self.unexpected(error),
+        }
+    }
+
+    pub(super) fn login_refused(&self, login: &Login, said: &str) -> Error {
+        let remedy =
+            "Check the user name and password. Gmail, Fastmail and iCloud need an app password, not your usual one.";
+        self.failure("refused the login", login.hidden_in(said), remedy)
+    }
+}
