@@ -9,11 +9,12 @@ use std::path::Path;
 use super::findings::{Intervention, forgery, who_can_check};
 use super::receipts::Kept;
 use crate::error::Result;
-use crate::history::{Commit, Entry, State, Submission};
+use crate::history::{Commit, Entry, Postal, State, Submission};
 use crate::id::Id;
 use crate::orders::Signal;
-use crate::report::{self, ORDERS_RECEIVED, SOME_NOT_READ};
+use crate::report::{self, ORDERS_RECEIVED, RESIGNED, SOME_NOT_READ};
 use crate::store::chain::{RELEASE, damaged};
+use crate::view::View;
 
 /// One person's time in a seat.
 type Tenure = (Id, u32);
@@ -25,49 +26,82 @@ pub struct Comparison {
     pub unchecked: Vec<Intervention>,
 }
 
+fn says_it_reads_back(kept: &Kept) -> bool {
+    [ORDERS_RECEIVED, SOME_NOT_READ].iter().any(|end| kept.subject.ends_with(end))
+}
+
 /// `vouched` are the lines for which a receipt was given by hand, as a player's page shows one.
 pub fn compare(log: &Path, commits: &[Commit], mail: &[Kept], vouched: &[usize]) -> Result<Comparison> {
-    let is_read_back = |kept: &&Kept| [ORDERS_RECEIVED, SOME_NOT_READ].iter().any(|end| kept.subject.ends_with(end));
-    let mut read_backs: BTreeMap<usize, &Kept> =
-        mail.iter().filter(is_read_back).map(|kept| (kept.line, kept)).collect();
     let mut comparison = Comparison::default();
-    if read_backs.is_empty() {
+    if !mail.iter().any(says_it_reads_back) {
         return Ok(comparison);
+    }
+    let mut mail_by_line: BTreeMap<usize, Vec<&Kept>> = BTreeMap::new();
+    for kept in mail {
+        mail_by_line.entry(kept.line).or_default().push(kept);
     }
     let mut holders: BTreeSet<Tenure> = BTreeSet::new();
     let mut unanswered: Vec<(Tenure, Intervention)> = Vec::new();
     let mut state = State::before(commits)?;
     for (line, commit) in (1..).zip(commits) {
+        let mail = mail_by_line.remove(&line).unwrap_or_default();
+        check_is_stored(commit, &mail).map_err(|error| damaged(log, line, error))?;
         let compared = state.apply_watched(commit, |state, entry| {
-            let Entry::Submitted(submission) = entry else { return Ok(()) };
-            let tenure = (submission.commander, state.player(submission.commander).tenure);
+            let tenure = |commander: Id| (commander, state.player(commander).tenure);
             let note = |text| Intervention { line, turn: state.battle.turn_in_hand(), kind: "read-back", text };
-            let Some(kept) = read_backs.remove(&line) else {
-                if !submission.by_deputy && !vouched.contains(&line) {
-                    unanswered.push((tenure, note(lacks_read_back(state, submission))));
+            match entry {
+                Entry::Post(Postal::Resigned { commander })
+                    if !mail.iter().any(|kept| kept.text.contains(RESIGNED)) =>
+                {
+                    let name = state.name_of(*commander);
+                    let text =
+                        format!("No mail here acknowledges that {name} resigned. If they did not, the host forged it.");
+                    unanswered.push((tenure(*commander), note(text)));
                 }
-                return Ok(());
-            };
-            holders.insert(tenure);
-            match difference(state, submission, &kept.text) {
-                None => comparison.agreed += 1,
-                Some(cause) if commit.release == RELEASE => return Err(forgery(cause)),
-                Some(cause) => {
-                    let text = format!("In this release's words, {cause}. {}", who_can_check(&commit.release));
-                    comparison.unchecked.push(note(text));
+                Entry::Submitted(submission) if !submission.by_deputy => {
+                    let view = state.table_for(submission.commander);
+                    let Some(reading) = mail.iter().find_map(|kept| reading_in(kept, &view)) else {
+                        if !vouched.contains(&line) {
+                            unanswered.push((tenure(submission.commander), note(lacks_read_back(state, submission))));
+                        }
+                        return Ok(());
+                    };
+                    holders.insert(tenure(submission.commander));
+                    match difference(&view, submission, reading) {
+                        None => comparison.agreed += 1,
+                        Some(cause) if commit.release == RELEASE => return Err(forgery(cause)),
+                        Some(cause) => {
+                            let text = format!("In this release's words, {cause}. {}", who_can_check(&commit.release));
+                            comparison.unchecked.push(note(text));
+                        }
+                    }
                 }
+                _ => {}
             }
             Ok(())
         });
         compared.map_err(|error| damaged(log, line, error))?;
     }
-    if let Some((line, kept)) = read_backs.pop_first() {
-        let cause = format!("the mail \"{}\" reads orders back, and this line stores none", kept.subject);
-        return Err(damaged(log, line, forgery(cause)));
-    }
     let theirs = unanswered.into_iter().filter(|(tenure, _)| holders.contains(tenure));
     comparison.unchecked.extend(theirs.map(|(_, note)| note));
     Ok(comparison)
+}
+
+fn check_is_stored(commit: &Commit, mail: &[&Kept]) -> Result<()> {
+    let stores_orders = commit.entries.iter().any(|entry| matches!(entry, Entry::Submitted(_)));
+    match mail.iter().find(|kept| says_it_reads_back(kept)) {
+        Some(kept) if !stores_orders => {
+            Err(forgery(format!("the mail \"{}\" reads orders back, and this line stores none", kept.subject)))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The read-back in a mail, if it has one. Above its heading are remarks, which may quote the player.
+fn reading_in<'a>(kept: &'a Kept, view: &View) -> Option<&'a str> {
+    let under_heading =
+        kept.text.rsplit_once(&format!("\n{}\n", report::read_back_heading(view))).map(|(_, rest)| rest);
+    under_heading.or(says_it_reads_back(kept).then_some(&kept.text))
 }
 
 fn lacks_read_back(state: &State, submission: &Submission) -> String {
@@ -79,24 +113,34 @@ fn lacks_read_back(state: &State, submission: &Submission) -> String {
     )
 }
 
-/// How the text of a read-back differs from what was stored.
-fn difference(state: &State, submission: &Submission, text: &str) -> Option<String> {
+/// How a read-back differs from what was stored.
+fn difference(view: &View, submission: &Submission, reading: &str) -> Option<String> {
     let unspaced = |text: &str| text.split_whitespace().collect::<String>();
-    let view = state.table_for(submission.commander);
-    // Above the heading, and under "Passed over", are the player's own words.
-    let reading = text.rsplit_once(&format!("\n{}\n", report::read_back_heading(&view))).map_or(text, |(_, rest)| rest);
     let words = unspaced(reading);
-    for known in view.units.iter().filter(|known| known.command.is_some()) {
-        let unit = known.piece.id;
-        let (label, sentences) =
-            report::as_read_back(&view, unit, submission.orders.get(&unit).map(|orders| &**orders));
+    let has_line = |start: &str| reading.lines().any(|line| line.starts_with(start));
+    for unit in view.units.iter().filter(|known| known.command.is_some()).map(|known| known.piece.id) {
+        let (label, sentences) = report::as_read_back(view, unit, submission.orders.get(&unit).map(|orders| &**orders));
         if let Some(lacking) = sentences.iter().find(|sentence| !words.contains(&unspaced(sentence))) {
             return Some(format!("the log has \"{lacking}\", which is not what was read back for {unit}"));
         }
-        if sentences.is_empty() && reading.lines().any(|line| line.starts_with(&label)) {
+        if sentences.is_empty() && has_line(&label) {
             return Some(format!("orders for {unit} were read back, and the log has none"));
         }
     }
-    let withdraws = submission.signal == Some(Signal::Withdraw) && submission.unread.is_none();
-    (withdraws && !words.contains("WITHDRAW")).then(|| "the log has a withdrawal that was not read back".to_owned())
+    // The lines that were not read come first, in the player's own words.
+    let read = if has_line("NOT READ") { reading.split_once("\nREAD\n").map_or("", |(_, read)| read) } else { reading };
+    let read = read.split("\nPassed over").next().unwrap_or_default();
+    let counters: usize = submission.orders.values().map(|orders| orders.counters.len()).sum();
+    if read.lines().filter(|line| line.starts_with("    But if ")).count() > counters {
+        return Some("an \"if\" order was read back that the log does not have".to_owned());
+    }
+    let signals = [
+        (Signal::Ready, "You are ready"),
+        (Signal::Wait, "You asked for the turn"),
+        (Signal::Withdraw, "Your army is to"),
+    ];
+    let read_back = signals.into_iter().find(|(_, start)| has_line(start)).map(|(signal, _)| signal);
+    let counts = submission.signal.filter(|&signal| signal == Signal::Wait || submission.unread.is_none());
+    (read_back != counts)
+        .then(|| "the log and what was read back differ on \"ready\", \"wait\" or a withdrawal".to_owned())
 }

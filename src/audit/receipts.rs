@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
-use super::findings::Findings;
+use super::findings::{Findings, Intervention};
 use crate::error::{Error, Result};
 use crate::history::Commit;
 use crate::post::{Incoming, Nature, read_mail};
 
 /// Fewer digits than this could be matched by trying nonces.
 const SHORTEST: usize = 16;
+/// From this log format on, mail that follows the end has the receipt of the ending.
+const KEEPS_FINAL_RECEIPT: u32 = 3;
 const REWRITTEN: &str = "If it is this game's, then this export was made before it; or else the log has been cut short or rewritten since, \
      or restored from an older backup.";
 
@@ -51,19 +53,36 @@ fn may_follow_the_end(subject: &str) -> bool {
 }
 
 /// Checks the receipt of every mail from Galloper about this game at `path`.
-pub fn check_mail(commits: &[Commit], findings: &Findings, path: &Path) -> Result<Vec<Kept>> {
-    let (game, mut kept) = (&findings.game, Vec::new());
+pub fn check_mail(commits: &[Commit], findings: &mut Findings, path: &Path) -> Result<Vec<Kept>> {
+    let (game, mut kept) = (findings.game.clone(), Vec::new());
+    let was_restored = findings.interventions.iter().any(|note| note.kind == "restored");
+    let ended_by_older_release =
+        findings.over && commits.last().is_some_and(|commit| commit.format < KEEPS_FINAL_RECEIPT);
     read_mail(path, &mut |arrival| {
         let Some(mail) = Incoming::parse(&arrival.raw).filter(|mail| mail.nature == Nature::Ours) else {
             return Ok(());
         };
-        let is_of_game = mail.token().is_some_and(|token| token.game == *game);
+        let is_of_game = mail.token().is_some_and(|token| token.game == game);
         let text = mail.plain_text();
         let Some(receipt) = receipt_in(&text).filter(|_| is_of_game) else { return Ok(()) };
         let subject = mail.subject.rsplit_once(" [").map_or(&*mail.subject, |(words, _)| words).to_owned();
         match line_of(commits, &receipt) {
             Some(line) => kept.push(Kept { subject, text, line }),
-            None if findings.over && may_follow_the_end(&subject) => {}
+            None if ended_by_older_release && may_follow_the_end(&subject) => {}
+            None if ended_by_older_release && subject.contains(": the end") => {
+                let text = format!(
+                    "The mail \"{subject}\" has a receipt that this log lacks. Before 0.3.0, so had a copy that was sent after \
+                     the end. Any release can check it against a fresh export from the host."
+                );
+                findings.not_rederived.push(Intervention { line: commits.len(), turn: 0, kind: "receipt", text });
+            }
+            None if was_restored => {
+                let text = format!(
+                    "The mail \"{subject}\" has a receipt that this log lacks. The log says that it was restored from a backup, \
+                     which would lose such lines. No release can check what they held."
+                );
+                findings.not_rederived.push(Intervention { line: commits.len(), turn: 0, kind: "receipt", text });
+            }
             None => {
                 let cause = format!("the mail \"{subject}\" has the receipt {receipt}, and no line of this log does");
                 return Err(Error::new(cause, REWRITTEN));

@@ -21,7 +21,7 @@ pub fn is_answered(commit: &Commit, commander: Id) -> bool {
 
 fn was_asked(state: &State, commander: Id, about: Surrender) -> bool {
     let asked = state.round.as_ref().and_then(|round| round.desk(commander).asked);
-    asked.is_some_and(|(asked, _)| asked == about)
+    asked.is_some_and(|(asked, commit)| asked == about && commit < state.commits)
 }
 
 /// Fails if nobody could have made this submission. Returns what an auditor should be told of it, if anything.

@@ -7,6 +7,7 @@ use super::read_backs::compare;
 use super::receipts::{check_mail, check_receipt};
 use super::verify::audit;
 use crate::error::Result;
+use crate::game::Record;
 use crate::history::{Commit, Entry};
 use crate::report::wrapped;
 use crate::rules;
@@ -32,6 +33,7 @@ pub struct Verdict {
 /// Audits a log, and holds it against some receipts and some folders of mail.
 pub fn examine(dir: &GameDir, receipts: &[String], mail: &[PathBuf]) -> Result<Verdict> {
     let beyond_us = |release| Ok(Verdict { needs_release: Some(release), ..Verdict::default() });
+    let mark = dir.high_water();
     let (chain, commits) = match Chain::read(&dir.log()) {
         Ok(read) => read,
         Err(error) => return newer_writer(&dir.log()).map_or(Err(error), beyond_us),
@@ -40,10 +42,13 @@ pub fn examine(dir: &GameDir, receipts: &[String], mail: &[PathBuf]) -> Result<V
         return beyond_us(commit.release.clone());
     }
     let mut findings = audit(dir, &commits)?;
+    if mark.is_some_and(|mark| mark.first == commits[0].hash && mark.head != findings.receipt) {
+        Record::at(dir.clone())?.check_not_gone_back()?;
+    }
     let mut vouched = receipts.iter().map(|receipt| check_receipt(&commits, receipt)).collect::<Result<Vec<_>>>()?;
     let mut kept = Vec::new();
     for folder in mail {
-        kept.extend(check_mail(&commits, &findings, folder)?);
+        kept.extend(check_mail(&commits, &mut findings, folder)?);
     }
     let comparison = compare(&dir.log(), &commits, &kept, &vouched)?;
     findings.not_rederived.extend(comparison.unchecked);

@@ -10,7 +10,7 @@ use super::seats::{check_seating, check_speaker};
 use super::submissions::Stored;
 use crate::dice::Digest;
 use crate::error::{Error, Result};
-use crate::history::{Commit, Entry, Resolution, State};
+use crate::history::{Commit, Entry, Postal, Resolution, State};
 use crate::rules::{self, campaign::Eve};
 use crate::scenario::Terms;
 use crate::store::chain::damaged;
@@ -192,6 +192,13 @@ impl<'a> Auditor<'a> {
                 };
                 let is_due = terms.sides.iter().any(|side| has_given_up(side.id) && *events == [concedes(side.id)]);
                 let withdrawal = state.round.as_ref().and_then(|round| round.withdrawal(state.scenario()));
+                if let Some(outcome) = &withdrawal {
+                    self.list(
+                        state,
+                        "withdrawal",
+                        format!("The army of {} withdrew.", listed(&outcome.withdrawn, "and")),
+                    );
+                }
                 let is_due = is_due || withdrawal.is_some_and(|outcome| *events == [Event::Over(outcome)]);
                 demand(is_due, || {
                     "the battle is closed here, though the loser had neither resigned nor withdrawn".to_owned()
@@ -214,6 +221,10 @@ impl<'a> Auditor<'a> {
             }
             Entry::Announced(text) => {
                 self.list(state, "announcement", text.clone());
+                None
+            }
+            Entry::Post(Postal::Restored) => {
+                self.list(state, "restored", "The log was restored from a backup.".to_owned());
                 None
             }
             Entry::Post(postal) => {

@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(home: &Home, args: Args) -> Result<()> {
-    let mut game = Game::open(home, &args.game)?;
+    let mut game = Game::open_to_resolve(home, &args.game)?;
     game.resolve(args.turn, args.force, Timestamp::now())?;
     let folder = game.write_reports().map_err(|error| {
         let remedy = format!("The turn is resolved and safe. `galloper report {}` makes its reports again.", args.game);

@@ -135,6 +135,15 @@ impl Game {
         Ok(game)
     }
 
+    /// A round whose line was torn may be played again, since with the same orders its dice give the same result.
+    pub fn open_to_resolve(home: &Home, name: &str) -> Result<Self> {
+        let game = Self::open_to_recover(home, name)?;
+        if !game.lacks_only_a_torn_line() {
+            game.check_not_gone_back()?;
+        }
+        Ok(game)
+    }
+
     /// Opens it even if its log has gone back, for `resume` or `recover`.
     pub fn open_to_recover(home: &Home, name: &str) -> Result<Self> {
         let dir = home.game(name)?;

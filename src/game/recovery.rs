@@ -20,8 +20,12 @@ impl Record {
         let mark = self.high_water.filter(|mark| mark.first == self.commits[0].hash)?;
         let is_reached = self.commits.get(mark.lines.wrapping_sub(1)).is_some_and(|commit| commit.hash == mark.head);
         // A power cut can tear even the last line that a disk claimed to have stored.
-        let is_only_torn = self.chain.is_torn() && self.commits.len() + 1 == mark.lines;
-        if is_reached || is_only_torn { None } else { Some(mark) }
+        let is_harmless = self.lacks_only_a_torn_line() && !mark.has_reports;
+        if is_reached || is_harmless { None } else { Some(mark) }
+    }
+
+    pub(super) fn lacks_only_a_torn_line(&self) -> bool {
+        self.chain.is_torn() && self.high_water.is_some_and(|mark| mark.lines == self.commits.len() + 1)
     }
 
     pub fn check_not_gone_back(&self) -> Result<()> {
@@ -42,7 +46,8 @@ impl Record {
     /// How far the log has got.
     pub(super) fn reach(&self) -> HighWater {
         let (first, head) = (self.commits[0].hash, self.state.receipt);
-        HighWater { first, lines: self.commits.len(), head, last_round: self.highest_round() }
+        let has_reports = self.state.edition() + 1 == self.commits.len();
+        HighWater { first, lines: self.commits.len(), head, last_round: self.highest_round(), has_reports }
     }
 
     pub(super) fn raise_high_water(&mut self) {
@@ -96,8 +101,11 @@ impl Game {
 
     fn reopen(&mut self, continues: Option<u32>, text: String, now: Timestamp) -> Result<()> {
         let opening = self.opening(&self.state.battle, self.highest_round().saturating_add(LOST_ROUNDS))?;
-        let entries =
+        let mut entries =
             vec![Entry::Post(Postal::Resumed), Entry::Opened(Opening { continues, ..opening }), Entry::Announced(text)];
+        if !self.state.post.is_restored {
+            entries.insert(0, Entry::Post(Postal::Restored));
+        }
         self.issue(entries, Occasion::Reopening, Private::default(), now)
     }
 

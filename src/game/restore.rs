@@ -116,7 +116,9 @@ pub fn restore_game(home: &Home, file: &Path, name: &str, now: Timestamp) -> Res
         return Err(another_game(name));
     }
     game.record.high_water = dir.high_water().filter(|mark| mark.first == saved.commits[0].hash);
-    let is_whole = game.gone_back_from().is_none() && (game.high_water.is_some() || present.is_some());
+    // With no mark to go by, only a log that was sound and had all that the backup has is known to be the latest.
+    let was_latest = present.is_some_and(|present| present.commits.len() >= saved.commits.len());
+    let is_whole = game.gone_back_from().is_none() && (game.high_water.is_some() || was_latest);
     if !is_whole {
         game.note_restored(now)?;
     }

@@ -77,6 +77,17 @@ impl Game {
         Ok(ruling)
     }
 
+    /// If a resignation ended the game, its player has their seat again when that is rolled back.
+    fn resignation_taken_back(&self) -> Option<Entry> {
+        self.state.battle.outcome.as_ref().filter(|outcome| outcome.conceded)?;
+        self.commits.iter().rev().flat_map(|commit| &commit.entries).find_map(|entry| match entry {
+            Entry::Post(Postal::Resigned { commander }) => {
+                Some(Entry::Post(Postal::Returned { commander: *commander }))
+            }
+            _ => None,
+        })
+    }
+
     /// Takes back `turn`, or else the latest round or result, and all that followed. Without `reopen` it keeps its orders and dice.
     pub fn roll_back(&mut self, turn: Option<u32>, reopen: bool, reason: &str, now: Timestamp) -> Result<()> {
         let state = &self.state;
@@ -105,6 +116,7 @@ impl Game {
                 "Orders are open again, with new dice. Those that you gave for this turn stand unless you change them.";
             entries.push(Entry::Announced(text.to_owned()));
         }
+        entries.extend(self.resignation_taken_back());
         entries.extend(state.post.unapproved.map(|_| Entry::Post(Postal::Approved)));
         self.issue(entries, Occasion::Rollback, Private::default(), now)
     }

@@ -177,7 +177,10 @@ impl State {
                 post.pause = Some(reason.clone());
                 post.round_seen = post.round_seen.max(round_seen.unwrap_or(0));
             }
-            Postal::Resumed => post.pause = None,
+            Postal::Resumed => {
+                post.pause = None;
+                self.notices.forget_pause();
+            }
             Postal::Vetting(is_on) => (post.is_vetted, post.unapproved) = (*is_on, post.unapproved.filter(|_| *is_on)),
             Postal::Approved => (post.unapproved, post.sat) = (None, time),
             Postal::Timed(sitting) => (post.sitting, post.sat) = (*sitting, time),

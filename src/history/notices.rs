@@ -14,6 +14,8 @@ pub(super) enum Lifetime {
     Needs(usize),
     /// Any does, since it is about the rollback before.
     UntilRollback,
+    /// None does, but it is about a pause and ends with that.
+    UntilResumed,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -60,13 +62,17 @@ impl Notices {
     pub fn take_back(&mut self, length: usize) {
         self.pages.retain(|&page| page < length);
         self.notices.retain(|notice| match notice.lifetime {
-            Lifetime::Lasting => true,
+            Lifetime::Lasting | Lifetime::UntilResumed => true,
             Lifetime::Needs(needed) => needed <= length,
             Lifetime::UntilRollback => false,
         });
         for notice in &mut self.notices {
             notice.page = notice.page.filter(|&page| page < length);
         }
+    }
+
+    pub fn forget_pause(&mut self) {
+        self.notices.retain(|notice| notice.lifetime != Lifetime::UntilResumed);
     }
 
     /// Those that every one of `readers` is told. With no readers, that is all.

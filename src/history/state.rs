@@ -189,6 +189,8 @@ impl State {
         };
         if commit.entries.iter().any(is_rollback) {
             Lifetime::UntilRollback
+        } else if commit.entries.iter().any(|entry| matches!(entry, Entry::Post(Postal::Paused { .. }))) {
+            Lifetime::UntilResumed
         } else if commit.entries.iter().any(outlasts_rollback) {
             Lifetime::Lasting
         } else {

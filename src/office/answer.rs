@@ -14,6 +14,7 @@ use crate::game::{Delivery, Game, MAX_MESSAGES, Presence};
 use crate::history::{Letter, Mail, Postal, State, Surrender};
 use crate::orders::{Line, MAX_MEGABYTES, Roster, Signal, names_own_troops};
 use crate::post::{Content, Incoming, Unreadable};
+use crate::report::RESIGNED;
 use crate::rules;
 use crate::view::View;
 use crate::words::{count, listed};
@@ -200,26 +201,24 @@ impl Answering<'_> {
         if self.mail.is_trial || state.player(commander).has_resigned {
             return;
         }
-        let is_withdrawing = self.view.call.as_ref().is_some_and(|call| call.signal == Some(Signal::Withdraw));
-        let step = if is_withdrawing && step == Step::Ask(Surrender::Withdraw) {
-            Step::Confirm(Surrender::Withdraw)
-        } else {
-            step
-        };
         self.mail.remarks.extend(step.words(state));
         match step {
             Step::Ask(about) => self.delivery.changes.push(Postal::Asked { commander, about: Some(about) }),
             Step::Cancel(_) => self.delivery.changes.push(Postal::Asked { commander, about: None }),
             Step::Confirm(Surrender::Withdraw) => {
-                let number = reply.orders.last().map_or(1, |(number, _)| number + 2);
-                reply.orders.push((number, "withdraw the army".to_owned()));
+                reply.add_order("withdraw the army");
                 self.delivery.changes.push(Postal::Asked { commander, about: None });
             }
             Step::Confirm(Surrender::Resign) => {
-                self.say("You have resigned. Thank you for the game.");
+                self.say(format!("{RESIGNED} Thank you for the game."));
                 self.for_umpire.push("has resigned.".to_owned());
                 self.delivery.changes.push(Postal::Resigned { commander });
                 self.tell_others(format!("{} resigned.", state.name_of(commander)));
+            }
+            Step::Stay => {
+                self.say("The army stays. The turn now waits for its deadline, unless you say \"ready\".");
+                reply.orders.retain(|(_, line)| self.roster.signal(line).is_none());
+                reply.add_order("wait");
             }
             Step::AskAgain(_) | Step::NothingToConfirm => {}
         }

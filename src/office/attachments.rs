@@ -24,7 +24,10 @@ pub fn lost_orders(unreadable: &Unreadable, content: &Content, reply: &Reply, ha
                 reply.passed_over.iter().any(|line| speaks_of_orders(line) && line.to_lowercase().contains("attach"));
             let is_all_there_is =
                 reply.orders.is_empty() && reply.requests.is_empty() && content.text.trim().is_empty();
-            if has_orders || !(speaks_of_orders(name) || is_announced || is_all_there_is) {
+            let is_pointed_to = name.to_lowercase().contains("orders")
+                && reply.passed_over.iter().any(|line| line.to_lowercase().contains("attach"));
+            let may_hold_all = !has_orders && (speaks_of_orders(name) || is_announced || is_all_there_is);
+            if !is_pointed_to && !may_hold_all {
                 return None;
             }
             (name.as_str(), "Type any orders in the mail itself, or attach them as plain text.")

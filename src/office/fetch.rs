@@ -49,14 +49,9 @@ struct Sieve<'a> {
 }
 
 impl Sieve<'_> {
-    fn has_key_of_a_game(&self, mail: &Incoming, written: Timestamp) -> bool {
-        let Some(token) = mail.token() else { return false };
-        match self.games.get(&token.game) {
-            // A game that was begun by a clock that was ahead has no true start.
-            Some(hint) => hint.had_begun(written) || hint.began > self.now,
-            // Its log may be damaged just now.
-            None => self.home.game(&token.game).is_ok(),
-        }
+    /// Such mail is kept whatever its date, since its sender's clock may be wrong.
+    fn has_key_of_a_game(&self, mail: &Incoming) -> bool {
+        mail.token().is_some_and(|token| self.home.game(&token.game).is_ok())
     }
 }
 
@@ -68,7 +63,7 @@ impl Collector for Sieve<'_> {
         let answers_ours = mail.references.iter().any(|id| id.starts_with("galloper."));
         match mail.nature {
             Nature::Ours => false,
-            _ if answers_ours || self.has_key_of_a_game(&mail, written) => true,
+            _ if answers_ours || self.has_key_of_a_game(&mail) => true,
             Nature::Bounce => games.next().is_some(),
             _ => mail.from.is_some_and(|from| games.any(|hint| hint.has_player(&from))),
         }
@@ -81,7 +76,7 @@ impl Collector for Sieve<'_> {
         }
         let written = written(&mail, arrival.time.unwrap_or(self.now));
         let is_game_mail = match mail.token() {
-            Some(_) => self.has_key_of_a_game(&mail, written),
+            Some(_) => self.has_key_of_a_game(&mail),
             None => keyless_game(self.home, self.games, &mail, written).is_some(),
         };
         if is_game_mail { admit(self.mailroom, &arrival, Some(&mail), self.now) } else { Ok(()) }

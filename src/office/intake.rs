@@ -11,7 +11,7 @@ use super::mailroom::{Held, Shelf, held_mail};
 use super::{Office, Tally, letters};
 use crate::error::{AtPath, Error, Result};
 use crate::game::{Game, Record};
-use crate::history::{Letter, Postal};
+use crate::history::{Entry, Letter, Postal};
 use crate::id::Id;
 use crate::post::{Incoming, Nature, Token, is_same_person};
 
@@ -164,6 +164,20 @@ impl Office<'_> {
                     "it answers a round that the log lacks, so the game is paused. Restore a newer backup with `galloper restore FILE --game {name}`, or go on from this one with `galloper umpire resume {name}`"
                 ))
             }
+            Nature::Person if !has_had_round(game, token.round) => {
+                let text = format!(
+                    "{name} has answered round {}, which was lost when the game was restored. A turn was played that the \
+                     log lacks, and is being played again with new dice.",
+                    token.round
+                );
+                self.mailroom.tell(
+                    format!("lost/{}/{}", game.dir.name, token.round),
+                    Some(&game.dir.name),
+                    text,
+                    (self.clock)(),
+                )?;
+                self.answer(game, mail, item, Writer { commander, round: Some(token.round) })?
+            }
             Nature::Person => self.answer(game, mail, item, Writer { commander, round: Some(token.round) })?,
         })
     }
@@ -244,6 +258,11 @@ impl Office<'_> {
     pub fn dismiss(self, id: &str) -> Result<()> {
         self.mailroom.shelve(&self.one_held(id)?.id, Shelf::Held, Shelf::Read)
     }
+}
+
+fn has_had_round(record: &Record, round: u32) -> bool {
+    let mut entries = record.commits.iter().rev().flat_map(|commit| &commit.entries);
+    entries.any(|entry| matches!(entry, Entry::Opened(opening) if opening.round == round))
 }
 
 /// The commander whose key this is.

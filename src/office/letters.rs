@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::game::{Record, read_back, replay, zipped};
 use crate::history::{Commit, Entry, Letter, Mail, Owing, State};
 use crate::id::Id;
+use crate::orders::Signal;
 use crate::post::{Config, Outgoing, Token, html_to_text, moment};
 use crate::report::{Envelope, HELP, Note, ORDERS_RECEIVED, Picture, Report, SOME_NOT_READ, headline, in_hand, map};
 use crate::rules::{self, Act};
@@ -226,6 +227,9 @@ fn answer(state: &State, before: &View, view: &View, mail: &Mail) -> Result<(Str
     let own = match () {
         () if !round.opening.owing.contains(&mail.from) => "Nothing is needed from you.",
         () if desk.asked.is_some() => "The turn waits for your answer, but not beyond its deadline.",
+        () if desk.signal == Some(Signal::Withdraw) => {
+            "You are in, and your army is to withdraw. To stay, say \"cancel\"."
+        }
         () if desk.is_in() => "You are in.",
         () if round.deputised.contains(&mail.from) => "The deputy will give your orders.",
         () if desk.unread.is_some() => {

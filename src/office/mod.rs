@@ -14,6 +14,7 @@ mod mailroom;
 mod progress;
 mod reply;
 mod requests;
+mod roles;
 mod schedule;
 mod setup;
 mod signature;

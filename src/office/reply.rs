@@ -3,10 +3,11 @@
 //! Every line of new text goes to just one of the lists in `Reply`, and the answer shows them all.
 
 use super::requests::Request;
-use super::signature::{is_only_a_name, is_sign_off};
+use super::roles::{Neighbours, Role, role};
+use super::signature::{is_sign_off, is_thanks};
 use super::unwrapping::{Paragraph, paragraphs};
 use crate::error::{Fault, Slip};
-use crate::orders::{Likeness, Roster, Signal, is_sequel};
+use crate::orders::{Likeness, Roster, Signal};
 use crate::post::{Content, Origin, STRIKE, Thread, origins, unquoted};
 use crate::scenario::Scenario;
 
@@ -107,58 +108,71 @@ impl Reply {
         }
     }
 
+    /// Adds a line that stands apart from the rest.
+    pub fn add_order(&mut self, line: &str) {
+        let number = self.orders.last().map_or(1, |(number, _)| number + 2);
+        self.orders.push((number, line.to_owned()));
+    }
+
     fn take_new(&mut self, paragraphs: &[Paragraph], context: &Context) {
         let roster = context.roster;
-        let mut is_signed = false;
+        let is_heading_for = |text: &str, when: &str| text.ends_with(':') && text.to_lowercase().contains(when);
+        let parts_the_turns = paragraphs.iter().any(|paragraph| is_heading_for(&paragraph.text, "this turn"));
+        let (mut is_signed, mut is_for_later) = (false, false);
         // The line on which the latest order ended.
         let mut order_end = None;
         for (place, paragraph) in paragraphs.iter().enumerate() {
-            let text = &from_table_row(&paragraph.text, roster);
-            is_signed |= is_sign_off(text);
+            let (number, text) = (paragraph.number, &from_table_row(&paragraph.text, roster));
+            is_signed |= is_sign_off(text) || (is_thanks(text) && order_end.is_some());
+            is_for_later = (is_for_later || (parts_the_turns && is_heading_for(text, "next turn")))
+                && !is_heading_for(text, "this turn");
             if !text.contains(char::is_alphanumeric) {
                 continue;
             }
             if paragraph.is_doubtful {
                 let remedy = "Nothing in it was stored or sent. Send it again with shorter lines, or a blank line between the two.";
-                self.strand(paragraph.number, text, "this may be one line that was wrapped, or two", remedy);
+                self.strand(number, text, "this may be one line that was wrapped, or two", remedy);
                 continue;
             }
-            if self.take_request(paragraph.number, text, context) {
+            // "Deputy" under a name is a job.
+            let is_job_title =
+                is_signed && text.starts_with(char::is_uppercase) && Request::parse(text) == Some(Request::Deputy);
+            if !is_job_title && self.take_request(number, text, context) {
                 continue;
             }
-            let below = paragraphs.get(place + 1);
-            let touches_below =
-                below.filter(|below| below.number == paragraph.last_number + 1).map(|below| below.text.as_str());
-            let above =
-                self.orders.last().filter(|_| order_end == Some(paragraph.number - 1)).map(|(_, line)| line.as_str());
-            let is_unit_order = |line: &str| roster.signal(line).is_none() && roster.has_own_subject(line);
-            let is_plain_order = |line: &str| is_unit_order(line) && !is_only_a_name(line, is_signed);
-            let is_among_orders = above.into_iter().chain(touches_below).any(is_plain_order);
-            let touches_above = place > 0 && paragraphs[place - 1].last_number + 1 == paragraph.number;
-            let is_among_chat =
-                (touches_above && above.is_none()) || touches_below.is_some_and(|line| !roster.is_order(line));
-            let may_be_signature = (is_signed || is_among_chat) && !is_among_orders && roster.signal(text).is_none();
-
-            let is_order = match roster.likeness(text) {
-                _ if text.starts_with('#') => false,
-                _ if roster.is_heading(text) => below.is_some_and(|below| !roster.has_own_subject(&below.text)),
-                Likeness::Chat => {
-                    qualifies_an_order(text, above.is_some(), touches_below.is_some_and(is_unit_order))
-                        || above.is_some_and(|above| roster.is_heading(above))
-                }
-                _ => !(may_be_signature && is_only_a_name(text, is_signed)),
+            let next = paragraphs.get(place + 1);
+            let neighbours = Neighbours {
+                has_line_above: place > 0 && paragraphs[place - 1].last_number + 1 == number,
+                order_above: self
+                    .orders
+                    .last()
+                    .filter(|_| order_end == Some(number - 1))
+                    .map(|(_, line)| line.as_str()),
+                below: next.filter(|next| next.number == paragraph.last_number + 1).map(|next| next.text.as_str()),
+                next: next.map(|next| next.text.as_str()),
+                is_signed,
             };
-            if is_order {
-                // Lines that were wrapped leave no gap, which would part an order from its condition.
-                let number =
-                    self.orders.last().filter(|_| above.is_some()).map_or(paragraph.number, |(number, _)| number + 1);
-                self.orders.push((number, text.clone()));
-                order_end = Some(paragraph.last_number);
-            } else {
-                if text.ends_with('?') && !is_signed {
-                    self.questions.push(text.clone());
+            // Lines that were wrapped leave no gap, which would part an order from its condition.
+            let follows = self.orders.last().filter(|_| neighbours.order_above.is_some()).map(|(last, _)| last + 1);
+            match role(text, &neighbours, roster) {
+                Role::Order if is_for_later && roster.signal(text).is_none() => {
+                    let remedy = "Send it next turn, or put it after this turn's order with \"then\".";
+                    self.strand(number, text, "this is for a later turn, and orders take effect at once", remedy);
                 }
-                self.passed_over.push(text.clone());
+                Role::Order => {
+                    self.orders.push((follows.unwrap_or(number), text.clone()));
+                    order_end = Some(paragraph.last_number);
+                }
+                Role::OrderOrName => {
+                    let remedy = "If it is an order, send it again with a colon after the unit. If not, say \"ready\".";
+                    self.strand(number, text, "this may be an order, or part of your signature", remedy);
+                }
+                Role::Chat => {
+                    if text.ends_with('?') && !is_signed {
+                        self.questions.push(text.clone());
+                    }
+                    self.passed_over.push(text.clone());
+                }
             }
         }
     }
@@ -191,20 +205,6 @@ impl Reply {
         self.requests.push(request);
         true
     }
-}
-
-/// Whether a line that is no order by itself puts a condition on the one that it touches, which must then not be
-/// obeyed without it.
-fn qualifies_an_order(line: &str, has_order_above: bool, has_order_below: bool) -> bool {
-    let lower = line.to_lowercase();
-    let words: Vec<&str> = lower.split(|c: char| !c.is_alphabetic()).collect();
-    let has = |choices: &str| choices.split(' ').any(|choice| words.contains(&choice));
-    let is_about_war = has("enemy charged charging within losses flank flanked fire fired range");
-    let is_personal = has("i you your me thanks thank sorry please") || line.ends_with(['?', '!']);
-    let is_condition = has("if when unless until otherwise then") && !is_personal;
-    let touches = has_order_above || (has_order_below && line.ends_with([',', ':']));
-    (is_sequel(line) && is_about_war && !is_personal)
-        || (touches && is_condition && (is_sequel(line) || lower.starts_with("only ")))
 }
 
 /// Makes `| Hussars | walk 2 |` into `Hussars: walk 2`.

@@ -46,7 +46,7 @@ impl Request {
             // What follows changes the game, which a question never does.
             _ if line.contains('?') => None,
             ("resign" | "i resign", _) => Some(Self::Resign),
-            ("confirm" | "i confirm" | "yes, confirm" | "yes confirm", _) => Some(Self::Confirm),
+            ("confirm" | "confirmed" | "i confirm" | "yes, confirm" | "yes confirm", _) => Some(Self::Confirm),
             ("cancel" | "fight on", _) => Some(Self::Cancel),
             ("deputy" | "away" | "im away" | "i am away" | "let the deputy play", _) => Some(Self::Deputy),
             ("back" | "im back" | "i am back", _) => Some(Self::Back),

@@ -1,7 +1,7 @@
 //! Knows a signature, whose address or motto may happen to read as an order.
 
-/// With or without a comma, and a name after that.
-const SIGN_OFFS: [&str; 26] = [
+/// Each with or without a comma, and a name after that.
+const SIGN_OFFS: [&str; 21] = [
     "--",
     "regards",
     "kind regards",
@@ -16,12 +16,7 @@ const SIGN_OFFS: [&str; 26] = [
     "yours faithfully",
     "yours truly",
     "sincerely",
-    "thanks",
-    "many thanks",
-    "thank you",
-    "ta",
     "ttfn",
-    "love",
     "rgds",
     "br",
     "cordialement",
@@ -29,36 +24,49 @@ const SIGN_OFFS: [&str; 26] = [
     "mfg",
     "mit freundlichen grüßen",
 ];
+/// A mail may as well begin with one of these as end with it.
+const THANKS: [&str; 4] = ["thanks", "many thanks", "thank you", "ta"];
 
 /// Verbs of the order language that streets are called too.
-const STREETS: [&str; 10] = ["walk", "rise", "ride", "run", "gallop", "retreat", "halt", "cross", "stand", "return"];
+const STREETS: [&str; 6] = ["walk", "rise", "ride", "run", "gallop", "cross"];
+
+fn opening_words(line: &str) -> String {
+    line.split(',').next().unwrap_or_default().trim_end_matches(['.', '!', ' ']).to_lowercase()
+}
 
 pub fn is_sign_off(line: &str) -> bool {
-    let words = line.split(',').next().unwrap_or_default().trim_end_matches(['.', '!', ' ']).to_lowercase();
+    let words = opening_words(line);
     SIGN_OFFS.contains(&words.as_str()) || words.starts_with("sent from my")
+}
+
+pub fn is_thanks(line: &str) -> bool {
+    THANKS.contains(&opening_words(line).as_str())
+}
+
+fn words_of(line: &str) -> Vec<&str> {
+    let is_marked_as_order = line.contains(':') || line.to_lowercase().replace('.', "").starts_with("ps");
+    if is_marked_as_order {
+        Vec::new()
+    } else {
+        line.split([' ', ',', '.', '!']).filter(|word| !word.is_empty()).collect()
+    }
+}
+
+/// Whether Every Word Has A Capital, as in a name.
+pub fn is_capitalised(line: &str) -> bool {
+    let words = words_of(line);
+    words.len() > 1 && !words.iter().any(|word| word.starts_with(char::is_lowercase))
 }
 
 /// Whether a line that reads as an order is more likely the name of a street, or a motto. `is_signed` says that it
 /// stands under a sign-off.
 pub fn is_only_a_name(line: &str, is_signed: bool) -> bool {
-    let words: Vec<&str> =
-        line.split(|c: char| !c.is_alphanumeric() && c != '\'' && c != '’').filter(|word| !word.is_empty()).collect();
-    let is_postscript = line.to_lowercase().replace('.', "").starts_with("ps");
-    if line.contains(':') || is_postscript || words.len() < 2 {
-        return false;
-    }
+    let words = words_of(line);
     let is_street = |word: &&str| STREETS.contains(&word.to_lowercase().as_str());
-    let is_number = |word: &&str| word.chars().all(|c| c.is_ascii_digit());
-    let is_capitalised = |word: &&str| word.starts_with(char::is_uppercase) || is_number(word);
-    let ends_in_street = words.last().is_some_and(is_street);
+    let ends_in_street = words.len() > 1 && words.last().is_some_and(is_street);
     if !is_signed {
-        let has_small_letters = line.contains(char::is_lowercase);
-        let is_usual_order = ["Halt", "Retreat", "Stand"].iter().any(|verb| line.contains(verb));
-        return ends_in_street && !is_usual_order && has_small_letters && words.iter().all(is_capitalised);
+        return ends_in_street && is_capitalised(line) && line.contains(char::is_lowercase);
     }
-    let is_motto = line.starts_with(['"', '“', '‘', '\'']) || line.ends_with('!');
-    let has_street = words.iter().any(is_street) && words.iter().all(is_capitalised);
-    let is_title =
-        words.iter().all(|word| word.starts_with(char::is_uppercase) && !word.contains(|c: char| c.is_ascii_digit()));
-    ends_in_street || has_street || is_motto || is_title
+    let is_motto = !words.is_empty() && (line.starts_with(['"', '“', '‘', '\'']) || line.ends_with('!'));
+    ends_in_street || is_motto || (words.iter().any(is_street) && is_capitalised(line))
 }

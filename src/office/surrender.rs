@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use super::requests::Request;
 use crate::history::{Letter, State, Surrender};
 use crate::id::Id;
+use crate::orders::Signal;
 
 /// What a mail does about giving up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,6 +16,8 @@ pub enum Step {
     AskAgain(Surrender),
     Confirm(Surrender),
     Cancel(Surrender),
+    /// They take back a withdrawal that they had confirmed.
+    Stay,
     /// They confirm, but nothing was asked.
     NothingToConfirm,
 }
@@ -27,7 +30,16 @@ pub fn step(state: &State, commander: Id, requests: &[Request], has_orders: bool
         requests.contains(&Request::Withdraw).then_some(Surrender::Withdraw)
     };
     let confirms = requests.contains(&Request::Confirm);
-    let Some((asked, commit)) = state.round.as_ref()?.desk(commander).asked else {
+    let desk = state.round.as_ref()?.desk(commander);
+    if desk.signal == Some(Signal::Withdraw) && desk.asked.is_none() {
+        if requests.contains(&Request::Cancel) {
+            return Some(Step::Stay);
+        }
+        if named == Some(Surrender::Withdraw) {
+            return Some(Step::Confirm(Surrender::Withdraw));
+        }
+    }
+    let Some((asked, commit)) = desk.asked else {
         return named.map(Step::Ask).or(confirms.then_some(Step::NothingToConfirm));
     };
     // To say it twice is to confirm it only if the question could have been read in between.
@@ -61,7 +73,7 @@ impl Step {
             Self::Cancel(Surrender::Resign) => "You have not resigned, and the game goes on.".to_owned(),
             Self::Cancel(Surrender::Withdraw) => "The army has not withdrawn, and will fight.".to_owned(),
             Self::NothingToConfirm => "There was nothing to confirm.".to_owned(),
-            Self::Confirm(_) => return None,
+            Self::Confirm(_) | Self::Stay => return None,
         })
     }
 }

@@ -1,7 +1,8 @@
 //! Joins the lines that a mail client has broken, so that half a sentence is never taken for the whole of something else.
 
 use super::requests::Request;
-use crate::orders::{Likeness, Roster, Signal};
+use super::signature::is_sign_off;
+use crate::orders::{Likeness, Roster, Signal, names_own_troops};
 
 /// No client wraps narrower than this.
 const NARROWEST_WRAP: usize = 64;
@@ -24,6 +25,8 @@ pub struct Paragraph {
     pub text: String,
     /// Whether it may as well be two lines that mean something else.
     pub is_doubtful: bool,
+    /// Whether it began as "to NAME:" alone, so that the lines under it are the message.
+    is_letter: bool,
 }
 
 #[derive(PartialEq)]
@@ -49,7 +52,8 @@ pub fn paragraphs(lines: &[(usize, &str)], may_be_wrapped: bool, roster: &Roster
         let is_full = is_wrapped && width <= WIDEST_WRAP && width + 1 + first_word.chars().count() > NARROWEST_WRAP;
         let last =
             paragraphs.last_mut().filter(|last| last.last_number + 1 == number && last.text.len() < MAX_PARAGRAPH);
-        let last = last.filter(|last| is_full || (dangles(&last.text) && !roster.is_order(&last.text)));
+        let last =
+            last.filter(|last| is_full || last.is_letter || (dangles(&last.text) && !roster.is_order(&last.text)));
         match last.map(|last| (link(&last.text, line.trim(), roster), last)) {
             Some((link, last)) if link != Link::Separate => {
                 last.text = format!("{} {}", last.text, line.trim());
@@ -61,6 +65,7 @@ pub fn paragraphs(lines: &[(usize, &str)], may_be_wrapped: bool, roster: &Roster
                 last_number: number,
                 text: line.trim().to_owned(),
                 is_doubtful: false,
+                is_letter: matches!(Request::parse(line), Some(Request::Message(message)) if message.text.is_empty()),
             }),
         }
         above = line;
@@ -94,6 +99,13 @@ fn link(above: &str, line: &str, roster: &Roster) -> Link {
     if dangles(above) && !is_labelled {
         return Link::Joined;
     }
+    if line.starts_with('#') || (is_message && is_sign_off(line)) {
+        return Link::Separate;
+    }
+    // A new sentence about their own troops may be meant for the umpire's eyes, and not the enemy's.
+    if is_message && line.starts_with(char::is_uppercase) && names_own_troops(line, roster) {
+        return Link::Doubtful;
+    }
     let has_ended = above.ends_with(['.', '!', '?', ':', ')']);
     let signal = roster.signal(line);
     if request.is_some() || signal.is_some() {
@@ -126,7 +138,7 @@ fn link_to_order(above: &str, line: &str, roster: &Roster) -> Link {
     }
     let is_request = Request::parse(line).is_some() || roster.signal(line).is_some();
     let stands_alone = (likeness == Likeness::Order || is_request || roster.has_own_subject(line)) && !dangles(above);
-    let is_sign_off =
+    let is_new_remark =
         likeness == Likeness::Chat && line.starts_with(|c: char| !c.is_lowercase() && !c.is_ascii_digit());
-    if stands_alone || (is_whole && is_sign_off) { Link::Separate } else { Link::Joined }
+    if stands_alone || (is_whole && is_new_remark) { Link::Separate } else { Link::Joined }
 }

@@ -257,6 +257,7 @@ fn is_told(subject: Part, rest: &[Word], opens_sentence: bool) -> bool {
             [to, deed @ ..] if to.is("to") => names_deed(deed),
             deed => names_deed(deed),
         },
+        Do if after.iter().take(2).any(|word| word.is("same likewise")) => true,
         May | Do | Not => starts_with_verb(after) && !first.is("might would"),
         Is => match skipping(after, &[Not, Filler]) {
             [to, deed @ ..] if to.is("to") => names_deed(deed),
@@ -274,7 +275,11 @@ fn is_told(subject: Part, rest: &[Word], opens_sentence: bool) -> bool {
         _ if first.is("carry carries keep keeps") && starts_with_word(after, "on going firing moving still") => true,
         _ if first.is("have has") => starts_with_word(after, "to") && starts_with_verb(&after[1..]),
         _ if first.is_verb() || first.is_misspelt_verb() => {
-            let is_short_order = subject != NearlyOwn || main_clause(after).len() < 4;
+            // "Everyone stay safe" is not about the game.
+            let is_terse = main_clause(after).len() < 4;
+            let is_short_order = is_sure
+                || (subject == NearlyOwn && is_terse)
+                || (subject == Troops && !has(main_clause(after), &[Unknown]));
             !has(main_clause(after), &[Remark, Is]) && (is_short_order || has_goal(after))
         }
         _ if is_remark(rest) || !opens_sentence => false,

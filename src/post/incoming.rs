@@ -90,7 +90,8 @@ impl<'a> Incoming<'a> {
         let is_in_address = |c: char| c.is_alphanumeric() || "@.+-_'".contains(c);
         let mut words = [&failed, &text].into_iter().flat_map(|text| text.split(|c| !is_in_address(c)));
         let is_named = words.any(|word| word.trim_matches(['.', '\'']).eq_ignore_ascii_case(address));
-        self.nature == Nature::Bounce && !encloses_mail && is_named
+        let says_it_failed = !failed.is_empty() || text.contains("action: failed") || tells_of_failure(&self.subject);
+        self.nature == Nature::Bounce && !encloses_mail && is_named && says_it_failed
     }
 }
 
@@ -100,6 +101,10 @@ fn body_in_lower_case(message: &Message) -> String {
     parts
         .map(|part| String::from_utf8_lossy(&part.contents()[..part.len().min(20_000)]).to_lowercase() + "\n")
         .collect()
+}
+
+fn tells_of_failure(subject: &str) -> bool {
+    ["undeliver", "returned", "failure", "failed"].iter().any(|word| subject.to_lowercase().contains(word))
 }
 
 fn nature(message: &Message) -> Nature {
@@ -114,12 +119,10 @@ fn nature(message: &Message) -> Nature {
     let is_daemon =
         ["mailer-daemon", "postmaster", "mail-daemon", "mail delivery s"].iter().any(|name| from.contains(name));
     let has_no_sender = header("Return-Path").is_some_and(|path| path == "<>") || from.ends_with("<>");
-    let tells_of_failure =
-        ["undeliver", "returned mail", "failure", "failed"].iter().any(|word| subject.contains(word));
     let is_from_server = is_daemon
         || header("X-Failed-Recipients").is_some()
         || report.as_ref().is_some_and(|kind| kind != "disposition-notification")
-        || (has_no_sender && tells_of_failure);
+        || (has_no_sender && tells_of_failure(&subject));
 
     let automatic_subjects = ["automatic reply:", "auto:", "autoreply", "auto reply", "auto-reply", "out of office"];
     if is_from_server {

@@ -33,6 +33,8 @@ pub struct Cursor {
     uid: u32,
     /// Those up to `uid` that could not be had.
     missed: BTreeSet<u32>,
+    /// How many passes have asked for those again.
+    retries: usize,
 }
 
 /// What the server has said of one message.
@@ -121,7 +123,13 @@ impl<'a> Mailbox<'a> {
         let present =
             self.uids_from(first, since).map_err(|setback| self.cannot(&format!("search {folder}"), &setback))?;
         cursor.missed.retain(|uid| present.contains(uid));
-        let again: Vec<u32> = cursor.missed.iter().copied().collect();
+        let mut again: Vec<u32> = cursor.missed.iter().copied().collect();
+        if !again.is_empty() {
+            // Each has its turn at being asked for first, in case the others break the connection.
+            let first = cursor.retries % again.len();
+            again.rotate_left(first);
+            cursor.retries += 1;
+        }
         // `n:*` takes in the last message even when its UID is below n.
         let fresh: Vec<u32> = present.into_iter().filter(|&uid| uid > cursor.uid).collect();
 

@@ -1,6 +1,7 @@
 //! Mail in and out, and the calendar that it runs to. Nothing here knows the rules of any game.
 
 mod arrival;
+mod comparing;
 mod config;
 mod content;
 mod failure;

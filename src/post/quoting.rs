@@ -6,13 +6,15 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use super::comparing::{Source, letters_by_line};
 use super::token::Token;
 use super::zones::{Header, has_address, has_clock, has_date, headers, is_quoted, marked, unquoted};
 
 /// The most mails of ours in one reply that are compared with what we sent.
 const MAX_COMPARED: usize = 5;
-/// So many letters in a row do not match ours by chance.
-const DISTINCTIVE: usize = 30;
+/// How much of an earlier mail is compared, and how many lines at its top may be what was typed.
+const MAX_EARLIER_TEXT: usize = 200_000;
+const MAX_OPENING_LINES: usize = 200;
 /// Fewer letters than this, such as "ready", are no sign of a quotation.
 const SHORTEST_ORDER: usize = 7;
 
@@ -48,11 +50,6 @@ pub trait Thread {
     fn is_order(&self, line: &str) -> bool;
 }
 
-/// What is left of a text however it is wrapped, quoted or styled.
-fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Zone {
     Fresh,
@@ -64,16 +61,26 @@ enum Zone {
     },
 }
 
+/// An earlier mail, made ready for comparing.
+struct Known {
+    mail: EarlierMail,
+    source: Source,
+    opening: String,
+}
+
 struct Sorter<'a> {
     lines: &'a [&'a str],
     thread: &'a dyn Thread,
-    theirs: OnceCell<Vec<(EarlierMail, String)>>,
-    ours: OnceCell<String>,
+    /// Those of each line.
+    letters: Vec<String>,
+    theirs: OnceCell<Vec<Known>>,
+    ours: OnceCell<Source>,
 }
 
 /// The origin of each line. `is_old` says that the whole text is an earlier mail, as one that is attached is.
 pub fn origins(lines: &[&str], is_old: bool, thread: &dyn Thread) -> Vec<Origin> {
-    let sorter = Sorter { lines, thread, theirs: OnceCell::new(), ours: OnceCell::new() };
+    let letters = letters_by_line(lines.iter().copied());
+    let sorter = Sorter { lines, thread, letters, theirs: OnceCell::new(), ours: OnceCell::new() };
     let mut headers = headers(lines, &|line| thread.is_order(line));
     let our_mails = sorter.our_mails(&headers);
     let mut zones = vec![if is_old { Zone::Old { is_certain: true } } else { Zone::Fresh }; lines.len()];
@@ -81,10 +88,15 @@ pub fn origins(lines: &[&str], is_old: bool, thread: &dyn Thread) -> Vec<Origin>
         zones[line] = Zone::Ours;
     }
     headers.retain(|header| zones[header.lines.start] != Zone::Ours);
+    // A date above the first order is the heading of a despatch, unless an earlier mail is found under it.
+    let first_order =
+        (0..lines.len()).take(500).find(|&line| zones[line] == Zone::Fresh && thread.is_order(lines[line]));
+    headers.retain(|header| header.is_certain || first_order.is_none_or(|order| order < header.lines.start));
     sorter.recognise_earlier_mail(&zones, &mut headers);
     sorter.mark_old_text(&mut zones, &headers);
 
-    let mut origins: Vec<Origin> = zones.iter().zip(lines).map(|(&zone, line)| sorter.origin(zone, line)).collect();
+    let mut origins: Vec<Origin> =
+        zones.iter().enumerate().map(|(number, &zone)| sorter.origin(zone, number)).collect();
     for mail in our_mails.iter().take(MAX_COMPARED) {
         for line in sorter.typed_inside(mail) {
             origins[line] = Origin::Misplaced;
@@ -94,13 +106,12 @@ pub fn origins(lines: &[&str], is_old: bool, thread: &dyn Thread) -> Vec<Origin>
 }
 
 impl Sorter<'_> {
-    /// Each with its letters.
-    fn theirs(&self) -> &[(EarlierMail, String)] {
-        let with_letters = |mail: EarlierMail| {
-            let letters = letters(&mail.text);
-            (mail, letters)
+    fn theirs(&self) -> &[Known] {
+        let known = |mail: EarlierMail| {
+            let text = &mail.text[..mail.text.floor_char_boundary(MAX_EARLIER_TEXT)];
+            Known { source: Source::new(text), opening: opening_of(text, self.thread), mail }
         };
-        self.theirs.get_or_init(|| self.thread.theirs().into_iter().map(with_letters).collect())
+        self.theirs.get_or_init(|| self.thread.theirs().into_iter().map(known).collect())
     }
 
     fn next_text(&self, from: usize) -> Option<usize> {
@@ -144,10 +155,13 @@ impl Sorter<'_> {
             let introduces = line.ends_with([':', '：', '-', '_']);
             let is_certain =
                 has_address(line) || (introduces && self.thread.writer().is_some_and(|name| line.contains(name)));
-            let could_introduce = has_order_above && (introduces || has_clock(line) || has_date(line));
+            let is_dated = has_clock(line) || has_date(line);
+            let could_introduce = (has_order_above && (introduces || is_dated)) || (introduces && is_dated);
             let shortest = if is_certain && introduces { 1 } else { SHORTEST_ORDER };
             if (is_certain || could_introduce || answers_their_own)
                 && let Some(mail) = self.earlier_mail_from(number + 1, shortest)
+                // Under a plain heading, last turn's orders are being given again.
+                && (is_certain || is_dated || mail.is_answered || mail.is_of_this_round)
             {
                 headers.push(Header { lines: number..number + 1, is_certain: is_certain || mail.is_answered });
                 headers.sort_by_key(|header| header.lines.start);
@@ -158,18 +172,18 @@ impl Sorter<'_> {
 
     /// The earlier mail whose own words, of at least so many letters, stand here whole.
     fn earlier_mail_from(&self, line: usize, shortest: usize) -> Option<&EarlierMail> {
-        let following = letters(&self.lines[line..self.lines.len().min(line + 200)].concat());
-        let stands_here = |mail: &&EarlierMail| {
-            let opening = opening_of(&mail.text, self.thread);
-            opening.len() >= shortest && following.starts_with(&opening)
+        let stands_here = |known: &&Known| {
+            let following = self.letters[line..].iter().take(2 * MAX_OPENING_LINES).flat_map(|line| line.bytes());
+            known.opening.len() >= shortest && following.take(known.opening.len()).eq(known.opening.bytes())
         };
-        self.theirs().iter().map(|(mail, _)| mail).find(stands_here)
+        self.theirs().iter().find(stands_here).map(|known| &known.mail)
     }
 
     fn mark_old_text(&self, zones: &mut [Zone], headers: &[Header]) {
+        let first_certain = headers.iter().find(|header| header.is_certain);
         for (number, line) in self.lines.iter().enumerate() {
             if zones[number] == Zone::Fresh && is_quoted(line) {
-                let is_certain = headers.iter().any(|header| header.is_certain && header.lines.end <= number);
+                let is_certain = first_certain.is_some_and(|header| header.lines.end <= number);
                 zones[number] = Zone::Old { is_certain };
             }
         }
@@ -193,41 +207,44 @@ impl Sorter<'_> {
         }
     }
 
-    fn origin(&self, zone: Zone, line: &str) -> Origin {
+    fn origin(&self, zone: Zone, number: usize) -> Origin {
         let is_certain = match zone {
             Zone::Fresh => return Origin::New,
             Zone::Header | Zone::Ours => return Origin::NotTheirs,
             Zone::Old { is_certain } => is_certain,
         };
-        let line = letters(&without_links(line, &mut None));
-        if line.is_empty() {
+        let line = |number: usize| self.letters.get(number).map_or("", String::as_str);
+        let around = [line(number.wrapping_sub(1)), line(number), line(number + 1)];
+        if line(number).is_empty() {
             return Origin::NotTheirs;
         }
         // A player may well give last turn's order again, under a heading that only looks like a header.
-        let mut theirs = self.theirs().iter().filter(|(mail, _)| is_certain || mail.is_of_this_round);
-        if theirs.any(|(_, letters)| has_as_ours(letters, &line)) {
+        let mut theirs = self.theirs().iter().filter(|known| is_certain || known.mail.is_of_this_round);
+        if theirs.any(|known| known.source.has_line(around)) {
             return Origin::Earlier;
         }
-        let ours = self.ours.get_or_init(|| letters(&self.thread.ours(None).concat()));
-        if has_as_ours(ours, &line) { Origin::NotTheirs } else { Origin::Misplaced }
+        let ours = self.ours.get_or_init(|| Source::new(&self.thread.ours(None).join("\n")));
+        if ours.has_line(around) { Origin::NotTheirs } else { Origin::Misplaced }
     }
 
     /// Which of these lines, quoted from a mail of ours, are not in what we sent.
     fn typed_inside(&self, mail: &[usize]) -> Vec<usize> {
         let texts: Vec<&str> = mail.iter().map(|&line| self.lines[line]).collect();
+        let quoted: Vec<String> = mail.iter().map(|&line| self.letters[line].clone()).collect();
         let label = Token::in_marks(&texts.join("\n")).map(|(_, label)| label);
-        let mut open_link = None;
-        let quoted: Vec<String> = texts.iter().map(|line| letters(&without_links(line, &mut open_link))).collect();
-        let by_form = self.thread.ours(label).into_iter().map(|form| {
-            let mut open_link = None;
-            let sent: String = form.lines().map(|line| letters(&without_links(line, &mut open_link))).collect();
-            // A line that is out of place matters only if it could be an order.
-            let matters =
-                |place: &usize| !sent.contains(&quoted[*place]) || self.thread.is_order(unquoted(texts[*place]));
-            foreign_lines(&quoted, &sent).into_iter().filter(matters).collect::<Vec<_>>()
-        });
-        let orders = || (0..texts.len()).filter(|&place| self.thread.is_order(unquoted(texts[place]))).collect();
-        by_form.min_by_key(Vec::len).unwrap_or_else(orders).into_iter().map(|place| mail[place]).collect()
+        let is_order = |place: &usize| self.thread.is_order(unquoted(texts[*place]));
+        let mut fewest: Option<Vec<usize>> = None;
+        for form in self.thread.ours(label) {
+            let sent = Source::new(&form);
+            let mut foreign = sent.foreign_lines(&quoted);
+            // A line of ours that is only out of place matters if it could be an order.
+            foreign.retain(|place| !sent.contains(&quoted[*place]) || is_order(place));
+            if fewest.as_ref().is_none_or(|fewest| foreign.len() < fewest.len()) {
+                fewest = Some(foreign);
+            }
+        }
+        let typed = fewest.unwrap_or_else(|| (0..texts.len()).filter(is_order).collect());
+        typed.into_iter().map(|place| mail[place]).collect()
     }
 }
 
@@ -240,63 +257,9 @@ fn is_a_report(lines: &[&str]) -> bool {
 
 /// The letters of what was typed at the top of a mail.
 fn opening_of(text: &str, thread: &dyn Thread) -> String {
-    let lines: Vec<&str> = text.lines().take(200).collect();
+    let lines: Vec<&str> = text.lines().take(MAX_OPENING_LINES).collect();
     let header = headers(&lines, &|line| thread.is_order(line)).first().map(|header| header.lines.start);
     let mark = marked(&lines).first().and_then(|(start, _)| *start);
     let end = [header, mark, lines.iter().position(|line| is_quoted(line))].into_iter().flatten().min();
-    letters(&lines[..end.unwrap_or(lines.len())].concat())
-}
-
-/// Whether `text` has this line, other than as one of our examples with its "e.g." cut off.
-fn has_as_ours(text: &str, line: &str) -> bool {
-    text.match_indices(line).any(|(at, _)| !text[..at].ends_with("eg"))
-}
-
-/// Without what clients write for a link or a picture, such as `<mailto:...>`. `open` is the bracket that will close one
-/// which has been wrapped.
-fn without_links(line: &str, open: &mut Option<char>) -> String {
-    const STARTS: [(&str, char); 6] =
-        [("<mailto:", '>'), ("<http", '>'), ("[mailto:", ']'), ("[http", ']'), ("[cid:", ']'), ("[image:", ']')];
-    let (mut kept, mut rest) = (String::new(), unquoted(line));
-    if let Some(close) = open.take() {
-        match rest.split_once(close).filter(|(tail, _)| !tail.contains(' ')) {
-            Some((_, after)) => rest = after,
-            None if !rest.contains(' ') && !rest.is_empty() => (rest, *open) = ("", Some(close)),
-            None => {}
-        }
-    }
-    while let Some((at, close)) = STARTS.iter().filter_map(|(start, close)| Some((rest.find(start)?, *close))).min() {
-        kept += &rest[..at];
-        match rest[at..].split_once(close) {
-            Some((_, after)) => rest = after,
-            None => (rest, *open) = ("", Some(close)),
-        }
-    }
-    kept + rest
-}
-
-/// Which of `lines` do not come in `sent` where they should, however the client has re-wrapped it.
-fn foreign_lines(lines: &[String], sent: &str) -> Vec<usize> {
-    let lines: Vec<(usize, &String)> = lines.iter().enumerate().filter(|(_, line)| !line.is_empty()).collect();
-    let (mut at, mut foreign) = (0, Vec::new());
-    for (place, &(number, line)) in lines.iter().enumerate() {
-        let find = |text: &str| sent[at..].find(text).map(|ahead| at + ahead).or_else(|| sent.find(text));
-        // After a cut, a short line is ours only if its neighbour follows it in our text too.
-        let found = if sent[at..].starts_with(line.as_str()) {
-            Some(at)
-        } else {
-            let with_next = lines.get(place + 1).and_then(|(_, next)| find(&format!("{line}{next}")));
-            with_next.or_else(|| find(line).filter(|_| line.len() >= DISTINCTIVE))
-        };
-        match found {
-            // A cut of just the "e.g." makes an example into the player's own order.
-            Some(start) if start != at && sent[..start].ends_with("eg") => {
-                foreign.push(number);
-                at = start + line.len();
-            }
-            Some(start) => at = start + line.len(),
-            None => foreign.push(number),
-        }
-    }
-    foreign
+    letters_by_line(lines[..end.unwrap_or(lines.len())].iter().copied()).concat()
 }

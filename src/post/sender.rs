@@ -1,5 +1,6 @@
 //! Hands mail over: to an SMTP server, to sendmail, or to the outbox folder.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use lettre::{Message, SendmailTransport, Transport};
@@ -10,19 +11,20 @@ use super::smtp::Relay;
 use crate::error::Error;
 use crate::store::{Home, write_synced};
 
-/// After so many broken connections in a row, it is the server that is at fault and not the mails.
-const MAX_BREAKS: u32 = 3;
+/// If it breaks off for so many recipients in a row, it is the server that is at fault and not the mails.
+const MAX_BREAKS: usize = 3;
 
 pub struct Sender<'a> {
     config: &'a Config,
     outbox: PathBuf,
     relay: Option<Relay<'a>>,
-    breaks: u32,
+    /// Those for whom it has broken off since it last took a mail.
+    breaks: BTreeSet<String>,
 }
 
 impl<'a> Sender<'a> {
     pub fn new(home: &Home, config: &'a Config) -> Self {
-        Self { config, outbox: home.path("outbox"), relay: None, breaks: 0 }
+        Self { config, outbox: home.path("outbox"), relay: None, breaks: BTreeSet::new() }
     }
 
     /// `name` is the file that the mail becomes, where there is no server.
@@ -41,12 +43,12 @@ impl<'a> Sender<'a> {
         match relay.send(message) {
             Ok(()) => {
                 self.relay = Some(relay);
-                self.breaks = 0;
+                self.breaks.clear();
                 Ok(())
             }
             Err(failure) if failure.blame == Blame::Connection => {
-                self.breaks += 1;
-                Err(if self.breaks < MAX_BREAKS { failure } else { down(failure.error) })
+                self.breaks.extend(message.envelope().to().iter().map(ToString::to_string));
+                Err(if self.breaks.len() < MAX_BREAKS { failure } else { down(failure.error) })
             }
             Err(failure) => Err(failure),
         }

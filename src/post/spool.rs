@@ -144,7 +144,10 @@ fn read_mbox(path: &Path, era: &str, index: &mut Index, collector: &mut dyn Coll
         return Ok(Vec::new());
     }
     // Half a mail could hold half an order.
-    if age(&path.with_added_extension("lock")).is_some_and(|age| age < STALE_LOCK) {
+    let is_recent = |path: &Path| age(path).is_some_and(|age| age < STALE_LOCK);
+    let length = file.metadata().at("read", path)?.len();
+    let stops_short = length > 0 && sample(&file, length - 1, 1).at("read", path)? != b"\n";
+    if is_recent(&path.with_added_extension("lock")) || (stops_short && is_recent(path)) {
         let place = format!("{} ({stamp})", path.display());
         return Ok(vec![Missed { place, head: None, why: "mail is being written to it".to_owned() }]);
     }

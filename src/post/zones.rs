@@ -102,7 +102,8 @@ fn attribution(number: usize, line: &dyn Fn(usize) -> String) -> Option<Header> 
         return None;
     }
     let is_dated = has_clock(&text) && has_date(&text);
-    let is_certain = is_telltale(&text) || (says_wrote(&text) && (has_clock(&text) || has_date(&text)));
+    let is_timed = has_clock(&text) || has_date(&text);
+    let is_certain = (is_telltale(&text) && (is_timed || says_wrote(&text))) || (says_wrote(&text) && is_timed);
     let lines = number..number + 1 + usize::from(is_wrapped);
     (is_certain || is_dated || says_wrote(&text)).then_some(Header { lines, is_certain })
 }

@@ -10,6 +10,8 @@ use crate::view::View;
 /// How the subject of a read-back of stored orders ends. The audit knows such mail by these, so they must not change.
 pub const ORDERS_RECEIVED: &str = "orders received";
 pub const SOME_NOT_READ: &str = "a line was NOT read";
+/// The same holds for these words, in the answer to a resignation.
+pub const RESIGNED: &str = "You have resigned.";
 
 pub const HELP: [&str; 11] = [
     "Reply to any mail of the open turn, and type above or below the quoted text. Besides orders, a line can say:",

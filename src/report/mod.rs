@@ -20,7 +20,7 @@ mod telling;
 mod wording;
 
 pub use chart::heat_chart;
-pub use letter::{Envelope, HELP, Note, ORDERS_RECEIVED, SOME_NOT_READ};
+pub use letter::{Envelope, HELP, Note, ORDERS_RECEIVED, RESIGNED, SOME_NOT_READ};
 pub use miniatures::{MoveSheet, Slip};
 pub use page::{Picture, Report, headline, in_hand, position, stage};
 pub use readback::{ReadBack, as_read_back, read_back_heading};

@@ -15,6 +15,8 @@ pub struct HighWater {
     /// The hash of the last.
     pub head: Digest,
     pub last_round: u32,
+    /// Whether reports were written from the last line.
+    pub has_reports: bool,
 }
 
 impl GameDir {

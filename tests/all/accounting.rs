@@ -85,6 +85,52 @@ fn a_withdrawal_is_confirmed_and_ready_never_drops_it() {
 }
 
 #[test]
+fn cancel_takes_back_a_withdrawal_and_a_rollback_a_resignation() {
+    let club = Club::new();
+    club.write(ANN, "withdraw the army");
+    club.write(ANN, "Confirmed.");
+    assert!(club.write(ANN, "status").says("your army is to withdraw"));
+    assert!(club.write(ANN, "cancel").says("the army STAYS") && signal(&club) == Some(Signal::Wait));
+    club.write(ANN, "resign");
+    club.write(ANN, "confirm");
+    club.game().roll_back(None, false, "she did not mean it", club.now.get()).unwrap();
+    let record = club.record();
+    assert!(
+        record.state.deputised().is_empty() && record.state.round.as_ref().unwrap().missing().contains(&id("prussia"))
+    );
+    galloper::audit::audit(&record.dir, &record.commits).unwrap();
+}
+
+#[test]
+fn the_lines_round_an_order_decide_what_it_is() {
+    let long = "to france: Well played last turn Bob, I really did not see that coming!";
+    // What is typed, how many steps the hussars get, and whether she is in.
+    for (typed, steps, is_in) in [
+        ("Thanks\nHussars Advance\nready".to_owned(), 1, true),
+        ("guns: unlimber\nRegards\nHussars Advance".to_owned(), 0, false),
+        ("guns: unlimber\nHussars Walk\nPreston PR1 2AB".to_owned(), 0, true),
+        ("hus: walk 2\nRegards\nAnn Smith\nDeputy".to_owned(), 1, true),
+        ("hus: charge nearest\n(only if they come close)".to_owned(), 1, false),
+        ("All advance 3.\nNot the guns though.".to_owned(), 1, false),
+        ("fus1: advance 3\nThe hussars do the same".to_owned(), 0, false),
+        ("to umpire:\nIs it legal to say\nhussars charge nearest\nfrom here?".to_owned(), 0, false),
+        ("Next turn:\nhussars charge nearest\n\nThis turn:\nguns: unlimber".to_owned(), 0, false),
+        ("Despatch of 7 January 2027, 09:00:\nhus: walk 2".to_owned(), 1, true),
+        (format!("{long}\n# my secret feint\nready"), 0, true),
+        (format!("{long}\nMy secret is that the hussars are spent.\nready"), 0, false),
+    ] {
+        let club = Club::new();
+        let answer = answer_to(&club, &plain(&typed));
+        assert_eq!((club.steps("hus"), club.is_in("prussia")), (steps, is_in), "{typed}\n{}", answer.text);
+        assert!(
+            !club.last_to(BOB).says("secret f")
+                && !club.last_to(BOB).says("My secret")
+                && club.state().deputised().is_empty()
+        );
+    }
+}
+
+#[test]
 fn a_wrapped_message_goes_whole_or_not_at_all() {
     let club = Club::new();
     let message = "to france: what a fright you gave me at the ford, and so in the end I let my hussars retire 4";
@@ -252,10 +298,21 @@ fn a_players_earlier_mail_is_known_by_its_content_under_any_attribution() {
 }
 
 #[test]
+fn a_line_is_not_old_for_being_part_of_an_old_one_or_for_having_an_address() {
+    let club = Club::new();
+    club.write(ANN, "hus: walk 12");
+    let answer =
+        answer_to(&club, &plain("guns: unlimber\n\nOn 4 Jan 2027 at 12:01 Sam <ann@example.org> wrote:\nhus: walk 1"));
+    assert!(answer.says("so it was not read: hus: walk 1") && !club.is_in("prussia"), "{}", answer.text);
+    let answer = answer_to(&club, &plain("Hussars to charge the guns, as agreed with bob@example.org:\nready"));
+    assert!(answer.says("Hussars to charge the guns") && !club.is_in("prussia"), "{}", answer.text);
+}
+
+#[test]
 fn the_same_orders_sent_again_are_new() {
     let club = Club::new();
-    for _ in 0..3 {
-        club.write(ANN, "My orders:\nhus: walk 2\nready");
+    for turn in 0..3 {
+        club.write(ANN, if turn == 0 { "hus: walk 2\nready" } else { "jag: hold\n\nRight wing:\nhus: walk 2\nready" });
         club.write(BOB, "ready");
     }
     assert_eq!(club.state().battle.unit(id("hus")).unwrap().pose.at.y, 1000);

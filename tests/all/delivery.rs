@@ -179,6 +179,20 @@ fn a_busy_server_or_a_daily_limit_loses_nothing_and_blames_no_address() {
 }
 
 #[test]
+fn words_in_an_address_that_a_refusal_repeats_are_not_taken_for_the_servers() {
+    let post = Post::unopened(BROOK);
+    post.rogues.script().recipient_replies.insert(BOB, "550 5.1.1 <bob@dailyplanet.example> at 10.2.2.1: User unknown");
+    assert!(post.trouble().contains("Check the address") && post.mail_to(ANN).len() == 1);
+}
+
+#[test]
+fn a_reply_with_a_good_key_is_read_whatever_its_date() {
+    let post = Post::new();
+    post.rogues.post(post.club.reply(ANN, "gmail", "hus: walk 2").replacen("Jan 2027", "Jan 2021", 1), None);
+    assert_eq!((post.tick().read, post.club.steps("hus")), (1, 1));
+}
+
+#[test]
 fn a_server_that_is_slow_to_take_a_mail_gets_it_once() {
     let post = Post::unopened(BROOK);
     post.club.drop_file("galloper.toml", post.rogues.settings(2));

@@ -82,6 +82,8 @@ fn a_read_back_that_differs_from_its_line_is_a_fault() {
     let sent = crate::clients::Sent::parse(desk.read("saved/2.eml").into());
     for false_text in [
         receipt.replace("move 3", "move 9"),
+        receipt.replace("    This turn", "    But if charged: halt.\n    This turn"),
+        receipt.replace("You are ready", "You are"),
         receipt.replace("No move ordered", "7th Jäger (jag): lie down.\nNo move ordered"),
     ] {
         assert_ne!(false_text, receipt);
@@ -112,6 +114,24 @@ fn nobody_withdraws_or_resigns_for_her() {
         let (code, words) = with_line(&desk, entries, "");
         assert!(code == 1 && words.contains(cause), "{cause}: {words}");
     }
+}
+
+#[test]
+fn a_resignation_needs_its_question_and_her_mail_shows_whether_she_made_it() {
+    let (desk, _) = honest();
+    let asked = json!({ "post": { "asked": { "commander": "prussia", "about": "resign" } } });
+    let resigned = json!({ "post": { "resigned": { "commander": "prussia" } } });
+    assert_eq!(with_line(&desk, json!([asked, resigned]), "").0, 1);
+    with_line(&desk, json!([asked]), "");
+    desk.file("honest.jsonl", desk.read("x.jsonl"));
+    let (code, words) = with_line(&desk, json!([resigned]), "--mail saved");
+    assert!(code == 3 && words.contains("No mail here acknowledges that Prussians resigned"), "{words}");
+
+    let club = Club::new();
+    for typed in ["hus: walk 2\nhus if charged: retire 3\nwait", "resign", "confirm\nready"] {
+        club.write(ANN, typed);
+    }
+    assert_eq!(with_her_mail(&club).json("audit honest.jsonl --mail saved")["read_backs"], json!(2));
 }
 
 #[test]

@@ -84,7 +84,7 @@ fn a_log_that_has_gone_back_stops_its_game_until_it_has_new_dice() {
     desk.ok("resolve g --force");
     let new = desk.read(LOG);
     desk.file(LOG, &old);
-    for command in ["resolve g --force", "tick", "backup b.zip"] {
+    for command in ["resolve g --force", "tick", "backup b.zip", "audit g"] {
         desk.refuses(command, "has gone back");
     }
     assert!(desk.ok("status g").contains("has gone back") && desk.read(LOG) == old);
@@ -95,6 +95,28 @@ fn a_log_that_has_gone_back_stops_its_game_until_it_has_new_dice() {
     assert_ne!(promise(&desk), seen);
     desk.ok("resolve g --force");
     desk.ok("audit g");
+}
+
+#[test]
+fn a_round_whose_line_was_torn_after_its_reports_were_written_takes_no_new_orders() {
+    let desk = Desk::with(BROOK);
+    desk.ok("resolve g --force");
+    let log = desk.read(LOG);
+    desk.file(LOG, &log[..log.len() - 200]);
+    assert!(desk.submit("prussia", "hus: retire 3").1.contains("has gone back"));
+}
+
+#[test]
+fn with_no_mark_a_backup_is_not_taken_for_the_whole_game() {
+    let desk = Desk::with(BROOK);
+    let old = desk.read(LOG);
+    desk.ok("resolve g --force");
+    desk.ok("backup b.zip");
+    let seen = promise(&desk);
+    desk.file(LOG, old);
+    fs::remove_dir_all(desk.0.path().join("marks")).unwrap();
+    desk.ok("restore b.zip --game g");
+    assert_ne!(promise(&desk), seen);
 }
 
 #[test]
