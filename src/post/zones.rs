@@ -88,7 +88,7 @@ fn is_rule_above_mail(text: &str) -> bool {
 fn field_name(text: &str) -> Option<String> {
     let (name, _) = text.split_once([':', '：'])?;
     Some(name.trim_matches(|c: char| c == '*' || c.is_whitespace()).to_lowercase())
-        .filter(|name| name.chars().count() < 16)
+        .filter(|name| name.chars().count() < 16 && !name.contains(|c: char| c.is_ascii_digit()))
 }
 
 /// "On Saturday, Ann wrote:", which may have been wrapped, in any language.
@@ -110,17 +110,25 @@ fn attribution(number: usize, line: &dyn Fn(usize) -> String) -> Option<Header> 
 
 /// From, Sent, To and Subject, in any language.
 fn field_block(number: usize, line: &dyn Fn(usize) -> String, is_order: &dyn Fn(&str) -> bool) -> Option<Header> {
-    const FIRST_FIELDS: [&str; 11] = ["from", "von", "de", "da", "van", "från", "fra", "od", "от", "sent", "gesendet"];
+    const SENDERS: [&str; 9] = ["from", "von", "de", "da", "van", "från", "fra", "od", "от"];
     let first = line(number);
     let name = field_name(&first).filter(|name| !name.starts_with("to "))?;
-    let is_known = FIRST_FIELDS.contains(&name.as_str());
+    let is_known = SENDERS.contains(&name.as_str()) || name == "sent" || name == "gesendet";
     if !is_known && !has_address(&first) {
         return None;
     }
     let mut block: Vec<String> = Vec::new();
     for text in (number..number + MAX_FIELDS).map(line) {
-        let is_repeated = block.iter().any(|earlier| field_name(earlier) == field_name(&text));
-        if (field_name(&text).is_none() && !is_telltale(&text)) || is_repeated || is_order(&text) {
+        let names_sender = |text: &str| field_name(text).is_some_and(|name| SENDERS.contains(&name.as_str()));
+        let is_repeated = block
+            .iter()
+            .any(|earlier| field_name(earlier) == field_name(&text) || (names_sender(earlier) && names_sender(&text)));
+        let is_field = match field_name(&text) {
+            // "Hussars: ..." is never a field, whatever follows.
+            Some(name) => !is_order(&format!("{name}: hold")),
+            None => is_telltale(&text) && !has_clock(&text),
+        };
+        if !is_field || is_repeated {
             break;
         }
         block.push(text);

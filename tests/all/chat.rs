@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use galloper::orders::{Likeness, Roster};
+use rand::seq::IndexedRandom;
 
+use crate::battles::seeds;
+use crate::generate::rng;
 use crate::table::{Table, id};
 
 /// Model-written and model-labelled: scenario, commander, `chat` or `order`, and the line.
@@ -52,4 +55,20 @@ fn chat_is_passed_over_and_attempts_at_orders_are_not() {
         stored.len()
     );
     assert!(chat.percent() >= 97.0 && orders.percent() >= 95.0 && stored.is_empty(), "{stored:?}");
+}
+
+#[test]
+fn jumbled_words_are_judged_without_a_panic() {
+    let roster = Table::new(&galloper::game::scenario_source("ford").unwrap()).0.view(Some(id("prussia"))).roster();
+    let words: Vec<&str> =
+        LINES.lines().filter_map(|row| row.rsplit('\t').next()).flat_map(|line| line.split(' ')).collect();
+    let mut attempts = 0;
+    for seed in seeds(200) {
+        let mut rng = rng(seed);
+        for length in (1..=10).cycle().take(100) {
+            let line = words.sample(&mut rng, length).copied().collect::<Vec<_>>().join(" ");
+            attempts += usize::from(roster.likeness(&line) == Likeness::Attempt);
+        }
+    }
+    assert!(attempts > 0);
 }

@@ -168,6 +168,21 @@ fn fuzzed_mail_never_stops_the_post() {
 }
 
 #[test]
+fn a_fuzzed_signature_is_opened_or_reported() {
+    for seed in seeds(300) {
+        let mut rng = rng(seed);
+        let signed = include_str!("../fixtures/signed.txt").split("\n\n").nth(seed as usize % 2).unwrap();
+        let mut bytes = mail_parser::decoders::base64::base64_decode(signed.as_bytes()).unwrap();
+        let at = rng.random_range(0..120);
+        bytes[at] = rng.random();
+        let raw = [b"From: ann@example.org\nContent-Type: application/pkcs7-mime\n\n".as_slice(), &bytes].concat();
+        let content = galloper::post::Incoming::parse(&raw).unwrap().content().unwrap();
+        // The signed text lies from about byte 50, and a change there may leave none.
+        assert!(at > 45 || content.text.contains("walk") || !content.unreadable.is_empty(), "seed {seed}");
+    }
+}
+
+#[test]
 fn a_condition_on_a_line_of_its_own_is_not_taken_for_chat() {
     let club = Club::new();
     let answer = club.write(ANN, "If enemy cavalry within 12,\nhussars charge nearest\njag: advance 6\nunless charged");
