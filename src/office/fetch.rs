@@ -1,5 +1,7 @@
 //! Collects mail from wherever the home is told to look, and keeps what belongs to a game.
 
+use std::collections::HashSet;
+
 use jiff::{SignedDuration, Timestamp};
 
 use super::Office;
@@ -8,7 +10,9 @@ use super::mailroom::{Arrived, Mailroom, file_id};
 use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::game::Record;
-use crate::post::{Arrival, Collector, Cursor, INBOX, Incoming, Mailbox, Missed, Nature, Server, read_spool};
+use crate::post::{
+    Arrival, Collector, Cursor, INBOX, Incoming, Mailbox, Missed, Nature, Server, mailbox_and_tag, read_spool,
+};
 use crate::store::Home;
 
 /// How long a turn waits for a player's mail that is in the mailbox but cannot be fetched, and for one that may be
@@ -44,11 +48,23 @@ pub fn written(mail: &Incoming, arrived: Timestamp) -> Timestamp {
 struct Sieve<'a> {
     home: &'a Home,
     games: &'a Hints,
+    /// Those of all the players, so that a stranger's mail need not be held against each game.
+    mailboxes: HashSet<String>,
     mailroom: &'a mut Mailroom,
     now: Timestamp,
 }
 
-impl Sieve<'_> {
+impl<'a> Sieve<'a> {
+    fn new(home: &'a Home, games: &'a Hints, mailroom: &'a mut Mailroom, now: Timestamp) -> Self {
+        let addresses = games.values().flat_map(|hint| &hint.addresses);
+        let mailboxes = addresses.filter_map(|address| mailbox_and_tag(address)).map(|(mailbox, _)| mailbox).collect();
+        Self { home, games, mailboxes, mailroom, now }
+    }
+
+    fn may_be_a_player(&self, address: &str) -> bool {
+        mailbox_and_tag(address).is_some_and(|(mailbox, _)| self.mailboxes.contains(&mailbox))
+    }
+
     /// Such mail is kept whatever its date, since its sender's clock may be wrong.
     fn has_key_of_a_game(&self, mail: &Incoming) -> bool {
         mail.token().is_some_and(|token| self.home.game(&token.game).is_ok())
@@ -65,7 +81,7 @@ impl Collector for Sieve<'_> {
             Nature::Ours => false,
             _ if answers_ours || self.has_key_of_a_game(&mail) => true,
             Nature::Bounce => games.next().is_some(),
-            _ => mail.from.is_some_and(|from| games.any(|hint| hint.has_player(&from))),
+            _ => mail.from.is_some_and(|from| self.may_be_a_player(&from) && games.any(|hint| hint.has_player(&from))),
         }
     }
 
@@ -101,7 +117,7 @@ impl Office<'_> {
         let (era, account, now) = (self.era(), self.config.mail.clone(), (self.clock)());
         let mut results = Vec::new();
         for path in [account.maildir, account.mbox].into_iter().flatten() {
-            let mut sieve = Sieve { home: self.home, games: &self.games, mailroom: &mut self.mailroom, now };
+            let mut sieve = Sieve::new(self.home, &self.games, &mut self.mailroom, now);
             results.push(read_spool(&path, &era, &mut self.index, &mut sieve));
         }
         if let Some(server) = &account.imap {
@@ -164,8 +180,7 @@ impl Office<'_> {
         let key = format!("imap/{}/{}/{folder}", server.host, server.user.as_deref().unwrap_or(self.config.address()));
         let known = self.index.get::<(String, Cursor)>(&key).filter(|(known, _)| known == era);
         let mut cursor = known.map(|(_, cursor)| cursor).unwrap_or_default();
-        let mut sieve =
-            Sieve { home: self.home, games: &self.games, mailroom: &mut self.mailroom, now: (self.clock)() };
+        let mut sieve = Sieve::new(self.home, &self.games, &mut self.mailroom, (self.clock)());
         let fetched = mailbox.fetch(folder, &mut cursor, since, &mut sieve);
         self.index.set(&key, &(era, cursor));
         fetched

@@ -10,6 +10,8 @@ const NARROWEST_WRAP: usize = 64;
 const WIDEST_WRAP: usize = 80;
 /// No more is joined to a paragraph of this length.
 const MAX_PARAGRAPH: usize = 4000;
+/// A paragraph no longer than this is judged whole each time that it grows.
+const SHORT_PARAGRAPH: usize = 200;
 
 /// Words with which no sentence ends.
 const DANGLING: [&str; 22] = [
@@ -27,6 +29,18 @@ pub struct Paragraph {
     pub is_doubtful: bool,
     /// Whether it began as "to NAME:" alone, so that the lines under it are the message.
     is_letter: bool,
+    /// The sentences before this point in the text have been found to be chat.
+    chat_ends: usize,
+}
+
+impl Paragraph {
+    fn is_chat_so_far(&mut self, roster: &Roster) -> bool {
+        let is_chat = roster.likeness(&self.text[self.chat_ends..]) == Likeness::Chat;
+        if is_chat && self.text.len() > SHORT_PARAGRAPH {
+            self.chat_ends = self.text.rfind(". ").map_or(0, |stop| stop + 2);
+        }
+        is_chat
+    }
 }
 
 #[derive(PartialEq)]
@@ -54,7 +68,7 @@ pub fn paragraphs(lines: &[(usize, &str)], may_be_wrapped: bool, roster: &Roster
             paragraphs.last_mut().filter(|last| last.last_number + 1 == number && last.text.len() < MAX_PARAGRAPH);
         let last =
             last.filter(|last| is_full || last.is_letter || (dangles(&last.text) && !roster.is_order(&last.text)));
-        match last.map(|last| (link(&last.text, line.trim(), roster), last)) {
+        match last.map(|last| (link(last, line.trim(), roster), last)) {
             Some((link, last)) if link != Link::Separate => {
                 last.text = format!("{} {}", last.text, line.trim());
                 last.last_number = number;
@@ -66,6 +80,7 @@ pub fn paragraphs(lines: &[(usize, &str)], may_be_wrapped: bool, roster: &Roster
                 text: line.trim().to_owned(),
                 is_doubtful: false,
                 is_letter: matches!(Request::parse(line), Some(Request::Message(message)) if message.text.is_empty()),
+                chat_ends: 0,
             }),
         }
         above = line;
@@ -85,15 +100,17 @@ fn dangles(text: &str) -> bool {
     words.next().is_some() && !is_numeral && DANGLING.contains(&last.to_lowercase().as_str())
 }
 
-/// How `line` stands to the text above it, which may have been broken off there.
-fn link(above: &str, line: &str, roster: &Roster) -> Link {
+/// How `line` stands to the paragraph above it, which may have been broken off there.
+fn link(paragraph: &mut Paragraph, line: &str, roster: &Roster) -> Link {
+    let is_message = matches!(Request::parse(&paragraph.text), Some(Request::Message(_)));
+    let is_like_an_order = !is_message && !paragraph.is_chat_so_far(roster);
+    let above = paragraph.text.as_str();
     let request = Request::parse(line);
     let is_labelled = line.split_once(':').is_some_and(|(label, _)| roster.has_own_subject(&format!("{label}:")));
     if is_labelled && !dangles(above) || matches!(request, Some(Request::Message(_))) {
         return Link::Separate;
     }
-    let is_message = matches!(Request::parse(above), Some(Request::Message(_)));
-    if !is_message && roster.likeness(above) > Likeness::Chat {
+    if is_like_an_order {
         return link_to_order(above, line, roster);
     }
     if dangles(above) && !is_labelled {

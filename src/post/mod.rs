@@ -32,7 +32,7 @@ pub use files::read_mail;
 pub use html::{STRIKE, html_to_text};
 pub use incoming::{Incoming, Nature};
 pub use mailbox::{Cursor, INBOX, Mailbox};
-pub use outgoing::{Outgoing, address, is_same_person};
+pub use outgoing::{Outgoing, address, is_same_person, mailbox_and_tag};
 pub use pace::{Pace, date_ahead, moment, zone};
 pub use quoting::{EarlierMail, Origin, Thread, origins};
 pub use sender::Sender;

@@ -16,20 +16,22 @@ pub fn address(text: &str) -> Result<Address> {
     text.trim().parse::<Mailbox>().map(|mailbox| mailbox.email).map_err(wrong)
 }
 
+/// The mailbox to which an address is delivered, and the tag after its "+".
+pub fn mailbox_and_tag(address: &str) -> Option<(String, Option<String>)> {
+    let lower = address.to_lowercase();
+    let (local, domain) = lower.rsplit_once('@')?;
+    let (name, tag) = local.split_once('+').map_or((local, None), |(name, tag)| (name, Some(tag.to_owned())));
+    let mailbox = match domain {
+        "gmail.com" | "googlemail.com" => format!("{}@gmail.com", name.replace('.', "")),
+        _ => format!("{name}@{domain}"),
+    };
+    Some((mailbox, tag))
+}
+
 /// Whether mail from `from` is from the player who is registered as `registered`. People sign up as
 /// `ann+war@example.org`, and their client then answers as `ann@example.org`. Two different tags are two people.
 pub fn is_same_person(from: &str, registered: &str) -> bool {
-    let parts = |address: &str| {
-        let lower = address.to_lowercase();
-        let (local, domain) = lower.rsplit_once('@')?;
-        let (name, tag) = local.split_once('+').map_or((local, None), |(name, tag)| (name, Some(tag.to_owned())));
-        let mailbox = match domain {
-            "gmail.com" | "googlemail.com" => format!("{}@gmail.com", name.replace('.', "")),
-            _ => format!("{name}@{domain}"),
-        };
-        Some((mailbox, tag))
-    };
-    match (parts(from), parts(registered)) {
+    match (mailbox_and_tag(from), mailbox_and_tag(registered)) {
         (Some((one, one_tag)), Some((other, other_tag))) => {
             one == other && (one_tag == other_tag || one_tag.is_none() || other_tag.is_none())
         }
