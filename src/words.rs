@@ -33,3 +33,8 @@ pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
 }
+
+/// For comparing texts however they have been wrapped.
+pub fn unspaced(text: &str) -> String {
+    text.split_whitespace().collect()
+}

@@ -15,6 +15,7 @@ use crate::orders::Signal;
 use crate::report::{self, ORDERS_RECEIVED, RESIGNED, SOME_NOT_READ};
 use crate::store::chain::{RELEASE, damaged};
 use crate::view::View;
+use crate::words::unspaced;
 
 /// One person's time in a seat.
 type Tenure = (Id, u32);
@@ -115,7 +116,6 @@ fn lacks_read_back(state: &State, submission: &Submission) -> String {
 
 /// How a read-back differs from what was stored.
 fn difference(view: &View, submission: &Submission, reading: &str) -> Option<String> {
-    let unspaced = |text: &str| text.split_whitespace().collect::<String>();
     let words = unspaced(reading);
     let has_line = |start: &str| reading.lines().any(|line| line.starts_with(start));
     for unit in view.units.iter().filter(|known| known.command.is_some()).map(|known| known.piece.id) {

@@ -6,6 +6,7 @@ use super::findings::{Findings, Intervention};
 use crate::error::{Error, Result};
 use crate::history::Commit;
 use crate::post::{Incoming, Nature, read_mail};
+use crate::words::unspaced;
 
 /// Fewer digits than this could be matched by trying nonces.
 const SHORTEST: usize = 16;
@@ -20,7 +21,7 @@ fn line_of(commits: &[Commit], receipt: &str) -> Option<usize> {
 
 /// The line that a receipt, or the start of one, vouches for.
 pub fn check_receipt(commits: &[Commit], receipt: &str) -> Result<usize> {
-    let digits = receipt.split_whitespace().collect::<String>().to_lowercase();
+    let digits = unspaced(receipt).to_lowercase();
     if !(SHORTEST..=64).contains(&digits.len()) || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
         let remedy =
             format!("Copy the 64 digits after \"Receipt\" at the foot of a mail, or at least the first {SHORTEST}.");

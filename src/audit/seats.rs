@@ -14,7 +14,7 @@ fn is_announced(commit: &Commit) -> bool {
 }
 
 /// Whether the commit owes that commander a read-back.
-pub fn is_answered(commit: &Commit, commander: Id) -> bool {
+fn is_answered(commit: &Commit, commander: Id) -> bool {
     let is_answer = |entry: &Entry| matches!(entry, Entry::Post(Postal::Owed { to, letter: Letter::Answer { .. } }) if *to == commander);
     commit.entries.iter().any(is_answer)
 }

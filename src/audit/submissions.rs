@@ -11,6 +11,7 @@ use crate::orders::{Sheet, Signal, is_sequel};
 use crate::rules;
 use crate::store::chain::RELEASE;
 use crate::view::View;
+use crate::words::unspaced;
 
 /// The first log format that keeps the lines which the order reader refused.
 const KEEPS_EVERY_LINE: u32 = 3;
@@ -76,8 +77,7 @@ impl Stored {
         if !self.submission.by_deputy {
             return Ok(None);
         }
-        let words = |text: &str| text.split_whitespace().collect::<String>();
-        let is_its_own = words(&(draft(&self.view)? + "ready")) == words(&self.submission.text);
+        let is_its_own = unspaced(&(draft(&self.view)? + "ready")) == unspaced(&self.submission.text);
         let by = self.submission.commander;
         Ok((!is_its_own).then(|| format!("these are not the orders that the deputy gives for {by}")))
     }

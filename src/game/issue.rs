@@ -106,8 +106,8 @@ fn unsent_reports(state: &State, to: Id, since: u32) -> Vec<u32> {
 fn void_answers(state: &State, to: Id) -> Vec<Entry> {
     let Some(held) = state.post.unapproved else { return Vec::new() };
     let mut entries = Vec::new();
-    for (letter, owing) in (0..).zip(&state.post.letters) {
-        if owing.to == to && owing.commit > held && matches!(owing.letter, Letter::Answer { .. }) {
+    for (letter, owing) in state.letters_to(to) {
+        if owing.commit > held && matches!(owing.letter, Letter::Answer { .. }) {
             entries.push(Entry::Post(Postal::Withdrawn { letter }));
         }
     }

@@ -15,9 +15,14 @@ use crate::store::HighWater;
 const LOST_ROUNDS: u32 = 100;
 
 impl Record {
+    /// The high-water mark, unless another game of the same name left it.
+    fn own_mark(&self) -> Option<HighWater> {
+        self.high_water.filter(|mark| mark.first == self.commits[0].hash)
+    }
+
     /// How far the log had got, if it has since lost lines.
     pub(super) fn gone_back_from(&self) -> Option<HighWater> {
-        let mark = self.high_water.filter(|mark| mark.first == self.commits[0].hash)?;
+        let mark = self.own_mark()?;
         let is_reached = self.commits.get(mark.lines.wrapping_sub(1)).is_some_and(|commit| commit.hash == mark.head);
         // A power cut can tear even the last line that a disk claimed to have stored.
         let is_harmless = self.lacks_only_a_torn_line() && !mark.has_reports;
@@ -58,8 +63,7 @@ impl Record {
 
     /// The highest round that is known ever to have been opened.
     pub(super) fn highest_round(&self) -> u32 {
-        let marked =
-            self.high_water.filter(|mark| mark.first == self.commits[0].hash).map_or(0, |mark| mark.last_round);
+        let marked = self.own_mark().map_or(0, |mark| mark.last_round);
         marked.max(self.state.last_round).max(self.state.post.round_seen)
     }
 

@@ -253,6 +253,12 @@ impl State {
         if self.battle.has_fog { earlier.iter().filter(|owing| owing.to == later[0].to).count() as u32 } else { number }
     }
 
+    /// Every letter to that commander, each with its number.
+    pub fn letters_to(&self, commander: Id) -> impl DoubleEndedIterator<Item = (u32, &Owing)> + Clone {
+        let numbered = self.post.letters.iter().enumerate().map(|(number, owing)| (number as u32, owing));
+        numbered.filter(move |(_, owing)| owing.to == commander)
+    }
+
     /// The letters of the open round.
     pub fn letters_of(&self, round: &Round) -> impl Iterator<Item = &Owing> {
         let number = round.opening.round;

@@ -188,9 +188,8 @@ impl Office<'_> {
         let (state, player) = (&game.state, game.state.player(commander));
         let (name, address) = (state.name_of(commander), player.address.unwrap_or_default());
         let mut reason = format!("it is a bounce, so mail to {name} at {address} is not arriving");
-        let letters = (0..state.post.letters.len() as u32).zip(&state.post.letters).rev();
-        let mut reports = letters.filter(|(_, owing)| owing.to == commander && owing.letter == Letter::Report);
-        let report = reports.next().filter(|(_, owing)| owing.is_delivered() && owing.round == state.last_round);
+        let latest = state.letters_to(commander).rfind(|(_, owing)| owing.letter == Letter::Report);
+        let report = latest.filter(|(_, owing)| owing.is_delivered() && owing.round == state.last_round);
         if let Some((letter, _)) = report.filter(|_| state.round.is_some() && player.last_wrote < round) {
             reason += &format!(". {}", cut_off_advice(&game.dir.name, commander).trim_end_matches('.'));
             game.record(vec![Postal::Undelivered { letter }], (self.clock)())?;

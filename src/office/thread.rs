@@ -46,8 +46,7 @@ impl Correspondence<'_> {
 impl Thread for Correspondence<'_> {
     fn ours(&self, label: Option<u32>) -> Vec<String> {
         let state = &self.record.state;
-        let letters = (0..state.post.letters.len() as u32).zip(&state.post.letters).rev();
-        let mut theirs = letters.filter(|(_, owing)| owing.to == self.commander);
+        let mut theirs = state.letters_to(self.commander).rev();
         if let Some(label) = label {
             let quoted = theirs.find(|(number, _)| state.label_of(*number) == label);
             return quoted.map(|(number, _)| self.forms_of(number)).unwrap_or_default();

@@ -6,13 +6,14 @@
 use super::names::Roster;
 use super::parts_of_speech::Part::{self, *};
 use super::parts_of_speech::{Word, words_of};
+use super::sheet::without_comment;
 use crate::lexer::{self, Lexeme};
 
 /// No more of a sentence than this many words and marks is looked at.
 const MAX_TOKENS: usize = 80;
 
 pub fn tries_to_order(line: &str, roster: &Roster) -> bool {
-    let line = line.split('#').next().unwrap_or_default();
+    let line = without_comment(line);
     if is_a_title(line) {
         return false;
     }

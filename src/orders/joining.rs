@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use super::names::Roster;
-use super::sheet::{Line, tokens};
+use super::sheet::{Line, tokens, without_comment};
 use super::vocabulary::IF;
 use crate::error::{Fault, Slip};
 use crate::lexer::Lexeme;
@@ -60,12 +60,8 @@ impl<'a> Joined<'a> {
     }
 }
 
-fn without_comment(line: &str) -> &str {
-    line.split('#').next().unwrap_or_default()
-}
-
 impl Roster {
-    fn passes(&self, line: &str, test: impl FnOnce(&mut Cursor) -> bool) -> bool {
+    pub(super) fn passes(&self, line: &str, test: impl FnOnce(&mut Cursor) -> bool) -> bool {
         tokens(line).is_ok_and(|tokens| {
             let mut cursor = Cursor { line, tokens: &tokens, at: 0, roster: self };
             cursor.skip_bullet();

@@ -164,12 +164,16 @@ impl Sheet {
 
 /// The tokens of a line, up to any comment.
 pub(super) fn tokens(line: &str) -> Result<Vec<Token>, Slip> {
-    let line = line.split('#').next().unwrap_or_default().trim_end();
+    let line = without_comment(line).trim_end();
     if line.len() > MAX_LINE {
         let remedy = format!("Keep each to {MAX_LINE} characters. Several lines for one unit are joined.");
         return Err(Slip::new(0..1, "this line is too long", remedy));
     }
     Ok(lexer::tokens(line))
+}
+
+pub(super) fn without_comment(line: &str) -> &str {
+    line.split('#').next().unwrap_or_default()
 }
 
 /// Adds one sentence to a unit's orders.

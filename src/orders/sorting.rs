@@ -25,10 +25,7 @@ impl Roster {
 
     /// Whether it is a whole order, or a signal. This is much quicker than `likeness`.
     pub fn is_order(&self, line: &str) -> bool {
-        let Ok(tokens) = tokens(line) else { return false };
-        let mut cursor = Cursor { line, tokens: &tokens, at: 0, roster: self };
-        cursor.skip_bullet();
-        !cursor.is_done() && (cursor.signal().is_some() || cursor.sentences(&mut Vec::new()).is_ok())
+        self.passes(line, |cursor| cursor.signal().is_some() || cursor.sentences(&mut Vec::new()).is_ok())
     }
 
     pub fn likeness(&self, line: &str) -> Likeness {
