@@ -294,10 +294,13 @@ impl Chooser<'_> {
         });
         let posts =
             near.filter_map(|(number, _)| self.situation.survey.post_in(self.piece, number)).map(|spot| spot.at);
-        posts.filter(move |&to| {
+        let is_in_reach = |&to: &Point| {
             (INCH..=3 * self.arms.brisk.1).contains(&to.distance(from))
                 && self.situation.survey.can_reach(self.piece, to)
-        })
+        };
+        let mut posts: Vec<Point> = posts.filter(is_in_reach).collect();
+        posts.sort_by_key(|&to| self.situation.station(to));
+        posts.into_iter()
     }
 
     /// Guns fire from where they are if they can. Otherwise they look for a place nearby, or follow the army.

@@ -5,6 +5,8 @@ mod choice;
 mod situation;
 mod writing;
 
+use std::collections::HashMap;
+
 use crate::orders::Standing;
 use crate::scenario::Kind;
 use crate::view::{Survey, Tactics, View};
@@ -25,12 +27,11 @@ pub fn orders(view: &View, tactics: &dyn Tactics, survey: &dyn Survey) -> String
         let piece = &situation.friends[friend].known.piece;
         (piece.kind == Kind::Leader, piece.pose.at.distance_squared(aims[friend].at))
     });
-    let mut lines = Vec::new();
+    let mut lines = HashMap::new();
     for friend in movers {
         let choice = choice::choose(&situation, friend, &aims[friend]);
         situation.commit(friend, &choice);
-        lines.push((friend, writing::lines(&situation, friend, &choice)));
+        lines.insert(situation.friends[friend].known.piece.id, writing::lines(&situation, friend, &choice));
     }
-    lines.sort_unstable();
-    lines.into_iter().map(|(_, lines)| lines).collect()
+    view.pieces().filter_map(|piece| lines.remove(&piece.id)).collect()
 }

@@ -3,7 +3,7 @@
 use super::choice::{Choice, Deed};
 use crate::geometry::{Block, Grid, INCH, Length, Point};
 use crate::id::Id;
-use crate::scenario::Kind;
+use crate::scenario::{Kind, Station};
 use crate::view::{Arms, Aspect, Known, Piece, Stance, Survey, Tactics, View};
 
 /// A unit pays heed to only so many of the nearest enemies.
@@ -88,16 +88,13 @@ impl<'a> Situation<'a> {
                 }
             });
         let turns_left = i64::from(view.terms.turns.saturating_sub(view.turn));
-        Self {
-            view,
-            side,
-            tactics,
-            survey,
-            grid: view.field.grid,
-            friends: friends.collect(),
-            foes: foes.collect(),
-            turns_left,
-        }
+        // Every tie between units then goes by seniority, as in the rules.
+        let grid = view.field.grid;
+        let mut friends: Vec<Friend> = friends.collect();
+        friends.sort_by_cached_key(|friend| view.terms.seniority(&grid, &friend.known.piece));
+        let mut foes: Vec<Foe> = foes.collect();
+        foes.sort_by_cached_key(|foe| view.terms.seniority(&grid, foe.piece));
+        Self { view, side, tactics, survey, grid, friends, foes, turns_left }
     }
 
     /// Lets those who choose later reckon with this choice.
@@ -108,6 +105,11 @@ impl<'a> Situation<'a> {
             (_, Some(foe)) => self.foes[foe].firers += 1,
             _ => {}
         }
+    }
+
+    /// Settles a tie between places.
+    pub fn station(&self, at: Point) -> Station {
+        self.view.terms.station(&self.grid, self.side, at)
     }
 
     pub fn range(&self, at: Point, foe: usize) -> Length {

@@ -2,8 +2,13 @@
 
 use super::choice::{Choice, Deed, Purpose};
 use super::situation::Situation;
-use crate::geometry::{Facing, INCH, Inches, Point};
+use crate::geometry::{Facing, INCH, Inches, Length, Point};
 use crate::scenario::{Formation, Kind};
+
+/// To the nearest tenth of an inch. A half goes toward the middle of a table that is `across` wide.
+fn tenth(length: Length, across: Length) -> Length {
+    Inches::nearest_tenth(if 2 * length > across { length - 1 } else { length })
+}
 
 /// The unit's order, and any `if` order that guards it.
 pub fn lines(situation: &Situation, friend: usize, choice: &Choice) -> String {
@@ -11,9 +16,11 @@ pub fn lines(situation: &Situation, friend: usize, choice: &Choice) -> String {
     let (grid, Choice { to, stance, .. }) = (&situation.grid, *choice);
     let named =
         |foe: Option<usize>| foe.map(|foe| &situation.foes[foe]).filter(|foe| foe.is_seen).map(|foe| foe.piece.id);
-    let tenths = Inches::nearest_tenth;
-    let place =
-        if grid.is_board() { grid.cell(to).to_string() } else { Point::new(tenths(to.x), tenths(to.y)).to_string() };
+    let place = if grid.is_board() {
+        grid.nearest_cell(to).to_string()
+    } else {
+        Point::new(tenth(to.x, grid.width), tenth(to.y, grid.depth)).to_string()
+    };
     let danger = choice
         .danger
         .map(|foe| situation.foes[foe].block.centre())

@@ -150,6 +150,23 @@ impl Grid {
         if is_before { before } else { here }
     }
 
+    /// The same as the rules see it. On a board, a point on the line between two cells is in the one nearer to the
+    /// middle of the table, and then in the one to the left as seen from there.
+    pub fn nearest_cell(&self, point: Point) -> Cell {
+        let cell = self.cell(point);
+        let distance = self.centre(cell).distance_squared(point);
+        if !self.is_board() || distance < Self::HALF * Self::HALF {
+            return cell;
+        }
+        let from_middle = |point: Point| point + point - Point::new(self.width, self.depth);
+        let rivals = self.around(cell).filter(|&other| self.centre(other).distance_squared(point) == distance);
+        let preference = |cell: &Cell| {
+            let way = from_middle(self.centre(*cell));
+            (way.dot(way), from_middle(point).cross(way))
+        };
+        [cell].into_iter().chain(rivals).min_by_key(preference).unwrap_or(cell)
+    }
+
     /// How much lower than the first this column is.
     fn drop(&self, column: i64) -> Length {
         if self.lattice == Lattice::Hexes { (column & 1) * Self::HALF } else { 0 }
@@ -189,12 +206,17 @@ impl Grid {
 
     /// Where a unit sent to `point` would stand.
     pub fn snap(&self, point: Point) -> Point {
+        if self.is_board() { self.centre(self.nearest_cell(point)) } else { point }
+    }
+
+    /// Where a unit stands that a scenario or the umpire puts at `point`: in the cell that the point is named by.
+    pub fn set_down(&self, point: Point) -> Point {
         if self.is_board() { self.centre(self.cell(point)) } else { point }
     }
 
     /// How many cells apart two points are. Squares that touch at a corner are adjacent.
     pub fn steps(&self, from: Point, to: Point) -> i64 {
-        self.cells_apart(self.cell(from), self.cell(to))
+        self.cells_apart(self.nearest_cell(from), self.nearest_cell(to))
     }
 
     pub fn cells_apart(&self, a: Cell, b: Cell) -> i64 {
@@ -209,12 +231,13 @@ impl Grid {
 
     /// The centres of the cells next to this point's.
     pub fn neighbours(&self, point: Point) -> impl Iterator<Item = Point> {
-        let Cell { column, row } = self.cell(point);
-        let around = (-1..=1)
+        self.around(self.cell(point)).map(|cell| self.centre(cell))
+    }
+
+    fn around(&self, Cell { column, row }: Cell) -> impl Iterator<Item = Cell> {
+        let nine = (-1..=1)
             .flat_map(move |across| (-1..=1).map(move |down| Cell { column: column + across, row: row + down }));
-        around
-            .filter(move |&cell| self.has(cell) && self.cells_apart(Cell { column, row }, cell) == 1)
-            .map(|cell| self.centre(cell))
+        nine.filter(move |&cell| self.has(cell) && self.cells_apart(Cell { column, row }, cell) == 1)
     }
 
     /// The cells between two centres, a step at a time. Where the line runs along an edge, a step has two.

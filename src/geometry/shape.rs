@@ -52,6 +52,18 @@ impl Path {
         self.nearest_leg(point).1.nearest(point)
     }
 
+    /// The point half way along it.
+    pub fn middle(&self) -> Point {
+        let mut left = self.legs().map(Segment::length).sum::<Length>() / 2;
+        for leg in self.legs() {
+            if left <= leg.length() {
+                return leg.from.toward(leg.to, left);
+            }
+            left -= leg.length();
+        }
+        self.points[0]
+    }
+
     pub fn is_within(&self, reach: Length, point: Point) -> bool {
         self.bounds.grown(reach).contains(point)
             && self.legs().any(|leg| leg.nearest(point).distance_squared(point) <= reach * reach)
@@ -155,10 +167,17 @@ impl Outline {
 
     /// A point well inside, even where the outline bends round its own middle.
     pub fn centre(&self) -> Point {
+        let first = self.corners()[0];
         let Bounds { min, max } = self.0.bounds;
-        let y = min.midway(max).y;
-        let across = self.stretches(Segment::new(Point::new(min.x, y), Point::new(max.x, y)));
-        across.into_iter().max_by_key(|stretch| stretch.length()).map_or(self.corners()[0], Segment::middle)
+        let middle = first + (min - first + max - first).scaled(1, 2);
+        let size = max - min;
+        let halves = [Point::new(size.x, 0), Point::new(0, size.y)];
+        let stretches: Vec<Segment> =
+            halves.into_iter().flat_map(|half| self.stretches(Segment::new(middle - half, middle + half))).collect();
+        let depth = |point: &Point| self.0.nearest(*point).distance(*point);
+        let middles = stretches.into_iter().map(|stretch| first + (stretch.from - first + stretch.to - first).scaled(1, 2));
+        let candidates = middles.chain([middle]).filter(|&point| self.contains(point));
+        candidates.max_by_key(|point| (depth(point), -point.distance_squared(middle), point.distance_squared(first))).unwrap_or(first)
     }
 }
 

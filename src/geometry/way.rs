@@ -17,6 +17,8 @@ struct Node {
     at: Point,
     /// As the crow flies, to the goal.
     left: Length,
+    /// Where it lies off the straight line. Of ways that are as long, the one to the right is taken.
+    rank: (i64, i64),
     /// Once it is reached: the length of the way to it, and the node before.
     reached: Option<(Length, usize)>,
 }
@@ -28,18 +30,20 @@ struct Node {
 /// when a line first runs into it, so far-off obstacles cost nothing.
 pub fn find_way(from: Point, to: Point, obstacles: &impl Obstacles, most: Length, tries: usize) -> Option<Vec<Point>> {
     const GOAL: usize = 1;
-    let node = |at: Point| Node { at, left: at.distance(to), reached: None };
+    let rank = |at: Point| (-(to - from).cross(at - from), (to - from).dot(at - from));
+    let node = |at: Point| Node { at, left: at.distance(to), rank: rank(at), reached: None };
     let mut nodes = vec![Node { reached: Some((0, 0)), ..node(from) }, node(to)];
     let (mut met, mut lines) = (Vec::new(), BinaryHeap::new());
     let line = |nodes: &[Node], start: usize, end: usize| {
         let length =
             nodes[start].reached.filter(|_| nodes[end].reached.is_none())?.0 + nodes[start].at.distance(nodes[end].at);
-        (length + nodes[end].left <= most).then_some(Reverse((length + nodes[end].left, end, start)))
+        let least = length + nodes[end].left;
+        (least <= most).then_some(Reverse((least, (nodes[end].rank, nodes[start].rank), end, start)))
     };
     lines.extend(line(&nodes, 0, GOAL));
     for _ in 0..tries {
-        let Reverse((least, end, start)) =
-            std::iter::from_fn(|| lines.pop()).find(|Reverse((_, end, _))| nodes[*end].reached.is_none())?;
+        let Reverse((least, _, end, start)) =
+            std::iter::from_fn(|| lines.pop()).find(|Reverse((_, _, end, _))| nodes[*end].reached.is_none())?;
         let known = nodes.len();
         // A point inside an obstacle can never be reached, but the way may lie round that obstacle too.
         let mut found: Vec<usize> =

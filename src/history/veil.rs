@@ -31,7 +31,9 @@ pub fn sift(
                 Event::Held { objective: *objective, side: *holder }
             }
             Event::Learned { .. } | Event::Held { .. } | Event::Ended { .. } | Event::Looked => continue,
-            // Nobody knows when they are being watched.
+            // That there was a tie would tell where someone stands.
+Event::Tossed { .. } => continue,
+// Nobody knows when they are being watched.
             Event::Sighted { unit, .. } | Event::Vanished { unit, .. } if is_ours(*unit) => continue,
             Event::Vanished { unit, .. } => {
                 moves.remove(unit).into_iter().flatten().for_each(|place| sifted[place] = None);

@@ -39,6 +39,11 @@ impl Teller<'_> {
                 let (_, counter) = counter.as_ref()?;
                 did(format!("acted on its order \"{}\"", self.counter(counter)), "R3")
             }
+            Event::Tossed { caller, roll, winner } => {
+                let text = format!("The sides were level, so a die gave {} first choice of ground.", self.side(*winner));
+                let workings = vec![format!("Rolled {roll}; {} needed 4+.", self.side(*caller))];
+                Some(Told { workings, ..aside(text, "R2")? })
+            }
             Event::Hindered { by, .. } => aside(self.hindrance(*by), ""),
             Event::Formed { formation: Formation::Limbered, .. } => did("limbered up", ""),
             Event::Formed { formation: Formation::Unlimbered, .. } => did("unlimbered", ""),

@@ -97,10 +97,11 @@ impl Battle {
                 *self.beliefs[self.terms.rank(*side)].get_mut(*objective)? = *holder
             }
             Event::Joined(profile) => {
-                let place = self.units.binary_search_by(|unit| unit.id.cmp(&profile.id)).err()?;
+                if self.find(profile.id).is_some() { return None; }
                 let now = Activity { start: profile.start, ..Activity::default() };
                 let unit = Unit::new(Piece::new(profile.clone()), Command::default(), now);
-                self.units.insert(place, Unit { is_seen: !self.has_fog, ..unit });
+                self.units.push(Unit { is_seen: !self.has_fog, ..unit });
+self.number_units();
                 self.added.push(profile.id);
             }
             Event::Tested { unit, trial: Trial::Nerve { .. }, .. } => self.unit_mut(*unit)?.is_untested = false,
@@ -155,7 +156,7 @@ impl Battle {
             Event::Held { objective, side } => *self.holders.get_mut(*objective)? = *side,
             Event::Ended { turn, score } => (self.turn, self.midway, self.score) = (*turn, false, *score),
             Event::Over(outcome) => self.outcome = Some(outcome.clone()),
-            Event::Phase(_) | Event::Hindered { .. } | Event::Tested { .. } => {}
+            Event::Phase(_) | Event::Tossed { .. } | Event::Hindered { .. } | Event::Tested { .. } => {}
             Event::Fired { .. } | Event::Cannonade(_) | Event::FiredOn { .. } => {}
             Event::Fought { .. }
             | Event::Overrun { .. }

@@ -14,7 +14,7 @@ pub fn bring_on(play: &mut Play) {
         return;
     }
     let mut layout = Layout::of(&play.battle);
-    for number in due {
+    for number in play.in_turn(due) {
         if let Some(pose) = place_for(&play.battle, &layout, number) {
             play.emit(Event::Arrived { unit: play.battle.units[number].id, pose });
             layout.refresh(&play.battle, number);

@@ -8,15 +8,17 @@ use crate::dice::{Dice, Roll};
 use crate::error::{Error, Result, choose_from};
 use crate::id::Id;
 use crate::lexer::spelling;
-use crate::scenario::{Field, Scenario, Terms};
+use crate::scenario::{Field, Scenario, Seniority, Terms};
 use crate::view::{Activity, Cause, Command, Contact, Event, Outcome, Piece, Progress, Score, Status, Trace, View};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Battle {
     pub terms: Arc<Terms>,
     pub field: Arc<Field>,
-    /// In order of id, so that nothing can depend on the order in which a scenario lists them.
+    /// In order of seniority (R2), so that whatever goes by a unit's number is fair.
     pub units: Vec<Unit>,
+    /// Each unit's id and number, in order of id.
+    index: Arc<Vec<(Id, usize)>>,
     /// The last turn that was resolved whole.
     pub turn: u32,
     /// Whether the next turn has begun.
@@ -102,16 +104,11 @@ impl Battle {
         }
     }
 
-    fn set_out(terms: Arc<Terms>, field: Arc<Field>, mut units: Vec<Unit>) -> Self {
-        units.sort_by_key(|unit| unit.id);
+    fn set_out(terms: Arc<Terms>, field: Arc<Field>, units: Vec<Unit>) -> Self {
         let (holders, score) = (vec![None; field.objectives.len()], Default::default());
         let beliefs = [holders.clone(), holders.clone()];
         let is_deploying = terms.sides.iter().any(|side| side.zone.is_some());
-        Self {
-            terms,
-            field,
-            units,
-            turn: 0,
+        let mut battle = Self { terms, field, units, index: Arc::default(), turn: 0,
             midway: false,
             is_deploying,
             contacts: Vec::new(),
@@ -120,8 +117,33 @@ impl Battle {
             outcome: None,
             has_fog: false,
             beliefs,
-            added: Vec::new(),
+            added: Vec::new(), };
+        battle.number_units();
+        battle
+    }
+
+    /// Puts the units in order, once any have been added.
+    pub(super) fn number_units(&mut self) {
+        self.units.sort_by_cached_key(|unit| (self.terms.seniority(&self.field.grid, unit), unit.id));
+        let mut index: Vec<(Id, usize)> = self.units.iter().map(|unit| unit.id).zip(0..).collect();
+        index.sort_unstable();
+        self.index = Arc::new(index);
+    }
+
+    pub fn seniority(&self, number: usize) -> Seniority {
+        self.terms.seniority(&self.field.grid, &self.units[number])
+    }
+
+    /// The enemies that a unit is in contact with, in the order in which it met them.
+    pub fn opponents_of(&self, unit: &Unit) -> Vec<usize> {
+        if !unit.is_pinned() {
+            return Vec::new();
         }
+        let mut numbers = Vec::new();
+        for opponent in self.contacts.iter().filter_map(|contact| contact.opponent_of(unit.id)) {
+            numbers.extend(self.find(opponent).filter(|number| !numbers.contains(number)));
+        }
+        numbers
     }
 
     /// The battle as one commander would set it out from their report. Units whose orders they lack stand still.
@@ -137,7 +159,8 @@ impl Battle {
     }
 
     pub fn find(&self, id: Id) -> Option<usize> {
-        self.units.binary_search_by(|unit| unit.id.cmp(&id)).ok()
+        let place = self.index.binary_search_by(|(known, _)| known.cmp(&id)).ok()?;
+        Some(self.index[place].1)
     }
 
     pub fn unit(&self, id: Id) -> Option<&Unit> {
@@ -196,11 +219,12 @@ pub struct Play<'a> {
     pub battle: Battle,
     pub events: Vec<Event>,
     dice: &'a mut dyn Dice,
-}
+ /// The side that won this round's toss, once one has been needed.
+ pub(super) toss: Option<Id>, }
 
 impl<'a> Play<'a> {
     pub fn new(battle: Battle, dice: &'a mut dyn Dice) -> Self {
-        Self { battle, events: Vec::new(), dice }
+        Self { battle, events: Vec::new(), dice, toss: None }
     }
 
     pub fn emit(&mut self, event: Event) {

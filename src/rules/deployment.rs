@@ -88,11 +88,12 @@ pub fn check(battle: &Battle, layout: &Layout, rules: &dyn Rules, number: usize,
 
 /// Sets down each unit that has orders, at its place or the nearest in the zone with room.
 pub fn place(play: &mut Play, rules: &dyn Rules) {
-    let (battle, layout) = (&play.battle, Layout::of(&play.battle));
     let is_ordered = |unit: &Unit| unit.stands() && !unit.command.plain_steps().is_empty();
+    let ordered = play.in_turn(play.battle.those(is_ordered));
+    let (battle, layout) = (&play.battle, Layout::of(&play.battle));
     let fixed = battle.units.iter().filter(|unit| unit.stands() && unit.kind != Kind::Leader && !is_ordered(unit));
     let (mut taken, mut events): (Vec<Block>, _) = (fixed.map(|unit| unit.block()).collect(), Vec::new());
-    for number in battle.those(is_ordered) {
+    for number in ordered {
         let (unit, grid) = (&battle.units[number], &battle.field.grid);
         let (wanted, zone) = (
             set_out(battle, &layout, rules, number, unit.command.plain_steps()),

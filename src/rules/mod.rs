@@ -21,6 +21,7 @@ mod ruling;
 mod sequence;
 mod table;
 mod targeting;
+mod toss;
 mod vetoes;
 mod victory;
 mod volley;
@@ -82,7 +83,7 @@ pub trait Rules: march::Drill + Tactics {
 
     fn resolve(&self, play: &mut Play, half: Half);
 
-    /// Makes one half's moves and nothing else. It rolls no dice, so a forecast can use it.
+    /// Makes one half's moves and nothing else. It needs dice only for a toss, so a forecast can use it.
     fn make_moves(&self, play: &mut Play, half: Half);
 
     fn sight<'a>(&self, battle: &'a Battle, layout: &'a Layout) -> Sight<'a>;

@@ -140,7 +140,7 @@ fn place(play: &mut Play, unit: Id, pose: Pose, formation: Formation) -> Result<
             format!("The table runs from A1 to {}.", grid.last()),
         ));
     }
-    let pose = Pose { at: grid.snap(pose.at), ..pose };
+    let pose = Pose { at: grid.set_down(pose.at), ..pose };
     play.part(|other| other.id == unit);
     play.emit_all((formation != piece.formation).then_some(Event::Formed { unit, formation }));
     play.emit(Event::Placed { unit, pose });

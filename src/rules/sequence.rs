@@ -3,15 +3,12 @@
 use super::battle::{Battle, Play};
 use super::condition::choose_orders;
 use super::{Half, Rules};
-use crate::geometry::{Point, Pose};
+
 use crate::view::{Event, Phase, Piece};
 
 /// Each side moves first on its own right, and on the centre line.
 pub fn is_on_own_left(battle: &Battle, piece: &Piece) -> bool {
-    // Both are doubled, so that a table of any width has an exact centre.
-    let (grid, facing) = (battle.field.grid, battle.terms.side(piece.side).edge.forward());
-    let centre = Pose { at: Point::new(grid.width, grid.depth), facing };
-    centre.relative(piece.pose.at + piece.pose.at).0 < 0
+    battle.terms.station(&battle.field.grid, piece.side, piece.pose.at).is_on_own_left()
 }
 
 pub fn begin_turn(play: &mut Play, rules: &dyn Rules) {

@@ -77,7 +77,7 @@ impl Field {
             }
             cells
         });
-        Lie(cells[self.grid.number(self.grid.cell(point))])
+        Lie(cells[self.grid.number(self.grid.nearest_cell(point))])
     }
 
     /// On a board: the terrain in this point's cell that passes `test`, if there is any.
@@ -196,7 +196,7 @@ impl Feature {
     pub fn centre(&self) -> Point {
         match &self.shape {
             Shape::Outline(outline) => outline.centre(),
-            Shape::Path(path) => path.nearest(path.bounds().min.midway(path.bounds().max)),
+            Shape::Path(path) => path.middle(),
             Shape::At(at) => *at,
         }
     }

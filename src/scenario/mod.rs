@@ -4,6 +4,7 @@ mod build;
 mod campaign;
 mod field;
 mod file;
+mod seniority;
 mod soundness;
 mod troops;
 
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use build::{Muster, Rulebook, read, read_campaign, recruit};
 pub use campaign::{Campaign, Leg, Veteran};
 pub use field::{Feature, Field, Lie, Objective, Shape, Terrain};
+pub use seniority::{Seniority, Station};
 pub use troops::{Base, Formation, Kind, Profile, Wound};
 
 use crate::error::{Error, Result, choose_from};

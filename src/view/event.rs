@@ -23,6 +23,8 @@ pub enum Event {
         second: Vec<Id>,
     },
     Phase(Phase),
+    /// R2: the side `caller` rolls for the better of this round's ties.
+    Tossed { caller: Id, roll: Roll, winner: Id },
     /// The unit takes up one of its `if` orders afresh, or goes back to its plain order.
     Countered {
         unit: Id,
@@ -448,7 +450,7 @@ impl Event {
             Self::Struck { unit, .. } | Self::FiredOn { unit, .. } => Some(*unit),
             Self::Sighted { unit, .. } | Self::Vanished { unit, .. } => Some(*unit),
             Self::Joined(profile) => Some(profile.id),
-            Self::Looked | Self::Deployed | Self::Learned { .. } => None,
+            Self::Looked | Self::Deployed | Self::Tossed { .. } | Self::Learned { .. } => None,
             Self::Climbed(climb) => Some(climb.attempt.unit),
             Self::Cannonade(shot) => Some(shot.unit),
             Self::Moved(movement) => Some(movement.unit),
@@ -493,7 +495,7 @@ impl Event {
     /// Every roll that it records.
     pub fn rolls(&self) -> Vec<&Roll> {
         match self {
-            Self::Struck { roll, .. } | Self::Tested { roll, .. } => vec![roll],
+            Self::Struck { roll, .. } | Self::Tested { roll, .. } | Self::Tossed { roll, .. } => vec![roll],
             Self::Climbed(climb) => vec![&climb.own, &climb.opposing],
             Self::Fired { volleys, .. } => {
                 volleys.iter().flat_map(|volley| [&volley.roll].into_iter().chain(&volley.confirming)).collect()

@@ -61,8 +61,7 @@ impl Ladders {
             play.wound(unit, dps, cause, "L3");
         }
         let mut layout = Layout::of(&play.battle);
-        for (unit, effects) in fates {
-            self.shake(play, &mut layout, unit, &effects, cause);
+        for unit in play.in_turn(fates.keys().copied().collect()) { self.shake(play, &mut layout, unit, &fates[&unit], cause);
         }
         crate::rules::fog::look(play);
     }
@@ -107,7 +106,8 @@ impl Ladders {
             .filter(|&to| field.grid.steps(to, enemy) > field.grid.steps(from, enemy) && is_empty(to))
             .filter(|&to| bars(field.lie(to), unit.kind).is_none() && !Hop::new(field, Segment::new(from, to)).swims())
             .min_by_key(|&to| {
-                (Facing::of(from - enemy).angle_to(Facing::of(to - from)), home.turn_to(Facing::of(to - from)).abs())
+                let way = Facing::of(to - from);
+ (Facing::of(from - enemy).angle_to(way), home.angle_to(way), home.turn_to(way))
             })
     }
 }

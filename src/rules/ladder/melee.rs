@@ -1,5 +1,7 @@
 //! Melee (L6).
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::Ladders;
 use super::climb::{attempt, beside, when};
 use crate::orders::{Pace, Step};
@@ -70,13 +72,20 @@ impl Ladders {
     pub(super) fn melee(&self, play: &mut Play) {
         play.emit(Event::Phase(Phase::Melee));
         let (battle, layout) = (&play.battle, Layout::of(&play.battle));
-        let pairs: Vec<(usize, usize)> =
+        let quarries: BTreeMap<usize, usize> =
             (0..battle.units.len()).filter_map(|unit| Some((unit, quarry(battle, &layout, unit)?))).collect();
-        let once =
-            pairs.iter().filter(|&&(unit, target)| unit < target || pairs.binary_search(&(target, unit)).is_err());
-        let attempts = once.filter_map(|&(unit, _)| self.attack(battle, &layout, unit)).collect();
+        // Of two who charge each other, the first in turn is the one who climbs.
+        let mut climbers = BTreeSet::new();
+        for unit in play.in_turn(quarries.keys().copied().collect()) {
+            let target = quarries[&unit];
+            if quarries.get(&target) != Some(&unit) || !climbers.contains(&target) {
+                climbers.insert(unit);
+            }
+        }
+        let battle = &play.battle;
+        let attempts = climbers.into_iter().filter_map(|unit| self.attack(battle, &layout, unit)).collect();
         let from_a_standstill =
-            pairs.iter().map(|&(unit, _)| &battle.units[unit]).filter(|unit| unit.now.pace != Some(Pace::Charge));
+            quarries.keys().map(|&unit| &battle.units[unit]).filter(|unit| unit.now.pace != Some(Pace::Charge));
         let done: Vec<Event> = from_a_standstill.map(Unit::step_done).collect();
         play.emit_all(done);
         self.climb_all(play, attempts);

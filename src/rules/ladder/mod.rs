@@ -24,7 +24,7 @@ use crate::view::{Ladder, Piece, Prospect};
 
 pub const RULE_SET: RuleSet = RuleSet {
     name: "ladder",
-    revision: 1,
+    revision: 2,
     lattices: &[Lattice::Hexes],
     house: include_str!("../../../games/rules/ladder.toml"),
     load: |values, grid| {

@@ -5,7 +5,7 @@ use super::template::{COLOURS, under};
 use crate::geometry::{Pose, Segment};
 use crate::id::Id;
 use crate::orders::{Ammunition, Fire, Step, Target};
-use crate::rules::battle::Play;
+use crate::rules::battle::{Play, Unit};
 use crate::rules::layout::Layout;
 use crate::rules::table::Sight;
 use crate::rules::{Rules, targeting};
@@ -181,8 +181,11 @@ impl Pike {
     pub(super) fn overrun_guns(play: &mut Play) {
         let battle = &play.battle;
         let guns = battle.units.iter().filter(|unit| unit.kind == Kind::Artillery);
-        let is_troops = |id: &&Id| battle.unit(**id).is_some_and(|other| other.kind != Kind::Artillery);
-        let overrun: Vec<_> = guns.filter_map(|gun| Some((gun.id, *gun.opponents.iter().find(is_troops)?))).collect();
+        let attacker = |gun: &Unit| {
+            let mut opponents = battle.opponents_of(gun).into_iter().map(|other| &battle.units[other]);
+            opponents.find(|other| other.kind != Kind::Artillery).map(|other| other.id)
+        };
+        let overrun: Vec<_> = guns.filter_map(|gun| Some((gun.id, attacker(gun)?))).collect();
         for (unit, by) in overrun {
             play.emit_all([
                 Event::Overrun { unit, by, rule: "P5".into() },

@@ -17,12 +17,10 @@ impl Pike {
     pub(super) fn small_arms(&self, sight: &Sight, number: usize) -> Prospect {
         let unit = &sight.battle.units[number];
         let (fire, is_foot) = (unit.command.fire(), unit.kind == Kind::Infantry);
-        match unit.opponents.first() {
+        match sight.battle.opponents_of(unit).first() {
             _ if !unit.stands() || !(is_foot || unit.kind == Kind::Cavalry) => Prospect::Silent,
             // P7
-            Some(&target) => Prospect::Fights {
-                target,
-                dice: unit.bases().min(FILES) + u32::from(unit.heavy) * self.house.heavy_dice.0,
+            Some(&target) => Prospect::Fights { target: sight.battle.units[target].id, dice: unit.bases().min(FILES) + u32::from(unit.heavy) * self.house.heavy_dice.0,
             },
             None if fire == Some(Fire::Hold) => Prospect::Silent,
             None => {

@@ -25,7 +25,7 @@ use crate::view::{Event, Phase, Piece, Prospect};
 
 pub const RULE_SET: RuleSet = RuleSet {
     name: "pike",
-    revision: 2,
+    revision: 3,
     lattices: &[Lattice::Measured],
     house: include_str!("../../../games/rules/pike.toml"),
     load: |values, grid| {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Rifle;
 use super::weapons::{BAND, FIRING_MOVE};
-use crate::geometry::{INCH, Length, Obstacles, Segment};
+use crate::geometry::{INCH, Length, Obstacles, Point, Segment};
 use crate::id::Id;
 use crate::orders::Fire;
 use crate::rules::battle::Play;
@@ -38,7 +38,9 @@ impl Rifle {
             (is_open && matches!(self.choose_target(&sight, number, &unit), Prospect::Fires { .. }))
                 .then_some((number, way.to))
         });
-        for (number, to) in willing.collect::<Vec<_>>() {
+        let willing: BTreeMap<usize, Point> = willing.collect();
+        for number in play.in_turn(willing.keys().copied().collect()) {
+            let to = willing[&number];
             let block = layout.blocks[number].moved_to(to);
             if layout.has_room(&play.battle, number, &block) {
                 play.emit(Event::DroppedBack { unit: play.battle.units[number].id, to, distance: FIRING_MOVE });
@@ -70,7 +72,7 @@ impl Rifle {
                 && enemy.pose.at.distance(unit.pose.at) < enemy.now.start.at.distance(unit.pose.at);
             if (unit.kind, enemy.kind) == (Kind::Infantry, Kind::Infantry) && range > 2 * BAND && is_advancing {
                 let nearest = harassed.entry(victim).or_insert((range, unit.id));
-                *nearest = (range, unit.id).min(*nearest);
+ if range < nearest.0 { *nearest = (range, unit.id); }
             }
             let (unit, rule) = (unit.id, if unit.kind == Kind::Artillery { "R17" } else { "R9" });
             *hits.entry(victim).or_insert(0) += volley::roll(play, unit, target, shots, rule);

@@ -25,10 +25,11 @@ impl Rifle {
     fn face_charges(play: &mut Play) {
         let battle = &play.battle;
         let is_fresh_charge = |contact: &&Contact| contact.is_charge && contact.turn == battle.turn_in_hand();
-        let charges: BTreeSet<_> =
-            battle.contacts.iter().filter(is_fresh_charge).map(|charge| (charge.attacker, charge.defender)).collect();
-        let tests = charges.iter().filter(|&&(by, unit)| !charges.contains(&(unit, by))).filter_map(|&(by, unit)| {
-            let (number, figures) = (battle.find(unit)?, battle.unit(by)?.present);
+        let fresh = battle.contacts.iter().filter(is_fresh_charge);
+        let charges: BTreeSet<(usize, usize)> =
+            fresh.filter_map(|charge| battle.find(charge.attacker).zip(battle.find(charge.defender))).collect();
+        let tests = charges.iter().filter(|&&(by, unit)| !charges.contains(&(unit, by))).filter_map(|&(by, number)| {
+            let (unit, figures, by) = (battle.units[number].id, battle.units[by].present, battle.units[by].id);
             let defender = &battle.units[number];
             let is_thin =
                 defender.kind == Kind::Infantry && matches!(defender.formation, Formation::Line | Formation::Skirmish);
@@ -82,7 +83,7 @@ impl Rifle {
             let near = layout.enemies_touching(battle, number, block).into_iter().map(|enemy| &battle.units[enemy]);
             let is_free =
                 |rider: &Unit| rider.opponents.iter().filter_map(|id| battle.unit(*id)).all(|other| !other.stands());
-            let mut riders = unit.opponents.iter().filter_map(|id| battle.unit(*id)).chain(near);
+            let mut riders = battle.opponents_of(unit).into_iter().map(|enemy| &battle.units[enemy]).chain(near);
             riders
                 .find(|rider| rider.kind == Kind::Cavalry && rider.stands() && is_free(rider))
                 .map(|rider| (number, rider.id))

@@ -28,7 +28,7 @@ use crate::view::{Piece, Prospect};
 
 pub const RULE_SET: RuleSet = RuleSet {
     name: "rifle",
-    revision: 1,
+    revision: 2,
     lattices: &[Lattice::Measured, Lattice::Squares, Lattice::Hexes],
     house: include_str!("../../../games/rules/rifle.toml"),
     load: |values, grid| {

@@ -52,8 +52,8 @@ impl Rifle {
             Self::settle(play, number, Status::Fled);
             layout.refresh(&play.battle, number);
         }
-        for number in units {
-            if let Some(pose) = self.place_to_reform(play, &layout, number) {
+        let scattered = play.battle.those(|unit| unit.is_scattered());
+for number in play.in_turn(scattered) { if let Some(pose) = self.place_to_reform(play, &layout, number) {
                 let unit = &play.battle.units[number];
                 let rejoined = unit.largest_group().map(|group| rejoin(unit, group, "R14"));
                 play.emit_all([Event::Placed { unit: unit.id, pose }].into_iter().chain(rejoined));

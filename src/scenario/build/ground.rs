@@ -53,7 +53,7 @@ pub fn field(file: &File, rulebook: &dyn Rulebook) -> Result<Field, Slip> {
     let terrain = file.terrain.iter().map(|written| feature(written.get_ref(), &grid)).collect::<Result<_, _>>()?;
     let objectives = file.objective.iter().map(Spanned::get_ref).map(|written| {
         let points = within(&written.points, 0..=1000, "an objective's points")?;
-        Ok(Objective { name: name(&written.name)?, at: grid.snap(point(&written.at, &grid)?), points })
+        Ok(Objective { name: name(&written.name)?, at: grid.set_down(point(&written.at, &grid)?), points })
     });
     let field = Field { grid, terrain, objectives: objectives.collect::<Result<_, _>>()?, survey: Default::default() };
     for (feature, written) in field.terrain.iter().zip(&file.terrain) {

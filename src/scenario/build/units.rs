@@ -177,7 +177,7 @@ fn profile(
         figures: figures.transpose()?.unwrap_or(full),
         base: Base { is_centred: field.grid.is_board(), ..muster.base },
         start: Pose {
-            at: field.grid.snap(ground::point(&written.at, &field.grid)?),
+            at: field.grid.set_down(ground::point(&written.at, &field.grid)?),
             facing: facing.map_or(terms.side(side).edge.forward(), Facing::from),
         },
         formation,

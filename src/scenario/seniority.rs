@@ -1,0 +1,45 @@
+//! How ties are settled, so that none depends on a name, on the order of a list or on the compass.
+
+use super::{Profile, Terms};
+use crate::geometry::{Grid, Length, Point, Pose};
+use crate::id::Id;
+
+/// A place as one side sees it from its own edge. The least is farthest to the right, and then farthest forward.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Station {
+    to_the_left: Length,
+    to_the_rear: Length,
+}
+
+impl Station {
+    pub fn is_on_own_left(self) -> bool {
+        self.to_the_left > 0
+    }
+}
+
+/// R2: the least is the senior. Two enemies are equal only where each is the other's mirror image.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Seniority {
+    start: Station,
+    arrives: u32,
+    kind: u8,
+    figures: std::cmp::Reverse<u32>,
+}
+
+impl Terms {
+    pub fn station(&self, grid: &Grid, side: Id, at: Point) -> Station {
+        // Both points are doubled, so that a table of any size has an exact centre.
+        let centre = Pose { at: Point::new(grid.width, grid.depth), facing: self.side(side).edge.forward() };
+        let (right, ahead) = centre.relative(at + at);
+        Station { to_the_left: -right, to_the_rear: -ahead }
+    }
+
+    pub fn seniority(&self, grid: &Grid, unit: &Profile) -> Seniority {
+        Seniority {
+            start: self.station(grid, unit.side, unit.start.at),
+            arrives: unit.arrives,
+            kind: unit.kind as u8,
+            figures: std::cmp::Reverse(unit.figures),
+        }
+    }
+}
