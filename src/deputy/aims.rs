@@ -62,13 +62,13 @@ pub fn assign(situation: &Situation) -> Vec<Aim> {
         })
         .collect();
     prizes.sort_by_key(|prize| (-prize.points, situation.station(prize.at)));
-for foe in foes.iter().filter(|foe| foe.piece.stands() && foe.piece.kind != Kind::Artillery) {
+    for foe in foes.iter().filter(|foe| foe.piece.stands() && foe.piece.kind != Kind::Artillery) {
         let ours = prizes.iter_mut().filter(|prize| {
             prize.is_ours && foe.piece.pose.at.distance(prize.at) - reach <= foe.arms.brisk.1 * turns_left
         });
         ours.min_by_key(|prize| foe.piece.pose.at.distance(prize.at)).into_iter().for_each(|prize| prize.threats += 1);
     }
-    
+
     let rank = view.terms.rank(*side);
     let losses = i64::from(view.score[rank].losses) - i64::from(view.score[1 - rank].losses);
     let lead =

@@ -130,6 +130,21 @@ impl Block {
         self.bounds.joined(slid).meets(&other.bounds) && self.is_never_parted(way, other)
     }
 
+    /// How far toward `to` this block can slide before it meets any of `others`.
+    pub fn free_run(&self, to: Point, others: &[Self]) -> Point {
+        let from = self.pose.at;
+        let is_free = |end: Point| !others.iter().any(|other| self.runs_into(end - from, other));
+        if is_free(to) {
+            return to;
+        }
+        let (mut free, mut barred) = (0, from.distance(to));
+        while barred - free > 1 {
+            let middle = (free + barred) / 2;
+            if is_free(from.toward(to, middle)) { free = middle } else { barred = middle }
+        }
+        from.toward(to, free - 2 * ROUNDING)
+    }
+
     /// The test of separating axes.
     fn is_never_parted(&self, way: Point, other: &Self) -> bool {
         let parted_along = |axis: Point, length: i64| {

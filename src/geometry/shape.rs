@@ -175,9 +175,12 @@ impl Outline {
         let stretches: Vec<Segment> =
             halves.into_iter().flat_map(|half| self.stretches(Segment::new(middle - half, middle + half))).collect();
         let depth = |point: &Point| self.0.nearest(*point).distance(*point);
-        let middles = stretches.into_iter().map(|stretch| first + (stretch.from - first + stretch.to - first).scaled(1, 2));
+        let middles =
+            stretches.into_iter().map(|stretch| first + (stretch.from - first + stretch.to - first).scaled(1, 2));
         let candidates = middles.chain([middle]).filter(|&point| self.contains(point));
-        candidates.max_by_key(|point| (depth(point), -point.distance_squared(middle), point.distance_squared(first))).unwrap_or(first)
+        candidates
+            .max_by_key(|point| (depth(point), -point.distance_squared(middle), point.distance_squared(first)))
+            .unwrap_or(first)
     }
 }
 

@@ -32,8 +32,8 @@ pub fn sift(
             }
             Event::Learned { .. } | Event::Held { .. } | Event::Ended { .. } | Event::Looked => continue,
             // That there was a tie would tell where someone stands.
-Event::Tossed { .. } => continue,
-// Nobody knows when they are being watched.
+            Event::Tossed { .. } => continue,
+            // Nobody knows when they are being watched.
             Event::Sighted { unit, .. } | Event::Vanished { unit, .. } if is_ours(*unit) => continue,
             Event::Vanished { unit, .. } => {
                 moves.remove(unit).into_iter().flatten().for_each(|place| sifted[place] = None);

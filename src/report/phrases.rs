@@ -171,6 +171,17 @@ impl Teller<'_> {
             }
             Hindrance::ChargeShort => "Out of reach for a charge, so closing at the best other pace.".to_owned(),
             Hindrance::TableEdge => "Going no farther than the edge of the table.".to_owned(),
+            Hindrance::Diverted(friend) => format!("Making for another crossing, since {friend} blocks the nearest."),
+            Hindrance::NoRoad => "No road leads that way, so going across country.".to_owned(),
+            Hindrance::TooWide => "Too wide for the gap ahead, so forming column until it arrives.".to_owned(),
+            Hindrance::KeepingCover => "Drawing back as it turns, to stay in cover.".to_owned(),
+            Hindrance::Wheeling => "Too sharp a turn at this pace, so the rest waits for the next move.".to_owned(),
+            Hindrance::NoTime => {
+                "Too little of the move left to change formation, so that waits for the next.".to_owned()
+            }
+            Hindrance::Scattered => "Scattered, so its orders wait until it has formed again.".to_owned(),
+            Hindrance::NoRoomToArrive => "No room to come on, so waiting a turn.".to_owned(),
+            Hindrance::RetiringForward => "That place lies ahead of it, so this is an advance.".to_owned(),
             Hindrance::Checked => {
                 "Checked by long-range fire: in line, at a march at most, and firing back.".to_owned()
             }
@@ -195,6 +206,7 @@ impl Teller<'_> {
             Balk::FriendsAtRisk(enemy) => {
                 format!("a shot at {enemy} might hit friends, so it fires only if you name that target")
             }
+            Balk::Abandoned(enemy) => format!("the gunners of {enemy} have left their guns"),
             Balk::InMelee(enemy) => format!("{enemy} is in a melee"),
         }
     }

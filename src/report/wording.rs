@@ -40,7 +40,8 @@ impl Teller<'_> {
                 did(format!("acted on its order \"{}\"", self.counter(counter)), "R3")
             }
             Event::Tossed { caller, roll, winner } => {
-                let text = format!("The sides were level, so a die gave {} first choice of ground.", self.side(*winner));
+                let text =
+                    format!("The sides were level, so a die gave {} first choice of ground.", self.side(*winner));
                 let workings = vec![format!("Rolled {roll}; {} needed 4+.", self.side(*caller))];
                 Some(Told { workings, ..aside(text, "R2")? })
             }
@@ -57,9 +58,15 @@ impl Teller<'_> {
                 did(format!("took post at {}", self.place(pose.at)), "")
             }
             Event::Arrived { pose, .. } => did(format!("came on at {}", self.place(pose.at)), ""),
-            Event::Placed { pose, .. } => {
-                aside(format!("With its ranks empty, it stands or forms again at {}.", self.place(pose.at)), "R14")
+            Event::SquaredUp { enemy, .. } => did(format!("squared up to {enemy}"), "R3"),
+            Event::Reformed { unit, pose } if self.piece(*unit)?.formation == Formation::Unlimbered => {
+                did(format!("manned its guns again at {}", self.place(pose.at)), "R17")
             }
+            Event::Reformed { pose, .. } => {
+                did(format!("formed again at {}, facing {}", self.place(pose.at), pose.facing.compass()), "R14")
+            }
+            // The flight or the hindrance that goes with it says where and why.
+            Event::Placed { .. } => None,
             Event::Climbed(climb) => {
                 let deed = match (climb.attempt.deed, climb.attempt.target) {
                     (Deed::Shooting, Some(target)) => format!("shot at {target}"),

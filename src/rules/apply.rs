@@ -6,7 +6,7 @@ use super::battle::{Battle, Unit};
 use crate::geometry::Pose;
 use crate::id::Id;
 use crate::orders::{Orders, Pace};
-use crate::view::{Activity, Cause, Command, Event, Piece, Progress, Status, Trace, Trial};
+use crate::view::{Activity, Cause, Command, Event, Hindrance, Piece, Progress, Status, Trace, Trial};
 
 impl Battle {
     fn unit_mut(&mut self, id: Id) -> Option<&mut Unit> {
@@ -45,6 +45,9 @@ impl Battle {
                 let command = &mut self.unit_mut(*unit)?.command;
                 *command.counter.as_mut().map_or(&mut command.plain, |(_, progress)| progress) = *progress;
             }
+            Event::Hindered { unit, by: Hindrance::Friend(friend) } => {
+                self.unit_mut(*unit)?.now.held_up_by = Some(*friend)
+            }
             Event::Carried { unit } => self.unit_mut(*unit)?.carried = true,
             Event::Formed { unit, formation } => {
                 let unit = self.unit_mut(*unit)?;
@@ -71,9 +74,10 @@ impl Battle {
                 let unit = self.unit_mut(*unit)?;
                 (unit.piece.pose.at, unit.now.distance) = (*to, *distance);
             }
-            Event::Placed { unit, pose } | Event::Retired { unit, pose, .. } => {
-                self.unit_mut(*unit)?.piece.pose = *pose
-            }
+            Event::Placed { unit, pose }
+            | Event::SquaredUp { unit, pose, .. }
+            | Event::Reformed { unit, pose }
+            | Event::Retired { unit, pose, .. } => self.unit_mut(*unit)?.piece.pose = *pose,
             Event::Arrived { unit, pose } => {
                 let piece = &mut self.unit_mut(*unit)?.piece;
                 (piece.pose, piece.status) = (*pose, Status::Active);
@@ -97,11 +101,13 @@ impl Battle {
                 *self.beliefs[self.terms.rank(*side)].get_mut(*objective)? = *holder
             }
             Event::Joined(profile) => {
-                if self.find(profile.id).is_some() { return None; }
+                if self.find(profile.id).is_some() {
+                    return None;
+                }
                 let now = Activity { start: profile.start, ..Activity::default() };
                 let unit = Unit::new(Piece::new(profile.clone()), Command::default(), now);
                 self.units.push(Unit { is_seen: !self.has_fog, ..unit });
-self.number_units();
+                self.number_units();
                 self.added.push(profile.id);
             }
             Event::Tested { unit, trial: Trial::Nerve { .. }, .. } => self.unit_mut(*unit)?.is_untested = false,

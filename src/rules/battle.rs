@@ -9,7 +9,7 @@ use crate::error::{Error, Result, choose_from};
 use crate::id::Id;
 use crate::lexer::spelling;
 use crate::scenario::{Field, Scenario, Seniority, Terms};
-use crate::view::{Activity, Cause, Command, Contact, Event, Outcome, Piece, Progress, Score, Status, Trace, View};
+use crate::view::{Activity, Cause, Command, Contact, Event, Outcome, Piece, Score, Status, Trace, View};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Battle {
@@ -79,7 +79,7 @@ impl Unit {
 
     /// The event that finishes the step in hand.
     pub fn step_done(&self) -> Event {
-        Event::Progressed { unit: self.id, progress: Progress { done: self.command.acting().1.done + 1, aim: None } }
+        Event::Progressed { unit: self.id, progress: self.command.acting().1.next() }
     }
 
     /// R3
@@ -108,7 +108,12 @@ impl Battle {
         let (holders, score) = (vec![None; field.objectives.len()], Default::default());
         let beliefs = [holders.clone(), holders.clone()];
         let is_deploying = terms.sides.iter().any(|side| side.zone.is_some());
-        let mut battle = Self { terms, field, units, index: Arc::default(), turn: 0,
+        let mut battle = Self {
+            terms,
+            field,
+            units,
+            index: Arc::default(),
+            turn: 0,
             midway: false,
             is_deploying,
             contacts: Vec::new(),
@@ -117,7 +122,8 @@ impl Battle {
             outcome: None,
             has_fog: false,
             beliefs,
-            added: Vec::new(), };
+            added: Vec::new(),
+        };
         battle.number_units();
         battle
     }
@@ -219,8 +225,9 @@ pub struct Play<'a> {
     pub battle: Battle,
     pub events: Vec<Event>,
     dice: &'a mut dyn Dice,
- /// The side that won this round's toss, once one has been needed.
- pub(super) toss: Option<Id>, }
+    /// The side that won this round's toss, once one has been needed.
+    pub(super) toss: Option<Id>,
+}
 
 impl<'a> Play<'a> {
     pub fn new(battle: Battle, dice: &'a mut dyn Dice) -> Self {

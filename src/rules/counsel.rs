@@ -6,7 +6,7 @@ use super::table::board::{Hop, bars};
 use super::table::{Sight, aspect};
 use super::{Rules, load, march};
 use crate::error::Result;
-use crate::geometry::{Block, Length, Obstacles, Point, Pose, Segment};
+use crate::geometry::{Length, Obstacles, Point, Segment};
 use crate::orders::{Goal, Place};
 use crate::view::{Aspect, Piece, Spot, Survey, Tactics, View};
 
@@ -28,10 +28,7 @@ impl Survey for Surveyor<'_> {
     }
 
     fn is_covered(&self, at: Point, from: Point) -> bool {
-        let spot = || Block::new(Pose { at, ..Pose::default() }, 0, 0);
-        self.rules
-            .going()
-            .is_some_and(|going| going.is_covered(&self.sight.battle.field, Segment::new(from, at), &spot()))
+        self.rules.going().is_some_and(|going| going.is_covered(&self.sight.battle.field, at, from))
     }
 
     fn can_reach(&self, piece: &Piece, to: Point) -> bool {

@@ -99,12 +99,14 @@ pub fn place(play: &mut Play, rules: &dyn Rules) {
             set_out(battle, &layout, rules, number, unit.command.plain_steps()),
             zone_of(battle, unit).unwrap_or_default(),
         );
+        let footing = rules.footing(&battle.field, &wanted, grid.bounds());
         let pose_at = |at| Pose { at: grid.snap(at), ..wanted.pose };
         let has_room = |at, formation: Formation| {
             let block = wanted.block_as(pose_at(at), formation);
             let is_on =
                 |other: &Block| if grid.is_board() { other.pose.at == block.pose.at } else { other.overlaps(&block) };
             grid.bounds().contains(at)
+                && footing.bears(&block)
                 && is_open(battle, rules, &wanted, block.pose)
                 && (unit.kind == Kind::Leader || !taken.iter().any(is_on))
         };
@@ -126,7 +128,7 @@ pub fn place(play: &mut Play, rules: &dyn Rules) {
         events.extend(
             (pose.at != wanted.pose.at).then_some(Event::Hindered { unit: id, by: crate::view::Hindrance::MakingRoom }),
         );
-        events.push(Event::Progressed { unit: id, progress: Progress { done, aim: None } });
+        events.push(Event::Progressed { unit: id, progress: Progress { done, ..Progress::default() } });
     }
     play.emit_all(events);
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::battle::{Battle, Play};
 use super::layout::Layout;
-use super::{fog, load, march};
+use super::{Rules, fog, load, march};
 use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::geometry::Pose;
@@ -90,7 +90,7 @@ pub fn rule(battle: Battle, act: &Act) -> Result<(Battle, Vec<Event>)> {
             place(&mut play, *unit, *pose, *formation)?;
         }
         Act::Damage { unit, losses } => damage(&mut play, *unit, *losses)?,
-        Act::Restore { unit, losses } => restore(&mut play, *unit, *losses)?,
+        Act::Restore { unit, losses } => restore(&mut play, &*rules, *unit, *losses)?,
         Act::Add(profile) if play.battle.units.len() >= MAX_UNITS || play.battle.unit(profile.id).is_some() => {
             return Err(Error::new(
                 format!("{} cannot be added", profile.id),
@@ -176,7 +176,7 @@ fn damage(play: &mut Play, unit: Id, losses: u32) -> Result<()> {
     Ok(())
 }
 
-fn restore(play: &mut Play, unit: Id, losses: u32) -> Result<()> {
+fn restore(play: &mut Play, rules: &dyn Rules, unit: Id, losses: u32) -> Result<()> {
     let number = number_of(&play.battle, unit)?;
     let piece = play.battle.units[number].piece.clone();
     if (piece.lost > 0 && losses > piece.lost) || losses.saturating_add(piece.survivors()) == 0 {
@@ -196,7 +196,7 @@ fn restore(play: &mut Play, unit: Id, losses: u32) -> Result<()> {
     // It may have grown, or others may have taken its ground.
     let (battle, layout) = (&play.battle, Layout::of(&play.battle));
     let is_free = !piece.status.is_gone() && crowding(battle, number).is_none();
-    let pose = if is_free { None } else { super::arrivals::place_for(battle, &layout, number) };
+    let pose = if is_free { None } else { super::arrivals::place_for(battle, &layout, rules, number) };
     match (pose, piece.status.is_gone()) {
         (pose, true) => play.emit(Event::Arrived { unit, pose: pose.unwrap_or(piece.pose) }),
         (Some(pose), false) => place(play, unit, pose, piece.formation)?,

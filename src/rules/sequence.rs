@@ -1,10 +1,10 @@
 //! The move and counter-move (R3).
 
-use super::battle::{Battle, Play};
+use super::battle::{Battle, Play, Unit};
 use super::condition::choose_orders;
-use super::{Half, Rules};
+use super::{Half, Rules, march};
 
-use crate::view::{Event, Phase, Piece};
+use crate::view::{Event, Hindrance, Phase, Piece};
 
 /// Each side moves first on its own right, and on the centre line.
 pub fn is_on_own_left(battle: &Battle, piece: &Piece) -> bool {
@@ -12,7 +12,7 @@ pub fn is_on_own_left(battle: &Battle, piece: &Piece) -> bool {
 }
 
 pub fn begin_turn(play: &mut Play, rules: &dyn Rules) {
-    super::arrivals::bring_on(play);
+    super::arrivals::bring_on(play, rules);
     let battle = &play.battle;
     let second = battle.units.iter().filter(|unit| unit.is_on_table() && rules.moves_second(battle, unit));
     play.emit(Event::Began { turn: battle.turn_in_hand(), second: second.map(|unit| unit.id).collect() });
@@ -20,7 +20,12 @@ pub fn begin_turn(play: &mut Play, rules: &dyn Rules) {
 
 /// Settles which order each mover of this half follows, and returns those movers.
 pub fn call_movers(play: &mut Play, rules: &dyn Rules, half: Half) -> Vec<usize> {
-    let movers = play.battle.those(|unit| unit.stands() && unit.now.moves_second == (half == Half::Second));
+    let is_its_half = |unit: &Unit| unit.now.moves_second == (half == Half::Second);
+    let has_orders = |unit: &Unit| unit.is_scattered() && is_its_half(unit) && !unit.command.steps().is_empty();
+    for number in play.battle.those(has_orders) {
+        play.emit(Event::Hindered { unit: play.battle.units[number].id, by: Hindrance::Scattered });
+    }
+    let movers = play.battle.those(|unit| unit.stands() && is_its_half(unit));
     choose_orders(play, rules, &movers, half);
     movers
 }
@@ -31,7 +36,30 @@ pub fn move_half(play: &mut Play, rules: &dyn Rules, half: Half, advance: impl F
         begin_turn(play, rules);
     }
     play.emit(Event::Phase(if half == Half::First { Phase::FirstMoves } else { Phase::CounterMoves }));
-    let movers = call_movers(play, rules, half);
+    let mut movers = call_movers(play, rules, half);
+    if half == Half::Second {
+        movers.extend(held_up_first_movers(&play.battle, &movers));
+        movers.sort_unstable();
+    }
+    let since = play.events.len();
     advance(play, &movers);
+    march::square_up(play, rules, since);
     super::fog::look(play);
+}
+
+/// R20: a first mover that could not stir for a friend who moves second goes when that friend does.
+fn held_up_first_movers(battle: &Battle, second_movers: &[usize]) -> Vec<usize> {
+    let grid = &battle.field.grid;
+    if !grid.is_board() {
+        return Vec::new();
+    }
+    let is_waiting_for = |unit: &Unit, other: &Unit| {
+        unit.now.held_up_by == Some(other.id) && other.command.has_move_to_make() && !other.is_pinned()
+    };
+    battle.those(|unit| {
+        let has_its_move = !unit.now.moves_second && !unit.now.stirred && unit.stands() && !unit.is_pinned();
+        has_its_move
+            && unit.now.held_up_by.is_some()
+            && second_movers.iter().any(|&other| is_waiting_for(unit, &battle.units[other]))
+    })
 }

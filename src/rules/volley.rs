@@ -6,10 +6,9 @@ use crate::view::{Event, Shot, Volley};
 
 /// Adds one base's shot to those that need the same.
 pub fn gather(shots: &mut Vec<Shot>, shot: Shot) {
-    match shots
-        .iter_mut()
-        .find(|like| (like.band, like.shelter, like.confirm) == (shot.band, shot.shelter, shot.confirm))
-    {
+    match shots.iter_mut().find(|like| {
+        (like.band, like.shelter, like.exposure, like.confirm) == (shot.band, shot.shelter, shot.exposure, shot.confirm)
+    }) {
         Some(like) => {
             *like = Shot {
                 bases: like.bases + shot.bases,

@@ -2,6 +2,7 @@
 
 mod build;
 mod campaign;
+mod cover;
 mod field;
 mod file;
 mod seniority;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use build::{Muster, Rulebook, read, read_campaign, recruit};
 pub use campaign::{Campaign, Leg, Veteran};
+pub use cover::Cover;
 pub use field::{Feature, Field, Lie, Objective, Shape, Terrain};
 pub use seniority::{Seniority, Station};
 pub use troops::{Base, Formation, Kind, Profile, Wound};

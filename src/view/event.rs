@@ -24,7 +24,11 @@ pub enum Event {
     },
     Phase(Phase),
     /// R2: the side `caller` rolls for the better of this round's ties.
-    Tossed { caller: Id, roll: Roll, winner: Id },
+    Tossed {
+        caller: Id,
+        roll: Roll,
+        winner: Id,
+    },
     /// The unit takes up one of its `if` orders afresh, or goes back to its plain order.
     Countered {
         unit: Id,
@@ -66,6 +70,17 @@ pub enum Event {
     },
     /// It now stands here, without having marched.
     Placed {
+        unit: Id,
+        pose: Pose,
+    },
+    /// R3: it has lined up front to front with the side of the enemy that it attacked.
+    SquaredUp {
+        unit: Id,
+        enemy: Id,
+        pose: Pose,
+    },
+    /// R14: it had scattered, and stands in its ranks again.
+    Reformed {
         unit: Id,
         pose: Pose,
     },
@@ -239,6 +254,21 @@ pub enum Hindrance {
     TableEdge,
     /// R12: it is deploying to return fire.
     Checked,
+    /// It is making for another ford or bridge, because that friend is on the nearest.
+    Diverted(Id),
+    /// It was told to go by road, and none leads that way.
+    NoRoad,
+    /// It is forming column, to pass where it otherwise could not.
+    TooWide,
+    KeepingCover,
+    /// R6: the next leg turns too far for the pace that it has used.
+    Wheeling,
+    /// Too little of the move is left to change formation.
+    NoTime,
+    Scattered,
+    NoRoomToArrive,
+    /// It was told to retire to a place that lies ahead of it.
+    RetiringForward,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -272,6 +302,8 @@ pub struct Activity {
     pub fired_on: bool,
     pub has_fired: bool,
     pub shot_down: u32,
+    /// The last friend that it had to wait for.
+    pub held_up_by: Option<Id>,
     /// R12: the enemy whose fire last turn makes it deploy and answer.
     pub checked_by: Option<Id>,
     /// R12: the same, for next turn.
@@ -325,6 +357,18 @@ pub struct Shot {
     pub confirm: Option<u8>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub moved: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exposure: Option<Exposure>,
+}
+
+/// Why cover that a target had at hand did it no good.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Exposure {
+    /// The bases that were aimed at stand outside it.
+    Outside,
+    /// The fire did not cross the wall or hedge.
+    WrongSideOf(Terrain),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -449,6 +493,7 @@ impl Event {
             Self::Cornered { unit } | Self::Silenced { unit } | Self::Recovered { unit, .. } => Some(*unit),
             Self::Struck { unit, .. } | Self::FiredOn { unit, .. } => Some(*unit),
             Self::Sighted { unit, .. } | Self::Vanished { unit, .. } => Some(*unit),
+            Self::SquaredUp { unit, .. } | Self::Reformed { unit, .. } => Some(*unit),
             Self::Joined(profile) => Some(profile.id),
             Self::Looked | Self::Deployed | Self::Tossed { .. } | Self::Learned { .. } => None,
             Self::Climbed(climb) => Some(climb.attempt.unit),
@@ -465,6 +510,7 @@ impl Event {
             Self::Fired { target, .. } | Self::Struck { target, .. } | Self::Overrun { by: target, .. } => {
                 vec![*target]
             }
+            Self::SquaredUp { enemy, .. } => vec![*enemy],
             Self::Climbed(climb) => climb.attempt.target.into_iter().collect(),
             Self::Cannonade(shot) => {
                 let bystanders = shot.struck.iter().map(|(unit, _)| *unit).filter(|&unit| unit != shot.target);
@@ -516,6 +562,8 @@ impl Event {
             Self::Moved(_)
                 | Self::DroppedBack { .. }
                 | Self::Placed { .. }
+                | Self::SquaredUp { .. }
+                | Self::Reformed { .. }
                 | Self::Arrived { .. }
                 | Self::Retired { .. }
                 | Self::Turned { .. }

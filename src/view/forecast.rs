@@ -79,4 +79,6 @@ pub enum Balk {
     /// Fire does nothing to that enemy.
     Unharmed(Id),
     FriendsAtRisk(Id),
+    /// Nobody is with those guns.
+    Abandoned(Id),
 }

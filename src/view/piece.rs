@@ -64,6 +64,16 @@ impl Piece {
         self.is_scattered() && self.groups.iter().all(|group| group.mood == Mood::Fleeing)
     }
 
+    /// R17: guns that stand where they were in action, with no gunners at their posts.
+    pub fn is_unmanned(&self) -> bool {
+        self.is_scattered() && self.formation == Formation::Unlimbered
+    }
+
+    /// The same, with not even a gunner lying beside them.
+    pub fn is_abandoned(&self) -> bool {
+        self.is_unmanned() && !self.groups.iter().any(|group| group.mood.is_down() && group.at == self.pose.at)
+    }
+
     /// The earliest of the largest.
     pub fn largest_group(&self) -> Option<&Group> {
         self.groups.iter().rev().max_by_key(|group| group.figures)
@@ -72,7 +82,7 @@ impl Piece {
     /// The ground it covers. The ranks keep the places of absent men, so there is always room for them to rejoin.
     pub fn block(&self) -> Block {
         match self.largest_group() {
-            Some(group) if self.present == 0 => {
+            Some(group) if self.present == 0 && !self.is_unmanned() => {
                 self.base.block(self.pose, Formation::DoubleLine, self.base.needed_for(group.figures))
             }
             _ => self.block_as(self.pose, self.formation),
@@ -86,6 +96,13 @@ impl Piece {
     /// The front of each base. Those present fill them in this order.
     pub fn fronts(&self) -> impl Iterator<Item = Pose> + use<> {
         self.base.fronts(self.pose, self.formation, self.bases())
+    }
+
+    /// The bases that have men on them.
+    pub fn manned_bases(&self) -> impl Iterator<Item = Block> + use<> {
+        let (width, depth) = (self.base.width, self.base.depth);
+        let manned = self.base.needed_for(self.present) as usize;
+        self.fronts().take(manned).map(move |front| Block::new(front, width, depth))
     }
 
     pub fn status_name(&self) -> &'static str {
@@ -170,6 +187,16 @@ pub struct Progress {
     /// The end of the step in hand, fixed when it began.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub aim: Option<Spot>,
+    /// The formation that it left to pass a gap, and takes up again when it arrives.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resume: Option<Formation>,
+}
+
+impl Progress {
+    /// With the step in hand finished.
+    pub fn next(self) -> Self {
+        Self { done: self.done + 1, aim: None, ..self }
+    }
 }
 
 /// A unit's orders, and where it has got to with them.
@@ -193,6 +220,10 @@ impl Command {
     pub fn steps(&self) -> &[Step] {
         let (order, progress) = self.acting();
         order.steps.get(progress.done..).unwrap_or_default()
+    }
+
+    pub fn has_move_to_make(&self) -> bool {
+        self.steps().iter().any(|step| matches!(step, Step::Go(_) | Step::Charge(_)))
     }
 
     /// The steps of the plain order that are still to do.

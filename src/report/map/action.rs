@@ -80,6 +80,7 @@ fn scenes(view: &View) -> Vec<(&Event, &Piece, Block, Option<Block>)> {
             Event::DroppedBack { to, .. } => Pose { at: *to, ..*pose },
             Event::Turned { facing, .. } => Pose { facing: *facing, ..*pose },
             Event::Retired { pose, .. } | Event::Placed { pose, .. } | Event::Arrived { pose, .. } => *pose,
+            Event::SquaredUp { pose, .. } | Event::Reformed { pose, .. } => *pose,
             Event::Sighted { at, .. } => Pose { at: *at, ..*pose },
             _ => *pose,
         };

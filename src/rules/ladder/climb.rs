@@ -61,7 +61,8 @@ impl Ladders {
             play.wound(unit, dps, cause, "L3");
         }
         let mut layout = Layout::of(&play.battle);
-        for unit in play.in_turn(fates.keys().copied().collect()) { self.shake(play, &mut layout, unit, &fates[&unit], cause);
+        for unit in play.in_turn(fates.keys().copied().collect()) {
+            self.shake(play, &mut layout, unit, &fates[&unit], cause);
         }
         crate::rules::fog::look(play);
     }
@@ -107,7 +108,7 @@ impl Ladders {
             .filter(|&to| bars(field.lie(to), unit.kind).is_none() && !Hop::new(field, Segment::new(from, to)).swims())
             .min_by_key(|&to| {
                 let way = Facing::of(to - from);
- (Facing::of(from - enemy).angle_to(way), home.angle_to(way), home.turn_to(way))
+                (Facing::of(from - enemy).angle_to(way), home.angle_to(way), home.turn_to(way))
             })
     }
 }

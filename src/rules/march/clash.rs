@@ -1,8 +1,12 @@
 //! Plays plans out together, a moment at a time: friends wait for each other, and enemies halt where they meet (R3).
 
+use std::cell::Cell;
+use std::collections::BTreeSet;
+
 use super::timetable::{End, Plan, Stage};
 use super::{GRAZE, MOVE};
 use crate::geometry::{Block, Bounds};
+use crate::id::Id;
 use crate::orders::Pace;
 use crate::rules::battle::Battle;
 use crate::rules::layout::{Boxes, Layout};
@@ -15,6 +19,14 @@ pub struct Meeting {
     pub attacker: usize,
     pub defender: usize,
     pub is_charge: bool,
+}
+
+pub struct Outcome {
+    /// One for each plan.
+    pub ends: Vec<End>,
+    pub meetings: Vec<Meeting>,
+    /// Two enemies wanted one cell at the same moment, and there has been no toss to say who has it.
+    pub needs_toss: bool,
 }
 
 /// Someone whom a mover could run into.
@@ -30,13 +42,18 @@ struct Clash<'a> {
     battle: &'a Battle,
     layout: &'a Layout,
     plans: &'a [Plan],
-    neighbours: Vec<Vec<Neighbour>>,
+    neighbours: &'a [Vec<Neighbour>],
+    /// Pairs of friends who could pass through each other, but may not in this move, as it would end with them mingled.
+    apart: &'a BTreeSet<(usize, usize)>,
+    /// The side that won the toss.
+    toss: Option<Id>,
+    needs_toss: Cell<bool>,
     ends: Vec<End>,
     /// Where each mover is about to be, unless it has stopped or must wait.
     next: Vec<Option<(i64, Stage)>>,
 }
 
-pub fn run(battle: &Battle, layout: &Layout, plans: &[Plan]) -> (Vec<End>, Vec<Meeting>) {
+pub fn run(battle: &Battle, layout: &Layout, plans: &[Plan], toss: Option<Id>) -> Outcome {
     let start = |plan: &Plan| End {
         time: plan.brief.time,
         stage: plan.stages[0],
@@ -44,34 +61,31 @@ pub fn run(battle: &Battle, layout: &Layout, plans: &[Plan]) -> (Vec<End>, Vec<M
         in_contact: false,
         blocker: None,
     };
-    let (neighbours, ends) = (neighbours(battle, layout, plans), plans.iter().map(start).collect());
-    let mut clash = Clash { battle, layout, plans, neighbours, ends, next: vec![None; plans.len()] };
-    let mut meetings = Vec::new();
-    let mut active: Vec<usize> = (0..plans.len()).collect();
-    for _ in 0..MOVE / MOMENT {
-        for &mover in &active {
-            let (plan, is_alone) = (&plans[mover], clash.neighbours[mover].is_empty());
-            let time = if is_alone { plan.last_time() } else { plan.last_time().min(clash.ends[mover].time + MOMENT) };
-            clash.next[mover] = Some((time, plan.at(time)));
+    let neighbours = neighbours(battle, layout, plans);
+    let mut apart = BTreeSet::new();
+    loop {
+        let mut clash = Clash {
+            battle,
+            layout,
+            plans,
+            neighbours: &neighbours,
+            apart: &apart,
+            toss,
+            needs_toss: Cell::new(false),
+            ends: plans.iter().map(start).collect(),
+            next: vec![None; plans.len()],
+        };
+        let meetings = clash.play();
+        let mingled = clash.mingled();
+        if mingled.is_empty() {
+            return Outcome { needs_toss: clash.needs_toss.get(), ends: clash.ends, meetings };
         }
-        clash.give_way(&active);
-        let met = clash.meetings(&active);
-        let mut has_changed = false;
-        for &mover in &active {
-            if let Some((time, stage)) = clash.next[mover].take() {
-                clash.ends[mover] =
-                    End { time, stage, has_begun: true, in_contact: clash.ends[mover].in_contact, blocker: None };
-                has_changed = true;
-            }
-        }
-        meetings.extend(met);
-        let is_over = |end: &End, plan: &Plan| end.in_contact || (end.has_begun && end.time == plan.last_time());
-        active.retain(|&mover| !is_over(&clash.ends[mover], &plans[mover]));
-        if !has_changed {
-            break;
-        }
+        apart.extend(mingled);
     }
-    (clash.ends, meetings)
+}
+
+fn pair(one: usize, other: usize) -> (usize, usize) {
+    (one.min(other), one.max(other))
 }
 
 fn neighbours(battle: &Battle, layout: &Layout, plans: &[Plan]) -> Vec<Vec<Neighbour>> {
@@ -101,6 +115,59 @@ fn neighbours(battle: &Battle, layout: &Layout, plans: &[Plan]) -> Vec<Vec<Neigh
 }
 
 impl Clash<'_> {
+    fn play(&mut self) -> Vec<Meeting> {
+        let mut meetings = Vec::new();
+        let mut active: Vec<usize> = (0..self.plans.len()).collect();
+        for _ in 0..MOVE / MOMENT {
+            for &mover in &active {
+                let (plan, is_alone) = (&self.plans[mover], self.neighbours[mover].is_empty());
+                let time =
+                    if is_alone { plan.last_time() } else { plan.last_time().min(self.ends[mover].time + MOMENT) };
+                self.next[mover] = Some((time, plan.at(time)));
+            }
+            self.give_way(&active);
+            meetings.extend(self.meetings(&active));
+            let mut has_changed = false;
+            for &mover in &active {
+                if let Some((time, stage)) = self.next[mover].take() {
+                    let in_contact = self.ends[mover].in_contact;
+                    self.ends[mover] = End { time, stage, has_begun: true, in_contact, blocker: None };
+                    has_changed = true;
+                }
+            }
+            let is_over = |end: &End, plan: &Plan| end.in_contact || (end.has_begun && end.time == plan.last_time());
+            active.retain(|&mover| !is_over(&self.ends[mover], &self.plans[mover]));
+            if !has_changed {
+                break;
+            }
+        }
+        meetings
+    }
+
+    /// The pairs of friends whom the move has left on top of each other, and who can be kept apart.
+    fn mingled(&self) -> Vec<(usize, usize)> {
+        let mut pairs = Vec::new();
+        for (mover, plan) in self.plans.iter().enumerate() {
+            let (unit, end) = (plan.brief.unit, &self.ends[mover].stage);
+            for &other in self.neighbours[mover].iter().filter(|other| !other.is_enemy) {
+                // A column cannot get through skirmishers in one move, so on its second try it may stop among them.
+                let is_excused = plan.brief.is_second_try && end.formation.is_open() != self.is_open(other);
+                if end.block.overlaps(self.present(other))
+                    && !is_excused
+                    && !self.layout.blocks[unit].overlaps(&self.layout.blocks[other.unit].grown(-GRAZE))
+                    && !self.apart.contains(&pair(unit, other.unit))
+                {
+                    pairs.push(pair(unit, other.unit));
+                }
+            }
+        }
+        pairs
+    }
+
+    fn is_open(&self, other: Neighbour) -> bool {
+        other.mover.map_or(self.battle.units[other.unit].formation, |mover| self.ends[mover].stage.formation).is_open()
+    }
+
     fn present(&self, other: Neighbour) -> &Block {
         other.mover.map_or(&self.layout.blocks[other.unit], |mover| &self.ends[mover].stage.block)
     }
@@ -125,34 +192,56 @@ impl Clash<'_> {
 
     fn blocker(&self, mover: usize) -> Option<Neighbour> {
         let ((_, next), now) = (self.next[mover].as_ref()?, &self.ends[mover].stage);
+        let unit = self.plans[mover].brief.unit;
+        let is_board = self.battle.field.grid.is_board();
         self.neighbours[mover].iter().copied().find(|&other| {
-            let (present, coming) = (self.present(other), self.coming(other));
-            if self.battle.field.grid.is_board() {
-                // One unit to a cell, and no two change places. Of two who want the same empty cell, the first by id has it.
-                let is_swap = coming.is_some_and(|coming| next.block.overlaps(present) && coming.overlaps(&now.block));
-                let is_first = self.plans[mover].brief.unit < other.unit && !next.block.overlaps(present);
-                let is_staying = next.block.pose.at == now.block.pose.at;
-                return is_swap || (next.block.overlaps(coming.unwrap_or(present)) && !is_first && !is_staying);
-            }
-            if (next.formation.is_open() && !other.is_enemy) || !next.block.overlaps(coming.unwrap_or(present)) {
-                return false;
-            }
-            let is_open = match other.mover {
-                Some(n) => self.next[n].as_ref().map_or(&self.ends[n].stage, |(_, stage)| stage).formation.is_open(),
-                None => self.battle.units[other.unit].formation.is_open(),
-            };
-            // Skirmishers who have stepped into its ranks do not hold a unit up, and nor does a friend that it grazes.
-            let is_grazing = || !next.block.overlaps(&coming.unwrap_or(present).grown(-GRAZE));
-            if !other.is_enemy && now.block.overlaps(present) && (is_open || is_grazing()) {
-                return false;
-            }
-            // Of two who want the same empty ground, the one whose id comes first has it.
-            let has_right_of_way = coming.is_some_and(|coming| {
-                let is_first = self.plans[mover].brief.unit < other.unit;
-                !other.is_enemy && !next.block.overlaps(present) && (is_open || is_first || coming.overlaps(&now.block))
-            });
-            !has_right_of_way
+            if is_board { self.has_cell(other, unit, now, next) } else { self.has_ground(other, unit, now, next) }
         })
+    }
+
+    /// R20: whether `other` keeps `unit` from going on from `now` to `next`. Only friends may change places.
+    fn has_cell(&self, other: Neighbour, unit: usize, now: &Stage, next: &Stage) -> bool {
+        let (from, to) = (now.block.pose.at, next.block.pose.at);
+        let present = self.present(other).pose.at;
+        let coming = self.coming(other).map_or(present, |block| block.pose.at);
+        if to == from {
+            false
+        } else if to == present {
+            coming == present || (other.is_enemy && coming == from)
+        } else if to != coming {
+            false
+        } else if other.is_enemy {
+            self.needs_toss.set(self.toss.is_none());
+            self.toss != Some(self.battle.units[unit].side)
+        } else {
+            other.unit < unit
+        }
+    }
+
+    /// R3: the same on a measured table.
+    fn has_ground(&self, other: Neighbour, unit: usize, now: &Stage, next: &Stage) -> bool {
+        let (present, coming) = (self.present(other), self.coming(other));
+        if !next.block.overlaps(coming.unwrap_or(present)) {
+            return false;
+        }
+        if other.is_enemy {
+            return true;
+        }
+        let is_touching = now.block.overlaps(present);
+        let is_closing_ranks =
+            other.mover.and_then(|n| self.next[n].as_ref()).is_some_and(|(_, stage)| !stage.formation.is_open());
+        let is_open = self.is_open(other) && (is_touching || !is_closing_ranks);
+        if (next.formation.is_open() || is_open) && !self.apart.contains(&pair(unit, other.unit)) {
+            return false;
+        }
+        // A friend that it only grazes does not hold it up.
+        if is_touching && !next.block.overlaps(&coming.unwrap_or(present).grown(-GRAZE)) {
+            return false;
+        }
+        // Of two who want the same empty ground, the senior has it.
+        let has_right_of_way = coming
+            .is_some_and(|coming| !next.block.overlaps(present) && (unit < other.unit || coming.overlaps(&now.block)));
+        !has_right_of_way
     }
 
     /// Halts those who are about to come within reach of an enemy, and says who closed the gap.

@@ -2,10 +2,11 @@
 
 use super::plan::{Planner, Scene};
 use crate::geometry::{Facing, Grid, INCH, Inches, Length, Outline, Path, Point, Pose, Segment};
+use crate::id::Id;
 use crate::orders::{Direction, Extent, Goal, Place, Target};
 use crate::rules::battle::Battle;
 use crate::rules::layout::Layout;
-use crate::scenario::{Feature, Formation, Kind, Shape, Terrain};
+use crate::scenario::{Feature, Formation, Kind, Shape, Station, Terrain};
 use crate::view::{Hindrance, Spot};
 
 /// How far inside an edge, or behind a wall, a unit stands to line it.
@@ -96,8 +97,8 @@ impl Planner<'_> {
 
     /// Where the step in hand ends. That is fixed when it begins, unless it depends on where troops are.
     pub fn aim(&mut self, goal: &Goal) -> Option<Spot> {
-        let is_taken = |spot: &Spot| spot.facing.is_some_and(|facing| !self.is_free(Pose { at: spot.at, facing }));
-        if let Some(spot) = self.now.progress.aim.filter(|spot| !is_taken(spot)) {
+        let is_taken = |spot: &Spot| spot.facing.is_some_and(|facing| !self.is_vacant(Pose { at: spot.at, facing }));
+        if let Some(spot) = self.now.progress.aim.filter(|spot| spot.at == self.pose().at || !is_taken(spot)) {
             return Some(spot);
         }
         let (from, plain) = (self.pose().at, |at| Spot { at, facing: None });
@@ -143,17 +144,51 @@ impl Planner<'_> {
                 self.note(Hindrance::TableEdge);
             }
         }
-        spot.at = grid.snap(spot.at);
+        // A place on the line between two cells is in the nearer.
+        spot.at = grid.snap(if grid.is_board() { spot.at.toward(from, 3) } else { spot.at });
+        if let Some(friend) = self.friend_joined(goal) {
+            spot.facing = Some(self.scene.battle.units[friend].pose.facing);
+        }
         if !follows_troops(goal) {
             self.now.progress.aim = Some(spot);
         }
         Some(spot)
     }
 
+    /// The friend that a goal would have the unit follow or stand by. It then faces as that friend does.
+    pub fn friend_joined(&self, goal: &Goal) -> Option<usize> {
+        fn troops(place: &Place) -> Option<Id> {
+            match place {
+                Place::Troops(Target::Unit(unit)) => Some(*unit),
+                Place::Beside(_, _, place) | Place::Near(_, place) => troops(place),
+                _ => None,
+            }
+        }
+        let unit = match goal {
+            Goal::Follow(unit) => *unit,
+            Goal::To(place) => troops(place)?,
+            _ => return None,
+        };
+        let (battle, me) = (self.scene.battle, self.plan.brief.unit);
+        battle.find(unit).filter(|&other| other != me && self.scene.layout.are_friends(me, other))
+    }
+
+    /// The nearest free place on a friend's left or right, or else behind it.
+    fn alongside(&self, friend: usize) -> Option<Point> {
+        let (friend, from) = (&self.scene.battle.units[friend], self.pose().at);
+        let beside = |turn: i64| {
+            let troops = Box::new(Place::Troops(Target::Unit(friend.id)));
+            self.locate(&Place::Beside(Box::new(Direction::Relative(turn)), None, troops))
+        };
+        let places = [90, 270, 180].into_iter().filter_map(beside);
+        let is_taken = |at: Point| !self.is_free(&self.now.block.placed(Pose { at, facing: friend.pose.facing }));
+        places.min_by_key(|&at| (is_taken(at), at.distance_squared(from)))
+    }
+
     /// Whether no friend would be in the way of the unit deployed there.
-    fn is_free(&self, pose: Pose) -> bool {
+    fn is_vacant(&self, pose: Pose) -> bool {
         let pose = Pose { at: self.scene.battle.field.grid.snap(pose.at), ..pose };
-        self.occupant(&self.unit.block_as(pose, self.lining_formation()), Formation::Line).is_none()
+        self.occupant(&self.unit.block_as(pose, self.lining_formation())).is_none()
     }
 
     fn lining_formation(&self) -> Formation {
@@ -189,17 +224,25 @@ impl Planner<'_> {
                         facing: None,
                     });
                 }
+                if layout.are_friends(me, other) {
+                    return Some(Spot { at: if other == me { from } else { self.alongside(other)? }, facing: None });
+                }
                 let nearest = layout.blocks[other].nearest(from);
                 // An enemy is approached front first, and the corners of that front must stay out of contact too.
                 let facing = Facing::of(nearest - from);
                 let is_clear =
                     |&at: &Point| self.now.block.placed(Pose { at, facing }).gap(&layout.blocks[other]) >= CLEAR;
-                let clear = Segment::new(nearest, from).samples(INCH / 4).find(is_clear).unwrap_or(from);
-                if layout.are_friends(me, other) { nearest.toward(from, INCH / 2) } else { clear }
+                Segment::new(nearest, from).samples(INCH / 4).find(is_clear).unwrap_or(from)
             }
             _ => self.locate(place)?,
         };
-        Some(Spot { at, facing: is_to_hold.then(|| Facing::of(self.threat(at) - at)) })
+        Some(Spot {
+            at,
+            facing: is_to_hold
+                .then(|| self.threat(at))
+                .filter(|&threat| threat != at)
+                .map(|threat| Facing::of(threat - at)),
+        })
     }
 
     /// The place on the edge of a wood or village that best faces the enemy.
@@ -209,7 +252,8 @@ impl Planner<'_> {
         let mut legs: Vec<Segment> = area.edge().legs().collect();
         // Each inch by which an edge is too short counts as five degrees off the enemy.
         let off_enemy = |leg: &Segment| Outline::outward(*leg).angle_to(Facing::of(threat - area.centre()));
-        legs.sort_by_key(|leg| off_enemy(leg) + (frontage - leg.length()).max(0) * 5 / INCH);
+        let fault = |leg: &Segment| off_enemy(leg) + (frontage - leg.length()).max(0) * 5 / INCH;
+        legs.sort_by_key(|leg| (fault(leg), self.station(leg.middle())));
         self.best_of(legs.into_iter().flat_map(|leg| places_along(leg, Outline::outward(leg), frontage, leg.middle())))
     }
 
@@ -219,15 +263,20 @@ impl Planner<'_> {
         let threat = self.threat(path.nearest(from));
         let frontage = self.unit.block_as(self.pose(), self.lining_formation()).width;
         let mut legs: Vec<Segment> = path.legs().collect();
-        legs.sort_by_key(|leg| leg.nearest(from).distance(from));
+        legs.sort_by_key(|leg| (leg.nearest(from).distance(from), self.station(leg.middle())));
         let facing = |leg: Segment| leg.bearing().turned(if leg.side(threat) > 0 { 90 } else { -90 });
         self.best_of(legs.into_iter().flat_map(|leg| places_along(leg, facing(leg), frontage, from)))
+    }
+
+    /// Settles a tie between places.
+    pub fn station(&self, at: Point) -> Station {
+        self.scene.battle.terms.station(&self.scene.battle.field.grid, self.unit.side, at)
     }
 
     /// The first that is free, or else the first.
     fn best_of(&self, mut poses: impl Iterator<Item = Pose> + Clone) -> Spot {
         let best =
-            poses.clone().take(200).find(|&pose| self.is_free(pose)).or_else(|| poses.next()).unwrap_or(self.pose());
+            poses.clone().take(200).find(|&pose| self.is_vacant(pose)).or_else(|| poses.next()).unwrap_or(self.pose());
         Spot { at: best.at, facing: Some(best.facing) }
     }
 
@@ -263,7 +312,7 @@ fn places_along(leg: Segment, facing: Facing, frontage: Length, liked: Point) ->
     let margin = frontage.min(leg.length()) / 2;
     let span = Segment::new(leg.from.toward(leg.to, margin), leg.to.toward(leg.from, margin));
     let mut points: Vec<Point> = span.samples(INCH).chain([span.nearest(liked)]).collect();
-    points.sort_by_key(|point| point.distance_squared(liked));
+    points.sort_by_key(|point| (point.distance_squared(liked), -Pose { at: liked, facing }.relative(*point).0));
     points.into_iter().map(|point| Pose { at: point - facing.step(INSET), facing }).collect()
 }
 

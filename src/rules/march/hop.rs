@@ -8,13 +8,15 @@ use super::MOVE;
 use super::plan::{Planner, Scene};
 use crate::geometry::{Facing, Point, Segment};
 use crate::orders::{Move, Pace};
-use crate::rules::table::board::{Hop, bars};
+use crate::rules::table::board::{Hop, bars, is_crossing};
 use crate::view::Hindrance;
 
 /// The most cells that are looked at to find one way.
 const SEARCH: usize = 4000;
 /// What a cell of clear ground costs in that search.
 const STEP: i64 = 1000;
+/// How many more cells a unit that is to go by road will march to get round other troops.
+const LONGEST_OFF_ROAD: usize = 1;
 
 impl Planner<'_> {
     /// Goes as far toward the cell of `goal` as the move allows, and says whether it got there or as near as it can.
@@ -25,11 +27,12 @@ impl Planner<'_> {
             self.note(Hindrance::NoWay);
             return false;
         };
+        if way.is_empty() && self.now.quarry.is_none() {
+            return self.is_as_near_as_it_gets(goal, order);
+        }
         let bearing = Facing::of(goal - from);
-        let Some(allowance) = self.set_off(bearing, pace).map(|gait| gait.allowance.max(1)) else {
-            return goal == from;
-        };
-        if !order.keeps_facing && goal != from {
+        let Some(allowance) = self.set_off(bearing, pace).map(|gait| gait.allowance.max(1)) else { return false };
+        if !order.keeps_facing {
             self.turn_if_room(bearing);
         }
         for &to in &way {
@@ -45,30 +48,55 @@ impl Planner<'_> {
             self.now.distance += self.costs.cell;
             self.mark();
         }
-        true
+        self.is_as_near_as_it_gets(goal, order)
+    }
+
+    /// At the end of its way to `goal`, it waits only for a friend who is to move off that cell.
+    fn is_as_near_as_it_gets(&mut self, goal: Point, order: &Move) -> bool {
+        let friend = self.in_cell(goal).filter(|&other| self.scene.layout.are_friends(self.plan.brief.unit, other));
+        match friend {
+            Some(friend) if self.friend_joined(&order.goal).is_none() => self.stop_behind(friend),
+            _ => true,
+        }
+    }
+
+    /// Whoever the unit knows will be standing in that cell.
+    fn in_cell(&self, at: Point) -> Option<usize> {
+        let Scene { layout, is_moving, .. } = self.scene;
+        let me = self.plan.brief.unit;
+        layout.occupant(at).filter(|&n| n != me && layout.knows(me, n) && !(is_moving[n] && layout.are_friends(me, n)))
     }
 
     /// The cells to `goal` or, if it cannot be entered, to the one beside it that is best reached.
     pub fn way_to(&mut self, goal: Point, by_road: bool) -> Option<Vec<Point>> {
-        let Scene { battle, layout, drill, is_moving } = self.scene;
-        let (field, me) = (&battle.field, self.plan.brief.unit);
-        let occupant = |at: Point| {
-            layout
-                .occupant(at)
-                .filter(|&n| n != me && layout.knows(me, n) && !(is_moving[n] && layout.are_friends(me, n)))
-        };
+        let Scene { battle, drill, .. } = self.scene;
+        let field = &battle.field;
         let barred = drill.going().map(|_| bars(field.lie(goal), self.unit.kind))?;
         if let Some(terrain) = barred.filter(|_| self.now.quarry.is_none()) {
             self.note(Hindrance::Barred(terrain));
         }
-        if let Some(friend) = occupant(goal).filter(|&n| layout.are_friends(me, n)) {
-            self.note(Hindrance::Friend(battle.units[friend].id));
-        }
-        let short = i64::from(barred.is_some() || occupant(goal).is_some());
-        // Where troops leave no near way round, it takes the way that the ground allows, as far as it is open.
+        let short = i64::from(barred.is_some() || self.in_cell(goal).is_some());
         let nearby = 60 + 10 * field.grid.steps(self.pose().at, goal) as usize;
-        self.search(goal, short, by_road, nearby, |at| occupant(at).is_none())
-            .or_else(|| self.search(goal, short, by_road, SEARCH, |_| true))
+        let round_troops = self.search(goal, short, by_road, nearby, |at| self.in_cell(at).is_none());
+        let through_troops = || self.search(goal, short, by_road, SEARCH, |_| true);
+        // Where troops leave no near way round, it takes the way that the ground allows, as far as it is open.
+        let Some(way) = round_troops else { return through_troops() };
+        let crosses = way.iter().any(|&cell| is_crossing(field.lie(cell)));
+        let is_blocked = |at: Point| self.in_cell(field.grid.set_down(at)).is_some();
+        if !by_road && !(crosses && field.crossings().any(is_blocked)) {
+            return Some(way);
+        }
+        let Some(direct) = through_troops() else { return Some(way) };
+        let Some((at, other)) = direct.iter().find_map(|&cell| Some((cell, self.in_cell(cell)?))) else {
+            return Some(way);
+        };
+        if by_road && way.len() > direct.len() + LONGEST_OFF_ROAD {
+            return Some(direct);
+        }
+        if is_crossing(field.lie(at)) && self.scene.layout.are_friends(self.plan.brief.unit, other) && crosses {
+            self.note(Hindrance::Diverted(battle.units[other].id));
+        }
+        Some(way)
     }
 
     /// A* to within `short` cells of `goal`, looking at no more than `most` cells.
@@ -83,8 +111,10 @@ impl Planner<'_> {
         let (field, going, from) = (&self.scene.battle.field, self.scene.drill.going()?, self.pose().at);
         let (grid, straight, mut came) = (&field.grid, Segment::new(from, goal), BTreeMap::new());
         let end = grid.cell(goal);
-        let mut open = BinaryHeap::from([Reverse((0, 0, from, from))]);
-        while let Some(Reverse((_, cost, at, before))) = open.pop().filter(|_| came.len() < most) {
+        let mut open = BinaryHeap::from([Reverse((0, 0, [(0, 0); 2], from, from))]);
+        // Of ways that are as good, the one to the right.
+        let rank = |at: Point| (-straight.side(at), straight.way().dot(at - from));
+        while let Some(Reverse((_, cost, _, at, before))) = open.pop().filter(|_| came.len() < most) {
             let Entry::Vacant(entry) = came.entry(at) else { continue };
             entry.insert(before);
             if grid.cells_apart(grid.cell(at), end) <= short {
@@ -107,6 +137,7 @@ impl Planner<'_> {
                     open.push(Reverse((
                         cost + (grid.cells_apart(grid.cell(to), end) - short) * (STEP + STEP / 2),
                         cost,
+                        [rank(to), rank(at)],
                         to,
                         at,
                     )));

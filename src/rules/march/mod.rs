@@ -1,26 +1,30 @@
 //! Movement: each unit plans its move alone, and then all the plans are played out together.
 
 mod clash;
+mod contact;
+mod detour;
 mod goal;
 mod hop;
 mod plan;
 mod room;
+mod route;
 mod timetable;
 mod travel;
 
+pub use contact::{note_contacts, square_up};
 pub use goal::locate;
 pub use room::nearest_spot;
 
 use super::battle::{Battle, Play, Unit};
 use super::layout::Layout;
-use super::table::{Going, aspect};
-use crate::geometry::{Facing, Length, Point, Pose};
+use super::table::{Footing, Going, aspect};
+use crate::geometry::{Bounds, Facing, Length, Point, Pose};
 use crate::id::Id;
-use crate::orders::{Direction, Goal, Pace, Step};
-use crate::scenario::{Formation, Kind};
-use crate::view::{Aspect, Contact, Event, Hindrance, Piece, Spot};
+use crate::orders::{Direction, Goal, Pace};
+use crate::scenario::{Field, Formation};
+use crate::view::{Contact, Event, Hindrance, Piece, Spot};
 use plan::{Brief, Planner, Scene};
-use timetable::Plan;
+use timetable::{End, Plan};
 
 /// A whole move, in units of time that every pace in the rules divides.
 const MOVE: i64 = 48_000;
@@ -53,10 +57,21 @@ pub trait Drill {
         None
     }
 
+    /// The formation in which the unit is one base wide, if it has one.
+    fn column(&self, _piece: &Piece) -> Option<Formation> {
+        None
+    }
+
     fn costs(&self, piece: &Piece) -> Costs;
 
     /// `None` where terrain has no effect.
     fn going(&self) -> Option<&Going>;
+
+    /// Where the unit's bases may stand, within `near`.
+    fn footing(&self, field: &Field, piece: &Piece, near: Bounds) -> Footing {
+        let narrowest = piece.block_as(piece.pose, self.column(piece).unwrap_or(piece.formation)).width;
+        Footing::new(field, near, self.going().map(|_| narrowest))
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -78,21 +93,21 @@ pub fn advance(play: &mut Play, drill: &dyn Drill, movers: &[usize]) {
     let mut is_moving = vec![false; layout.blocks.len()];
     for &number in movers {
         let unit = &play.battle.units[number];
-        let steps = unit.command.steps();
         if !unit.is_pinned() {
-            is_moving[number] = steps.iter().any(|step| matches!(step, Step::Go(_) | Step::Charge(_)));
+            is_moving[number] = unit.command.has_move_to_make();
             briefs.push(Brief::new(number));
-        } else if !steps.is_empty() {
+        } else if !unit.command.steps().is_empty() {
             play.emit(Event::Hindered { unit: unit.id, by: Hindrance::Pinned });
         }
     }
-    let jammed = play_out(play, drill, &mut layout, briefs, &is_moving, true);
-    // Friends who blocked each other from the outset now go one at a time, each round all the rest, so no jam lasts.
+    let jammed = play_out(play, drill, &mut layout, &briefs, &is_moving);
+    // Friends who blocked each other now go one at a time, each round all the rest, so no jam lasts.
     is_moving.fill(false);
-    for brief in jammed {
-        if !play.battle.units[brief.unit].is_pinned() {
-            play_out(play, drill, &mut layout, vec![brief], &is_moving, false);
-        }
+    let seniors: Vec<_> = jammed.into_iter().map(|brief| (play.battle.seniority(brief.unit), brief)).collect();
+    for equals in seniors.chunk_by(|one, other| one.0 == other.0) {
+        let briefs = equals.iter().map(|(_, brief)| *brief);
+        let free: Vec<Brief> = briefs.filter(|brief| !play.battle.units[brief.unit].is_pinned()).collect();
+        play_out(play, drill, &mut layout, &free, &is_moving);
     }
 }
 
@@ -140,74 +155,84 @@ pub fn way(battle: &Battle, layout: &Layout, drill: &dyn Drill, unit: usize, to:
     })
 }
 
-/// Plans and makes the moves. If `may_retry`, returns a fresh brief for each unit that a friend stopped early on.
-fn play_out(
-    play: &mut Play,
-    drill: &dyn Drill,
-    layout: &mut Layout,
-    briefs: Vec<Brief>,
-    is_moving: &[bool],
-    may_retry: bool,
-) -> Vec<Brief> {
-    let battle = &play.battle;
-    let scene = Scene { battle, layout, drill, is_moving };
-    let mut plans: Vec<Plan> = briefs.into_iter().filter_map(|brief| scene.plan(brief)).collect();
-    let (ends, meetings) = loop {
-        let (ends, meetings) = clash::run(battle, layout, &plans);
+/// Plans the moves and plays them out, until every charge that is left makes contact.
+fn rehearse(scene: &Scene, briefs: &[Brief], toss: Option<Id>) -> (Vec<Plan>, clash::Outcome) {
+    let mut plans: Vec<Plan> = briefs.iter().filter_map(|&brief| scene.plan(brief)).collect();
+    loop {
+        let outcome = clash::run(scene.battle, scene.layout, &plans, toss);
         // R4: only a charge that ends in contact is made at the charge.
         let mut is_settled = true;
-        for (plan, end) in plans.iter_mut().zip(&ends) {
-            if plan.brief.may_charge && plan.falls_short(end, &scene) {
+        for (plan, end) in plans.iter_mut().zip(&outcome.ends) {
+            if plan.brief.may_charge && plan.falls_short(end, scene) {
                 is_settled = false;
                 *plan = scene.draw_up(Brief { may_charge: false, ..plan.brief });
             }
         }
         if is_settled {
-            break (ends, meetings);
+            return (plans, outcome);
         }
-    };
+    }
+}
+
+/// The terms of a second try, for a unit that friends kept from its move.
+fn second_try(plan: &Plan, end: &End, is_board: bool) -> Option<Brief> {
+    if plan.brief.is_second_try || end.in_contact {
+        return None;
+    }
+    if is_board {
+        // It has paid nothing toward a cell that it did not get.
+        let was_delayed = end.blocker.is_some() || end.time < plan.last_time();
+        return was_delayed.then(|| plan.brief_after(end, end.stage.time));
+    }
+    let is_jammed = end.blocker.is_some() && end.time < plan.brief.time + MOVE / 4;
+    is_jammed.then(|| plan.brief_after(end, end.time))
+}
+
+/// Makes the moves, and returns the briefs of those who get a second try.
+fn play_out(
+    play: &mut Play,
+    drill: &dyn Drill,
+    layout: &mut Layout,
+    briefs: &[Brief],
+    is_moving: &[bool],
+) -> Vec<Brief> {
+    let battle = &play.battle;
+    let scene = Scene { battle, layout, drill, is_moving };
+    let (plans, outcome) = rehearse(&scene, briefs, play.toss);
+    if outcome.needs_toss {
+        play.win_toss();
+        return play_out(play, drill, layout, briefs, is_moving);
+    }
     let (mut events, mut jammed) = (Vec::new(), Vec::new());
-    for (plan, end) in plans.iter().zip(&ends) {
-        let is_jammed = may_retry && end.blocker.is_some() && !end.in_contact && end.time < plan.brief.time + MOVE / 4;
+    for (plan, end) in plans.iter().zip(&outcome.ends) {
+        let unit = battle.units[plan.brief.unit].id;
         events.extend(plan.events(end, &scene));
-        if is_jammed {
-            jammed.push(plan.brief_after(end));
-        } else if let Some(friend) = end.blocker.filter(|_| !end.in_contact) {
-            let by = Hindrance::Friend(battle.units[friend].id);
-            events.push(Event::Hindered { unit: battle.units[plan.brief.unit].id, by });
+        if let Some(brief) = second_try(plan, end, battle.field.grid.is_board()) {
+            jammed.push(brief);
+        } else if end.in_contact {
+            let has_attacked = outcome.meetings.iter().any(|meeting| meeting.attacker == plan.brief.unit);
+            if !has_attacked && end.time < plan.last_time() {
+                events.push(Event::Hindered { unit, by: Hindrance::Pinned });
+            }
+        } else if let Some(friend) = end.blocker {
+            events.push(Event::Hindered { unit, by: Hindrance::Friend(battle.units[friend].id) });
         }
     }
     play.emit_all(events);
     for plan in &plans {
         layout.refresh(&play.battle, plan.brief.unit);
     }
-    for meeting in meetings {
+    for meeting in outcome.meetings {
         let (attacker, defender) = (&play.battle.units[meeting.attacker], &play.battle.units[meeting.defender]);
         let grid = &play.battle.field.grid;
+        let from = if grid.is_board() { attacker.pose } else { attacker.now.start };
         play.emit(Event::Contact(Contact {
             attacker: attacker.id,
             defender: defender.id,
             turn: play.battle.turn_in_hand(),
             is_charge: meeting.is_charge,
-            aspect: aspect(
-                grid,
-                attacker,
-                if grid.is_board() { attacker.pose } else { attacker.now.start },
-                &layout.blocks[meeting.defender],
-            ),
+            aspect: aspect(grid, attacker, from, &layout.blocks[meeting.defender]),
         }));
     }
     jammed
-}
-
-/// Enemies who are set down within reach of each other are in contact, if either passes `is_fresh`.
-pub fn note_contacts(play: &mut Play, is_fresh: impl Fn(Id) -> bool) {
-    let (layout, turn) = (Layout::of(&play.battle), play.battle.turn_in_hand());
-    for unit in play.battle.those(|unit| unit.stands() && unit.kind != Kind::Leader) {
-        for enemy in layout.enemies_touching(&play.battle, unit, &layout.blocks[unit]) {
-            let (attacker, defender) = (play.battle.units[unit].id, play.battle.units[enemy].id);
-            let contact = Contact { attacker, defender, turn, is_charge: false, aspect: Aspect::Front };
-            play.emit_all((is_fresh(attacker) || is_fresh(defender)).then_some(Event::Contact(contact)));
-        }
-    }
 }

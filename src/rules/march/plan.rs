@@ -1,14 +1,15 @@
 //! Turns one unit's steps into a timetable for this move.
 
+use super::detour::HORIZON;
 use super::timetable::{Plan, Stage};
 use super::{Costs, Drill, Gait, MOVE};
 use crate::geometry::{Facing, Length, Pose, Segment};
 use crate::orders::{Direction, Fire, Pace, Step};
 use crate::rules::battle::{Battle, Unit};
 use crate::rules::layout::Layout;
-use crate::rules::table::ARC;
+use crate::rules::table::{ARC, Footing};
 use crate::scenario::{Formation, Kind};
-use crate::view::{Hindrance, Progress};
+use crate::view::Hindrance;
 
 /// The table as the planners see it.
 pub struct Scene<'a> {
@@ -28,11 +29,13 @@ pub struct Brief {
     /// How far the paces it has used so far let it turn.
     pub arc: i64,
     pub may_charge: bool,
+    /// Whether friends have already kept it from its move once.
+    pub is_second_try: bool,
 }
 
 impl Brief {
     pub fn new(unit: usize) -> Self {
-        Self { unit, time: 0, arc: 180, may_charge: true }
+        Self { unit, time: 0, arc: 180, may_charge: true, is_second_try: false }
     }
 }
 
@@ -44,6 +47,7 @@ pub struct Planner<'a> {
     pub unit: &'a Unit,
     pub costs: Costs,
     pub bonus: Length,
+    pub footing: Footing,
     pub now: Stage,
     pub plan: Plan,
 }
@@ -92,7 +96,8 @@ impl<'a> Planner<'a> {
             carried: false,
         };
         let plan = Plan { brief, stages: vec![now], hindrances: Vec::new() };
-        Self { scene, unit, costs: scene.drill.costs(unit), bonus, now, plan }
+        let footing = scene.drill.footing(&scene.battle.field, unit, now.block.bounds.grown(2 * HORIZON));
+        Self { scene, unit, costs: scene.drill.costs(unit), bonus, footing: footing.excusing(&now.block), now, plan }
     }
 
     fn run(mut self) -> Plan {
@@ -105,8 +110,8 @@ impl<'a> Planner<'a> {
         for (number, step) in steps.iter().enumerate() {
             let is_finished = match step {
                 Step::Form(formation) if forced.is_some_and(|forced| forced != *formation) => false,
-                Step::Form(formation) => self.form(*formation),
-                Step::Deploy => self.form(self.unit.deployed()),
+                Step::Form(formation) => self.form_as_ordered(*formation),
+                Step::Deploy => self.form_as_ordered(self.unit.deployed()),
                 Step::Face(direction) => self.face(direction),
                 Step::Turn(degrees) => self.face(&Direction::Relative(*degrees)),
                 Step::LieDown => {
@@ -116,13 +121,11 @@ impl<'a> Planner<'a> {
                 Step::Rise => self.rise(None),
                 // It takes a whole turn, so the rules see to it when that turn begins.
                 Step::Rally => false,
-                Step::Go(order) => {
-                    self.go(order, !steps[number + 1..].iter().any(|later| matches!(later, Step::Go(_))))
-                }
+                Step::Go(order) => self.go(order, &steps[number + 1..]),
                 Step::Charge(target) => self.charge(*target),
             };
             if is_finished {
-                self.now.progress = Progress { done: self.now.progress.done + 1, aim: None };
+                self.now.progress = self.now.progress.next();
             }
             self.mark();
             if !is_finished {
@@ -186,9 +189,15 @@ impl<'a> Planner<'a> {
         }
         let cost = MOVE * i64::from(self.costs.formation_change_percent) / 100;
         if self.now.time + cost > MOVE {
+            self.note(Hindrance::NoTime);
             return false;
         }
         self.change_to(self.unit.block_as(self.pose(), formation), formation, cost)
+    }
+
+    fn form_as_ordered(&mut self, formation: Formation) -> Finished {
+        self.now.progress.resume = None;
+        self.form(formation)
     }
 
     fn face(&mut self, direction: &Direction) -> Finished {
@@ -196,9 +205,11 @@ impl<'a> Planner<'a> {
             self.note(Hindrance::TargetGone);
             return true;
         };
-        facing == self.pose().facing
-            || (self.may_turn_to(facing)
-                && self.change_to(self.now.block.placed(Pose { facing, ..self.pose() }), self.now.formation, 0))
+        if facing != self.pose().facing && !self.may_turn_to(facing) {
+            self.note(Hindrance::Wheeling);
+            return false;
+        }
+        self.turn_to(facing)
     }
 
     /// R17: guns that are told what to fire at pivot to bring it into their arc.
@@ -215,7 +226,7 @@ impl<'a> Planner<'a> {
         };
         if self.unit.fronts().any(|gun| target.nearest_in_arc(gun, ARC).is_none()) {
             let turn = self.pose().facing.turn_to(Facing::of(target.centre() - self.pose().at));
-            self.turn_if_room(self.pose().facing.turned(turn.clamp(-self.costs.free_pivot, self.costs.free_pivot)));
+            self.turn_to(self.pose().facing.turned(turn.clamp(-self.costs.free_pivot, self.costs.free_pivot)));
         }
     }
 }

@@ -1,16 +1,15 @@
-//! Finding room: to turn, to change formation, and to get past friends.
+//! Finding room to stand, to turn and to change formation.
 
 use super::plan::{Finished, Planner, Scene};
 use super::{GRAZE, MOVE};
-use crate::geometry::{Block, Bounds, Facing, INCH, Length, Obstacles, Point, Pose, Segment, find_way};
-use crate::rules::table::Ground;
-use crate::scenario::Formation;
-use crate::view::Hindrance;
+use crate::geometry::{Block, Bounds, Facing, INCH, Length, Obstacles, Point, Pose, Segment};
+use crate::scenario::{Cover, Formation, Kind};
+use crate::view::{Hindrance, Piece};
 
-/// How far off a friend must be for a unit to take no notice of it yet.
-const HORIZON: Length = 18 * INCH;
-/// The space that a unit leaves when it goes round a friend.
-const ELBOW_ROOM: Length = INCH / 5;
+/// The farthest that a unit shifts its ground to find room.
+const LONGEST_SHIFT: Length = 10 * INCH;
+/// How well inside its cover a unit that turns there keeps the middle of each base.
+const MARGIN: Length = 3 * INCH / 10;
 
 /// The first point that passes `test`, trying `centre` and then ever wider rings round it, each from `first`.
 pub fn nearest_spot(centre: Point, first: Facing, reach: Length, mut test: impl FnMut(Point) -> bool) -> Option<Point> {
@@ -21,121 +20,152 @@ pub fn nearest_spot(centre: Point, first: Facing, reach: Length, mut test: impl 
 }
 
 impl<'a> Planner<'a> {
-    /// The friends in `bounds` who will stay there, and that a unit in this formation cannot pass through.
-    fn still_friends(&self, formation: Formation, bounds: Bounds) -> impl Iterator<Item = (usize, Block)> + use<'a> {
+    /// The friends in `bounds` who will stay there. Nobody is in a leader's way.
+    pub fn still_friends(&self, bounds: Bounds) -> impl Iterator<Item = (usize, Block)> + use<'a> {
         let Scene { battle, layout, is_moving, .. } = self.scene;
         let me = self.plan.brief.unit;
-        let friends = if formation.is_open() && !battle.field.grid.is_board() {
-            Vec::new()
-        } else {
-            layout.friends_near(me, bounds)
-        };
-        friends.into_iter().filter(|&n| battle.units[n].stands() && !is_moving[n]).filter_map(move |n| {
-            match (layout.blocks[n].overlaps(&layout.blocks[me]), battle.units[n].formation.is_open()) {
-                (true, true) => None,
-                (true, false) => Some((n, layout.blocks[n].grown(-GRAZE))),
-                (false, _) => Some((n, layout.blocks[n])),
-            }
+        let friends = if self.unit.kind == Kind::Leader { Vec::new() } else { layout.friends_near(me, bounds) };
+        friends.into_iter().filter(|&n| battle.units[n].stands() && !is_moving[n]).map(move |n| {
+            let block = layout.blocks[n];
+            (n, if block.overlaps(&layout.blocks[me]) { block.grown(-GRAZE) } else { block })
         })
     }
 
     /// A friend who will be standing on that ground.
-    pub fn occupant(&self, block: &Block, formation: Formation) -> Option<usize> {
-        self.still_friends(formation, block.bounds).find(|(_, friend)| block.overlaps(friend)).map(|(n, _)| n)
+    pub fn occupant(&self, block: &Block) -> Option<usize> {
+        self.still_friends(block.bounds).find(|(_, friend)| block.overlaps(friend)).map(|(n, _)| n)
     }
 
-    fn has_room(&self, block: &Block, formation: Formation) -> bool {
+    /// Whether the unit could stand so, leaving enemies aside.
+    pub fn is_free(&self, block: &Block) -> bool {
+        self.footing.bears(block) && self.occupant(block).is_none()
+    }
+
+    fn has_room(&self, block: &Block) -> bool {
         let Scene { battle, layout, .. } = self.scene;
         let mut enemies = layout.enemies_near(self.plan.brief.unit, block.bounds).into_iter();
-        self.occupant(block, formation).is_none()
-            && !enemies.any(|n| battle.units[n].stands() && block.overlaps(&layout.blocks[n]))
+        self.is_free(block) && !enemies.any(|n| battle.units[n].stands() && block.overlaps(&layout.blocks[n]))
     }
 
-    /// Turns on the spot, unless that would take it into anyone, even a friend who is about to move off.
+    /// Turns on the spot, unless that would take it into a river, off the table or into anyone, even a friend who is
+    /// about to move off.
     pub fn turn_if_room(&mut self, facing: Facing) {
+        if facing == self.pose().facing || !self.may_turn_to(facing) {
+            return;
+        }
         let Scene { battle, layout, .. } = self.scene;
         let (me, turned) = (self.plan.brief.unit, self.now.block.placed(Pose { facing, ..self.pose() }));
         let is_in_the_way = |n: usize| {
-            let is_passable = layout.are_friends(me, n) && self.now.formation.is_open();
+            let is_passable = layout.are_friends(me, n) && self.unit.kind == Kind::Leader;
             n != me && !is_passable && battle.units[n].stands() && turned.overlaps(&layout.blocks[n])
         };
-        if facing != self.pose().facing && self.may_turn_to(facing) && !layout.near(turned.bounds).any(is_in_the_way) {
+        if self.footing.bears(&turned) && !layout.near(turned.bounds).any(is_in_the_way) {
             self.now.block = turned;
             self.mark();
         }
     }
 
+    /// Turns where it stands, shifting its ground if it needs room or would otherwise leave its cover.
+    pub fn turn_to(&mut self, facing: Facing) -> Finished {
+        if facing == self.pose().facing {
+            return true;
+        }
+        let turned = self.now.block.placed(Pose { facing, ..self.pose() });
+        match self.place_in_cover(&turned) {
+            Some(at) => {
+                self.note(Hindrance::KeepingCover);
+                self.change_at(at, turned, self.now.formation, 0)
+            }
+            None => self.change_to(turned, self.now.formation, 0),
+        }
+    }
+
+    /// R18: the nearest place where it could stand `turned` and keep its cover, or else most of it.
+    /// `None` if it does no better than by staying where it is.
+    fn place_in_cover(&self, turned: &Block) -> Option<Point> {
+        let (field, from) = (&self.scene.battle.field, self.pose());
+        let lining = self.scene.drill.going().filter(|_| !field.grid.is_board() && self.can_edge())?.lining_within.0;
+        let sheltered = |block: &Block| {
+            let cover = Cover::at(field, lining, block);
+            if cover.is_none() {
+                return 0;
+            }
+            let forward = Pose { at: block.pose.at + from.facing.step(MARGIN), ..block.pose };
+            let piece = Piece { pose: forward, formation: self.now.formation, ..self.unit.piece.clone() };
+            piece.manned_bases().filter(|base| cover.shelter_toward(base, from.facing).is_some()).count()
+        };
+        let wanted = sheltered(&self.now.block);
+        let mut best = (if wanted == 0 { 0 } else { sheltered(turned) }, None);
+        if best.0 >= wanted {
+            return None;
+        }
+        nearest_spot(from.at, from.facing.reversed(), turned.width.max(turned.depth) / 2 + INCH, |at| {
+            let count = sheltered(&turned.moved_to(at)).min(wanted);
+            if count > best.0 && self.can_shift(turned, at) {
+                best = (count, Some(at));
+            }
+            best.0 == wanted
+        });
+        best.1
+    }
+
+    /// Guns in action cannot.
+    fn can_edge(&self) -> bool {
+        self.scene.drill.formation_for(self.unit, self.now.formation, None) == self.now.formation
+    }
+
+    /// Whether the unit could get to `at` directly, and there take up the shape of `block`.
+    pub fn can_shift(&self, block: &Block, at: Point) -> bool {
+        let way = Segment::new(self.pose().at, at);
+        let is_way_open = || {
+            self.footing.is_on_table(&self.now.block.moved_to(at))
+                && self.obstacle_ahead(at).is_none()
+                && self.ground().is_none_or(|ground| ground.barring(way).is_none())
+        };
+        self.has_room(&block.moved_to(at)) && (at == way.from || is_way_open())
+    }
+
     /// Takes up a new shape, first edging to the nearest place with room for it.
     pub fn change_to(&mut self, block: Block, formation: Formation, cost: i64) -> Finished {
         let from = self.pose();
-        let (ground, table) = (self.ground(), self.scene.battle.field.grid.bounds());
-        let has_room = |at: Point| {
-            self.has_room(&block.moved_to(at), formation)
-                && (at == from.at
-                    || (table.contains(at)
-                        && self.friend_ahead(at).is_none()
-                        && ground.as_ref().is_none_or(|ground| ground.barring(Segment::new(from.at, at)).is_none())))
+        let reach = if self.scene.battle.field.grid.is_board() {
+            0
+        } else if self.can_edge() {
+            LONGEST_SHIFT
+        } else {
+            block.depth
         };
-        // Guns in action cannot edge anywhere.
-        let can_move = self.scene.drill.formation_for(self.unit, self.now.formation, None) == self.now.formation;
-        let Some(at) = nearest_spot(from.at, from.facing.reversed(), if can_move { 10 * INCH } else { 0 }, has_room)
-        else {
+        let Some(at) = nearest_spot(from.at, from.facing.reversed(), reach, |at| self.can_shift(&block, at)) else {
             self.note(Hindrance::NoRoom);
             return true;
         };
         if at != from.at {
             self.note(Hindrance::MakingRoom);
         }
-        let is_there = at == from.at || (self.now.time < MOVE && self.rise(None) && self.walk(at, None));
-        if !is_there || !self.may_turn_to(block.pose.facing) || !self.spend(cost) {
+        self.change_at(at, block, formation, cost)
+    }
+
+    fn change_at(&mut self, at: Point, block: Block, formation: Formation, cost: i64) -> Finished {
+        // Guns in action are run up by hand, as part of the change. Others must march there.
+        if at != self.pose().at && self.can_edge() {
+            // A march that ends in this change ends there now, or the next move would take the unit back again.
+            if let Some(aim) = self.now.progress.aim.as_mut().filter(|aim| aim.at == self.now.block.pose.at) {
+                aim.at = at;
+            }
+            if self.now.time >= MOVE || !self.rise(None) || !self.walk(at, None) {
+                return false;
+            }
+        }
+        if !self.may_turn_to(block.pose.facing) {
             return false;
         }
+        if !self.spend(cost) {
+            self.note(Hindrance::NoTime);
+            return false;
+        }
+        self.mark();
         (self.now.block, self.now.formation) = (block.moved_to(at), formation);
         self.mark();
         true
-    }
-
-    /// The nearest friend that the unit would run into on sliding straight to `to`.
-    pub fn friend_ahead(&self, to: Point) -> Option<usize> {
-        let (block, from) = (&self.now.block, self.pose().at);
-        let near = from.toward(to, HORIZON);
-        let friends = self.still_friends(self.now.formation, block.bounds.joined(block.moved_to(near).bounds));
-        friends
-            .filter(|(_, friend)| block.runs_into(near - from, friend))
-            .min_by_key(|(_, friend)| friend.nearest(from).distance(from))
-            .map(|(n, _)| n)
-    }
-
-    /// A way to `to` round friends and terrain, keeping the present facing, that is no longer than `most`.
-    pub fn detour(&self, to: Point, most: Length, ground: Option<&Ground>) -> Option<Vec<Point>> {
-        let friends = self.still_friends(self.now.formation, self.now.block.bounds.grown(2 * HORIZON));
-        let friends = friends.map(|(_, friend)| friend).collect();
-        let crowd = Crowd { block: self.now.block, friends, ground, table: self.scene.battle.field.grid.bounds() };
-        find_way(self.pose().at, to, &crowd, most, 300)
-    }
-}
-
-/// Friends, numbered from 0, and after them the terrain.
-struct Crowd<'a> {
-    block: Block,
-    friends: Vec<Block>,
-    ground: Option<&'a Ground<'a>>,
-    table: Bounds,
-}
-
-impl Obstacles for Crowd<'_> {
-    fn barring(&self, line: Segment) -> Option<usize> {
-        let block = self.block.moved_to(line.from);
-        let friend = self.friends.iter().position(|friend| block.runs_into(line.way(), friend));
-        friend.or_else(|| Some(self.friends.len() + self.ground?.barring(line)?))
-    }
-
-    fn ways_past(&self, obstacle: usize) -> Vec<Point> {
-        let mut points = match (self.friends.get(obstacle), self.ground) {
-            (Some(friend), _) => self.block.places_around(friend, ELBOW_ROOM),
-            (None, ground) => ground.map(|ground| ground.ways_past(obstacle - self.friends.len())).unwrap_or_default(),
-        };
-        points.retain(|&point| self.table.contains(point));
-        points
     }
 }

@@ -85,9 +85,10 @@ impl Plan {
         is_charge && !end.in_contact && !quarries.any(has_caught)
     }
 
-    pub fn brief_after(&self, end: &End) -> Brief {
+    /// The terms of a second try, with `time` of the move gone.
+    pub fn brief_after(&self, end: &End, time: i64) -> Brief {
         let arc = end.stage.gait.filter(|_| end.stage.distance > 0).map_or(180, |gait| gait.arc);
-        Brief { time: end.time.max(self.brief.time), arc, ..Brief::new(self.brief.unit) }
+        Brief { time: time.max(self.brief.time), arc, is_second_try: true, ..Brief::new(self.brief.unit) }
     }
 
     /// What the unit did, given how far it got.
@@ -128,9 +129,12 @@ impl Plan {
             let is_free = piece.now.start.facing.angle_to(facing) <= scene.drill.costs(piece).free_pivot;
             events.push(Event::Turned { unit, facing, is_free });
         }
+        if after.distance == 0 && after.block.pose.at != before.block.pose.at {
+            events.push(Event::Placed { unit, pose: after.block.pose });
+        }
         changes(late, &mut events);
         if end.in_contact && after.quarry.is_some() {
-            after.progress = Progress { done: after.progress.done + 1, aim: None };
+            after.progress = after.progress.next();
         }
         if after.progress != before.progress {
             events.push(Event::Progressed { unit, progress: after.progress });

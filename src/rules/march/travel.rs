@@ -2,55 +2,40 @@
 
 use super::plan::{Finished, Planner, Scene};
 use super::{Gait, MOVE};
-use crate::geometry::{Facing, INCH, Length, Obstacles, Point, Pose, Segment};
+use crate::geometry::{Facing, INCH, Length, Point, Pose, Segment};
 use crate::orders::{Extent, Goal, Move, Pace, Place, Step, Target};
-use crate::rules::table::{ARC, Ground, Toll};
-use crate::scenario::{Formation, Kind};
-use crate::view::Hindrance;
+use crate::rules::battle::Unit;
+use crate::rules::table::{ARC, Toll};
+use crate::scenario::{Formation, Kind, Terrain};
+use crate::view::{Hindrance, Spot};
 
 /// How far short a unit stops of something that it has too little move left to cross.
 const BRINK: Length = 5;
 /// No charge is tried against an enemy farther off than this and the unit's own charge: not even if both charge.
 const LONGEST_CHARGE: Length = 16 * INCH;
+/// A unit that has no farther than this to go to join a friend keeps its front as it goes.
+const DRESSING: Length = 12 * INCH;
+/// A unit at the table's edge steps clear of it to make a turn sharper than this. A lesser one can wait.
+const SHARP_TURN: i64 = 20;
 
-/// How much farther a unit will march to get round its friends.
-const LONGEST_DETOUR: Length = 36 * INCH;
-
-impl<'a> Planner<'a> {
-    pub fn ground(&self) -> Option<Ground<'a>> {
-        Some(self.scene.drill.going()?.ground(&self.scene.battle.field, self.unit.kind, self.pose().at))
-    }
-
+impl Planner<'_> {
     /// Gets up, and into whatever formation the pace needs.
     fn get_ready(&mut self, pace: Option<Pace>) -> bool {
         let formation = self.scene.drill.formation_for(self.unit, self.now.formation, pace);
         self.now.time < MOVE && self.rise(pace) && self.form(formation) && self.now.formation == formation
     }
 
-    /// `is_last` if no move follows this one.
-    pub fn go(&mut self, order: &Move, is_last: bool) -> Finished {
+    /// `later` are the steps that follow this one.
+    pub fn go(&mut self, order: &Move, later: &[Step]) -> Finished {
         let Some(spot) = self.aim(&order.goal) else {
             self.note(Hindrance::TargetGone);
             return true;
         };
-        let is_there = spot.at == self.pose().at;
-        if !is_there && !self.get_ready(order.pace) {
+        let has_arrived = spot.at == self.pose().at || self.march_to(spot, order);
+        if has_arrived && !self.take_post(spot.facing, order, later) {
             return false;
         }
-        let has_arrived = is_there || self.travel(spot.at, order, order.pace);
-        if let Some(facing) = spot.facing.filter(|_| has_arrived) {
-            // R18: a column cannot line an edge.
-            let is_lining = matches!(order.goal, Goal::To(Place::Feature(_)) | Goal::Occupy(Place::Feature(_)));
-            let is_told_more = self.unit.command.acting().0.steps.len() > self.now.progress.done + 1;
-            if !self.may_turn_to(facing) {
-                return false;
-            }
-            self.turn_if_room(facing);
-            let must_deploy = self.unit.kind == Kind::Infantry && self.now.formation == Formation::Column;
-            if is_lining && must_deploy && !is_told_more && !self.form(Formation::Line) {
-                return false;
-            }
-        }
+        let is_last = !later.iter().any(|step| matches!(step, Step::Go(_)));
         self.now.carried |= has_arrived && is_last && matches!(order.goal, Goal::To(_) | Goal::Occupy(_));
         match order.goal {
             Goal::Follow(_) => false,
@@ -59,13 +44,64 @@ impl<'a> Planner<'a> {
         }
     }
 
+    fn march_to(&mut self, spot: Spot, order: &Move) -> bool {
+        if !self.get_ready(order.pace) {
+            return false;
+        }
+        let way = Segment::new(self.pose().at, spot.at);
+        let forward = self.scene.battle.terms.side(self.unit.side).edge.forward();
+        let is_advance = way.bearing().angle_to(self.pose().facing) <= 45 && way.bearing().angle_to(forward) < 90;
+        if order.keeps_facing && matches!(order.goal, Goal::To(_)) && is_advance && way.length() > INCH {
+            self.note(Hindrance::RetiringForward);
+        }
+        let is_deployed = self.scene.drill.column(self.unit) != Some(self.now.formation);
+        let loses_no_speed = self.gait(order.pace, 180).allowance == self.gait(order.pace, 0).allowance;
+        let is_dressing = self.friend_joined(&order.goal).is_some() && way.length() <= DRESSING;
+        match spot.facing {
+            Some(facing) if is_dressing && is_deployed && loses_no_speed => {
+                self.turn_if_room(facing);
+                self.travel(spot.at, &Move { keeps_facing: true, ..order.clone() }, order.pace)
+            }
+            _ => self.travel(spot.at, order, order.pace),
+        }
+    }
+
+    /// At the end of a march: faces as the place requires, and leaves a column that it has no more need of.
+    fn take_post(&mut self, facing: Option<Facing>, order: &Move, later: &[Step]) -> Finished {
+        let is_following = matches!(order.goal, Goal::Follow(_));
+        if !is_following {
+            self.now.progress.aim = Some(Spot { at: self.pose().at, facing });
+        }
+        if let Some(facing) = facing.filter(|&facing| facing != self.pose().facing) {
+            if !self.may_turn_to(facing) {
+                self.note(Hindrance::Wheeling);
+                return false;
+            }
+            self.turn_if_room(facing);
+            if !is_following && !self.turn_to(facing) {
+                return false;
+            }
+        }
+        // R18: a column cannot line an edge.
+        let is_lining = matches!(order.goal, Goal::To(Place::Feature(_)) | Goal::Occupy(Place::Feature(_)));
+        let must_deploy = self.unit.kind == Kind::Infantry && self.now.formation == Formation::Column;
+        let lining = (facing.is_some() && is_lining && must_deploy && later.is_empty()).then_some(Formation::Line);
+        if later.iter().any(|step| matches!(step, Step::Go(_) | Step::Form(_) | Step::Deploy)) {
+            return true;
+        }
+        let is_formed = self.now.progress.resume.or(lining).is_none_or(|formation| self.form(formation));
+        if is_formed {
+            self.now.progress.resume = None;
+        }
+        is_formed
+    }
+
     pub fn charge(&mut self, target: Target) -> Finished {
         let Scene { battle, layout, drill, .. } = self.scene;
         // R14: only cavalry can do anything to men who are running away.
         let rides = self.unit.kind == Kind::Cavalry;
-        let Some(quarry) = layout
-            .target(battle, self.plan.brief.unit, target, |enemy| enemy.stands() || (rides && enemy.is_in_panic()))
-        else {
+        let can_be_caught = |enemy: &Unit| enemy.stands() || enemy.is_unmanned() || (rides && enemy.is_in_panic());
+        let Some(quarry) = layout.target(battle, self.plan.brief.unit, target, can_be_caught) else {
             self.note(Hindrance::TargetGone);
             return true;
         };
@@ -98,86 +134,79 @@ impl<'a> Planner<'a> {
     }
 
     /// Goes as far toward `goal` as the move allows, and says whether it got there, or as near as it ever can.
-    fn travel(&mut self, goal: Point, order: &Move, pace: Option<Pace>) -> bool {
-        if self.scene.battle.field.grid.is_board() {
+    pub fn travel(&mut self, goal: Point, order: &Move, pace: Option<Pace>) -> bool {
+        let grid = self.scene.battle.field.grid;
+        if grid.is_board() {
             return self.hop_toward(goal, order, pace);
         }
-        let (field, ground) = (&self.scene.battle.field, self.ground());
-        let (mut goal, barred) = ground.as_ref().map_or((goal, None), |ground| ground.nearest_open(goal));
-        barred.into_iter().for_each(|terrain| self.note(Hindrance::Barred(terrain)));
-        goal = field.grid.bounds().clamp(goal);
-        let Some(route) = self.route(goal, order, ground.as_ref()) else {
+        let (goal, barred) = self.ground().map_or((goal, None), |ground| ground.nearest_open(goal));
+        if let Some(terrain) = barred {
+            self.note(Hindrance::Barred(terrain));
+        }
+        let Some(mut route) = self.route(grid.bounds().clamp(goal), order) else {
             self.note(Hindrance::NoWay);
             return false;
         };
-        for (number, &turning) in route.iter().enumerate() {
-            if turning == self.pose().at {
+        for number in 0..route.len() {
+            if route[number] == self.pose().at {
                 continue;
             }
-            if self.now.time >= MOVE {
+            if self.now.time >= MOVE || (!order.keeps_facing && !self.face_the_way(route[number], pace)) {
                 return false;
             }
-            if !order.keeps_facing && self.pose().at.distance(turning) > INCH / 4 {
-                self.turn_if_room(Facing::of(turning - self.pose().at));
+            let turning = self.footing.kept_on_table(&self.now.block, route[number]);
+            let is_last = number + 1 == route.len();
+            let is_cut_short = is_last && turning != route[number];
+            route[number] = turning;
+            let is_taken = is_last && !self.is_free(&self.now.block.moved_to(turning));
+            if is_taken || self.obstacle_ahead(turning).is_some() {
+                return self.get_past(&route[number..], order, pace);
             }
-            let Some(friend) = self.friend_ahead(turning) else {
-                if !self.walk(turning, pace) {
-                    return false;
-                }
-                continue;
-            };
-            let last_turning = if number + 1 < route.len() { route[route.len() - 2] } else { self.pose().at };
-            let (stop, occupant) = self.short_of_friends(goal, last_turning);
-            // A short advance is not worth a long way round: the unit closes up behind its friend instead.
-            let direct: Length = Segment::legs(self.pose().at, &route[number..]).map(Segment::length).sum();
-            let most = match order.goal {
-                Goal::By(_, Extent::OneMove) => 0,
-                Goal::By(..) => 3 * direct,
-                _ => direct + LONGEST_DETOUR,
-            };
-            let way = self.detour(stop, most, ground.as_ref());
-            if way.as_ref().is_some_and(|way| way.len() > 1) {
-                self.note(Hindrance::Round(self.scene.battle.units[friend].id));
+            if !self.walk(turning, pace) {
+                return false;
             }
-            let way = way.unwrap_or_else(|| vec![if turning == goal { stop } else { turning }]);
-            let has_arrived = way.into_iter().all(|point| self.walk(point, pace)) && self.pose().at == stop;
-            if let Some(friend) =
-                occupant.filter(|_| has_arrived && !matches!(order.goal, Goal::Via(_) | Goal::Follow(_)))
-            {
-                // It waits for a friend who has orders to move on.
-                let friend = &self.scene.battle.units[friend];
-                self.note(Hindrance::Friend(friend.id));
-                return !friend.command.steps().iter().any(|step| matches!(step, Step::Go(_) | Step::Charge(_)));
+            if is_cut_short {
+                self.note(Hindrance::TableEdge);
             }
-            return has_arrived;
         }
         true
     }
 
-    /// The turning points to `goal`, taking no notice of other units.
-    fn route(&self, goal: Point, order: &Move, ground: Option<&Ground>) -> Option<Vec<Point>> {
-        let (from, field) = (self.pose().at, &self.scene.battle.field);
-        let (Some(going), Some(ground)) = (self.scene.drill.going(), ground) else { return Some(vec![goal]) };
-        let likes_roads = self.now.formation == Formation::Column
-            && matches!(order.goal, Goal::To(_) | Goal::Via(_) | Goal::Occupy(_));
-        let road =
-            (order.by_road || likes_roads).then(|| going.road_between(field, from, goal, order.by_road)).flatten();
-        let is_open = |way: &Vec<Point>| Segment::legs(from, way).all(|leg| ground.barring(leg).is_none());
-        road.filter(is_open).or_else(|| ground.route(from, goal))
-    }
-
-    /// The point nearest to `goal`, on the way from `from`, that no friend stands on; and the friend who is in the way.
-    fn short_of_friends(&self, goal: Point, from: Point) -> (Point, Option<usize>) {
-        let occupant = |at: Point| self.occupant(&self.now.block.moved_to(at), self.now.formation);
-        let mut points = Segment::new(goal, from).samples(INCH / 4);
-        (points.find(|&point| occupant(point).is_none()).unwrap_or(self.pose().at), occupant(goal))
+    /// Turns toward `to` if there is room, stepping in from the table's edge for it. `false` if that used up the move.
+    fn face_the_way(&mut self, to: Point, pace: Option<Pace>) -> bool {
+        let from = self.pose();
+        if from.at.distance(to) <= INCH / 4 {
+            return true;
+        }
+        // The way is to where the whole unit will be on the table, and not to the very edge.
+        let facing_to = |to: Point| self.now.block.placed(Pose { facing: Facing::of(to - from.at), ..from });
+        let end = self.footing.kept_on_table(&facing_to(to), to);
+        if from.at.distance(end) <= INCH / 4 {
+            return true;
+        }
+        let turned = facing_to(end);
+        let clear = self.footing.kept_on_table(&turned, from.at);
+        let is_worth_it = from.facing.angle_to(turned.pose.facing) > SHARP_TURN
+            && from.at.distance(end) > 2 * from.at.distance(clear);
+        if clear != from.at && is_worth_it && self.can_shift(&turned, clear) {
+            self.note(Hindrance::MakingRoom);
+            if !self.walk(clear, pace) {
+                return false;
+            }
+        }
+        self.turn_if_room(turned.pose.facing);
+        true
     }
 
     /// R6: the turn decides the gait, and a later leg that the gait cannot turn into waits for the next move.
     pub fn set_off(&mut self, bearing: Facing, pace: Option<Pace>) -> Option<Gait> {
         let Pose { facing: first, .. } = self.unit.now.start;
         let turn = first.angle_to(bearing).max(first.angle_to(self.pose().facing));
-        if !self.may_turn_to(bearing) || self.now.time >= MOVE {
+        if self.now.time >= MOVE {
+            return None;
+        }
+        if !self.may_turn_to(bearing) {
+            self.note(Hindrance::Wheeling);
             return None;
         }
         let gait = self.gait(pace, turn.max(self.plan.sharpest_turn(first)));
@@ -191,6 +220,18 @@ impl<'a> Planner<'a> {
 
     /// Slides straight toward `to`, paying for the ground, and says whether it got there.
     pub fn walk(&mut self, to: Point, pace: Option<Pace>) -> bool {
+        let on_table = self.footing.kept_on_table(&self.now.block, to);
+        let dry = self.now.block.free_run(on_table, &self.footing.water);
+        if !self.cross_ground(dry, pace) {
+            return false;
+        }
+        if dry != to {
+            self.note(if dry == on_table { Hindrance::TableEdge } else { Hindrance::Barred(Terrain::River) });
+        }
+        dry == to
+    }
+
+    fn cross_ground(&mut self, to: Point, pace: Option<Pace>) -> bool {
         let line = Segment::new(self.pose().at, to);
         if line.from == to {
             return true;

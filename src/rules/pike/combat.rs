@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::{FILES, Pike};
-use crate::geometry::Segment;
+use crate::geometry::{Pose, Segment};
 use crate::id::Id;
 use crate::orders::Fire;
 use crate::rules::battle::Play;
 use crate::rules::layout::Layout;
+use crate::rules::table::shelter::{self, Protection};
 use crate::rules::table::{ARC, Sight};
 use crate::rules::{Rules, targeting, volley};
 use crate::scenario::Kind;
@@ -20,7 +21,9 @@ impl Pike {
         match sight.battle.opponents_of(unit).first() {
             _ if !unit.stands() || !(is_foot || unit.kind == Kind::Cavalry) => Prospect::Silent,
             // P7
-            Some(&target) => Prospect::Fights { target: sight.battle.units[target].id, dice: unit.bases().min(FILES) + u32::from(unit.heavy) * self.house.heavy_dice.0,
+            Some(&target) => Prospect::Fights {
+                target: sight.battle.units[target].id,
+                dice: unit.bases().min(FILES) + u32::from(unit.heavy) * self.house.heavy_dice.0,
             },
             None if fire == Some(Fire::Hold) => Prospect::Silent,
             None => {
@@ -50,11 +53,17 @@ impl Pike {
         // The middle base of the foot's front rank is its pikes, unless it is the last.
         let pikes = usize::from(unit.kind == Kind::Infantry && unit.bases() > 1);
         let (mut shots, mut balk) = (Vec::new(), Balk::OutOfArc(enemy.id));
-        for front in unit.fronts().take(FILES as usize).skip(pikes) {
+        let fronts: Vec<Pose> = unit.fronts().take(FILES as usize).skip(pikes).collect();
+        let protections = if self.house.terrain {
+            shelter::against(&sight.battle.field, &self.going, &fronts, enemy, block)
+        } else {
+            vec![Protection::Open; fronts.len()]
+        };
+        for (front, protection) in fronts.into_iter().zip(protections) {
             let Some(line) = block.nearest_in_arc(front, ARC).map(|point| Segment::new(front.at, point)) else {
                 continue;
             };
-            let is_covered = self.house.terrain && self.going.is_covered(&sight.battle.field, line, block);
+            let is_covered = protection == Protection::Covered;
             match (self.band(unit, line.length()), is_covered) {
                 (None, _) => balk = Balk::OutOfRange(enemy.id, line.length()),
                 _ if !sight.is_clear(line, [number, target]) => balk = Balk::OutOfSight(enemy.id),
@@ -74,6 +83,7 @@ impl Pike {
                             shelter,
                             confirm: None,
                             moved: false,
+                            exposure: protection.exposure(),
                         },
                     );
                 }

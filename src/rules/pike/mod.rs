@@ -112,7 +112,9 @@ impl Pike {
         // Leaders go last, so that one who follows a unit ends the move beside it.
         let (leaders, troops): (Vec<usize>, Vec<usize>) =
             movers.into_iter().partition(|&unit| play.battle.units[unit].kind == Kind::Leader);
+        let since = play.events.len();
         march::advance(play, self, &troops);
+        march::square_up(play, self, since);
         march::advance(play, self, &leaders);
         fog::look(play);
         Self::overrun_guns(play);

@@ -5,6 +5,7 @@ use super::weapons::{BAND, firing_bases};
 use crate::geometry::{Block, Length, Pose, Segment};
 use crate::orders::{Fire, Pace, Target};
 use crate::rules::battle::Unit;
+use crate::rules::table::shelter::{self, Protection};
 use crate::rules::table::{ARC, Sight};
 use crate::rules::{targeting, volley};
 use crate::scenario::{Formation, Kind};
@@ -53,6 +54,9 @@ impl Rifle {
     ) -> Result<Vec<Shot>, Balk> {
         let (enemy, block) = (&sight.battle.units[target], &sight.layout.blocks[target]);
         let is_opponent = unit.opponents.contains(&enemy.id);
+        if enemy.is_abandoned() {
+            return Err(Balk::Abandoned(enemy.id));
+        }
         if enemy.is_pinned() && !is_opponent {
             return Err(Balk::InMelee(enemy.id));
         }
@@ -65,7 +69,8 @@ impl Rifle {
         let band_at = |range: Length| bands.iter().find(|band| range <= band.reach);
         let mut shots: Vec<Shot> = Vec::new();
         let mut balk = Balk::OutOfArc(enemy.id);
-        for &front in fronts {
+        let protections = shelter::against(&sight.battle.field, &self.going, fronts, enemy, block);
+        for (&front, protection) in fronts.iter().zip(protections) {
             let Some(point) = seen_as.nearest_in_arc(front, ARC) else { continue };
             let line = Segment::new(front.at, if is_last_fire { block.nearest(front.at) } else { point });
             let (line, range) = match self.grid.is_board() {
@@ -88,7 +93,7 @@ impl Rifle {
 
             let is_down = enemy.prone
                 || (enemy.is_scattered() && enemy.largest_group().is_some_and(|group| group.mood.is_down()));
-            let is_covered = self.going.is_covered(&sight.battle.field, line, block);
+            let is_covered = protection == Protection::Covered;
             let (shelter, added) = shelter(Stance { formation: enemy.formation, prone: is_down, is_covered });
             let Some(band) = band_at(range + added) else {
                 balk = Balk::TooSheltered(enemy.id);
@@ -108,6 +113,7 @@ impl Rifle {
                 shelter,
                 confirm: is_difficult.then(|| self.house.confirm_on.needs()),
                 moved,
+                exposure: protection.exposure(),
             };
             volley::gather(&mut shots, shot);
         }

@@ -86,6 +86,10 @@ impl Drill for Rifle {
             .map(|_| if unit.formation == Formation::Skirmish { Formation::Skirmish } else { Formation::Line })
     }
 
+    fn column(&self, piece: &Piece) -> Option<Formation> {
+        Some(if piece.kind == Kind::Artillery { Formation::Limbered } else { Formation::Column })
+    }
+
     fn costs(&self, piece: &Piece) -> Costs {
         let on_foot = Costs {
             formation_change_percent: self.house.formation_change_percent.0,

@@ -9,6 +9,7 @@ use crate::id::Id;
 use crate::orders::Fire;
 use crate::rules::battle::Play;
 use crate::rules::layout::Layout;
+use crate::rules::march::Drill;
 use crate::rules::{Rules, volley};
 use crate::scenario::Kind;
 use crate::view::{Cause, Event, Phase, Prospect};
@@ -42,7 +43,8 @@ impl Rifle {
         for number in play.in_turn(willing.keys().copied().collect()) {
             let to = willing[&number];
             let block = layout.blocks[number].moved_to(to);
-            if layout.has_room(&play.battle, number, &block) {
+            let footing = self.footing(&play.battle.field, &play.battle.units[number], block.bounds);
+            if footing.bears(&block) && layout.has_room(&play.battle, number, &block) {
                 play.emit(Event::DroppedBack { unit: play.battle.units[number].id, to, distance: FIRING_MOVE });
                 layout.refresh(&play.battle, number);
             }
@@ -72,7 +74,9 @@ impl Rifle {
                 && enemy.pose.at.distance(unit.pose.at) < enemy.now.start.at.distance(unit.pose.at);
             if (unit.kind, enemy.kind) == (Kind::Infantry, Kind::Infantry) && range > 2 * BAND && is_advancing {
                 let nearest = harassed.entry(victim).or_insert((range, unit.id));
- if range < nearest.0 { *nearest = (range, unit.id); }
+                if range < nearest.0 {
+                    *nearest = (range, unit.id);
+                }
             }
             let (unit, rule) = (unit.id, if unit.kind == Kind::Artillery { "R17" } else { "R9" });
             *hits.entry(victim).or_insert(0) += volley::roll(play, unit, target, shots, rule);

@@ -24,7 +24,7 @@ impl Rifle {
         let is_screened = || {
             layout.friends_near(unit, line.bounds()).into_iter().chain([unit]).any(|friend| sight.hides(friend, line))
         };
-        self.going.is_covered(&battle.field, line, &spot)
+        self.going.is_covered(&battle.field, at, line.from)
             || !sight.is_ground_clear(line, [line.from, at])
             || is_screened()
     }

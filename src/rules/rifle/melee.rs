@@ -14,6 +14,7 @@ impl Rifle {
         play.emit(Event::Phase(Phase::Melee));
         Self::face_charges(play);
         self.overrun_open_order(play);
+        Self::take_guns(play);
         Self::ride_down(play);
         play.part(|unit| !unit.stands());
         for fight in fights(&play.battle) {
@@ -67,13 +68,32 @@ impl Rifle {
         }
     }
 
+    /// R17: foot or horse who reach guns that nobody is serving take them.
+    fn take_guns(play: &mut Play) {
+        let batteries = play.battle.those(|unit| unit.is_unmanned());
+        if batteries.is_empty() {
+            return;
+        }
+        let layout = Layout::of(&play.battle);
+        for number in batteries {
+            let battle = &play.battle;
+            let near = layout.enemies_touching(battle, number, &layout.blocks[number]);
+            let mut troops = near.into_iter().map(|enemy| &battle.units[enemy]);
+            if let Some(by) = troops.find(|enemy| enemy.kind != Kind::Artillery).map(|enemy| enemy.id) {
+                play.emit(Event::Overrun { unit: battle.units[number].id, by, rule: "R17".into() });
+                Self::carry(play, by);
+                Self::beat(play, number, 0);
+            }
+        }
+    }
+
     /// R14: cavalry with no other fight on their hands destroy a unit within reach whose every man is in flight.
     fn ride_down(play: &mut Play) {
         // Those who have just been overrun get their first flight, as the losers of a melee do.
         let is_just_beaten = |unit: &Unit| {
             play.events.iter().any(|event| matches!(event, Event::Overrun { unit: beaten, .. } if *beaten == unit.id))
         };
-        let prey = play.battle.those(|unit| unit.is_in_panic() && !is_just_beaten(unit));
+        let prey = play.battle.those(|unit| unit.is_in_panic() && !unit.is_unmanned() && !is_just_beaten(unit));
         if prey.is_empty() {
             return;
         }
@@ -154,7 +174,11 @@ impl Rifle {
         let unit = &play.battle.units[number];
         let (id, present, groups) = (unit.id, unit.present, unit.groups.clone());
         if unit.kind == Kind::Artillery {
-            let crews = groups.iter().map(|group| (group.figures, Some(group.number))).chain([(present, None)]);
+            let crews = groups
+                .iter()
+                .map(|group| (group.figures, Some(group.number)))
+                .chain([(present, None)])
+                .filter(|(figures, _)| *figures > 0);
             play.emit_all(crews.map(|(figures, group)| Event::Lost { unit: id, figures, group, cause: Cause::Melee }));
             play.emit(Event::Removed { unit: id, status: Status::Captured, rule: "R16".into() });
             return;

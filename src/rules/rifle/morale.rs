@@ -71,8 +71,8 @@ impl Rifle {
         match piece.largest_group() {
             _ if !piece.is_scattered() => {}
             None => play.emit(Event::Removed { unit: piece.id, status: end, rule: "R14".into() }),
-            // While an enemy is still upon it, it has yet to get away.
-            Some(group) if group.at != piece.pose.at && !piece.is_pinned() => {
+            // While an enemy is still upon it, it has yet to get away. Guns in action are left behind (R17).
+            Some(group) if group.at != piece.pose.at && !piece.is_pinned() && !piece.is_unmanned() => {
                 play.emit(Event::Placed { unit: piece.id, pose: Pose { at: group.at, ..piece.pose } });
             }
             Some(_) => {}

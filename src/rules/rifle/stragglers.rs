@@ -7,7 +7,7 @@ use crate::geometry::{Facing, INCH, Obstacles, Point, Pose, Segment};
 use crate::rules::Rules;
 use crate::rules::battle::{Play, Unit};
 use crate::rules::layout::Layout;
-use crate::rules::march::nearest_spot;
+use crate::rules::march::{Drill, nearest_spot};
 use crate::rules::table::Sight;
 use crate::view::{Cause, Event, Group, Mood, Status};
 
@@ -53,10 +53,11 @@ impl Rifle {
             layout.refresh(&play.battle, number);
         }
         let scattered = play.battle.those(|unit| unit.is_scattered());
-for number in play.in_turn(scattered) { if let Some(pose) = self.place_to_reform(play, &layout, number) {
+        for number in play.in_turn(scattered) {
+            if let Some(pose) = self.place_to_reform(play, &layout, number) {
                 let unit = &play.battle.units[number];
-                let rejoined = unit.largest_group().map(|group| rejoin(unit, group, "R14"));
-                play.emit_all([Event::Placed { unit: unit.id, pose }].into_iter().chain(rejoined));
+                let rejoined = self.rallying_group(unit).map(|group| rejoin(unit, group, "R14"));
+                play.emit_all([Event::Reformed { unit: unit.id, pose }].into_iter().chain(rejoined));
                 layout.refresh(&play.battle, number);
             }
         }
@@ -107,24 +108,42 @@ for number in play.in_turn(scattered) { if let Some(pose) = self.place_to_reform
         unit.groups.iter().filter_map(fate).collect()
     }
 
-    /// A scattered unit forms again on its largest group, once those men are steady and there is room.
+    /// The men that a scattered unit would form again on: its largest group, or the steady gunners at their guns.
+    fn rallying_group<'a>(&self, unit: &'a Unit) -> Option<&'a Group> {
+        if !unit.is_unmanned() {
+            return unit.largest_group();
+        }
+        let reach = self.grid.or_cell(self.house.rejoin_within.0);
+        let is_at_hand =
+            |group: &&Group| group.mood != Mood::Fleeing && self.grid.gap_to(&unit.block(), group.at) <= reach;
+        unit.groups.iter().rev().filter(is_at_hand).max_by_key(|group| group.figures)
+    }
+
+    /// A scattered unit forms again once those men are steady and there is room.
     fn place_to_reform(&self, play: &Play, layout: &Layout, number: usize) -> Option<Pose> {
         let (battle, unit) = (&play.battle, &play.battle.units[number]);
-        let group = unit.largest_group().filter(|_| unit.is_scattered())?;
+        let group = self.rallying_group(unit).filter(|_| unit.is_scattered())?;
+        let from = if unit.is_unmanned() { unit.pose.at } else { group.at };
+        let threat = layout.threat(battle, number, from);
         let facing = match group.mood {
-            Mood::Rallied => Facing::of(layout.threat(battle, number, group.at) - group.at),
+            Mood::Rallied if unit.is_unmanned() || threat == from => unit.pose.facing,
+            Mood::Rallied => Facing::of(threat - from),
             Mood::GoneToGround | Mood::Heartened if unit.now.shot_down == 0 => unit.pose.facing,
             _ => return None,
         };
-        let ground = self.going.ground(&battle.field, unit.kind, group.at);
+        let wanted = unit.block_as(Pose { at: from, facing }, unit.formation);
+        let reach = self.grid.or_cell(4 * INCH);
+        let footing = self.footing(&battle.field, unit, wanted.bounds.grown(wanted.width + wanted.depth + reach));
+        let ground = self.going.ground(&battle.field, unit.kind, from);
         let has_room = |at: Point| {
-            let block = unit.block_as(Pose { at: self.grid.snap(at), facing }, unit.formation);
+            let block = wanted.moved_to(self.grid.snap(at));
             self.grid.bounds().contains(at)
+                && footing.bears(&block)
                 && layout.has_room(battle, number, &block)
-                && ground.barring(Segment::new(group.at, at)).is_none()
+                && ground.barring(Segment::new(from, at)).is_none()
         };
-        nearest_spot(group.at, facing.reversed(), self.grid.or_cell(4 * INCH), has_room)
-            .map(|at| Pose { at: self.grid.snap(at), facing })
+        let at = nearest_spot(footing.kept_on_table(&wanted, from), facing.reversed(), reach, has_room)?;
+        Some(Pose { at: self.grid.snap(at), facing })
     }
 }
 

@@ -4,7 +4,7 @@ use super::Going;
 use crate::geometry::{Length, Point, Segment};
 use crate::scenario::{Field, Kind, Lie, Terrain};
 
-fn is_crossing(lie: Lie) -> bool {
+pub fn is_crossing(lie: Lie) -> bool {
     lie.has(|kind| matches!(kind, Terrain::Ford | Terrain::Bridge)).is_some()
 }
 
@@ -56,5 +56,5 @@ impl<'a> Hop<'a> {
 }
 
 pub fn is_cover(field: &Field, centre: Point) -> bool {
-    field.in_cell(centre, |kind| kind.is_close() || kind.is_barrier()).is_some()
+    field.cover_in_cell(centre).is_some()
 }

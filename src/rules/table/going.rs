@@ -3,12 +3,12 @@
 use serde::Deserialize;
 
 use super::board;
-use crate::geometry::{Block, INCH, Length, Obstacles, Outline, Path, Point, Segment, find_way};
+use crate::geometry::{Block, INCH, Length, Obstacles, Outline, Path, Point, Pose, Segment, find_way};
 use crate::rules::house::{Margin, Measure, Number, Percent};
-use crate::scenario::{Field, Kind, Shape, Terrain};
+use crate::scenario::{Cover, Field, Kind, Shape, Terrain};
 
 /// How near to a ford or bridge the water must be crossed.
-const CROSSING: Length = 3 * INCH / 2;
+pub(super) const CROSSING: Length = 3 * INCH / 2;
 /// How wide a berth a unit gives what it goes round.
 const BERTH: Length = INCH;
 
@@ -80,21 +80,13 @@ impl Going {
         ends.into_iter().map(|(end, toll)| Stretch { end, slowed_by: slowed_by(end), toll }).collect()
     }
 
-    /// R10: whether a shot along `line` finds its target behind cover.
-    pub fn is_covered(&self, field: &Field, line: Segment, target: &Block) -> bool {
+    /// R10: whether men at `at` have cover from fire that comes from `firer`.
+    pub fn is_covered(&self, field: &Field, at: Point, firer: Point) -> bool {
         if field.grid.is_board() {
-            return board::is_cover(field, field.grid.snap(line.to));
+            return board::is_cover(field, at);
         }
-        let reach = self.lining_within.0;
-        let is_lined = |point: Point| target.nearest(point).distance(point) <= reach;
-        field.areas(Terrain::is_close).any(|(_, area)| area.contains(line.to))
-            || field
-                .lines(Terrain::is_barrier)
-                .filter(|(_, path)| path.bounds().grown(reach).meets(&target.bounds))
-                .any(|(number, path)| match field.terrain[number].kind {
-                    Terrain::Trench => path.is_within(reach, line.to),
-                    _ => path.legs().filter_map(|leg| line.meeting(leg)).any(is_lined),
-                })
+        let spot = Block::new(Pose { at, ..Pose::default() }, 0, 0);
+        Cover::at(field, self.lining_within.0, &spot).shelter(&spot, firer).is_some()
     }
 
     /// The ground as an obstacle to one kind of unit that starts at `from`.

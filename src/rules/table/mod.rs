@@ -1,9 +1,12 @@
 //! What every rule set shares: arcs, sight and the ground.
 
 pub mod board;
+mod footing;
 mod going;
+pub mod shelter;
 mod sight;
 
+pub use footing::Footing;
 pub use going::{Going, Ground, Toll};
 pub use sight::Sight;
 

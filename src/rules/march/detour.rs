@@ -1,0 +1,191 @@
+//! Getting past friends and along river banks, on a measured table.
+
+use super::plan::Planner;
+use crate::geometry::{Block, Bounds, INCH, Length, Obstacles, Point, Segment, find_way};
+use crate::orders::{Extent, Goal, Move, Pace};
+use crate::rules::table::{Footing, Ground};
+use crate::scenario::Terrain;
+use crate::view::Hindrance;
+
+/// How far off a friend must be for a unit to take no notice of it yet.
+pub const HORIZON: Length = 18 * INCH;
+/// The space that a unit leaves when it goes round a friend.
+const ELBOW_ROOM: Length = INCH / 5;
+/// How much farther a unit will march to get round its friends, and how much if it is to keep to the road.
+const LONGEST_DETOUR: Length = 36 * INCH;
+const LONGEST_OFF_ROAD: Length = 12 * INCH;
+/// How near to a gap a unit comes before it forms column to pass it.
+const APPROACH: Length = 2 * INCH;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Obstacle {
+    Friend(usize),
+    River,
+}
+
+impl Planner<'_> {
+    /// The friends in `bounds` that the unit must go round. Open order lets friends through, and slips through them.
+    fn solid_friends(&self, bounds: Bounds) -> Vec<(usize, Block)> {
+        let is_solid = |(friend, block): &(usize, Block)| {
+            let open =
+                [self.now.formation, self.scene.battle.units[*friend].formation].map(|formation| formation.is_open());
+            match open {
+                [false, false] => !block.overlaps(&self.now.block),
+                [true, true] => self.plan.brief.is_second_try && !block.overlaps(&self.now.block),
+                _ => false,
+            }
+        };
+        self.still_friends(bounds).filter(is_solid).collect()
+    }
+
+    /// The first thing that the unit would run into on sliding straight to `to`.
+    pub fn obstacle_ahead(&self, to: Point) -> Option<Obstacle> {
+        self.first_in_way(&self.now.block, to).map(|(obstacle, _)| obstacle)
+    }
+
+    fn first_in_way(&self, block: &Block, to: Point) -> Option<(Obstacle, Block)> {
+        let from = block.pose.at;
+        let near = from.toward(to, HORIZON);
+        let friends = self.solid_friends(block.bounds.joined(block.moved_to(near).bounds));
+        let friends = friends.into_iter().map(|(friend, block)| (Obstacle::Friend(friend), block));
+        let water = self.footing.water.iter().map(|reach| (Obstacle::River, *reach));
+        let in_the_way = friends.chain(water).filter(|(_, other)| block.runs_into(near - from, other));
+        in_the_way.min_by_key(|(_, other)| other.nearest(from).distance(from))
+    }
+
+    /// A way for `block` to `to` round friends and terrain, keeping its facing, that is no longer than `most`.
+    fn detour(&self, block: Block, to: Point, most: Length) -> Option<Vec<Point>> {
+        let friends = self.solid_friends(block.bounds.grown(2 * HORIZON)).into_iter().map(|(_, friend)| friend);
+        let blocks = friends.chain(self.footing.water.iter().copied()).collect();
+        let crowd = Crowd { block, blocks, ground: self.ground(), footing: &self.footing };
+        find_way(block.pose.at, to, &crowd, most, 300)
+    }
+
+    /// The point nearest to `goal`, on the way from `from`, where the unit could stand.
+    fn short_of(&self, goal: Point, from: Point) -> Point {
+        let mut points = Segment::new(goal, from).samples(INCH / 4);
+        points.find(|&point| self.is_free(&self.now.block.moved_to(point))).unwrap_or(self.pose().at)
+    }
+
+    /// Goes on along `route`, whose first leg is not clear. Says whether it got to the end, or as near as it ever can.
+    pub fn get_past(&mut self, route: &[Point], order: &Move, pace: Option<Pace>) -> bool {
+        let from = self.pose().at;
+        let goal = self.footing.kept_on_table(&self.now.block, route[route.len() - 1]);
+        let obstacle = self.obstacle_ahead(route[0]);
+        let crossing = self.crossing_on(route);
+        if obstacle == Some(Obstacle::River) && crossing.is_some() && self.could_form_column() {
+            return self.go_in_column(route, order, pace);
+        }
+        // A unit on a road gets back to it at the next bend.
+        let bend = route[..route.len() - 1].iter().position(|&bend| self.is_free(&self.now.block.moved_to(bend)));
+        let bend = bend.filter(|_| order.by_road);
+        let last_turning = if route.len() > 1 { route[route.len() - 2] } else { from };
+        let stop = bend.map_or_else(|| self.short_of(goal, last_turning), |bend| route[bend]);
+        let direct: Length = Segment::legs(from, &route[..=bend.unwrap_or(route.len() - 1)]).map(Segment::length).sum();
+        // A short advance is not worth a long way round: the unit closes up behind its friend instead.
+        let most = match order.goal {
+            Goal::By(_, Extent::OneMove) => 0,
+            Goal::By(..) => 3 * direct,
+            _ if order.by_road => direct + LONGEST_OFF_ROAD,
+            _ => direct + LONGEST_DETOUR,
+        };
+        let way = match self.detour(self.now.block, stop, most) {
+            Some(way) => way,
+            None if self.would_pass_in_column(route, stop, order, most) => {
+                return self.go_in_column(route, order, pace);
+            }
+            None if route.len() == 1 => vec![stop],
+            None => vec![route[0]],
+        };
+        if let Some(Obstacle::Friend(friend)) = obstacle.filter(|_| way.len() > 1) {
+            let friend = self.scene.battle.units[friend].id;
+            let is_diverted = crossing.zip(self.crossing_on(&way)).is_some_and(|(nearest, taken)| nearest != taken);
+            self.note(if is_diverted { Hindrance::Diverted(friend) } else { Hindrance::Round(friend) });
+        }
+        if !way.into_iter().all(|point| self.walk(point, pace)) || self.pose().at != stop {
+            return false;
+        }
+        if bend.is_some() {
+            return stop != from && self.travel(goal, order, pace);
+        }
+        let at_goal = self.now.block.moved_to(goal);
+        match self.occupant(&at_goal) {
+            _ if matches!(order.goal, Goal::Via(_) | Goal::Follow(_)) => true,
+            Some(friend) => self.stop_behind(friend),
+            None if !self.footing.is_dry(&at_goal) => {
+                self.note(Hindrance::Barred(Terrain::River));
+                true
+            }
+            None => true,
+        }
+    }
+
+    /// A friend stands on its goal. It has got as near as it can, unless that friend has orders to move on.
+    pub fn stop_behind(&mut self, friend: usize) -> bool {
+        let friend = &self.scene.battle.units[friend];
+        self.note(Hindrance::Friend(friend.id));
+        !friend.command.has_move_to_make()
+    }
+
+    fn could_form_column(&self) -> bool {
+        let drill = self.scene.drill;
+        drill.column(self.unit).is_some_and(|column| column != self.now.formation)
+            && drill.forced_formation(self.unit).is_none()
+    }
+
+    /// Whether there is a gap that would take one base. A plain advance looks for one only straight ahead.
+    fn would_pass_in_column(&self, route: &[Point], stop: Point, order: &Move, most: Length) -> bool {
+        if !self.could_form_column() || stop == self.pose().at {
+            return false;
+        }
+        let head = Block::new(self.pose(), self.unit.base.width, self.unit.base.depth);
+        match order.goal {
+            Goal::By(..) => self.obstacle_ahead(stop).is_some() && self.first_in_way(&head, route[0]).is_none(),
+            _ => self.detour(head, stop, most).is_some(),
+        }
+    }
+
+    /// Comes up to the gap, forms column and goes on.
+    fn go_in_column(&mut self, route: &[Point], order: &Move, pace: Option<Pace>) -> bool {
+        let (from, formation) = (self.pose().at, self.now.formation);
+        if let Some((_, obstacle)) = self.first_in_way(&self.now.block, route[0]) {
+            let touching = self.now.block.free_run(route[0], &[obstacle]);
+            if from.distance(touching) > APPROACH + INCH / 4 && !self.walk(touching.toward(from, APPROACH), pace) {
+                return false;
+            }
+        }
+        let Some(column) = self.scene.drill.column(self.unit) else { return false };
+        self.note(Hindrance::TooWide);
+        if !self.form(column) || self.now.formation != column {
+            return false;
+        }
+        self.now.progress.resume = Some(formation);
+        self.travel(route[route.len() - 1], order, pace)
+    }
+}
+
+/// Friends and water, numbered from 0, and after them the terrain.
+struct Crowd<'a> {
+    block: Block,
+    blocks: Vec<Block>,
+    ground: Option<Ground<'a>>,
+    footing: &'a Footing,
+}
+
+impl Obstacles for Crowd<'_> {
+    fn barring(&self, line: Segment) -> Option<usize> {
+        let block = self.block.moved_to(line.from);
+        let other = self.blocks.iter().position(|other| block.runs_into(line.way(), other));
+        other.or_else(|| Some(self.blocks.len() + self.ground.as_ref()?.barring(line)?))
+    }
+
+    fn ways_past(&self, obstacle: usize) -> Vec<Point> {
+        let mut points = match (self.blocks.get(obstacle), &self.ground) {
+            (Some(other), _) => self.block.places_around(other, ELBOW_ROOM),
+            (None, Some(ground)) => ground.ways_past(obstacle - self.blocks.len()),
+            (None, None) => Vec::new(),
+        };
+        points.retain(|&point| self.footing.is_on_table(&self.block.moved_to(point)));
+        points
+    }
+}

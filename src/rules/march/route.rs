@@ -1,0 +1,69 @@
+//! The way that a unit would take if it had the table to itself: by road, round terrain and over rivers.
+
+use super::plan::Planner;
+use crate::geometry::{Block, INCH, Length, Obstacles, Point, Pose, Segment};
+use crate::orders::{Goal, Move};
+use crate::rules::table::Ground;
+use crate::scenario::{Formation, Terrain};
+use crate::view::Hindrance;
+
+/// How far from the middle of a river a unit lines up to cross it.
+const BRIDGEHEAD: Length = 3 * INCH / 2;
+
+impl<'a> Planner<'a> {
+    pub fn ground(&self) -> Option<Ground<'a>> {
+        Some(self.scene.drill.going()?.ground(&self.scene.battle.field, self.unit.kind, self.pose().at))
+    }
+
+    /// The turning points to `goal`.
+    pub fn route(&mut self, goal: Point, order: &Move) -> Option<Vec<Point>> {
+        let (from, field) = (self.pose().at, &self.scene.battle.field);
+        let (Some(going), Some(ground)) = (self.scene.drill.going(), self.ground()) else { return Some(vec![goal]) };
+        let likes_roads = self.now.formation == Formation::Column
+            && matches!(order.goal, Goal::To(_) | Goal::Via(_) | Goal::Occupy(_));
+        let road =
+            (order.by_road || likes_roads).then(|| going.road_between(field, from, goal, order.by_road)).flatten();
+        let road = road.filter(|way| Segment::legs(from, way).all(|leg| ground.barring(leg).is_none()));
+        let is_setting_out = self.unit.command.acting().1.aim.is_none() && self.now.distance == 0;
+        if order.by_road && road.is_none() && is_setting_out && !going.is_on_road(field, goal) {
+            self.note(Hindrance::NoRoad);
+        }
+        let way = road.or_else(|| ground.route(from, goal))?;
+        Some(Segment::legs(from, &way).flat_map(|leg| self.squarely(leg, &ground)).collect())
+    }
+
+    /// The ford or bridge by which `line` crosses a river, with that river's course there.
+    fn crossing_by(&self, line: Segment) -> Option<(Point, Segment)> {
+        let field = &self.scene.battle.field;
+        field.lines(|kind| kind == Terrain::River).find_map(|(_, river)| {
+            let over = *river.crossings(line).first()?;
+            let crossing = field.crossings().min_by_key(|crossing| crossing.distance_squared(over))?;
+            Some((crossing, river.nearest_leg(crossing).1))
+        })
+    }
+
+    /// The first ford or bridge over a river on the way through `points`.
+    pub fn crossing_on(&self, points: &[Point]) -> Option<Point> {
+        Segment::legs(self.pose().at, points).find_map(|leg| self.crossing_by(leg)).map(|(crossing, _)| crossing)
+    }
+
+    /// The points that take the unit along `leg`, straight over the middle of any crossing that it would not clear.
+    fn squarely(&self, leg: Segment, ground: &Ground) -> Vec<Point> {
+        let Some((crossing, river)) = self.crossing_by(leg) else { return vec![leg.to] };
+        let narrowest = self.scene.drill.column(self.unit).unwrap_or(self.now.formation);
+        let column: Block = self.unit.block_as(Pose { at: leg.from, facing: leg.bearing() }, narrowest);
+        if column.free_run(leg.to, &self.footing.water) == leg.to {
+            return vec![leg.to];
+        }
+        let facing = river.bearing().turned(if river.side(leg.from) > 0 { -90 } else { 90 });
+        let middle = Pose { at: river.nearest(crossing), facing };
+        let (aside, ahead) = middle.relative(leg.from);
+        let is_lined_up = aside.abs() <= INCH / 4 && ahead >= -BRIDGEHEAD - INCH / 4;
+        let near = (!is_lined_up).then(|| middle.offset(0, -BRIDGEHEAD));
+        let far = (middle.relative(leg.to).1 > BRIDGEHEAD || middle.relative(leg.to).0.abs() > INCH / 4)
+            .then(|| middle.offset(0, BRIDGEHEAD));
+        let way: Vec<Point> = near.into_iter().chain(far).chain([leg.to]).collect();
+        let is_open = Segment::legs(leg.from, &way).all(|leg| ground.barring(leg).is_none());
+        if is_open { way } else { vec![leg.to] }
+    }
+}
