@@ -8,7 +8,7 @@ use crate::game::Record;
 use crate::history::{Entry, Eye, Postal, State};
 use crate::id::Id;
 use crate::report::{headline, order_words, sentences};
-use crate::view::{Deed, Event};
+use crate::view::{Deed, Event, View};
 use crate::words::listed;
 
 pub const KINDS: [&str; 16] = [
@@ -56,10 +56,11 @@ pub struct Row {
 fn kind_of(event: &Event) -> &'static str {
     match event {
         Event::Sighted { .. } | Event::Vanished { .. } => "sighting",
-        Event::FiredOn { .. } => "fire",
+        Event::FiredOn { .. } | Event::Balked { .. } => "fire",
         _ if event.shot().is_some() => "fire",
         Event::Climbed(climb) if climb.attempt.deed == Deed::Melee => "melee",
         Event::Contact(_)
+        | Event::SquaredUp { .. }
         | Event::Struck { .. }
         | Event::Fought { .. }
         | Event::Overrun { .. }
@@ -67,12 +68,18 @@ fn kind_of(event: &Event) -> &'static str {
         Event::Lost { .. } | Event::Removed { .. } => "loss",
         Event::Climbed(_) | Event::Tested { .. } | Event::Silenced { .. } | Event::Recovered { .. } => "morale",
         Event::Detached { .. } | Event::Regrouped { .. } | Event::Rejoined { .. } => "morale",
+        Event::Reformed { .. } => "morale",
         Event::Held { .. } => "objective",
         _ => "move",
     }
 }
 
 type Told = (&'static str, Vec<Id>, String);
+
+fn event_rows(view: &View) -> Vec<Told> {
+    let units = |event: &Event| event.unit().into_iter().chain(event.others()).collect();
+    sentences(view).into_iter().map(|(event, text)| (kind_of(event), units(event), text)).collect()
+}
 
 fn tell(state: &State, entry: &Entry, time: Timestamp) -> Result<Vec<Told>> {
     let one = |kind, text: String| vec![(kind, Vec::new(), text)];
@@ -102,15 +109,20 @@ fn tell(state: &State, entry: &Entry, time: Timestamp) -> Result<Vec<Told>> {
             let (headline, missing) =
                 (headline(&view), listed(resolution.missing.iter().map(|&id| state.name_of(id)), "and"));
             view.events.clone_from(&resolution.events);
-            let events = sentences(&view)
-                .into_iter()
-                .map(|(event, text)| (kind_of(event), event.unit().into_iter().chain(event.others()).collect(), text));
             let forced = if resolution.forced { " Forced by the umpire." } else { "" };
             let missing = if missing.is_empty() { missing } else { format!(" Not in: {missing}.") };
-            events.chain(one("result", format!("{headline}{forced}{missing}"))).collect()
+            [event_rows(&view), one("result", format!("{headline}{forced}{missing}"))].concat()
         }
         Entry::Closed { .. } => one("result", headline(&ending()?)),
-        Entry::Ruled(ruling) => vec![("ruling", ruling.act.unit().into_iter().collect(), ruling.words(&state.battle))],
+        Entry::Ruled(ruling) => {
+            let mut rows = vec![("ruling", ruling.act.units(), ruling.words(&state.battle))];
+            if ruling.events.iter().any(Event::is_toll) {
+                let mut view = state.view_from(Eye::Umpire);
+                view.events = ruling.events.iter().filter(|event| event.is_toll()).cloned().collect();
+                rows.extend(event_rows(&view));
+            }
+            rows
+        }
         Entry::RolledBack { round, reason } => {
             one("rollback", format!("Round {round} and all after it are taken back. Reason: {reason}"))
         }

@@ -2,11 +2,12 @@
 
 use crate::error::{Error, Result};
 use crate::game::numbered;
-use crate::history::{Beat, Course, Eye, State, Submission};
+use crate::history::{Beat, Course, Eye, Played, State, Submission};
 use crate::id::Id;
+use crate::orders::Fire;
 use crate::report::{order_words, story_text, wrapped};
 use crate::rules;
-use crate::view::Event;
+use crate::view::{Command, Event, Status};
 
 /// The lines of a submission that speak to this unit.
 fn lines_for(course: &Course, submission: &Submission, unit: Id) -> Result<Vec<String>> {
@@ -21,6 +22,38 @@ fn lines_for(course: &Course, submission: &Submission, unit: Id) -> Result<Vec<S
     Ok(if named.is_empty() { swept } else { named })
 }
 
+/// The order that the unit had in a round, and what came of it. `course` is as the round left it.
+fn round_for(course: &Course, played: &Played, unit: Id, command: &Command) -> Result<String> {
+    let mut view = course.view_from(Eye::Umpire);
+    // What others failed to do to it is their story.
+    let is_its_story = |event: &&Event| match event {
+        Event::Phase(_) => true,
+        Event::Balked { unit: firer, .. } => *firer == unit,
+        _ => event.concerns(unit),
+    };
+    view.events = played.resolution.events.iter().filter(is_its_story).cloned().collect();
+    let mut left = (*command.orders).clone();
+    left.plain.steps = command.plain_steps().to_vec();
+    let order = wrapped("", format!("Its order: {}", order_words(&view, &left)));
+    let story = story_text(&view)?;
+    if !story.trim().is_empty() {
+        return Ok(order + story.trim_end());
+    }
+    let quiet = match course.battle.unit(unit) {
+        Some(unit) if unit.status == Status::Waiting => format!("It is not due until turn {}.", unit.arrives),
+        Some(unit) if course.battle.midway && unit.now.moves_second => {
+            "It moves second, so its move is to come.".to_owned()
+        }
+        Some(unit) if !left.plain.steps.is_empty() && unit.now.distance > 0 => {
+            "It had made its move, and nothing more befell it.".to_owned()
+        }
+        Some(_) if course.battle.midway || course.battle.turn == 0 => "It stayed where it was.".to_owned(),
+        _ if command.fire() == Some(Fire::Hold) => "It held its ground and its fire, and nothing befell it.".to_owned(),
+        _ => "It had no move to make and no enemy within its reach, and nothing befell it.".to_owned(),
+    };
+    Ok(format!("{order}\n\n{}", wrapped("", quiet)))
+}
+
 /// For one turn, or for all that stand.
 pub fn why(state: &State, name: &str, turn: Option<u32>) -> Result<String> {
     let (unit, last) =
@@ -33,6 +66,7 @@ pub fn why(state: &State, name: &str, turn: Option<u32>) -> Result<String> {
     let (mut course, mut text, mut written) = (state.course_until(0), String::new(), String::new());
     for beat in &state.timeline {
         let now = course.battle.turn_of_record();
+        let was_midway = course.battle.midway;
         let is_wanted = turn.is_none_or(|turn| turn == now);
         let before = course.battle.unit(unit).filter(|unit| !unit.status.is_gone()).map(|unit| unit.command.clone());
         if let Beat::Ordered(submission) = beat
@@ -54,27 +88,18 @@ pub fn why(state: &State, name: &str, turn: Option<u32>) -> Result<String> {
                 written.clear();
                 text += &format!("{}\n\n", course.battle.terms.title.to_uppercase());
             }
-            (Beat::Ruled(ruling), _) if is_wanted && ruling.act.unit() == Some(unit) => {
-                text += &format!("== Before turn {now} ==\n{}\n\n", wrapped("", ruling.words(&course.battle)));
+            (Beat::Ruled(ruling), _) if is_wanted && ruling.act.units().contains(&unit) => {
+                let when = if course.battle.midway { "During" } else { "Before" };
+                text += &format!("== {when} turn {now} ==\n{}\n\n", wrapped("", ruling.words(&course.battle)));
             }
             (Beat::Played(played), Some(command)) if is_wanted => {
-                let mut view = course.view_from(Eye::Umpire);
-                let events = played
-                    .resolution
-                    .events
-                    .iter()
-                    .filter(|event| matches!(event, Event::Phase(_)) || event.concerns(unit));
-                view.events = events.cloned().collect();
-                let mut left = (*command.orders).clone();
-                left.plain.steps = command.plain_steps().to_vec();
-                let (order, story) =
-                    (wrapped("", format!("Its order: {}", order_words(&view, &left))), story_text(&view)?);
-                let story = if story.trim().is_empty() {
-                    "\n\nIt did nothing, and nothing befell it."
-                } else {
-                    story.trim_end()
+                let half = match (was_midway, course.battle.midway) {
+                    (false, false) => "",
+                    (false, true) => ", first half",
+                    (true, _) => ", second half",
                 };
-                text += &format!("== Turn {now} ==\n{written}{order}{story}\n\n");
+                let heading = if now == 0 { "Deployment".to_owned() } else { format!("Turn {now}{half}") };
+                text += &format!("== {heading} ==\n{written}{}\n\n", round_for(&course, played, unit, &command)?);
             }
             _ => {}
         }

@@ -168,12 +168,16 @@ pub fn run(home: &Home, command: Command) -> Result<()> {
 
 pub fn make(home: &Home, grounds: &Grounds, request: &Request) -> Result<()> {
     let mut game = Game::open(home, &grounds.game)?;
-    let title = game.state.battle.terms.title.clone();
-    let ruling = game.rule(request.act(&game.state)?, &grounds.reason, Timestamp::now())?;
-    if let Request::End { .. } = request {
+    let before = game.state.battle.clone();
+    let ruling =
+        game.rule(request.act(&game.state)?, &request.reason(&game.state, &grounds.reason)?, Timestamp::now())?;
+    if let Request::End { losses, .. } = request {
+        if !losses.is_empty() {
+            say(crate::report::wrapped("", ruling.words(&before)))?;
+        }
         say(crate::report::wrapped(
             "",
-            format!("{title}: {} `galloper umpire rollback` takes that back.", game.headline()),
+            format!("{}: {} `galloper umpire rollback` takes that back.", before.terms.title, game.headline()),
         ))?;
     }
     done(&game, Some(&ruling))

@@ -122,7 +122,9 @@ impl Chooser<'_> {
         let chance = |heeded: &Heeded| {
             let foe = &situation.foes[heeded.foe];
             let (there, range) = (foe.piece.pose.at, situation.range(from, heeded.foe));
-            let can_be_caught = foe.piece.stands() || (self.piece.kind == Kind::Cavalry && foe.piece.is_in_panic());
+            let can_be_caught = foe.piece.stands()
+                || foe.piece.is_unmanned()
+                || (self.piece.kind == Kind::Cavalry && foe.piece.is_in_panic());
             // Horse that must wheel far can only trot up.
             let is_abreast =
                 self.arms.wheel < 180 && foe.block.nearest_in_arc(self.piece.pose, self.arms.wheel).is_none();
@@ -172,6 +174,7 @@ impl Chooser<'_> {
             && is_marching
             && self.ahead(2 * self.arms.brisk.1).distance(self.aim.at) <= self.situation.survey.holding_reach();
         match piece.formation {
+            _ if self.situation.survey.is_at_bridge(piece, self.ahead(self.arms.brisk.1 + INCH)) => Formation::Column,
             formation if is_racing => formation,
             Formation::Column if in_line == 0 && is_marching => Formation::Column,
             _ if !self.arms.can_skirmish => {

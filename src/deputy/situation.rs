@@ -193,7 +193,7 @@ impl<'a> Situation<'a> {
                     + 12 * enemy.firers.min(3)
                     + 50 * i64::from(enemy.piece.lost) / i64::from(enemy.piece.figures.max(1))
                     - 50 * i64::from(!enemy.is_seen);
-                if !enemy.is_pinned && harm * weight / 100 > exchange.dealt {
+                if !enemy.is_pinned && !enemy.piece.is_abandoned() && harm * weight / 100 > exchange.dealt {
                     (exchange.dealt, exchange.target) = (harm * weight / 100, Some(*foe));
                 }
                 suffered = i64::from(is_free)

@@ -5,13 +5,15 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::value::StrDeserializer;
 
+use super::rulings::stated;
 use crate::error::{Error, Result, choose_from};
 use crate::geometry::{Cell, Facing, Inches, Point, Pose};
 use crate::history::State;
 use crate::id::Id;
 use crate::lexer::spelling;
-use crate::rules::{self, Act};
+use crate::rules::{self, Act, Battle, Unit};
 use crate::scenario::{Field, Formation};
+use crate::words::count;
 
 pub enum Request {
     /// Whatever is not given stays as it is.
@@ -92,38 +94,60 @@ impl Request {
             }
             Self::Remove { unit } => Act::Remove { unit: battle.named(unit)?.id },
             Self::End { winner, losses } => {
-                let loss = |pair: &String| {
-                    let (unit, amount) = halves(pair, "hussars=3, hussars=40% or hussars=all")?;
-                    let unit = battle.named(unit)?;
-                    let share = |percent: &str| percent.trim().parse().ok().filter(|&percent: &u32| percent <= 100);
-                    let losses = match amount.strip_suffix('%') {
-                        _ if amount.eq_ignore_ascii_case("all") => Some(unit.survivors()),
-                        Some(percent) => share(percent).map(|percent| (unit.survivors() * percent + 50) / 100),
-                        None => amount.parse().ok(),
-                    };
-                    Ok((
-                        unit.id,
-                        losses.ok_or_else(|| {
-                            Error::new(
-                                format!("\"{amount}\" is not a loss"),
-                                "Give a number, a share such as 40%, or all.",
-                            )
-                        })?,
-                    ))
+                let losses = losses.iter().map(|pair| loss(battle, pair).map(|loss| (loss.unit.id, loss.amount)));
+                let losses = losses.collect::<Result<_>>()?;
+                let winner = match winner {
+                    Some(name) => winner_named(state, name)?,
+                    None => rules::side_ahead(battle, &losses)?,
                 };
-                Act::End {
-                    winner: winner_named(state, winner.as_deref())?,
-                    losses: losses.iter().map(loss).collect::<Result<_>>()?,
-                }
+                Act::End { winner, losses }
             }
         })
     }
+
+    /// The umpire's reason, with a word on each share that could not be entered as it was given.
+    pub fn reason(&self, state: &State, reason: &str) -> Result<String> {
+        let mut text = stated(reason)?;
+        let Self::End { losses, .. } = self else { return Ok(text) };
+        for pair in losses {
+            let Loss { unit, amount, percent: Some(percent) } = loss(&state.battle, pair)? else { continue };
+            let entered = amount * 100 / unit.survivors().max(1);
+            if entered.abs_diff(percent) > NEAR_ENOUGH || (amount == 0 && percent > 0) {
+                let amount = count(amount, unit.base.wound.noun());
+                text += &format!(" ({percent}% of {} is rounded to {amount}, or {entered}%.)", unit.id);
+            }
+        }
+        Ok(text)
+    }
 }
 
-/// With no name, the side that is ahead. `None` is a draw.
-fn winner_named(state: &State, name: Option<&str>) -> Result<Option<Id>> {
-    let (sides, [first, second]) = (&state.battle.terms.sides, state.battle.score.map(|score| score.total()));
-    let Some(name) = name else { return Ok((first != second).then(|| sides[usize::from(second > first)].id)) };
+/// The percentage points by which a share may be rounded without remark.
+const NEAR_ENOUGH: u32 = 2;
+
+struct Loss<'a> {
+    unit: &'a Unit,
+    amount: u32,
+    /// If it was given as a share.
+    percent: Option<u32>,
+}
+
+fn loss<'a>(battle: &'a Battle, pair: &str) -> Result<Loss<'a>> {
+    let (unit, text) = halves(pair, "hussars=3, hussars=40% or hussars=all")?;
+    let unit = battle.named(unit)?;
+    let percent =
+        text.strip_suffix('%').and_then(|percent| percent.trim().parse().ok()).filter(|&percent| percent <= 100);
+    let amount = match percent {
+        Some(percent) => Some((unit.survivors() * percent + 50) / 100),
+        None if text.eq_ignore_ascii_case("all") => Some(unit.survivors()),
+        None => text.parse().ok(),
+    };
+    let not_a_loss = || Error::new(format!("\"{text}\" is not a loss"), "Give a number, a share such as 40%, or all.");
+    Ok(Loss { unit, amount: amount.ok_or_else(not_a_loss)?, percent })
+}
+
+/// `None` is a draw.
+fn winner_named(state: &State, name: &str) -> Result<Option<Id>> {
+    let sides = &state.battle.terms.sides;
     match sides.iter().find(|side| [side.id.as_str(), &side.name].map(spelling).contains(&spelling(name))) {
         None if !name.eq_ignore_ascii_case("draw") => Err(Error::new(
             format!("there is no side called \"{name}\""),

@@ -115,6 +115,21 @@ impl Grid {
         Bounds { min: Point::default(), max: Point::new(self.width, self.depth) }
     }
 
+    /// The cell in the middle of the table, which serves as an example of one.
+    pub fn middle(&self) -> Cell {
+        self.cell(Point::new(self.width / 2, self.depth / 2))
+    }
+
+    /// "a square such as G5 or inches such as 36,24".
+    pub fn example_places(&self) -> String {
+        let cell = format!("a {} such as {}", self.noun(), self.middle());
+        if self.is_board() {
+            cell
+        } else {
+            format!("{cell} or inches such as {},{}", self.width / 2 / INCH, self.depth / 2 / INCH)
+        }
+    }
+
     /// The south-east cell.
     pub fn last(&self) -> Cell {
         match self.lattice {
@@ -159,12 +174,11 @@ impl Grid {
             return cell;
         }
         let from_middle = |point: Point| point + point - Point::new(self.width, self.depth);
-        let rivals = self.around(cell).filter(|&other| self.centre(other).distance_squared(point) == distance);
         let preference = |cell: &Cell| {
-            let way = from_middle(self.centre(*cell));
-            (way.dot(way), from_middle(point).cross(way))
+            let (centre, way) = (self.centre(*cell), from_middle(self.centre(*cell)));
+            (centre.distance_squared(point), way.dot(way), from_middle(point).cross(way))
         };
-        [cell].into_iter().chain(rivals).min_by_key(preference).unwrap_or(cell)
+        [cell].into_iter().chain(self.around(cell)).min_by_key(preference).unwrap_or(cell)
     }
 
     /// How much lower than the first this column is.

@@ -9,7 +9,7 @@ use crate::id::Id;
 use crate::rules::Battle;
 use crate::rules::campaign::Eve;
 use crate::scenario::{Campaign, Scenario};
-use crate::view::{Event, Standings};
+use crate::view::{Event, Phase, Standings};
 
 /// One thing that changed the battle, and has not been taken back.
 #[derive(Debug, Clone, PartialEq)]
@@ -50,6 +50,8 @@ pub struct Course {
     pub battle: Battle,
     /// The rounds of the latest turn, each with the units that their enemy saw as it began.
     pub latest: Vec<(Arc<Played>, BTreeSet<Id>)>,
+    /// The losses that the umpire has dealt or made good since, in the same way.
+    pub ruled: Vec<(Vec<Event>, BTreeSet<Id>)>,
     pub campaign: Option<Arc<Campaign>>,
     /// The campaign's earlier battles: each leg, and who won it.
     pub fought: Vec<(usize, Option<Id>)>,
@@ -59,7 +61,7 @@ impl Course {
     /// Before any beat, even the start's own.
     pub fn new(start: &Arc<Start>) -> Self {
         let (battle, campaign) = (Battle::new(&start.scenario), start.campaign.clone());
-        Self { start: start.clone(), battle, latest: Vec::new(), campaign, fought: Vec::new() }
+        Self { start: start.clone(), battle, latest: Vec::new(), ruled: Vec::new(), campaign, fought: Vec::new() }
     }
 
     /// `None` if the beat cannot follow from those before.
@@ -90,10 +92,18 @@ impl Course {
                 if !self.battle.midway {
                     self.latest.clear();
                 }
+                self.ruled.clear();
                 self.latest.push((played.clone(), self.battle.in_sight()));
                 &played.resolution.events
             }
-            Beat::Ruled(ruling) => &ruling.events,
+            Beat::Ruled(ruling) => {
+                let mut losses: Vec<Event> = ruling.events.iter().filter(|event| event.is_toll()).cloned().collect();
+                if !losses.is_empty() {
+                    losses.insert(0, Event::Phase(Phase::Rulings));
+                    self.ruled.push((losses, self.battle.in_sight()));
+                }
+                &ruling.events
+            }
             Beat::Closed(events) => events,
         };
         events.iter().try_for_each(|event| {

@@ -16,7 +16,7 @@ use crate::rules::{Act, Battle};
 use crate::scenario::{Campaign, Scenario};
 use crate::store::chain;
 use crate::view::Event;
-use crate::words::count;
+use crate::words::{count, listed};
 
 pub type Commit = chain::Commit<Entry, Private>;
 
@@ -280,7 +280,11 @@ impl Ruling {
             Act::Restore { unit, .. } => format!("restored {unit}"),
             Act::Add(profile) => format!("added {}", profile.id),
             Act::Remove { unit } => format!("removed {unit}"),
-            Act::End { .. } => "ended the battle".to_owned(),
+            Act::End { losses, .. } if losses.is_empty() => "ended the battle".to_owned(),
+            Act::End { losses, .. } => {
+                let losses = losses.iter().map(|(unit, losses)| format!("{} from {unit}", amount(unit, *losses)));
+                format!("ended the battle, and took {}", listed(losses, "and"))
+            }
         };
         with_reason(&format!("The umpire {deed}."), Some(&self.reason))
     }

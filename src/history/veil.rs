@@ -30,7 +30,8 @@ pub fn sift(
             Event::Learned { side: learner, objective, holder } if side == Some(*learner) => {
                 Event::Held { objective: *objective, side: *holder }
             }
-            Event::Learned { .. } | Event::Held { .. } | Event::Ended { .. } | Event::Looked => continue,
+            Event::Learned { .. } | Event::Held { .. } | Event::Looked => continue,
+            Event::Ended { .. } | Event::Scored(_) => continue,
             // That there was a tie would tell where someone stands.
             Event::Tossed { .. } => continue,
             // Nobody knows when they are being watched.

@@ -108,19 +108,23 @@ impl Course {
                 |id| if battle.unit(id).is_some_and(|unit| unit.is_seen || !is_veiled) { id } else { Id::default() },
             )
         };
+        let as_known = |unit: &Unit, activity: Activity, glimpse: Option<Activity>| {
+            if !is_ours(unit) {
+                let glimpse = glimpse.unwrap_or(Activity { start: unit.pose, ..Activity::default() });
+                return Activity { is_seen_charging: activity.is_seen_charging, ..glimpse };
+            }
+            Activity {
+                checked_by: blanked(activity.checked_by),
+                to_be_checked_by: blanked(activity.to_be_checked_by),
+                held_up_by: activity.held_up_by.filter(|_| commands(unit)),
+                ..activity
+            }
+        };
         let known = |unit: &Unit| Known {
             piece: unit.piece.clone(),
             command: commands(unit).then(|| unit.command.clone()),
-            so_far: match is_ours(unit) {
-                true => Activity {
-                    checked_by: blanked(unit.now.checked_by),
-                    to_be_checked_by: blanked(unit.now.to_be_checked_by),
-                    ..unit.now
-                },
-                false => {
-                    glimpses.get(&unit.id).copied().unwrap_or(Activity { start: unit.pose, ..Activity::default() })
-                }
-            },
+            so_far: as_known(unit, unit.now, glimpses.get(&unit.id).copied()),
+            last_turn: as_known(unit, unit.last, None),
         };
         let ids = scenario.units.iter().map(|profile| profile.id).chain(battle.added.iter().copied());
         let (present, hidden): (Vec<&Unit>, Vec<&Unit>) =
@@ -175,8 +179,9 @@ impl Course {
 
     /// The table as it stands, with the latest turn.
     pub fn view_from(&self, eye: Eye) -> View {
-        let rounds: Vec<_> = self.latest.iter().map(|(played, seen)| (&played.resolution.events[..], seen)).collect();
-        self.picture(eye, &rounds)
+        let mut told: Vec<_> = self.latest.iter().map(|(played, seen)| (&played.resolution.events[..], seen)).collect();
+        told.extend(self.ruled.iter().map(|(events, seen)| (&events[..], seen)));
+        self.picture(eye, &told)
     }
 }
 

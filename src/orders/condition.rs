@@ -6,7 +6,7 @@ use super::syntax::{Condition, Losses, Sign, Target, Test};
 use super::vocabulary::Phrases;
 use crate::error::Slip;
 
-const EXAMPLES: &str = "Write, say: if enemy cavalry within 12, if enemy at the ford, if charged, or if losses 6.";
+const EXAMPLES: &str = "Write, say: if enemy within 4, if under fire, if charged, or if losses 2.";
 const MAX_TESTS: usize = 8;
 
 impl Cursor<'_> {
@@ -77,7 +77,7 @@ impl Cursor<'_> {
             return Ok(Some(Sign::InRange));
         }
         if self.eat("within|closer than|nearer than|less than|inside|to within") {
-            let distance = self.length()?.ok_or_else(|| self.expected("a distance", "Write, say, within 12."))?;
+            let distance = self.length()?.ok_or_else(|| self.expected("a distance", "Write, say, within 4."))?;
             self.eat("away");
             let is_of_place = self.eat("of|from") && !self.eat("us|me|it|them|you");
             return Ok(Some(match is_of_place {

@@ -68,6 +68,9 @@ impl Cursor<'_> {
             (Some(place), _) if verb == Verb::Occupy => goals.push(Goal::Occupy(place)),
             (Some(place), _) => goals.push(Goal::To(place)),
             (None, Some(Direction::Toward(place))) if parts.distance.is_none() => goals.push(Goal::To(place)),
+            (None, Some(Direction::Relative(0))) if verb == Verb::Retire => {
+                return refuse("a unit cannot retire forward", "Drop the direction to go back, or write \"advance\".");
+            }
             (None, Some(direction)) => {
                 keeps_facing |= matches!(direction, Direction::Relative(_));
                 goals.push(Goal::By(direction, extent));
@@ -76,7 +79,10 @@ impl Cursor<'_> {
             (None, None) if matches!(verb, Verb::Head | Verb::Sidestep) || !goals.is_empty() => {
                 return refuse(
                     "this does not say where to go",
-                    "Add a place or a direction, such as \"to D4\" or \"3 east\".",
+                    &format!(
+                        "Add a place or a direction, such as \"to {}\" or \"2 east\".",
+                        self.roster.field.grid.middle()
+                    ),
                 );
             }
             (None, None) => {

@@ -142,8 +142,8 @@ impl<'a> Cursor<'a> {
     pub fn place(&mut self) -> Found<Place> {
         self.attempt(|cursor| {
             if cursor.eat("within") {
-                let distance =
-                    cursor.length()?.ok_or_else(|| cursor.expected("a distance", "Write, say, within 12 of D4."))?;
+                let example = format!("Write, say, within 3 of {}.", cursor.roster.field.grid.middle());
+                let distance = cursor.length()?.ok_or_else(|| cursor.expected("a distance", example))?;
                 cursor.eat("of|from");
                 return Ok(Some(Place::Near(distance, Box::new(cursor.required(Self::plain_place)?))));
             }
@@ -159,7 +159,7 @@ impl<'a> Cursor<'a> {
             self.skip_articles();
             let remedy = match self.roster.likeliest(self.word(), |_| true, true) {
                 Some(near) => format!("Did you mean {near}?"),
-                None => "Use a name from the map, a square such as D4, or inches such as 24,18.".to_owned(),
+                None => format!("Use a name from the map, or {}.", self.roster.field.grid.example_places()),
             };
             self.expected("a place or unit that you know of", remedy)
         })

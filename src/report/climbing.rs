@@ -3,6 +3,8 @@
 use serde::Deserialize;
 
 use super::telling::Teller;
+use crate::id::Id;
+use crate::scenario::Kind;
 use crate::view::{Attempt, Climb, Deed, Effect, Factor, Ladder, Rung};
 use crate::words::listed;
 
@@ -36,31 +38,37 @@ fn factor(factor: Factor) -> &'static str {
     }
 }
 
-fn effect(effect: Effect) -> String {
-    let numbers = [
-        (effect.dp > 0).then(|| format!("{} DP", effect.dp)),
-        (effect.recover > 0).then(|| format!("sheds {} DP", effect.recover)),
+/// `kind` is that of the unit that it befalls. L5: cavalry retire, and guns lose a shot, where infantry go prone.
+fn effect(effect: Effect, kind: Kind) -> String {
+    let mut parts = Vec::new();
+    if effect.dp > 0 {
+        parts.push(format!("{} DP", effect.dp));
+    }
+    if effect.recover > 0 {
+        parts.push(format!("sheds {} DP", effect.recover));
+    }
+    let flags = [
+        (effect.removed, "removed"),
+        (effect.retire || (effect.prone && kind == Kind::Cavalry), "retires"),
+        (effect.prone && kind == Kind::Infantry, "prone"),
+        (effect.prone && kind == Kind::Artillery, "loses its next shot"),
+        (effect.rise && kind == Kind::Infantry, "rises"),
     ];
-    let flags =
-        [(effect.removed, "removed"), (effect.retire, "retires"), (effect.prone, "prone"), (effect.rise, "rises")];
-    numbers
-        .into_iter()
-        .flatten()
-        .chain(flags.into_iter().filter(|(is_so, _)| *is_so).map(|(_, word)| word.to_owned()))
-        .collect::<Vec<_>>()
-        .join(", ")
+    parts.extend(flags.into_iter().filter(|(is_so, _)| *is_so).map(|(_, word)| word.to_owned()));
+    parts.join(", ")
 }
 
-fn result(deed: Deed, rung: &Rung) -> String {
-    let whom = if deed == Deed::Melee {
-        ["attacker ", "defender "]
-    } else {
-        [if deed == Deed::Shooting { "shooter " } else { "" }, ""]
+/// `kinds` are those of the unit that climbs and of its target.
+fn result(deed: Deed, rung: &Rung, kinds: [Kind; 2]) -> String {
+    let whom = match deed {
+        Deed::Melee => ["attacker ", "defender "],
+        Deed::Shooting => ["shooter ", ""],
+        Deed::Rallying => ["", ""],
     };
-    let parts = whom.into_iter().zip([rung.active, rung.target]).filter(|(_, what)| *what != Effect::default());
-    Some(parts.map(|(who, what)| format!("{who}{}", effect(what))).collect::<Vec<_>>().join("; "))
-        .filter(|text| !text.is_empty())
-        .unwrap_or("nothing".to_owned())
+    let effects = [effect(rung.active, kinds[0]), effect(rung.target, kinds[1])];
+    let parts = whom.into_iter().zip(effects).filter(|(_, what)| !what.is_empty());
+    let text = parts.map(|(who, what)| format!("{who}{what}")).collect::<Vec<_>>().join("; ");
+    if text.is_empty() { "nothing".to_owned() } else { text }
 }
 
 impl Teller<'_> {
@@ -81,7 +89,7 @@ impl Teller<'_> {
             };
             Drawn {
                 height: span,
-                result: result(deed, rung),
+                result: result(deed, rung, [Kind::Infantry; 2]),
                 is_reached: height.is_some_and(|height| ladder.place(height) == place),
             }
         });
@@ -107,9 +115,18 @@ impl Teller<'_> {
     }
 
     pub fn outcome_of(&self, climb: &Climb) -> String {
-        let reached =
-            self.drawn_ladder(climb.attempt.deed, Some(climb.height())).into_iter().find(|rung| rung.is_reached);
-        format!("reaching rung {}: {}", climb.height(), reached.map(|rung| rung.result).unwrap_or_default())
+        let reached = self.rung_reached(climb).map(|rung| self.result_of(&climb.attempt, &rung));
+        format!("reaching rung {}: {}", climb.height(), reached.unwrap_or_default())
+    }
+
+    pub fn rung_reached(&self, climb: &Climb) -> Option<Rung> {
+        let ladder = self.ladder(climb.attempt.deed)?;
+        Some(ladder.rungs()[ladder.place(climb.height())])
+    }
+
+    fn result_of(&self, attempt: &Attempt, rung: &Rung) -> String {
+        let kind = |unit: Option<Id>| unit.and_then(|unit| self.piece(unit)).map_or(Kind::Infantry, |piece| piece.kind);
+        result(attempt.deed, rung, [kind(Some(attempt.unit)), kind(attempt.target)])
     }
 
     /// The chance of each result, counted over the nine ways that two d3 can fall.
@@ -121,7 +138,7 @@ impl Teller<'_> {
             .collect();
         let chances = ladder.rungs().iter().enumerate().rev().filter_map(|(place, rung)| {
             let ways = places.iter().filter(|&&reached| reached == place).count();
-            (ways > 0).then(|| format!("{ways} in 9: {}.", result(attempt.deed, rung)))
+            (ways > 0).then(|| format!("{ways} in 9: {}.", self.result_of(attempt, rung)))
         });
         let deed = match (attempt.deed, attempt.target) {
             (Deed::Shooting, Some(target)) => format!("Shoots at {target}"),

@@ -119,12 +119,13 @@ impl MoveSheet {
 /// One commander's order slip.
 pub struct Slip {
     pub heading: String,
+    pub examples: Vec<String>,
     /// Each unit, with its strength and place, and its standing order.
     pub units: Vec<(Id, String, String)>,
 }
 
 impl Slip {
-    pub fn new(view: &View) -> Self {
+    pub fn new(view: &View, examples: Vec<String>) -> Self {
         let teller = Teller::new(view);
         let mine = view.units.iter().filter(|known| view.standing_of(&known.piece) == Standing::Mine);
         let units = mine.filter(|known| !known.piece.status.is_gone()).map(|known| {
@@ -133,6 +134,6 @@ impl Slip {
             (piece.id, facts, teller.standing(known).unwrap_or_default())
         });
         let name = view.seat.as_ref().map_or("", |seat| &seat.name);
-        Self { heading: format!("{name}: orders for {}", super::in_hand(view)), units: units.collect() }
+        Self { heading: format!("{name}: orders for {}", super::in_hand(view)), examples, units: units.collect() }
     }
 }

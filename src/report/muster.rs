@@ -1,6 +1,7 @@
 //! The lists of units.
 
 use super::chart::letters;
+use super::shelter;
 use super::telling::Teller;
 use super::wording::enemy;
 use crate::id::Id;
@@ -121,10 +122,18 @@ impl Teller<'_> {
             _ if piece.marksmen => format!("{} of marksmen", count(piece.bases(), "base")),
             (kind, _) => format!("{} of {kind}", count(piece.bases(), "base")),
         };
-        let order = if piece.present == 0 { "scattered".to_owned() } else { piece.formation.phrase() };
-        let prone = if piece.prone { ", prone" } else { "" };
-        let mut facts =
-            vec![format!("{arms}, {order}{prone}. At {}, facing {}.", self.spot(piece.pose.at), piece.pose.facing)];
+        let order = match piece.present {
+            0 if piece.is_unmanned() => "unmanned".to_owned(),
+            0 => "scattered".to_owned(),
+            _ => piece.formation.phrase(),
+        };
+        let cover = shelter::words(view, piece).map(|words| format!(", {words}")).unwrap_or_default();
+        let prone = if piece.prone && piece.stands() { ", prone" } else { "" };
+        let mut facts = vec![format!(
+            "{arms}, {order}{prone}{cover}. At {}, facing {}.",
+            self.spot(piece.pose.at),
+            piece.pose.facing
+        )];
         let groups = piece.groups.iter().map(|group| {
             let mood = match group.mood {
                 Mood::GoneToGround => "gone to ground",

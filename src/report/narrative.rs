@@ -1,10 +1,11 @@
 //! The turn step by step: each unit's events gathered under the step's heading.
 
 use super::climbing::Drawn;
+use super::news::Firers;
 use super::telling::Teller;
-use super::wording::Words;
+use super::wording::{Told, Words};
 use crate::id::Id;
-use crate::view::Event;
+use crate::view::{Cause, Event, Phase};
 
 pub struct Section {
     pub heading: String,
@@ -21,6 +22,8 @@ impl Section {
 #[derive(Default)]
 pub struct Item {
     unit: Option<Id>,
+    /// Whether it tells of a shot or blows, after which "it" could be either party.
+    is_attack: bool,
     /// 0 or 1: whose it is.
     pub rank: Option<usize>,
     /// The name that starts the first sentence.
@@ -60,51 +63,71 @@ impl Teller<'_> {
         // `if` orders are all chosen before anyone moves, but each is told with its own unit's move.
         let mut choices = std::collections::BTreeMap::new();
         let mut sightings = [Section { heading: "Sightings".to_owned(), items: Vec::new() }];
+        let mut firers = Firers::default();
         for event in &self.view.events {
+            firers.note(event);
             match event {
+                // One ruling follows another under the same heading.
+                Event::Phase(Phase::Rulings)
+                    if sections.last().is_some_and(|last| last.heading == self.heading(Phase::Rulings)) => {}
                 Event::Phase(phase) => {
                     self.flush(&mut sections, &mut choices);
                     sections.push(sightings[0].taken());
                     sections.push(Section { heading: self.heading(*phase), items: Vec::new() });
                 }
-                Event::Sighted { .. } | Event::Vanished { .. } => self.add(&mut sightings, event),
+                Event::Sighted { .. } | Event::Vanished { .. } => self.add(&mut sightings, event, self.tell(event)),
                 Event::Countered { unit, .. } => drop(choices.insert(*unit, event)),
+                Event::Lost { unit, figures, cause: cause @ Cause::Fire, .. } => {
+                    let words = self.lost(*unit, *figures, *cause, &firers.take(*unit)).map(Words::Did);
+                    let told = words.map(|words| Told { words, workings: Vec::new(), rules: Vec::new() });
+                    self.add(&mut sections, event, told);
+                }
                 _ => {
                     let chosen = event.unit().and_then(|unit| choices.remove(&unit));
-                    chosen.into_iter().chain([event]).for_each(|event| self.add(&mut sections, event));
+                    for event in chosen.into_iter().chain([event]) {
+                        self.add(&mut sections, event, self.tell(event));
+                    }
                 }
             }
         }
         self.flush(&mut sections, &mut choices);
         sections.extend(sightings);
         sections.retain(|section| !section.items.is_empty());
+        for item in sections.iter_mut().flat_map(|section| &mut section.items) {
+            item.subject = item.unit.map(|unit| self.mention(unit)).unwrap_or_default();
+        }
         sections
     }
 
     fn flush(&self, sections: &mut [Section], choices: &mut std::collections::BTreeMap<Id, &Event>) {
-        std::mem::take(choices).into_values().for_each(|event| self.add(sections, event));
+        for event in std::mem::take(choices).into_values() {
+            self.add(sections, event, self.tell(event));
+        }
     }
 
-    fn add(&self, sections: &mut [Section], event: &Event) {
-        let (Some(section), Some(told)) = (sections.last_mut(), self.tell(event)) else { return };
-        let unit = if let Event::Contact(contact) = event { Some(contact.attacker) } else { event.unit() };
-        // A contact is told with the move that made it, and anything else with what the unit has just done.
-        let recent =
-            section.items.iter().enumerate().rev().take(if matches!(event, Event::Contact(_)) { 100 } else { 1 });
-        let mut stories = recent.filter(|(_, item)| unit.is_some() && item.unit == unit);
+    fn add(&self, sections: &mut [Section], event: &Event, told: Option<Told>) {
+        let (Some(section), Some(told)) = (sections.last_mut(), told) else { return };
+        let unit = event.subject();
+        // A contact is told with the move that made it, a shot with the reason for its target, and anything else with
+        // what the unit has just done. What it suffers is never told with what it dealt.
+        let lookback = match event {
+            Event::Contact(_) | Event::SquaredUp { .. } | Event::Climbed(_) | Event::Hindered { .. } => 100,
+            Event::Moved(_) | Event::Retired { .. } | Event::Lay { .. } | Event::Silenced { .. } => 100,
+            Event::Lost { cause: Cause::Fire | Cause::Melee, .. } => 0,
+            _ => 1,
+        };
+        let mut recent = section.items.iter().enumerate().rev().take(lookback);
+        let latest = recent.find(|(_, item)| unit.is_some() && item.unit == unit);
         let story =
-            stories.find(|(_, item)| item.workings.is_empty() || told.workings.is_empty()).map(|(place, _)| place);
+            latest.filter(|(_, item)| !item.is_attack && (item.workings.is_empty() || told.workings.is_empty()));
+        let story = story.map(|(place, _)| place);
         let (is_same_story, place) = (story.is_some(), story.unwrap_or(section.items.len()));
         if !is_same_story {
             let rank = unit.and_then(|unit| self.piece(unit)).map(|piece| self.view.terms.rank(piece.side));
-            section.items.push(Item {
-                unit,
-                rank,
-                subject: unit.map(|unit| self.name(unit)).unwrap_or_default(),
-                ..Item::default()
-            });
+            section.items.push(Item { unit, rank, ..Item::default() });
         }
         let item = &mut section.items[place];
+        item.is_attack = event.shot().is_some() || matches!(event, Event::Struck { .. });
         if let Event::Climbed(climb) = event {
             item.ladder = self.drawn_ladder(climb.attempt.deed, Some(climb.height())).into_iter().rev().collect();
         }

@@ -6,17 +6,26 @@ use super::climbing::Drawn;
 use super::letter::Envelope;
 use super::muster::Roll;
 use super::narrative::Section;
+use super::outlook::{Gauge, gauge};
+use super::summary::{IN_BRIEF, IN_FULL};
 use super::telling::Teller;
 use super::{chart, map, rendered, wrapped};
 use crate::error::Result;
 use crate::view::{Advice, Deed, Event, View};
 use crate::words::count;
 
-const ORDERS_GUIDE: &str = "Write one order to a line: the unit, then what it is to do. A place is a name on the map, a \
-    cell such as D4, or a unit. You can advance, move to, retire, follow, occupy, face, \
-    charge, fire at, hold and hold fire, and chain them with \"then\". Orders stand until they are done or \
-    replaced, and a unit with none holds and fires at will. An order with \"if\" is a counter-move, tried before the \
-    unit's plain order. Write \"ready\" alone if your standing orders will do.";
+fn orders_guide(view: &View) -> String {
+    let grid = &view.field.grid;
+    format!(
+        "Write one order to a line: the unit, then what it is to do. A place is a name on the map, a {} such as {}, or a \
+         unit. You can advance, move to, retire, follow, occupy, face, charge, fire at, hold and hold fire, and chain \
+         them with \"then\". Orders stand until they are done or replaced, and a unit with none holds and fires at will. \
+         An order with \"if\" is a counter-move, tried before the unit's plain order. Write \"ready\" alone if your \
+         standing orders will do.",
+        grid.noun(),
+        grid.middle()
+    )
+}
 
 /// How the HTML report carries its map.
 #[derive(Clone, Copy)]
@@ -34,7 +43,10 @@ pub struct Report {
     pub stage: String,
     pub reader: String,
     pub summary: Vec<String>,
+    /// The summary in a line or two.
+    pub lead: String,
     pub scores: [(String, u32, String); 2],
+    pub gauges: [Option<Gauge>; 2],
     pub notices: Vec<String>,
     pub standings: Vec<String>,
     pub due: Option<String>,
@@ -110,9 +122,11 @@ impl Report {
             summary: if is_briefing && view.outcome.is_none() {
                 paragraphs.filter(|text| !text.is_empty()).collect()
             } else {
-                vec![teller.summary()]
+                [teller.summary(IN_FULL)].into_iter().chain(teller.outlook(advice)).collect()
             },
+            lead: Teller::new(view).summary(IN_BRIEF),
             scores: teller.scores(),
+            gauges: advice.strains.map(|strain| strain.map(gauge)),
             notices: view.notices.iter().cloned().chain(seeded).collect(),
             due: due(view),
             standings: super::standings(view),
@@ -125,9 +139,9 @@ impl Report {
                 .collect(),
             sections: teller.narrative(),
             rolls: teller.rolls(&advice.units),
-            how_to_answer: is_owed.then(|| how_to_answer(view, false)),
+            how_to_answer: is_owed.then(|| how_to_answer(view, advice, false)),
             examples: advice.examples.clone(),
-            guide: [("Orders", ORDERS_GUIDE.to_owned())]
+            guide: [("Orders", orders_guide(view))]
                 .iter()
                 .chain(&advice.guide)
                 .filter(|_| is_briefing)
@@ -140,7 +154,7 @@ impl Report {
     /// For a page that has a box to write orders in.
     pub fn on_screen(view: &View, advice: &Advice) -> Self {
         let report = Self::new(view, advice);
-        Self { how_to_answer: report.how_to_answer.as_ref().map(|_| how_to_answer(view, true)), ..report }
+        Self { how_to_answer: report.how_to_answer.as_ref().map(|_| how_to_answer(view, advice, true)), ..report }
     }
 
     pub fn text(&self) -> Result<String> {
@@ -187,7 +201,7 @@ pub fn due(view: &View) -> Option<String> {
     })
 }
 
-fn how_to_answer(view: &View, has_box: bool) -> String {
+fn how_to_answer(view: &View, advice: &Advice, has_box: bool) -> String {
     let zone = view.side().and_then(|side| view.terms.side(side).zone).filter(|_| view.is_deploying);
     let which = match zone {
         Some(zone) => format!(
@@ -202,8 +216,9 @@ fn how_to_answer(view: &View, has_box: bool) -> String {
         true => ("Reply with", " Write \"help\" for what else you can say."),
         false => ("Send the umpire", ""),
     };
+    let examples = if advice.examples.is_empty() { "" } else { " For example:" };
     format!(
-        "{which}{how} your orders, one to a line, or just \"ready\" if the standing orders will do.{more} For example:"
+        "{which}{how} your orders, one to a line, or just \"ready\" if the standing orders will do.{more}{examples}"
     )
 }
 
@@ -227,7 +242,7 @@ fn proofs(view: &View) -> Vec<(String, String)> {
 
 /// "Turn 3 of 18. The French took the ford. ..."
 pub fn headline(view: &View) -> String {
-    let battle = format!("{}. {}", stage(view), Teller::new(view).summary());
+    let battle = format!("{}. {}", stage(view), Teller::new(view).summary(IN_BRIEF));
     match super::standings::campaign_result(view) {
         Some(campaign) => format!("{battle} {campaign}"),
         None => battle,

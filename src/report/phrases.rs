@@ -5,8 +5,15 @@ use crate::orders::{
     Condition, Counter, Direction, Extent, Fire, Goal, Losses, Move, Order, Place, Sign, Step, Target, Test,
 };
 use crate::scenario::{Formation, Terrain};
-use crate::view::{Balk, Hindrance, Shelter, Shot};
+use crate::view::{Balk, Exposure, Hindrance, Shelter, Shot};
 use crate::words::count;
+
+/// A forecast is in the present, and a report in the past.
+#[derive(Clone, Copy)]
+pub enum Tense {
+    Present,
+    Past,
+}
 
 impl Teller<'_> {
     pub fn order(&self, steps: &[Step], fire: Option<Fire>) -> String {
@@ -22,13 +29,7 @@ impl Teller<'_> {
         let moves = if parts.is_empty() { "hold".to_owned() } else { parts.join(", then ") };
         match fire {
             None => moves,
-            Some(Fire::AtWill) => format!("{moves}; fire at will"),
-            Some(Fire::With(shot, None)) => format!("{moves}; fire {} at will", shot.name()),
-            Some(Fire::With(shot, Some(target))) => {
-                format!("{moves}; fire {} at {}", shot.name(), target_name(target, "the nearest"))
-            }
-            Some(Fire::Hold) => format!("{moves}; hold fire"),
-            Some(Fire::At(target)) => format!("{moves}; fire at {}", target_name(target, "the nearest")),
+            Some(fire) => format!("{moves}; {}", fire_words(fire)),
         }
     }
 
@@ -188,26 +189,34 @@ impl Teller<'_> {
         }
     }
 
-    pub fn balk(&self, balk: Balk) -> String {
+    pub fn balk(&self, balk: Balk, tense: Tense) -> String {
+        let (is, are, has) = match tense {
+            Tense::Present => ("is", "are", "has"),
+            Tense::Past => ("was", "were", "had"),
+        };
         match balk {
-            Balk::MovedTooFar => "it moves too far".to_owned(),
-            Balk::Charging => "it is charging".to_owned(),
-            Balk::Limbered => "it is limbered".to_owned(),
-            Balk::GunsMoved => "guns cannot fire in a turn when they move or unlimber".to_owned(),
-            Balk::TooFewMen => "too few men are in the ranks".to_owned(),
-            Balk::NoTarget => "no enemy is in range and arc".to_owned(),
-            Balk::OutOfRange(enemy, range) => format!("{enemy} is out of range, at {}", self.range(range)),
-            Balk::OutOfArc(enemy) => format!("{enemy} is outside its arc"),
-            Balk::OutOfSight(enemy) => format!("it has no clear view of {enemy}"),
-            Balk::TooSheltered(enemy) => format!("{enemy} is too well sheltered at this range"),
-            Balk::Rallying => "it is rallying".to_owned(),
-            Balk::Silenced => "it was shaken by fire, and loses this shot".to_owned(),
+            Balk::MovedTooFar => format!("it {has} moved too far"),
+            Balk::Charging => format!("it {is} charging"),
+            Balk::Limbered => format!("it {is} limbered"),
+            Balk::GunsMoved => "guns cannot fire in a turn when they move, unlimber or turn far".to_owned(),
+            Balk::TooFewMen => format!("too few men {are} in the ranks"),
+            Balk::NoTarget => format!("no enemy {is} in range and arc"),
+            Balk::OutOfRange(enemy, range) => format!("{enemy} {is} out of range, at {}", self.range(range)),
+            Balk::OutOfArc(enemy) => format!("{enemy} {is} outside its arc"),
+            Balk::OutOfSight(enemy) => format!("it {has} no clear view of {enemy}"),
+            Balk::TooSheltered(enemy) => format!("{enemy} {is} too well sheltered at this range"),
+            Balk::Rallying => format!("it {is} rallying"),
+            Balk::Silenced => format!("it {is} still shaken by fire"),
             Balk::Unharmed(enemy) => format!("{enemy} can be destroyed only by being overrun"),
             Balk::FriendsAtRisk(enemy) => {
-                format!("a shot at {enemy} might hit friends, so it fires only if you name that target")
+                format!("friends {are} in the way of a shot at {enemy}, and guns risk that only if you name the target")
             }
-            Balk::Abandoned(enemy) => format!("the gunners of {enemy} have left their guns"),
-            Balk::InMelee(enemy) => format!("{enemy} is in a melee"),
+            Balk::Abandoned(enemy) => format!("nobody {is} with the guns of {enemy}"),
+            Balk::InMelee(enemy) => format!("{enemy} {is} in a melee"),
+            Balk::TargetGone if self.view.terms.fog => format!("the enemy that it was given {is} not in sight"),
+            Balk::TargetGone => format!("the enemy that it was given {is} not on the table"),
+            Balk::NoneOfKind(kind) => format!("no enemy {kind} {is} in range and arc"),
+            Balk::Checked => format!("it {has} to answer the fire that checked it"),
         }
     }
 
@@ -219,6 +228,13 @@ impl Teller<'_> {
             Some(Shelter::Skirmishing) => format!("as {} range: target skirmishing", shot.band),
             Some(Shelter::Cover) => format!("as {} range: target in cover", shot.band),
         };
+        let band = match shot.exposure {
+            None => band,
+            Some(Exposure::Outside) => format!("{band}; aiming at bases that stand outside their cover"),
+            Some(Exposure::WrongSideOf(wall)) => {
+                format!("{band}; no cover, as the fire does not cross the {}", wall.name())
+            }
+        };
         let (bases, moved) = (count(shot.bases, "base"), if shot.moved { " that moved," } else { "" });
         format!(
             "{bases}{moved} at {} ({band}): {} needing {}",
@@ -226,6 +242,16 @@ impl Teller<'_> {
             count(shot.dice, "die"),
             score(shot.needs)
         )
+    }
+}
+
+pub fn fire_words(fire: Fire) -> String {
+    match fire {
+        Fire::AtWill => "fire at will".to_owned(),
+        Fire::With(shot, None) => format!("fire {} at will", shot.name()),
+        Fire::With(shot, Some(target)) => format!("fire {} at {}", shot.name(), target_name(target, "the nearest")),
+        Fire::Hold => "hold fire".to_owned(),
+        Fire::At(target) => format!("fire at {}", target_name(target, "the nearest")),
     }
 }
 

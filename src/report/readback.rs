@@ -3,6 +3,8 @@
 use askama::Template;
 
 use super::luck::chance;
+use super::phrases::{Tense, fire_words};
+use super::shelter;
 use super::telling::Teller;
 use super::{rendered, wrapped};
 use crate::error::{Fault, Result};
@@ -118,6 +120,25 @@ impl Teller<'_> {
         orders.counters.iter().map(|counter| format!("But {}.", self.counter(counter))).collect()
     }
 
+    /// Each part of a unit's stored orders that is still to be done, and that `orders` leave out.
+    fn cancelled(&self, unit: Id, orders: &Orders) -> Vec<String> {
+        let Some(earlier) = self.known(unit).and_then(|known| known.command.as_ref()) else { return Vec::new() };
+        let mut cancelled = Vec::new();
+        let steps = earlier.plain_steps();
+        if !steps.iter().all(|step| orders.plain.steps.contains(step)) {
+            cancelled.push(self.order(steps, None));
+        }
+        // One target in the place of another needs no warning.
+        let is_aimed = |fire: Option<Fire>| fire.and_then(Fire::target).is_some();
+        let (old, new) = (earlier.orders.plain.fire, orders.plain.fire);
+        if old != new && !(is_aimed(old) && is_aimed(new)) {
+            cancelled.extend(old.filter(|&fire| fire != Fire::AtWill).map(fire_words));
+        }
+        let counters = earlier.orders.counters.iter().filter(|counter| !orders.counters.contains(counter));
+        cancelled.extend(counters.map(|counter| self.counter(counter)));
+        cancelled
+    }
+
     fn reading(&self, sheet: &Sheet, forecast: &Forecast) -> Reading {
         let (after, orders) = (&forecast.after, &sheet.orders[&forecast.after.id]);
         let mut lines = self.counter_sentences(orders);
@@ -141,6 +162,7 @@ impl Teller<'_> {
                 Event::Contact(contact) => {
                     warnings.push(format!("This brings it into contact with {}.", contact.defender))
                 }
+                Event::SquaredUp { .. } => deeds.push("square up".to_owned()),
                 Event::Resting { .. } => deeds.push("rally".to_owned()),
                 Event::Arrived { .. } => deeds.push("come on".to_owned()),
                 Event::Hindered { by, .. } => warnings.push(self.hindrance(*by)),
@@ -183,11 +205,21 @@ impl Teller<'_> {
                 self.place(*end.unwrap_or(&after.pose.at))
             )),
         }
-        warnings.extend(
-            forecast.snag.filter(|_| forecast.turns.is_none()).map(|snag| format!("Later: {}", self.hindrance(snag))),
-        );
-        if after.is_scattered() {
-            warnings.push("It is scattered, and does nothing until it has rallied.".to_owned());
+        for snag in &forecast.snags {
+            let words = self.hindrance(*snag);
+            if !warnings.contains(&words) {
+                warnings.push(format!("Later: {words}"));
+            }
+        }
+        match shelter::words(self.view, after) {
+            Some(words) => lines.push(format!("That leaves it {words}.")),
+            None if self.piece(after.id).is_some_and(|before| shelter::words(self.view, before).is_some()) => {
+                lines.push("That leaves it without the cover that it has now.".to_owned());
+            }
+            None => {}
+        }
+        if after.is_scattered() && !warnings.contains(&self.hindrance(Hindrance::Scattered)) {
+            warnings.push(self.hindrance(Hindrance::Scattered));
         }
         if orders.plain.steps.is_empty()
             && !is_countering
@@ -204,12 +236,15 @@ impl Teller<'_> {
         match &forecast.prospect {
             Prospect::Silent => {}
             Prospect::Balked(balk) if was_told_to_fire => {
-                warnings.push(format!("No fire this turn, as things stand: {}.", self.balk(*balk)))
+                warnings.push(format!("No fire this turn, as things stand: {}.", self.balk(*balk, Tense::Present)))
             }
-            Prospect::Balked(balk) => lines.push(format!("No fire: {}.", self.balk(*balk))),
+            Prospect::Balked(balk) => lines.push(format!("No fire: {}.", self.balk(*balk, Tense::Present))),
             Prospect::Climbs { attempt, balked } => {
-                warnings
-                    .extend(balked.map(|balk| format!("It shoots at another target instead: {}.", self.balk(balk))));
+                warnings.extend(
+                    balked.map(|balk| {
+                        format!("It shoots at another target instead: {}.", self.balk(balk, Tense::Present))
+                    }),
+                );
                 lines.push(self.ladder_odds(attempt));
             }
             Prospect::Fights { target, dice } => {
@@ -220,8 +255,11 @@ impl Teller<'_> {
                 ));
             }
             Prospect::Cannonades { odds, balked } => {
-                warnings
-                    .extend(balked.map(|balk| format!("It fires at {} instead: {}.", odds.target, self.balk(balk))));
+                warnings.extend(
+                    balked.map(|balk| {
+                        format!("It fires at {} instead: {}.", odds.target, self.balk(balk, Tense::Present))
+                    }),
+                );
                 let (load, share) = (if odds.is_canister { "Canister" } else { "Roundshot" }, |part: u64| {
                     part as f64 / odds.outcomes as f64
                 });
@@ -230,23 +268,15 @@ impl Teller<'_> {
                 if odds.mishaps > 0 { &mut warnings } else { &mut lines }.push(risk);
             }
             Prospect::Fires { target, shots, balked } => {
-                warnings.extend(balked.map(|balk| format!("It fires at {target} instead: {}.", self.balk(balk))));
+                warnings.extend(
+                    balked.map(|balk| format!("It fires at {target} instead: {}.", self.balk(balk, Tense::Present))),
+                );
                 let each: Vec<String> = shots.iter().map(|shot| self.shot(shot)).collect();
                 lines.push(format!("Fire on {target}, {}. {}", each.join("; "), odds(shots)));
             }
         }
-        let earlier = self.known(after.id).and_then(|known| known.command.as_ref());
-        if let Some(earlier) = earlier.filter(|earlier| *earlier.orders != *orders) {
-            let steps = earlier.plain_steps();
-            let dropped = (!steps.is_empty() && orders.plain.steps.is_empty()).then(|| self.order(steps, None));
-            let counters = earlier.orders.counters.iter().filter(|counter| !orders.counters.contains(counter));
-            warnings.extend(
-                dropped
-                    .into_iter()
-                    .chain(counters.map(|counter| self.counter(counter)))
-                    .map(|order| format!("This cancels its earlier order \"{order}\".")),
-            );
-        }
+        let cancelled = self.cancelled(after.id, orders);
+        warnings.extend(cancelled.into_iter().map(|order| format!("This cancels its earlier order \"{order}\".")));
         warnings.dedup();
         Reading {
             id: after.id,

@@ -42,8 +42,7 @@ pub fn sentences(view: &View) -> Vec<(&Event, String)> {
     let teller = Teller::new(view);
     let sentence = |event: &Event| {
         let told = teller.tell(event)?;
-        let subject = if let Event::Contact(contact) = event { Some(contact.attacker) } else { event.unit() };
-        let words = match (told.words, subject) {
+        let words = match (told.words, event.subject()) {
             (Words::Did(text), subject) => format!("{} {text}.", subject.unwrap_or_default()),
             (Words::Aside(text), Some(subject)) => format!("{subject}: {text}"),
             (Words::Aside(text), None) => text,

@@ -1,6 +1,7 @@
 //! Names for units, sides and places, as one view knows them.
 
-use std::collections::HashMap;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 
 use crate::geometry::{Grid, INCH, Inches, Length, Point};
 use crate::id::Id;
@@ -11,11 +12,14 @@ use crate::words::count;
 pub struct Teller<'a> {
     pub view: &'a View,
     units: HashMap<Id, &'a Known>,
+    /// The units whose long names have been given.
+    introduced: RefCell<HashSet<Id>>,
 }
 
 impl<'a> Teller<'a> {
     pub fn new(view: &'a View) -> Self {
-        Self { view, units: view.units.iter().map(|known| (known.piece.id, known)).collect() }
+        let units = view.units.iter().map(|known| (known.piece.id, known)).collect();
+        Self { view, units, introduced: RefCell::default() }
     }
 
     pub fn known(&self, unit: Id) -> Option<&'a Known> {
@@ -36,6 +40,11 @@ impl<'a> Teller<'a> {
             Some(piece) => piece.name.clone(),
             None => unit.to_string(),
         }
+    }
+
+    /// The same the first time, and after that just "hus".
+    pub fn mention(&self, unit: Id) -> String {
+        if self.introduced.borrow_mut().insert(unit) { self.name(unit) } else { unit.to_string() }
     }
 
     /// "the Prussians".
@@ -81,6 +90,11 @@ impl<'a> Teller<'a> {
     pub fn place(&self, at: Point) -> String {
         let cell = self.view.field.grid.cell(at);
         self.landmark(at).map_or(cell.to_string(), |landmark| format!("{cell} ({landmark})"))
+    }
+
+    /// "in Grimont Wood", or where there is no landmark "at G5".
+    pub fn whereabouts(&self, at: Point) -> String {
+        self.landmark(at).unwrap_or_else(|| format!("at {}", self.view.field.grid.cell(at)))
     }
 
     /// "in Grimont Wood".

@@ -1,6 +1,6 @@
 //! Each event in words, with its dice and its clause.
 
-use super::phrases::score;
+use super::phrases::{Tense, score};
 use super::telling::Teller;
 use crate::id::Id;
 use crate::orders::Pace;
@@ -45,6 +45,10 @@ impl Teller<'_> {
                 let workings = vec![format!("Rolled {roll}; {} needed 4+.", self.side(*caller))];
                 Some(Told { workings, ..aside(text, "R2")? })
             }
+            Event::Balked { why, is_switched: false, .. } => {
+                did(format!("did not fire: {}", self.balk(*why, Tense::Past)), "")
+            }
+            Event::Balked { why, .. } => did(format!("took another target: {}", self.balk(*why, Tense::Past)), ""),
             Event::Hindered { by, .. } => aside(self.hindrance(*by), ""),
             Event::Formed { formation: Formation::Limbered, .. } => did("limbered up", ""),
             Event::Formed { formation: Formation::Unlimbered, .. } => did("unlimbered", ""),
@@ -81,21 +85,21 @@ impl Teller<'_> {
             Event::Retired { pose, .. } => did(format!("retired to {}", self.place(pose.at)), ""),
             Event::Cornered { .. } => did("could not retire", "L6"),
             Event::Silenced { .. } => did("was shaken, and loses its next shot", "L5"),
-            Event::Recovered { unit, figures } => did(format!("shed {}", self.men(*unit, *figures)), "L7"),
+            Event::Recovered { unit, figures } if self.piece(*unit)?.base.wound == Wound::Figure => {
+                did(format!("got back {}", self.men(*unit, *figures)), "")
+            }
+            Event::Recovered { unit, figures } => did(format!("shed {}", self.men(*unit, *figures)), ""),
             Event::Cannonade(shot) => self.cannonade(shot),
             Event::Struck { target, roll, hits, rule, .. } => {
                 let workings = vec![format!("{} needing 6, rolled {roll}.", count(roll.dice.len(), "die"))];
-                Some(Told { workings, ..did(format!("fought {target} for {}", count(hits, "hit")), *rule)? })
+                Some(Told { workings, ..did(format!("fought {target} and scored {}", count(hits, "hit")), *rule)? })
             }
             Event::Contact(contact) => did(contacted(contact), "R3"),
             Event::Fired { target, volleys, rule, .. } => self.fired(*target, volleys, *rule),
             Event::Lost { unit, figures, cause: Cause::Flight, .. } => {
                 aside(format!("{} ran off the table.", self.men(*unit, *figures)), "R14")
             }
-            Event::Lost { unit, figures, .. } => {
-                let verb = if self.piece(*unit)?.base.wound == Wound::Figure { "lost" } else { "took" };
-                did(format!("{verb} {}", self.men(*unit, *figures)), "")
-            }
+            Event::Lost { unit, figures, cause, .. } => did(self.lost(*unit, *figures, *cause, &[])?, ""),
             Event::Tested { unit, trial, roll, passed } => {
                 let (text, needs, rule) = self.tested(*unit, *trial, *passed);
                 Some(Told { workings: vec![format!("Rolled {roll}; {needs}.")], ..did(text, rule)? })
@@ -126,6 +130,7 @@ impl Teller<'_> {
             Event::Held { objective, side } => aside(self.held(*objective, *side)?, "R19"),
             Event::Began { .. } | Event::Phase(_) | Event::Progressed { .. } | Event::Carried { .. } => None,
             Event::Resting { .. } | Event::Parted { .. } | Event::Ended { .. } | Event::Over(_) => None,
+            Event::Scored(_) => None,
             Event::Looked | Event::Deployed | Event::Learned { .. } | Event::Joined(_) => None,
             Event::Sighted { at, .. } => {
                 did(format!("{} at {}", self.seen("came into view", "was sighted"), self.place(*at)), "F1")
@@ -151,9 +156,29 @@ impl Teller<'_> {
 
     pub fn held(&self, objective: usize, side: Option<Id>) -> Option<String> {
         let name = &self.view.field.objectives.get(objective)?.name;
-        Some(capitalised(
-            &side.map_or(format!("{name} was abandoned."), |side| format!("{} took {name}.", self.side(side))),
-        ))
+        // F5: a side finds out who holds a place, but not since when.
+        let is_discovery = self.view.is_veiled && (side.is_none() || side != self.view.side());
+        Some(capitalised(&match side {
+            Some(side) if is_discovery => format!("{name} was found to be held by {}.", self.side(side)),
+            Some(side) => format!("{} took {name}.", self.side(side)),
+            None if is_discovery => format!("{name} was found abandoned."),
+            None => format!("{name} was abandoned."),
+        }))
+    }
+
+    /// "lost 2 men to the fire of guns and rifles". `firers` may be none, if it is not known who they were.
+    pub fn lost(&self, unit: Id, figures: u32, cause: Cause, firers: &[Id]) -> Option<String> {
+        let amount = self.men(unit, figures);
+        let is_men = self.piece(unit)?.base.wound == Wound::Figure;
+        let loss = if is_men { format!("lost {amount}") } else { format!("took {amount}") };
+        let link = if is_men { "to" } else { "from" };
+        Some(match cause {
+            Cause::Fire if firers.is_empty() => format!("{loss} {link} fire"),
+            Cause::Fire => format!("{loss} {link} the fire of {}", some_of(firers)),
+            Cause::Melee => format!("{loss} in the melee"),
+            Cause::Flight => format!("{loss} off the table"),
+            Cause::Ruling => format!("{loss} by the umpire's ruling"),
+        })
     }
 
     fn moved(&self, movement: &Movement) -> Option<String> {
@@ -175,7 +200,7 @@ impl Teller<'_> {
     fn fired(&self, target: Id, volleys: &[Volley], rule: Id) -> Option<Told> {
         let result = match volleys.iter().map(|volley| volley.hits).sum() {
             0 => "and missed".to_owned(),
-            hits => format!("for {}", count::<u32>(hits, "hit")),
+            hits => format!("and scored {}", count::<u32>(hits, "hit")),
         };
         let mut told = did(format!("fired on {target} {result}"), rule)?;
         for Volley { shot, roll, confirming, .. } in volleys {
@@ -204,7 +229,7 @@ impl Teller<'_> {
         let result = if shot.struck.is_empty() {
             if self.view.is_veiled { "and was seen to strike nobody" } else { "and struck nobody" }.to_owned()
         } else {
-            format!("for {}", listed(shot.struck.iter().map(victim), "and"))
+            format!("and scored {}", listed(shot.struck.iter().map(victim), "and"))
         };
         let (load, workings) = match &shot.load {
             Load::Roundshot { swing, aside, die, colour } => {
@@ -249,6 +274,7 @@ impl Teller<'_> {
             Phase::Combat(side) => of(side, "melee and fire"),
             Phase::Nerve(side) => of(side, "morale"),
             Phase::Reckoning => "Objectives".to_owned(),
+            Phase::Rulings => "The umpire's rulings".to_owned(),
         }
     }
 
@@ -300,7 +326,7 @@ impl Teller<'_> {
     fn fought(&self, sides: &[Vec<Fighter>; 2], winner: Option<Id>) -> Option<Told> {
         let totals = sides.each_ref().map(|side| side.iter().map(Fighter::total).sum::<u32>());
         let first = winner.map_or(0, |winner| self.view.terms.rank(winner));
-        let names = |rank: usize| listed(sides[rank].iter().map(|fighter| self.name(fighter.unit)), "and");
+        let names = |rank: usize| listed(sides[rank].iter().map(|fighter| fighter.unit), "and");
         let text = match winner {
             Some(_) => {
                 format!("{} beat {}, {} to {}.", names(first), names(1 - first), totals[first], totals[1 - first])
@@ -337,6 +363,16 @@ fn contacted(contact: &Contact) -> String {
         Aspect::Flank => format!("{verb} the flank of {defender}"),
         Aspect::Rear => format!("{verb} the rear of {defender}"),
     }
+}
+
+/// "a, b and c", or with too many for a sentence "a, b, c and 4 more".
+pub fn some_of(units: &[Id]) -> String {
+    const MOST: usize = 4;
+    if units.len() <= MOST {
+        return listed(units, "and");
+    }
+    let named = units[..MOST - 1].iter().map(Id::to_string);
+    listed(named.chain([format!("{} more", units.len() - MOST + 1)]), "and")
 }
 
 /// A view blanks the id of an enemy that cannot be seen.

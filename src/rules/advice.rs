@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::battle::Battle;
 use super::layout::Layout;
-use super::{deployment, examples, fog, load};
+use super::{deployment, examples, fog, load, threats, vetoes};
 use crate::error::Result;
 use crate::id::Id;
 use crate::orders::{Fire, Line, Order, Roster, Sheet, Step, Target, Veto};
@@ -28,7 +28,13 @@ pub fn advise(view: &View) -> Result<Advice> {
     };
     let units: Vec<Outlook> = view.units.iter().map(outlook).collect();
     let guide = rules.guide().into_iter().chain(fog::guide(&view.terms, &view.field.grid)).collect();
-    Ok(Advice { examples: examples::for_position(view, &units, &battle), units, guide })
+    Ok(Advice {
+        examples: examples::for_position(view, &units, &battle, &*rules),
+        strains: threats::strains(view, &*rules),
+        threats: threats::threats(view, &battle, &layout, &*rules),
+        units,
+        guide,
+    })
 }
 
 /// Reads a submission against what the commander knows, and against the rules.
@@ -56,6 +62,7 @@ pub fn read_each<'a>(
             ));
         }
         rules.check(unit, order)?;
+        vetoes::no_retiring_forward(unit, order, view.terms.side(unit.side).edge.forward())?;
         if let Some((layout, number)) = layout.as_ref().zip(battle.find(id)) {
             deployment::check(&battle, layout, &*rules, number, order)?;
         }

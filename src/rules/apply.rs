@@ -6,7 +6,14 @@ use super::battle::{Battle, Unit};
 use crate::geometry::Pose;
 use crate::id::Id;
 use crate::orders::{Orders, Pace};
-use crate::view::{Activity, Cause, Command, Event, Hindrance, Piece, Progress, Status, Trace, Trial};
+use crate::view::{Activity, Cause, Command, Contact, Event, Hindrance, Piece, Progress, Status, Trace, Trial};
+
+impl Unit {
+    /// F3: the enemy's record of it, while they see it. They count its losses even if it is gone by their next look.
+    fn as_watched(&mut self) -> Option<&mut Piece> {
+        self.trace.as_mut().filter(|_| self.is_seen).map(|trace| &mut trace.piece)
+    }
+}
 
 impl Battle {
     fn unit_mut(&mut self, id: Id) -> Option<&mut Unit> {
@@ -69,6 +76,7 @@ impl Battle {
                 let distance = unit.now.distance.checked_add(movement.distance)?;
                 unit.now =
                     Activity { distance, stirred: true, pace: movement.pace, charging: movement.charging, ..unit.now };
+                unit.now.is_seen_charging = movement.charging && unit.is_seen;
             }
             Event::DroppedBack { unit, to, distance } => {
                 let unit = self.unit_mut(*unit)?;
@@ -85,11 +93,18 @@ impl Battle {
             Event::Resting { unit } => self.unit_mut(*unit)?.now.is_resting = true,
             Event::Silenced { unit } => self.unit_mut(*unit)?.now.is_silenced = true,
             Event::Recovered { unit, figures } => {
-                let piece = &mut self.unit_mut(*unit)?.piece;
+                let unit = self.unit_mut(*unit)?;
+                let piece = &mut unit.piece;
                 (piece.lost, piece.present) = (piece.lost.checked_sub(*figures)?, piece.present.checked_add(*figures)?);
+                if let Some(seen) = unit.as_watched() {
+                    (seen.lost, seen.present) = (seen.lost.saturating_sub(*figures), seen.present + figures);
+                }
             }
             Event::Sighted { unit, .. } => self.unit_mut(*unit)?.is_seen = true,
-            Event::Vanished { unit, .. } => self.unit_mut(*unit)?.is_seen = false,
+            Event::Vanished { unit, .. } => {
+                let unit = self.unit_mut(*unit)?;
+                (unit.is_seen, unit.now.is_seen_charging) = (false, false);
+            }
             Event::Deployed => self.is_deploying = false,
             Event::Looked => {
                 let turn = self.turn_shown();
@@ -112,10 +127,7 @@ impl Battle {
             }
             Event::Tested { unit, trial: Trial::Nerve { .. }, .. } => self.unit_mut(*unit)?.is_untested = false,
             Event::Contact(contact) => {
-                self.unit_mut(contact.defender)?.is_seen = true;
-                self.unit_mut(contact.attacker)?.is_seen = true;
-                self.unit_mut(contact.attacker)?.opponents.insert(contact.defender);
-                self.unit_mut(contact.defender)?.opponents.insert(contact.attacker);
+                self.join(contact)?;
                 let attacker = self.unit_mut(contact.attacker)?;
                 // A charge from the next cell has no move of its own.
                 attacker.now.pace = if contact.is_charge && attacker.now.distance == 0 {
@@ -123,7 +135,6 @@ impl Battle {
                 } else {
                     attacker.now.pace
                 };
-                self.contacts.push(*contact);
             }
             Event::Parted { unit } => self.part(*unit)?,
 
@@ -137,14 +148,21 @@ impl Battle {
                 unit.piece.groups.retain(|group| group.figures > 0);
                 (unit.piece.lost, unit.is_untested) = (unit.piece.lost + figures, true);
                 unit.now.shot_down += if *cause == Cause::Fire { *figures } else { 0 };
+                if let Some(seen) = unit.as_watched() {
+                    seen.lost += figures;
+                    seen.present = seen.present.saturating_sub(if group.is_none() { *figures } else { 0 });
+                }
             }
             Event::Tested { unit, trial: Trial::LongRange { from }, passed: false, .. } => {
                 self.unit_mut(*unit)?.now.to_be_checked_by = Some(*from);
             }
             Event::Detached { unit, group, .. } => {
-                let piece = &mut self.unit_mut(*unit)?.piece;
-                piece.present = piece.present.checked_sub(group.figures)?;
-                piece.groups.push(*group);
+                let unit = self.unit_mut(*unit)?;
+                unit.piece.present = unit.piece.present.checked_sub(group.figures)?;
+                unit.piece.groups.push(*group);
+                if let Some(seen) = unit.as_watched() {
+                    seen.present = seen.present.saturating_sub(group.figures);
+                }
             }
             Event::Regrouped { unit, group, .. } => {
                 let mut groups = self.unit_mut(*unit)?.piece.groups.iter_mut();
@@ -161,8 +179,13 @@ impl Battle {
             }
             Event::Held { objective, side } => *self.holders.get_mut(*objective)? = *side,
             Event::Ended { turn, score } => (self.turn, self.midway, self.score) = (*turn, false, *score),
+            Event::Scored(score) => self.score = *score,
             Event::Over(outcome) => self.outcome = Some(outcome.clone()),
-            Event::Phase(_) | Event::Tossed { .. } | Event::Hindered { .. } | Event::Tested { .. } => {}
+            Event::Phase(_)
+            | Event::Tossed { .. }
+            | Event::Balked { .. }
+            | Event::Hindered { .. }
+            | Event::Tested { .. } => {}
             Event::Fired { .. } | Event::Cannonade(_) | Event::FiredOn { .. } => {}
             Event::Fought { .. }
             | Event::Overrun { .. }
@@ -170,6 +193,16 @@ impl Battle {
             | Event::Cornered { .. }
             | Event::Struck { .. } => {}
         }
+        Some(())
+    }
+
+    pub(super) fn join(&mut self, contact: &Contact) -> Option<()> {
+        for (unit, opponent) in [(contact.attacker, contact.defender), (contact.defender, contact.attacker)] {
+            let unit = self.unit_mut(unit)?;
+            unit.is_seen = true;
+            unit.opponents.insert(opponent);
+        }
+        self.contacts.push(*contact);
         Some(())
     }
 

@@ -155,13 +155,23 @@ impl Battle {
     /// The battle as one commander would set it out from their report. Units whose orders they lack stand still.
     pub fn imagined(view: &View) -> Self {
         let known = view.units.iter().cloned();
-        let units = known.map(|known| Unit::new(known.piece, known.command.unwrap_or_default(), known.so_far));
+        let units = known.map(|known| Unit {
+            last: known.last_turn,
+            ..Unit::new(known.piece, known.command.unwrap_or_default(), known.so_far)
+        });
         let mut battle = Self::set_out(view.terms.clone(), view.field.clone(), units.collect());
         (battle.turn, battle.midway, battle.is_deploying) = (view.turn, view.midway, view.is_deploying);
         for contact in &view.contacts {
-            battle.apply(&Event::Contact(*contact));
+            battle.join(contact);
         }
         battle
+    }
+
+    /// In an imagined battle, where no dice are rolled: lets a unit's `if under fire` know that it would be.
+    pub fn foresee_fire_on(&mut self, target: Id) {
+        if let Some(number) = self.find(target) {
+            self.units[number].now.fired_on = true;
+        }
     }
 
     pub fn find(&self, id: Id) -> Option<usize> {

@@ -80,7 +80,7 @@ impl Judge<'_> {
         let (ours, theirs) = (&self.layout.blocks[self.unit], &self.layout.blocks[other]);
         let grid = &self.battle.field.grid;
         let has_moved = self.half == Half::Second && !seen.now.moves_second;
-        let is_charging = if has_moved { seen.now.charging } else { seen.last.charging };
+        let is_charging = if has_moved { seen.now.is_seen_charging } else { seen.last.is_seen_charging };
         match sign {
             Sign::Within(reach) => grid.is_within(*reach, ours, theirs),
             Sign::InRange => self.rules.band(unit, grid.gap(ours, theirs)).is_some(),

@@ -2,12 +2,12 @@
 
 use super::battle::Battle;
 use super::layout::Layout;
-use super::table::board::{Hop, bars};
-use super::table::{Sight, aspect};
+use super::table::{Sight, aspect, is_way_open};
 use super::{Rules, load, march};
 use crate::error::Result;
-use crate::geometry::{Length, Obstacles, Point, Segment};
+use crate::geometry::{INCH, Length, Path, Point, Segment};
 use crate::orders::{Goal, Place};
+use crate::scenario::Terrain;
 use crate::view::{Aspect, Piece, Spot, Survey, Tactics, View};
 
 struct Surveyor<'a> {
@@ -33,14 +33,17 @@ impl Survey for Surveyor<'_> {
 
     fn can_reach(&self, piece: &Piece, to: Point) -> bool {
         let (field, line) = (&self.sight.battle.field, Segment::new(piece.pose.at, to));
-        field.grid.bounds().contains(to)
-            && self.rules.going().is_none_or(|going| match field.grid.is_board() {
-                true => {
-                    let mut cells = field.grid.between(line).map(|[cell, _]| cell).chain([to]);
-                    cells.all(|cell| bars(field.lie(cell), piece.kind).is_none()) && !Hop::new(field, line).swims()
-                }
-                false => going.ground(field, piece.kind, line.from).barring(line).is_none(),
-            })
+        field.grid.bounds().contains(to) && is_way_open(field, self.rules.going(), piece.kind, line)
+    }
+
+    fn is_at_bridge(&self, piece: &Piece, ahead: Point) -> bool {
+        let (field, block) = (&self.sight.battle.field, piece.block());
+        let mut rivers = field.lines(|kind| kind == Terrain::River).map(|(_, river)| river);
+        let crosses = |river: &Path| {
+            !river.crossings(Segment::new(piece.pose.at, ahead)).is_empty()
+                || river.legs().any(|leg| block.grown(INCH / 2).is_cut_by(leg))
+        };
+        !field.grid.is_board() && self.rules.column(piece).is_some() && rivers.any(crosses)
     }
 
     fn way(&self, piece: &Piece, to: Point) -> Vec<Point> {

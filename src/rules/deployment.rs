@@ -8,9 +8,6 @@ use crate::orders::{Goal, Move, Order, Step, Veto};
 use crate::scenario::{Formation, Kind};
 use crate::view::{Event, Piece, Progress, Status};
 
-const HOW: &str =
-    "Say only where it stands, as in \"deploy at D2 facing south\" or \"form column\". Orders for turn 1 come next.";
-
 fn zone_of(battle: &Battle, unit: &Unit) -> Option<Bounds> {
     battle.terms.side(unit.side).zone
 }
@@ -71,7 +68,10 @@ pub fn check(battle: &Battle, layout: &Layout, rules: &dyn Rules, number: usize,
         matches!(step, Step::Charge(_) | Step::Rally | Step::Go(Move { goal: Goal::Follow(_) | Goal::Via(_), .. }))
     };
     if order.fire.is_some() || order.steps.iter().any(is_march) {
-        return Err(("the armies are still deploying".to_owned(), HOW.to_owned()));
+        let example =
+            format!("deploy at {} facing {}", grid.cell(zone.min.midway(zone.max)), unit.pose.facing.compass());
+        let remedy = format!("Say only where it stands, as in \"{example}\". Orders for turn 1 come next.");
+        return Err(("the armies are still deploying".to_owned(), remedy));
     }
     let placed = set_out(battle, layout, rules, number, &order.steps);
     match order.steps.iter().any(|step| matches!(step, Step::Go(_))) {

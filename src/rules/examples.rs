@@ -1,57 +1,115 @@
-//! Example orders for a report, made from the commander's own units and position.
+//! Example orders for a report, made from the commander's own units and position, and tried out before they are shown.
 
-use super::battle::Battle;
+use std::sync::Arc;
+
+use super::Rules;
+use super::battle::{Battle, Play};
+use super::forecast::this_turn;
+use crate::dice::Digest;
 use crate::geometry::{Grid, INCH};
-use crate::orders::Standing;
+use crate::orders::{Fire, Orders, Roster, Sheet, Standing, Target};
 use crate::scenario::{Formation, Kind};
-use crate::view::{Outlook, View};
+use crate::view::{Command, Event, Forecast, Hindrance, Outlook, Piece, View};
 
-pub fn for_position(view: &View, outlooks: &[Outlook], battle: &Battle) -> Vec<String> {
-    let can_be_ordered = |id| {
-        battle
-            .unit(id)
-            .is_some_and(|unit| if view.midway { unit.can_counter_move() } else { unit.stands() && !unit.is_pinned() })
+/// A unit, and orders for it from the most instructive to the safest.
+type Choices<'a> = (&'a Piece, Vec<String>);
+
+pub fn for_position(view: &View, outlooks: &[Outlook], battle: &Battle, rules: &dyn Rules) -> Vec<String> {
+    let can_be_ordered = |piece: &Piece| {
+        let unit = battle.unit(piece.id).filter(|_| view.standing_of(piece) == Standing::Mine);
+        unit.is_some_and(|unit| if view.midway { unit.can_counter_move() } else { unit.stands() && !unit.is_pinned() })
     };
-    let mine = view
-        .pieces()
-        .zip(outlooks)
-        .filter(|(piece, _)| view.standing_of(piece) == Standing::Mine && can_be_ordered(piece.id));
-    let of_kind = |kind: Kind| mine.clone().filter(move |(piece, _)| piece.kind == kind);
-    let grid = &view.field.grid;
-    if let Some(zone) = view.side().and_then(|side| view.terms.side(side).zone).filter(|_| view.is_deploying) {
-        let deploy = |(piece, _): (&crate::view::Piece, _)| {
-            format!("{}: deploy at {} facing {}", piece.id, grid.cell(piece.pose.at), piece.pose.facing.compass())
-        };
-        return of_kind(Kind::Infantry)
-            .filter(|(piece, _)| zone.contains(grid.centre(grid.cell(piece.pose.at))))
-            .take(2)
-            .map(deploy)
-            .collect();
+    let mut choices: Vec<Choices> = Vec::new();
+    for (kind, most) in [(Kind::Infantry, 2), (Kind::Artillery, 1), (Kind::Cavalry, 1)] {
+        let units = view.pieces().zip(outlooks).filter(|(piece, _)| piece.kind == kind && can_be_ordered(piece));
+        for (nth, (piece, outlook)) in units.take(most).enumerate() {
+            let orders =
+                if view.is_deploying { deployments(view, piece) } else { orders_for(view, piece, outlook, nth) };
+            choices.push((piece, orders));
+        }
     }
-    let mut examples = Vec::new();
-    for (nth, (piece, outlook)) in of_kind(Kind::Infantry).take(2).enumerate() {
-        let objectives =
-            view.field.objectives.iter().zip(&view.holders).filter(|(_, holder)| **holder != Some(piece.side));
-        let objective = objectives.map(|(objective, _)| objective.at).min_by_key(|at| at.distance(piece.pose.at));
-        examples.push(match (nth, outlook.nearest, objective) {
-            (0, _, Some(at)) => format!("{}: move to {}", piece.id, grid.cell(at)),
-            (_, Some((enemy, _, Some(_))), _) => format!("{}: face {enemy}; fire at {enemy}", piece.id),
-            _ => format!(
-                "{}: advance {}; face {}",
-                piece.id,
-                if grid.is_board() { 1 } else { 3 },
-                piece.pose.facing.compass()
-            ),
-        });
+    if choices.is_empty() || view.outcome.is_some() {
+        return Vec::new();
     }
-    if let Some((piece, outlook)) = of_kind(Kind::Artillery).next() {
-        let lead = if piece.formation == Formation::Limbered { "unlimber; " } else { "" };
-        let target = outlook.nearest.map_or("will".to_owned(), |(enemy, ..)| enemy.to_string());
-        examples.push(format!("{}: {lead}fire at {target}", piece.id));
-    }
-    if let Some((piece, _)) = of_kind(Kind::Cavalry).next() {
-        examples.push(format!("{}: move to {}", piece.id, grid.cell(piece.pose.offset(0, Grid::CELL + 2 * INCH))));
-        examples.push(format!("{} if enemy within {}: charge nearest", piece.id, if grid.is_board() { 3 } else { 12 }));
+    let mut examples = first_that_work(view, battle, rules, &choices);
+    let horse = choices.iter().find(|(piece, _)| piece.kind == Kind::Cavalry && !view.is_deploying);
+    if let Some((piece, _)) = horse {
+        let reach = if view.field.grid.is_board() { 3 } else { 12 };
+        examples.push(format!("{} if enemy within {reach}: charge nearest", piece.id));
     }
     examples
+}
+
+fn deployments(view: &View, piece: &Piece) -> Vec<String> {
+    let (grid, facing) = (&view.field.grid, piece.pose.facing.compass());
+    let Some(zone) = view.terms.side(piece.side).zone else { return Vec::new() };
+    let cell = grid.cell(piece.pose.at);
+    let here = zone.contains(grid.centre(cell)).then(|| format!("deploy at {cell} facing {facing}"));
+    here.into_iter().chain([format!("face {facing}")]).collect()
+}
+
+fn orders_for(view: &View, piece: &Piece, outlook: &Outlook, nth: usize) -> Vec<String> {
+    let grid = &view.field.grid;
+    let in_range = outlook.nearest.filter(|(.., band)| band.is_some()).map(|(enemy, ..)| enemy);
+    let advance = format!("advance {}", if grid.is_board() { 1 } else { 3 });
+    let first = match piece.kind {
+        Kind::Artillery => {
+            let lead = if piece.formation == Formation::Limbered { "unlimber; " } else { "" };
+            let named = in_range.filter(|_| lead.is_empty()).map(|enemy| format!("fire at {enemy}"));
+            return named.into_iter().chain([format!("{lead}fire at will")]).collect();
+        }
+        Kind::Infantry if nth == 0 => {
+            let objectives = view.field.objectives.iter().zip(&view.holders);
+            let wanted =
+                objectives.filter(|(_, holder)| **holder != Some(piece.side)).map(|(objective, _)| objective.at);
+            wanted.min_by_key(|at| at.distance(piece.pose.at)).map(|at| format!("move to {}", grid.cell(at)))
+        }
+        Kind::Infantry => in_range.map(|enemy| format!("face {enemy}; fire at {enemy}")),
+        _ => Some(format!("move to {}", grid.cell(piece.pose.offset(0, Grid::CELL + 2 * INCH)))),
+    };
+    first.into_iter().chain([advance, "hold".to_owned()]).collect()
+}
+
+/// For each unit, the first of its orders that would be read, and would then do what it says.
+fn first_that_work(view: &View, battle: &Battle, rules: &dyn Rules, choices: &[Choices]) -> Vec<String> {
+    let roster: Roster = view.roster();
+    let mut found: Vec<Option<String>> = vec![None; choices.len()];
+    for attempt in 0.. {
+        let mut no_dice = Digest::default();
+        let mut play = Play::new(battle.clone(), &mut no_dice);
+        for unit in &mut play.battle.units {
+            unit.command = Command::default();
+        }
+        let mut trials = Vec::new();
+        for (place, (piece, orders)) in choices.iter().enumerate() {
+            // Those that are settled are played too, since a player may send them all.
+            let next = orders.get(attempt).map(|order| format!("{}: {order}", piece.id));
+            let Some(line) = found[place].clone().or(next) else { continue };
+            let mut sheet = Sheet::read([(1, line.as_str())], &roster, |_, order| rules.check(piece, order));
+            if let Some((orders, number)) = sheet.orders.remove(&piece.id).map(Arc::new).zip(battle.find(piece.id)) {
+                play.battle.order(piece.id, orders.clone());
+                trials.extend(found[place].is_none().then_some((place, number, line, orders)));
+            }
+        }
+        if trials.is_empty() {
+            break;
+        }
+        let numbers: Vec<usize> = trials.iter().map(|(_, number, ..)| *number).collect();
+        for ((place, _, line, orders), forecast) in trials.into_iter().zip(this_turn(&mut play, rules, &numbers)) {
+            found[place] = works(&orders, &forecast).then_some(line);
+        }
+    }
+    found.into_iter().flatten().collect()
+}
+
+fn works(orders: &Orders, forecast: &Forecast) -> bool {
+    let is_trouble = |event: &Event| match event {
+        Event::Hindered { by, .. } => !matches!(by, Hindrance::Slowed(_) | Hindrance::Round(_) | Hindrance::MakingRoom),
+        _ => matches!(event, Event::Contact(_)),
+    };
+    let finds_its_target = match orders.plain.fire {
+        Some(Fire::At(Target::Unit(enemy))) => forecast.prospect.target() == Some(enemy),
+        _ => true,
+    };
+    finds_its_target && !forecast.events.iter().any(is_trouble)
 }

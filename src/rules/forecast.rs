@@ -5,17 +5,50 @@ use std::sync::Arc;
 
 use super::battle::{Battle, Play, Unit};
 use super::layout::Layout;
-use super::{Half, deployment, load};
+use super::{Half, Rules, deployment, load};
 use crate::dice::Digest;
 use crate::error::Result;
 use crate::id::Id;
 use crate::orders::{Orders, Standing};
-use crate::view::{Event, Forecast, Hindrance, Prospect, Status, View};
+use crate::view::{Event, Forecast, Prospect, Status, View};
 
 /// The most turns that are played out to see when a move ends.
 const HORIZON: u32 = 30;
 /// The most moves that are, besides two for each unit. An army of twenty never runs out.
 const EFFORT: usize = 600;
+
+/// Plays the rest of the turn in hand, and says what it comes to for each of `units`.
+pub fn this_turn(play: &mut Play, rules: &dyn Rules, units: &[usize]) -> Vec<Forecast> {
+    let mut prospects = BTreeMap::new();
+    if play.battle.is_deploying {
+        deployment::place(play, rules);
+        prospects.extend(units.iter().map(|&unit| (unit, Prospect::Silent)));
+    } else {
+        if !play.battle.midway {
+            prospects.extend(rules.foresee(play, Half::First));
+        }
+        prospects.extend(rules.foresee(play, Half::Second));
+    }
+    let mut deeds: BTreeMap<Option<Id>, Vec<Event>> = BTreeMap::new();
+    for event in std::mem::take(&mut play.events) {
+        deeds.entry(event.subject()).or_default().push(event);
+    }
+    let layout = Layout::of(&play.battle);
+    let sight = rules.sight(&play.battle, &layout);
+    let forecast = |&number: &usize| {
+        let unit = &play.battle.units[number];
+        Forecast {
+            after: unit.piece.clone(),
+            events: deeds.remove(&Some(unit.id)).unwrap_or_default(),
+            onward: Vec::new(),
+            turns: unit.command.plain_steps().is_empty().then_some(1),
+            more_than: None,
+            snags: Vec::new(),
+            prospect: prospects.remove(&number).unwrap_or_else(|| rules.prospect(&sight, number)),
+        }
+    };
+    units.iter().map(forecast).collect()
+}
 
 /// One for each of the seat's units on the table, in the view's order, once `fresh` have replaced their orders.
 pub fn forecast(view: &View, fresh: &BTreeMap<Id, Orders>) -> Result<Vec<Forecast>> {
@@ -25,43 +58,10 @@ pub fn forecast(view: &View, fresh: &BTreeMap<Id, Orders>) -> Result<Vec<Forecas
     for (unit, orders) in fresh {
         play.battle.order(*unit, Arc::new(orders.clone()));
     }
-    if view.is_deploying {
-        deployment::place(&mut play, &*rules);
-    } else {
-        [Half::First, Half::Second][usize::from(view.midway)..]
-            .iter()
-            .for_each(|&half| rules.make_moves(&mut play, half));
-    }
-    let mut deeds: BTreeMap<Id, Vec<Event>> = BTreeMap::new();
-    for event in std::mem::take(&mut play.events) {
-        let unit = if let Event::Contact(contact) = event { Some(contact.attacker) } else { event.unit() };
-        deeds.entry(unit.unwrap_or_default()).or_default().push(event);
-    }
-    let layout = Layout::of(&play.battle);
-    let sight = rules.sight(&play.battle, &layout);
     let mine = view.pieces().filter(|piece| view.standing_of(piece) == Standing::Mine && !piece.status.is_gone());
-    let mut forecasts: Vec<(usize, Forecast)> = (mine.filter_map(|piece| play.battle.find(piece.id)))
-        .map(|number| {
-            let unit = &play.battle.units[number];
-            let (events, prospect) = (
-                deeds.remove(&unit.id).unwrap_or_default(),
-                if view.is_deploying { Prospect::Silent } else { rules.prospect(&sight, number) },
-            );
-            let turns = unit.command.plain_steps().is_empty().then_some(1);
-            (
-                number,
-                Forecast {
-                    after: unit.piece.clone(),
-                    events,
-                    onward: Vec::new(),
-                    turns,
-                    more_than: None,
-                    snag: None,
-                    prospect,
-                },
-            )
-        })
-        .collect();
+    let mine: Vec<usize> = mine.filter_map(|piece| play.battle.find(piece.id)).collect();
+    let mut forecasts: Vec<(usize, Forecast)> =
+        mine.iter().copied().zip(this_turn(&mut play, &*rules, &mine)).collect();
     // Nobody can say when an `if` order will be true, so later turns follow the plain orders alone.
     for unit in &mut play.battle.units {
         let command = &mut unit.command;
@@ -96,8 +96,8 @@ pub fn forecast(view: &View, fresh: &BTreeMap<Id, Orders>) -> Result<Vec<Forecas
                 Event::Moved(movement) => {
                     paths.entry(movement.unit).or_default().extend_from_slice(&movement.path[1..])
                 }
-                Event::Hindered { unit, by: by @ (Hindrance::Friend(_) | Hindrance::NoWay) } => {
-                    snags.insert(unit, by);
+                Event::Hindered { unit, by } => {
+                    snags.entry(unit).or_insert_with(Vec::new).push(by);
                 }
                 _ => {}
             }
@@ -105,7 +105,7 @@ pub fn forecast(view: &View, fresh: &BTreeMap<Id, Orders>) -> Result<Vec<Forecas
         for (number, forecast) in forecasts.iter_mut().filter(|(_, forecast)| forecast.turns.is_none()) {
             let unit = &play.battle.units[*number];
             forecast.onward.extend(paths.remove(&unit.id).unwrap_or_default());
-            forecast.snag = snags.remove(&unit.id);
+            forecast.note_snags(snags.remove(&unit.id).unwrap_or_default());
             forecast.turns = unit.command.plain_steps().is_empty().then_some(turns);
         }
         if !has_changed {

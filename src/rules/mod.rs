@@ -21,6 +21,7 @@ mod ruling;
 mod sequence;
 mod table;
 mod targeting;
+mod threats;
 mod toss;
 mod vetoes;
 mod victory;
@@ -30,7 +31,7 @@ pub use advice::{advise, read_each, read_orders};
 pub use battle::{Battle, Play, Unit};
 pub use counsel::consult;
 pub use forecast::forecast;
-pub use ruling::{Act, recruit, rule};
+pub use ruling::{Act, recruit, rule, side_ahead};
 
 use crate::dice::{Dice, Digest};
 use crate::error::{Error, Result};
@@ -85,6 +86,12 @@ pub trait Rules: march::Drill + Tactics {
 
     /// Makes one half's moves and nothing else. It needs dice only for a toss, so a forecast can use it.
     fn make_moves(&self, play: &mut Play, half: Half);
+
+    /// The same for the turn in hand. Returns what each unit that fires before all have moved would fire at.
+    fn foresee(&self, play: &mut Play, half: Half) -> Vec<(usize, Prospect)> {
+        self.make_moves(play, half);
+        Vec::new()
+    }
 
     fn sight<'a>(&self, battle: &'a Battle, layout: &'a Layout) -> Sight<'a>;
 

@@ -58,6 +58,14 @@ impl Act {
             Self::End { .. } | Self::Narrate => None,
         }
     }
+
+    /// Every unit that it touches.
+    pub fn units(&self) -> Vec<Id> {
+        match self {
+            Self::End { losses, .. } => losses.keys().copied().collect(),
+            _ => self.unit().into_iter().collect(),
+        }
+    }
 }
 
 /// A unit to add to `battle`, from the keys that a scenario would give it.
@@ -75,6 +83,10 @@ pub fn rule(battle: Battle, act: &Act) -> Result<(Battle, Vec<Event>)> {
         Act::Narrate => return Ok((play.battle, play.events)),
         Act::End { winner, losses } => {
             losses.iter().try_for_each(|(unit, losses)| damage(&mut play, *unit, *losses))?;
+            if !play.battle.is_deploying {
+                rules.victory().settle_objectives(&mut play);
+            }
+            rescore(&mut play, &*rules);
             play.emit(Event::Over(Outcome { winner: *winner, is_ruled: true, ..Outcome::default() }));
             return Ok((play.battle, play.events));
         }
@@ -114,7 +126,21 @@ pub fn rule(battle: Battle, act: &Act) -> Result<(Battle, Vec<Event>)> {
     if !play.battle.is_deploying {
         fog::look(&mut play);
     }
+    rescore(&mut play, &*rules);
     Ok((play.battle, play.events))
+}
+
+fn rescore(play: &mut Play, rules: &dyn Rules) {
+    let score = rules.victory().score(&play.battle);
+    if score != play.battle.score {
+        play.emit(Event::Scored(score));
+    }
+}
+
+/// The side that would win if the battle ended now, once these losses were taken. `None` is a draw.
+pub fn side_ahead(battle: &Battle, losses: &BTreeMap<Id, u32>) -> Result<Option<Id>> {
+    let (ended, _) = rule(battle.clone(), &Act::End { winner: None, losses: losses.clone() })?;
+    Ok(load(&battle.terms, &battle.field)?.victory().outcome(&ended).winner)
 }
 
 fn number_of(battle: &Battle, unit: Id) -> Result<usize> {

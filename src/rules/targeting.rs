@@ -4,7 +4,8 @@ use super::battle::Unit;
 use super::table::Sight;
 use crate::geometry::Length;
 use crate::orders::{Fire, Target};
-use crate::view::Balk;
+use crate::scenario::Formation;
+use crate::view::{Balk, Event, Prospect};
 
 /// `unit` is unit number `me`, perhaps in a place where it only might stand. `aim` tries one enemy. Returns the enemy,
 /// what `aim` made of it, and why the unit is not firing at the one that it was given.
@@ -23,7 +24,7 @@ pub fn choose<T>(
         Some(named) => match layout.target(battle, me, named, |_| true).map(|target| (target, aim(target))) {
             Some((target, Ok(aimed))) => return Ok((target, aimed, None)),
             Some((_, Err(balk))) => balked = Some(balk),
-            None => {}
+            None => balked = Some(Balk::TargetGone),
         },
         None => {}
     }
@@ -54,9 +55,33 @@ pub fn choose<T>(
     let mut nearest_balk = None;
     for (.., enemy) in enemies {
         match aim(enemy) {
-            Ok(aimed) => return Ok((enemy, aimed, balked)),
+            Ok(aimed) => {
+                let passed_over = favoured.filter(|&kind| battle.units[enemy].kind != kind);
+                return Ok((
+                    enemy,
+                    aimed,
+                    balked.or(passed_over.map(|kind| nearest_balk.unwrap_or(Balk::NoneOfKind(kind)))),
+                ));
+            }
             Err(balk) => nearest_balk = nearest_balk.or(Some(balk)),
         }
     }
     Err(balked.or(nearest_balk).unwrap_or(Balk::NoTarget))
+}
+
+/// The event that says why a unit does not fire as its commander would expect, if it does not.
+pub fn excuse(unit: &Unit, prospect: &Prospect) -> Option<Event> {
+    let (why, is_switched) = match prospect {
+        Prospect::Balked(why) => (*why, false),
+        Prospect::Fires { balked, .. } | Prospect::Climbs { balked, .. } | Prospect::Cannonades { balked, .. } => {
+            ((*balked)?, true)
+        }
+        Prospect::Silent | Prospect::Fights { .. } => return None,
+    };
+    let is_meant_to_fire = unit.command.fire().is_some() || unit.formation == Formation::Unlimbered;
+    let is_plain_to_see = matches!(
+        why,
+        Balk::NoTarget | Balk::OutOfRange(..) | Balk::MovedTooFar | Balk::Charging | Balk::Limbered | Balk::Rallying
+    );
+    (is_meant_to_fire || !is_plain_to_see).then_some(Event::Balked { unit: unit.id, why, is_switched })
 }

@@ -1,6 +1,7 @@
 //! The refusals of orders that several rule sets make.
 
-use crate::orders::{Fire, Order, Step, Veto};
+use crate::geometry::Facing;
+use crate::orders::{Direction, Fire, Goal, Move, Order, Step, Veto};
 use crate::scenario::Kind;
 use crate::view::Piece;
 
@@ -40,4 +41,26 @@ pub fn by_kind(piece: &Piece, step: &Step) -> Result<(), Veto> {
         }
         _ => Ok(()),
     }
+}
+
+/// For a move that keeps its front, such as a retreat, in the very direction of that front. `forward` is the side's.
+pub fn no_retiring_forward(piece: &Piece, order: &Order, forward: Facing) -> Result<(), Veto> {
+    for step in &order.steps {
+        match step {
+            Step::Go(Move { goal: Goal::By(Direction::Compass(way), _), keeps_facing: true, .. })
+                if way.angle_to(piece.pose.facing) <= 45 && way.angle_to(forward) <= 90 =>
+            {
+                let (way, back) = (way.compass(), piece.pose.facing.reversed().compass());
+                let cause = format!("{way} is forward for {}, so this would be an advance", piece.id);
+                return Err((
+                    cause,
+                    format!("To go back, write {back} or give no direction. To go {way}, write \"advance\"."),
+                ));
+            }
+            // After these, there is no telling from here which way it faces.
+            Step::Face(_) | Step::Turn(_) | Step::Charge(_) | Step::Go(Move { keeps_facing: false, .. }) => break,
+            _ => {}
+        }
+    }
+    Ok(())
 }

@@ -2,13 +2,13 @@
 
 use serde::Deserialize;
 
-use super::battle::{Battle, Play, Unit};
+use super::battle::{Battle, Play};
 use super::fog;
 use super::house::{Margin, Number};
 use super::layout::Layout;
 use crate::geometry::{Bounds, Grid, Point};
 use crate::scenario::Kind;
-use crate::view::{Event, Outcome, Phase, Score, Status};
+use crate::view::{Event, Outcome, Phase, Piece, Score, Status, Strain};
 
 #[derive(Deserialize)]
 pub struct Victory {
@@ -22,34 +22,72 @@ pub struct Victory {
 
 impl Victory {
     /// What a unit counts for: how much of it is lost, out of how much.
-    fn toll(&self, unit: &Unit) -> (u32, u32) {
+    fn toll(&self, piece: &Piece) -> (u32, u32) {
+        let is_withdrawn = piece.status == Status::Withdrawn;
         if self.counts_figures {
-            return (unit.lost, unit.figures);
+            // The dead of a unit that the umpire took away stay dead, and the living are no longer in the army.
+            return (piece.lost, if is_withdrawn { piece.lost } else { piece.figures });
         }
-        // Leaders do not count, and nor does a unit that the umpire took away.
-        let counts = unit.kind != Kind::Leader && unit.status != Status::Withdrawn;
-        (u32::from(counts && unit.status.is_gone()), u32::from(counts))
+        let counts = piece.kind != Kind::Leader && !is_withdrawn;
+        (u32::from(counts && piece.status.is_gone()), u32::from(counts))
     }
+
+    /// How near to breaking an army of these units is.
+    pub fn strain<'a>(&self, pieces: impl Iterator<Item = &'a Piece>) -> Strain {
+        let (mut lost, mut all, mut had_troops, mut has_troops) = (0, 0, false, false);
+        for piece in pieces.filter(|piece| piece.kind != Kind::Leader) {
+            let toll = self.toll(piece);
+            (lost, all) = (lost + toll.0, all + toll.1);
+            had_troops = true;
+            has_troops |= !piece.status.is_gone();
+        }
+        let limit = if had_troops && !has_troops { lost } else { (all * self.break_percent.0).div_ceil(100).max(1) };
+        let noun = if self.counts_figures { "figure" } else { "unit" };
+        Strain { lost, all, limit, percent: self.break_percent.0, noun, is_known: true }
+    }
+
+    fn strains(&self, battle: &Battle) -> [Strain; 2] {
+        let pieces = || battle.units.iter().map(|unit| &unit.piece);
+        battle.terms.sides.each_ref().map(|side| self.strain(pieces().filter(|piece| piece.side == side.id)))
+    }
+
+    pub fn score(&self, battle: &Battle) -> [Score; 2] {
+        let strains = self.strains(battle);
+        [0, 1].map(|rank| Score {
+            objectives: battle.field.points_held(&battle.holders, battle.terms.sides[rank].id),
+            losses: strains[1 - rank].lost / self.losses_per_point.0,
+        })
+    }
+
+    /// How the battle would end if it ended now.
+    pub fn outcome(&self, battle: &Battle) -> Outcome {
+        let (is_broken, sides) = (self.strains(battle).map(Strain::is_broken), &battle.terms.sides);
+        let standing = [0, 1].map(|rank| (!is_broken[rank], battle.score[rank].total()));
+        let winner = (standing[0] != standing[1]).then(|| sides[usize::from(standing[1] > standing[0])].id);
+        let broken = (0..2).filter(|&rank| is_broken[rank]).map(|rank| sides[rank].id).collect();
+        Outcome { winner, broken, ..Outcome::default() }
+    }
+
     /// Ends turn `turn`; turn 0 is the opening position.
     pub fn reckon(&self, play: &mut Play, turn: u32) {
+        self.settle_objectives(play);
+        play.emit(Event::Ended { turn, score: self.score(&play.battle) });
+        let outcome = self.outcome(&play.battle);
+        if turn >= play.battle.terms.turns || !outcome.broken.is_empty() {
+            play.emit(Event::Over(outcome));
+        }
+    }
+
+    pub fn settle_objectives(&self, play: &mut Play) {
         let layout = Layout::of(&play.battle);
-        let near: Vec<_> = play
-            .battle
-            .field
-            .objectives
-            .iter()
-            .map(|objective| self.near(&play.battle, &layout, objective.at))
-            .collect();
+        let objectives = play.battle.field.objectives.iter();
+        let near: Vec<_> = objectives.map(|objective| self.near(&play.battle, &layout, objective.at)).collect();
         // F5: troops who dispute an objective see each other.
         let is_disputed = |units: &&Vec<usize>| units.iter().any(|&unit| !layout.are_friends(unit, units[0]));
         fog::look_with(play, &near.iter().filter(is_disputed).flatten().copied().collect::<Vec<_>>());
         play.emit(Event::Phase(Phase::Reckoning));
         let terms = play.battle.terms.clone();
-        let tolls = terms.sides.each_ref().map(|side| {
-            let units = play.battle.units.iter().filter(|unit| unit.side == side.id);
-            units.map(|unit| self.toll(unit)).fold((0, 0), |sum, (lost, all)| (sum.0 + lost, sum.1 + all))
-        });
-        let is_broken = tolls.map(|(lost, all)| lost > 0 && lost * 100 >= all * self.break_percent.0);
+        let is_broken = self.strains(&play.battle).map(Strain::is_broken);
         for (objective, near) in near.iter().enumerate() {
             // The side that alone has troops near an objective takes it, and keeps it until the other does.
             let mut sides = near.iter().map(|&unit| play.battle.units[unit].side);
@@ -68,17 +106,6 @@ impl Victory {
                     play.emit(Event::Learned { side: watcher.id, objective, holder: side });
                 }
             }
-        }
-        let score = [0, 1].map(|rank| Score {
-            objectives: play.battle.field.points_held(&play.battle.holders, terms.sides[rank].id),
-            losses: tolls[1 - rank].0 / self.losses_per_point.0,
-        });
-        play.emit(Event::Ended { turn, score });
-        if turn >= terms.turns || is_broken.contains(&true) {
-            let standing = [0, 1].map(|rank| (!is_broken[rank], score[rank].total()));
-            let winner = (standing[0] != standing[1]).then(|| terms.sides[usize::from(standing[1] > standing[0])].id);
-            let broken = (0..2).filter(|&rank| is_broken[rank]).map(|rank| terms.sides[rank].id).collect();
-            play.emit(Event::Over(Outcome { winner, broken, ..Outcome::default() }));
         }
     }
 

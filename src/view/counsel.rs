@@ -52,6 +52,8 @@ pub trait Survey {
     fn is_covered(&self, at: Point, from: Point) -> bool;
     /// Whether nothing bars the unit's way straight to there.
     fn can_reach(&self, piece: &Piece, to: Point) -> bool;
+    /// Whether the unit is over a river, or would cross one on its way to there, and so must be in column.
+    fn is_at_bridge(&self, piece: &Piece, ahead: Point) -> bool;
     /// The turning points of its way to there.
     fn way(&self, piece: &Piece, to: Point) -> Vec<Point>;
     /// Where it would stand if told to occupy the terrain of that number.

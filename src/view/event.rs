@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::cannon::{Cannonade, Load};
+use super::forecast::Balk;
 use super::ladder::{Climb, Deed};
 use super::piece::{Group, Progress, Status};
 use crate::dice::Roll;
@@ -127,6 +128,12 @@ pub enum Event {
         volleys: Vec<Volley>,
         rule: Id,
     },
+    /// It did not fire, or with `is_switched` fires at another enemy than the one that it was given.
+    Balked {
+        unit: Id,
+        why: Balk,
+        is_switched: bool,
+    },
     /// From the ranks, or from the numbered group.
     Lost {
         unit: Id,
@@ -213,6 +220,8 @@ pub enum Event {
         turn: u32,
         score: [Score; 2],
     },
+    /// A ruling has changed the score.
+    Scored([Score; 2]),
     Over(Outcome),
 }
 
@@ -231,6 +240,8 @@ pub enum Phase {
     Combat(Id),
     Nerve(Id),
     Reckoning,
+    /// Never logged: a view puts it before what the umpire has done since the turn.
+    Rulings,
 }
 
 /// Why a unit did less than it was told.
@@ -297,6 +308,8 @@ pub struct Activity {
     pub stirred: bool,
     pub pace: Option<Pace>,
     pub charging: bool,
+    /// F3: whether the enemy watched it do so.
+    pub is_seen_charging: bool,
     pub is_resting: bool,
     pub is_silenced: bool,
     pub fired_on: bool,
@@ -493,15 +506,20 @@ impl Event {
             Self::Cornered { unit } | Self::Silenced { unit } | Self::Recovered { unit, .. } => Some(*unit),
             Self::Struck { unit, .. } | Self::FiredOn { unit, .. } => Some(*unit),
             Self::Sighted { unit, .. } | Self::Vanished { unit, .. } => Some(*unit),
-            Self::SquaredUp { unit, .. } | Self::Reformed { unit, .. } => Some(*unit),
+            Self::SquaredUp { unit, .. } | Self::Reformed { unit, .. } | Self::Balked { unit, .. } => Some(*unit),
             Self::Joined(profile) => Some(profile.id),
             Self::Looked | Self::Deployed | Self::Tossed { .. } | Self::Learned { .. } => None,
             Self::Climbed(climb) => Some(climb.attempt.unit),
             Self::Cannonade(shot) => Some(shot.unit),
             Self::Moved(movement) => Some(movement.unit),
             Self::Began { .. } | Self::Phase(_) | Self::Contact(_) | Self::Fought { .. } => None,
-            Self::Held { .. } | Self::Ended { .. } | Self::Over(_) => None,
+            Self::Held { .. } | Self::Ended { .. } | Self::Scored(_) | Self::Over(_) => None,
         }
+    }
+
+    /// The unit in whose story it is told.
+    pub fn subject(&self) -> Option<Id> {
+        if let Self::Contact(contact) = self { Some(contact.attacker) } else { self.unit() }
     }
 
     /// The other units that it concerns.
@@ -511,6 +529,7 @@ impl Event {
                 vec![*target]
             }
             Self::SquaredUp { enemy, .. } => vec![*enemy],
+            Self::Balked { why, .. } => why.enemy().into_iter().collect(),
             Self::Climbed(climb) => climb.attempt.target.into_iter().collect(),
             Self::Cannonade(shot) => {
                 let bystanders = shot.struck.iter().map(|(unit, _)| *unit).filter(|&unit| unit != shot.target);
@@ -574,8 +593,20 @@ impl Event {
         )
     }
 
+    /// Whether it changes what a side has lost.
+    pub fn is_toll(&self) -> bool {
+        matches!(self, Self::Lost { .. } | Self::Recovered { .. } | Self::Removed { .. })
+    }
+
     /// Whether it would tell an onlooker something of the unit's orders.
     pub fn betrays_orders(&self) -> bool {
-        matches!(self, Self::Countered { .. } | Self::Progressed { .. } | Self::Carried { .. } | Self::Hindered { .. })
+        matches!(
+            self,
+            Self::Countered { .. }
+                | Self::Progressed { .. }
+                | Self::Carried { .. }
+                | Self::Hindered { .. }
+                | Self::Balked { .. }
+        )
     }
 }

@@ -1,8 +1,11 @@
 //! What a unit's orders will come to if the enemy stands still.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Attempt, Event, Gunnery, Hindrance, Piece, Shot};
-use crate::geometry::{Length, Point};
+use crate::geometry::{Length, Point, modest};
 use crate::id::Id;
+use crate::scenario::Kind;
 
 #[derive(Debug, Clone)]
 pub struct Forecast {
@@ -16,9 +19,24 @@ pub struct Forecast {
     pub turns: Option<u32>,
     /// For a large army: how many turns were looked at, if its order takes longer.
     pub more_than: Option<u32>,
-    /// The last thing that holds it up in those turns.
-    pub snag: Option<Hindrance>,
+    /// What in those turns its commander should be warned of.
+    pub snags: Vec<Hindrance>,
     pub prospect: Prospect,
+}
+
+impl Forecast {
+    /// Takes in the hindrances of one more turn. A wait matters only if it lasts, so each turn's replaces the last.
+    pub fn note_snags(&mut self, hindrances: Vec<Hindrance>) {
+        let is_wait = |snag: &Hindrance| matches!(snag, Hindrance::Friend(_) | Hindrance::NoWay);
+        self.snags.retain(|snag| !is_wait(snag));
+        for snag in hindrances {
+            let is_surprise =
+                matches!(snag, Hindrance::Diverted(_) | Hindrance::TooWide | Hindrance::Barred(_) | Hindrance::NoRoom);
+            if (is_wait(&snag) || is_surprise) && !self.snags.contains(&snag) {
+                self.snags.push(snag);
+            }
+        }
+    }
 }
 
 /// What a unit can fire at from where it stands.
@@ -60,7 +78,8 @@ impl Prospect {
 }
 
 /// Why a unit cannot fire.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Balk {
     MovedTooFar,
     Charging,
@@ -68,7 +87,7 @@ pub enum Balk {
     GunsMoved,
     TooFewMen,
     NoTarget,
-    OutOfRange(Id, Length),
+    OutOfRange(Id, #[serde(deserialize_with = "modest")] Length),
     OutOfArc(Id),
     OutOfSight(Id),
     TooSheltered(Id),
@@ -81,4 +100,23 @@ pub enum Balk {
     FriendsAtRisk(Id),
     /// Nobody is with those guns.
     Abandoned(Id),
+    /// The enemy that it was given has left the table, or its side's sight.
+    TargetGone,
+    /// No enemy of the kind that it was given is in range and arc.
+    NoneOfKind(Kind),
+    /// R12: it must answer the fire that checked it.
+    Checked,
+}
+
+impl Balk {
+    pub fn enemy(self) -> Option<Id> {
+        match self {
+            Self::OutOfRange(enemy, _) | Self::OutOfArc(enemy) | Self::OutOfSight(enemy) => Some(enemy),
+            Self::TooSheltered(enemy) | Self::InMelee(enemy) | Self::Unharmed(enemy) => Some(enemy),
+            Self::FriendsAtRisk(enemy) | Self::Abandoned(enemy) => Some(enemy),
+            Self::MovedTooFar | Self::Charging | Self::Limbered | Self::GunsMoved | Self::TooFewMen => None,
+            Self::NoTarget | Self::Rallying | Self::Silenced | Self::TargetGone | Self::NoneOfKind(_) => None,
+            Self::Checked => None,
+        }
+    }
 }

@@ -66,6 +66,8 @@ pub struct Known {
     pub command: Option<Command>,
     /// In the middle of a turn: what it has been seen to do so far.
     pub so_far: Activity,
+    /// The same for the turn before that.
+    pub last_turn: Activity,
 }
 
 /// How a campaign stands.
@@ -140,6 +142,50 @@ pub struct Advice {
     pub guide: Vec<(&'static str, String)>,
     /// Orders that would be accepted in this position.
     pub examples: Vec<String>,
+    /// For each side. Under fog, a screen that both sides see has neither.
+    pub strains: [Option<Strain>; 2],
+    /// What the enemy could do to this seat next, the worst first.
+    pub threats: Vec<Threat>,
+}
+
+/// R19: how near an army is to breaking.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Strain {
+    pub lost: u32,
+    pub all: u32,
+    /// The losses at which it breaks, and their share of the whole.
+    pub limit: u32,
+    pub percent: u32,
+    /// What is counted.
+    pub noun: &'static str,
+    /// If not, the numbers are only of the units that have been seen.
+    pub is_known: bool,
+}
+
+impl Strain {
+    pub fn is_broken(self) -> bool {
+        self.lost >= self.limit
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Threat {
+    Charge {
+        enemy: Id,
+        unit: Id,
+        aspect: Aspect,
+    },
+    /// It is within a move of an objective that this side holds.
+    Objective {
+        enemy: Id,
+        objective: usize,
+    },
+    /// It has the unit in its nearest band, which is called `band`.
+    Fire {
+        enemy: Id,
+        unit: Id,
+        band: Id,
+    },
 }
 
 #[derive(Debug, Clone, Default)]

@@ -49,7 +49,7 @@ pub fn carry_out(site: &Site, name: &str, form: &Form) -> Result<Answer> {
         "recover" => game.recover(why.as_deref(), now)?,
         "pace" => game.set_pace(pace(form.given("pace"))?, now)?,
         _ => match ruling(form)? {
-            Some(request) => drop(game.rule(request.act(&game.state)?, reason, now)?),
+            Some(request) => drop(game.rule(request.act(&game.state)?, &request.reason(&game.state, reason)?, now)?),
             None => return Ok(http::missing()),
         },
     }

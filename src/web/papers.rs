@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::game::{self, Record};
 use crate::history::Eye;
 use crate::report::{MoveSheet, Slip, map};
+use crate::rules;
 
 #[derive(Template)]
 #[template(path = "web/sheet.html")]
@@ -36,7 +37,11 @@ struct Slips {
 
 pub fn slips(record: &Record) -> Result<Answer> {
     let seats = record.state.open_round()?.persons();
-    http::page(&Slips { slips: seats.map(|seat| Slip::new(&record.state.table_for(seat))).collect() })
+    let slip = |seat| {
+        let view = record.state.table_for(seat);
+        Ok(Slip::new(&view, rules::advise(&view)?.examples))
+    };
+    http::page(&Slips { slips: seats.map(slip).collect::<Result<_>>()? })
 }
 
 #[derive(Template)]

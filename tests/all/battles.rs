@@ -140,23 +140,66 @@ pub fn check_invariants(before: &Battle, events: &[Event], after: &Battle, seed:
             );
             continue;
         }
-        assert!(after.field.grid.bounds().contains(unit.pose.at), "seed {seed}: {} is off the table", unit.id);
-        for other in
-            after.units[..number].iter().filter(|other| other.stands() && unit.stands() && other.kind != Kind::Leader)
-        {
-            let may_mingle = unit.side == other.side && (unit.formation.is_open() || other.formation.is_open());
+        assert!(grid.bounds().contains(unit.pose.at), "seed {seed}: {} is off the table", unit.id);
+        if !unit.stands() {
+            continue;
+        }
+        let story = |other: &Unit| {
+            let both = [Some(unit.id), Some(other.id)];
+            events.iter().filter(|event| both.contains(&event.unit())).collect::<Vec<_>>()
+        };
+        if let Some(fault) = footing_fault(after, unit) {
+            let was_set_down_so = footing_fault(before, before.unit(unit.id).unwrap()).is_some();
+            assert!(was_set_down_so, "seed {seed}: {} {fault} after {:?}", unit.id, story(unit));
+        }
+        for other in after.units[..number].iter().filter(|other| other.stands() && other.kind != Kind::Leader) {
+            // R3: formed troops may be part of the way through open order, but only if they could not get clear.
+            let was_under_way = |unit: &Unit| {
+                before.unit(unit.id).unwrap().command.has_move_to_make() || !unit.command.orders.counters.is_empty()
+            };
+            let were_mingled = overlap(before.unit(unit.id).unwrap(), before.unit(other.id).unwrap()) > 0.0;
+            let is_passing =
+                unit.formation.is_open() != other.formation.is_open() && (was_under_way(unit) || was_under_way(other));
             assert!(
-                may_mingle || overlap(unit, other) <= 5.0,
+                overlap(unit, other) <= 5.0
+                    || (unit.side == other.side
+                        && (is_passing || (were_mingled && unit.formation.is_open() != other.formation.is_open()))),
                 "seed {seed}: {} overlaps {} after {:?}",
                 unit.id,
                 other.id,
-                events
-                    .iter()
-                    .filter(|event| [Some(unit.id), Some(other.id)].contains(&event.unit()))
-                    .collect::<Vec<_>>()
+                story(other)
             );
         }
     }
+    for unit in before.units.iter().filter(|unit| unit.formation == Formation::Unlimbered && !unit.stands()) {
+        let now = after.unit(unit.id).unwrap();
+        assert!(
+            now.stands() || now.pose == unit.pose,
+            "seed {seed}: the gunners of {} carried their guns off",
+            unit.id
+        );
+    }
+}
+
+/// R18: bases stay on the table, and out of a river but for its crossings.
+fn footing_fault(battle: &Battle, unit: &Unit) -> Option<String> {
+    let (field, block) = (&battle.field, unit.block());
+    if !unit.stands() {
+        return None;
+    }
+    if !block.corners.iter().all(|&corner| field.grid.bounds().grown(2).contains(corner)) {
+        return Some(format!("hangs off the table at {:?}", block.corners));
+    }
+    // Under `pike` a unit cannot form column, and is three bases wide on a bridge.
+    let gap = match battle.terms.rules.as_str() {
+        "pike" if battle.terms.house["terrain"] == false => return None,
+        "pike" => 310,
+        _ => 160,
+    };
+    let rivers = field.lines(|kind| kind == Terrain::River).flat_map(|(_, river)| river.legs());
+    let mut water = rivers.flat_map(|leg| leg.samples(20));
+    let under = water.find(|&at| block.contains(at) && field.crossings().all(|crossing| crossing.distance(at) > gap));
+    under.map(|at| format!("stands in the river at {at}"))
 }
 
 #[test]

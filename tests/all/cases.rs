@@ -6,6 +6,7 @@ use std::fmt::Write;
 use galloper::dice::Dice;
 use galloper::geometry::{Inches, Point};
 use galloper::view::{Event, Load, Mood};
+use serde_json::{Value, json};
 
 use crate::table::{Table, id};
 
@@ -52,6 +53,10 @@ fn scenario(rules: &str, setup: &[&str]) -> String {
         match kind {
             "set" => writeln!(head, "{rest}"),
             "house" => writeln!(house, "{rest}"),
+            "table" => {
+                table = format!("width = {}\ndepth = {}", words[0], words[1]);
+                Ok(())
+            }
             "board" => {
                 table = format!("grid = \"{rest}\"\nwidth = 12\ndepth = 12");
                 Ok(())
@@ -94,6 +99,18 @@ fn scenario(rules: &str, setup: &[&str]) -> String {
     }
     let sides = ["north", "south"].map(|side| format!("[[side]]\nid = \"{side}\"\nedge = \"{side}\"\n")).concat();
     format!("title = \"Case\"\nrules = \"{rules}\"\n{head}[table]\n{table}\n[house]\n{house}{sides}{body}")
+}
+
+/// The reasons of that kind that an event gives, each by the name that it has in the log.
+fn reasons(kind: &str, event: &Event) -> Vec<String> {
+    let values = match (kind, event) {
+        ("excuse", Event::Balked { why, .. }) => vec![json!(why)],
+        ("hindered", Event::Hindered { by, .. }) => vec![json!(by)],
+        ("exposes", Event::Fired { volleys, .. }) => volleys.iter().map(|volley| json!(volley.shot.exposure)).collect(),
+        _ => Vec::new(),
+    };
+    let name = |value: &Value| value.as_str().or_else(|| Some(value.as_object()?.keys().next()?)).map(str::to_owned);
+    values.iter().filter_map(name).collect()
 }
 
 /// What is really so of `fact`'s subject, in the words that a case would use for it.
@@ -144,6 +161,11 @@ fn observe(table: &Table, events: &[Event], unit: &str, fact: &str) -> String {
         "group" => piece.groups.first().map_or("none".to_owned(), |group| group.at.to_string()),
         "is" => piece.status_name().to_owned(),
         "tests" => own().filter(|event| matches!(event, Event::Tested { .. })).count().to_string(),
+        "excuse" | "hindered" | "exposes" => {
+            let found: Vec<String> = own().flat_map(|event| reasons(key, event)).collect();
+            let wanted = &fact[key.len() + 1..];
+            if found.iter().any(|reason| reason == wanted) { wanted.to_owned() } else { found.join("+") }
+        }
         "steps" => piece.command.plain_steps().len().to_string(),
         "pinned" | "free" => return if piece.is_pinned() { "pinned" } else { "free" }.to_owned(),
         "prone" | "upright" => return if piece.prone { "prone" } else { "upright" }.to_owned(),
@@ -227,7 +249,12 @@ fn run(rules: &str, lines: &[&str]) -> Result<(), String> {
                     }
                 }
                 orders.clear();
-                (0..rest.parse().unwrap()).for_each(|_: u32| events = table.play(&mut dice));
+                for _ in 0..rest.parse::<u32>().unwrap() {
+                    events = table.play(&mut dice);
+                    if std::env::var("GALLOPER_CASE").is_ok() {
+                        println!("{}", json!(events));
+                    }
+                }
                 if let Some((label, _)) = dice.0.drain(..).find(|(_, faces)| !faces.is_empty()) {
                     return Err(format!("the dice for {label} were not all rolled"));
                 }
@@ -254,6 +281,9 @@ fn run_all(rules: &str) {
         for case in format!("\n{text}").split("\ncase ").skip(1) {
             let lines: Vec<&str> =
                 case.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
+            if std::env::var("GALLOPER_CASE").is_ok_and(|words| !lines[0].contains(&words)) {
+                continue;
+            }
             failures.extend(run(rules, &lines[1..]).err().map(|failure| format!("{}: {failure}", lines[0])));
             count += 1;
         }

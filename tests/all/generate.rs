@@ -191,8 +191,17 @@ pub fn orders(rng: &mut StdRng, view: &View, percent: u32) -> String {
         };
         writeln!(text, "{}: {order}", piece.id).unwrap();
         if rng.random_ratio(1, 4) {
-            let when =
-                pick(rng, &["enemy within 8", "enemy cavalry within 16", "charged", "enemy on flank", "losses over 4"]);
+            let when = pick(
+                rng,
+                &[
+                    "enemy within 8",
+                    "enemy cavalry within 16",
+                    "charged",
+                    "enemy on flank",
+                    "losses over 4",
+                    "under fire",
+                ],
+            );
             writeln!(text, "{} if {when}: {}", piece.id, pick(rng, &["retire 3", "face nearest", &attack])).unwrap();
         }
     }

@@ -3,14 +3,14 @@
 use super::climb::{attempt, beside, when};
 use super::{HEX, Ladders};
 use crate::geometry::{Grid, Length, Segment};
-use crate::orders::{Fire, Pace};
+use crate::orders::{Fire, Pace, Target};
 use crate::rules::battle::{Play, Unit};
 use crate::rules::house::Number;
 use crate::rules::layout::Layout;
 use crate::rules::table::{Sight, aspect, board};
 use crate::rules::{Rules, targeting};
 use crate::scenario::{Formation, Kind, Terrain};
-use crate::view::{Aspect, Attempt, Balk, Deed, Event, Factor, Phase, Piece, Prospect};
+use crate::view::{Aspect, Attempt, Balk, Contact, Deed, Event, Factor, Phase, Piece, Prospect};
 
 /// L5: skirmishers and long range are together -2.
 const ONE: Number<0, 1> = Number(1);
@@ -61,6 +61,17 @@ impl Ladders {
         let is_long = self.bears(sight, unit, target)?;
         let (battle, house) = (sight.battle, &self.house);
         let (ours, theirs) = (&battle.units[unit], &battle.units[target]);
+        // L5: guns that are left to themselves leave an enemy alone who is at grips with their friends.
+        let is_named = ours.command.fire().and_then(Fire::target) == Some(Target::Unit(theirs.id));
+        let is_charged = |contact: &Contact| contact.is_charge && contact.opponent_of(theirs.id).is_some();
+        if ours.kind == Kind::Artillery
+            && !is_named
+            && theirs.is_pinned()
+            && !theirs.opponents.contains(&ours.id)
+            && battle.contacts.iter().any(is_charged)
+        {
+            return Err(Balk::InMelee(theirs.id));
+        }
         let can_join = |&friend: &usize| {
             let other = &battle.units[friend];
             other.command.fire() != Some(Fire::Hold)
@@ -113,10 +124,14 @@ impl Ladders {
         let (battle, layout) = (&play.battle, Layout::of(&play.battle));
         let sight = self.sight(battle, &layout);
         let shooters = (0..battle.units.len()).filter(|&unit| self.attack(battle, &layout, unit).is_none());
-        let attempts = shooters.filter_map(|unit| {
-            if let Prospect::Climbs { attempt, .. } = self.choose_target(&sight, unit) { Some(attempt) } else { None }
-        });
-        let attempts = attempts.collect();
+        let prospects: Vec<_> = shooters.map(|unit| (unit, self.choose_target(&sight, unit))).collect();
+        let mut attempts = Vec::new();
+        for (unit, prospect) in prospects {
+            play.emit_all(targeting::excuse(&play.battle.units[unit], &prospect));
+            if let Prospect::Climbs { attempt, .. } = prospect {
+                attempts.push(attempt);
+            }
+        }
         self.climb_all(play, attempts);
     }
 }

@@ -14,7 +14,7 @@ const BRINK: Length = 5;
 /// No charge is tried against an enemy farther off than this and the unit's own charge: not even if both charge.
 const LONGEST_CHARGE: Length = 16 * INCH;
 /// A unit that has no farther than this to go to join a friend keeps its front as it goes.
-const DRESSING: Length = 12 * INCH;
+const DRESSING: Length = 18 * INCH;
 /// A unit at the table's edge steps clear of it to make a turn sharper than this. A lesser one can wait.
 const SHARP_TURN: i64 = 20;
 
@@ -44,9 +44,12 @@ impl Planner<'_> {
         }
     }
 
-    fn march_to(&mut self, spot: Spot, order: &Move) -> bool {
+    fn march_to(&mut self, mut spot: Spot, order: &Move) -> bool {
         if !self.get_ready(order.pace) {
             return false;
+        }
+        if !order.keeps_facing {
+            spot.at = self.on_table_at(spot);
         }
         let way = Segment::new(self.pose().at, spot.at);
         let forward = self.scene.battle.terms.side(self.unit.side).edge.forward();
@@ -64,6 +67,20 @@ impl Planner<'_> {
             }
             _ => self.travel(spot.at, order, order.pace),
         }
+    }
+
+    /// The place nearest to `spot` at which the unit would arrive with all its bases on the table. It is kept for later moves.
+    fn on_table_at(&mut self, spot: Spot) -> Point {
+        let from = self.pose().at;
+        let arriving = self.now.block.placed(Pose { at: from, facing: Facing::of(spot.at - from) });
+        let at = self.footing.kept_on_table(&arriving, spot.at);
+        if at.distance(spot.at) > INCH / 2 {
+            self.note(Hindrance::TableEdge);
+        }
+        if let Some(aim) = &mut self.now.progress.aim {
+            aim.at = at;
+        }
+        at
     }
 
     /// At the end of a march: faces as the place requires, and leaves a column that it has no more need of.

@@ -7,6 +7,7 @@ use crate::id::Id;
 use crate::orders::{Ammunition, Fire, Step, Target};
 use crate::rules::battle::{Play, Unit};
 use crate::rules::layout::Layout;
+use crate::rules::march::Drill;
 use crate::rules::table::Sight;
 use crate::rules::{Rules, targeting};
 use crate::scenario::Kind;
@@ -28,7 +29,7 @@ fn is_struck(template: &[Patch], patches: &[usize], colour: Colour) -> bool {
 
 impl Pike {
     /// What a gun fires at, and why not at the target that it was given; or else its prospect.
-    pub(super) fn lay(&self, sight: &Sight, number: usize) -> Result<(Laying, Option<Balk>), Prospect> {
+    fn lay(&self, sight: &Sight, number: usize) -> Result<(Laying, Option<Balk>), Prospect> {
         let unit = &sight.battle.units[number];
         let fire = unit.command.fire();
         if fire == Some(Fire::Hold) || !unit.stands() {
@@ -63,6 +64,9 @@ impl Pike {
             return Err(Balk::OutOfSight(enemy.id));
         }
         let may_risk = fire.and_then(Fire::target) == Some(Target::Unit(enemy.id));
+        if enemy.is_pinned() && !may_risk {
+            return Err(Balk::InMelee(enemy.id));
+        }
         let is_friend = |other: usize| sight.layout.are_friends(number, other);
         let mut odds = Gunnery {
             target: enemy.id,
@@ -106,22 +110,51 @@ impl Pike {
         if odds.mishaps > 0 && !may_risk { Err(Balk::FriendsAtRisk(enemy.id)) } else { Ok(Laying { aim, odds }) }
     }
 
-    /// P2: casualties are immediate, so each gun finds the table as the one before left it.
-    pub(super) fn cannonade(&self, play: &mut Play, units: &[usize]) {
+    pub(super) fn gun_prospect(&self, sight: &Sight, number: usize) -> Prospect {
+        match self.lay(sight, number) {
+            Ok((laying, balked)) => Prospect::Cannonades { odds: laying.odds, balked },
+            Err(prospect) => prospect,
+        }
+    }
+
+    /// Turns a gun to its target, if it has one. Returns that, or else what keeps the gun from firing.
+    fn train(&self, play: &mut Play, layout: &mut Layout, number: usize) -> (Prospect, Option<Laying>) {
+        let (laying, balked) = match self.lay(&self.sight(&play.battle, layout), number) {
+            Ok(laid) => laid,
+            Err(prospect) => return (prospect, None),
+        };
+        let (gun, facing) = (&play.battle.units[number], laying.aim.bearing());
+        let turned = layout.blocks[number].placed(Pose { facing, ..gun.pose });
+        let footing = self.footing(&play.battle.field, gun, turned.bounds).excusing(&layout.blocks[number]);
+        if turned.pose != gun.pose && footing.bears(&turned) && layout.has_room(&play.battle, number, &turned) {
+            play.emit(Event::Turned { unit: gun.id, facing, is_free: true });
+            layout.refresh(&play.battle, number);
+        }
+        (Prospect::Cannonades { odds: laying.odds.clone(), balked }, Some(laying))
+    }
+
+    /// For a forecast: the guns are laid, and their targets are under fire, though nobody is hit.
+    pub(super) fn foresee_cannonade(&self, play: &mut Play, guns: &[usize]) -> Vec<(usize, Prospect)> {
         let mut layout = Layout::of(&play.battle);
-        for &number in units {
-            let gun = &play.battle.units[number];
-            let Some((Laying { aim, odds }, _)) = (gun.kind == Kind::Artillery)
-                .then(|| self.lay(&self.sight(&play.battle, &layout), number).ok())
-                .flatten()
-            else {
-                continue;
-            };
-            let (unit, turned) = (gun.id, layout.blocks[number].placed(Pose { facing: aim.bearing(), ..gun.pose }));
-            if turned.pose != gun.pose && layout.has_room(&play.battle, number, &turned) {
-                play.emit(Event::Turned { unit, facing: aim.bearing(), is_free: true });
-                layout.refresh(&play.battle, number);
+        let mut prospects = Vec::new();
+        for &number in guns {
+            let (prospect, _) = self.train(play, &mut layout, number);
+            if let Some(target) = prospect.target() {
+                play.battle.foresee_fire_on(target);
             }
+            prospects.push((number, prospect));
+        }
+        prospects
+    }
+
+    /// P2: casualties are immediate, so each gun finds the table as the one before left it.
+    pub(super) fn cannonade(&self, play: &mut Play, guns: &[usize]) {
+        let mut layout = Layout::of(&play.battle);
+        for &number in guns {
+            let (prospect, laying) = self.train(play, &mut layout, number);
+            play.emit_all(targeting::excuse(&play.battle.units[number], &prospect));
+            let Some(Laying { aim, odds }) = laying else { continue };
+            let unit = play.battle.units[number].id;
             let (load, template, struck) = if odds.is_canister {
                 self.canister(play, &layout, unit, aim)
             } else {

@@ -6,7 +6,7 @@ use super::{FILES, Pike};
 use crate::geometry::{Pose, Segment};
 use crate::id::Id;
 use crate::orders::Fire;
-use crate::rules::battle::Play;
+use crate::rules::battle::{Battle, Play};
 use crate::rules::layout::Layout;
 use crate::rules::table::shelter::{self, Protection};
 use crate::rules::table::{ARC, Sight};
@@ -92,19 +92,32 @@ impl Pike {
         if shots.is_empty() { Err(balk) } else { Ok(shots) }
     }
 
+    /// For a forecast: those whom `side` would shoot at are under fire, though nobody is hit.
+    pub(super) fn foresee_combat(&self, play: &mut Play, side: Id) -> Vec<(usize, Prospect)> {
+        let prospects = self.prospects_of(&play.battle, side);
+        for (_, prospect) in &prospects {
+            if let Prospect::Fires { target, .. } = prospect {
+                play.battle.foresee_fire_on(*target);
+            }
+        }
+        prospects
+    }
+
+    fn prospects_of(&self, battle: &Battle, side: Id) -> Vec<(usize, Prospect)> {
+        let layout = Layout::of(battle);
+        let sight = self.sight(battle, &layout);
+        let troops = battle.those(|unit| unit.side == side && unit.kind != Kind::Artillery);
+        troops.into_iter().map(|unit| (unit, self.small_arms(&sight, unit))).collect()
+    }
+
     /// P2: only the active side rolls.
     pub(super) fn combat(&self, play: &mut Play, side: Id) {
         play.emit(Event::Phase(Phase::Combat(side)));
-        let layout = Layout::of(&play.battle);
-        let sight = self.sight(&play.battle, &layout);
-        let prospects: Vec<_> = play
-            .battle
-            .those(|unit| unit.side == side)
-            .into_iter()
-            .map(|unit| (play.battle.units[unit].id, self.small_arms(&sight, unit)))
-            .collect();
-        let mut suffered: BTreeMap<Id, (u32, Cause)> = BTreeMap::new();
-        for (unit, prospect) in prospects {
+        let prospects = self.prospects_of(&play.battle, side);
+        let mut suffered: BTreeMap<Option<usize>, (u32, Cause)> = BTreeMap::new();
+        for (number, prospect) in prospects {
+            play.emit_all(targeting::excuse(&play.battle.units[number], &prospect));
+            let unit = play.battle.units[number].id;
             let (target, hits, cause) = match prospect {
                 Prospect::Fires { target, shots, .. } => {
                     (target, volley::roll(play, unit, target, shots, "P6"), Cause::Fire)
@@ -117,10 +130,12 @@ impl Pike {
                 }
                 _ => continue,
             };
-            suffered.entry(target).or_insert((0, cause)).0 += hits;
+            suffered.entry(play.battle.find(target)).or_insert((0, cause)).0 += hits;
         }
         for (target, (hits, cause)) in suffered {
-            play.battle.find(target).into_iter().for_each(|target| play.wound(target, hits, cause, "P1"));
+            if let Some(target) = target {
+                play.wound(target, hits, cause, "P1");
+            }
         }
     }
 }

@@ -96,19 +96,21 @@ impl Pike {
         battle.terms.sides[usize::from(half == Half::Second)].id
     }
 
-    /// P2: a side's cannon and its moves. Its `if` orders are judged before either.
-    fn open_half(&self, play: &mut Play, half: Half, fires: bool) {
+    /// P2: opens a side's half, and returns its guns. Its `if` orders are judged before they fire.
+    fn open_half(&self, play: &mut Play, half: Half) -> Vec<usize> {
         if half == Half::First {
             sequence::begin_turn(play, self);
         }
+        play.emit(Event::Phase(Phase::Cannon(Self::active(&play.battle, half))));
+        let mut guns = sequence::call_movers(play, self, half);
+        guns.retain(|&unit| play.battle.units[unit].kind == Kind::Artillery);
+        guns
+    }
+
+    fn move_side(&self, play: &mut Play, half: Half) {
         let side = Self::active(&play.battle, half);
-        play.emit(Event::Phase(Phase::Cannon(side)));
-        let movers = sequence::call_movers(play, self, half);
-        if fires {
-            self.cannonade(play, &movers);
-        }
         play.emit(Event::Phase(Phase::Moves(side)));
-        let movers: Vec<usize> = movers.into_iter().filter(|&unit| play.battle.units[unit].stands()).collect();
+        let movers = play.battle.those(|unit| unit.side == side && unit.stands());
         // Leaders go last, so that one who follows a unit ends the move beside it.
         let (leaders, troops): (Vec<usize>, Vec<usize>) =
             movers.into_iter().partition(|&unit| play.battle.units[unit].kind == Kind::Leader);
@@ -200,22 +202,31 @@ impl Rules for Pike {
 
     // P2
     fn resolve(&self, play: &mut Play, half: Half) {
-        self.open_half(play, half, true);
+        let guns = self.open_half(play, half);
+        self.cannonade(play, &guns);
+        self.move_side(play, half);
         let side = Self::active(&play.battle, half);
         self.combat(play, side);
         self.test_morale(play, play.battle.terms.enemy_of(side).id);
     }
 
     fn make_moves(&self, play: &mut Play, half: Half) {
-        self.open_half(play, half, false);
+        self.open_half(play, half);
+        self.move_side(play, half);
+    }
+
+    fn foresee(&self, play: &mut Play, half: Half) -> Vec<(usize, Prospect)> {
+        let side = Self::active(&play.battle, half);
+        let guns = self.open_half(play, half);
+        let mut prospects = self.foresee_cannonade(play, &guns);
+        self.move_side(play, half);
+        prospects.extend(self.foresee_combat(play, side));
+        prospects
     }
 
     fn prospect(&self, sight: &Sight, unit: usize) -> Prospect {
         match sight.battle.units[unit].kind {
-            Kind::Artillery => self.lay(sight, unit).map_or_else(
-                |prospect| prospect,
-                |(laying, balked)| Prospect::Cannonades { odds: laying.odds, balked },
-            ),
+            Kind::Artillery => self.gun_prospect(sight, unit),
             _ => self.small_arms(sight, unit),
         }
     }

@@ -25,6 +25,7 @@ impl Rifle {
     /// `unit` is unit number `me`, perhaps in a place where it only might stand.
     pub(super) fn choose_target(&self, sight: &Sight, me: usize, unit: &Unit) -> Prospect {
         // R12: a unit that has been checked fires back, whatever its orders.
+        let is_checked = unit.now.checked_by.is_some();
         let fire = unit.now.checked_by.map(|enemy| Fire::At(Target::Unit(enemy))).or(unit.command.fire());
         let Some(reach) = self.reach(unit).filter(|_| fire != Some(Fire::Hold) && unit.stands()) else {
             return Prospect::Silent;
@@ -38,11 +39,19 @@ impl Rifle {
         let chosen = targeting::choose(sight, (me, unit), fire, reach, true, |target| {
             self.shots(sight, (me, unit), &fronts, target)
         });
-        chosen.map_or_else(Prospect::Balked, |(target, shots, balked)| Prospect::Fires {
-            target: sight.battle.units[target].id,
-            shots,
-            balked,
-        })
+        match chosen {
+            Ok((target, shots, balked)) => {
+                let target = sight.battle.units[target].id;
+                let is_against_orders = unit
+                    .command
+                    .fire()
+                    .is_some_and(|fire| fire != Fire::AtWill && fire.target() != Some(Target::Unit(target)));
+                let balked = if is_checked { is_against_orders.then_some(Balk::Checked) } else { balked };
+                Prospect::Fires { target, shots, balked }
+            }
+            Err(Balk::TargetGone) if is_checked => Prospect::Balked(Balk::NoTarget),
+            Err(balk) => Prospect::Balked(balk),
+        }
     }
 
     fn shots(

@@ -10,7 +10,7 @@ use crate::orders::Fire;
 use crate::rules::battle::Play;
 use crate::rules::layout::Layout;
 use crate::rules::march::Drill;
-use crate::rules::{Rules, volley};
+use crate::rules::{Rules, targeting, volley};
 use crate::scenario::Kind;
 use crate::view::{Cause, Event, Phase, Prospect};
 
@@ -66,6 +66,7 @@ impl Rifle {
             .collect();
         let (mut hits, mut harassed) = (BTreeMap::new(), BTreeMap::new());
         for (number, prospect) in prospects.into_iter().enumerate() {
+            play.emit_all(targeting::excuse(&play.battle.units[number], &prospect));
             let Prospect::Fires { target, shots, .. } = prospect else { continue };
             let Some(victim) = play.battle.find(target) else { continue };
             let (unit, enemy) = (&play.battle.units[number], &play.battle.units[victim]);

@@ -10,11 +10,22 @@ pub use footing::Footing;
 pub use going::{Going, Ground, Toll};
 pub use sight::Sight;
 
-use crate::geometry::{Block, Facing, Grid, Pose};
+use crate::geometry::{Block, Facing, Grid, Obstacles, Pose, Segment};
+use crate::scenario::{Field, Kind};
 use crate::view::{Aspect, Piece};
 
 /// R7: how far off its facing a base may fire or charge.
 pub const ARC: i64 = 30;
+
+/// Whether the ground lets that kind of unit go straight along `line`. Without `going`, it always does.
+pub fn is_way_open(field: &Field, going: Option<&Going>, kind: Kind, line: Segment) -> bool {
+    let Some(going) = going else { return true };
+    if !field.grid.is_board() {
+        return going.ground(field, kind, line.from).barring(line).is_none();
+    }
+    let mut cells = field.grid.between(line).map(|[cell, _]| cell).chain([line.to]);
+    cells.all(|cell| board::bars(field.lie(cell), kind).is_none()) && !board::Hop::new(field, line).swims()
+}
 
 /// R16: which side of `defender` most of the bases of `attacker` are on, were it standing at `pose`.
 pub fn aspect(grid: &Grid, attacker: &Piece, pose: Pose, defender: &Block) -> Aspect {

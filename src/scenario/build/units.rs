@@ -181,7 +181,7 @@ fn profile(
             facing: facing.map_or(terms.side(side).edge.forward(), Facing::from),
         },
         formation,
-        prone: flag(&written.prone, "prone")?,
+        prone: flag(&written.prone, "prone")? && kind == Kind::Infantry,
     })
 }
 

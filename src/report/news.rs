@@ -1,0 +1,270 @@
+//! What changed in a turn, as sentences that each have a weight. The summary prints the heaviest.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::telling::Teller;
+use super::wording::{removed, some_of};
+use crate::geometry::{Pose, Segment};
+use crate::id::Id;
+use crate::scenario::{Formation, Shape, Terrain};
+use crate::view::{Cause, Climb, Deed, Event, Fighter, Movement, Status};
+use crate::words::capitalised;
+
+/// From the least to the most newsworthy.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Weight {
+    March,
+    Position,
+    Crossing,
+    /// With the percentage of the unit that it cost.
+    Fire(u32),
+    Rally,
+    Sighting,
+    Arrival,
+    Flight,
+    Melee,
+    UnitLost,
+    Objective,
+}
+
+pub struct News {
+    pub weight: Weight,
+    /// The units that the sentence begins with. With none, `deed` is the whole of it.
+    units: Vec<Id>,
+    deed: String,
+}
+
+impl News {
+    fn of(weight: Weight, unit: Id, deed: impl Into<String>) -> Self {
+        Self { weight, units: vec![unit], deed: deed.into() }
+    }
+
+    pub fn sentence(&self, teller: &Teller) -> String {
+        let subject = match self.units[..] {
+            [] => return self.deed.clone(),
+            [unit] => teller.mention(unit),
+            _ => some_of(&self.units),
+        };
+        let deed = match self.deed.strip_prefix("was ") {
+            Some(rest) if self.units.len() > 1 => format!("were {rest}"),
+            _ => self.deed.clone(),
+        };
+        capitalised(&format!("{subject} {deed}."))
+    }
+}
+
+/// For each unit, those whose fire it has yet to take the losses of.
+#[derive(Default)]
+pub struct Firers(HashMap<Id, Vec<Id>>);
+
+impl Firers {
+    pub fn note(&mut self, event: &Event) {
+        let mut hit = |target: Id, firer: Id| self.0.entry(target).or_default().push(firer);
+        match event {
+            Event::Fired { unit, target, volleys, .. } if volleys.iter().any(|volley| volley.hits > 0) => {
+                hit(*target, *unit)
+            }
+            Event::Cannonade(shot) => shot.struck.iter().for_each(|(target, _)| hit(*target, shot.unit)),
+            Event::Climbed(_) => event.shot().into_iter().for_each(|(unit, target)| hit(target, unit)),
+            // With an unseen enemy among them, no list would be whole.
+            Event::FiredOn { unit, .. } => hit(*unit, Id::default()),
+            _ => {}
+        }
+    }
+
+    pub fn take(&mut self, unit: Id) -> Vec<Id> {
+        self.0.remove(&unit).filter(|firers| !firers.contains(&Id::default())).unwrap_or_default()
+    }
+}
+
+/// What fire did to one unit in the turn.
+#[derive(Default)]
+struct Toll {
+    fell: u32,
+    left_ranks: u32,
+    retired: bool,
+    firers: Vec<Id>,
+}
+
+impl Teller<'_> {
+    /// The heaviest first.
+    pub fn news(&self) -> Vec<News> {
+        let mut all: Vec<News> = Vec::new();
+        let mut places: HashMap<(Option<Id>, String), usize> = HashMap::new();
+        for news in self.view.events.iter().filter_map(|event| self.news_of(event)) {
+            // Units of one side that did the same share a sentence.
+            let side = news.units.first().and_then(|&unit| self.piece(unit)).map(|piece| piece.side);
+            let place = *places.entry((side, news.deed.clone())).or_insert(all.len());
+            match all.get_mut(place) {
+                Some(earlier) if news.units.iter().all(|unit| !earlier.units.contains(unit)) => {
+                    earlier.units.extend(news.units)
+                }
+                Some(_) => {}
+                None => all.push(news),
+            }
+        }
+        all.extend(self.heaviest_fire());
+        if all.len() < 3 {
+            all.extend(self.view.terms.sides.iter().filter_map(|side| self.manoeuvres(side.id)));
+        }
+        all.sort_by_key(|news| std::cmp::Reverse(news.weight));
+        all
+    }
+
+    fn news_of(&self, event: &Event) -> Option<News> {
+        let whereabouts = |unit: Id| self.piece(unit).map(|piece| self.whereabouts(piece.pose.at));
+        Some(match event {
+            Event::Held { objective, side: side @ Some(_) } => {
+                News { weight: Weight::Objective, units: Vec::new(), deed: self.held(*objective, *side)? }
+            }
+            Event::Removed { unit, status, .. } => News::of(Weight::UnitLost, *unit, removed(*status)),
+            Event::Fought { sides, winner } => self.fight(sides, *winner)?,
+            Event::Overrun { unit, by, .. } => {
+                News::of(Weight::Melee, *by, format!("overran {unit} {}", whereabouts(*by)?))
+            }
+            Event::Climbed(climb) if climb.attempt.deed == Deed::Melee => self.assault(climb)?,
+            Event::Contact(contact) if self.view.contacts.contains(contact) => {
+                let verb = if contact.is_charge { "charged home on" } else { "closed with" };
+                let deed = format!("{verb} {} {}", contact.defender, whereabouts(contact.defender)?);
+                News::of(Weight::Melee, contact.attacker, deed)
+            }
+            Event::Detached { unit, group, rule } if rule.as_str() != "R16" && !group.mood.is_down() => {
+                let piece = self.piece(*unit).filter(|piece| piece.is_scattered())?;
+                News::of(
+                    Weight::Flight,
+                    *unit,
+                    if piece.is_unmanned() { "was left unmanned as the gunners ran" } else { "broke and ran" },
+                )
+            }
+            Event::Reformed { unit, pose } => {
+                News::of(Weight::Rally, *unit, format!("rallied {}", self.whereabouts(pose.at)))
+            }
+            Event::Sighted { unit, at } if self.view.seat.is_some() && self.known(*unit).is_some() => {
+                News::of(Weight::Sighting, *unit, format!("came into view {}", self.whereabouts(*at)))
+            }
+            Event::FiredOn { unit, from } => News::of(
+                Weight::Sighting,
+                *unit,
+                format!("came under fire from an unseen enemy to the {}", from.compass()),
+            ),
+            Event::Arrived { unit, .. } => News::of(Weight::Arrival, *unit, "reached the field"),
+            Event::Formed { unit, formation: Formation::Unlimbered } => {
+                News::of(Weight::Position, *unit, format!("unlimbered {}", whereabouts(*unit)?))
+            }
+            Event::Moved(movement) => self.ground_gained(movement)?,
+            _ => return None,
+        })
+    }
+
+    fn fight(&self, sides: &[Vec<Fighter>; 2], winner: Option<Id>) -> Option<News> {
+        let first = winner.map_or(0, |winner| self.view.terms.rank(winner));
+        let units = |rank: usize| sides[rank].iter().map(|fighter| fighter.unit).collect::<Vec<_>>();
+        let place = self.whereabouts(self.piece(*units(first).first()?)?.pose.at);
+        let enemies = some_of(&units(1 - first));
+        let deed = match winner {
+            Some(_) => format!("broke {enemies} hand to hand {place}"),
+            None => format!("fought {enemies} to a standstill {place}"),
+        };
+        Some(News { weight: Weight::Melee, units: units(first), deed })
+    }
+
+    /// A melee on the ladder.
+    fn assault(&self, climb: &Climb) -> Option<News> {
+        let (target, rung) = (climb.attempt.target?, self.rung_reached(climb)?);
+        let result = if rung.target.retire || rung.target.removed {
+            "and beat it"
+        } else if rung.active.retire || rung.active.removed {
+            "and was beaten off"
+        } else {
+            "but neither gave way"
+        };
+        Some(News::of(Weight::Melee, climb.attempt.unit, format!("charged {target}, {result}")))
+    }
+
+    /// A move that crossed water, or ended on ground worth having.
+    fn ground_gained(&self, movement: &Movement) -> Option<News> {
+        let (from, to) = (*movement.path.first()?, *movement.path.last()?);
+        let legs = || Segment::legs(from, &movement.path[1..]);
+        self.view.field.terrain.iter().find_map(|feature| match &feature.shape {
+            Shape::Path(water) if feature.kind.is_water() && legs().any(|leg| !water.crossings(leg).is_empty()) => {
+                Some(News::of(Weight::Crossing, movement.unit, format!("crossed {}", feature.title())))
+            }
+            Shape::Outline(area) if area.contains(to) && !area.contains(from) => {
+                let verb = if feature.kind == Terrain::Hill { "climbed" } else { "entered" };
+                Some(News::of(Weight::Position, movement.unit, format!("{verb} {}", feature.title())))
+            }
+            _ => None,
+        })
+    }
+
+    /// For each side, the unit still in play that suffered most from fire.
+    fn heaviest_fire(&self) -> Vec<News> {
+        let (mut tolls, mut firers) = (BTreeMap::<Id, Toll>::new(), Firers::default());
+        for event in &self.view.events {
+            firers.note(event);
+            match event {
+                Event::Lost { unit, figures, cause: Cause::Fire, .. } => {
+                    let toll = tolls.entry(*unit).or_default();
+                    toll.fell += figures;
+                    toll.firers.extend(firers.take(*unit));
+                }
+                Event::Detached { unit, group, rule } if rule.as_str() == "R13" => {
+                    tolls.entry(*unit).or_default().left_ranks += group.figures;
+                }
+                Event::Retired { unit, .. } => tolls.entry(*unit).or_default().retired = true,
+                _ => {}
+            }
+        }
+        let news = |(unit, toll): (&Id, &Toll)| {
+            let piece = self.piece(*unit).filter(|piece| toll.fell > 0 && piece.status == Status::Active)?;
+            let mut deed = self.lost(*unit, toll.fell, Cause::Fire, &toll.firers)?;
+            if toll.left_ranks > 0 && piece.stands() {
+                deed += &format!(", and {} more left the ranks", toll.left_ranks);
+            } else if toll.retired {
+                deed += ", and was driven back";
+            }
+            let percent = (2 * toll.fell + toll.left_ranks) * 50 / piece.figures.max(1);
+            Some((piece.side, News::of(Weight::Fire(percent), *unit, deed)))
+        };
+        let of_side = |side: Id| {
+            let ours = tolls.iter().filter_map(news).filter(|(whose, _)| *whose == side);
+            ours.map(|(_, news)| news).max_by_key(|news| news.weight)
+        };
+        self.view.terms.sides.iter().filter_map(|side| of_side(side.id)).collect()
+    }
+
+    /// Which way a side moved on the whole, and who is now foremost or hindmost.
+    fn manoeuvres(&self, side: Id) -> Option<News> {
+        let view = self.view;
+        let facing = view.terms.side(side).edge.forward();
+        let forwardness = |at| Pose { facing, ..Pose::default() }.relative(at).1;
+        let mut moves = Vec::new();
+        for event in &view.events {
+            if let Event::Moved(movement) = event
+                && self.piece(movement.unit).is_some_and(|piece| piece.side == side)
+            {
+                moves.push((movement.unit, *movement.path.first()?, *movement.path.last()?));
+            }
+        }
+        let gained: i64 = moves.iter().map(|&(_, from, to)| forwardness(to) - forwardness(from)).sum();
+        let name = self.side(side);
+        let deed = match moves.iter().max_by_key(|&&(_, _, to)| forwardness(to)) {
+            None if view.is_veiled && view.side() != Some(side) => format!("Nothing was seen of any move by {name}."),
+            // In the middle of a turn, those who have not moved may yet.
+            None if view.midway => return None,
+            None => format!("{name} stood fast."),
+            Some(&(unit, _, at)) => {
+                let way = match gained {
+                    200.. => "came on",
+                    ..-199 => "gave ground",
+                    _ => "shifted ground",
+                };
+                match moves.iter().all(|(other, ..)| *other == unit) {
+                    true => format!("Of {name}, only {unit} moved, and is now {}.", self.whereabouts(at)),
+                    false => format!("{name} {way}, with {unit} foremost, {}.", self.whereabouts(at)),
+                }
+            }
+        };
+        Some(News { weight: Weight::March, units: Vec::new(), deed: capitalised(&deed) })
+    }
+}
