@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use super::{print, seat};
 use crate::error::{Error, Result};
-use crate::game::{Format, Record, render};
+use crate::game::{Format, Record, render, render_close_up};
 use crate::store::Home;
 
 #[derive(clap::Args)]
@@ -22,6 +22,9 @@ pub struct Args {
     /// [default: as the name of --out suggests, or text]
     #[arg(long)]
     format: Option<Format>,
+    /// Draw only the thick of the fighting, as a PNG or SVG
+    #[arg(long)]
+    close_up: bool,
     /// Write to this file instead of standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -30,7 +33,8 @@ pub struct Args {
 pub fn run(home: &Home, args: Args) -> Result<()> {
     let state = Record::read(home, &args.game)?.state_after(args.battle, args.turn)?;
     let format = args.format.or(args.out.as_deref().and_then(Format::of_file)).unwrap_or(Format::Text);
-    let bytes = render(&state.view(seat(&state, args.commander.as_deref())?), format)?;
+    let view = state.view(seat(&state, args.commander.as_deref())?);
+    let bytes = if args.close_up { render_close_up(&view, format)? } else { render(&view, format)? };
     match args.out {
         Some(out) => super::write_out(&out, bytes),
         None if format == Format::Png && std::io::stdout().is_terminal() => {

@@ -2,7 +2,7 @@
 
 use super::aims::Aim;
 use super::situation::{Exchange, Heeded, Situation};
-use crate::geometry::{Facing, INCH, Length, Point, Segment};
+use crate::geometry::{INCH, Length, Point, Segment};
 use crate::scenario::{Formation, Kind};
 use crate::view::{Arms, Gait, Piece, Stance};
 
@@ -109,7 +109,7 @@ impl Chooser<'_> {
     fn ring(&self, radius: Length) -> impl Iterator<Item = Point> {
         let (grid, from) = (self.situation.grid, self.piece.pose.at);
         let toward = self.heeded.first().map_or(self.aim.at, |heeded| self.situation.foes[heeded.foe].piece.pose.at);
-        let first = Facing::of(toward - from);
+        let first = self.piece.pose.facing.or_along(toward - from);
         let turns: &[i64] =
             if grid.is_board() { &[0, 45, -45, 90, -90, 135, -135, 180] } else { &[0, 50, -50, 100, -100, 180] };
         let points = turns.iter().map(move |&turn| grid.snap(from + first.turned(turn).step(radius)));

@@ -27,7 +27,7 @@ pub use deputies::draft;
 pub use messages::{Message, Posted, post_messages};
 pub use plan::{Plan, load_campaign, load_scenario, scenario_source};
 pub use postal::{Delivery, Presence, copies};
-pub use reports::{Format, render};
+pub use reports::{Format, page, render, render_close_up};
 pub use request::Request;
 pub use restore::{Mended, restore, restore_game};
 pub use sitting::Chapter;

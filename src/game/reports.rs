@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Record;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::history::{Beat, Eye, State};
 use crate::report::{Picture, Report, headline, map, stage};
 use crate::rules;
@@ -29,10 +29,29 @@ pub fn render(view: &View, format: Format) -> Result<Vec<u8>> {
     let report = || Ok(Report::new(view, &rules::advise(view)?));
     Ok(match format {
         Format::Text => report()?.text()?.into(),
-        Format::Html => report()?.html(Picture::Inline(&map::svg(view)?), None)?.into(),
+        Format::Html => page(&report()?, view, &map::svg(view)?)?.into(),
         Format::Svg => map::svg(view)?.into(),
         Format::Png => map::png(&map::svg(view)?)?,
     })
+}
+
+/// The report as one HTML file, with its map and close-up in it.
+pub fn page(report: &Report, view: &View, svg: &str) -> Result<String> {
+    report.html(Picture::Inline(svg), Picture::inline(map::close_up_svg(view)?.as_deref()), None)
+}
+
+/// The close-up of the fighting alone, as a picture.
+pub fn render_close_up(view: &View, format: Format) -> Result<Vec<u8>> {
+    let svg = map::close_up_svg(view)?.ok_or_else(|| {
+        Error::new("there was no fighting to show in that turn", "Leave out --close-up for the whole table.")
+    })?;
+    match format {
+        Format::Svg => Ok(svg.into()),
+        Format::Png => map::png(&svg),
+        Format::Text | Format::Html => {
+            Err(Error::new("a close-up is a picture", "Add --out close-up.png, or --format svg."))
+        }
+    }
 }
 
 impl Record {
@@ -69,7 +88,7 @@ impl Record {
             let (report, svg) = (Report::new(&view, &rules::advise(&view)?), map::svg(&view)?);
             let file = |extension: &str| folder.join(format!("{}.{extension}", seat.unwrap_or("umpire".into())));
             write_private(&file("txt"), report.text()?)?;
-            write_private(&file("html"), report.html(Picture::Inline(&svg), None)?)?;
+            write_private(&file("html"), page(&report, &view, &svg)?)?;
             write_private(&file("svg"), &svg)?;
             write_private(&file("png"), press.png(&svg)?)?;
         }

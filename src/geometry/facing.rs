@@ -99,6 +99,11 @@ impl Facing {
         })
     }
 
+    /// The bearing of `way`, or this if it is no way at all.
+    pub fn or_along(self, way: Point) -> Self {
+        if way == Point::default() { self } else { Self::of(way) }
+    }
+
     /// The nearest of the eight compass points.
     pub fn compass(self) -> &'static str {
         ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"]

@@ -93,7 +93,9 @@ impl Office<'_> {
         let deadline = letters::deadline_for(&record.state, &record.state.post.letters[letter as usize], now);
         let mut compose = || {
             let mut draft = letters::write(record, &self.config, letter, deadline)?;
-            draft.mail.map = draft.svg.map(|svg| delivery.press.png(&svg).map(<[u8]>::to_vec)).transpose()?;
+            let mut draw = |svg: String| delivery.press.png(&svg).map(<[u8]>::to_vec);
+            draft.mail.map = draft.svg.map(&mut draw).transpose()?;
+            draft.mail.close_up = draft.close_up.map(&mut draw).transpose()?;
             Ok((draft.mail.message(self.config.address(), now)?, draft.name))
         };
         let (message, name) = compose().map_err(|error| Failure::for_now(Blame::Content, error))?;

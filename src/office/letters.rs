@@ -38,6 +38,7 @@ pub fn token(record: &Record, secrets: &Secrets, commander: Id, round: u32) -> T
 pub struct Draft {
     pub mail: Outgoing,
     pub svg: Option<String>,
+    pub close_up: Option<String>,
     /// A name for its file.
     pub name: String,
 }
@@ -110,22 +111,24 @@ pub fn write(record: &Record, config: &Config, number: u32, deadline: Option<Tim
         })
     };
     let (turn, picture) = (in_hand(&view), Picture::Attached(Outgoing::MAP));
-    let (mut mail, mut svg) = (Outgoing::default(), None);
+    let (mut mail, mut svg, mut close_up) = (Outgoing::default(), None, None);
     let (kind, topic, note) = match &owing.letter {
         Letter::Report | Letter::Copy | Letter::Correction | Letter::Briefing => {
             if owing.letter == Letter::Briefing {
                 view.call = None;
             }
             let (mut report, drawing) = (Report::new(&view, &rules::advise(&view)?), map::svg(&view)?);
-            let mut html = report.html(picture, Some(&envelope))?;
+            close_up = map::close_up_svg(&view)?;
+            let detail = if close_up.is_some() { Picture::Attached(Outgoing::CLOSE_UP) } else { Picture::None };
+            let mut html = report.html(picture, detail, Some(&envelope))?;
             mail.text = envelope.around(&report.text()?);
             if html.len() > MAX_HTML {
                 mail.attachments.push((
                     WHOLE_REPORT.to_owned(),
                     "text/html; charset=utf-8",
-                    report.html(Picture::Inline(&drawing), None)?.into(),
+                    crate::game::page(&report, &view, &drawing)?.into(),
                 ));
-                html = report.abridged().html(picture, Some(&envelope))?;
+                html = report.abridged().html(picture, detail, Some(&envelope))?;
             }
             (mail.html, svg) = (Some(html), Some(drawing));
             let is_corrected =
@@ -210,7 +213,7 @@ pub fn write(record: &Record, config: &Config, number: u32, deadline: Option<Tim
     mail.id = id_of(number as usize, owing);
     mail.to = record.state.player(reader).address.unwrap_or_default();
     mail.subject = format!("{}: {topic} {key}", view.terms.title);
-    Ok(Draft { mail, svg, name: format!("{}-{number:04}-{reader}-{kind}", record.dir.name) })
+    Ok(Draft { mail, svg, close_up, name: format!("{}-{number:04}-{reader}-{kind}", record.dir.name) })
 }
 
 /// The acknowledgement, and the words for its subject. `before` is the view that the orders were read against.

@@ -53,12 +53,15 @@ pub struct Outgoing {
     pub html: Option<String>,
     /// The HTML shows it by the content id `MAP`.
     pub map: Option<Vec<u8>>,
+    /// It goes only with a map, and has the content id `CLOSE_UP`.
+    pub close_up: Option<Vec<u8>>,
     /// Each with its file name and media type.
     pub attachments: Vec<(String, &'static str, Vec<u8>)>,
 }
 
 impl Outgoing {
     pub const MAP: &str = "map@galloper";
+    pub const CLOSE_UP: &str = "close-up@galloper";
 
     /// Marked as automatic, so that robots leave it alone.
     pub fn message(self, from: &str, now: Timestamp) -> Result<Message> {
@@ -100,9 +103,16 @@ impl Outgoing {
         let mut body = match self.map {
             None => body.singlepart(SinglePart::html(html)),
             Some(map) => {
-                let map = Attachment::new_inline_with_name(Self::MAP.to_owned(), "map.png".to_owned())
-                    .body(map, kind("image/png")?);
-                body.multipart(MultiPart::related().singlepart(SinglePart::html(html)).singlepart(map))
+                let png = kind("image/png")?;
+                let inline = |id: &str, name: &str, bytes: Vec<u8>| {
+                    Attachment::new_inline_with_name(id.to_owned(), name.to_owned()).body(bytes, png.clone())
+                };
+                let mut page = MultiPart::related().singlepart(SinglePart::html(html));
+                page = page.singlepart(inline(Self::MAP, "map.png", map));
+                if let Some(close_up) = self.close_up {
+                    page = page.singlepart(inline(Self::CLOSE_UP, "close-up.png", close_up));
+                }
+                body.multipart(page)
             }
         };
         if !self.attachments.is_empty() {

@@ -37,6 +37,12 @@ pub enum Picture<'a> {
     None,
 }
 
+impl<'a> Picture<'a> {
+    pub fn inline(svg: Option<&'a str>) -> Self {
+        svg.map_or(Self::None, Self::Inline)
+    }
+}
+
 pub struct Report {
     pub title: String,
     /// "Turn 3 of 18".
@@ -74,6 +80,7 @@ struct Text<'a> {
 struct Html<'a> {
     report: &'a Report,
     picture: Picture<'a>,
+    close_up: Picture<'a>,
     envelope: Option<&'a Envelope>,
 }
 
@@ -161,8 +168,8 @@ impl Report {
         rendered(&Text { report: self })
     }
 
-    pub fn html(&self, picture: Picture, envelope: Option<&Envelope>) -> Result<String> {
-        rendered(&Html { report: self, picture, envelope })
+    pub fn html(&self, picture: Picture, close_up: Picture, envelope: Option<&Envelope>) -> Result<String> {
+        rendered(&Html { report: self, picture, close_up, envelope })
     }
 
     /// Leaves out the long parts, for a mail that has the whole attached.

@@ -13,6 +13,7 @@ mod club;
 mod commands;
 mod delivery;
 mod deputy;
+mod despatches;
 mod docs;
 mod endurance;
 mod fairness;

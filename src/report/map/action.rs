@@ -215,8 +215,9 @@ pub fn melees(frame: &Frame, view: &View, labels: &mut Labels, shows_past: bool)
     let (mut swords, size, mut marked) = (Swords::new(), frame.inch.clamp(5.0, 12.0), Vec::<Dot>::new());
     for (a, b) in present.chain(past) {
         let middle = a.centre().midway(b.centre());
-        let centre = frame.at(a.nearest(middle).midway(b.nearest(middle)));
-        if marked.iter().all(|&other| (other - centre).length() > 2.0 * size) {
+        let between = a.nearest(middle).midway(b.nearest(middle));
+        let centre = frame.at(between);
+        if frame.shows(between) && marked.iter().all(|&other| (other - centre).length() > 2.0 * size) {
             marked.push(centre);
             swords.add(centre, size);
             labels.reserve(centre, dot(size, size));

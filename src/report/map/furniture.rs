@@ -3,7 +3,7 @@
 use super::action::{Arrows, Swords};
 use super::labels::{Face, Label, Labels};
 use super::pen::{Dot, Frame, Layer, dot};
-use super::troops::{Pens, badge};
+use super::troops::{Pens, Whose, badge};
 use super::{SEPIA, ground};
 use crate::geometry::{Cell, Grid, INCH, Lattice, Point};
 use crate::report::page::stage;
@@ -16,14 +16,15 @@ pub fn draw(frame: &Frame, view: &View, labels: &mut Labels) -> (Layer, Vec<Laye
     let (grid, Frame { near, far, .. }) = (&view.field.grid, *frame);
     let cell = frame.span(Grid::CELL);
     let every = (34.0 / cell).ceil() as usize;
-    let (columns, rows) = ((0..=grid.last().column).step_by(every), (0..=grid.last().row).step_by(every));
+    let (first, last) = (grid.cell(frame.window.min), grid.cell(frame.window.max));
+    let (columns, rows) = ((first.column..=last.column).step_by(every), (first.row..=last.row).step_by(every));
     let (mut lines, size) = (
         Layer::stroked("#7a684455", 1.0),
-        if frame.is_dressed { 22.0_f64 } else { 18.0 }.min((cell * every as f64 / 2.0).round()),
+        if frame.is_dressed || frame.is_close_up { 22.0_f64 } else { 18.0 }.min((cell * every as f64 / 2.0).round()),
     );
     let is_hexed = grid.lattice == Lattice::Hexes;
-    for column in (0..=grid.last().column).filter(|_| is_hexed && cell >= 8.0) {
-        for row in 0..=grid.last().row {
+    for column in (first.column..=(last.column + 1).min(grid.last().column)).filter(|_| is_hexed && cell >= 8.0) {
+        for row in (first.row - 1).max(0)..=(last.row + 1).min(grid.last().row) {
             // Each hex draws its upper three sides, and only those on the rim draw the rest.
             let corners = grid.corners(Cell { column, row });
             let is_rim = column == 0 || column == grid.last().column || row == grid.last().row;
@@ -39,26 +40,22 @@ pub fn draw(frame: &Frame, view: &View, labels: &mut Labels) -> (Layer, Vec<Laye
     for column in columns.clone() {
         let x = frame.at(Point::new(column * Grid::CELL, 0)).x.round() + 0.5;
         lines.line([dot(x, near.y), dot(x, far.y)].into_iter().filter(|_| !is_hexed));
-        for y in [near.y - off, far.y + off] {
-            labels.fix(
-                Label::new(Cell::letters(column), Face::Roman, size, SEPIA)
-                    .at(dot(frame.at(grid.centre(Cell { column, row: 0 })).x, y)),
-            );
+        let middle = frame.at(grid.centre(Cell { column, row: 0 })).x;
+        for y in [near.y - off, far.y + off].into_iter().filter(|_| (near.x..far.x).contains(&middle)) {
+            labels.fix(Label::new(Cell::letters(column), Face::Roman, size, SEPIA).at(dot(middle, y)));
         }
     }
     for row in rows.clone() {
         let y = frame.at(Point::new(0, row * Grid::CELL)).y.round() + 0.5;
         lines.line([dot(near.x, y), dot(far.x, y)].into_iter().filter(|_| !is_hexed));
-        for x in [near.x - off, far.x + off] {
-            labels.fix(
-                Label::new((row + 1).to_string(), Face::Roman, size, SEPIA)
-                    .at(dot(x, frame.at(grid.centre(Cell { column: 0, row })).y)),
-            );
+        let middle = frame.at(grid.centre(Cell { column: 0, row })).y;
+        for x in [near.x - off, far.x + off].into_iter().filter(|_| (near.y..far.y).contains(&middle)) {
+            labels.fix(Label::new((row + 1).to_string(), Face::Roman, size, SEPIA).at(dot(x, middle)));
         }
     }
     let cells = rows
         .flat_map(|row| columns.clone().map(move |column| Cell { column, row }))
-        .filter(|_| cell >= 60.0 && frame.is_dressed);
+        .filter(|_| cell >= 60.0 && (frame.is_dressed || frame.is_close_up));
     let top_left = |cell: Cell| {
         if is_hexed { grid.corners(cell)[0] } else { Point::new(cell.column * Grid::CELL, cell.row * Grid::CELL) }
     };
@@ -68,7 +65,10 @@ pub fn draw(frame: &Frame, view: &View, labels: &mut Labels) -> (Layer, Vec<Laye
     let corner = |cell: Cell| frame.at(top_left(cell));
     let names = cells
         .map(|cell| Label::new(cell.to_string(), Face::Roman, 15.0, "#9d8a62").from(corner(cell) + dot(4.0, 12.0)));
-    let names = names.filter(|name| name.left() + name.width < far.x && name.baseline() < far.y).collect();
+    let is_shown = |name: &Label| {
+        name.left() > near.x && name.top() > near.y && name.left() + name.width < far.x && name.baseline() < far.y
+    };
+    let names = names.filter(is_shown).collect();
     let mut margins = vec![ground::mount(frame)];
     for (out, width) in [(0.0, 1.0), (5.0, 2.5)] {
         let (a, b) = (near - dot(out, out), far + dot(out, out));
@@ -126,20 +126,26 @@ fn key(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
         pen.x += width + label.width + 24.0;
         labels.fix(label);
     };
-    let (mut pen, mut pens) = (dot(Frame::MARGIN, top), [0, 1].map(|rank| Pens::new(rank, 15.0)));
+    let (mut pen, mut pens) = (
+        dot(Frame::MARGIN, top),
+        [Whose::Plain, Whose::Allied]
+            .map(|whose| Pens::new(view.side().map_or(0, |side| view.terms.rank(side)), whose, 15.0)),
+    );
     for (rank, side) in view.terms.sides.iter().enumerate() {
-        let label = badge(rank, side.name.chars().take(16).collect(), 19.0).from(pen);
+        let label = badge(rank, Whose::Plain, side.name.chars().take(16).collect(), 19.0).from(pen);
         pen.x += label.width + 14.0;
         labels.fix(label);
     }
+    let base_at = |pen: Dot, depth: f64| {
+        [dot(0.0, -depth), dot(22.0, -depth), dot(22.0, depth), dot(0.0, depth)].map(|corner| pen + corner)
+    };
     let wound = view.pieces().next().map(|piece| piece.base.wound).unwrap_or_default();
     let extra = if wound == Wound::Hit { (Kind::Leader, false, "leader") } else { (Kind::Infantry, true, "prone") };
     for (kind, is_prone, word) in
         [(Kind::Infantry, false, "foot"), (Kind::Cavalry, false, "horse"), (Kind::Artillery, false, "guns"), extra]
     {
         let depth = if kind == Kind::Infantry { 7.0 } else { 13.0 };
-        let corners =
-            [dot(0.0, -depth), dot(22.0, -depth), dot(22.0, depth), dot(0.0, depth)].map(|corner| pen + corner);
+        let corners = base_at(pen, depth);
         pens[0].base(corners, kind, is_prone);
         pens[0].front(corners[0], corners[1], 7.0);
         caption(labels, &mut pen, 22.0, word);
@@ -161,6 +167,26 @@ fn key(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
     ground::flag(&mut pole, &mut flag, pen + dot(0.0, 16.0));
     caption(labels, &mut pen, 20.0, "objective (points)");
     caption(labels, &mut pen, -6.0, &format!("−2 {}s this turn, † gone", wound.noun()));
+
+    pen = dot(Frame::MARGIN, top + 82.0);
+    if view.terms.lining().is_some() {
+        pens[0].cover(base_at(pen + dot(4.0, 0.0), 7.0));
+        pens[0].base(base_at(pen + dot(4.0, 0.0), 7.0), Kind::Infantry, false);
+        caption(labels, &mut pen, 30.0, "in cover");
+    }
+    if wound != Wound::Hit {
+        let [left, right] = [0.0, 38.0].map(|across| base_at(pen + dot(across, 0.0), 7.0));
+        pens[0].tie([left[0], right[1], right[2], left[3]]);
+        [left, right].into_iter().for_each(|base| pens[0].base(base, Kind::Infantry, false));
+        caption(labels, &mut pen, 62.0, "one unit in open order");
+    }
+    if let Some(side) = view.side().filter(|_| view.units.iter().any(|known| Whose::of(view, known) == Whose::Allied)) {
+        let label = badge(view.terms.rank(side), Whose::Own, "yours".to_owned(), 19.0).from(pen);
+        pen.x += label.width + 24.0;
+        labels.fix(label);
+        pens[1].base(base_at(pen, 7.0), Kind::Infantry, false);
+        caption(labels, &mut pen, 22.0, "your allies");
+    }
 
     let drawn = pens.into_iter().flat_map(Pens::layers).chain(arrows.into_iter().flat_map(Arrows::layers));
     drawn.chain(swords.layers()).chain([pole, flag]).collect()

@@ -17,18 +17,27 @@ pub fn layers(frame: &Frame, field: &Field) -> Vec<Layer> {
 }
 
 fn wash(frame: &Frame, field: &Field, kind: Terrain, mut layer: Layer) -> Layer {
-    field.areas(|other| other == kind).for_each(|(_, area)| layer.shape(frame.along(area.corners())));
+    field
+        .areas(|other| other == kind)
+        .filter(|(_, area)| frame.shows_any(area.edge().bounds()))
+        .for_each(|(_, area)| layer.shape(frame.along(area.corners())));
     layer
 }
 
 fn trace(frame: &Frame, field: &Field, kind: Terrain, mut layer: Layer) -> Layer {
-    field.lines(|other| other == kind).for_each(|(_, path)| layer.line(frame.along(path.points())));
+    field
+        .lines(|other| other == kind)
+        .filter(|(_, path)| frame.shows_any(path.bounds()))
+        .for_each(|(_, path)| layer.line(frame.along(path.points())));
     layer
 }
 
 /// Points about `gap` apart along a path, each with the direction there.
 fn paces(frame: &Frame, path: &Path, gap: f64) -> Vec<(Point, Dot)> {
-    let legs = path.legs().map(|leg| (leg, (frame.at(leg.to) - frame.at(leg.from)).unit()));
+    let legs = path
+        .legs()
+        .filter(|leg| frame.shows_any(leg.bounds()))
+        .map(|leg| (leg, (frame.at(leg.to) - frame.at(leg.from)).unit()));
     legs.flat_map(|(leg, way)| leg.samples(frame.length(gap)).skip(1).map(move |point| (point, way))).collect()
 }
 
@@ -36,10 +45,14 @@ fn paces(frame: &Frame, path: &Path, gap: f64) -> Vec<(Point, Dot)> {
 fn scatter(frame: &Frame, area: &Outline, gap: f64, inset: f64, is_staggered: bool) -> Vec<Point> {
     let (bounds, gap, inset) = (area.edge().bounds(), frame.length(gap), frame.length(inset));
     let rows = (bounds.min.y + inset + 1..bounds.max.y).step_by(gap as usize).enumerate();
+    let shown = frame.window.grown(2 * INCH);
+    let rows = rows.filter(|(_, y)| (shown.min.y..=shown.max.y).contains(y));
     let start = |row: usize| bounds.min.x + inset + 1 + if is_staggered && row % 2 == 1 { gap / 2 } else { 0 };
     let points =
         rows.flat_map(|(row, y)| (start(row)..bounds.max.x).step_by(gap as usize).map(move |x| Point::new(x, y)));
-    points.filter(|&point| area.contains(point) && !area.edge().is_within(inset, point)).collect()
+    points
+        .filter(|&point| shown.contains(point) && area.contains(point) && !area.edge().is_within(inset, point))
+        .collect()
 }
 
 /// Hachures run down the slope in rings, heaviest at the crest.
@@ -47,11 +60,12 @@ fn hills(frame: &Frame, field: &Field) -> Vec<Layer> {
     let mut rings = [Layer::stroked("#b09868", 0.9), Layer::stroked("#94794a", 1.0)];
     for (_, hill) in field.areas(|kind| kind == Terrain::Hill) {
         let size = hill.edge().bounds().max - hill.edge().bounds().min;
+        let summit = frame.at(hill.centre());
         let stroke = (frame.span(size.x.min(size.y)) / 9.0).clamp(4.0, 15.0);
         for (ring, layer) in rings.iter_mut().enumerate() {
             for (point, way) in paces(frame, hill.edge(), 5.5 - ring as f64) {
                 // Leaning toward the summit rounds the corners off.
-                let uphill = (way.right() + (frame.at(hill.centre()) - frame.at(point)).unit() * 0.8).unit();
+                let uphill = (way.right() + (summit - frame.at(point)).unit() * 0.8).unit();
                 let foot = frame.at(point) + uphill * (ring as f64 * (stroke + 1.5) + jitter(point, 1));
                 layer.line([foot, foot + uphill * (stroke + jitter(point, 2) * 1.5)]);
             }
@@ -171,7 +185,9 @@ fn crossings(frame: &Frame, field: &Field) -> Vec<Layer> {
 pub fn flags(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
     let mut poles = Layer::stroked(SEPIA, 2.0);
     let mut flags = [flag_style(Some(0)), flag_style(Some(1)), flag_style(None)];
-    for (objective, holder) in view.field.objectives.iter().zip(&view.holders) {
+    for (objective, holder) in
+        view.field.objectives.iter().zip(&view.holders).filter(|(objective, _)| frame.shows(objective.at))
+    {
         let foot = frame.at(objective.at);
         flag(&mut poles, &mut flags[holder.map_or(2, |side| view.terms.rank(side))], foot);
         labels.reserve(foot + dot(9.0, -16.0), dot(11.0, 16.0));
@@ -193,16 +209,28 @@ pub fn flag(poles: &mut Layer, flags: &mut Layer, foot: Dot) {
     flags.shape([dot(1.0, -31.0), dot(21.0, -24.0), dot(1.0, -17.0)].map(|corner| foot + corner));
 }
 
-pub fn name(frame: &Frame, field: &Field, labels: &mut Labels) {
-    let size = if frame.is_dressed { 21.0 } else { 17.0 };
-    let plate = Plate { fill: "#f4ecd6cc", edge: None, rounding: 8.0 };
-    let worth = |name: &str| {
-        field
-            .objectives
-            .iter()
-            .find(|objective| objective.name == name)
-            .map(|objective| format!(" ({})", objective.points))
+fn place_label(frame: &Frame, text: String, kind: Option<Terrain>) -> Label {
+    let (face, ink) = match kind {
+        Some(Terrain::Village) | None => (Face::Roman, "#2b2118"),
+        Some(Terrain::Stream | Terrain::River | Terrain::Ford) => (Face::Italic, "#27557c"),
+        Some(Terrain::Wood) => (Face::Italic, "#33481f"),
+        Some(_) => (Face::Italic, SEPIA),
     };
+    let size = if frame.is_dressed || frame.is_close_up { 21.0 } else { 17.0 };
+    Label::new(text, face, size, ink).on(Plate { fill: "#f4ecd6cc", edge: None, rounding: 8.0 })
+}
+
+/// Each objective's name and worth, beside its flag or on a line to it.
+pub fn name_objectives(frame: &Frame, field: &Field, labels: &mut Labels) {
+    for objective in field.objectives.iter().filter(|objective| frame.shows(objective.at)) {
+        let label = place_label(frame, format!("{} ({})", objective.name, objective.points), None);
+        let cloth = frame.at(objective.at) + dot(9.0, -22.0);
+        let _ = labels.place_beside(label, dot(1.0, 0.0), |way| cloth + way * 9.0);
+    }
+}
+
+/// The terrain that has a name of its own.
+pub fn name(frame: &Frame, field: &Field, labels: &mut Labels) {
     let around = |centre: Dot, label: &Label| {
         let (across, down) = (label.width / 2.0 + 14.0, label.height());
         let rows = [0.0, 1.0, -1.0, 1.5, -1.5, 2.0, -2.0, 3.0, -3.0, 4.0, -4.0].into_iter();
@@ -210,24 +238,18 @@ pub fn name(frame: &Frame, field: &Field, labels: &mut Labels) {
             [0.0, 0.5, -0.5, 1.0, -1.0, 1.3, -1.3].map(|column| centre + dot(column * across, row * down))
         })
     };
-    let features =
-        field.terrain.iter().filter_map(|feature| Some((feature.name.as_deref()?, Some(feature), feature.centre())));
-    let is_unnamed = |name: &str| field.terrain.iter().all(|feature| feature.name.as_deref() != Some(name));
-    let objectives = field.objectives.iter().filter(|objective| is_unnamed(&objective.name));
-    let mut named: Vec<_> =
-        objectives.map(|objective| (objective.name.as_str(), None, objective.at)).chain(features).collect();
-    named.sort_by_key(|(_, feature, _)| feature.is_some_and(|feature| matches!(feature.shape, Shape::Path(_))));
-    for (name, feature, centre) in named {
-        let (face, ink) = match feature.map(|feature| feature.kind) {
-            Some(Terrain::Village) | None => (Face::Roman, "#2b2118"),
-            Some(Terrain::Stream | Terrain::River | Terrain::Ford) => (Face::Italic, "#27557c"),
-            Some(Terrain::Wood) => (Face::Italic, "#33481f"),
-            Some(_) => (Face::Italic, SEPIA),
-        };
-        let label = Label::new(format!("{name}{}", worth(name).unwrap_or_default()), face, size, ink).on(plate);
-        let centres: Vec<Dot> = match feature.map(|feature| &feature.shape) {
-            Some(Shape::Path(path)) => {
+    let is_flagged =
+        |name: &str| field.objectives.iter().any(|objective| objective.name == name && frame.shows(objective.at));
+    let features = field.terrain.iter().filter_map(|feature| Some((feature.name.as_deref()?, feature)));
+    let mut named: Vec<_> = features.filter(|(name, _)| !is_flagged(name)).collect();
+    named.sort_by_key(|(_, feature)| matches!(feature.shape, Shape::Path(_)));
+    for (name, feature) in named {
+        let centre = feature.centre();
+        let label = place_label(frame, name.to_owned(), Some(feature.kind));
+        let centres: Vec<Dot> = match &feature.shape {
+            Shape::Path(path) => {
                 let mut along = paces(frame, path, 30.0);
+                along.retain(|(point, _)| frame.shows(*point));
                 let liked = along.get(along.len() / 4).map_or(centre, |(point, _)| *point);
                 along.sort_by_key(|(point, _)| -> Length { point.distance(liked) });
                 let clear = |way: Dot| 9.0 + (way.y * label.width / 2.0).abs() + (way.x * label.height() / 2.0).abs();
@@ -238,7 +260,8 @@ pub fn name(frame: &Frame, field: &Field, labels: &mut Labels) {
                     })
                     .collect()
             }
-            Some(Shape::At(_)) => around(frame.at(centre), &label).skip(7).collect(),
+            _ if !frame.shows(centre) => continue,
+            Shape::At(_) => around(frame.at(centre), &label).skip(7).collect(),
             _ => around(frame.at(centre), &label).collect(),
         };
         let _ = labels.place(label, centres);

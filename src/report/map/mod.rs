@@ -1,6 +1,7 @@
 //! The map, after the manner of a nineteenth-century staff map. SVG is the source, and the PNG is drawn from it.
 
 mod action;
+mod close_up;
 mod furniture;
 mod ground;
 mod labels;
@@ -51,6 +52,15 @@ pub fn svg(view: &View) -> Result<String> {
     super::rendered(&draw(view, Frame::new(&view.field.grid, true), None).on_ground(view))
 }
 
+/// The same for the thick of the fighting, if there was any.
+pub fn close_up_svg(view: &View) -> Result<Option<String>> {
+    let Some(window) = close_up::window(view) else { return Ok(None) };
+    let mut sheet = draw(view, Frame::close_up(window), None).on_ground(view);
+    // Troops and arrows run out of the window too, so the margins go over them.
+    sheet.troops.append(&mut sheet.margins);
+    super::rendered(&sheet).map(Some)
+}
+
 /// The table, with the moves that are planned.
 pub fn plan_svg(view: &View, forecasts: &[Forecast]) -> Result<String> {
     super::rendered(&draw(view, Frame::new(&view.field.grid, false), Some(forecasts)).on_ground(view))
@@ -96,10 +106,11 @@ fn draw<'a>(view: &'a View, frame: Frame, plans: Option<&[Forecast]>) -> Sheet<'
     let (grid, margins, faint) = furniture::draw(&frame, view, &mut labels);
     let mut troops = plans.map_or_else(|| action::of_turn(&frame, view), |plans| action::planned(&frame, view, plans));
     troops.splice(0..0, troops::zones(&frame, view));
-    troops.extend(ground::flags(&frame, view, &mut labels));
     troops.extend(troops::layers(&frame, view, &mut labels));
+    troops.extend(ground::flags(&frame, view, &mut labels));
     troops.extend(action::templates(&frame, view).into_iter().filter(|_| plans.is_none()));
     troops.extend(action::melees(&frame, view, &mut labels, plans.is_none()));
+    ground::name_objectives(&frame, &view.field, &mut labels);
     troops::name(&frame, view, &mut labels, plans.is_none());
     ground::name(&frame, &view.field, &mut labels);
     let faint = faint.into_iter().filter(|label| labels.is_clear(label)).collect();

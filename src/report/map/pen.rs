@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use std::ops::{Add, Mul, Sub};
 
-use crate::geometry::{Block, Facing, Grid, INCH, Length, Point};
+use crate::geometry::{Block, Bounds, Facing, Grid, INCH, Length, Point};
 
 /// A place on the page, in pixels.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -63,31 +63,56 @@ impl Mul<f64> for Dot {
 pub struct Frame {
     pub width: f64,
     pub height: f64,
-    /// The table's north-west and south-east corners.
+    /// The part of the table that is shown.
+    pub window: Bounds,
+    /// Its north-west and south-east corners.
     pub near: Dot,
     pub far: Dot,
     /// Pixels to an inch.
     pub inch: f64,
     /// Whether there is a title above and a key below.
     pub is_dressed: bool,
+    pub is_close_up: bool,
 }
 
 impl Frame {
     pub const MARGIN: f64 = 38.0;
 
     pub fn new(grid: &Grid, is_dressed: bool) -> Self {
-        let (across, down) = (grid.width as f64 / INCH as f64, grid.depth as f64 / INCH as f64);
         // A page fits a phone. It grows only for a table so large that its bases would be specks.
+        let across = grid.width as f64 / INCH as f64;
         let page = if is_dressed { (across * 8.0).clamp(1200.0, 1800.0) } else { 840.0 };
+        Self::showing(grid.bounds(), page, is_dressed)
+    }
+
+    /// A small page, so that its lettering is large on a phone.
+    pub fn close_up(window: Bounds) -> Self {
+        Self { is_close_up: true, ..Self::showing(window, 680.0, false) }
+    }
+
+    fn showing(window: Bounds, page: f64, is_dressed: bool) -> Self {
+        let size = window.max - window.min;
+        let (across, down) = (size.x as f64 / INCH as f64, size.y as f64 / INCH as f64);
         let inch = ((page - 2.0 * Self::MARGIN) / across).min(page * 1.1 / down);
-        let (above, below) = if is_dressed { (58.0, 96.0) } else { (0.0, 0.0) };
+        let (above, below) = if is_dressed { (58.0, 132.0) } else { (0.0, 0.0) };
         let near = dot(((page - across * inch) / 2.0).round(), Self::MARGIN + above);
         let far = near + dot(across, down) * inch;
-        Self { width: page, height: (far.y + Self::MARGIN + below).round(), near, far, inch, is_dressed }
+        let height = (far.y + Self::MARGIN + below).round();
+        Self { width: page, height, window, near, far, inch, is_dressed, is_close_up: false }
     }
 
     pub fn at(&self, point: Point) -> Dot {
-        self.near + dot(self.span(point.x), self.span(point.y))
+        let way = point - self.window.min;
+        self.near + dot(self.span(way.x), self.span(way.y))
+    }
+
+    pub fn shows(&self, point: Point) -> bool {
+        !self.is_close_up || self.window.contains(point)
+    }
+
+    /// Whether anything drawn within `bounds` could be seen.
+    pub fn shows_any(&self, bounds: Bounds) -> bool {
+        self.window.grown(2 * INCH).meets(&bounds)
     }
 
     pub fn span(&self, length: Length) -> f64 {

@@ -50,8 +50,8 @@ pub struct Press(Vec<(String, Vec<u8>)>);
 
 impl Press {
     pub fn png(&mut self, svg: &str) -> Result<&[u8]> {
-        // One for each side, and the umpire's.
-        const KEPT: usize = 3;
+        // A map and its close-up for each side, and the umpire's.
+        const KEPT: usize = 6;
         let known = self.0.iter().position(|(drawn, _)| drawn == svg).map(|place| self.0.remove(place));
         self.0.truncate(KEPT - 1);
         self.0.insert(0, known.map_or_else(|| Ok::<_, Error>((svg.to_owned(), png(svg)?)), Ok)?);

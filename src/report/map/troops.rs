@@ -6,12 +6,32 @@ use super::INKS;
 use super::labels::{Face, Label, Labels, Plate};
 use super::pen::{Dot, Frame, Layer, dot, jitter};
 use crate::geometry::{Block, INCH, Point};
+use crate::report::shelter;
 use crate::scenario::{Formation, Kind};
-use crate::view::{Event, Group, Mood, Piece, Trace, View};
+use crate::view::{Event, Group, Known, Mood, Piece, Trace, View};
 
-/// One side's pens.
+/// How a unit is told from others of its side.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Whose {
+    Plain,
+    /// The reader's, where there are allies to tell it from.
+    Own,
+    Allied,
+}
+
+impl Whose {
+    /// Never `Own`: that depends on the whole army.
+    pub fn of(view: &View, known: &Known) -> Self {
+        if view.side() == Some(known.piece.side) && known.command.is_none() { Self::Allied } else { Self::Plain }
+    }
+}
+
+/// The pens for one side's troops, or for the reader's allies.
 pub struct Pens {
     traces: Layer,
+    bands: Layer,
+    ties: Layer,
+    covers: Layer,
     empty: Layer,
     bases: Layer,
     marks: Layer,
@@ -21,20 +41,37 @@ pub struct Pens {
 }
 
 impl Pens {
-    pub fn new(rank: usize, inch: f64) -> Self {
+    pub fn new(rank: usize, whose: Whose, inch: f64) -> Self {
         let (ink, weight) = (INKS[rank], (inch / 15.0).clamp(0.4, 1.0));
-        let (bases, marks) = match rank {
-            0 => (Layer::filled(ink).edged("#f4ecd6", weight), Layer::filled("#fff")),
-            _ => (Layer::filled("#f0a99a").edged(ink, (1.8 * weight).max(1.0)), Layer::filled(ink)),
+        let edge = (1.8 * weight).max(1.0);
+        let (bases, marks) = match (rank, whose) {
+            (0, Whose::Allied) => (Layer::filled("#93a7cc").edged(ink, weight), Layer::filled(ink)),
+            (0, _) => (Layer::filled(ink).edged("#f4ecd6", weight), Layer::filled("#fff")),
+            (_, Whose::Allied) => (Layer::filled("#fdf3ee").edged("#c9776c", edge), Layer::filled("#c9776c")),
+            _ => (Layer::filled("#f0a99a").edged(ink, edge), Layer::filled(ink)),
         };
         Self {
             traces: Layer::filled("#ffffff66").edged(ink, 1.8).dashed(5.0, 3.0),
+            bands: Layer::filled(["#1f3f7a30", "#a8282030"][rank]).edged(ink, 0.8 * weight),
+            ties: Layer::stroked(ink, 2.6 * weight),
+            covers: Layer::stroked("#2f9b3a", 9.0 * weight).round(),
             empty: Layer::stroked(ink, 1.0).dashed(2.0, 2.0),
             bases,
             marks,
             fronts: Layer::filled(ink),
             is_fine: inch >= 7.0,
         }
+    }
+
+    /// A band under the bases of a unit in open order, and a line through them.
+    pub fn tie(&mut self, [left, right, right_rear, left_rear]: [Dot; 4]) {
+        self.bands.shape([left, right, right_rear, left_rear]);
+        self.ties.line([(left + left_rear) * 0.5, (right + right_rear) * 0.5]);
+    }
+
+    /// A green border round a base.
+    pub fn cover(&mut self, corners: [Dot; 4]) {
+        self.covers.shape(corners);
     }
 
     /// `corners` run clockwise from the front left.
@@ -76,8 +113,8 @@ impl Pens {
         }
     }
 
-    pub fn layers(self) -> [Layer; 5] {
-        [self.traces, self.empty, self.bases, self.marks, self.fronts]
+    pub fn layers(self) -> [Layer; 8] {
+        [self.traces, self.bands, self.ties, self.covers, self.empty, self.bases, self.marks, self.fronts]
     }
 }
 
@@ -91,46 +128,67 @@ pub fn group_place(piece: &Piece, group: &Group) -> Point {
 }
 
 pub fn layers(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
-    let mut pens = [0, 1].map(|rank| Pens::new(rank, frame.inch));
-    for piece in view.pieces().filter(|piece| piece.is_on_table()) {
-        let pens = &mut pens[view.terms.rank(piece.side)];
-        for group in &piece.groups {
+    let mut pens = [0, 1].map(|rank| [Whose::Plain, Whose::Allied].map(|whose| Pens::new(rank, whose, frame.inch)));
+    for known in view.units.iter().filter(|known| known.piece.is_on_table()) {
+        let piece = &known.piece;
+        let pens = &mut pens[view.terms.rank(piece.side)][usize::from(Whose::of(view, known) == Whose::Allied)];
+        for group in piece.groups.iter().filter(|group| frame.shows(group.at)) {
             let centre = frame.at(group_place(piece, group));
             pens.men(centre, if pens.is_fine { group.figures } else { 1 }, group.mood.is_down());
             labels.reserve(centre, dot(6.5, 4.5) * f64::from(group.figures.min(12)).sqrt());
         }
-        if !piece.stands() {
-            continue;
+        if has_bases(piece) && frame.shows_any(piece.block().bounds) {
+            draw_bases(frame, view, piece, pens, labels);
         }
-        let manned = piece.base.needed_for(piece.present) as usize;
-        for (number, front) in piece.fronts().enumerate() {
-            let base = Block::new(front, piece.base.width, piece.base.depth);
-            if number < manned {
-                pens.base(frame.corners(&base), piece.kind, piece.prone)
-            } else {
-                pens.empty.shape(frame.corners(&base))
-            }
-            let size = base.bounds.max - base.bounds.min;
-            labels.reserve(frame.at(base.centre()), dot(frame.span(size.x), frame.span(size.y)) * 0.5);
-        }
-        let ([left, right, ..], size) = (frame.corners(&piece.block()), (frame.inch * 0.6).clamp(3.0, 10.0));
-        let inset = if piece.formation.is_open() || piece.formation == Formation::Limbered {
-            (right - left) * 0.5 - (right - left).unit()
-        } else {
-            Dot::default()
-        };
-        pens.front(left + inset, right - inset, size);
-        labels.reserve((left + right) * 0.5 + Dot::heading(piece.pose.facing) * (size / 2.0), dot(size, size) * 0.5);
     }
     for Trace { piece, .. } in &view.traces {
-        pens[view.terms.rank(piece.side)].traces.shape(frame.corners(&piece.block()));
+        pens[view.terms.rank(piece.side)][0].traces.shape(frame.corners(&piece.block()));
     }
-    pens.into_iter().flat_map(Pens::layers).collect()
+    pens.into_iter().flatten().flat_map(Pens::layers).collect()
 }
 
-pub fn badge(rank: usize, text: String, size: f64) -> Label {
+/// A scattered unit is only its men, but guns stay where they were left.
+fn has_bases(piece: &Piece) -> bool {
+    piece.stands() || piece.is_unmanned()
+}
+
+fn draw_bases(frame: &Frame, view: &View, piece: &Piece, pens: &mut Pens, labels: &mut Labels) {
+    let (block, shelters) = (piece.block(), shelter::of_bases(view, piece));
+    let is_spread = piece.formation.is_open() && piece.bases() > 1;
+    if is_spread {
+        pens.tie(frame.corners(&block));
+    }
+    let manned = if piece.is_unmanned() { piece.bases() } else { piece.base.needed_for(piece.present) } as usize;
+    for (number, front) in piece.fronts().enumerate() {
+        let base = Block::new(front, piece.base.width, piece.base.depth);
+        if shelters.get(number).is_some_and(Option::is_some) {
+            pens.cover(frame.corners(&base));
+        }
+        if number < manned {
+            pens.base(frame.corners(&base), piece.kind, piece.prone)
+        } else {
+            pens.empty.shape(frame.corners(&base))
+        }
+        let size = base.bounds.max - base.bounds.min;
+        labels.reserve(frame.at(base.centre()), dot(frame.span(size.x), frame.span(size.y)) * 0.5);
+    }
+    if piece.is_unmanned() {
+        return;
+    }
+    let ([left, right, ..], size) = (frame.corners(&block), (frame.inch * 0.6).clamp(3.0, 10.0));
+    let inset = if piece.formation.is_open() || piece.formation == Formation::Limbered {
+        (right - left) * 0.5 - (right - left).unit()
+    } else {
+        Dot::default()
+    };
+    pens.front(left + inset, right - inset, size);
+    labels.reserve((left + right) * 0.5 + Dot::heading(piece.pose.facing) * (size / 2.0), dot(size, size) * 0.5);
+}
+
+pub fn badge(rank: usize, whose: Whose, text: String, size: f64) -> Label {
     let rounding = if rank == 0 { 0.0 } else { (size / 2.0).round() };
-    Label::new(text, Face::Bold, size, INKS[rank]).on(Plate { fill: "#fffdf6", edge: Some(INKS[rank]), rounding })
+    let (ink, fill) = if whose == Whose::Own { ("#ffffff", INKS[rank]) } else { (INKS[rank], "#fffdf6") };
+    Label::new(text, Face::Bold, size, ink).on(Plate { fill, edge: Some(INKS[rank]), rounding })
 }
 
 pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool) {
@@ -143,25 +201,33 @@ pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool)
         }
     }
     let size: f64 = match view.units.len() {
+        _ if frame.is_close_up => 22.0,
         ..=24 if frame.is_dressed => 22.0,
         ..=60 => 19.0,
         _ => 13.0,
     };
     // A unit that left play this turn is named once more, where it fell.
-    let mut pieces: Vec<&Piece> = view
-        .pieces()
-        .filter(|piece| piece.is_on_table() || (piece.status.is_gone() && losses.contains_key(&piece.id)))
-        .collect();
-    pieces.sort_by_key(|piece| !piece.is_on_table());
-    for piece in &pieces {
+    let is_named = |piece: &Piece| piece.is_on_table() || (piece.status.is_gone() && losses.contains_key(&piece.id));
+    let mut units: Vec<&Known> = view.units.iter().filter(|known| is_named(&known.piece)).collect();
+    units.sort_by_key(|known| !known.piece.is_on_table());
+    let has_allies = view.units.iter().any(|known| Whose::of(view, known) == Whose::Allied);
+    for known in &units {
+        let piece = &known.piece;
         let (rank, block) = (view.terms.rank(piece.side), piece.block());
+        // Of a unit that runs out of a close-up, the part that is in it.
+        let anchor = block.nearest(frame.window.grown(-INCH).clamp(block.centre()));
+        if !frame.shows(anchor) {
+            continue;
+        }
+        let whose = if has_allies && known.command.is_some() { Whose::Own } else { Whose::Plain };
         let text = match losses.get(&piece.id) {
             _ if !piece.is_on_table() => format!("† {}", piece.id),
             Some(lost) => format!("{} −{lost}", piece.id),
             None => piece.id.to_string(),
         };
         let ahead = Dot::heading(piece.pose.facing);
-        let (centre, half_width, half_depth) = match piece.stands() {
+        let (centre, half_width, half_depth) = match has_bases(piece) {
+            true if !frame.shows(block.centre()) => (frame.at(anchor), 14.0, 12.0),
             true => (frame.at(block.centre()), frame.span(block.width) / 2.0, frame.span(block.depth) / 2.0),
             false => (frame.at(piece.pose.at), 14.0, 12.0),
         };
@@ -170,10 +236,10 @@ pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool)
             centre + way * (half_width / aside.abs()).min(half_depth / along.abs())
         };
         let liked = if half_depth > half_width * 1.5 { ahead.right() } else { ahead * -1.0 };
-        let _ = (labels.place_beside(badge(rank, text.clone(), size), liked, edge))
-            .or_else(|_| labels.place_beside(badge(rank, text, (size * 0.7).round()), liked, edge));
+        let _ = (labels.place_beside(badge(rank, whose, text.clone(), size), liked, edge))
+            .or_else(|_| labels.place_beside(badge(rank, whose, text, (size * 0.7).round()), liked, edge));
     }
-    for Trace { piece, turn } in &view.traces {
+    for Trace { piece, turn } in view.traces.iter().filter(|trace| frame.shows(trace.piece.pose.at)) {
         let label = Label::new(
             format!("{}? turn {turn}", piece.id),
             Face::Italic,
@@ -184,14 +250,16 @@ pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool)
             (label.on(Plate { fill: "#f4ecd6", edge: None, rounding: 4.0 }), frame.at(piece.block().centre()));
         let _ = labels.place_beside(label, dot(0.0, 1.0), |way| centre + way * 14.0);
     }
-    for piece in pieces.into_iter().filter(|piece| piece.is_on_table() && view.units.len() <= 60) {
-        for group in piece.groups.iter().filter(|group| piece.stands() || group.at != piece.pose.at) {
+    let pieces = units.into_iter().map(|known| &known.piece);
+    for piece in pieces.filter(|piece| piece.is_on_table() && (view.units.len() <= 60 || frame.is_close_up)) {
+        let is_apart = |group: &&Group| (piece.stands() || group.at != piece.pose.at) && frame.shows(group.at);
+        for group in piece.groups.iter().filter(is_apart) {
             let centre = frame.at(group_place(piece, group));
             let mood = if group.mood == Mood::Fleeing { "!" } else { "" };
             let label = Label::new(
                 format!("{} of {}{mood}", group.figures, piece.id),
                 Face::Italic,
-                14.0,
+                if frame.is_close_up { 17.0 } else { 14.0 },
                 INKS[view.terms.rank(piece.side)],
             );
             let _ = labels.place_beside(

@@ -94,6 +94,11 @@ impl Planner<'_> {
             None if self.would_pass_in_column(route, stop, order, most) => {
                 return self.go_in_column(route, order, pace);
             }
+            // A column that has come to a bridge sideways makes itself room to turn.
+            None if obstacle == Some(Obstacle::River) && crossing.is_some() => {
+                self.turn_to(self.pose().facing.or_along(route[0] - from));
+                vec![route[0]]
+            }
             None if route.len() == 1 => vec![stop],
             None => vec![route[0]],
         };

@@ -88,10 +88,7 @@ impl Planner<'_> {
         Some(match direction {
             Direction::Relative(turn) => self.pose().facing.turned(*turn),
             Direction::Compass(facing) => *facing,
-            Direction::Toward(place) => match self.locate(place)? {
-                point if point == self.pose().at => self.pose().facing,
-                point => Facing::of(point - self.pose().at),
-            },
+            Direction::Toward(place) => self.pose().facing.or_along(self.locate(place)? - self.pose().at),
         })
     }
 
@@ -236,13 +233,7 @@ impl Planner<'_> {
             }
             _ => self.locate(place)?,
         };
-        Some(Spot {
-            at,
-            facing: is_to_hold
-                .then(|| self.threat(at))
-                .filter(|&threat| threat != at)
-                .map(|threat| Facing::of(threat - at)),
-        })
+        Some(Spot { at, facing: is_to_hold.then(|| self.pose().facing.or_along(self.threat(at) - at)) })
     }
 
     /// The place on the edge of a wood or village that best faces the enemy.
@@ -251,7 +242,8 @@ impl Planner<'_> {
         let frontage = self.unit.block_as(self.pose(), self.lining_formation()).width;
         let mut legs: Vec<Segment> = area.edge().legs().collect();
         // Each inch by which an edge is too short counts as five degrees off the enemy.
-        let off_enemy = |leg: &Segment| Outline::outward(*leg).angle_to(Facing::of(threat - area.centre()));
+        let off_enemy =
+            |leg: &Segment| Outline::outward(*leg).angle_to(self.pose().facing.or_along(threat - area.centre()));
         let fault = |leg: &Segment| off_enemy(leg) + (frontage - leg.length()).max(0) * 5 / INCH;
         legs.sort_by_key(|leg| (fault(leg), self.station(leg.middle())));
         self.best_of(legs.into_iter().flat_map(|leg| places_along(leg, Outline::outward(leg), frontage, leg.middle())))
@@ -289,7 +281,7 @@ impl Planner<'_> {
             let (_, leg) = path.nearest_leg(at);
             at + leg.bearing().turned(if leg.side(from) > 0 { -90 } else { 90 }).step(beyond)
         };
-        let onward = Facing::of(at - from);
+        let onward = self.pose().facing.or_along(at - from);
         Some(match if let Place::Feature(number) = place { Some(&field.terrain[*number].shape) } else { None } {
             Some(Shape::Path(path)) => over(path),
             Some(Shape::At(_)) => over(

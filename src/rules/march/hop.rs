@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use super::MOVE;
 use super::plan::{Planner, Scene};
-use crate::geometry::{Facing, Point, Segment};
+use crate::geometry::{Point, Segment};
 use crate::orders::{Move, Pace};
 use crate::rules::table::board::{Hop, bars, is_crossing};
 use crate::view::Hindrance;
@@ -30,7 +30,7 @@ impl Planner<'_> {
         if way.is_empty() && self.now.quarry.is_none() {
             return self.is_as_near_as_it_gets(goal, order);
         }
-        let bearing = Facing::of(goal - from);
+        let bearing = self.pose().facing.or_along(goal - from);
         let Some(allowance) = self.set_off(bearing, pace).map(|gait| gait.allowance.max(1)) else { return false };
         if !order.keeps_facing {
             self.turn_if_room(bearing);

@@ -1,10 +1,12 @@
 //! The way that a unit would take if it had the table to itself: by road, round terrain and over rivers.
 
-use super::plan::Planner;
-use crate::geometry::{Block, INCH, Length, Obstacles, Point, Pose, Segment};
+use super::detour::HORIZON;
+use super::plan::{Planner, Scene};
+use crate::geometry::{Block, Bounds, INCH, Length, Obstacles, Point, Pose, Segment};
 use crate::orders::{Goal, Move};
+use crate::rules::battle::Unit;
 use crate::rules::table::Ground;
-use crate::scenario::{Formation, Terrain};
+use crate::scenario::{Formation, Kind, Terrain};
 use crate::view::Hindrance;
 
 /// How far from the middle of a river a unit lines up to cross it.
@@ -45,6 +47,41 @@ impl<'a> Planner<'a> {
     /// The first ford or bridge over a river on the way through `points`.
     pub fn crossing_on(&self, points: &[Point]) -> Option<Point> {
         Segment::legs(self.pose().at, points).find_map(|leg| self.crossing_by(leg)).map(|(crossing, _)| crossing)
+    }
+
+    /// R18: friends take a bridge in turn, the nearest first. If one is to cross before this unit, cuts `route` short
+    /// where it leaves that friend room to line up, and returns the friend.
+    pub fn wait_for_bridge(&self, route: &mut Vec<Point>) -> Option<usize> {
+        let Scene { battle, layout, drill, .. } = self.scene;
+        let (me, from) = (self.plan.brief.unit, self.pose().at);
+        let crossing = self.crossing_on(route).filter(|_| self.unit.kind != Kind::Leader)?;
+        let is_to_cross = |friend: &Unit| {
+            let aim = friend.command.acting().1.aim.filter(|_| friend.command.has_move_to_make());
+            let Some(aim) = aim.filter(|_| friend.stands() && !friend.is_pinned()) else { return false };
+            let is_coming_over = friend.block().nearest(crossing).distance(crossing) <= BRIDGEHEAD
+                && friend.pose.facing.angle_to(friend.pose.facing.or_along(from - crossing)) < 90;
+            is_coming_over || self.crossing_by(Segment::new(friend.pose.at, aim.at)).is_some()
+        };
+        let place = |unit: usize| (battle.units[unit].pose.at.distance(crossing), unit);
+        let mut before = layout.friends_near(me, Bounds::around([crossing]).grown(HORIZON));
+        before.retain(|&friend| place(friend) < place(me) && is_to_cross(&battle.units[friend]));
+        let length = |&friend: &usize| {
+            let friend = &battle.units[friend];
+            friend.block_as(friend.pose, drill.column(friend).unwrap_or(friend.formation)).depth
+        };
+        let friend = before.into_iter().max_by_key(length)?;
+        let room = length(&friend) + 2 * BRIDGEHEAD + self.now.block.width / 2;
+
+        let mut kept = Vec::new();
+        for leg in Segment::legs(from, route) {
+            let outside = leg.samples(INCH / 2).take_while(|point| point.distance(crossing) >= room).last();
+            kept.extend(outside);
+            if outside != Some(leg.to) {
+                break;
+            }
+        }
+        *route = kept;
+        Some(friend)
     }
 
     /// The points that take the unit along `leg`, straight over the middle of any crossing that it would not clear.

@@ -164,6 +164,14 @@ impl Planner<'_> {
             self.note(Hindrance::NoWay);
             return false;
         };
+        let Some(friend) = self.wait_for_bridge(&mut route) else { return self.follow_route(route, order, pace) };
+        if self.follow_route(route, &Move { by_road: false, ..order.clone() }, pace) {
+            self.note(Hindrance::Friend(self.scene.battle.units[friend].id));
+        }
+        false
+    }
+
+    fn follow_route(&mut self, mut route: Vec<Point>, order: &Move, pace: Option<Pace>) -> bool {
         for number in 0..route.len() {
             if route[number] == self.pose().at {
                 continue;

@@ -34,16 +34,17 @@ impl Rifle {
         let (battle, piece) = (sight.battle, &sight.battle.units[unit]);
         let speed = self.top_speed(piece.kind);
         let threat = sight.layout.threat(battle, unit, from);
-        let (rear, away) = (battle.terms.side(piece.side).edge.forward().reversed(), Facing::of(from - threat));
+        let rear = battle.terms.side(piece.side).edge.forward().reversed();
+        let away = rear.or_along(from - threat);
         let is_open = |to: &Point| self.is_way_open(sight, unit, Segment::new(from, *to));
         let shelters = battle
             .field
             .areas(|kind| kind.is_close() && piece.kind != Kind::Cavalry)
             .filter(|(_, area)| !area.contains(from));
         let shelter = (shelters.map(|(_, area)| area.edge().nearest(from).toward(area.centre(), INCH)))
-            .filter(|&to| from.distance(to) <= speed && away.angle_to(Facing::of(to - from)) <= 90)
+            .filter(|&to| from.distance(to) <= speed && away.angle_to(away.or_along(to - from)) <= 90)
             .filter(is_open)
-            .min_by_key(|to| to.distance_squared(from));
+            .min_by_key(|&to| (to.distance_squared(from), battle.terms.station(&self.grid, piece.side, to)));
         // As nearly toward the rear as does not take them past the enemy.
         let way = away.turned(away.turn_to(rear).clamp(-90, 90));
         let has_river_behind = |(_, river): (usize, &crate::geometry::Path)| {

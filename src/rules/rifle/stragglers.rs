@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Rifle;
-use crate::geometry::{Facing, INCH, Obstacles, Point, Pose, Segment};
+use crate::geometry::{INCH, Obstacles, Point, Pose, Segment};
 use crate::rules::Rules;
 use crate::rules::battle::{Play, Unit};
 use crate::rules::layout::Layout;
@@ -126,8 +126,8 @@ impl Rifle {
         let from = if unit.is_unmanned() { unit.pose.at } else { group.at };
         let threat = layout.threat(battle, number, from);
         let facing = match group.mood {
-            Mood::Rallied if unit.is_unmanned() || threat == from => unit.pose.facing,
-            Mood::Rallied => Facing::of(threat - from),
+            Mood::Rallied if unit.is_unmanned() => unit.pose.facing,
+            Mood::Rallied => unit.pose.facing.or_along(threat - from),
             Mood::GoneToGround | Mood::Heartened if unit.now.shot_down == 0 => unit.pose.facing,
             _ => return None,
         };
