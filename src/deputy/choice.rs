@@ -185,7 +185,10 @@ impl Chooser<'_> {
                 }
             }
             Formation::Skirmish if taken(Formation::Skirmish) <= in_line + 4 * INERTIA => Formation::Skirmish,
-            _ if (is_marching || self.arms.arc.is_none()) && taken(Formation::Skirmish) + 2 * INERTIA < in_line => {
+            _ if (is_marching || self.arms.arc.is_none())
+                && taken(Formation::Skirmish) + 2 * INERTIA < in_line
+                && self.has_room(piece.pose.at, Formation::Skirmish) =>
+            {
                 Formation::Skirmish
             }
             Formation::DoubleLine => Formation::DoubleLine,
@@ -196,7 +199,10 @@ impl Chooser<'_> {
     fn manoeuvre(&self) -> Choice {
         let (situation, from, formation) = (self.situation, self.piece.pose.at, self.formation());
         let upright = self.stance(formation, false);
-        let support = |at: Point| situation.supports(self.friend, at).map(|friends| SUPPORT * friends.min(2));
+        let support = |at: Point| {
+            let friends = situation.supports(self.friend, at).filter(|_| at == from || self.has_room(at, formation))?;
+            Some(SUPPORT * friends.min(2))
+        };
 
         let (standing, lying) = (
             self.exchange(from, upright),
@@ -275,6 +281,11 @@ impl Chooser<'_> {
             }
         }
         best.1
+    }
+
+    fn has_room(&self, at: Point, formation: Formation) -> bool {
+        let threat = self.heeded.first().map(|near| self.situation.foes[near.foe].piece.pose.at);
+        self.situation.has_room(self.friend, &self.situation.block_at(self.friend, at, formation, threat))
     }
 
     fn is_covered(&self, at: Point) -> bool {

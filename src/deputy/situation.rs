@@ -1,9 +1,9 @@
 //! The two armies as one side knows them, and what it is worth to stand in a place.
 
 use super::choice::{Choice, Deed};
-use crate::geometry::{Block, Grid, INCH, Length, Point};
+use crate::geometry::{Block, Grid, INCH, Length, Point, Pose};
 use crate::id::Id;
-use crate::scenario::{Kind, Station};
+use crate::scenario::{Formation, Kind, Station};
 use crate::view::{Arms, Aspect, Known, Piece, Stance, Survey, Tactics, View};
 
 /// A unit pays heed to only so many of the nearest enemies.
@@ -16,6 +16,8 @@ pub struct Friend<'a> {
     pub arms: Arms,
     /// Where it will be after this turn, as far as that is settled.
     pub bound: Point,
+    /// The ground that it will cover there.
+    pub block: Block,
     pub is_pinned: bool,
 }
 
@@ -68,6 +70,7 @@ impl<'a> Situation<'a> {
             known,
             arms: tactics.arms(&known.piece),
             bound: known.piece.pose.at,
+            block: known.piece.block(),
             is_pinned: opponents(known.piece.id) > 0,
         });
         let remembered =
@@ -99,12 +102,29 @@ impl<'a> Situation<'a> {
 
     /// Lets those who choose later reckon with this choice.
     pub fn commit(&mut self, friend: usize, choice: &Choice) {
+        let threat = choice.danger.map(|foe| self.foes[foe].piece.pose.at);
+        self.friends[friend].block = self.block_at(friend, choice.to, choice.stance.formation, threat);
         self.friends[friend].bound = choice.to;
         match (choice.deed, choice.target) {
             (Deed::Charge, Some(foe)) => self.foes[foe].chargers += 1,
             (_, Some(foe)) => self.foes[foe].firers += 1,
             _ => {}
         }
+    }
+
+    /// The ground that a friend would cover at `at`, facing `threat` or else the way that it came.
+    pub fn block_at(&self, friend: usize, at: Point, formation: Formation, threat: Option<Point>) -> Block {
+        let piece = &self.friends[friend].known.piece;
+        let facing = piece.pose.facing.or_along(threat.map_or(at - piece.pose.at, |threat| threat - at));
+        piece.block_as(Pose { at, facing }, formation)
+    }
+
+    /// Whether no other friend will be on that ground.
+    pub fn has_room(&self, friend: usize, block: &Block) -> bool {
+        let is_in_the_way = |(other, rival): (usize, &Friend)| {
+            other != friend && rival.block.overlaps(block) && rival.known.piece.kind != Kind::Leader
+        };
+        self.grid.is_board() || !self.friends.iter().enumerate().any(is_in_the_way)
     }
 
     /// Settles a tie between places.

@@ -169,8 +169,13 @@ impl Grid {
     /// middle of the table, and then in the one to the left as seen from there.
     pub fn nearest_cell(&self, point: Point) -> Cell {
         let cell = self.cell(point);
-        let distance = self.centre(cell).distance_squared(point);
-        if !self.is_board() || distance < Self::HALF * Self::HALF {
+        let way = point - self.centre(cell);
+        if !self.is_board() || way.dot(way) < Self::HALF * Self::HALF {
+            return cell;
+        }
+        let is_on_rim =
+            cell.column == 0 || cell.row == 0 || cell.column == self.last().column || cell.row == self.last().row;
+        if !is_on_rim && self.cell(point + Point::new(way.x.signum(), way.y.signum())) == cell {
             return cell;
         }
         let from_middle = |point: Point| point + point - Point::new(self.width, self.depth);

@@ -117,9 +117,9 @@ impl Teller<'_> {
             Event::Held { objective, side: side @ Some(_) } => {
                 News { weight: Weight::Objective, units: Vec::new(), deed: self.held(*objective, *side)? }
             }
-            Event::Removed { unit, status, .. } => News::of(Weight::UnitLost, *unit, removed(*status)),
+            Event::Removed { unit, status, .. } => News::of(Weight::UnitLost, *unit, self.end_of(*unit, *status)),
             Event::Fought { sides, winner } => self.fight(sides, *winner)?,
-            Event::Overrun { unit, by, .. } => {
+            Event::Overrun { unit, by, .. } if self.piece(*unit)?.is_on_table() => {
                 News::of(Weight::Melee, *by, format!("overran {unit} {}", whereabouts(*by)?))
             }
             Event::Climbed(climb) if climb.attempt.deed == Deed::Melee => self.assault(climb)?,
@@ -154,6 +154,26 @@ impl Teller<'_> {
             Event::Moved(movement) => self.ground_gained(movement)?,
             _ => return None,
         })
+    }
+
+    /// How a unit left play, and what brought it to that.
+    fn end_of(&self, unit: Id, status: Status) -> String {
+        let (mut cause, mut overrun_by) = (None, None);
+        for event in self.view.events.iter().filter(|event| event.unit() == Some(unit)) {
+            match event {
+                Event::Lost { cause: latest, .. } => cause = Some(*latest),
+                Event::Overrun { by, .. } => overrun_by = Some(by),
+                _ => {}
+            }
+        }
+        match (status, overrun_by, cause) {
+            (Status::Fled, _, Some(Cause::Fire)) => "fled the field under fire".to_owned(),
+            (Status::Fled, _, Some(Cause::Melee)) => "broke in a melee and fled the field".to_owned(),
+            (Status::Destroyed | Status::Captured, Some(by), _) => format!("{} by {by}", removed(status)),
+            (Status::Destroyed, _, Some(Cause::Fire)) => "was destroyed by fire".to_owned(),
+            (Status::Destroyed | Status::Captured, _, Some(Cause::Melee)) => format!("{} in a melee", removed(status)),
+            _ => removed(status).to_owned(),
+        }
     }
 
     fn fight(&self, sides: &[Vec<Fighter>; 2], winner: Option<Id>) -> Option<News> {

@@ -43,10 +43,10 @@ impl Teller<'_> {
         let mut sentences: Vec<String> = Vec::new();
         for (side, strain) in self.view.terms.sides.iter().zip(advice.strains) {
             let Some(strain) = strain.filter(|strain| strain.is_known) else { continue };
-            let army = if self.view.side() == Some(side.id) {
-                "Your army".to_owned()
-            } else {
-                format!("The army of {}", self.side(side.id))
+            let army = match self.view.side() {
+                Some(own) if own == side.id => "Your army".to_owned(),
+                Some(_) => "The enemy's army".to_owned(),
+                None => format!("The army of {}", self.side(side.id)),
             };
             match strain.limit.saturating_sub(strain.lost) {
                 0 => sentences.push(format!("{army} can fight no longer, and is beaten when this turn ends.")),

@@ -24,7 +24,7 @@ impl Teller<'_> {
         let ruled = self.losses(|cause| cause == Cause::Ruling);
         match self.losses(|cause| cause != Cause::Ruling) {
             Some(losses) if view.is_veiled => sentences.push(format!("As far as could be seen, {losses}.")),
-            Some(losses) => sentences.push(format!("In the whole turn, {losses}.")),
+            Some(losses) => sentences.push(format!("In all, {losses}.")),
             None if view.midway || ruled.is_some() || !is_fought => {}
             None if view.is_veiled => sentences.push("Nobody was seen to fall.".to_owned()),
             None => sentences.push("Nobody fell.".to_owned()),

@@ -104,7 +104,7 @@ fn first_that_work(view: &View, battle: &Battle, rules: &dyn Rules, choices: &[C
 
 fn works(orders: &Orders, forecast: &Forecast) -> bool {
     let is_trouble = |event: &Event| match event {
-        Event::Hindered { by, .. } => !matches!(by, Hindrance::Slowed(_) | Hindrance::Round(_) | Hindrance::MakingRoom),
+        Event::Hindered { by, .. } => !matches!(by, Hindrance::Slowed(_) | Hindrance::Round(_)),
         _ => matches!(event, Event::Contact(_)),
     };
     let finds_its_target = match orders.plain.fire {

@@ -4,10 +4,13 @@ use super::Rules;
 use super::battle::{Battle, Unit};
 use super::layout::Layout;
 use super::table::{aspect, is_way_open};
-use crate::geometry::Segment;
+use crate::geometry::{INCH, Length, Segment};
 use crate::orders::Standing;
 use crate::scenario::{Formation, Kind};
 use crate::view::{Arms, Aspect, Strain, Threat, View};
+
+/// Fire is named as a threat only if the weapon's nearest band ends within this range.
+const DEADLY: Length = 18 * INCH;
 
 /// For each side, as far as this view tells.
 pub fn strains(view: &View, rules: &dyn Rules) -> [Option<Strain>; 2] {
@@ -51,7 +54,7 @@ struct Watch<'a> {
 
 impl Watch<'_> {
     /// The seat's nearest unit within `reach` of the enemy and `arc` degrees of its facing.
-    fn prey(&self, enemy: usize, reach: i64, arc: Option<i64>) -> Option<usize> {
+    fn prey(&self, enemy: usize, reach: Length, arc: Option<i64>) -> Option<usize> {
         let (own, blocks) = (&self.layout.blocks[enemy], &self.layout.blocks);
         let mut near = self.layout.enemies_near(enemy, own.bounds.grown(reach));
         near.retain(|&unit| {
@@ -93,7 +96,8 @@ impl Watch<'_> {
 
     fn fire(&self, enemy: usize, arms: &Arms) -> Option<Threat> {
         let (firer, &(band, reach)) = (&self.battle.units[enemy], arms.bands.first()?);
-        let unit = self.prey(enemy, reach, arms.arc).filter(|_| firer.formation != Formation::Limbered)?;
+        let unit =
+            self.prey(enemy, reach, arms.arc).filter(|_| firer.formation != Formation::Limbered && reach <= DEADLY)?;
         let is_clear = self.rules.sight(self.battle, self.layout).is_clear(self.line_to(enemy, unit), [enemy, unit]);
         is_clear.then_some(Threat::Fire { enemy: firer.id, unit: self.battle.units[unit].id, band })
     }

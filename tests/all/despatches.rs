@@ -207,12 +207,17 @@ fn in_whole_battles_a_long_name_comes_once_and_every_example_does_what_it_says()
         for piece in view.pieces() {
             assert!(text.matches(&format!("{} ({})", piece.name, piece.id)).count() <= 1, "{}: {text}", piece.id);
         }
-        for example in rules::advise(view).unwrap().examples {
-            let sheet = rules::read_orders(view, &view.roster(), [(1, example.as_str())]).unwrap();
-            let reading = flat(&read_back(view, &sheet).unwrap().text().unwrap());
-            for trouble in ["NOT READ", "No way there", "instead:", "No room to"] {
-                assert!(!reading.contains(trouble), "{example}: {reading}");
-            }
+        // They are written for troops that have no other orders.
+        let mut view = view.clone();
+        view.units
+            .iter_mut()
+            .filter_map(|known| known.command.as_mut())
+            .for_each(|command| *command = Default::default());
+        let examples = rules::advise(&view).unwrap().examples.join("\n");
+        let sheet = rules::read_orders(&view, &view.roster(), galloper::game::numbered(&examples)).unwrap();
+        let reading = flat(&read_back(&view, &sheet).unwrap().text().unwrap());
+        for trouble in ["NOT READ", "No way there", "instead:", "No room to"] {
+            assert!(!reading.contains(trouble), "{examples}: {reading}");
         }
     });
 }

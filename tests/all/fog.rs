@@ -57,8 +57,8 @@ fn hills_cover_and_distance_hide_and_a_first_volley_comes_from_nowhere() {
     assert_eq!(ids(&desk, "red"), ["guard", "lurkers", "lancers", "rearguard", "latecomers"]);
     desk.ok("resolve g --force");
     let blue = report(&desk, "blue");
-    assert!(blue.contains("Guard was fired on by an unseen enemy, somewhere to the south."), "{blue}");
-    assert!(blue.contains("Francs-tireurs (lurkers) came into view at J5 (in Black Wood)."), "{blue}");
+    assert!(blue.contains("guard was fired on by an unseen enemy, somewhere to the south."), "{blue}");
+    assert!(blue.contains("lurkers came into view at J5 (in Black Wood)."), "{blue}");
     assert!(
         !blue.contains("fired on guard") && !blue.contains("fired on lurkers") && !blue.contains("lancers"),
         "{blue}"
@@ -162,8 +162,11 @@ fn scrambled(state: &State, side: Id, seed: u64) -> (State, usize) {
             (unit.is_seen, unit.trace) = (rng.random(), None);
             continue;
         }
+        // Of what it did, only a charge that was watched is known.
+        let watched =
+            |activity: Activity| Activity { is_seen_charging: activity.is_seen_charging, ..Activity::default() };
         (unit.command, unit.last, unit.now) =
-            (Default::default(), Activity::default(), Activity { moves_second: rng.random(), ..Activity::default() });
+            (Default::default(), watched(unit.last), Activity { moves_second: rng.random(), ..watched(unit.now) });
         if !unit.is_seen {
             let piece = &mut unit.piece;
             piece.pose =

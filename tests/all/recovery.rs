@@ -293,15 +293,17 @@ fn letters_that_are_with_couriers_arrive_when_the_umpire_ends_the_battle() {
 fn a_backup_and_saved_mail_from_the_last_release_play_on_and_audit() {
     let (desk, frozen) = (Desk(tempfile::TempDir::new().unwrap()), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/logs"));
     desk.ok(&format!("restore {frozen}/format-2-backup.zip"));
-    let verdict = desk.json(&format!("audit ended --mail {frozen}/format-2-saved.mbox"));
-    assert_eq!([&verdict["verified"], &verdict["read_backs"]], [&json!(true), &json!(1)]);
+    // Its rounds were played under an earlier revision of the rules, so only their dice can be checked.
+    let verdict = desk.unchecked(&format!("audit ended --mail {frozen}/format-2-saved.mbox"));
+    assert_eq!([&verdict["ok"], &verdict["read_backs"], &verdict["rolls"]], [&json!(true), &json!(1), &json!(5)]);
+    assert!(verdict["not_rederived"].as_array().unwrap().iter().all(|note| note["kind"] == "revision"));
     desk.file("ended.jsonl", fs::read(format!("{frozen}/format-2-ended.export")).unwrap());
-    desk.ok(&format!("audit ended.jsonl --mail {frozen}/format-2-saved.mbox"));
+    desk.unchecked(&format!("audit ended.jsonl --mail {frozen}/format-2-saved.mbox"));
 
     desk.ok("umpire resume playing");
     assert_eq!(desk.json("status playing")["waiting_for"], json!(["prussia"]));
     desk.ok("resolve playing --force");
     desk.ok("tick");
     assert_eq!(desk.unit("show playing", "hus")["at"], json!([64, 6]));
-    assert_eq!(desk.json("audit playing")["verified"], json!(true));
+    assert_eq!(desk.unchecked("audit playing")["verified_rounds"], json!(1));
 }

@@ -7,7 +7,7 @@ use crate::id::Id;
 use crate::view::{Deed, Event, View};
 
 /// How much is shown of a measured table, and of a board.
-const TABLE: Point = Point::new(32 * INCH, 26 * INCH);
+const TABLE: Point = Point::new(32 * INCH, 28 * INCH);
 const BOARD: Point = Point::new(39 * INCH, 33 * INCH);
 /// Only so many of the busiest units are tried as its middle.
 const TRIED: usize = 20;
@@ -49,7 +49,7 @@ pub fn window(view: &View) -> Option<Bounds> {
         Bounds { min, max: min + size }
     };
     // Each try takes in as many of the busiest as will fit, with a margin.
-    let room = size - Point::new(8 * INCH, 8 * INCH);
+    let room = size - Point::new(5 * INCH, 5 * INCH);
     let gather = |&(_, first): &(u32, Point)| {
         let (mut taken, mut total) = (Bounds::around([first]), 0);
         for &(heat, at) in &spots {

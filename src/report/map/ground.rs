@@ -192,7 +192,12 @@ pub fn flags(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
         flag(&mut poles, &mut flags[holder.map_or(2, |side| view.terms.rank(side))], foot);
         labels.reserve(foot + dot(9.0, -16.0), dot(11.0, 16.0));
     }
-    [poles].into_iter().chain(flags).collect()
+    // A border of bare paper keeps a flag apart from the troops that it stands among.
+    let border = |layer: &Layer| layer.restyled(Layer::stroked(PAPER, 6.0).round());
+    let mut layers: Vec<Layer> = flags.iter().chain([&poles]).map(border).collect();
+    layers.push(poles);
+    layers.extend(flags);
+    layers
 }
 
 pub fn flag_style(rank: Option<usize>) -> Layer {

@@ -67,51 +67,70 @@ impl Planner<'_> {
         points.find(|&point| self.is_free(&self.now.block.moved_to(point))).unwrap_or(self.pose().at)
     }
 
+    /// The longest way that is worth taking in place of `route`.
+    fn longest_instead_of(&self, route: &[Point], order: &Move) -> Length {
+        let direct: Length = Segment::legs(self.pose().at, route).map(Segment::length).sum();
+        // A short advance is not worth a long way round: the unit closes up behind its friend instead.
+        match order.goal {
+            Goal::By(_, Extent::OneMove) => 0,
+            Goal::By(..) => 3 * direct,
+            _ if order.by_road => direct + LONGEST_OFF_ROAD,
+            _ => direct + LONGEST_DETOUR,
+        }
+    }
+
+    /// A way that gets back to `route` at the first bend where the unit could stand.
+    fn detour_to_bend(&self, route: &[Point], order: &Move) -> Option<Vec<Point>> {
+        let block = self.now.block;
+        let bend = route[..route.len() - 1].iter().position(|&bend| self.is_free(&block.moved_to(bend)))?;
+        self.detour(block, route[bend], self.longest_instead_of(&route[..=bend], order))
+    }
+
     /// Goes on along `route`, whose first leg is not clear. Says whether it got to the end, or as near as it ever can.
     pub fn get_past(&mut self, route: &[Point], order: &Move, pace: Option<Pace>) -> bool {
         let from = self.pose().at;
         let goal = self.footing.kept_on_table(&self.now.block, route[route.len() - 1]);
         let obstacle = self.obstacle_ahead(route[0]);
         let crossing = self.crossing_on(route);
-        if obstacle == Some(Obstacle::River) && crossing.is_some() && self.could_form_column() {
+        let is_at_bridge = obstacle == Some(Obstacle::River) && crossing.is_some();
+        if is_at_bridge && self.could_form_column() {
             return self.go_in_column(route, order, pace);
         }
-        // A unit on a road gets back to it at the next bend.
-        let bend = route[..route.len() - 1].iter().position(|&bend| self.is_free(&self.now.block.moved_to(bend)));
-        let bend = bend.filter(|_| order.by_road);
-        let last_turning = if route.len() > 1 { route[route.len() - 2] } else { from };
-        let stop = bend.map_or_else(|| self.short_of(goal, last_turning), |bend| route[bend]);
-        let direct: Length = Segment::legs(from, &route[..=bend.unwrap_or(route.len() - 1)]).map(Segment::length).sum();
-        // A short advance is not worth a long way round: the unit closes up behind its friend instead.
-        let most = match order.goal {
-            Goal::By(_, Extent::OneMove) => 0,
-            Goal::By(..) => 3 * direct,
-            _ if order.by_road => direct + LONGEST_OFF_ROAD,
-            _ => direct + LONGEST_DETOUR,
+        let stop = self.short_of(goal, if route.len() > 1 { route[route.len() - 2] } else { from });
+        let most = self.longest_instead_of(route, order);
+        let to_the_end = || self.detour(self.now.block, stop, most);
+        let way = if order.by_road || is_at_bridge {
+            self.detour_to_bend(route, order).or_else(to_the_end)
+        } else {
+            to_the_end().or_else(|| crossing.and_then(|_| self.detour_to_bend(route, order)))
         };
-        let way = match self.detour(self.now.block, stop, most) {
+        let way = match way {
             Some(way) => way,
             None if self.would_pass_in_column(route, stop, order, most) => {
                 return self.go_in_column(route, order, pace);
             }
             // A column that has come to a bridge sideways makes itself room to turn.
-            None if obstacle == Some(Obstacle::River) && crossing.is_some() => {
+            None if is_at_bridge => {
                 self.turn_to(self.pose().facing.or_along(route[0] - from));
-                vec![route[0]]
+                self.walk(route[0], pace);
+                return false;
             }
             None if route.len() == 1 => vec![stop],
-            None => vec![route[0]],
+            None => {
+                self.walk(route[0], pace);
+                return false;
+            }
         };
         if let Some(Obstacle::Friend(friend)) = obstacle.filter(|_| way.len() > 1) {
             let friend = self.scene.battle.units[friend].id;
             let is_diverted = crossing.zip(self.crossing_on(&way)).is_some_and(|(nearest, taken)| nearest != taken);
             self.note(if is_diverted { Hindrance::Diverted(friend) } else { Hindrance::Round(friend) });
         }
-        if !way.into_iter().all(|point| self.walk(point, pace)) || self.pose().at != stop {
+        if !way.into_iter().all(|point| self.walk(point, pace)) {
             return false;
         }
-        if bend.is_some() {
-            return stop != from && self.travel(goal, order, pace);
+        if self.pose().at != stop {
+            return self.pose().at != from && self.travel(goal, order, pace);
         }
         let at_goal = self.now.block.moved_to(goal);
         match self.occupant(&at_goal) {

@@ -2,7 +2,7 @@
 
 use super::detour::HORIZON;
 use super::plan::{Planner, Scene};
-use crate::geometry::{Block, Bounds, INCH, Length, Obstacles, Point, Pose, Segment};
+use crate::geometry::{Bounds, INCH, Length, Obstacles, Point, Pose, Segment};
 use crate::orders::{Goal, Move};
 use crate::rules::battle::Unit;
 use crate::rules::table::Ground;
@@ -31,7 +31,7 @@ impl<'a> Planner<'a> {
             self.note(Hindrance::NoRoad);
         }
         let way = road.or_else(|| ground.route(from, goal))?;
-        Some(Segment::legs(from, &way).flat_map(|leg| self.squarely(leg, &ground)).collect())
+        Some(self.squarely(&way, &ground).unwrap_or(way))
     }
 
     /// The ford or bridge by which `line` crosses a river, with that river's course there.
@@ -84,23 +84,33 @@ impl<'a> Planner<'a> {
         Some(friend)
     }
 
-    /// The points that take the unit along `leg`, straight over the middle of any crossing that it would not clear.
-    fn squarely(&self, leg: Segment, ground: &Ground) -> Vec<Point> {
-        let Some((crossing, river)) = self.crossing_by(leg) else { return vec![leg.to] };
+    /// If even a column would not clear the banks on `way`: one that goes straight over the middle of its crossing.
+    fn squarely(&self, way: &[Point], ground: &Ground) -> Option<Vec<Point>> {
+        let (from, goal) = (self.pose().at, *way.last()?);
+        let (over, (crossing, river)) = Segment::legs(from, way).find_map(|leg| Some((leg, self.crossing_by(leg)?)))?;
         let narrowest = self.scene.drill.column(self.unit).unwrap_or(self.now.formation);
-        let column: Block = self.unit.block_as(Pose { at: leg.from, facing: leg.bearing() }, narrowest);
-        if column.free_run(leg.to, &self.footing.water) == leg.to {
-            return vec![leg.to];
+        let is_dry = |leg: Segment| {
+            let column = self.unit.block_as(Pose { at: leg.from, facing: leg.bearing() }, narrowest);
+            leg.from == leg.to || column.free_run(leg.to, &self.footing.water) == leg.to
+        };
+        if Segment::legs(from, way).all(is_dry) {
+            return None;
         }
-        let facing = river.bearing().turned(if river.side(leg.from) > 0 { -90 } else { 90 });
+        let facing = river.bearing().turned(if river.way().cross(over.way()) > 0 { 90 } else { -90 });
         let middle = Pose { at: river.nearest(crossing), facing };
-        let (aside, ahead) = middle.relative(leg.from);
-        let is_lined_up = aside.abs() <= INCH / 4 && ahead >= -BRIDGEHEAD - INCH / 4;
-        let near = (!is_lined_up).then(|| middle.offset(0, -BRIDGEHEAD));
-        let far = (middle.relative(leg.to).1 > BRIDGEHEAD || middle.relative(leg.to).0.abs() > INCH / 4)
-            .then(|| middle.offset(0, BRIDGEHEAD));
-        let way: Vec<Point> = near.into_iter().chain(far).chain([leg.to]).collect();
-        let is_open = Segment::legs(leg.from, &way).all(|leg| ground.barring(leg).is_none());
-        if is_open { way } else { vec![leg.to] }
+        let is_on_crossing = |point: Point| {
+            let (aside, ahead) = middle.relative(point);
+            aside.abs() <= INCH / 4 && ahead.abs() <= BRIDGEHEAD + INCH / 4
+        };
+        let [near, far] = [-BRIDGEHEAD, BRIDGEHEAD].map(|ahead| middle.offset(0, ahead));
+        let mut points = if is_on_crossing(from) { Vec::new() } else { ground.route(from, near)? };
+        if is_on_crossing(goal) {
+            points.push(goal);
+        } else {
+            points.push(far);
+            points.extend(ground.route(far, goal)?);
+        }
+        let is_open = Segment::legs(from, &points).all(|leg| ground.barring(leg).is_none());
+        is_open.then_some(points)
     }
 }
