@@ -39,7 +39,7 @@ pub fn stand_by(arguments: &[String]) {
     }
     let start = Instant::now();
     let child = Command::new(env!("CARGO_BIN_EXE_galloper")).args(arguments).stdout(Stdio::null()).spawn();
-    let used = child.and_then(|mut child| child.wait4()).unwrap();
+    let used = child.and_then(|child| child.wait4()).unwrap();
     let (cpu, clock) = (used.rusage.utime + used.rusage.stime, start.elapsed());
     let cost = [cpu.as_secs_f64() * 1e3, clock.as_secs_f64() * 1e3, used.rusage.maxrss as f64 / 1e6];
     println!("{}", serde_json::json!([used.status.code(), cost]));

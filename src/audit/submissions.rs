@@ -65,7 +65,7 @@ impl Stored {
             return Some(format!("what is stored as {by}'s readiness is not what they wrote"));
         }
         let has_unread = !sheet.faults.is_empty() || submission.has_stray;
-        let unread = Some(&sheet.unmended).filter(|_| has_unread);
+        let unread = has_unread.then_some(&sheet.unmended);
         if self.format >= KEEPS_EVERY_LINE && unread != submission.unread.as_ref() {
             return Some(format!("the log is wrong about which of {by}'s lines could not be read"));
         }

@@ -40,7 +40,7 @@ fn resolution(state: &State, secret: Digest, forced: bool) -> Result<(Battle, Re
         round: round.opening.round,
         revision: rules::rule_set(&battle.terms)?.revision,
         // Under fog, the secret would let a player work out what was rolled out of their sight.
-        secret: Some(secret).filter(|_| !battle.has_fog),
+        secret: (!battle.has_fog).then_some(secret),
         missing: round.missing(),
         forced,
         events,

@@ -209,6 +209,6 @@ impl Office<'_> {
             ),
         );
         let first_missed = self.trouble_once(format!("missed/{}", missed.place), game, error)?;
-        Ok(Some(awaited).filter(|_| now.duration_since(first_missed).abs() < wait))
+        Ok((now.duration_since(first_missed).abs() < wait).then_some(awaited))
     }
 }

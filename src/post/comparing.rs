@@ -28,7 +28,7 @@ pub fn letters_by_line<'a>(lines: impl IntoIterator<Item = &'a str>) -> Vec<Stri
         let mut kept = String::new();
         for (at, letter) in line.char_indices() {
             match (close, letter) {
-                (Some(bracket), _) => close = Some(bracket).filter(|_| letter != bracket),
+                (Some(bracket), _) => close = (letter != bracket).then_some(bracket),
                 (None, '<' | '[') if LINKS.iter().any(|link| line[at..].starts_with(link)) => {
                     close = Some(if letter == '<' { '>' } else { ']' });
                 }

@@ -1,6 +1,8 @@
 //! What a message says: its text, and that of whatever is attached.
 
-use mail_parser::{Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
+use std::borrow::Cow;
+
+use mail_parser::{MessageParser, MessagePart, MessageRef, PartKind};
 
 use super::html::html_to_text;
 use super::smime::signed_content;
@@ -37,8 +39,20 @@ pub enum Unreadable {
     File(String),
 }
 
+/// What a part holds: text as UTF-8, an enclosed mail as it came, and anything else as its bytes.
+pub(super) fn contents<'a>(part: &MessagePart<'a>) -> Cow<'a, [u8]> {
+    match (part.kind(), part.text()) {
+        (PartKind::Multipart, _) => Cow::Borrowed(&[]),
+        (PartKind::Message(inner), _) => inner.raw().into(),
+        (_, Some(Cow::Borrowed(text))) => text.as_bytes().into(),
+        (_, Some(Cow::Owned(text))) => text.into_bytes().into(),
+        (_, None) => part.decoded(),
+    }
+}
+
 fn is_moderate(part: &MessagePart) -> bool {
-    part.len() <= MAX_TEXT && (!part.is_text_html() || memchr::memchr_iter(b'<', part.contents()).count() <= MAX_TAGS)
+    let is_html = matches!(part.kind(), PartKind::Html);
+    part.decoded_len() <= MAX_TEXT && (!is_html || memchr::memchr_iter(b'<', &contents(part)).count() <= MAX_TAGS)
 }
 
 fn has_attribute(part: &MessagePart, name: &str, value: &str) -> bool {
@@ -47,7 +61,7 @@ fn has_attribute(part: &MessagePart, name: &str, value: &str) -> bool {
 
 impl Content {
     /// `None` if there is too much to read.
-    pub(super) fn of(message: &Message) -> Option<Self> {
+    pub(super) fn of(message: MessageRef) -> Option<Self> {
         let mut content = Self::default();
         content.add_message(message, 0)?;
         let attached: usize = content.attached.iter().map(|attached| attached.text.len()).sum();
@@ -62,71 +76,67 @@ impl Content {
         self.texts().map(|text| text.lines().count()).sum()
     }
 
-    fn add_message(&mut self, message: &Message, depth: usize) -> Option<()> {
-        let texts_of = |body: &[u32]| -> Vec<&MessagePart> {
-            body.iter().filter_map(|&part| message.part(part)).filter(|part| part.is_text()).collect()
-        };
-        let is_readable = |parts: &Vec<&MessagePart>| {
-            parts.iter().all(|part| is_moderate(part)) && parts.iter().map(|part| part.len()).sum::<usize>() <= MAX_TEXT
+    fn add_message(&mut self, message: MessageRef, depth: usize) -> Option<()> {
+        let html: Vec<MessagePart> = message.html_body().filter(MessagePart::is_text).collect();
+        let plain: Vec<MessagePart> = message.text_body().filter(MessagePart::is_text).collect();
+        let is_readable = |parts: &Vec<MessagePart>| {
+            parts.iter().all(is_moderate) && parts.iter().map(MessagePart::decoded_len).sum::<usize>() <= MAX_TEXT
         };
         // HTML is preferred, because clients do not wrap it.
-        for part in [texts_of(&message.html_body), texts_of(&message.text_body)].into_iter().find(is_readable)? {
-            match &part.body {
-                _ if part.attachment_name().is_some() => self.add_attachment(message, part, depth)?,
-                PartType::Html(html) => self.text += &html_to_text(html),
-                PartType::Text(text) if text.trim_start().starts_with("-----BEGIN PGP MESSAGE") => {
-                    self.unreadable.push(Unreadable::Sealed);
-                }
-                PartType::Text(text) if has_attribute(part, "format", "flowed") => {
-                    self.text += &unflowed(text, has_attribute(part, "delsp", "yes"));
-                }
-                PartType::Text(text) => {
-                    self.may_be_wrapped = true;
-                    self.text += &(text.replace("\r\n", "\n") + "\n");
-                }
-                _ => {}
+        for part in [html, plain].into_iter().find(is_readable)? {
+            let text = part.text().unwrap_or_default();
+            if part.attachment_name().is_some() {
+                self.add_attachment(&part, depth)?;
+            } else if matches!(part.kind(), PartKind::Html) {
+                self.text += &html_to_text(&text);
+            } else if text.trim_start().starts_with("-----BEGIN PGP MESSAGE") {
+                self.unreadable.push(Unreadable::Sealed);
+            } else if has_attribute(&part, "format", "flowed") {
+                self.text += &unflowed(&text, has_attribute(&part, "delsp", "yes"));
+            } else {
+                self.may_be_wrapped = true;
+                self.text += &(text.replace("\r\n", "\n") + "\n");
             }
         }
-        let is_body = |part: &u32| message.html_body.contains(part) || message.text_body.contains(part);
-        for part in message.attachments.iter().filter(|part| !is_body(part)).filter_map(|&part| message.part(part)) {
-            self.add_attachment(message, part, depth)?;
+        for part in message.attachments().filter(|part| !part.in_html_body() && !part.in_text_body()) {
+            self.add_attachment(&part, depth)?;
         }
         Some(())
     }
 
-    fn add_attachment(&mut self, message: &Message, part: &MessagePart, depth: usize) -> Option<()> {
+    fn add_attachment(&mut self, part: &MessagePart, depth: usize) -> Option<()> {
         let name = part.attachment_name().unwrap_or_default();
         let lower = name.to_lowercase();
         let is = |kind, subtype| part.is_content_type(kind, subtype);
         let ends_in = |endings: &[&str]| endings.iter().any(|ending| lower.ends_with(ending));
         let file = || Unreadable::File(format!("{:.100}", if name.is_empty() { "an attachment" } else { name }));
 
-        if let Some(inner) = part.message().filter(|_| depth < MAX_DEPTH) {
+        if let Some(inner) = part.nested().filter(|_| depth < MAX_DEPTH) {
             let mut enclosed = Self::default();
             enclosed.add_message(inner, depth + 1)?;
             self.attached.extend(enclosed.texts().map(|text| Attached { text: text.to_owned(), is_mail: true }));
         } else if is("application", "pkcs7-mime") || is("application", "x-pkcs7-mime") || ends_in(&[".p7m"]) {
-            let signed = signed_content(part.contents()).filter(|_| depth < MAX_DEPTH);
+            let signed = signed_content(&part.decoded()).filter(|_| depth < MAX_DEPTH);
             match signed.as_ref().and_then(|bytes| MessageParser::default().parse(bytes)) {
-                Some(inner) => self.add_message(&inner, depth + 1)?,
+                Some(inner) => self.add_message(inner.root(), depth + 1)?,
                 None => self.unreadable.push(Unreadable::Sealed),
             }
         } else if is("application", "pgp-encrypted") {
             self.unreadable.push(Unreadable::Sealed);
         } else if is("application", "ms-tnef") || lower == "winmail.dat" {
             self.unreadable.push(Unreadable::RichText);
-        } else if let PartType::Html(html) = &part.body {
+        } else if matches!(part.kind(), PartKind::Html) {
             if is_moderate(part) {
-                self.attached.push(Attached { text: html_to_text(html), is_mail: false });
+                self.attached.push(Attached { text: html_to_text(&part.text().unwrap_or_default()), is_mail: false });
             } else {
                 self.unreadable.push(file());
             }
         } else if ends_in(&[".p7s", ".asc", ".sig", ".vcf", ".ics"])
-            || (part.content_id().is_some() && part.is_binary())
+            || (part.content_id().is_some() && matches!(part.kind(), PartKind::Binary | PartKind::InlineBinary))
         {
             // Signatures, cards and the pictures in the text hold no orders.
         } else if is("text", "plain") || ends_in(&[".txt", ".orders"]) {
-            match text_of_file(message, part) {
+            match text_of_file(part) {
                 Some(text) => self.attached.push(Attached { text, is_mail: false }),
                 None => self.unreadable.push(file()),
             }
@@ -138,12 +148,10 @@ impl Content {
 }
 
 /// A file from Notepad may be UTF-16 and not say so, which only its own bytes show.
-fn text_of_file(message: &Message, part: &MessagePart) -> Option<String> {
-    let raw = message.raw_message.get(part.offset_body as usize..part.offset_end as usize).unwrap_or_default();
-    let bytes =
-        (part.encoding == Encoding::Base64).then(|| mail_parser::decoders::base64::base64_decode(raw)).flatten();
-    let marked = bytes.as_deref().filter(|bytes| encoding_rs::Encoding::for_bom(bytes).is_some());
-    decode(marked.unwrap_or(part.contents()), "").ok()
+fn text_of_file(part: &MessagePart) -> Option<String> {
+    let bytes = part.decoded();
+    let is_marked = encoding_rs::Encoding::for_bom(&bytes).is_some();
+    decode(&if is_marked { bytes } else { contents(part) }, "").ok()
 }
 
 /// Joins the lines of `format=flowed` text (RFC 3676).

@@ -1,9 +1,9 @@
 //! Opens one message: who sent it, whether a person did, and what it answers.
 
 use jiff::Timestamp;
-use mail_parser::{Message, MessageParser, MessagePart, MimeHeaders, PartType};
+use mail_parser::{Message, MessageParser, MessagePart, PartKind};
 
-use super::content::Content;
+use super::content::{Content, contents};
 use super::token::Token;
 use crate::dice::Digest;
 
@@ -46,35 +46,32 @@ impl<'a> Incoming<'a> {
             .and_then(|date| Timestamp::from_second(date.to_timestamp()).ok());
         // Servers add headers, and mailboxes change line ends and escape "From", so none of that counts.
         let mut identity = format!("{from:?} {message_id:?} {date:?} {subject}").into_bytes();
-        identity.extend(
-            message
-                .parts
-                .iter()
-                .flat_map(MessagePart::contents)
-                .filter(|&&byte| !byte.is_ascii_whitespace() && byte != b'>'),
-        );
+        for part in message.root().parts() {
+            identity.extend(contents(&part).iter().filter(|&&byte| !byte.is_ascii_whitespace() && byte != b'>'));
+        }
         let name = message.from().and_then(|from| from.first()?.name()).map(str::to_owned);
-        let references = [message.in_reply_to(), message.references()].into_iter().filter_map(|ids| ids.as_text_list());
-        let references = references.flatten().map(|id| id.to_string()).collect();
+        let references = [message.in_reply_to(), message.references()].into_iter().flatten();
+        let references = references.flat_map(|ids| ids.iter()).map(str::to_owned).collect();
         let nature = nature(&message);
         Some(Self { id: Digest::of(identity), from, name, subject, message_id, references, date, nature, message })
     }
 
     /// The subject's key, or else that of the first mark. A bounce may have it only in the mail that it encloses.
     pub fn token(&self) -> Option<Token> {
-        let in_part = |part: &MessagePart| match &part.body {
-            PartType::Message(inner) => Token::in_subject(inner.subject()?),
-            PartType::Text(text) | PartType::Html(text) => Token::in_marks(text)
-                .map(|(token, _)| token)
-                .or_else(|| Token::in_subject(text).filter(|_| self.nature != Nature::Person)),
-            _ => None,
+        let in_part = |part: MessagePart| {
+            if let PartKind::Message(inner) = part.kind() {
+                return Token::in_subject(inner.subject()?);
+            }
+            let text = part.text()?;
+            let marked = Token::in_marks(&text).map(|(token, _)| token);
+            marked.or_else(|| Token::in_subject(&text).filter(|_| self.nature != Nature::Person))
         };
-        Token::in_subject(&self.subject).or_else(|| self.message.parts.iter().find_map(in_part))
+        Token::in_subject(&self.subject).or_else(|| self.message.root().parts().find_map(in_part))
     }
 
     /// `None` if there is too much to read.
     pub fn content(&self) -> Option<Content> {
-        Content::of(&self.message)
+        Content::of(self.message.root())
     }
 
     /// The plain-text part, as it stands.
@@ -85,8 +82,8 @@ impl<'a> Incoming<'a> {
     /// Whether this is a bounce of some mail to that address, with nothing to show which mail it was.
     pub fn is_bare_bounce_for(&self, address: &str) -> bool {
         let text = body_in_lower_case(&self.message);
-        let encloses_mail = self.message.parts.iter().any(MessagePart::is_message) || text.contains("\nsubject:");
-        let failed = self.message.header_raw("X-Failed-Recipients").unwrap_or_default().to_lowercase();
+        let encloses_mail = self.message.parts().any(|part| part.is_message()) || text.contains("\nsubject:");
+        let failed = header_in_lower_case(&self.message, "X-Failed-Recipients").unwrap_or_default();
         let is_in_address = |c: char| c.is_alphanumeric() || "@.+-_'".contains(c);
         let mut words = [&failed, &text].into_iter().flat_map(|text| text.split(|c| !is_in_address(c)));
         let is_named = words.any(|word| word.trim_matches(['.', '\'']).eq_ignore_ascii_case(address));
@@ -97,10 +94,17 @@ impl<'a> Incoming<'a> {
 
 /// The start of each part, but for any mail that is enclosed.
 fn body_in_lower_case(message: &Message) -> String {
-    let parts = message.parts.iter().filter(|part| !part.is_message() && !part.is_multipart()).take(10);
-    parts
-        .map(|part| String::from_utf8_lossy(&part.contents()[..part.len().min(20_000)]).to_lowercase() + "\n")
-        .collect()
+    let mut text = String::new();
+    for part in message.root().parts().filter(|part| !part.is_message() && !part.is_multipart()).take(10) {
+        let bytes = contents(&part);
+        text += &String::from_utf8_lossy(&bytes[..bytes.len().min(20_000)]).to_lowercase();
+        text.push('\n');
+    }
+    text
+}
+
+fn header_in_lower_case(message: &Message, name: &'static str) -> Option<String> {
+    Some(String::from_utf8_lossy(message.headers().get(name)?.raw_value()).trim().to_lowercase())
 }
 
 fn tells_of_failure(subject: &str) -> bool {
@@ -108,7 +112,7 @@ fn tells_of_failure(subject: &str) -> bool {
 }
 
 fn nature(message: &Message) -> Nature {
-    let header = |name: &'static str| message.header_raw(name).map(|value| value.trim().to_lowercase());
+    let header = |name: &'static str| header_in_lower_case(message, name);
     let subject = message.subject().unwrap_or_default().to_lowercase();
     let report = message
         .content_type()

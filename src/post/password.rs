@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 use std::process::{Command, Stdio};
 
-use mail_parser::decoders::base64::base64_decode;
+use mail_parser::Encoding;
 
 use super::config::{Security, Server};
 use crate::error::{Error, Result};
@@ -21,7 +21,7 @@ impl Login {
     pub(super) fn hidden_in(&self, said: &str) -> String {
         let gives_it_away = |word: &str| {
             let letters = word.trim_matches(|c: char| !c.is_ascii_alphanumeric());
-            let decoded = base64_decode(&letters.as_bytes()[..letters.len() / 4 * 4]).unwrap_or_default();
+            let decoded = Encoding::Base64.decode(letters.as_bytes());
             let has = |text: &str| memchr::memmem::find(&decoded, &text.as_bytes()[..text.len().min(3)]).is_some();
             letters.len() >= 4 && (has(&self.secret) || has(&self.user))
         };

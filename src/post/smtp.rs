@@ -85,7 +85,7 @@ async fn sign_in(server: &Server, login: Option<&Login>) -> Result<AsyncSmtpConn
     let unchecked = TlsParameters::builder(server.host.clone());
     let unchecked = unchecked.dangerous_accept_invalid_certs(true).dangerous_accept_invalid_hostnames(true);
     let (tls, hello) = (unchecked.build().map_err(Error::internal)?, ClientId::default());
-    let wrapper = Some(tls.clone()).filter(|_| server.security == Security::Tls);
+    let wrapper = (server.security == Security::Tls).then(|| tls.clone());
     let place = (server.host.as_str(), server.port);
     let mut connection =
         AsyncSmtpConnection::connect_tokio1(place, None, &hello, wrapper, None).await.map_err(trouble)?;

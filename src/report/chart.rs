@@ -16,7 +16,7 @@ pub fn letters(view: &View) -> impl Iterator<Item = char> {
     view.pieces().map(move |piece| {
         let rank = view.terms.rank(piece.side);
         counts[rank] = counts[rank] % 26 + 1;
-        char::from([b'@', b'`'][rank] + counts[rank])
+        char::from(b"@`"[rank] + counts[rank])
     })
 }
 

@@ -25,7 +25,7 @@ impl Boxes {
     /// Those that meet `bounds`, in no order that can be relied on.
     pub fn meeting(&self, bounds: Bounds) -> impl Iterator<Item = usize> + '_ {
         self.0
-            .locate_in_envelope_intersecting(&AABB::from_corners(bounds.min.into(), bounds.max.into()))
+            .locate_in_envelope_intersecting(AABB::from_corners(bounds.min.into(), bounds.max.into()))
             .map(|entry| entry.data)
     }
 }
@@ -148,7 +148,7 @@ impl Layout {
         // Squares that are so many apart by their corners are farther than that as the crow flies.
         let slack = |gap: Length| if self.grid.is_board() { gap / 2 } else { 0 };
         let mut best: Option<(Length, usize)> = None;
-        for (entry, squared) in self.sides[1 - self.ranks[unit]].0.nearest_neighbor_iter_with_distance_2(&centre.into())
+        for (entry, squared) in self.sides[1 - self.ranks[unit]].0.nearest_neighbor_iter_with_distance_2(centre.into())
         {
             if best.is_some_and(|(gap, _)| squared > (gap + slack(gap) + radius).pow(2)) {
                 break;

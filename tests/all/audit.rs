@@ -246,7 +246,7 @@ fn the_players_are_sent_an_export_that_audits_elsewhere_against_their_mail() {
         let last = club.last_to(player);
         let mail = mail_parser::MessageParser::default().parse(&last.raw).unwrap();
         let names = ["replay.html", "export.jsonl"];
-        assert_eq!(mail.attachments().zip(names).map(|(part, name)| elsewhere.file(name, part.contents())).count(), 2);
+        assert_eq!(mail.attachments().zip(names).map(|(part, name)| elsewhere.file(name, part.decoded())).count(), 2);
     }
     let files = elsewhere.read("export.jsonl") + &elsewhere.read("replay.html");
     assert!(!files.contains("example.org") && !files.contains("private word"));

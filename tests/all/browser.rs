@@ -105,8 +105,8 @@ impl Browser {
     pub fn photograph(&self, name: &str) {
         if let Some(folder) = std::env::var_os("GALLOPER_SCREENSHOTS") {
             let picture = self.post("/goog/cdp/execute", json!({ "cmd": "Page.captureScreenshot", "params": {} }));
-            let bytes = mail_parser::decoders::base64::base64_decode(picture["data"].as_str().unwrap().as_bytes());
-            std::fs::write(std::path::Path::new(&folder).join(format!("{name}.png")), bytes.unwrap()).unwrap();
+            let bytes = mail_parser::Encoding::Base64.decode(picture["data"].as_str().unwrap().as_bytes());
+            std::fs::write(std::path::Path::new(&folder).join(format!("{name}.png")), bytes).unwrap();
         }
     }
 

@@ -21,7 +21,7 @@ impl Sent {
     pub fn parse(raw: Vec<u8>) -> Self {
         let mail = MessageParser::default().parse(&raw).unwrap();
         let address =
-            |field: Option<&mail_parser::Address>| field.unwrap().first().unwrap().address().unwrap().to_owned();
+            |field: Option<mail_parser::AddressList>| field.unwrap().first().unwrap().address().unwrap().to_owned();
         let (from, to, subject, id) = (
             address(mail.from()),
             address(mail.to()),

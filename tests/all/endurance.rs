@@ -118,7 +118,7 @@ fn inspect(sent: &Sent) -> Got {
     Got {
         to: sent.to.clone(),
         subject: sent.subject.clone(),
-        answers: whole.in_reply_to().as_text().map(str::to_owned),
+        answers: whole.in_reply_to().and_then(|ids| ids.iter().last()).map(str::to_owned),
         receipt: sent.text.rsplit_once("Receipt").unwrap().1.split_whitespace().next().unwrap().to_owned(),
         has_own_orders: has_orders_of(side),
     }

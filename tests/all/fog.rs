@@ -229,7 +229,7 @@ fn whole(sent: &Sent) -> (String, Vec<Vec<u8>>) {
     let mail = mail_parser::MessageParser::default().parse(&sent.raw).unwrap();
     (
         masked(&[&sent.subject, &sent.id, &sent.text, &sent.html].map(String::as_str).concat()),
-        mail.attachments().map(|part| part.contents().to_vec()).collect(),
+        mail.attachments().map(|part| part.decoded().into_owned()).collect(),
     )
 }
 

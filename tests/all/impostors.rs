@@ -219,7 +219,7 @@ fn mail_after_the_end_does_not_accuse_an_honest_host() {
     club.write(ANN, "resend");
     let desk = with_her_mail(&club);
     let mail = mail_parser::MessageParser::default().parse(&archive.raw).unwrap();
-    desk.file("sent.jsonl", mail.attachments().last().unwrap().contents());
+    desk.file("sent.jsonl", mail.attachments().last().unwrap().decoded());
     assert_eq!(desk.json("audit sent.jsonl --mail saved")["verified"], json!(true));
     let receipt =
         club.last_to(ANN).text.rsplit_once("Receipt").unwrap().1.split_whitespace().next().unwrap().to_owned();

@@ -2,12 +2,16 @@
 
 use galloper::office::{Office, held_mail};
 use galloper::post::{Config, Pace};
-use mail_parser::{MessageParser, MimeHeaders};
+use mail_parser::{Message, MessageParser};
 
 use crate::clients::{self, plain};
 use crate::club::{ANN, BOB, Club, UMPIRE};
 use crate::language::BROOK;
 use crate::table::id;
+
+fn header(mail: &Message, name: &'static str) -> String {
+    String::from_utf8_lossy(mail.headers().get(name).unwrap().raw_value()).into_owned()
+}
 
 #[test]
 fn a_report_has_the_parts_and_headers_that_clients_need() {
@@ -15,15 +19,15 @@ fn a_report_has_the_parts_and_headers_that_clients_need() {
     let (briefing, answer) = (club.last_to(ANN), club.write(ANN, "hus: trot to K3"));
     for sent in [&briefing, &answer] {
         let mail = MessageParser::default().parse(&sent.raw).unwrap();
-        let map = mail.parts.iter().find(|part| part.is_content_type("image", "png")).unwrap();
+        let map = mail.parts().find(|part| part.is_content_type("image", "png")).unwrap();
         assert!(
             sent.html.contains(&format!("src=\"cid:{}\"", map.content_id().unwrap()))
-                && map.contents().starts_with(b"\x89PNG")
+                && map.decoded().starts_with(b"\x89PNG")
         );
-        assert!(mail.parts.iter().any(|part| part.is_content_type("multipart", "related")));
+        assert!(mail.parts().any(|part| part.is_content_type("multipart", "related")));
         assert!(
-            mail.header_raw("Auto-Submitted").unwrap().contains("auto-")
-                && mail.header_raw("X-Auto-Response-Suppress").unwrap().contains("All")
+            header(&mail, "Auto-Submitted").contains("auto-")
+                && header(&mail, "X-Auto-Response-Suppress").contains("All")
         );
         assert!(
             sent.html.len() < 80_000
@@ -32,7 +36,7 @@ fn a_report_has_the_parts_and_headers_that_clients_need() {
                 && sent.text.contains("mailto:")
         );
     }
-    let references = MessageParser::default().parse(&answer.raw).unwrap().header_raw("References").unwrap().to_owned();
+    let references = header(&MessageParser::default().parse(&answer.raw).unwrap(), "References");
     assert!(references.contains(&briefing.id) && references.contains("@client.example"));
     assert!(
         answer.says(&club.game().commits.iter().rfind(|commit| commit.private.is_some()).unwrap().hash.to_string())
@@ -45,7 +49,7 @@ fn a_long_report_is_cut_to_fit_gmail_and_attached_whole() {
     let sent = club.tick().remove(0);
     let mail = MessageParser::default().parse(&sent.raw).unwrap();
     let whole = mail.attachments().find(|part| part.attachment_name() == Some("report.html")).unwrap();
-    assert!(sent.html.len() < 80_000 && whole.text_contents().unwrap().contains("blue119"));
+    assert!(sent.html.len() < 80_000 && whole.text().unwrap().contains("blue119"));
 }
 
 #[test]

@@ -172,7 +172,7 @@ fn a_fuzzed_signature_is_opened_or_reported() {
     for seed in seeds(300) {
         let mut rng = rng(seed);
         let signed = include_str!("../fixtures/signed.txt").split("\n\n").nth(seed as usize % 2).unwrap();
-        let mut bytes = mail_parser::decoders::base64::base64_decode(signed.as_bytes()).unwrap();
+        let mut bytes = mail_parser::Encoding::Base64.decode(signed.as_bytes()).into_owned();
         let at = rng.random_range(0..120);
         bytes[at] = rng.random();
         let raw = [b"From: ann@example.org\nContent-Type: application/pkcs7-mime\n\n".as_slice(), &bytes].concat();
