@@ -31,13 +31,7 @@ pub fn for_position(view: &View, outlooks: &[Outlook], battle: &Battle, rules: &
     if choices.is_empty() || view.outcome.is_some() {
         return Vec::new();
     }
-    let mut examples = first_that_work(view, battle, rules, &choices);
-    let horse = choices.iter().find(|(piece, _)| piece.kind == Kind::Cavalry && !view.is_deploying);
-    if let Some((piece, _)) = horse {
-        let reach = if view.field.grid.is_board() { 3 } else { 12 };
-        examples.push(format!("{} if enemy within {reach}: charge nearest", piece.id));
-    }
-    examples
+    first_that_work(view, battle, rules, &choices)
 }
 
 fn deployments(view: &View, piece: &Piece) -> Vec<String> {
@@ -65,7 +59,11 @@ fn orders_for(view: &View, piece: &Piece, outlook: &Outlook, nth: usize) -> Vec<
             wanted.min_by_key(|at| at.distance(piece.pose.at)).map(|at| format!("move to {}", grid.cell(at)))
         }
         Kind::Infantry => in_range.map(|enemy| format!("face {enemy}; fire at {enemy}")),
-        _ => Some(format!("move to {}", grid.cell(piece.pose.offset(0, Grid::CELL + 2 * INCH)))),
+        _ => {
+            let onward = format!("move to {}", grid.cell(piece.pose.offset(0, Grid::CELL + 2 * INCH)));
+            let reach = if grid.is_board() { 3 } else { 12 };
+            return vec![format!("{onward}\n{} if enemy within {reach}: charge nearest", piece.id), onward, advance];
+        }
     };
     first.into_iter().chain([advance, "hold".to_owned()]).collect()
 }
@@ -73,8 +71,10 @@ fn orders_for(view: &View, piece: &Piece, outlook: &Outlook, nth: usize) -> Vec<
 /// For each unit, the first of its orders that would be read, and would then do what it says.
 fn first_that_work(view: &View, battle: &Battle, rules: &dyn Rules, choices: &[Choices]) -> Vec<String> {
     let roster: Roster = view.roster();
-    let mut found: Vec<Option<String>> = vec![None; choices.len()];
-    for attempt in 0.. {
+
+    let mut tried = vec![0; choices.len()];
+    // All are played together, since a player may send them all. One that fails gives way to its unit's next.
+    loop {
         let mut no_dice = Digest::default();
         let mut play = Play::new(battle.clone(), &mut no_dice);
         for unit in &mut play.battle.units {
@@ -82,24 +82,35 @@ fn first_that_work(view: &View, battle: &Battle, rules: &dyn Rules, choices: &[C
         }
         let mut trials = Vec::new();
         for (place, (piece, orders)) in choices.iter().enumerate() {
-            // Those that are settled are played too, since a player may send them all.
-            let next = orders.get(attempt).map(|order| format!("{}: {order}", piece.id));
-            let Some(line) = found[place].clone().or(next) else { continue };
-            let mut sheet = Sheet::read([(1, line.as_str())], &roster, |_, order| rules.check(piece, order));
-            if let Some((orders, number)) = sheet.orders.remove(&piece.id).map(Arc::new).zip(battle.find(piece.id)) {
-                play.battle.order(piece.id, orders.clone());
-                trials.extend(found[place].is_none().then_some((place, number, line, orders)));
+            let Some((text, number)) = orders.get(tried[place]).zip(battle.find(piece.id)) else { continue };
+            let text = format!("{}: {text}", piece.id);
+            let mut sheet = Sheet::read((1..).zip(text.lines()), &roster, |_, order| rules.check(piece, order));
+            let orders = sheet.orders.remove(&piece.id).filter(|_| sheet.faults.is_empty()).map(Arc::new);
+            play.battle.order(piece.id, orders.clone().unwrap_or_default());
+            trials.push(Trial { place, number, text, orders });
+        }
+        let numbers: Vec<usize> = trials.iter().map(|trial| trial.number).collect();
+        let mut is_settled = true;
+        for (trial, forecast) in trials.iter().zip(this_turn(&mut play, rules, &numbers)) {
+            if !trial.orders.as_ref().is_some_and(|orders| works(orders, &forecast)) {
+                tried[trial.place] += 1;
+                is_settled = false;
             }
         }
-        if trials.is_empty() {
-            break;
-        }
-        let numbers: Vec<usize> = trials.iter().map(|(_, number, ..)| *number).collect();
-        for ((place, _, line, orders), forecast) in trials.into_iter().zip(this_turn(&mut play, rules, &numbers)) {
-            found[place] = works(&orders, &forecast).then_some(line);
+        if is_settled {
+            return trials.iter().flat_map(|trial| trial.text.lines().map(str::to_owned)).collect();
         }
     }
-    found.into_iter().flatten().collect()
+}
+
+/// One example as it is tried.
+struct Trial {
+    /// Its place among the choices, and its unit's number in the battle.
+    place: usize,
+    number: usize,
+    text: String,
+    /// `None` if it would not be read.
+    orders: Option<Arc<Orders>>,
 }
 
 fn works(orders: &Orders, forecast: &Forecast) -> bool {

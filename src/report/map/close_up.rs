@@ -37,7 +37,10 @@ pub fn window(view: &View) -> Option<Bounds> {
     for known in &view.units {
         let is_allied = view.side() == Some(known.piece.side) && known.command.is_none();
         if let Some(heat) = heat.get(&known.piece.id) {
-            spots.push((heat * if is_allied { 1 } else { 3 }, known.piece.block().centre()));
+            // A unit that has run is shown with the ground that it ran from.
+            let now = known.piece.block().centre();
+            let at = if known.piece.is_scattered() { known.so_far.start.at.midway(now) } else { now };
+            spots.push((heat * if is_allied { 1 } else { 3 }, at));
         }
     }
     spots.sort_by_key(|(heat, _)| std::cmp::Reverse(*heat));

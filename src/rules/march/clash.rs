@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
+use super::plan::Brief;
 use super::timetable::{End, Plan, Stage};
 use super::{GRAZE, MOVE};
 use crate::geometry::{Block, Bounds};
@@ -192,10 +193,14 @@ impl Clash<'_> {
 
     fn blocker(&self, mover: usize) -> Option<Neighbour> {
         let ((_, next), now) = (self.next[mover].as_ref()?, &self.ends[mover].stage);
-        let unit = self.plans[mover].brief.unit;
+        let brief = self.plans[mover].brief;
         let is_board = self.battle.field.grid.is_board();
         self.neighbours[mover].iter().copied().find(|&other| {
-            if is_board { self.has_cell(other, unit, now, next) } else { self.has_ground(other, unit, now, next) }
+            if is_board {
+                self.has_cell(other, brief.unit, now, next)
+            } else {
+                self.has_ground(other, brief, now, next)
+            }
         })
     }
 
@@ -219,7 +224,8 @@ impl Clash<'_> {
     }
 
     /// R3: the same on a measured table.
-    fn has_ground(&self, other: Neighbour, unit: usize, now: &Stage, next: &Stage) -> bool {
+    fn has_ground(&self, other: Neighbour, brief: Brief, now: &Stage, next: &Stage) -> bool {
+        let Brief { unit, is_second_try, .. } = brief;
         let (present, coming) = (self.present(other), self.coming(other));
         if !next.block.overlaps(coming.unwrap_or(present)) {
             return false;
@@ -234,8 +240,9 @@ impl Clash<'_> {
         if (next.formation.is_open() || is_open) && !self.apart.contains(&pair(unit, other.unit)) {
             return false;
         }
-        // A friend that it only grazes does not hold it up.
-        if is_touching && !next.block.overlaps(&coming.unwrap_or(present).grown(-GRAZE)) {
+        // A friend that it only grazes does not hold it up. A way that was planned clear of one can graze it by rounding.
+        let slack = GRAZE * (i64::from(is_touching) + i64::from(is_second_try));
+        if slack > 0 && !next.block.overlaps(&coming.unwrap_or(present).grown(-slack)) {
             return false;
         }
         // Of two who want the same empty ground, the senior has it.
