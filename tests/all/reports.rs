@@ -25,8 +25,8 @@ fn reports_read_as_they_did() {
     (0..3).for_each(|_| drop(desk.ok("resolve g --force")));
     insta::assert_snapshot!("report-text", masked(&desk.ok("report g --as prussia")));
     let html = desk.ok("report g --as france --format html");
-    let (start, end) = (html.find("<svg").unwrap(), html.find("</svg>").unwrap());
-    insta::assert_snapshot!("report-html", masked(&[&html[..start], &html[end..]].concat()));
+    let without_maps: String = html.split("</svg>").map(|part| part.split("<svg").next().unwrap()).collect();
+    insta::assert_snapshot!("report-html", masked(&without_maps));
 }
 
 fn attribute(tag: &str, name: &str) -> f64 {

@@ -3,7 +3,6 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use super::plan::Brief;
 use super::timetable::{End, Plan, Stage};
 use super::{GRAZE, MOVE};
 use crate::geometry::{Block, Bounds};
@@ -193,13 +192,13 @@ impl Clash<'_> {
 
     fn blocker(&self, mover: usize) -> Option<Neighbour> {
         let ((_, next), now) = (self.next[mover].as_ref()?, &self.ends[mover].stage);
-        let brief = self.plans[mover].brief;
+        let plan = &self.plans[mover];
         let is_board = self.battle.field.grid.is_board();
         self.neighbours[mover].iter().copied().find(|&other| {
             if is_board {
-                self.has_cell(other, brief.unit, now, next)
+                self.has_cell(other, plan.brief.unit, now, next)
             } else {
-                self.has_ground(other, brief, now, next)
+                self.has_ground(other, plan, now, next)
             }
         })
     }
@@ -224,8 +223,8 @@ impl Clash<'_> {
     }
 
     /// R3: the same on a measured table.
-    fn has_ground(&self, other: Neighbour, brief: Brief, now: &Stage, next: &Stage) -> bool {
-        let Brief { unit, is_second_try, .. } = brief;
+    fn has_ground(&self, other: Neighbour, plan: &Plan, now: &Stage, next: &Stage) -> bool {
+        let unit = plan.brief.unit;
         let (present, coming) = (self.present(other), self.coming(other));
         if !next.block.overlaps(coming.unwrap_or(present)) {
             return false;
@@ -241,7 +240,7 @@ impl Clash<'_> {
             return false;
         }
         // A friend that it only grazes does not hold it up. A way that was planned clear of one can graze it by rounding.
-        let slack = GRAZE * (i64::from(is_touching) + i64::from(is_second_try));
+        let slack = GRAZE * (i64::from(is_touching) + i64::from(plan.brief.is_second_try && plan.is_clear));
         if slack > 0 && !next.block.overlaps(&coming.unwrap_or(present).grown(-slack)) {
             return false;
         }

@@ -104,6 +104,7 @@ impl Planner<'_> {
         } else {
             to_the_end().or_else(|| crossing.and_then(|_| self.detour_to_bend(route, order)))
         };
+        self.plan.is_clear &= way.is_some();
         let way = match way {
             Some(way) => way,
             None if self.would_pass_in_column(route, stop, order, most) => {

@@ -95,7 +95,7 @@ impl<'a> Planner<'a> {
             quarry: None,
             carried: false,
         };
-        let plan = Plan { brief, stages: vec![now], hindrances: Vec::new() };
+        let plan = Plan { brief, stages: vec![now], hindrances: Vec::new(), is_clear: true };
         let footing = scene.drill.footing(&scene.battle.field, unit, now.block.bounds.grown(2 * HORIZON));
         Self { scene, unit, costs: scene.drill.costs(unit), bonus, footing: footing.excusing(&now.block), now, plan }
     }

@@ -28,6 +28,8 @@ pub struct Plan {
     pub stages: Vec<Stage>,
     /// Each with the time from which it applies.
     pub hindrances: Vec<(i64, Hindrance)>,
+    /// Whether it keeps clear of every friend who is standing still.
+    pub is_clear: bool,
 }
 
 /// How far a unit got with its plan.
