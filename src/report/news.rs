@@ -1,14 +1,17 @@
 //! What changed in a turn, as sentences that each have a weight. The summary prints the heaviest.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::telling::Teller;
-use super::wording::{removed, some_of};
+use super::wording::{agreeing, removed, some_of, sounds_plural};
 use crate::geometry::{Pose, Segment};
 use crate::id::Id;
 use crate::scenario::{Formation, Shape, Terrain};
-use crate::view::{Cause, Climb, Deed, Event, Fighter, Movement, Status};
+use crate::view::{Cause, Climb, Deed, Event, Fighter, Movement, Status, Trial};
 use crate::words::capitalised;
+
+/// The percentage of a unit that fire must cost it to be among the chief news of a turn.
+const HEAVY_FIRE: u32 = 15;
 
 /// From the least to the most newsworthy.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,6 +24,8 @@ pub enum Weight {
     Rally,
     Sighting,
     Arrival,
+    /// The same, from `HEAVY_FIRE` up.
+    HeavyFire(u32),
     Flight,
     Melee,
     UnitLost,
@@ -29,6 +34,8 @@ pub enum Weight {
 
 pub struct News {
     pub weight: Weight,
+    /// The number of the event that it tells of.
+    pub when: usize,
     /// The units that the sentence begins with. With none, `deed` is the whole of it.
     units: Vec<Id>,
     deed: String,
@@ -36,7 +43,11 @@ pub struct News {
 
 impl News {
     fn of(weight: Weight, unit: Id, deed: impl Into<String>) -> Self {
-        Self { weight, units: vec![unit], deed: deed.into() }
+        Self::of_all(weight, vec![unit], deed.into())
+    }
+
+    fn of_all(weight: Weight, units: Vec<Id>, deed: String) -> Self {
+        Self { weight, when: 0, units, deed }
     }
 
     pub fn sentence(&self, teller: &Teller) -> String {
@@ -45,10 +56,7 @@ impl News {
             [unit] => teller.mention(unit),
             _ => some_of(&self.units),
         };
-        let deed = match self.deed.strip_prefix("was ") {
-            Some(rest) if self.units.len() > 1 => format!("were {rest}"),
-            _ => self.deed.clone(),
-        };
+        let deed = agreeing(self.units.len() > 1 || sounds_plural(self.units[0]), &self.deed);
         capitalised(&format!("{subject} {deed}."))
     }
 }
@@ -83,6 +91,8 @@ struct Toll {
     fell: u32,
     left_ranks: u32,
     retired: bool,
+    is_checked: bool,
+    when: usize,
     firers: Vec<Id>,
 }
 
@@ -91,7 +101,8 @@ impl Teller<'_> {
     pub fn news(&self) -> Vec<News> {
         let mut all: Vec<News> = Vec::new();
         let mut places: HashMap<(Option<Id>, String), usize> = HashMap::new();
-        for news in self.view.events.iter().filter_map(|event| self.news_of(event)) {
+        for (when, event) in self.view.events.iter().enumerate() {
+            let Some(news) = self.news_of(event).map(|news| News { when, ..news }) else { continue };
             // Units of one side that did the same share a sentence.
             let side = news.units.first().and_then(|&unit| self.piece(unit)).map(|piece| piece.side);
             let place = *places.entry((side, news.deed.clone())).or_insert(all.len());
@@ -115,12 +126,12 @@ impl Teller<'_> {
         let whereabouts = |unit: Id| self.piece(unit).map(|piece| self.whereabouts(piece.pose.at));
         Some(match event {
             Event::Held { objective, side: side @ Some(_) } => {
-                News { weight: Weight::Objective, units: Vec::new(), deed: self.held(*objective, *side)? }
+                News::of_all(Weight::Objective, Vec::new(), self.held(*objective, *side)?)
             }
             Event::Removed { unit, status, .. } => News::of(Weight::UnitLost, *unit, self.end_of(*unit, *status)),
             Event::Fought { sides, winner } => self.fight(sides, *winner)?,
             Event::Overrun { unit, by, .. } if self.piece(*unit)?.is_on_table() => {
-                News::of(Weight::Melee, *by, format!("overran {unit} {}", whereabouts(*by)?))
+                News::of(Weight::Melee, *by, format!("overran {unit} {}", self.where_it_fought(*by)?))
             }
             Event::Climbed(climb) if climb.attempt.deed == Deed::Melee => self.assault(climb)?,
             Event::Contact(contact) if self.view.contacts.contains(contact) => {
@@ -179,13 +190,22 @@ impl Teller<'_> {
     fn fight(&self, sides: &[Vec<Fighter>; 2], winner: Option<Id>) -> Option<News> {
         let first = winner.map_or(0, |winner| self.view.terms.rank(winner));
         let units = |rank: usize| sides[rank].iter().map(|fighter| fighter.unit).collect::<Vec<_>>();
-        let place = self.whereabouts(self.piece(*units(first).first()?)?.pose.at);
+        let place = self.where_it_fought(*units(first).first()?)?;
         let enemies = some_of(&units(1 - first));
         let deed = match winner {
             Some(_) => format!("broke {enemies} hand to hand {place}"),
             None => format!("fought {enemies} to a standstill {place}"),
         };
-        Some(News { weight: Weight::Melee, units: units(first), deed })
+        Some(News::of_all(Weight::Melee, units(first), deed))
+    }
+
+    /// It may have run since.
+    fn where_it_fought(&self, unit: Id) -> Option<String> {
+        let left_from = self.view.events.iter().find_map(|event| match event {
+            Event::Detached { unit: left, group, .. } if *left == unit => Some(group.at),
+            _ => None,
+        });
+        Some(self.whereabouts(left_from.unwrap_or(self.piece(unit)?.pose.at)))
     }
 
     /// A melee on the ladder.
@@ -217,19 +237,23 @@ impl Teller<'_> {
         })
     }
 
-    /// For each side, the unit still in play that suffered most from fire.
+    /// The units still in play that suffered heavily from fire, or else the one on each side that suffered most.
     fn heaviest_fire(&self) -> Vec<News> {
         let (mut tolls, mut firers) = (BTreeMap::<Id, Toll>::new(), Firers::default());
-        for event in &self.view.events {
+        for (when, event) in self.view.events.iter().enumerate() {
             firers.note(event);
             match event {
                 Event::Lost { unit, figures, cause: Cause::Fire, .. } => {
                     let toll = tolls.entry(*unit).or_default();
                     toll.fell += figures;
+                    toll.when = when;
                     toll.firers.extend(firers.take(*unit));
                 }
                 Event::Detached { unit, group, rule } if rule.as_str() == "R13" => {
                     tolls.entry(*unit).or_default().left_ranks += group.figures;
+                }
+                Event::Tested { unit, trial: Trial::LongRange { .. }, passed: false, .. } => {
+                    tolls.entry(*unit).or_default().is_checked = true;
                 }
                 Event::Retired { unit, .. } => tolls.entry(*unit).or_default().retired = true,
                 _ => {}
@@ -238,19 +262,25 @@ impl Teller<'_> {
         let news = |(unit, toll): (&Id, &Toll)| {
             let piece = self.piece(*unit).filter(|piece| toll.fell > 0 && piece.status == Status::Active)?;
             let mut deed = self.lost(*unit, toll.fell, Cause::Fire, &toll.firers)?;
-            if toll.left_ranks > 0 && piece.stands() {
+            let mut percent = (2 * toll.fell + toll.left_ranks) * 50 / piece.figures.max(1);
+            if self.has_lost_its_ranks(*unit) {
+                deed += ", which emptied the ranks";
+                percent = 100;
+            } else if toll.left_ranks > 0 && piece.stands() {
                 deed += &format!(", and {} more left the ranks", toll.left_ranks);
             } else if toll.retired {
-                deed += ", and was driven back";
+                deed += &format!(", and {}", agreeing(sounds_plural(*unit), "was driven back"));
+            } else if toll.is_checked {
+                deed += &format!(", and {}", agreeing(sounds_plural(*unit), "was checked"));
             }
-            let percent = (2 * toll.fell + toll.left_ranks) * 50 / piece.figures.max(1);
-            Some((piece.side, News::of(Weight::Fire(percent), *unit, deed)))
+            let weight = if percent >= HEAVY_FIRE { Weight::HeavyFire(percent) } else { Weight::Fire(percent) };
+            Some((piece.side, News { when: toll.when, ..News::of(weight, *unit, deed) }))
         };
-        let of_side = |side: Id| {
-            let ours = tolls.iter().filter_map(news).filter(|(whose, _)| *whose == side);
-            ours.map(|(_, news)| news).max_by_key(|news| news.weight)
-        };
-        self.view.terms.sides.iter().filter_map(|side| of_side(side.id)).collect()
+        let mut all: Vec<(Id, News)> = tolls.iter().filter_map(news).collect();
+        all.sort_by_key(|(_, news)| std::cmp::Reverse(news.weight));
+        let mut sides_told = BTreeSet::new();
+        all.retain(|(side, news)| sides_told.insert(*side) || matches!(news.weight, Weight::HeavyFire(_)));
+        all.into_iter().map(|(_, news)| news).collect()
     }
 
     /// Which way a side moved on the whole, and who is now foremost or hindmost.
@@ -274,17 +304,17 @@ impl Teller<'_> {
             None if view.midway => return None,
             None => format!("{name} stood fast."),
             Some(&(unit, _, at)) => {
-                let way = match gained {
-                    200.. => "came on",
+                let way = match gained / moves.len() as i64 {
+                    100.. => "came on",
                     ..-199 => "gave ground",
                     _ => "shifted ground",
                 };
                 match moves.iter().all(|(other, ..)| *other == unit) {
-                    true => format!("Of {name}, only {unit} moved, and is now {}.", self.whereabouts(at)),
+                    true => format!("{name} moved only {unit}, now {}.", self.whereabouts(at)),
                     false => format!("{name} {way}, with {unit} foremost, {}.", self.whereabouts(at)),
                 }
             }
         };
-        Some(News { weight: Weight::March, units: Vec::new(), deed: capitalised(&deed) })
+        Some(News::of_all(Weight::March, Vec::new(), capitalised(&deed)))
     }
 }

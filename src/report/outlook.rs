@@ -25,6 +25,9 @@ pub fn gauge(strain: Strain) -> Gauge {
         );
         return Gauge { words, percent: None };
     }
+    if all == 0 {
+        return Gauge { words: "No troops are left. The army is broken.".to_owned(), percent: Some(100) };
+    }
     let tally = format!("Lost {lost} of {}.", count(all, noun));
     let words = match limit.saturating_sub(lost) {
         0 => format!("{tally} The army is broken."),

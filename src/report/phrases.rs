@@ -150,6 +150,7 @@ impl Teller<'_> {
         match hindrance {
             Hindrance::Friend(friend) => format!("Held up by {friend}."),
             Hindrance::Round(friend) => format!("Going round {friend}."),
+            Hindrance::MakingWay(friend) => format!("Standing aside to let {friend} by."),
             Hindrance::MakingRoom => "Shifting ground to find room for it.".to_owned(),
             Hindrance::Pinned => "Pinned by the enemy, and unable to move.".to_owned(),
             Hindrance::NoRoom => "No room to turn or change formation, so that step is dropped.".to_owned(),
@@ -177,9 +178,7 @@ impl Teller<'_> {
             Hindrance::TooWide => "Too wide for the gap ahead, so forming column until it arrives.".to_owned(),
             Hindrance::KeepingCover => "Drawing back as it turns, to stay in cover.".to_owned(),
             Hindrance::Wheeling => "Too sharp a turn at this pace, so the rest waits for the next move.".to_owned(),
-            Hindrance::NoTime => {
-                "Too little of the move left to change formation, so that waits for the next.".to_owned()
-            }
+            Hindrance::NoTime => "Changing formation next turn, as too little of this move is left.".to_owned(),
             Hindrance::Scattered => "Scattered, so its orders wait until it has formed again.".to_owned(),
             Hindrance::NoRoomToArrive => "No room to come on, so waiting a turn.".to_owned(),
             Hindrance::RetiringForward => "That place lies ahead of it, so this is an advance.".to_owned(),
@@ -225,6 +224,7 @@ impl Teller<'_> {
         let band = match shot.shelter {
             None => format!("{} range", shot.band),
             Some(Shelter::Prone) => format!("as {} range: target prone", shot.band),
+            Some(Shelter::GoneToGround) => format!("as {} range: its men have gone to ground", shot.band),
             Some(Shelter::Skirmishing) => format!("as {} range: target skirmishing", shot.band),
             Some(Shelter::Cover) => format!("as {} range: target in cover", shot.band),
         };

@@ -9,7 +9,7 @@ use super::telling::Teller;
 use super::{rendered, wrapped};
 use crate::error::{Fault, Result};
 use crate::id::Id;
-use crate::orders::{Fire, Orders, Sheet, Signal, Step};
+use crate::orders::{Fire, Goal, Move, Orders, Sheet, Signal, Step};
 use crate::view::{Event, Forecast, Hindrance, Prospect, Shot, Status, View};
 use crate::words::{count, listed};
 
@@ -139,6 +139,27 @@ impl Teller<'_> {
         cancelled
     }
 
+    /// When and where an order that outlasts this turn will end.
+    fn ending(&self, orders: &Orders, forecast: &Forecast) -> Option<String> {
+        let end = *forecast.onward.last().unwrap_or(&forecast.after.pose.at);
+        if let Some(turns) = forecast.turns {
+            return (turns > 1)
+                .then(|| format!("It all takes {}, ending at {}.", count(turns, "turn"), self.spot(end)));
+        }
+        let is_stop = |event: &Event| matches!(event, Event::Hindered { by: Hindrance::NoWay, .. } | Event::Contact(_));
+        if forecast.events.iter().any(is_stop) || !forecast.after.stands() {
+            return None;
+        }
+        let is_following = matches!(orders.plain.steps.last(), Some(Step::Go(Move { goal: Goal::Follow(_), .. })));
+        let (turns_left, end) = (self.view.terms.turns.saturating_sub(self.view.turn), self.place(end));
+        Some(match forecast.more_than {
+            _ if is_following => format!("It follows until told otherwise, and as things stand gets as far as {end}."),
+            Some(turns) if turns >= turns_left => format!("The battle ends first: it gets as far as {end}."),
+            Some(turns) => format!("It takes more than {}, and by then gets as far as {end}.", count(turns, "turn")),
+            None => format!("As things stand it cannot finish this order, and gets as far as {end}."),
+        })
+    }
+
     fn reading(&self, sheet: &Sheet, forecast: &Forecast) -> Reading {
         let (after, orders) = (&forecast.after, &sheet.orders[&forecast.after.id]);
         let mut lines = self.counter_sentences(orders);
@@ -183,40 +204,25 @@ impl Teller<'_> {
             true => format!("This turn it stays at {spot}, facing {facing}."),
             false => format!("This turn it will {}, ending at {spot}, facing {facing}.", listed(deeds, "and")),
         });
-        let is_stopped = forecast
-            .events
-            .iter()
-            .any(|event| matches!(event, Event::Hindered { by: Hindrance::NoWay, .. } | Event::Contact(_)));
-        match (forecast.turns, forecast.onward.last()) {
-            (Some(1), _) => {}
-            (Some(turns), end) => lines.push(format!(
-                "It all takes {}, ending at {}.",
-                count(turns, "turn"),
-                self.spot(*end.unwrap_or(&after.pose.at))
-            )),
-            (None, _) if is_stopped || !after.stands() => {}
-            (None, end) if let Some(turns) = forecast.more_than => lines.push(format!(
-                "It takes more than {}, and by then gets as far as {}.",
-                count(turns, "turn"),
-                self.place(*end.unwrap_or(&after.pose.at))
-            )),
-            (None, end) => lines.push(format!(
-                "No end is in sight: as things stand it gets as far as {}.",
-                self.place(*end.unwrap_or(&after.pose.at))
-            )),
+        let is_in_contact = forecast.events.iter().any(|event| matches!(event, Event::Contact(_)));
+        match shelter::words(self.view, after) {
+            _ if is_in_contact => {}
+            Some(words) => lines.push(format!("That leaves it {words}.")),
+            None if self.piece(after.id).is_some_and(|before| shelter::words(self.view, before).is_some()) => {
+                lines.push("That leaves it with no cover to its front.".to_owned());
+            }
+            None => {}
+        }
+        lines.extend(self.ending(orders, forecast));
+        if let Some((enemy, shots)) = &forecast.defence {
+            let each: Vec<String> = shots.iter().map(|shot| self.shot(shot)).collect();
+            warnings.push(format!("Before the melee, {enemy} can fire on it: {}. {}", each.join("; "), odds(shots)));
         }
         for snag in &forecast.snags {
             let words = self.hindrance(*snag);
             if !warnings.contains(&words) {
                 warnings.push(format!("Later: {words}"));
             }
-        }
-        match shelter::words(self.view, after) {
-            Some(words) => lines.push(format!("That leaves it {words}.")),
-            None if self.piece(after.id).is_some_and(|before| shelter::words(self.view, before).is_some()) => {
-                lines.push("That leaves it without the cover that it has now.".to_owned());
-            }
-            None => {}
         }
         if after.is_scattered() && !warnings.contains(&self.hindrance(Hindrance::Scattered)) {
             warnings.push(self.hindrance(Hindrance::Scattered));

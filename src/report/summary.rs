@@ -20,7 +20,9 @@ impl Teller<'_> {
         let mut sentences: Vec<String> = view.outcome.iter().map(|outcome| self.outcome(outcome)).collect();
         let mut news = self.news();
         news.retain(|news| view.outcome.is_none() || news.weight > super::news::Weight::Crossing);
-        sentences.extend(news.iter().take(most - sentences.len()).map(|news| news.sentence(self)));
+        news.truncate(most - sentences.len());
+        news.sort_by_key(|news| news.when);
+        sentences.extend(news.iter().map(|news| news.sentence(self)));
         let ruled = self.losses(|cause| cause == Cause::Ruling);
         match self.losses(|cause| cause != Cause::Ruling) {
             Some(losses) if view.is_veiled => sentences.push(format!("As far as could be seen, {losses}.")),

@@ -64,11 +64,15 @@ impl Teller<'_> {
             Event::Arrived { pose, .. } => did(format!("came on at {}", self.place(pose.at)), ""),
             Event::SquaredUp { enemy, .. } => did(format!("squared up to {enemy}"), "R3"),
             Event::Reformed { unit, pose } if self.piece(*unit)?.formation == Formation::Unlimbered => {
-                did(format!("manned its guns again at {}", self.place(pose.at)), "R17")
+                did(format!("came back into action at {}", self.place(pose.at)), "R17")
             }
             Event::Reformed { pose, .. } => {
                 did(format!("formed again at {}, facing {}", self.place(pose.at), pose.facing.compass()), "R14")
             }
+            Event::Placed { unit, pose } if self.has_lost_its_ranks(*unit) => aside(
+                format!("With nobody left in its ranks, it is where most of its men are: {}.", self.place(pose.at)),
+                "R14",
+            ),
             // The flight or the hindrance that goes with it says where and why.
             Event::Placed { .. } => None,
             Event::Climbed(climb) => {
@@ -125,6 +129,9 @@ impl Teller<'_> {
             }
             Event::Fought { sides, winner } => self.fought(sides, *winner),
             Event::Overrun { by, rule, .. } if rule.as_str() == "R14" => did(format!("was ridden down by {by}"), *rule),
+            Event::Overrun { by, rule, .. } if rule.as_str() == "R16" => {
+                did(format!("was overrun by {by}, since open order cannot stand against formed troops"), *rule)
+            }
             Event::Overrun { by, rule, .. } => did(format!("was overrun by {by}"), *rule),
             Event::Removed { status, rule, .. } => did(removed(*status), *rule),
             Event::Held { objective, side } => aside(self.held(*objective, *side)?, "R19"),
@@ -147,6 +154,19 @@ impl Teller<'_> {
                 did(format!("was fired on by an unseen enemy, somewhere to the {}", from.compass()), "F4")
             }
         }
+    }
+
+    /// Whether the last men in its ranks fell this turn, and did not run.
+    pub fn has_lost_its_ranks(&self, unit: Id) -> bool {
+        if !self.piece(unit).is_some_and(|piece| piece.is_scattered()) {
+            return false;
+        }
+        let last = self.view.events.iter().rev().find_map(|event| match event {
+            Event::Lost { unit: struck, group: None, .. } if *struck == unit => Some(true),
+            Event::Detached { unit: struck, .. } if *struck == unit => Some(false),
+            _ => None,
+        });
+        last == Some(true)
     }
 
     /// The wording for one side, or for the umpire.
@@ -315,7 +335,9 @@ impl Teller<'_> {
                 (
                     text,
                     format!(
-                        "needed 6. For each of the {figures} chargers, 1 man runs on a 5, 2 on 3 or 4, and 3 on less"
+                        "needed 6, or else {figures} run on a 5, {} on 3 or 4, and {} on 1 or 2, as {figures} charged home",
+                        2 * figures,
+                        3 * figures
                     ),
                     "R15",
                 )
@@ -373,6 +395,18 @@ pub fn some_of(units: &[Id]) -> String {
     }
     let named = units[..MOST - 1].iter().map(Id::to_string);
     listed(named.chain([format!("{} more", units.len() - MOST + 1)]), "and")
+}
+
+/// A deed as it follows a name that may be a plural, as in "hussars were destroyed".
+pub fn agreeing(is_plural: bool, deed: &str) -> String {
+    match deed.strip_prefix("was ") {
+        Some(rest) if is_plural => format!("were {rest}"),
+        _ => deed.to_owned(),
+    }
+}
+
+pub fn sounds_plural(unit: Id) -> bool {
+    unit.as_str().ends_with('s') && !unit.as_str().ends_with("ss")
 }
 
 /// A view blanks the id of an enemy that cannot be seen.

@@ -9,7 +9,7 @@ use crate::dice::Digest;
 use crate::geometry::{Grid, INCH};
 use crate::orders::{Fire, Orders, Roster, Sheet, Standing, Target};
 use crate::scenario::{Formation, Kind};
-use crate::view::{Command, Event, Forecast, Hindrance, Outlook, Piece, View};
+use crate::view::{Balk, Command, Event, Forecast, Hindrance, Outlook, Piece, Prospect, View};
 
 /// A unit, and orders for it from the most instructive to the safest.
 type Choices<'a> = (&'a Piece, Vec<String>);
@@ -120,7 +120,8 @@ fn works(orders: &Orders, forecast: &Forecast) -> bool {
     };
     let finds_its_target = match orders.plain.fire {
         Some(Fire::At(Target::Unit(enemy))) => forecast.prospect.target() == Some(enemy),
-        _ => true,
+        Some(_) => forecast.prospect != Prospect::Balked(Balk::TooFewMen),
+        None => true,
     };
     finds_its_target && !forecast.events.iter().any(is_trouble)
 }

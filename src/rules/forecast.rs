@@ -1,6 +1,6 @@
 //! Foresees a commander's orders by playing them out with the real rules, against an enemy who stands still.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::battle::{Battle, Play, Unit};
@@ -37,8 +37,16 @@ pub fn this_turn(play: &mut Play, rules: &dyn Rules, units: &[usize]) -> Vec<For
     let sight = rules.sight(&play.battle, &layout);
     let forecast = |&number: &usize| {
         let unit = &play.battle.units[number];
+        let defence =
+            play.battle.opponents_of(unit).into_iter().find_map(|enemy| match rules.prospect(&sight, enemy) {
+                Prospect::Fires { target, shots, .. } if target == unit.id => {
+                    Some((play.battle.units[enemy].id, shots))
+                }
+                _ => None,
+            });
         Forecast {
             after: unit.piece.clone(),
+            defence,
             events: deeds.remove(&Some(unit.id)).unwrap_or_default(),
             onward: Vec::new(),
             turns: unit.command.plain_steps().is_empty().then_some(1),
@@ -74,10 +82,17 @@ pub fn forecast(view: &View, fresh: &BTreeMap<Id, Orders>) -> Result<Vec<Forecas
         (unit.stands() || unit.status == Status::Waiting) && !unit.is_pinned() && !unit.command.plain_steps().is_empty()
     };
     let mut effort = EFFORT + 2 * forecasts.len();
-    for turns in 2..=HORIZON.min(view.terms.turns.saturating_sub(view.turn)) {
+    let last_turn = HORIZON.min(view.terms.turns.saturating_sub(view.turn));
+    let is_change = |event: &&Event| {
+        matches!(event, Event::Moved(_) | Event::Formed { .. } | Event::Progressed { .. } | Event::Turned { .. })
+    };
+    let first_turn = forecasts.iter().flat_map(|(_, forecast)| &forecast.events);
+    let mut stirring: BTreeSet<Id> = first_turn.filter(is_change).filter_map(Event::subject).collect();
+    for turns in 2.. {
         let going = play.battle.units.iter().filter(|unit| is_going(unit)).count();
-        if going == 0 || going > effort {
-            let unfinished = forecasts.iter_mut().filter(|(number, _)| is_going(&play.battle.units[*number]));
+        if going == 0 || going > effort || turns > last_turn {
+            let is_under_way = |unit: &Unit| is_going(unit) && (turns <= last_turn || stirring.contains(&unit.id));
+            let unfinished = forecasts.iter_mut().filter(|(number, _)| is_under_way(&play.battle.units[*number]));
             unfinished.for_each(|(_, forecast)| forecast.more_than = Some(turns - 1));
             break;
         }
@@ -86,12 +101,8 @@ pub fn forecast(view: &View, fresh: &BTreeMap<Id, Orders>) -> Result<Vec<Forecas
         [Half::First, Half::Second].into_iter().for_each(|half| rules.make_moves(&mut play, half));
         let mut paths: BTreeMap<Id, Vec<_>> = BTreeMap::new();
         let mut snags = BTreeMap::new();
-        let mut has_changed = play.battle.units.iter().any(|unit| unit.status == Status::Waiting && is_going(unit));
+        stirring = play.events.iter().filter(is_change).filter_map(Event::subject).collect();
         for event in play.events.drain(..) {
-            has_changed |= matches!(
-                event,
-                Event::Moved(_) | Event::Formed { .. } | Event::Progressed { .. } | Event::Turned { .. }
-            );
             match event {
                 Event::Moved(movement) => {
                     paths.entry(movement.unit).or_default().extend_from_slice(&movement.path[1..])
@@ -108,7 +119,8 @@ pub fn forecast(view: &View, fresh: &BTreeMap<Id, Orders>) -> Result<Vec<Forecas
             forecast.note_snags(snags.remove(&unit.id).unwrap_or_default());
             forecast.turns = unit.command.plain_steps().is_empty().then_some(turns);
         }
-        if !has_changed {
+        let is_awaited = |unit: &Unit| unit.status == Status::Waiting && is_going(unit);
+        if stirring.is_empty() && !play.battle.units.iter().any(is_awaited) {
             break;
         }
     }

@@ -10,7 +10,7 @@ use super::layout::Layout;
 use super::{Rules, fog, load, march};
 use crate::dice::Digest;
 use crate::error::{Error, Result};
-use crate::geometry::Pose;
+use crate::geometry::{INCH, Pose};
 use crate::id::Id;
 use crate::scenario::{self, Formation, Kind, MAX_UNITS, Profile, Scenario};
 use crate::view::{Cause, Event, Group, Outcome, Status};
@@ -128,6 +128,27 @@ pub fn rule(battle: Battle, act: &Act) -> Result<(Battle, Vec<Event>)> {
     }
     rescore(&mut play, &*rules);
     Ok((play.battle, play.events))
+}
+
+/// Refuses a unit that has been set down with bases off the table or in a river.
+pub fn check_footing(battle: &Battle, unit: Id) -> Result<()> {
+    let Some(piece) = battle.unit(unit).filter(|piece| piece.stands()) else { return Ok(()) };
+    let (field, block) = (&battle.field, piece.block());
+    let footing = load(&battle.terms, field)?.footing(field, piece, field.grid.bounds());
+    if footing.bears(&block) {
+        return Ok(());
+    }
+    let fault = if footing.is_on_table(&block) { "stand in the river" } else { "hang off the table" };
+    let reach = block.width.max(block.depth) + INCH;
+    let near =
+        march::nearest_spot(footing.kept_on_table(&block, piece.pose.at), piece.pose.facing.reversed(), reach, |at| {
+            footing.bears(&block.moved_to(at))
+        });
+    let remedy = match near {
+        Some(at) => format!("It fits at {at}. Or give it another facing or formation."),
+        None => "Choose another place, facing or formation.".to_owned(),
+    };
+    Err(Error::new(format!("bases of {unit} would {fault}"), remedy))
 }
 
 fn rescore(play: &mut Play, rules: &dyn Rules) {

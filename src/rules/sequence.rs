@@ -1,8 +1,11 @@
 //! The move and counter-move (R3).
 
+use std::collections::BTreeSet;
+
 use super::battle::{Battle, Play, Unit};
 use super::condition::choose_orders;
 use super::{Half, Rules, march};
+use crate::id::Id;
 
 use crate::view::{Event, Hindrance, Phase, Piece};
 
@@ -53,13 +56,22 @@ fn held_up_first_movers(battle: &Battle, second_movers: &[usize]) -> Vec<usize> 
     if !grid.is_board() {
         return Vec::new();
     }
-    let is_waiting_for = |unit: &Unit, other: &Unit| {
-        unit.now.held_up_by == Some(other.id) && other.command.has_move_to_make() && !other.is_pinned()
-    };
-    battle.those(|unit| {
+    let mut waiting = battle.those(|unit| {
         let has_its_move = !unit.now.moves_second && !unit.now.stirred && unit.stands() && !unit.is_pinned();
-        has_its_move
-            && unit.now.held_up_by.is_some()
-            && second_movers.iter().any(|&other| is_waiting_for(unit, &battle.units[other]))
-    })
+        has_its_move && unit.now.held_up_by.is_some()
+    });
+    let is_off = |unit: &Unit| unit.command.has_move_to_make() && !unit.is_pinned();
+    let mut going: BTreeSet<Id> =
+        second_movers.iter().map(|&unit| &battle.units[unit]).filter(|unit| is_off(unit)).map(|unit| unit.id).collect();
+    let mut freed = Vec::new();
+    // One who goes frees in turn whoever was waiting for it.
+    loop {
+        let is_freed = |unit: &mut usize| battle.units[*unit].now.held_up_by.is_some_and(|by| going.contains(&by));
+        let next: Vec<usize> = waiting.extract_if(.., is_freed).collect();
+        if next.is_empty() {
+            return freed;
+        }
+        going.extend(next.iter().map(|&unit| battle.units[unit].id));
+        freed.extend(next);
+    }
 }

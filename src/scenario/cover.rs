@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Feature, Field, Shape, Terms, Terrain};
+use super::{Feature, Field, Kind, Shape, Terms, Terrain};
 use crate::geometry::{Block, Facing, INCH, Inches, Length, Path, Point, Segment};
 
 /// Fire that crosses a wall farther off than this has cleared it.
@@ -54,6 +54,14 @@ impl<'a> Cover<'a> {
             _ => false,
         };
         Self { features: field.terrain.iter().filter(is_at_hand).collect(), lining }
+    }
+
+    /// A wall, hedge or trench is no help to men on horseback, or to those who are attacking across it.
+    pub fn for_troops(mut self, kind: Kind, is_attacking: bool) -> Self {
+        if kind == Kind::Cavalry || is_attacking {
+            self.features.retain(|feature| !feature.kind.is_barrier());
+        }
+        self
     }
 
     pub fn is_none(&self) -> bool {

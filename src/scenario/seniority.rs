@@ -1,5 +1,7 @@
 //! How ties are settled, so that none depends on a name, on the order of a list or on the compass.
 
+use std::cmp::Reverse;
+
 use super::{Profile, Terms};
 use crate::geometry::{Grid, Length, Point, Pose};
 use crate::id::Id;
@@ -23,7 +25,10 @@ pub struct Seniority {
     start: Station,
     arrives: u32,
     kind: u8,
-    figures: std::cmp::Reverse<u32>,
+    figures: Reverse<u32>,
+    /// For reinforcements who are alike so far: whatever else could tell them apart on the table.
+    quality: Reverse<(u8, bool, bool, Option<Id>)>,
+    stance: (u8, bool, i64),
 }
 
 impl Terms {
@@ -39,7 +44,9 @@ impl Terms {
             start: self.station(grid, unit.side, unit.start.at),
             arrives: unit.arrives,
             kind: unit.kind as u8,
-            figures: std::cmp::Reverse(unit.figures),
+            figures: Reverse(unit.figures),
+            quality: Reverse((unit.grade, unit.marksmen, unit.heavy, unit.weapon)),
+            stance: (unit.formation as u8, unit.prone, self.side(unit.side).edge.forward().turn_to(unit.start.facing)),
         }
     }
 }

@@ -251,6 +251,8 @@ pub enum Hindrance {
     Friend(Id),
     /// It is going round that friend.
     Round(Id),
+    /// It is standing aside for that friend.
+    MakingWay(Id),
     MakingRoom,
     Pinned,
     /// It had no room to turn or change formation, and gave that step up.
@@ -388,6 +390,8 @@ pub enum Exposure {
 #[serde(rename_all = "snake_case")]
 pub enum Shelter {
     Prone,
+    /// Its ranks are empty, and its men have gone to ground.
+    GoneToGround,
     Skirmishing,
     Cover,
 }

@@ -17,11 +17,13 @@ pub struct Forecast {
     pub onward: Vec<Point>,
     /// How many turns its plain order takes, counting this one, if the end can be foreseen.
     pub turns: Option<u32>,
-    /// For a large army: how many turns were looked at, if its order takes longer.
+    /// How many turns were looked at, if it was still on its way after the last of them.
     pub more_than: Option<u32>,
     /// What in those turns its commander should be warned of.
     pub snags: Vec<Hindrance>,
     pub prospect: Prospect,
+    /// The enemy that it is in contact with, and the shots that this enemy can fire at it before they fight.
+    pub defence: Option<(Id, Vec<Shot>)>,
 }
 
 impl Forecast {

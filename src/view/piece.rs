@@ -222,8 +222,13 @@ impl Command {
         order.steps.get(progress.done..).unwrap_or_default()
     }
 
+    /// The first of those steps that takes it somewhere.
+    pub fn next_move(&self) -> Option<&Step> {
+        self.steps().iter().find(|step| matches!(step, Step::Go(_) | Step::Charge(_)))
+    }
+
     pub fn has_move_to_make(&self) -> bool {
-        self.steps().iter().any(|step| matches!(step, Step::Go(_) | Step::Charge(_)))
+        self.next_move().is_some()
     }
 
     /// The steps of the plain order that are still to do.

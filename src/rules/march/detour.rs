@@ -1,7 +1,7 @@
 //! Getting past friends and along river banks, on a measured table.
 
 use super::plan::Planner;
-use crate::geometry::{Block, Bounds, INCH, Length, Obstacles, Point, Segment, find_way};
+use crate::geometry::{Block, Bounds, INCH, Length, Obstacles, Point, Pose, Segment, find_way};
 use crate::orders::{Extent, Goal, Move, Pace};
 use crate::rules::table::{Footing, Ground};
 use crate::scenario::Terrain;
@@ -93,38 +93,46 @@ impl Planner<'_> {
         let obstacle = self.obstacle_ahead(route[0]);
         let crossing = self.crossing_on(route);
         let is_at_bridge = obstacle == Some(Obstacle::River) && crossing.is_some();
-        if is_at_bridge && self.could_form_column() {
+        // A single move forward is over before a column would be of any use.
+        let may_form_column = self.could_form_column() && !matches!(order.goal, Goal::By(_, Extent::OneMove));
+        if is_at_bridge && may_form_column {
             return self.go_in_column(route, order, pace);
         }
         let stop = self.short_of(goal, if route.len() > 1 { route[route.len() - 2] } else { from });
         let most = self.longest_instead_of(route, order);
-        let to_the_end = || self.detour(self.now.block, stop, most);
+        // How it will stand at the end of a way over a river cannot be told from this bank.
+        let is_end_known = crossing.is_none() || stop == goal;
+        let to_the_end = || is_end_known.then(|| self.detour(self.now.block, stop, most)).flatten();
         let way = if order.by_road || is_at_bridge {
             self.detour_to_bend(route, order).or_else(to_the_end)
         } else {
             to_the_end().or_else(|| crossing.and_then(|_| self.detour_to_bend(route, order)))
         };
-        self.plan.is_clear &= way.is_some();
+        let is_askew = |crossing: &Pose| is_at_bridge && crossing.facing != self.pose().facing && !order.keeps_facing;
         let way = match way {
             Some(way) => way,
-            None if self.would_pass_in_column(route, stop, order, most) => {
+            None if may_form_column && self.would_pass_in_column(route, stop, order, most) => {
                 return self.go_in_column(route, order, pace);
             }
-            // A column that has come to a bridge sideways makes itself room to turn.
-            None if is_at_bridge => {
-                self.turn_to(self.pose().facing.or_along(route[0] - from));
-                self.walk(route[0], pace);
-                return false;
+            // It turns square to the river, and then has room to edge along the bank.
+            None if let Some(crossing) = crossing.filter(is_askew) => {
+                let has_turned = self.turn_to(crossing.facing) && self.pose().facing == crossing.facing;
+                return has_turned && self.get_past(route, order, pace);
             }
-            None if route.len() == 1 => vec![stop],
+            None if route.len() == 1 && !is_at_bridge => {
+                self.plan.is_clear = false;
+                vec![stop]
+            }
             None => {
+                self.plan.is_clear = false;
                 self.walk(route[0], pace);
                 return false;
             }
         };
         if let Some(Obstacle::Friend(friend)) = obstacle.filter(|_| way.len() > 1) {
             let friend = self.scene.battle.units[friend].id;
-            let is_diverted = crossing.zip(self.crossing_on(&way)).is_some_and(|(nearest, taken)| nearest != taken);
+            let is_diverted =
+                crossing.zip(self.crossing_on(&way)).is_some_and(|(nearest, taken)| nearest.at != taken.at);
             self.note(if is_diverted { Hindrance::Diverted(friend) } else { Hindrance::Round(friend) });
         }
         if !way.into_iter().all(|point| self.walk(point, pace)) {
@@ -138,6 +146,14 @@ impl Planner<'_> {
             _ if matches!(order.goal, Goal::Via(_) | Goal::Follow(_)) => true,
             Some(friend) => self.stop_behind(friend),
             None if !self.footing.is_dry(&at_goal) => {
+                let facing = self.pose().facing.or_along(goal - stop);
+                let would_fit_if_turned = self.footing.is_dry(&at_goal.placed(Pose { at: goal, facing }));
+                if would_fit_if_turned && !order.keeps_facing {
+                    let is_finished = self.turn_to(facing);
+                    if !is_finished || self.pose().facing == facing {
+                        return false;
+                    }
+                }
                 self.note(Hindrance::Barred(Terrain::River));
                 true
             }
@@ -147,9 +163,9 @@ impl Planner<'_> {
 
     /// A friend stands on its goal. It has got as near as it can, unless that friend has orders to move on.
     pub fn stop_behind(&mut self, friend: usize) -> bool {
-        let friend = &self.scene.battle.units[friend];
-        self.note(Hindrance::Friend(friend.id));
-        !friend.command.has_move_to_make()
+        self.note(Hindrance::Friend(self.scene.battle.units[friend].id));
+        let leader = self.scene.leader_of(friend);
+        leader.is_none_or(|leader| leader == self.plan.brief.unit)
     }
 
     fn could_form_column(&self) -> bool {
@@ -160,7 +176,7 @@ impl Planner<'_> {
 
     /// Whether there is a gap that would take one base. A plain advance looks for one only straight ahead.
     fn would_pass_in_column(&self, route: &[Point], stop: Point, order: &Move, most: Length) -> bool {
-        if !self.could_form_column() || stop == self.pose().at {
+        if stop == self.pose().at {
             return false;
         }
         let head = Block::new(self.pose(), self.unit.base.width, self.unit.base.depth);
@@ -172,20 +188,38 @@ impl Planner<'_> {
 
     /// Comes up to the gap, forms column and goes on.
     fn go_in_column(&mut self, route: &[Point], order: &Move, pace: Option<Pace>) -> bool {
-        let (from, formation) = (self.pose().at, self.now.formation);
+        let from = self.pose().at;
         if let Some((_, obstacle)) = self.first_in_way(&self.now.block, route[0]) {
             let touching = self.now.block.free_run(route[0], &[obstacle]);
             if from.distance(touching) > APPROACH + INCH / 4 && !self.walk(touching.toward(from, APPROACH), pace) {
                 return false;
             }
         }
-        let Some(column) = self.scene.drill.column(self.unit) else { return false };
+        self.form_column() && self.travel(route[route.len() - 1], order, pace)
+    }
+
+    /// Takes up a column for the time being, and says whether it did.
+    pub fn form_column(&mut self) -> bool {
+        let formation = self.now.formation;
+        let Some(column) = self.scene.drill.column(self.unit).filter(|_| self.could_form_column()) else {
+            return false;
+        };
         self.note(Hindrance::TooWide);
         if !self.form(column) || self.now.formation != column {
             return false;
         }
         self.now.progress.resume = Some(formation);
-        self.travel(route[route.len() - 1], order, pace)
+        true
+    }
+
+    /// Takes up again the formation that it left to pass a gap, if the way to `goal` is now wide enough.
+    pub fn leave_column(&mut self, goal: Point) {
+        let Some(formation) = self.now.progress.resume else { return };
+        let block = self.unit.block_as(self.pose(), formation);
+        let is_over = self.ground().is_none_or(|ground| ground.barring(Segment::new(self.pose().at, goal)).is_none());
+        if is_over && self.is_free(&block) && self.first_in_way(&block, goal).is_none() && self.form(formation) {
+            self.now.progress.resume = None;
+        }
     }
 }
 

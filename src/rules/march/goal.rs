@@ -1,9 +1,10 @@
 //! Works out what point an order's place means for one unit (R18).
 
 use super::plan::{Planner, Scene};
+use super::route::BRIDGEHEAD;
 use crate::geometry::{Facing, Grid, INCH, Inches, Length, Outline, Path, Point, Pose, Segment};
 use crate::id::Id;
-use crate::orders::{Direction, Extent, Goal, Place, Target};
+use crate::orders::{Direction, Extent, Goal, Place, Step, Target};
 use crate::rules::battle::Battle;
 use crate::rules::layout::Layout;
 use crate::scenario::{Feature, Formation, Kind, Shape, Station, Terrain};
@@ -108,9 +109,14 @@ impl Planner<'_> {
                     Box::new(Place::Troops(Target::Unit(*leader))),
                 );
                 let at = self.locate(&behind)?;
-                // A follower that is nearer than that already lets the leader draw ahead.
-                let leader = self.locate(&Place::Troops(Target::Unit(*leader)))?;
-                plain(if from.distance(leader) <= at.distance(leader) { from } else { at })
+                let centre = self.locate(&Place::Troops(Target::Unit(*leader)))?;
+                match self.retreat_of(*leader) {
+                    _ if self.is_changing_formation(*leader) => plain(from),
+                    Some(retreat) => plain(at + retreat),
+                    // A follower that is nearer than that already lets the leader draw ahead.
+                    None if from.distance(centre) <= at.distance(centre) => plain(from),
+                    None => plain(at),
+                }
             }
             Goal::By(direction, extent) => {
                 let length = if let Extent::Length(length) = extent { *length } else { Inches::MAX };
@@ -150,6 +156,24 @@ impl Planner<'_> {
             self.now.progress.aim = Some(spot);
         }
         Some(spot)
+    }
+
+    fn is_changing_formation(&self, friend: Id) -> bool {
+        let step = self.scene.battle.unit(friend).and_then(|friend| friend.command.steps().first());
+        matches!(step, Some(Step::Form(_) | Step::Deploy))
+    }
+
+    /// How far, and which way, a friend is to go backward with its front kept. Those who follow it must go first.
+    fn retreat_of(&self, friend: Id) -> Option<Point> {
+        let battle = self.scene.battle;
+        let leader = self.scene.leader_of(battle.find(friend)?)?;
+        let unit = &battle.units[leader];
+        let is_retiring = matches!(unit.command.next_move()?, Step::Go(order) if order.keeps_facing);
+        if !is_retiring || unit.is_pinned() || !self.scene.layout.are_friends(self.plan.brief.unit, leader) {
+            return None;
+        }
+        let end = self.scene.bound_for(leader)?;
+        (unit.pose.relative(end).1 < 0).then(|| end - unit.pose.at)
     }
 
     /// The friend that a goal would have the unit follow or stand by. It then faces as that friend does.
@@ -272,10 +296,21 @@ impl Planner<'_> {
         Spot { at: best.at, facing: Some(best.facing) }
     }
 
+    /// If `place` is a river: its nearest ford or bridge.
+    fn crossing_of(&self, place: &Place) -> Option<Point> {
+        let field = &self.scene.battle.field;
+        let Place::Feature(number) = place else { return None };
+        let Feature { kind: Terrain::River, shape: Shape::Path(river), .. } = field.terrain.get(*number)? else {
+            return None;
+        };
+        let crossings = field.crossings().filter(|&at| river.is_within(BRIDGEHEAD, at));
+        crossings.min_by_key(|&at| (at.distance_squared(self.pose().at), self.station(at)))
+    }
+
     /// Just beyond a place, with the whole unit over.
     fn far_side(&self, place: &Place) -> Option<Point> {
         let (from, field) = (self.pose().at, &self.scene.battle.field);
-        let at = self.locate(place)?;
+        let at = self.crossing_of(place).or_else(|| self.locate(place))?;
         let beyond = field.grid.or_cell(self.now.block.depth + INCH);
         let over = |path: &Path| {
             let (_, leg) = path.nearest_leg(at);

@@ -5,7 +5,9 @@ mod contact;
 mod detour;
 mod goal;
 mod hop;
+mod jam;
 mod plan;
+mod queue;
 mod room;
 mod route;
 mod timetable;
@@ -15,12 +17,14 @@ pub use contact::{note_contacts, square_up};
 pub use goal::locate;
 pub use room::nearest_spot;
 
+use std::collections::BTreeSet;
+
 use super::battle::{Battle, Play, Unit};
 use super::layout::Layout;
 use super::table::{Footing, Going, aspect};
 use crate::geometry::{Bounds, Facing, Length, Point, Pose};
 use crate::id::Id;
-use crate::orders::{Direction, Goal, Pace};
+use crate::orders::{Direction, Extent, Goal, Move, Pace, Step};
 use crate::scenario::{Field, Formation};
 use crate::view::{Contact, Event, Hindrance, Piece, Spot};
 use plan::{Brief, Planner, Scene};
@@ -89,6 +93,7 @@ pub struct Costs {
 /// Moves `movers`, all at once.
 pub fn advance(play: &mut Play, drill: &dyn Drill, movers: &[usize]) {
     let mut layout = Layout::of(&play.battle);
+    let (first_event, blocks_before) = (play.events.len(), layout.blocks.clone());
     let mut briefs = Vec::new();
     let mut is_moving = vec![false; layout.blocks.len()];
     for &number in movers {
@@ -108,6 +113,31 @@ pub fn advance(play: &mut Play, drill: &dyn Drill, movers: &[usize]) {
         let briefs = equals.iter().map(|(_, brief)| *brief);
         let free: Vec<Brief> = briefs.filter(|brief| !play.battle.units[brief.unit].is_pinned()).collect();
         play_out(play, drill, &mut layout, &free, &is_moving);
+    }
+    if !play.battle.field.grid.is_board() {
+        let held_up = play.events[first_event..].iter().filter_map(|event| match event {
+            Event::Hindered { unit, by: Hindrance::Friend(_) } => play.battle.find(*unit),
+            _ => None,
+        });
+        let stuck = held_up.filter(|&unit| layout.blocks[unit] == blocks_before[unit]).collect();
+        break_rings(play, drill, &mut layout, stuck);
+    }
+}
+
+/// Where some of the `stuck` are each waiting for the other, has the most junior that can stand aside.
+fn break_rings(play: &mut Play, drill: &dyn Drill, layout: &mut Layout, mut stuck: BTreeSet<usize>) {
+    let is_moving = vec![false; layout.blocks.len()];
+    for unit in stuck.clone().into_iter().rev() {
+        let scene = Scene { battle: &play.battle, layout, drill, is_moving: &is_moving };
+        let Some(friend) = scene.waiting_on(unit).filter(|_| stuck.contains(&unit)) else { continue };
+        let (before, second_try) = (layout.blocks[unit], Brief { is_second_try: true, ..Brief::new(unit) });
+        play_out(play, drill, layout, &[Brief { makes_way_for: Some(friend), ..second_try }], &is_moving);
+        if layout.blocks[unit] != before {
+            stuck.remove(&unit);
+            if stuck.remove(&friend) {
+                play_out(play, drill, layout, &[Brief { unit: friend, ..second_try }], &is_moving);
+            }
+        }
     }
 }
 
@@ -184,8 +214,13 @@ fn second_try(plan: &Plan, end: &End, is_board: bool) -> Option<Brief> {
         let was_delayed = end.blocker.is_some() || end.time < plan.last_time();
         return was_delayed.then(|| plan.brief_after(end, end.stage.time));
     }
-    let is_jammed = end.blocker.is_some() && end.time < plan.brief.time + MOVE / 4;
-    is_jammed.then(|| plan.brief_after(end, end.time))
+    end.blocker?;
+    // Nor has it paid for a change of formation that it had no room to make.
+    let start = &plan.stages[0];
+    if (end.stage.block, end.stage.prone) == (start.block, start.prone) {
+        return Some(plan.brief_after(end, plan.brief.time));
+    }
+    (end.time < plan.brief.time + MOVE / 4).then(|| plan.brief_after(end, end.time))
 }
 
 /// Makes the moves, and returns the briefs of those who get a second try.
@@ -216,6 +251,11 @@ fn play_out(
             }
         } else if let Some(friend) = end.blocker {
             events.push(Event::Hindered { unit, by: Hindrance::Friend(battle.units[friend].id) });
+            // An order for one move is spent, however little came of it.
+            let (order, progress) = (battle.units[plan.brief.unit].command.acting().0, end.stage.progress);
+            if let Some(Step::Go(Move { goal: Goal::By(_, Extent::OneMove), .. })) = order.steps.get(progress.done) {
+                events.push(Event::Progressed { unit, progress: progress.next() });
+            }
         }
     }
     play.emit_all(events);

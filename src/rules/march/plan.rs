@@ -3,13 +3,16 @@
 use super::detour::HORIZON;
 use super::timetable::{Plan, Stage};
 use super::{Costs, Drill, Gait, MOVE};
-use crate::geometry::{Facing, Length, Pose, Segment};
-use crate::orders::{Direction, Fire, Pace, Step};
+use crate::geometry::{Facing, Length, Point, Pose, Segment};
+use crate::orders::{Direction, Fire, Goal, Move, Pace, Step};
 use crate::rules::battle::{Battle, Unit};
 use crate::rules::layout::Layout;
 use crate::rules::table::{ARC, Footing};
 use crate::scenario::{Formation, Kind};
 use crate::view::Hindrance;
+
+/// More units than this, each following the next, are taken to be going round in a ring.
+const LONGEST_FILE: usize = 50;
 
 /// The table as the planners see it.
 pub struct Scene<'a> {
@@ -31,11 +34,13 @@ pub struct Brief {
     pub may_charge: bool,
     /// Whether friends have already kept it from its move once.
     pub is_second_try: bool,
+    /// The friend that it is to stand aside for, instead of going on with its orders.
+    pub makes_way_for: Option<usize>,
 }
 
 impl Brief {
     pub fn new(unit: usize) -> Self {
-        Self { unit, time: 0, arc: 180, may_charge: true, is_second_try: false }
+        Self { unit, time: 0, arc: 180, may_charge: true, is_second_try: false, makes_way_for: None }
     }
 }
 
@@ -58,6 +63,32 @@ impl Scene<'_> {
         let unit = &self.battle.units[brief.unit];
         let is_idle = unit.command.steps().is_empty() && self.drill.forced_formation(unit).is_none();
         (!is_idle || (unit.kind == Kind::Artillery && unit.command.fire().is_some())).then(|| self.draw_up(brief))
+    }
+
+    /// Whose march takes this unit along: its own, or that of the friend at the head of those whom it follows.
+    /// `None` if it is going nowhere.
+    pub fn leader_of(&self, unit: usize) -> Option<usize> {
+        let mut leader = unit;
+        for _ in 0..LONGEST_FILE {
+            match self.battle.units[leader].command.next_move()? {
+                Step::Go(Move { goal: Goal::Follow(next), .. }) => leader = self.battle.find(*next)?,
+                _ => return Some(leader),
+            }
+        }
+        None
+    }
+
+    /// Where the next move that a unit is ordered to make would end.
+    pub fn bound_for(&self, unit: usize) -> Option<Point> {
+        let leader = self.leader_of(unit)?;
+        match self.battle.units[leader].command.next_move()? {
+            Step::Go(order) => Some(Planner::new(self, Brief::new(leader), 0).aim(&order.goal)?.at),
+            Step::Charge(target) => {
+                let quarry = self.layout.target(self.battle, leader, *target, |enemy| enemy.stands())?;
+                Some(self.battle.units[quarry].pose.at)
+            }
+            _ => None,
+        }
     }
 
     pub fn draw_up(&self, brief: Brief) -> Plan {
@@ -101,6 +132,10 @@ impl<'a> Planner<'a> {
     }
 
     fn run(mut self) -> Plan {
+        if let Some(friend) = self.plan.brief.makes_way_for {
+            self.stand_aside(friend);
+            return self.plan;
+        }
         let forced = self.scene.drill.forced_formation(self.unit);
         if let Some(formation) = forced {
             self.note(Hindrance::Checked);

@@ -86,7 +86,7 @@ impl<'a> Planner<'a> {
         let (field, from) = (&self.scene.battle.field, self.pose());
         let lining = self.scene.drill.going().filter(|_| !field.grid.is_board() && self.can_edge())?.lining_within.0;
         let sheltered = |block: &Block| {
-            let cover = Cover::at(field, lining, block);
+            let cover = Cover::at(field, lining, block).for_troops(self.unit.kind, false);
             if cover.is_none() {
                 return 0;
             }
@@ -110,7 +110,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Guns in action cannot.
-    fn can_edge(&self) -> bool {
+    pub fn can_edge(&self) -> bool {
         self.scene.drill.formation_for(self.unit, self.now.formation, None) == self.now.formation
     }
 

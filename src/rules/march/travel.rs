@@ -132,6 +132,7 @@ impl Planner<'_> {
         }
         if !may_reach {
             self.note(Hindrance::ChargeShort);
+            self.leave_column(block.nearest(self.pose().at));
         }
         let in_arc = block.nearest_in_arc(self.pose(), ARC).filter(|_| rides);
         let order = Move { pace, goal: Goal::To(Place::Troops(target)), by_road: false, keeps_facing: false };
@@ -160,18 +161,19 @@ impl Planner<'_> {
         if let Some(terrain) = barred {
             self.note(Hindrance::Barred(terrain));
         }
-        let Some(mut route) = self.route(grid.bounds().clamp(goal), order) else {
+        let Some(route) = self.route(grid.bounds().clamp(goal), order) else {
             self.note(Hindrance::NoWay);
             return false;
         };
-        let Some(friend) = self.wait_for_bridge(&mut route) else { return self.follow_route(route, order, pace) };
-        if self.follow_route(route, &Move { by_road: false, ..order.clone() }, pace) {
-            self.note(Hindrance::Friend(self.scene.battle.units[friend].id));
+        let queue = self.queue_on(&route);
+        if queue.is_empty() {
+            return self.follow_route(route, order, pace);
         }
+        self.wait_in_queue(&queue, &route, order, pace);
         false
     }
 
-    fn follow_route(&mut self, mut route: Vec<Point>, order: &Move, pace: Option<Pace>) -> bool {
+    pub fn follow_route(&mut self, mut route: Vec<Point>, order: &Move, pace: Option<Pace>) -> bool {
         for number in 0..route.len() {
             if route[number] == self.pose().at {
                 continue;
@@ -218,9 +220,28 @@ impl Planner<'_> {
             if !self.walk(clear, pace) {
                 return false;
             }
+        } else if let Some(clear) = self.place_off_bridge(end) {
+            if !self.walk(clear, pace) {
+                return false;
+            }
+            self.turn_if_room(Facing::of(end - clear));
+            return true;
         }
         self.turn_if_room(turned.pose.facing);
         true
+    }
+
+    /// For a column whose tail is still on a bridge: how far on it must go to have room to turn toward `to`.
+    fn place_off_bridge(&self, to: Point) -> Option<Point> {
+        let (from, block) = (self.pose(), &self.now.block);
+        let can_turn =
+            |at: Point| self.footing.is_dry(&block.placed(Pose { at, facing: from.facing.or_along(to - at) }));
+        let tail = from.offset(0, -block.depth - INCH);
+        if can_turn(from.at) || self.crossing_by(Segment::new(tail, from.at)).is_none() {
+            return None;
+        }
+        let ahead = Segment::new(from.at, from.offset(0, block.depth + INCH));
+        ahead.samples(INCH / 2).find(|&at| can_turn(at) && self.can_shift(block, at))
     }
 
     /// R6: the turn decides the gait, and a later leg that the gait cannot turn into waits for the next move.

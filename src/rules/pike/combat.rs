@@ -55,7 +55,7 @@ impl Pike {
         let (mut shots, mut balk) = (Vec::new(), Balk::OutOfArc(enemy.id));
         let fronts: Vec<Pose> = unit.fronts().take(FILES as usize).skip(pikes).collect();
         let protections = if self.house.terrain {
-            shelter::against(&sight.battle.field, &self.going, &fronts, enemy, block)
+            shelter::against(sight.battle, &self.going, &fronts, enemy, block)
         } else {
             vec![Protection::Open; fronts.len()]
         };

@@ -78,7 +78,7 @@ impl Rifle {
         let band_at = |range: Length| bands.iter().find(|band| range <= band.reach);
         let mut shots: Vec<Shot> = Vec::new();
         let mut balk = Balk::OutOfArc(enemy.id);
-        let protections = shelter::against(&sight.battle.field, &self.going, fronts, enemy, block);
+        let protections = shelter::against(sight.battle, &self.going, fronts, enemy, block);
         for (&front, protection) in fronts.iter().zip(protections) {
             let Some(point) = seen_as.nearest_in_arc(front, ARC) else { continue };
             let line = Segment::new(front.at, if is_last_fire { block.nearest(front.at) } else { point });
@@ -104,6 +104,10 @@ impl Rifle {
                 || (enemy.is_scattered() && enemy.largest_group().is_some_and(|group| group.mood.is_down()));
             let is_covered = protection == Protection::Covered;
             let (shelter, added) = shelter(Stance { formation: enemy.formation, prone: is_down, is_covered });
+            let shelter = shelter.map(|shelter| match shelter {
+                Shelter::Prone if enemy.is_scattered() => Shelter::GoneToGround,
+                _ => shelter,
+            });
             let Some(band) = band_at(range + added) else {
                 balk = Balk::TooSheltered(enemy.id);
                 continue;

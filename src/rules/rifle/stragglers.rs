@@ -52,7 +52,12 @@ impl Rifle {
             Self::settle(play, number, Status::Fled);
             layout.refresh(&play.battle, number);
         }
-        let scattered = play.battle.those(|unit| unit.is_scattered());
+        let beaten = play.events.iter().filter_map(|event| match event {
+            Event::Detached { unit, rule, .. } if rule.as_str() == "R16" => Some(*unit),
+            _ => None,
+        });
+        let beaten: BTreeSet<_> = beaten.collect();
+        let scattered = play.battle.those(|unit| unit.is_scattered() && !beaten.contains(&unit.id));
         for number in play.in_turn(scattered) {
             if let Some(pose) = self.place_to_reform(play, &layout, number) {
                 let unit = &play.battle.units[number];

@@ -2,8 +2,9 @@
 
 use super::{Going, board};
 use crate::geometry::{Block, Pose};
-use crate::scenario::{Cover, Field};
-use crate::view::{Exposure, Piece};
+use crate::rules::battle::{Battle, Unit};
+use crate::scenario::Cover;
+use crate::view::Exposure;
 
 /// What the ground does for the base that one firing base aims at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,13 +22,15 @@ impl Protection {
 }
 
 /// One for each of `firers`, which all face one way. They spread their fire evenly along the target, left to right.
-pub fn against(field: &Field, going: &Going, firers: &[Pose], target: &Piece, block: &Block) -> Vec<Protection> {
+pub fn against(battle: &Battle, going: &Going, firers: &[Pose], target: &Unit, block: &Block) -> Vec<Protection> {
+    let field = &battle.field;
     let Some(first) = firers.first() else { return Vec::new() };
     if field.grid.is_board() {
         let protection = if board::is_cover(field, target.pose.at) { Protection::Covered } else { Protection::Open };
         return vec![protection; firers.len()];
     }
-    let cover = Cover::at(field, going.lining_within.0, block);
+    let is_attacking = target.is_pinned() && battle.contacts.iter().any(|contact| contact.attacker == target.id);
+    let cover = Cover::at(field, going.lining_within.0, block).for_troops(target.kind, is_attacking);
     if cover.is_none() {
         return vec![Protection::Open; firers.len()];
     }
