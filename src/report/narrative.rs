@@ -3,7 +3,7 @@
 use super::climbing::Drawn;
 use super::news::Firers;
 use super::telling::Teller;
-use super::wording::{Told, Words};
+use super::wording::{Told, Words, agreeing, sounds_plural};
 use crate::id::Id;
 use crate::view::{Cause, Event, Phase};
 
@@ -132,7 +132,7 @@ impl Teller<'_> {
             item.ladder = self.drawn_ladder(climb.attempt.deed, Some(climb.height())).into_iter().rev().collect();
         }
         item.text += &match (told.words, is_same_story) {
-            (Words::Did(text), false) => format!(" {text}."),
+            (Words::Did(text), false) => format!(" {}.", agreeing(unit.is_some_and(sounds_plural), &text)),
             (Words::Did(text), true) => format!(" It {text}."),
             (Words::Aside(text), false) if unit.is_some() => format!(": {text}"),
             (Words::Aside(text), false) => text,

@@ -108,16 +108,18 @@ impl Planner<'_> {
         } else {
             to_the_end().or_else(|| crossing.and_then(|_| self.detour_to_bend(route, order)))
         };
-        let is_askew = |crossing: &Pose| is_at_bridge && crossing.facing != self.pose().facing && !order.keeps_facing;
+        let is_askew = |crossing: &Pose| {
+            obstacle == Some(Obstacle::River) && crossing.facing != self.pose().facing && !order.keeps_facing
+        };
         let way = match way {
             Some(way) => way,
             None if may_form_column && self.would_pass_in_column(route, stop, order, most) => {
                 return self.go_in_column(route, order, pace);
             }
             // It turns square to the river, and then has room to edge along the bank.
-            None if let Some(crossing) = crossing.filter(is_askew) => {
+            None if let Some(crossing) = crossing.or_else(|| self.crossing_astride()).filter(is_askew) => {
                 let has_turned = self.turn_to(crossing.facing) && self.pose().facing == crossing.facing;
-                return has_turned && self.get_past(route, order, pace);
+                return has_turned && self.after_squaring(route, order, pace);
             }
             None if route.len() == 1 && !is_at_bridge => {
                 self.plan.is_clear = false;
@@ -158,6 +160,13 @@ impl Planner<'_> {
                 true
             }
             None => true,
+        }
+    }
+
+    fn after_squaring(&mut self, route: &[Point], order: &Move, pace: Option<Pace>) -> bool {
+        match self.place_off_bridge(route[0]) {
+            Some(clear) => self.walk(clear, pace) && self.follow_route(route.to_vec(), order, pace),
+            None => self.get_past(route, order, pace),
         }
     }
 

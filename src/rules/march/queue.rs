@@ -60,7 +60,7 @@ impl Planner<'_> {
         };
         let column = unit.block_as(unit.pose, drill.column(unit).unwrap_or(unit.formation));
         // Those who go the same way may tread on the heels of a column that is on its way over.
-        if is_coming_over && !is_oncoming && block.width == column.width {
+        if is_coming_over && block.pose.facing == crossing.facing && !is_oncoming && block.width == column.width {
             return None;
         }
         let reach = column.depth + 2 * BRIDGEHEAD;

@@ -53,16 +53,22 @@ impl<'a> Planner<'a> {
         if facing == self.pose().facing || !self.may_turn_to(facing) {
             return;
         }
-        let Scene { battle, layout, .. } = self.scene;
-        let (me, turned) = (self.plan.brief.unit, self.now.block.placed(Pose { facing, ..self.pose() }));
-        let is_in_the_way = |n: usize| {
-            let is_passable = layout.are_friends(me, n) && self.unit.kind == Kind::Leader;
-            n != me && !is_passable && battle.units[n].stands() && turned.overlaps(&layout.blocks[n])
-        };
-        if self.footing.bears(&turned) && !layout.near(turned.bounds).any(is_in_the_way) {
+        let turned = self.now.block.placed(Pose { facing, ..self.pose() });
+        if self.is_clear_now(&turned) {
             self.now.block = turned;
             self.mark();
         }
+    }
+
+    /// Whether the unit could stand so without waiting for anyone to move off.
+    pub fn is_clear_now(&self, block: &Block) -> bool {
+        let Scene { battle, layout, .. } = self.scene;
+        let me = self.plan.brief.unit;
+        let is_in_the_way = |n: usize| {
+            let is_passable = layout.are_friends(me, n) && self.unit.kind == Kind::Leader;
+            n != me && !is_passable && battle.units[n].stands() && block.overlaps(&layout.blocks[n])
+        };
+        self.footing.bears(block) && !layout.near(block.bounds).any(is_in_the_way)
     }
 
     /// Turns where it stands, shifting its ground if it needs room or would otherwise leave its cover.

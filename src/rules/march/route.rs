@@ -50,6 +50,11 @@ impl<'a> Planner<'a> {
         Segment::legs(self.pose().at, points).find_map(|leg| self.crossing_by(leg))
     }
 
+    /// The ford or bridge that the unit's front has passed, and its tail has not.
+    pub fn crossing_astride(&self) -> Option<Pose> {
+        self.crossing_by(Segment::new(self.pose().offset(0, -self.now.block.depth - INCH), self.pose().at))
+    }
+
     /// If even a column would not clear the banks on `way`: one that goes straight over the middle of its crossing.
     fn squarely(&self, way: &[Point], ground: &Ground) -> Option<Vec<Point>> {
         let (from, goal) = (self.pose().at, *way.last()?);

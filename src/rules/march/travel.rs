@@ -232,16 +232,14 @@ impl Planner<'_> {
     }
 
     /// For a column whose tail is still on a bridge: how far on it must go to have room to turn toward `to`.
-    fn place_off_bridge(&self, to: Point) -> Option<Point> {
+    pub fn place_off_bridge(&self, to: Point) -> Option<Point> {
         let (from, block) = (self.pose(), &self.now.block);
-        let can_turn =
-            |at: Point| self.footing.is_dry(&block.placed(Pose { at, facing: from.facing.or_along(to - at) }));
-        let tail = from.offset(0, -block.depth - INCH);
-        if can_turn(from.at) || self.crossing_by(Segment::new(tail, from.at)).is_none() {
-            return None;
-        }
-        let ahead = Segment::new(from.at, from.offset(0, block.depth + INCH));
-        ahead.samples(INCH / 2).find(|&at| can_turn(at) && self.can_shift(block, at))
+        self.crossing_astride().filter(|_| from.at.distance(to) > block.depth / 2)?;
+        let can_turn = |at: Point| self.is_clear_now(&block.placed(Pose { at, facing: from.facing.or_along(to - at) }));
+        let ahead = Segment::new(from.at, from.offset(0, block.depth + 2 * INCH));
+        let open: Vec<Point> = ahead.samples(INCH / 2).take_while(|&at| self.can_shift(block, at)).collect();
+        let place = open.iter().copied().find(|&at| can_turn(at)).or(open.last().copied());
+        place.filter(|&at| at != from.at)
     }
 
     /// R6: the turn decides the gait, and a later leg that the gait cannot turn into waits for the next move.
