@@ -130,7 +130,7 @@ pub fn rule(battle: Battle, act: &Act) -> Result<(Battle, Vec<Event>)> {
     Ok((play.battle, play.events))
 }
 
-/// Refuses a unit that has been set down with bases off the table or in a river.
+/// Refuses a unit that has been set down with bases off the table, or on ground that bars it.
 pub fn check_footing(battle: &Battle, unit: Id) -> Result<()> {
     let Some(piece) = battle.unit(unit).filter(|piece| piece.stands()) else { return Ok(()) };
     let (field, block) = (&battle.field, piece.block());
@@ -138,7 +138,10 @@ pub fn check_footing(battle: &Battle, unit: Id) -> Result<()> {
     if footing.bears(&block) {
         return Ok(());
     }
-    let fault = if footing.is_on_table(&block) { "stand in the river" } else { "hang off the table" };
+    let fault = match footing.bar_under(&block) {
+        Some(terrain) => format!("stand in the {}", terrain.name()),
+        None => "hang off the table".to_owned(),
+    };
     let reach = block.width.max(block.depth) + INCH;
     let near =
         march::nearest_spot(footing.kept_on_table(&block, piece.pose.at), piece.pose.facing.reversed(), reach, |at| {

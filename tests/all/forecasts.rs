@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use galloper::dice::{Dice, Digest};
 use galloper::rules::{Battle, forecast};
-use galloper::view::{Event, Phase};
+use galloper::view::{Event, Phase, Status};
 
 use crate::battles::seeds;
 use crate::generate::{self, GAMES, rng};
@@ -44,14 +44,21 @@ fn compare(table: &Table, side: &str, context: &str) -> usize {
     for enemy in enemies {
         trial.0.course.battle.order(enemy, Default::default());
     }
-    let (before, view) = (trial.0.battle.clone(), trial.0.view(Some(id(side))));
+    // No forecast can allow for an enemy who is hidden, so those leave the table.
+    let view = trial.0.view(Some(id(side)));
+    for unit in &mut trial.0.course.battle.units {
+        if view.pieces().all(|piece| piece.id != unit.id) {
+            unit.piece.status = Status::Withdrawn;
+        }
+    }
+    let before = trial.0.battle.clone();
     let forecasts = forecast(&view, &BTreeMap::new()).unwrap();
     let mut events = trial.play(&mut Harmless);
     if trial.0.battle.midway {
         events.extend(trial.play(&mut Harmless));
     }
-    let has_hidden_enemies = view.units.len() < before.units.len();
-    let Some(after) = after_the_moves(before, &events).filter(|_| !has_hidden_enemies) else { return 0 };
+
+    let Some(after) = after_the_moves(before, &events) else { return 0 };
     for forecast in &forecasts {
         let unit = after.unit(forecast.after.id).unwrap();
         assert_eq!(forecast.after, unit.piece, "{context}\nforeseen {:?}\nplayed {events:?}", forecast.events);
@@ -67,7 +74,7 @@ fn compare(table: &Table, side: &str, context: &str) -> usize {
 #[test]
 fn the_forecast_is_the_real_move_against_a_standing_enemy_in_every_rule_set_and_mode() {
     for (game, mode) in GAMES.into_iter().flat_map(|game| ["sealed", "live"].map(|mode| (game, mode))) {
-        let (mut compared, mut midway) = (0, 0);
+        let (mut compared, mut midway, mut fogged) = (0, 0, 0);
         for seed in seeds(6) {
             let text = generate::scenario(&mut rng(seed), game, 6, 8).text();
             let text = text.replace("\"sealed\"", "\"live\"").replace("\"live\"", &format!("\"{mode}\""));
@@ -84,11 +91,13 @@ fn the_forecast_is_the_real_move_against_a_standing_enemy_in_every_rule_set_and_
                 for side in ["north", "south"] {
                     let count = compare(&table, side, &format!("{game}, {mode}, seed {seed}, round {round}"));
                     compared += count;
+                    fogged += if table.0.battle.has_fog { count } else { 0 };
                     midway += if table.0.battle.midway { count } else { 0 };
                 }
                 table.play(&mut Digest::of(format!("{seed}/{round}")));
             }
         }
+        assert!(fogged > 30, "{game}, {mode}: {fogged} under fog");
         assert!(compared > 150 && (mode == "sealed" || midway > 50), "{game}, {mode}: {compared}, {midway} midway");
     }
 }

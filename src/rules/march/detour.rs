@@ -1,4 +1,4 @@
-//! Getting past friends and along river banks, on a measured table.
+//! Getting past friends, woods and river banks, on a measured table.
 
 use super::plan::Planner;
 use crate::geometry::{Block, Bounds, INCH, Length, Obstacles, Point, Pose, Segment, find_way};
@@ -20,7 +20,7 @@ const APPROACH: Length = 2 * INCH;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Obstacle {
     Friend(usize),
-    River,
+    Ground(Terrain),
 }
 
 impl Planner<'_> {
@@ -48,15 +48,15 @@ impl Planner<'_> {
         let near = from.toward(to, HORIZON);
         let friends = self.solid_friends(block.bounds.joined(block.moved_to(near).bounds));
         let friends = friends.into_iter().map(|(friend, block)| (Obstacle::Friend(friend), block));
-        let water = self.footing.water.iter().map(|reach| (Obstacle::River, *reach));
-        let in_the_way = friends.chain(water).filter(|(_, other)| block.runs_into(near - from, other));
+        let bars = self.footing.bars(block).map(|(terrain, bar)| (Obstacle::Ground(terrain), *bar));
+        let in_the_way = friends.chain(bars).filter(|(_, other)| block.runs_into(near - from, other));
         in_the_way.min_by_key(|(_, other)| other.nearest(from).distance(from))
     }
 
     /// A way for `block` to `to` round friends and terrain, keeping its facing, that is no longer than `most`.
     fn detour(&self, block: Block, to: Point, most: Length) -> Option<Vec<Point>> {
         let friends = self.solid_friends(block.bounds.grown(2 * HORIZON)).into_iter().map(|(_, friend)| friend);
-        let blocks = friends.chain(self.footing.water.iter().copied()).collect();
+        let blocks = friends.chain(self.footing.bars(&block).map(|(_, bar)| *bar)).collect();
         let crowd = Crowd { block, blocks, ground: self.ground(), footing: &self.footing };
         find_way(block.pose.at, to, &crowd, most, 300)
     }
@@ -92,10 +92,13 @@ impl Planner<'_> {
         let goal = self.footing.kept_on_table(&self.now.block, route[route.len() - 1]);
         let obstacle = self.obstacle_ahead(route[0]);
         let crossing = self.crossing_on(route);
-        let is_at_bridge = obstacle == Some(Obstacle::River) && crossing.is_some();
+        let is_at_bridge = obstacle == Some(Obstacle::Ground(Terrain::River)) && crossing.is_some();
         // A single move forward is over before a column would be of any use.
         let may_form_column = self.could_form_column() && !matches!(order.goal, Goal::By(_, Extent::OneMove));
-        if is_at_bridge && may_form_column {
+        // Horse that are sent into a wood or village, or through one by road, have only the road.
+        let is_at_gate = matches!(obstacle, Some(Obstacle::Ground(terrain)) if terrain.is_close())
+            && (self.is_in_close_ground(goal) || (order.by_road && self.enters_close_ground(route)));
+        if (is_at_bridge || is_at_gate) && may_form_column {
             return self.go_in_column(route, order, pace);
         }
         let stop = self.short_of(goal, if route.len() > 1 { route[route.len() - 2] } else { from });
@@ -109,7 +112,9 @@ impl Planner<'_> {
             to_the_end().or_else(|| crossing.and_then(|_| self.detour_to_bend(route, order)))
         };
         let is_askew = |crossing: &Pose| {
-            obstacle == Some(Obstacle::River) && crossing.facing != self.pose().facing && !order.keeps_facing
+            obstacle == Some(Obstacle::Ground(Terrain::River))
+                && crossing.facing != self.pose().facing
+                && !order.keeps_facing
         };
         let way = match way {
             Some(way) => way,
@@ -147,20 +152,31 @@ impl Planner<'_> {
         match self.occupant(&at_goal) {
             _ if matches!(order.goal, Goal::Via(_) | Goal::Follow(_)) => true,
             Some(friend) => self.stop_behind(friend),
-            None if !self.footing.is_dry(&at_goal) => {
+            None if let Some(terrain) = self.footing.bar_under(&at_goal) => {
                 let facing = self.pose().facing.or_along(goal - stop);
-                let would_fit_if_turned = self.footing.is_dry(&at_goal.placed(Pose { at: goal, facing }));
+                let would_fit_if_turned = self.footing.bar_under(&at_goal.placed(Pose { at: goal, facing })).is_none();
                 if would_fit_if_turned && !order.keeps_facing {
                     let is_finished = self.turn_to(facing);
                     if !is_finished || self.pose().facing == facing {
                         return false;
                     }
                 }
-                self.note(Hindrance::Barred(Terrain::River));
+                self.note(Hindrance::Barred(terrain));
                 true
             }
             None => true,
         }
+    }
+
+    pub fn is_in_close_ground(&self, at: Point) -> bool {
+        self.scene.battle.field.areas(Terrain::is_close).any(|(_, area)| area.contains(at))
+    }
+
+    fn enters_close_ground(&self, route: &[Point]) -> bool {
+        let enters = |leg: Segment| {
+            self.scene.battle.field.areas(Terrain::is_close).any(|(_, area)| !area.stretches(leg).is_empty())
+        };
+        Segment::legs(self.pose().at, route).any(enters)
     }
 
     fn after_squaring(&mut self, route: &[Point], order: &Move, pace: Option<Pace>) -> bool {
@@ -232,7 +248,7 @@ impl Planner<'_> {
     }
 }
 
-/// Friends and water, numbered from 0, and after them the terrain.
+/// Friends and what bars the unit's bases, numbered from 0, and after them the terrain.
 struct Crowd<'a> {
     block: Block,
     blocks: Vec<Block>,

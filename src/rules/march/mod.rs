@@ -74,7 +74,7 @@ pub trait Drill {
     /// Where the unit's bases may stand, within `near`.
     fn footing(&self, field: &Field, piece: &Piece, near: Bounds) -> Footing {
         let narrowest = piece.block_as(piece.pose, self.column(piece).unwrap_or(piece.formation)).width;
-        Footing::new(field, near, self.going().map(|_| narrowest))
+        Footing::new(field, piece.kind, near, self.going().map(|_| narrowest))
     }
 }
 
@@ -99,7 +99,9 @@ pub fn advance(play: &mut Play, drill: &dyn Drill, movers: &[usize]) {
     for &number in movers {
         let unit = &play.battle.units[number];
         if !unit.is_pinned() {
-            is_moving[number] = unit.command.has_move_to_make();
+            // On a table, one that could not stir last turn is likelier to be in the way than not.
+            let is_waiting = unit.last.held_up_by.is_some() && !unit.last.stirred && !play.battle.field.grid.is_board();
+            is_moving[number] = unit.command.has_move_to_make() && !is_waiting;
             briefs.push(Brief::new(number));
         } else if !unit.command.steps().is_empty() {
             play.emit(Event::Hindered { unit: unit.id, by: Hindrance::Pinned });

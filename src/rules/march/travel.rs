@@ -6,7 +6,7 @@ use crate::geometry::{Facing, INCH, Length, Point, Pose, Segment};
 use crate::orders::{Extent, Goal, Move, Pace, Place, Step, Target};
 use crate::rules::battle::Unit;
 use crate::rules::table::{ARC, Toll};
-use crate::scenario::{Formation, Kind, Terrain};
+use crate::scenario::{Formation, Kind};
 use crate::view::{Hindrance, Spot};
 
 /// How far short a unit stops of something that it has too little move left to cross.
@@ -105,6 +105,10 @@ impl Planner<'_> {
         let lining = (facing.is_some() && is_lining && must_deploy && later.is_empty()).then_some(Formation::Line);
         if later.iter().any(|step| matches!(step, Step::Go(_) | Step::Form(_) | Step::Deploy)) {
             return true;
+        }
+        // Horse in a street stay in column.
+        if self.unit.kind == Kind::Cavalry && self.is_in_close_ground(self.pose().at) {
+            self.now.progress.resume = None;
         }
         let is_formed = self.now.progress.resume.or(lining).is_none_or(|formation| self.form(formation));
         if is_formed {
@@ -265,14 +269,14 @@ impl Planner<'_> {
     /// Slides straight toward `to`, paying for the ground, and says whether it got there.
     pub fn walk(&mut self, to: Point, pace: Option<Pace>) -> bool {
         let on_table = self.footing.kept_on_table(&self.now.block, to);
-        let dry = self.now.block.free_run(on_table, &self.footing.water);
-        if !self.cross_ground(dry, pace) {
+        let (end, barred) = self.footing.free_run(&self.now.block, on_table);
+        if !self.cross_ground(end, pace) {
             return false;
         }
-        if dry != to {
-            self.note(if dry == on_table { Hindrance::TableEdge } else { Hindrance::Barred(Terrain::River) });
+        if end != to {
+            self.note(barred.map_or(Hindrance::TableEdge, Hindrance::Barred));
         }
-        dry == to
+        end == to
     }
 
     fn cross_ground(&mut self, to: Point, pace: Option<Pace>) -> bool {
