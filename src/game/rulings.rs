@@ -32,10 +32,8 @@ impl Game {
     pub fn rule(&mut self, act: Act, reason: &str, now: Timestamp) -> Result<Arc<Ruling>> {
         let state = &self.state;
         state.open_round()?;
+        let act = rules::drawn_onto_table(&state.battle, act);
         let (after, events) = rules::rule(state.battle.clone(), &act)?;
-        if let Some(unit) = act.unit().filter(|_| matches!(act, Act::Move { .. } | Act::Add(_))) {
-            rules::check_footing(&after, unit)?;
-        }
         let knows = |side: Id, battle: &Battle| {
             act.unit().is_none_or(|unit| battle.unit(unit).is_some_and(|unit| unit.side == side || unit.is_seen))
         };

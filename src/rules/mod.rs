@@ -31,7 +31,7 @@ pub use advice::{advise, read_each, read_orders};
 pub use battle::{Battle, Play, Unit};
 pub use counsel::consult;
 pub use forecast::forecast;
-pub use ruling::{Act, check_footing, recruit, rule, side_ahead};
+pub use ruling::{Act, drawn_onto_table, recruit, rule, side_ahead};
 
 use crate::dice::{Dice, Digest};
 use crate::error::{Error, Result};

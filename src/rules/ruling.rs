@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::battle::{Battle, Play};
 use super::layout::Layout;
+use super::table::Footing;
 use super::{Rules, fog, load, march};
 use crate::dice::Digest;
 use crate::error::{Error, Result};
-use crate::geometry::{INCH, Pose};
+use crate::geometry::Pose;
 use crate::id::Id;
 use crate::scenario::{self, Formation, Kind, MAX_UNITS, Profile, Scenario};
 use crate::view::{Cause, Event, Group, Outcome, Status};
@@ -130,28 +131,14 @@ pub fn rule(battle: Battle, act: &Act) -> Result<(Battle, Vec<Event>)> {
     Ok((play.battle, play.events))
 }
 
-/// Refuses a unit that has been set down with bases off the table, or on ground that bars it.
-pub fn check_footing(battle: &Battle, unit: Id) -> Result<()> {
-    let Some(piece) = battle.unit(unit).filter(|piece| piece.stands()) else { return Ok(()) };
-    let (field, block) = (&battle.field, piece.block());
-    let footing = load(&battle.terms, field)?.footing(field, piece, field.grid.bounds());
-    if footing.bears(&block) {
-        return Ok(());
-    }
-    let fault = match footing.bar_under(&block) {
-        Some(terrain) => format!("stand in the {}", terrain.name()),
-        None => "hang off the table".to_owned(),
-    };
-    let reach = block.width.max(block.depth) + INCH;
-    let near =
-        march::nearest_spot(footing.kept_on_table(&block, piece.pose.at), piece.pose.facing.reversed(), reach, |at| {
-            footing.bears(&block.moved_to(at))
-        });
-    let remedy = match near {
-        Some(at) => format!("It fits at {at}. Or give it another facing or formation."),
-        None => "Choose another place, facing or formation.".to_owned(),
-    };
-    Err(Error::new(format!("bases of {unit} would {fault}"), remedy))
+/// The same ruling, with a unit that it sets down near an edge drawn in until all its bases are on the table.
+pub fn drawn_onto_table(battle: &Battle, act: Act) -> Act {
+    let Act::Move { unit, pose, formation } = act else { return act };
+    let table = battle.field.grid.bounds();
+    let Some(piece) = battle.unit(unit).filter(|_| table.contains(pose.at)) else { return act };
+    let footing = Footing::new(&battle.field, piece.kind, table, None);
+    let at = footing.kept_on_table(&piece.block_as(pose, formation), pose.at);
+    Act::Move { unit, pose: Pose { at, ..pose }, formation }
 }
 
 fn rescore(play: &mut Play, rules: &dyn Rules) {

@@ -263,3 +263,37 @@ fn a_turn_of_fighting_has_a_close_up_that_names_whoever_was_hit_hardest() {
     assert_eq!(desk.ok("report g --as blue --format html").matches("<svg").count(), 2);
     assert!(!map::png(&close_up).unwrap().is_empty());
 }
+
+#[test]
+fn a_unit_that_the_umpire_moves_into_a_corner_keeps_its_bases_on_the_table() {
+    let desk = Desk::with(&scenario("", &APART));
+    desk.ok("umpire move g bert --to 1,2 --reason Misplaced");
+    // A line of six bases is 9" wide.
+    assert_eq!(desk.unit("show g", "bert")["at"], json!([4.5, 2]));
+}
+
+#[test]
+fn a_read_back_warns_a_charger_of_the_volley_that_it_will_meet() {
+    let desk = Desk::with(&scenario("", &[("bert", "at = [20, 25]"), ("rex", "at = [20, 30]")]));
+    let said = desk.submit("blue", "bert: charge rex").1;
+    assert_says(&said, "Before the melee, rex can fire on it: 6 bases at");
+    // Twelve dice needing 3.
+    assert_says(&said, "Expect 8.0 hits");
+}
+
+#[test]
+fn a_read_back_says_why_an_order_has_no_end() {
+    let river = "terrain = [{ kind = 'river', path = [[0, 40], [72, 40]] }, { kind = 'bridge', at = [60, 40] }]";
+    let units = [
+        ("bert", "at = [10, 5]"),
+        ("bill", "at = [10, 2]"),
+        ("bob", "at = [60, 30]; formation = 'column'"),
+        ("boris", "at = [60, 43]; formation = 'column'"),
+        ("rex", "at = [20, 58]"),
+    ];
+    let desk = Desk::with(&scenario(river, &units));
+    // Twelve turns at 3" a turn come to 36".
+    assert_says(&desk.submit("blue", "bert: march to 60,5").1, "The battle ends first");
+    assert_says(&desk.submit("blue", "bill: follow bert").1, "It follows until told otherwise");
+    assert_says(&desk.submit("blue", "bob: march to 60,55").1, "it cannot finish this order");
+}

@@ -62,7 +62,6 @@ fn a_ruling_that_cannot_be_made_changes_nothing() {
         ("move g hsu --to K4", "Did you mean \"hus\""),
         ("move g hus --to Z99", "not a place on this table"),
         ("move g hus --to 44,6", "on top of fus2"),
-        ("move g hus --to 1,1", "would hang off the table"),
         ("move g hus --formation skirmish", "cavalry cannot be"),
         ("move g hus --facing up", "not a facing"),
         ("damage g hus 9", "only 8 figures"),

@@ -90,20 +90,31 @@ fn scenes(view: &View) -> Vec<(&Event, &Piece, Block, Option<Block>)> {
     scenes
 }
 
+/// The way along `path` to where a unit ended. It stops at the unit's edge, so that its head is not hidden under the bases.
+fn arrow_to(end: &Block, path: &[Point]) -> Vec<Point> {
+    let way: Vec<Point> = path[..path.len().saturating_sub(1)].iter().copied().chain([end.pose.at]).collect();
+    let points = way.windows(2).flat_map(|leg| Segment::new(leg[0], leg[1]).samples(20));
+    let mut arrow: Vec<Point> = way.iter().copied().take_while(|&point| !end.contains(point)).collect();
+    arrow.extend(points.take_while(|&point| !end.contains(point)).last());
+    arrow
+}
+
 pub fn of_turn(frame: &Frame, view: &View) -> Vec<Layer> {
     let (mut moves, mut fire) = ([0, 1].map(Arrows::for_moves), Arrows::for_fire());
     let mut flights = [0, 1].map(|rank| Arrows::new(Layer::stroked(INKS[rank], 1.2).dashed(2.0, 3.0)));
     let mut ghosts = [Layer::filled("#1f3f7a22"), Layer::filled("#a8282022")];
+    let squared_up = view.events.iter().filter_map(|event| match event {
+        Event::SquaredUp { unit, pose, .. } => Some((*unit, *pose)),
+        _ => None,
+    });
+    let squared_up: HashMap<Id, Pose> = squared_up.collect();
     for (event, piece, block, enemy) in scenes(view) {
         let rank = view.terms.rank(piece.side);
         match (event, enemy) {
             (Event::Moved(movement), _) => {
-                // The arrow stops at the unit's edge, so that its head is not hidden under the bases.
-                let points = movement.path.windows(2).flat_map(|leg| Segment::new(leg[0], leg[1]).samples(20));
-                let mut path: Vec<Point> =
-                    movement.path.iter().copied().take_while(|&point| !block.contains(point)).collect();
-                path.extend(points.take_while(|&point| !block.contains(point)).last());
-                moves[rank].add(frame.along(&path).collect());
+                let end =
+                    squared_up.get(&piece.id).filter(|_| movement.charging).map_or(block, |&pose| block.placed(pose));
+                moves[rank].add(frame.along(&arrow_to(&end, &movement.path)).collect());
             }
             (
                 Event::Fired { .. } | Event::Climbed(Climb { attempt: Attempt { deed: Deed::Shooting, .. }, .. }),
