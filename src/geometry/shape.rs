@@ -170,7 +170,9 @@ impl Outline {
         let first = self.corners()[0];
         let Bounds { min, max } = self.0.bounds;
         let middle = first + (min - first + max - first).scaled(1, 2);
-        let size = max - min;
+        // The cuts are made away from the first corner, so that they round alike however the outline is turned.
+        let away = |size: Length, offset: Length| if offset < 0 { -size } else { size };
+        let size = Point::new(away(max.x - min.x, middle.x - first.x), away(max.y - min.y, middle.y - first.y));
         let halves = [Point::new(size.x, 0), Point::new(0, size.y)];
         let stretches: Vec<Segment> =
             halves.into_iter().flat_map(|half| self.stretches(Segment::new(middle - half, middle + half))).collect();

@@ -65,7 +65,13 @@ fn compare(table: &Table, side: &str, context: &str) -> usize {
         let shot_at = events.iter().filter_map(Event::shot).find(|(firer, _)| *firer == unit.id);
         let is_first_half_over = view.midway && view.terms.rules.as_str() == "pike" && !unit.now.moves_second;
         if let Some((_, target)) = shot_at.filter(|_| !is_first_half_over) {
-            assert_eq!(forecast.prospect.target(), Some(target), "{context}: the target of {}", unit.id);
+            assert_eq!(
+                forecast.prospect.target(),
+                Some(target),
+                "{context}: {} foresaw {:?}",
+                unit.id,
+                forecast.prospect
+            );
         }
     }
     forecasts.len()
