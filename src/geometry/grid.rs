@@ -183,7 +183,10 @@ impl Grid {
             let (centre, way) = (self.centre(*cell), from_middle(self.centre(*cell)));
             (centre.distance_squared(point), way.dot(way), from_middle(point).cross(way))
         };
-        [cell].into_iter().chain(self.around(cell)).min_by_key(preference).unwrap_or(cell)
+        // Beyond the notched rim of a hex board, the next nearest may be two columns off.
+        let along_rim = [-2, 2].map(|across| Cell { column: cell.column + across, ..cell });
+        let others = self.around(cell).chain(along_rim.into_iter().filter(|&other| is_on_rim && self.has(other)));
+        [cell].into_iter().chain(others).min_by_key(preference).unwrap_or(cell)
     }
 
     /// How much lower than the first this column is.

@@ -42,7 +42,12 @@ fn compare(table: &Table, side: &str, context: &str) -> usize {
     let enemies: Vec<_> =
         trial.0.battle.units.iter().filter(|unit| unit.side != id(side)).map(|unit| unit.id).collect();
     for enemy in enemies {
-        trial.0.course.battle.order(enemy, Default::default());
+        let battle = &mut trial.0.course.battle;
+        battle.order(enemy, Default::default());
+        // Nor does R12 make it deploy.
+        let number = battle.find(enemy).unwrap();
+        let now = &mut battle.units[number].now;
+        (now.checked_by, now.to_be_checked_by) = (None, None);
     }
     // No forecast can allow for an enemy who is hidden, so those leave the table.
     let view = trial.0.view(Some(id(side)));
@@ -68,9 +73,10 @@ fn compare(table: &Table, side: &str, context: &str) -> usize {
             assert_eq!(
                 forecast.prospect.target(),
                 Some(target),
-                "{context}: {} foresaw {:?}",
+                "{context}: {} foresaw {:?}\n{:?}\n{events:?}",
                 unit.id,
-                forecast.prospect
+                forecast.prospect,
+                forecast.events
             );
         }
     }

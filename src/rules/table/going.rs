@@ -143,13 +143,18 @@ pub struct Ground<'a> {
 impl Ground<'_> {
     /// The nearest that the unit can get to `goal`, and what keeps it from the goal itself.
     pub fn nearest_open(&self, goal: Point) -> (Point, Option<Terrain>) {
-        match self.barred.iter().find(|(_, area)| area.contains(goal) && !self.going.is_on_road(self.field, goal)) {
-            None => (goal, None),
-            Some((number, area)) => {
-                let (_, leg) = area.edge().nearest_leg(goal);
-                (leg.nearest(goal) + Outline::outward(leg).step(INCH / 2), Some(self.field.terrain[*number].kind))
-            }
+        let is_barred_by = |area: &Outline, at: Point| area.contains(at) && !self.going.is_on_road(self.field, at);
+        let mut exits = Vec::new();
+        for (number, area) in self.barred.iter().filter(|(_, area)| is_barred_by(area, goal)) {
+            let outside = area.edge().legs().map(|leg| leg.nearest(goal) + Outline::outward(leg).step(INCH / 2));
+            exits.extend(outside.map(|exit| (exit, Some(self.field.terrain[*number].kind))));
         }
+        // Where two woods overlap, the way out of one may lead into the other.
+        let is_barred = |at: Point| self.barred.iter().any(|(_, area)| is_barred_by(area, at));
+        exits
+            .into_iter()
+            .min_by_key(|&(exit, _)| (is_barred(exit), exit.distance_squared(goal)))
+            .unwrap_or((goal, None))
     }
 
     pub fn route(&self, from: Point, to: Point) -> Option<Vec<Point>> {
