@@ -126,11 +126,11 @@ fn key(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
         pen.x += width + label.width + 24.0;
         labels.fix(label);
     };
-    let (mut pen, mut pens) = (
-        dot(Frame::MARGIN, top),
-        [Whose::Plain, Whose::Allied]
-            .map(|whose| Pens::new(view.side().map_or(0, |side| view.terms.rank(side)), whose, 15.0)),
-    );
+    // Only a key that shows allies is in the reader's own colours. Any other is the same for all, who then share one picture.
+    let allied_side = view.side().filter(|_| view.units.iter().any(|known| Whose::of(view, known) == Whose::Allied));
+    let rank = allied_side.map_or(0, |side| view.terms.rank(side));
+    let mut pens = [Whose::Plain, Whose::Allied].map(|whose| Pens::new(rank, whose, 15.0));
+    let mut pen = dot(Frame::MARGIN, top);
     for (rank, side) in view.terms.sides.iter().enumerate() {
         let label = badge(rank, Whose::Plain, side.name.chars().take(16).collect(), 19.0).from(pen);
         pen.x += label.width + 14.0;
@@ -180,7 +180,7 @@ fn key(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
         [left, right].into_iter().for_each(|base| pens[0].base(base, Kind::Infantry, false));
         caption(labels, &mut pen, 62.0, "one unit in open order");
     }
-    if let Some(side) = view.side().filter(|_| view.units.iter().any(|known| Whose::of(view, known) == Whose::Allied)) {
+    if let Some(side) = allied_side {
         let label = badge(view.terms.rank(side), Whose::Own, "yours".to_owned(), 19.0).from(pen);
         pen.x += label.width + 24.0;
         labels.fix(label);
