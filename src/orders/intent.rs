@@ -14,7 +14,7 @@ const MAX_TOKENS: usize = 80;
 
 pub fn tries_to_order(line: &str, roster: &Roster) -> bool {
     let line = without_comment(line);
-    if is_a_title(line) {
+    if is_a_title(line) || is_a_digest(line) {
         return false;
     }
     let tokens = lexer::tokens(line);
@@ -25,6 +25,11 @@ pub fn tries_to_order(line: &str, roster: &Roster) -> bool {
         words.pop_if(|last| last.part == Comma);
         is_order(&words, is_question)
     })
+}
+
+/// A receipt or a dice proof, which may happen to start like "7e Dragons".
+fn is_a_digest(line: &str) -> bool {
+    line.trim().len() >= 32 && line.trim().chars().all(|letter| letter.is_ascii_hexdigit())
 }
 
 /// "3 Guards Close, March": names with commas between them, as in an address or the heading of a letter.

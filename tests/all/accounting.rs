@@ -264,6 +264,13 @@ fn an_order_typed_into_an_attached_report_is_never_lost() {
 }
 
 #[test]
+fn a_receipt_that_starts_like_a_units_number_is_no_order() {
+    let club = Club::new();
+    club.write(ANN, "guns: unlimber\n\n7e7d052c6f0130a7a7c426155b334189aed076747f9e934dc48fcc69b38c9b9e");
+    assert!(club.is_in("prussia"));
+}
+
+#[test]
 fn a_faulty_condition_takes_down_only_its_own_order_and_names_every_line_of_it() {
     let club = Club::new();
     let answer = club.write(ANN, "guns: unlimber\nIf the dragons look frisky, hussars retire 3\njag: lie down");
