@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::troops::Whose;
 use crate::geometry::{Bounds, INCH, Point};
 use crate::id::Id;
 use crate::view::{Deed, Event, View};
@@ -35,7 +36,7 @@ pub fn window(view: &View) -> Option<Bounds> {
     let (heat, grid) = (heat(view), &view.field.grid);
     let mut spots: Vec<(u32, Point)> = Vec::new();
     for known in &view.units {
-        let is_allied = view.side() == Some(known.piece.side) && known.command.is_none();
+        let is_allied = Whose::of(view, known) == Whose::Allied;
         if let Some(heat) = heat.get(&known.piece.id) {
             // A unit that has run is shown with the ground that it ran from.
             let now = known.piece.block().centre();

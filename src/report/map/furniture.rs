@@ -3,7 +3,7 @@
 use super::action::{Arrows, Swords};
 use super::labels::{Face, Label, Labels};
 use super::pen::{Dot, Frame, Layer, dot};
-use super::troops::{Pens, Whose, badge};
+use super::troops::{Pens, Whose, badge, has_allies};
 use super::{SEPIA, ground};
 use crate::geometry::{Cell, Grid, INCH, Lattice, Point};
 use crate::report::page::stage;
@@ -127,9 +127,8 @@ fn key(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
         labels.fix(label);
     };
     // Only a key that shows allies is in the reader's own colours. Any other is the same for all, who then share one picture.
-    let allied_side = view.side().filter(|_| view.units.iter().any(|known| Whose::of(view, known) == Whose::Allied));
-    let rank = allied_side.map_or(0, |side| view.terms.rank(side));
-    let mut pens = [Whose::Plain, Whose::Allied].map(|whose| Pens::new(rank, whose, 15.0));
+    let own_rank = view.side().filter(|_| has_allies(view)).map(|side| view.terms.rank(side));
+    let mut pens = [Whose::Plain, Whose::Allied].map(|whose| Pens::new(own_rank.unwrap_or(0), whose, 15.0));
     let mut pen = dot(Frame::MARGIN, top);
     for (rank, side) in view.terms.sides.iter().enumerate() {
         let label = badge(rank, Whose::Plain, side.name.chars().take(16).collect(), 19.0).from(pen);
@@ -180,8 +179,8 @@ fn key(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
         [left, right].into_iter().for_each(|base| pens[0].base(base, Kind::Infantry, false));
         caption(labels, &mut pen, 62.0, "one unit in open order");
     }
-    if let Some(side) = allied_side {
-        let label = badge(view.terms.rank(side), Whose::Own, "yours".to_owned(), 19.0).from(pen);
+    if let Some(rank) = own_rank {
+        let label = badge(rank, Whose::Own, "yours".to_owned(), 19.0).from(pen);
         pen.x += label.width + 24.0;
         labels.fix(label);
         pens[1].base(base_at(pen, 7.0), Kind::Infantry, false);

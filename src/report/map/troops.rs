@@ -26,6 +26,11 @@ impl Whose {
     }
 }
 
+/// Whether the reader shares a side with another commander's troops.
+pub fn has_allies(view: &View) -> bool {
+    view.units.iter().any(|known| Whose::of(view, known) == Whose::Allied)
+}
+
 /// The pens for one side's troops, or for the reader's allies.
 pub struct Pens {
     traces: Layer,
@@ -210,7 +215,7 @@ pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool)
     let is_named = |piece: &Piece| piece.is_on_table() || (piece.status.is_gone() && losses.contains_key(&piece.id));
     let mut units: Vec<&Known> = view.units.iter().filter(|known| is_named(&known.piece)).collect();
     units.sort_by_key(|known| !known.piece.is_on_table());
-    let has_allies = view.units.iter().any(|known| Whose::of(view, known) == Whose::Allied);
+    let has_allies = has_allies(view);
     for known in &units {
         let piece = &known.piece;
         let (rank, block) = (view.terms.rank(piece.side), piece.block());
