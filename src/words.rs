@@ -38,3 +38,8 @@ pub fn capitalised(text: &str) -> String {
 pub fn unspaced(text: &str) -> String {
     text.split_whitespace().collect()
 }
+
+/// Whether the text is all hexadecimal digits, as a receipt, a dice proof or a key is.
+pub fn is_hex(text: &str) -> bool {
+    text.bytes().all(|digit| digit.is_ascii_hexdigit())
+}

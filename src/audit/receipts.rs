@@ -6,7 +6,7 @@ use super::findings::{Findings, Intervention};
 use crate::error::{Error, Result};
 use crate::history::Commit;
 use crate::post::{Incoming, Nature, read_mail};
-use crate::words::unspaced;
+use crate::words::{is_hex, unspaced};
 
 /// Fewer digits than this could be matched by trying nonces.
 const SHORTEST: usize = 16;
@@ -22,7 +22,7 @@ fn line_of(commits: &[Commit], receipt: &str) -> Option<usize> {
 /// The line that a receipt, or the start of one, vouches for.
 pub fn check_receipt(commits: &[Commit], receipt: &str) -> Result<usize> {
     let digits = unspaced(receipt).to_lowercase();
-    if !(SHORTEST..=64).contains(&digits.len()) || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+    if !(SHORTEST..=64).contains(&digits.len()) || !is_hex(&digits) {
         let remedy =
             format!("Copy the 64 digits after \"Receipt\" at the foot of a mail, or at least the first {SHORTEST}.");
         return Err(Error::new(format!("\"{receipt}\" is not a receipt"), remedy));
@@ -44,7 +44,7 @@ pub struct Kept {
 fn receipt_in(text: &str) -> Option<String> {
     let (_, rest) = text.rsplit_once("Receipt")?;
     let digits: String = rest.chars().filter(|c| !c.is_whitespace()).take(64).collect();
-    (digits.len() == 64 && digits.bytes().all(|digit| digit.is_ascii_hexdigit())).then_some(digits)
+    (digits.len() == 64 && is_hex(&digits)).then_some(digits)
 }
 
 /// Galloper 0.2.0 gave a mail that followed the end a receipt that is newer than the export. Such a mail reports no

@@ -8,6 +8,7 @@ use super::parts_of_speech::Part::{self, *};
 use super::parts_of_speech::{Word, words_of};
 use super::sheet::without_comment;
 use crate::lexer::{self, Lexeme};
+use crate::words::is_hex;
 
 /// No more of a sentence than this many words and marks is looked at.
 const MAX_TOKENS: usize = 80;
@@ -29,7 +30,7 @@ pub fn tries_to_order(line: &str, roster: &Roster) -> bool {
 
 /// A receipt or a dice proof, which may happen to start like "7e Dragons".
 fn is_a_digest(line: &str) -> bool {
-    line.trim().len() >= 32 && line.trim().chars().all(|letter| letter.is_ascii_hexdigit())
+    line.trim().len() >= 32 && is_hex(line.trim())
 }
 
 /// "3 Guards Close, March": names with commas between them, as in an address or the heading of a letter.

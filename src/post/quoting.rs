@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::comparing::{Source, letters_by_line};
 use super::token::Token;
 use super::zones::{Header, has_address, has_clock, has_date, headers, is_quoted, marked, unquoted};
+use crate::words::is_hex;
 
 /// The most mails of ours in one reply that are compared with what we sent.
 const MAX_COMPARED: usize = 5;
@@ -250,7 +251,7 @@ impl Sorter<'_> {
 
 /// A report that was saved as a file has no marks, but it ends in its proofs.
 fn is_a_report(lines: &[&str]) -> bool {
-    let is_hash = |word: &str| word.len() == 64 && word.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let is_hash = |word: &str| word.len() == 64 && is_hex(word);
     let has = |words: &str| lines.iter().any(|line| line.contains(words));
     has("promised as") && has("Receipt") && lines.iter().any(|line| line.split_whitespace().any(is_hash))
 }

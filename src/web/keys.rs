@@ -5,6 +5,7 @@ use crate::dice::Digest;
 use crate::error::Result;
 use crate::id::Id;
 use crate::store::{Home, Lock, read_text, write_synced};
+use crate::words::is_hex;
 
 /// Hex digits: 128 bits.
 const LENGTH: usize = 32;
@@ -12,7 +13,7 @@ const LENGTH: usize = 32;
 /// It lasts until its file is deleted, so that a bookmark goes on working.
 pub fn of_desk(home: &Home) -> Result<String> {
     let (path, _lock) = (home.path("desk-key"), Lock::take(&home.path("desk-key.lock"))?);
-    let is_whole = |key: &String| key.len() == LENGTH && key.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let is_whole = |key: &String| key.len() == LENGTH && is_hex(key);
     if let Some(key) = read_text(&path, 1).ok().filter(is_whole) {
         return Ok(key);
     }
