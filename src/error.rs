@@ -13,11 +13,27 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     pub cause: String,
     pub remedy: String,
+    /// What a web page says in place of a remedy that needs a terminal.
+    page_remedy: Option<&'static str>,
 }
 
 impl Error {
     pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { cause: cause.into(), remedy: remedy.into() }
+        Self { cause: cause.into(), remedy: remedy.into(), page_remedy: None }
+    }
+
+    pub fn on_page(self, remedy: &'static str) -> Self {
+        Self { page_remedy: Some(remedy), ..self }
+    }
+
+    /// The remedy for someone who has no terminal.
+    pub fn page_remedy(&self) -> String {
+        self.page_remedy.map_or_else(|| without_commands(&self.remedy), str::to_owned)
+    }
+
+    /// The same trouble, told with another cause.
+    pub fn caused_by(self, cause: String) -> Self {
+        Self { cause, ..self }
     }
 
     /// As a paragraph, for where it is not shown as an error.
@@ -29,7 +45,7 @@ impl Error {
 
     /// A failure of Galloper's own making, which no input should cause.
     pub fn internal(cause: impl fmt::Display) -> Self {
-        Self::new(cause.to_string(), "This is a fault in Galloper. Please report it, with the command you ran.")
+        Self::new(cause.to_string(), "This is a fault in Galloper. Please report it, and say what you were doing.")
     }
 }
 
@@ -40,6 +56,21 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Leaves out each sentence that names a command or an option.
+pub fn without_commands(text: &str) -> String {
+    let is_plain = |sentence: &&str| !sentence.contains("`galloper") && !sentence.contains(" --");
+    text.split_inclusive(". ").filter(is_plain).collect::<String>().trim_end().to_owned()
+}
+
+/// What the system says of a failure, without its number for it.
+pub fn without_code(failure: impl fmt::Display) -> String {
+    let words = failure.to_string();
+    match words.split_once(" (os error ") {
+        Some((before, rest)) => format!("{before}{}", rest.split_once(')').map_or("", |(_, after)| after)),
+        None => words,
+    }
+}
 
 /// Names the file in an I/O error.
 pub trait AtPath<T> {
@@ -54,7 +85,7 @@ impl<T> AtPath<T> for std::io::Result<T> {
                 std::io::ErrorKind::StorageFull => "Free some disk space and try again.",
                 _ => "Check the path and its permissions, and try again.",
             };
-            Error::new(format!("cannot {doing} {}: {error}", path.display()), remedy)
+            Error::new(format!("cannot {doing} {}: {}", path.display(), without_code(error)), remedy)
         })
     }
 }

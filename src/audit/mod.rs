@@ -14,6 +14,6 @@ mod why;
 pub use findings::{Findings, Intervention};
 pub use listing::{Filter, KINDS, Row, listing};
 pub use receipts::check_receipt;
-pub use verdict::{Verdict, examine};
+pub use verdict::{Reader, Verdict, examine};
 pub use verify::audit;
 pub use why::why;

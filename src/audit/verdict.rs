@@ -66,6 +66,13 @@ fn item(note: &Intervention) -> String {
     wrapped("  - ", format!("Line {}, turn {}: {}", note.line, note.turn, note.text))
 }
 
+/// Where a verdict is read, which decides what it can advise.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    Terminal,
+    Page,
+}
+
 impl Verdict {
     /// Whether everything could be verified.
     pub fn is_whole(&self) -> bool {
@@ -73,7 +80,7 @@ impl Verdict {
     }
 
     /// Whatever could not be checked comes first.
-    pub fn words(&self) -> String {
+    pub fn words(&self, reader: Reader) -> String {
         if let Some(release) = &self.needs_release {
             let why = format!(
                 "this log needs a later release than {RELEASE}. Galloper {release} wrote it, and can check it."
@@ -81,7 +88,7 @@ impl Verdict {
             return wrapped("", format!("NOTHING could be checked: {why}"));
         }
         let findings = &self.findings;
-        let mut lines = self.unchecked();
+        let mut lines = self.unchecked(reader);
         let opening = if self.is_whole() {
             format!("{}: no fault found.", findings.game)
         } else {
@@ -93,7 +100,7 @@ impl Verdict {
             count(findings.verified_rounds, "round"),
             count(findings.rolls, "roll"),
         );
-        lines.extend([verified].iter().chain(&self.remarks()).map(|paragraph| wrapped("", paragraph)));
+        lines.extend([verified].iter().chain(&self.remarks(reader)).map(|paragraph| wrapped("", paragraph)));
         if findings.interventions.is_empty() {
             lines.push("There were no rulings, rollbacks or forced turns.".to_owned());
         } else {
@@ -103,7 +110,7 @@ impl Verdict {
         lines.join("\n")
     }
 
-    fn unchecked(&self) -> Vec<String> {
+    fn unchecked(&self, reader: Reader) -> Vec<String> {
         if self.is_whole() {
             return Vec::new();
         }
@@ -119,12 +126,13 @@ impl Verdict {
         }
         lines.extend(not_rederived.iter().take(MAX_SHOWN).map(item));
         if not_rederived.len() > MAX_SHOWN {
-            lines.push(format!("  - And {} more, which --json lists.", not_rederived.len() - MAX_SHOWN));
+            let whereabouts = if reader == Reader::Terminal { ", which --json lists" } else { "" };
+            lines.push(format!("  - And {} more{whereabouts}.", not_rederived.len() - MAX_SHOWN));
         }
         lines
     }
 
-    fn remarks(&self) -> Vec<String> {
+    fn remarks(&self, reader: Reader) -> Vec<String> {
         let mut remarks = Vec::new();
         if !self.findings.over {
             remarks.push("The game is not over.".to_owned());
@@ -136,7 +144,8 @@ impl Verdict {
             remarks.push("The file ends in part of a line, which was passed over.".to_owned());
         }
         let Some(line) = self.vouched.iter().max() else {
-            let advice = "add --receipt HASH or --mail FOLDER";
+            let advice =
+                if reader == Reader::Terminal { "add --receipt HASH or --mail FOLDER" } else { "give one below" };
             remarks
                 .push(format!("Only a player's receipt can show that nothing was cut off or played again: {advice}."));
             return remarks;
@@ -144,6 +153,7 @@ impl Verdict {
         let receipts = count(self.vouched.len(), "receipt");
         remarks.push(format!("Checked against {receipts}: nothing up to line {line} has changed since it was sent."));
         remarks.push(match self.read_backs {
+            0 if reader == Reader::Page => "The players' read-backs were not checked.".to_owned(),
             0 => {
                 "Only their read-backs can show that no orders were added in a player's name: give --mail all of them."
                     .to_owned()

@@ -57,6 +57,15 @@ pub enum Command {
         #[arg(long, default_value = "It was fought on a real table.")]
         reason: String,
     },
+    /// End the present battle, and the campaign with it; the points so far decide who has won
+    #[command(after_help = "Example:\n  galloper campaign end war --reason \"The club is closing for the summer\"")]
+    End {
+        #[command(flatten)]
+        grounds: Grounds,
+        /// Who wins the present battle [default: the side that is ahead]
+        #[arg(long, value_name = "SIDE|draw")]
+        winner: Option<String>,
+    },
 }
 
 fn outline(campaign: &Campaign) -> String {
@@ -114,5 +123,6 @@ pub fn run(home: Result<Home>, command: Command) -> Result<()> {
         Command::Result { game, winner, losses, reason } => {
             rulings::make(&home?, &Grounds { game, reason }, &Request::End { winner: Some(winner), losses })
         }
+        Command::End { grounds, winner } => rulings::make(&home?, &grounds, &Request::EndCampaign { winner }),
     }
 }

@@ -116,7 +116,7 @@ pub fn audit(home: Result<Home>, args: Audit) -> Result<ExitCode> {
     let checked = audit::examine(&find(home, &args.game)?, &args.receipts, &args.mail);
     match &checked {
         Ok(verdict) if args.json => say_json(&facts(verdict))?,
-        Ok(verdict) => say(verdict.words())?,
+        Ok(verdict) => say(verdict.words(audit::Reader::Terminal))?,
         Err(error) if args.json => say_json(&json!({ "ok": false, "verified": false, "fault": error.cause }))?,
         Err(_) => {}
     }

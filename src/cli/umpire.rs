@@ -113,10 +113,10 @@ pub fn run(home: &Home, command: Command) -> Result<()> {
             return orders::submit(home, args, Hand::Umpire { reason: &grounds.reason });
         }
         Command::Accept { id, game, commander, reason } => {
-            Office::open(home, &Timestamp::now)?.accept(&id, game, commander, reason.as_deref()).map(drop)
+            Office::for_held_mail(home, &Timestamp::now)?.accept(&id, game, commander, reason.as_deref()).map(drop)
         }
         Command::Dismiss { id } => {
-            return Office::open(home, &Timestamp::now)?.dismiss(&id).and_then(|()| say("Dismissed."));
+            return Office::for_held_mail(home, &Timestamp::now)?.dismiss(&id).and_then(|()| say("Dismissed."));
         }
         Command::Hold { game, off } => open(&game)?.set_vetting(!off, now),
         Command::Approve { game } => open(&game)?.approve(now),

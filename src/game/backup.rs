@@ -18,9 +18,11 @@ const KEPT: [&str; 5] = ["galloper.toml", "mail/journal.jsonl", "mail/waiting", 
 
 /// Writes every game, its secret, the mail and the settings to `file`. Returns the games' names.
 pub fn back_up(home: &Home, file: &Path) -> Result<Vec<String>> {
-    let (_lock, games) = (home.lock()?, home.games()?);
+    let (_lock, games) = (home.lock_mail()?, home.games()?);
     if games.is_empty() {
-        return Err(Error::new("there are no games to back up", "Name the right home with --home."));
+        return Err(
+            Error::new("there are no games to back up", "Name the right home with --home.").on_page("Start one first.")
+        );
     }
     if file.exists() && File::open(file).ok().and_then(|old| ZipArchive::new(old).ok()).is_none() {
         return Err(Error::new(format!("{} exists, and is not a backup", file.display()), "Choose another name."));
@@ -38,6 +40,9 @@ pub fn back_up(home: &Home, file: &Path) -> Result<Vec<String>> {
             let locked = Game::open(home, game)?;
             locked.check_secret()?;
             ["log.jsonl", "secret"].iter().try_for_each(|name| add(&format!("games/{game}/{name}")))?;
+            if locked.dir.notebook().exists() {
+                add(&format!("games/{game}/desk.json"))?;
+            }
         }
         for name in KEPT.iter().filter(|name| home.path(name).exists()) {
             match fs::read_dir(home.path(name)) {
@@ -59,7 +64,10 @@ fn check_journal(home: &Home) -> Result<()> {
     }
     let remedy =
         "No backup was written. `galloper tick` sets a damaged journal aside and starts another; no order is in it.";
-    Chain::read::<IgnoredAny, IgnoredAny>(&path).map(drop).map_err(|error| Error::new(error.cause, remedy))
+    Chain::read::<IgnoredAny, IgnoredAny>(&path).map(drop).map_err(|error| {
+        Error::new(error.cause, remedy)
+            .on_page("No backup was written. The journal is mended when the next mail comes, and no order is in it.")
+    })
 }
 
 /// Some files, each with its name and media type, as one.

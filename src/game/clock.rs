@@ -66,7 +66,9 @@ impl Game {
         self.state.open_round()?;
         let remedy =
             format!("Give a commander an address with `galloper umpire player {} SIDE ADDRESS`.", self.dir.name);
-        self.state.post.pace.clone().ok_or_else(|| Error::new("this game is played by file, and has no clock", remedy))
+        self.state.post.pace.clone().ok_or_else(|| {
+            Error::new("this game is played by file, and has no clock", remedy).on_page("Set a countdown instead.")
+        })
     }
 
     pub fn set_pace(&mut self, pace: Pace, now: Timestamp) -> Result<()> {
@@ -147,7 +149,8 @@ impl Game {
             None => Err(Error::new(
                 "no reports are waiting for approval",
                 format!("`galloper umpire hold {}` makes them wait.", self.dir.name),
-            )),
+            )
+            .on_page("The players have the latest turn already.")),
         }
     }
 

@@ -1,5 +1,8 @@
 //! Messages between commanders, and the couriers who carry them.
 
+use jiff::Timestamp;
+
+use super::Record;
 use crate::geometry::Point;
 use crate::history::{Letter, Postal, State};
 use crate::id::Id;
@@ -7,6 +10,8 @@ use crate::lexer::spelling;
 use crate::scenario::{Kind, Scenario};
 use crate::words::listed;
 
+/// Whom a message for the umpire is filed under. No commander can have this id.
+const UMPIRE: &str = "umpire";
 const MAX_CHARACTERS: usize = 2000;
 
 /// A line of the form `to NAME: words`.
@@ -38,7 +43,18 @@ impl Message {
                 || is_called([side.id.as_str(), &side.name])
                 || is_called(["all", "everyone"])
         });
-        called.map(|commander| commander.id).collect()
+        let called: Vec<Id> = called.map(|commander| commander.id).collect();
+        if !called.is_empty() || wanted.is_empty() {
+            return called;
+        }
+        // "General Woyna" will do for General von Woyna, if it fits nobody else.
+        let fits = |name: &str| wanted.split(' ').all(|word| spelling(name).split(' ').any(|own| own == word));
+        let fitting: Vec<Id> = scenario.commanders.iter().filter(|seat| fits(&seat.name)).map(|seat| seat.id).collect();
+        if fitting.len() == 1 { fitting } else { Vec::new() }
+    }
+
+    pub fn is_for_nobody(&self, scenario: &Scenario) -> bool {
+        !self.is_for_umpire() && self.addressees(scenario).is_empty()
     }
 }
 
@@ -50,6 +66,38 @@ pub struct Posted {
     /// Each with who it is for.
     pub texts: Vec<(Id, String)>,
     pub entries: Vec<Postal>,
+}
+
+/// Something that a player wrote to the umpire.
+pub struct ToUmpire {
+    pub from: Id,
+    pub time: Timestamp,
+    pub text: String,
+}
+
+impl Record {
+    /// The oldest first.
+    pub fn messages_to_umpire(&self) -> Vec<ToUmpire> {
+        let mut messages = Vec::new();
+        for commit in &self.commits {
+            let Some(mail) = commit.private.as_ref().and_then(|private| private.mail.as_ref()) else { continue };
+            for (_, text) in mail.messages.iter().filter(|(to, _)| to.as_str() == UMPIRE) {
+                messages.push(ToUmpire { from: mail.from, time: commit.time, text: text.clone() });
+            }
+        }
+        messages
+    }
+}
+
+/// A message for the umpire, as a `Mail` keeps it.
+pub fn to_umpire(text: &str) -> (Id, String) {
+    (UMPIRE.into(), text.chars().take(MAX_CHARACTERS).collect())
+}
+
+/// Whom that commander can write to, as advice.
+pub(super) fn whom_to_write_to(scenario: &Scenario, from: Id) -> String {
+    let others = scenario.commanders.iter().map(|commander| commander.id).filter(|&id| id != from);
+    format!("Write to {}.", listed(others.chain([UMPIRE.into()]), "or"))
 }
 
 /// Where a commander is: with their leader, or else amid their troops.
@@ -71,22 +119,33 @@ fn turns_on_the_road(state: &State, from: Id, to: Id) -> Option<u32> {
 
 pub fn post_messages<'a>(state: &State, from: Id, messages: impl IntoIterator<Item = &'a Message>) -> Posted {
     let mut posted = Posted::default();
+    let sent = state.round.as_ref().map(|round| round.desk(from).messages).unwrap_or_default();
     for message in messages {
-        let others: Vec<Id> = message.addressees(state.scenario()).into_iter().filter(|&other| other != from).collect();
+        let mut others =
+            if message.is_for_umpire() { vec![UMPIRE.into()] } else { message.addressees(state.scenario()) };
+        others.retain(|&other| other != from);
         if message.text.is_empty() {
             posted.remarks.push("No message was sent: write it on the same line, after the colon.".to_owned());
             continue;
         }
         if others.is_empty() {
-            let names = state.scenario().commanders.iter().map(|commander| commander.id).filter(|&id| id != from);
-            let names = listed(names.chain(["umpire".into()]), "or");
-            posted.remarks.push(format!(
-                "There is nobody called \"{}\", so that message was not sent. Write to {names}.",
-                message.to
-            ));
+            let advice = whom_to_write_to(state.scenario(), from);
+            let name = &message.to;
+            posted.remarks.push(format!("There is nobody called \"{name}\", so that message was not sent. {advice}"));
         }
         for to in others {
-            let (name, text): (_, String) = (state.name_of(to), message.text.chars().take(MAX_CHARACTERS).collect());
+            let name = if message.is_for_umpire() { "the umpire" } else { state.name_of(to) };
+            let text: String = message.text.chars().take(MAX_CHARACTERS).collect();
+            // One who mends a line sends all the others again with it.
+            if sent.contains(&(to, text.clone())) {
+                posted.remarks.push(format!("Sent to {name} already in this round, and not again: \"{text}\""));
+                continue;
+            }
+            if message.is_for_umpire() {
+                posted.remarks.push(format!("Passed to the umpire: \"{text}\""));
+                posted.texts.push((to, text));
+                continue;
+            }
             let turns = turns_on_the_road(state, from, to).unwrap_or(0);
             let due = state.battle.turn + turns;
             posted.remarks.push(match turns {

@@ -9,6 +9,7 @@ mod messages;
 mod plan;
 mod postal;
 mod recovery;
+mod replay;
 mod reports;
 mod request;
 mod resolve;
@@ -20,16 +21,16 @@ mod submit;
 
 use jiff::Timestamp;
 
-pub use archive::replay;
 pub use backup::{back_up, zipped};
 pub use clock::is_in_the_future;
 pub use deputies::draft;
-pub use messages::{Message, Posted, post_messages};
+pub use messages::{Message, Posted, ToUmpire, post_messages, to_umpire};
 pub use plan::{Plan, load_campaign, load_scenario, scenario_source};
 pub use postal::{Delivery, Presence, copies};
+pub use replay::replay;
 pub use reports::{Format, page, render, render_close_up};
 pub use request::Request;
-pub use restore::{Mended, restore, restore_game};
+pub use restore::{Mended, games_in, is_vacant, restore, restore_game};
 pub use sitting::Chapter;
 pub use start::{COMPUTER, Setup, opening};
 pub use submit::{Hand, MAX_MESSAGES, Reading, numbered, read_back};

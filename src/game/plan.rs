@@ -33,7 +33,8 @@ impl Plan {
             false => Err(Error::new(
                 format!("\"{scenario}\" is not a built-in scenario"),
                 "Start a campaign of your own scenario files with `galloper campaign new`.",
-            )),
+            )
+            .on_page("A campaign that is started here can use only the scenarios on the desk.")),
         })
     }
 
@@ -54,19 +55,31 @@ impl Plan {
 
     /// Its title and size, in a line.
     pub fn outline(&self) -> String {
+        format!("{} ({})", self.title(), self.size())
+    }
+
+    pub fn title(&self) -> &str {
+        match self {
+            Self::Battle(scenario) => &scenario.terms.title,
+            Self::Campaign(campaign) => &campaign.title,
+        }
+    }
+
+    pub fn size(&self) -> String {
         match self {
             Self::Battle(Scenario { terms, units, .. }) => {
-                format!(
-                    "{} ({} rules, {}, {})",
-                    terms.title,
-                    terms.rules,
-                    count(units.len(), "unit"),
-                    count(terms.turns, "turn")
-                )
+                format!("{} rules, {}, {}", terms.rules, count(units.len(), "unit"), count(terms.turns, "turn"))
             }
-            Self::Campaign(Campaign { title, legs, units, .. }) => {
-                format!("{title} ({}, {})", count(legs.len(), "battle"), count(units.len(), "named unit"))
+            Self::Campaign(Campaign { legs, units, .. }) => {
+                format!("{}, {}", count(legs.len(), "battle"), count(units.len(), "named unit"))
             }
+        }
+    }
+
+    pub fn situation(&self) -> &str {
+        match self {
+            Self::Battle(scenario) => &scenario.terms.situation,
+            Self::Campaign(campaign) => &campaign.situation,
         }
     }
 

@@ -67,7 +67,8 @@ impl Game {
     pub fn resend(&mut self, commander: Id, now: Timestamp) -> Result<()> {
         if self.state.player(commander).address.is_none() {
             let remedy = format!("Give one with `galloper umpire player {} {commander} ADDRESS`.", self.dir.name);
-            return Err(Error::new(format!("{commander} has no address"), remedy));
+            return Err(Error::new(format!("{commander} has no address"), remedy)
+                .on_page("Give the seat an address first, under “Give a seat to someone else”."));
         }
         let letters = copies(&self.state, commander).into_iter().map(|letter| owed(commander, letter));
         self.commit(now, letters.collect(), Private::default())

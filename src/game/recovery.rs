@@ -33,6 +33,12 @@ impl Record {
         self.chain.is_torn() && self.high_water.is_some_and(|mark| mark.lines == self.commits.len() + 1)
     }
 
+    /// Whether the log is, or may be, older than what the players have seen.
+    pub fn is_from_backup(&self) -> bool {
+        let post = &self.state.post;
+        self.gone_back_from().is_some() || post.is_restored || post.round_seen > self.state.last_round
+    }
+
     pub fn check_not_gone_back(&self) -> Result<()> {
         let Some(mark) = self.gone_back_from() else { return Ok(()) };
         let name = &self.dir.name;
@@ -45,7 +51,7 @@ impl Record {
                 "Put the newer log back if you have it. If not, `galloper umpire recover {name}` calls for this turn's orders \
                  again with new dice, since the players may have seen the old ones."
             ),
-        ))
+        ).on_page("The umpire can restore a newer backup on the desk, or choose “Go on from this backup” on the game's page."))
     }
 
     /// How far the log has got.
@@ -75,7 +81,8 @@ impl Record {
             return Err(Error::new(
                 "this game has come from a backup, so the players may have seen the dice of its open round",
                 format!("`galloper umpire resume {}` goes on with new dice.", self.dir.name),
-            ));
+            )
+            .on_page("Press “Resume”, which goes on with new dice."));
         }
         Ok(())
     }

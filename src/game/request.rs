@@ -1,5 +1,6 @@
 //! A ruling as the umpire types it, and what it means on this table.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -44,6 +45,10 @@ pub enum Request {
     End {
         winner: Option<String>,
         losses: Vec<String>,
+    },
+    /// `winner` is that of the battle in hand. The campaign then goes by points.
+    EndCampaign {
+        winner: Option<String>,
     },
 }
 
@@ -96,11 +101,14 @@ impl Request {
             Self::End { winner, losses } => {
                 let losses = losses.iter().map(|pair| loss(battle, pair).map(|loss| (loss.unit.id, loss.amount)));
                 let losses = losses.collect::<Result<_>>()?;
-                let winner = match winner {
-                    Some(name) => winner_named(state, name)?,
-                    None => rules::side_ahead(battle, &losses)?,
-                };
-                Act::End { winner, losses }
+                Act::End { winner: winner_of(state, winner.as_deref(), &losses)?, losses, ends_campaign: false }
+            }
+            Self::EndCampaign { .. } if state.campaign.is_none() => {
+                return Err(Error::new("this game is not a campaign", "End the battle instead."));
+            }
+            Self::EndCampaign { winner } => {
+                let losses = BTreeMap::new();
+                Act::End { winner: winner_of(state, winner.as_deref(), &losses)?, losses, ends_campaign: true }
             }
         })
     }
@@ -145,8 +153,9 @@ fn loss<'a>(battle: &'a Battle, pair: &str) -> Result<Loss<'a>> {
     Ok(Loss { unit, amount: amount.ok_or_else(not_a_loss)?, percent })
 }
 
-/// `None` is a draw.
-fn winner_named(state: &State, name: &str) -> Result<Option<Id>> {
+/// The side that is named, or else the one that is ahead after these losses. `None` is a draw.
+fn winner_of(state: &State, name: Option<&str>, losses: &BTreeMap<Id, u32>) -> Result<Option<Id>> {
+    let Some(name) = name else { return rules::side_ahead(&state.battle, losses) };
     let sides = &state.battle.terms.sides;
     match sides.iter().find(|side| [side.id.as_str(), &side.name].map(spelling).contains(&spelling(name))) {
         None if !name.eq_ignore_ascii_case("draw") => Err(Error::new(

@@ -60,7 +60,7 @@ impl Record {
                     self.dir.path.display()
                 ),
                 format!("`galloper restore BACKUP --game {}` brings back its own.", self.dir.name),
-            ));
+            ).on_page("On the desk, restore your latest backup. That mends the game, and keeps all of it that is still whole."));
         }
         Ok(())
     }
@@ -115,7 +115,8 @@ impl Game {
             let remedy = format!(
                 "Send them with `galloper umpire approve {game}`, or take the turn back with `galloper umpire rollback`."
             );
-            return Err(Error::new("the last turn's reports are waiting for your approval", remedy));
+            return Err(Error::new("the last turn's reports are waiting for your approval", remedy)
+                .on_page("Let the players see that turn, or roll it back."));
         }
         let (missing, waiting) = (round.missing(), round.waiting());
         let with_unread = |id: &Id| {
@@ -127,12 +128,15 @@ impl Game {
                 "Use `galloper submit {game} --as {} FILE`, or add --force to go on with their standing orders.",
                 missing[0]
             );
-            return Err(Error::new(cause, remedy));
+            return Err(
+                Error::new(cause, remedy).on_page("Enter their orders for them, or press “Resolve without waiting”.")
+            );
         }
         if !force && !waiting.is_empty() {
             let cause =
                 format!("{} asked for turn {open} to wait, or has something to confirm", listed(&waiting, "and"));
-            return Err(Error::new(cause, "They can say \"ready\", or you can add --force."));
+            return Err(Error::new(cause, "They can say \"ready\", or you can add --force.")
+                .on_page("They can say that they are ready, or you can press “Resolve without waiting”."));
         }
         self.run_round(!missing.is_empty() || !waiting.is_empty(), now)
     }

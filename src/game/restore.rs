@@ -31,6 +31,7 @@ fn unusable(file: &Path, why: impl std::fmt::Display) -> Error {
         format!("{} cannot be restored: {why}", file.display()),
         "Nothing was changed. Give a file that `galloper backup` wrote.",
     )
+    .on_page("Nothing was changed. Choose a backup that Galloper saved.")
 }
 
 /// Unpacks the files whose names start with `prefix` into a home of their own, inside `home`.
@@ -57,10 +58,24 @@ fn unpack(home: &Home, file: &Path, prefix: &str) -> Result<(TempDir, Home)> {
     Ok((folder, draft))
 }
 
+/// The names of the games in a backup.
+pub fn games_in(file: &Path) -> Result<Vec<String>> {
+    let zip = ZipArchive::new(File::open(file).at("read", file)?).map_err(|error| unusable(file, error))?;
+    let names = zip.file_names().flatten();
+    let games = names.filter_map(|name| Some(name.strip_prefix("games/")?.strip_suffix("/log.jsonl")?.to_owned()));
+    let games: Vec<String> = games.collect();
+    if games.is_empty() { Err(unusable(file, "it holds no games")) } else { Ok(games) }
+}
+
+/// Whether a whole backup can be restored here.
+pub fn is_vacant(home: &Home) -> Result<bool> {
+    Ok(home.games()?.is_empty() && !home.path("mail").exists())
+}
+
 /// Unpacks a backup into a home that has no games, and pauses those that are played by mail. Returns the games' names.
 pub fn restore(home: &Home, file: &Path, now: Timestamp) -> Result<Vec<String>> {
     let _lock = home.lock()?;
-    if !home.games()?.is_empty() || home.path("mail").exists() {
+    if !is_vacant(home)? {
         return Err(Error::new(
             format!("{} already has games or mail in it", home.path("").display()),
             "Nothing was changed. Bring back one game with --game NAME, or name a new folder with --home.",
@@ -132,6 +147,7 @@ fn another_game(name: &str) -> Error {
         format!("the backup's \"{name}\" is another game of the same name"),
         "Nothing was changed. Restore that backup into a new folder, with --home.",
     )
+    .on_page("Nothing was changed. It can be restored only on a computer that has no game of that name.")
 }
 
 fn check_needs_mending(present: &Record, saved: &Record) -> Result<()> {

@@ -1,11 +1,12 @@
 //! Takes a commander's orders.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
 use super::deputies::hand_back;
-use super::messages::{Message, post_messages};
+use super::messages::{Message, post_messages, whom_to_write_to};
 use super::postal::owed;
 use super::rulings::stated;
 use super::{Game, Record};
@@ -13,9 +14,10 @@ use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::history::{Entry, Letter, Mail, Private, State, Submission, with_reason};
 use crate::id::Id;
-use crate::orders::{Line, Sheet};
+use crate::orders::{Line, Roster, Sheet, Veto};
 use crate::report::ReadBack;
 use crate::rules;
+use crate::scenario::Scenario;
 use crate::view::View;
 
 /// The most messages in one submission.
@@ -57,34 +59,64 @@ pub enum Hand<'a> {
     /// Whoever sits at the keyboard. That counts as the umpire for a commander who plays by mail.
     Keyboard,
     Own,
+    /// The same, on their page. The form is known by this id, so that it is taken only once.
+    Page(Digest),
     Umpire {
         reason: &'a str,
     },
 }
 
-/// Parts the orders from the messages to other commanders.
-fn sorted<'a>(state: &State, lines: &[Line<'a>]) -> (Vec<Line<'a>>, Vec<Message>) {
-    let (mut orders, mut messages) = (Vec::new(), Vec::new());
-    for line in lines {
-        match Message::parse(line.1)
-            .filter(|message| messages.len() < MAX_MESSAGES && !message.addressees(state.scenario()).is_empty())
-        {
-            Some(message) => messages.push(message),
-            None => orders.push(*line),
-        }
+/// Why a line that looks like a message is not sent as one.
+fn objection(message: &Message, from: Id, scenario: &Scenario, roster: &Roster) -> Option<Veto> {
+    // "To all: advance 3" must not go to the enemy.
+    if roster.is_order(&format!("{}: {}", message.to, message.text)) {
+        let remedy = "For an order, leave out the \"to\". For a message, name the player.";
+        return Some(("this could be an order or a message".to_owned(), remedy.to_owned()));
     }
-    (orders, messages)
+    let nobody = || format!("there is nobody called \"{}\" to write to", message.to);
+    message.is_for_nobody(scenario).then(|| (nobody(), whom_to_write_to(scenario, from)))
+}
+
+/// Some lines, parted into orders and messages.
+struct Sorted<'a> {
+    reading: Reading,
+    orders: Vec<Line<'a>>,
+    messages: Vec<Message>,
 }
 
 impl Record {
     /// Reads orders, and stores nothing.
     pub fn check(&self, commander: Id, lines: &[Line]) -> Result<Reading> {
+        Ok(self.sort(commander, lines)?.reading)
+    }
+
+    fn sort<'a>(&self, commander: Id, lines: &[Line<'a>]) -> Result<Sorted<'a>> {
         let round = self.state.open_round()?;
-        let (view, (orders, messages)) = (self.state.view(Some(commander)), sorted(&self.state, lines));
-        let mut sheet = rules::read_orders(&view, &view.roster(), orders)?;
+        let view = self.state.view(Some(commander));
+        let roster = view.roster();
+        let (mut orders, mut messages, mut objections) = (Vec::new(), Vec::new(), BTreeMap::new());
+        for &(number, line) in lines {
+            let Some(message) = Message::parse(line).filter(|_| messages.len() < MAX_MESSAGES) else {
+                orders.push((number, line));
+                continue;
+            };
+            match objection(&message, commander, self.state.scenario(), &roster) {
+                Some(veto) => {
+                    objections.insert(number, veto);
+                    orders.push((number, line));
+                }
+                None => messages.push(message),
+            }
+        }
+        let mut sheet = rules::read_orders(&view, &roster, orders.iter().copied())?;
         round.desk(commander).weigh(&mut sheet, None);
+        for fault in &mut sheet.faults {
+            if let Some(veto) = objections.remove(&fault.line) {
+                (fault.cause, fault.remedy) = veto;
+            }
+        }
         let remarks = messages.iter().map(|message| format!("A message for {}: \"{}\"", message.to, message.text));
-        Ok(Reading { view, sheet, remarks: remarks.collect() })
+        Ok(Sorted { reading: Reading { view, sheet, remarks: remarks.collect() }, orders, messages })
     }
 }
 
@@ -98,11 +130,14 @@ impl Game {
             return Err(Error::new(
                 cause,
                 "The umpire can restate them with `galloper umpire orders`, giving a reason.",
-            ));
+            )
+            .on_page("The umpire can still enter them for you."));
         }
-        let (reading, (orders, messages)) = (self.check(commander, lines)?, sorted(state, lines));
+        let Sorted { reading, orders, messages } = self.sort(commander, lines)?;
         let posted = post_messages(state, commander, &messages);
-        let mut mail = Mail { id: Digest::random(), from: commander, messages: posted.texts, ..Mail::default() };
+        let form = if let Hand::Page(id) = hand { Some(id) } else { None };
+        let id = form.unwrap_or_else(Digest::random);
+        let mut mail = Mail { id, from: commander, messages: posted.texts, ..Mail::default() };
         let mut entries: Vec<Entry> = posted.entries.into_iter().map(Entry::Post).collect();
         if !reading.sheet.is_blank() {
             let has_mail = state.player(commander).address.is_some();
@@ -117,8 +152,9 @@ impl Game {
                 entries.extend(has_mail.then(|| owed(commander, Letter::Answer { is_empty: false })));
             }
         }
-        if !entries.is_empty() {
-            let mail = Some(mail).filter(|mail| !mail.messages.is_empty() || !mail.remarks.is_empty());
+        if !entries.is_empty() || !mail.messages.is_empty() {
+            let mail =
+                Some(mail).filter(|mail| form.is_some() || !mail.messages.is_empty() || !mail.remarks.is_empty());
             self.commit(now, entries, Private { mail, ..Private::default() })?;
         }
         Ok(Reading { remarks: posted.remarks, ..reading })

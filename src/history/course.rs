@@ -136,7 +136,8 @@ impl Course {
 
     /// The leg of the campaign that is to begin, now that this battle is over.
     pub fn next_leg(&self) -> Option<usize> {
-        let (campaign, winner) = (self.campaign.as_ref()?, self.battle.outcome.as_ref()?.winner);
+        let campaign = self.campaign.as_ref()?;
+        let winner = self.battle.outcome.as_ref().filter(|outcome| !outcome.ends_campaign)?.winner;
         campaign.legs.get(self.start.eve.as_ref()?.leg)?.next[campaign.rank(winner)]
     }
 

@@ -175,7 +175,7 @@ pub struct Sitting {
 }
 
 impl Sitting {
-    const MAX_MINUTES: u16 = 600;
+    pub const MAX_MINUTES: u16 = 600;
 
     pub fn new(minutes: u16, is_prompt: bool) -> crate::error::Result<Self> {
         let remedy = format!("Give up to {} minutes, or 0 for none.", Self::MAX_MINUTES);
@@ -280,6 +280,7 @@ impl Ruling {
             Act::Restore { unit, .. } => format!("restored {unit}"),
             Act::Add(profile) => format!("added {}", profile.id),
             Act::Remove { unit } => format!("removed {unit}"),
+            Act::End { ends_campaign: true, .. } => "ended the battle, and the campaign with it".to_owned(),
             Act::End { losses, .. } if losses.is_empty() => "ended the battle".to_owned(),
             Act::End { losses, .. } => {
                 let losses = losses.iter().map(|(unit, losses)| format!("{} from {unit}", amount(unit, *losses)));

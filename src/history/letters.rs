@@ -98,6 +98,9 @@ impl State {
             let player = players.entry(mail.from).or_default();
             player.told_unread.extend(mail.sheet.faults.iter().map(|fault| fault.excerpt.clone()));
             player.last_wrote = self.last_round;
+            if let Some(round) = self.round.as_mut().filter(|_| !mail.messages.is_empty()) {
+                round.desks.entry(mail.from).or_default().messages.extend(mail.messages.iter().cloned());
+            }
         }
     }
 

@@ -5,6 +5,7 @@ mod course;
 mod entry;
 mod letters;
 mod notices;
+mod room;
 mod round;
 mod state;
 mod veil;

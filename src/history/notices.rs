@@ -77,12 +77,21 @@ impl Notices {
 
     /// Those that every one of `readers` is told. With no readers, that is all.
     pub fn read_by(&self, readers: &[Id]) -> Vec<String> {
+        self.current(|to| readers.iter().all(|reader| to.contains(reader)))
+    }
+
+    /// Those that are addressed to nobody in particular.
+    pub fn public(&self) -> Vec<String> {
+        self.current(|_| false)
+    }
+
+    /// Those of the latest page. `may_read` is asked of each list of addressees.
+    fn current(&self, may_read: impl Fn(&[Id]) -> bool) -> Vec<String> {
         let is_current = |notice: &&Notice| match notice.page {
             Some(page) => self.pages.last() == Some(&page),
             None => notice.due.is_none(),
         };
-        let is_for =
-            |notice: &&Notice| notice.to.as_ref().is_none_or(|to| readers.iter().all(|reader| to.contains(reader)));
+        let is_for = |notice: &&Notice| notice.to.as_deref().is_none_or(&may_read);
         self.notices.iter().filter(is_current).filter(is_for).map(|notice| notice.text.clone()).collect()
     }
 }

@@ -35,6 +35,10 @@ pub struct Round {
 pub struct Desk {
     has_answered: bool,
     pub signal: Option<Signal>,
+    /// Whether the umpire has taken their `ready` back, and they have not written since.
+    pub was_ready: bool,
+    /// The messages that they have sent, each with who it was for.
+    pub messages: BTreeSet<(Id, String)>,
     /// Present while a line is unread: the units that still need theirs sent again.
     pub unread: Option<BTreeSet<Id>>,
     /// Whether the umpire has been told of that line.
@@ -75,6 +79,7 @@ impl Desk {
         let written = submission.written.unwrap_or(time);
         (self.heard, self.written) = (Some(time), self.written.max(Some(written)));
         self.ordered.extend(submission.orders.keys().map(|&unit| (unit, written)));
+        self.was_ready = false;
         self.is_referred &= submission.unread.is_none();
         let is_ready =
             matches!(submission.signal, Some(Signal::Ready | Signal::Withdraw)) && submission.unread.is_none();
@@ -121,6 +126,7 @@ impl Round {
         for (commander, desk) in &mut self.desks {
             if test(*commander) && desk.signal == Some(Signal::Ready) {
                 desk.signal = None;
+                desk.was_ready = true;
             }
         }
     }

@@ -246,7 +246,10 @@ impl State {
         }
         self.beat(Beat::Ruled(ruling.clone()))?;
         let lifetime = Lifetime::Needs(self.timeline.len());
-        self.notices.announce(ruling.words(&self.course.battle), Some(ruling.told.clone()), lifetime);
+        let is_for_everyone =
+            ruling.act == Act::Narrate && self.scenario().commanders.iter().all(|seat| ruling.told.contains(&seat.id));
+        let to = if is_for_everyone { None } else { Some(ruling.told.clone()) };
+        self.notices.announce(ruling.words(&self.course.battle), to, lifetime);
         if self.battle.outcome.is_some()
             && let Some(round) = self.round.take()
         {
@@ -336,9 +339,11 @@ impl State {
                 return Error::new(
                     "the campaign's next battle has not opened yet",
                     format!("`galloper resolve {game}` opens it."),
-                );
+                )
+                .on_page("The umpire opens it from the game's page.");
             }
             Error::new(format!("the game \"{game}\" is over"), format!("`galloper report {game}` shows how it ended."))
+                .on_page("Its last report shows how it ended.")
         })
     }
 }

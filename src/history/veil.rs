@@ -5,15 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use crate::id::Id;
 use crate::view::{Event, Load, Trial};
 
-/// Adds to `told` what can be seen of `events` by `side`, or with `None` by both sides alike. `seen` are the units that
+/// Adds to `told` what can be seen of `events` by `side`. `seen` are the units that
 /// their enemy sees as the events begin, and `is_ours` tells those that the onlooker knows without seeing.
-pub fn sift(
-    events: &[Event],
-    mut seen: BTreeSet<Id>,
-    side: Option<Id>,
-    is_ours: &dyn Fn(Id) -> bool,
-    told: &mut Vec<Event>,
-) {
+pub fn sift(events: &[Event], mut seen: BTreeSet<Id>, side: Id, is_ours: &dyn Fn(Id) -> bool, told: &mut Vec<Event>) {
     let mut sifted: Vec<Option<Event>> = Vec::new();
     // F3: a move is seen only if the unit is in sight both before and after it.
     let mut moves: HashMap<Id, Vec<usize>> = HashMap::new();
@@ -27,7 +21,7 @@ pub fn sift(
         let knows = |unit: Id| is_ours(unit) || seen.contains(&unit);
         let event = match event {
             Event::Began { turn, .. } => Event::Began { turn: *turn, second: Vec::new() },
-            Event::Learned { side: learner, objective, holder } if side == Some(*learner) => {
+            Event::Learned { side: learner, objective, holder } if side == *learner => {
                 Event::Held { objective: *objective, side: *holder }
             }
             Event::Learned { .. } | Event::Held { .. } | Event::Looked => continue,

@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::course::{Beat, Course};
 use super::state::State;
-use super::veil;
+use super::{room, veil};
 use crate::dice::Digest;
 use crate::id::Id;
 use crate::post::moment;
 use crate::rules::Unit;
-use crate::view::{Activity, Call, Event, Known, Proof, Score, Standings, View};
+use crate::view::{Activity, Call, Event, Known, Piece, Proof, Score, View};
 
 /// Who is looking.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub enum Eye {
     Commander(Id),
     /// All of a side's commanders together.
     Side(Id),
-    /// Both sides at once, who are shown only what each of them knows.
+    /// Both sides at once. Neither may learn anything from what they are shown.
     Room,
 }
 
@@ -35,11 +35,16 @@ pub struct Scene<'a> {
     before: HashMap<Id, crate::geometry::Pose>,
     /// Those who will be found to have slipped out of sight at the next look.
     slipping: BTreeSet<Id>,
+    /// Those who were in a melee at some time in this step.
+    fighters: Vec<Piece>,
 }
 
 impl Scene<'_> {
     /// The table after this step, with only this step's events.
     pub fn view(&self, eye: Eye) -> View {
+        if eye == Eye::Room && self.course.is_veiled() {
+            return View { turn: self.turn, midway: false, ..self.course.shared_picture(&self.fighters, self.events) };
+        }
         let mut view = self.course.picture(eye, &[(self.events, &self.seen)]);
         // F3: where they went since the last look was not seen.
         let (is_veiled, side) = (view.is_veiled, view.side());
@@ -68,25 +73,33 @@ impl Scene<'_> {
 }
 
 impl Course {
+    /// F6: the fog lifts when the battle ends.
+    pub fn is_veiled(&self) -> bool {
+        self.battle.has_fog && self.battle.outcome.is_none()
+    }
+
     /// The table and what was seen of `events`, with nothing of the post.
     fn picture(&self, eye: Eye, events: &[(&[Event], &BTreeSet<Id>)]) -> View {
         let (battle, scenario) = (&self.battle, &self.start.scenario);
         let seat =
             scenario.commanders.iter().find(|seat| eye == Eye::Commander(seat.id) || eye == Eye::Side(seat.side));
         let side = seat.map(|seat| seat.side);
-        // The fog lifts from the last report, but a replay shows a side's view to the end.
-        let is_veiled =
-            battle.has_fog && eye != Eye::Umpire && (battle.outcome.is_none() || matches!(eye, Eye::Side(_)));
+        let is_veiled = self.is_veiled() && eye != Eye::Umpire;
+        if is_veiled && side.is_none() {
+            let deployed =
+                events.iter().any(|(events, _)| events.contains(&Event::Deployed)).then_some(Event::Deployed);
+            return self.shared_picture(&[], deployed.as_slice());
+        }
         let is_ours = |unit: &Unit| !is_veiled || Some(unit.side) == side;
         let commands = |unit: &Unit| [Eye::Umpire, Eye::Commander(unit.commander), Eye::Side(unit.side)].contains(&eye);
 
         let mut told = Vec::new();
         for (events, seen) in events {
-            match is_veiled {
-                true => {
+            match side.filter(|_| is_veiled) {
+                Some(side) => {
                     veil::sift(events, (*seen).clone(), side, &|id| battle.unit(id).is_some_and(is_ours), &mut told)
                 }
-                false => told.extend_from_slice(events),
+                None => told.extend_from_slice(events),
             }
         }
         told.retain(|event| {
@@ -131,13 +144,8 @@ impl Course {
             ids.filter_map(|id| battle.unit(id)).partition(|unit| is_ours(unit) || unit.is_seen);
 
         let holders = match side {
-            _ if !is_veiled => battle.holders.clone(),
-            Some(side) => battle.beliefs[battle.terms.rank(side)].clone(),
-            None => battle.beliefs[0]
-                .iter()
-                .zip(&battle.beliefs[1])
-                .map(|(one, other)| one.filter(|_| one == other))
-                .collect(),
+            Some(side) if is_veiled => battle.beliefs[battle.terms.rank(side)].clone(),
+            _ => battle.holders.clone(),
         };
         // F5: points for losses would tell of what was not seen.
         let believed = battle
@@ -153,9 +161,7 @@ impl Course {
             turn: battle.turn,
             midway: battle.midway,
             is_deploying: battle.is_deploying,
-            campaign: self.standings(side).map(|standings| {
-                if eye == Eye::Room { Standings { army: Vec::new(), ..standings } } else { standings }
-            }),
+            campaign: if eye == Eye::Room { self.shared_standings() } else { self.standings(side) },
             units: present.into_iter().map(known).collect(),
             is_veiled,
             traces: hidden.into_iter().filter_map(|unit| unit.trace.clone()).collect(),
@@ -174,7 +180,11 @@ impl Course {
 
     /// What that commander knows of the table, without the story of the turn.
     pub fn table_for(&self, commander: Id) -> View {
-        self.picture(Eye::Commander(commander), &[])
+        self.table_from(Eye::Commander(commander))
+    }
+
+    pub fn table_from(&self, eye: Eye) -> View {
+        self.picture(eye, &[])
     }
 
     /// The table as it stands, with the latest turn.
@@ -182,6 +192,12 @@ impl Course {
         let mut told: Vec<_> = self.latest.iter().map(|(played, seen)| (&played.resolution.events[..], seen)).collect();
         told.extend(self.ruled.iter().map(|(events, seen)| (&events[..], seen)));
         self.picture(eye, &told)
+    }
+
+    /// The same with only the latest round, where a turn has two.
+    pub fn view_of_round(&self, eye: Eye) -> View {
+        let told = self.latest.last().map(|(played, seen)| (&played.resolution.events[..], seen));
+        self.picture(eye, told.as_slice())
     }
 }
 
@@ -210,8 +226,13 @@ impl State {
             let revealed = self.revealed.get(&round).filter(|_| self.battle.outcome.is_some());
             Proof { round, commitment, secret: played.resolution.secret.or(revealed.copied()) }
         });
+        // That the enemy too was told of a ruling would show that they see the unit.
+        let notices = match eye {
+            Eye::Room if self.is_veiled() => self.notices.public(),
+            _ => self.notices.read_by(&readers),
+        };
         View {
-            notices: self.notices.read_by(&readers).into_iter().chain(stand_ins).collect(),
+            notices: notices.into_iter().chain(stand_ins).collect(),
             call: self.round.as_ref().map(|round| Call {
                 round: round.opening.round,
                 commitment: round.opening.commitment,
@@ -223,6 +244,7 @@ impl State {
                 ends: self.countdown().map(|time| time.as_second()),
                 roll: round.persons().map(|id| (self.name_of(id).to_owned(), round.desk(id).is_in())).collect(),
                 is_in: commander.is_some_and(|commander| round.desk(commander).is_in()),
+                was_ready: commander.is_some_and(|commander| round.desk(commander).was_ready),
                 signal: commander.and_then(|commander| round.desk(commander).signal),
             }),
             proofs: proofs.collect(),
@@ -248,6 +270,7 @@ impl State {
                     seen,
                     before: HashMap::new(),
                     slipping: BTreeSet::new(),
+                    fighters: Vec::new(),
                 })?;
                 continue;
             };
@@ -261,8 +284,13 @@ impl State {
                     .filter_map(|event| if let Event::Vanished { unit, .. } = event { Some(*unit) } else { None })
                     .collect();
                 let (seen, before) = (course.battle.in_sight(), poses(&course));
+                let mut fighters = room::fighters(&course.battle);
                 for event in events {
                     course.battle.apply(event);
+                    if let Event::Contact(contact) = event {
+                        let met = [contact.attacker, contact.defender].map(|unit| course.battle.unit(unit));
+                        fighters.extend(met.into_iter().flatten().map(|unit| unit.piece.clone()));
+                    }
                 }
                 watch(&Scene {
                     course: &course,
@@ -273,6 +301,7 @@ impl State {
                     seen,
                     before,
                     slipping,
+                    fighters,
                 })?;
             }
         }

@@ -10,7 +10,7 @@ use super::requests::Request;
 use super::surrender::{self, Step};
 use super::thread::Correspondence;
 use crate::error::Result;
-use crate::game::{Delivery, Game, MAX_MESSAGES, Presence};
+use crate::game::{Delivery, Game, MAX_MESSAGES, Presence, to_umpire};
 use crate::history::{Letter, Mail, Postal, State, Surrender};
 use crate::orders::{Line, MAX_MEGABYTES, Roster, Signal, names_own_troops};
 use crate::post::{Content, Incoming, Unreadable};
@@ -163,7 +163,10 @@ impl Answering<'_> {
     }
 
     fn account_for_the_rest(&mut self, reply: &Reply, is_empty: bool) {
-        self.for_umpire.extend(reply.questions.iter().take(5).map(|question| format!("asks: {question}")));
+        for question in reply.questions.iter().take(5) {
+            self.for_umpire.push(format!("asks: {question}"));
+            self.mail.messages.push(to_umpire(question));
+        }
         if !reply.questions.is_empty() {
             self.say("Your question has been passed to the umpire.");
         }

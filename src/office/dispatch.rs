@@ -136,7 +136,7 @@ impl Office<'_> {
             format!("It is not tried again. `galloper umpire resend {name} {}` sends them the latest report.", owing.to)
         };
         let remedy = if is_final { format!("{} {advice}", error.remedy) } else { advice };
-        self.trouble_once(format!("given-up/{key}"), Some(name), Error::new(error.cause, remedy))?;
+        self.trouble_once(format!("given-up/{key}"), Some(name), Error::new(error.cause, remedy).on_page("On the game's page you can send their report again, give the seat a new address, or resolve without them."))?;
         let word = word_of_loss(state, owing)
             .filter(|_| blame != Blame::Recipient || matches!(owing.letter, Letter::Message { .. }));
         Ok([Postal::Undelivered { letter }].into_iter().chain(word).collect())

@@ -207,7 +207,7 @@ impl Office<'_> {
                 "Every tick tries again, and a turn that may need it waits up to {how_long}. If it holds orders, save it \
                  from your mail program and give it to `galloper receive`."
             ),
-        );
+        ).on_page("Galloper keeps trying, and a turn that may need it waits a while. If it holds orders, read it in your mail program, and enter them on the game's page.");
         let first_missed = self.trouble_once(format!("missed/{}", missed.place), game, error)?;
         Ok((now.duration_since(first_missed).abs() < wait).then_some(awaited))
     }

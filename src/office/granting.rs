@@ -34,10 +34,6 @@ impl Answering<'_> {
                 }
                 Err(error) => self.say(format!("{}. {}", error.cause, error.remedy)),
             },
-            Request::Message(message) if message.is_for_umpire() && !message.text.is_empty() => {
-                self.for_umpire.push(format!("writes: {}", message.text));
-                self.say(format!("Passed to the umpire: \"{:.2000}\"", message.text));
-            }
             Request::Message(message) => self.pass_on(message),
             _ if state.round.is_none() => self.say("The game is over, so there is nothing to change."),
             _ if !self.is_open => {
@@ -104,6 +100,9 @@ impl Answering<'_> {
 
     fn pass_on(&mut self, message: &Message) {
         let posted = post_messages(self.state, self.mail.from, [message]);
+        if message.is_for_umpire() {
+            self.for_umpire.extend(posted.texts.iter().map(|(_, text)| format!("writes: {text}")));
+        }
         self.mail.remarks.extend(posted.remarks);
         self.mail.messages.extend(posted.texts);
         for entry in posted.entries {

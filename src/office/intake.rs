@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use super::dispatch::cut_off_advice;
 use super::fetch::written;
 use super::hints::{keyless_game, seat_of};
-use super::mailroom::{Held, Shelf, held_mail};
-use super::{Office, Tally, letters};
+use super::mailroom::{Held, Shelf};
+use super::{Office, letters};
 use crate::error::{AtPath, Error, Result};
 use crate::game::{Game, Record};
 use crate::history::{Entry, Letter, Postal};
@@ -33,12 +33,12 @@ pub struct Writer {
 }
 
 impl Office<'_> {
-    fn raw(&self, shelf: Shelf, id: &str) -> Result<Vec<u8>> {
+    pub(super) fn raw(&self, shelf: Shelf, id: &str) -> Result<Vec<u8>> {
         let path = self.mailroom.path(shelf, id);
         std::fs::read(&path).at("read", &path)
     }
 
-    fn item(&mut self, id: String, mail: Option<&Incoming>) -> Result<(Item, usize)> {
+    pub(super) fn item(&mut self, id: String, mail: Option<&Incoming>) -> Result<(Item, usize)> {
         let now = (self.clock)();
         let arrived = self.mailroom.journal()?.arrivals.get(&id).copied();
         let time = arrived.map_or(now, |arrived| arrived.time.min(now));
@@ -51,6 +51,7 @@ impl Office<'_> {
 
     /// Acts on all stored mail, each game's in the order written. Returns the games that still have some waiting.
     pub(super) fn take_waiting(&mut self) -> Result<BTreeSet<String>> {
+        let _lock = self.home.lock_mail()?;
         let mut piles: BTreeMap<String, Vec<(Item, usize)>> = BTreeMap::new();
         for id in self.mailroom.ids_on(Shelf::Waiting) {
             let raw = self.raw(Shelf::Waiting, &id)?;
@@ -196,67 +197,6 @@ impl Office<'_> {
         }
         Ok(reason)
     }
-
-    fn one_held(&self, start: &str) -> Result<Held> {
-        let held: Vec<Held> = held_mail(self.home)?.into_iter().filter(|held| held.id.starts_with(start)).collect();
-        let wrong = |_| {
-            Error::new(
-                format!("\"{start}\" does not name one held mail"),
-                "`galloper status` lists them with their ids.",
-            )
-        };
-        <[Held; 1]>::try_from(held).map(|[held]| held).map_err(wrong)
-    }
-
-    /// Acts on a held mail as if it had come from that commander, for the open round.
-    pub fn accept(
-        mut self,
-        id: &str,
-        game: Option<String>,
-        commander: Option<String>,
-        reason: Option<&str>,
-    ) -> Result<Tally> {
-        let held = self.one_held(id)?;
-        let name = game.or(held.game).ok_or_else(|| Error::new("that mail names no game", "Say which with --game."))?;
-        let raw = self.raw(Shelf::Held, &held.id)?;
-        let mut mail = Incoming::parse(&raw)
-            .ok_or_else(|| Error::new("that is not a mail", "Set it aside with `galloper umpire dismiss`."))?;
-        // Its sender may have been told already that it was held, and that answer is on record under its own id.
-        mail.id = mail.id.derive("accepted");
-        let (item, _) = self.item(held.id, Some(&mail))?;
-        self.change(&name, |office, game| {
-            let round = game.state.open_round()?;
-            if round.is_locked {
-                return Err(Error::new(
-                    "this turn is being played again, so its orders are closed",
-                    "Restate them with `galloper umpire orders`.",
-                ));
-            }
-            let keyed = mail.token().map(|token| holder_of(game, &token)).transpose()?.flatten();
-            let commander = match commander {
-                Some(name) => Some(game.state.commander(&name)?.id),
-                None => keyed.or(mail.from.as_deref().and_then(|from| seat_of(game, from))),
-            };
-            let commander = commander
-                .ok_or_else(|| Error::new("nothing in that mail shows whose it is", "Say whose with --as."))?;
-            let text = format!("The umpire accepted a held mail as coming from {}.", game.state.name_of(commander));
-            game.note(&text, reason, (office.clock)())?;
-            match office.answer(game, &mail, &item, Writer { commander, round: Some(game.state.last_round) })? {
-                Some(reason) => Err(Error::new(
-                    format!("that mail cannot be read: {reason}"),
-                    "Enter its orders with `galloper submit`.",
-                )),
-                None => Ok(()),
-            }
-        })?;
-        self.mailroom.shelve(&item.id, Shelf::Held, Shelf::Read)?;
-        Ok(self.close())
-    }
-
-    /// Takes a held mail off the list. It stays in `mail/read`.
-    pub fn dismiss(self, id: &str) -> Result<()> {
-        self.mailroom.shelve(&self.one_held(id)?.id, Shelf::Held, Shelf::Read)
-    }
 }
 
 fn has_had_round(record: &Record, round: u32) -> bool {
@@ -265,7 +205,7 @@ fn has_had_round(record: &Record, round: u32) -> bool {
 }
 
 /// The commander whose key this is.
-fn holder_of(record: &Record, token: &Token) -> Result<Option<Id>> {
+pub(super) fn holder_of(record: &Record, token: &Token) -> Result<Option<Id>> {
     let secrets = record.dir.secrets()?;
     Ok(record.state.correspondents().find(|&seat| letters::token(record, &secrets, seat, token.round).key == token.key))
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::dice::Digest;
 use crate::error::{AtPath, Result};
 use crate::store::chain::Chain;
-use crate::store::{Home, create_private_folder, write_synced};
+use crate::store::{Home, Lock, create_private_folder, stamp, write_synced};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shelf {
@@ -115,41 +115,53 @@ pub fn file_id(id: &Digest) -> String {
 }
 
 pub struct Mailroom {
+    home: Home,
     folder: PathBuf,
     /// Read only when it is needed.
     journal: Option<(Chain, Journal)>,
+    /// That of the journal's file, when it was last read or written here.
+    stamp: String,
 }
 
 impl Mailroom {
     pub fn new(home: &Home) -> Self {
-        Self { folder: home.path("mail"), journal: None }
+        Self { home: home.clone(), folder: home.path("mail"), journal: None, stamp: String::new() }
     }
 
     pub fn journal_path(&self) -> PathBuf {
         self.folder.join("journal.jsonl")
     }
 
-    fn opened(&mut self) -> Result<&mut (Chain, Journal)> {
+    /// The umpire may deal with held mail in the middle of a pass, so the journal can have two writers.
+    fn lock_journal(&self) -> Result<Lock> {
+        Lock::take(&self.home.path("journal.lock"))
+    }
+
+    fn opened(&mut self, _: &Lock) -> Result<&mut (Chain, Journal)> {
         let path = self.journal_path();
-        let journal = match self.journal.take() {
+        let journal = match self.journal.take().filter(|_| self.stamp == stamp(&path)) {
             Some(journal) => journal,
             None if path.exists() => Journal::read(&path).or_else(|error| Journal::replace(&path, &error))?,
             None => (Chain::create(&path)?, Journal::default()),
         };
+        self.stamp = stamp(&path);
         Ok(self.journal.insert(journal))
     }
 
     pub fn journal(&mut self) -> Result<&Journal> {
-        Ok(&self.opened()?.1)
+        let lock = self.lock_journal()?;
+        Ok(&self.opened(&lock)?.1)
     }
 
     fn jot(&mut self, jotting: Jotting, now: Timestamp) -> Result<()> {
-        let (chain, journal) = self.opened()?;
+        let lock = self.lock_journal()?;
+        let (chain, journal) = self.opened(&lock)?;
         chain
             .append::<_, ()>(now, vec![jotting], None)?
             .entries
             .into_iter()
             .for_each(|jotting| journal.apply(jotting, now));
+        self.stamp = stamp(&self.journal_path());
         Ok(())
     }
 
@@ -171,6 +183,7 @@ impl Mailroom {
     }
 
     pub fn store(&mut self, id: &str, raw: &[u8], arrived: Arrived, now: Timestamp) -> Result<()> {
+        let _lock = self.home.lock_mail()?;
         self.jot(Jotting::Arrived(id.to_owned(), arrived), now)?;
         write_synced(&self.path(Shelf::Waiting, id), raw)
     }
@@ -235,13 +248,4 @@ pub fn held_mail(home: &Home) -> Result<Vec<Held>> {
         ids.into_iter().map(|id| journal.held.remove(&id).unwrap_or_else(|| unrecorded(id))).collect();
     held.sort_by_key(|held| journal.arrivals.get(&held.id).map(|arrived| arrived.serial));
     Ok(held)
-}
-
-/// The subject of a held mail and the start of its text, for the umpire to judge it by.
-pub fn held_text(home: &Home, held: &Held) -> String {
-    let raw = fs::read(Mailroom::new(home).path(Shelf::Held, &held.id)).unwrap_or_default();
-    crate::post::Incoming::parse(&raw).map_or(String::new(), |mail| {
-        let text = mail.content().map(|content| content.text).unwrap_or_default();
-        format!("{:.200}\n\n{text:.3000}", mail.subject)
-    })
 }

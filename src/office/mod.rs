@@ -7,6 +7,7 @@ mod digest;
 mod dispatch;
 mod fetch;
 mod granting;
+mod held;
 mod hints;
 mod intake;
 mod letters;
@@ -27,8 +28,10 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 
 pub use demo::demo;
-pub use mailroom::{Held, held_mail, held_text};
+pub use held::{Glance, glance_at};
+pub use mailroom::{Held, held_mail};
 pub use progress::{outlook, progress, standing};
+pub use requests::Request;
 pub use schedule::runs_at;
 pub use setup::{Answers, PRESETS, Preset, Question, set_up, try_account};
 
@@ -65,15 +68,13 @@ pub struct Office<'a> {
     mailroom: Mailroom,
     games: Hints,
     tally: Tally,
-    _lock: Lock,
+    _lock: Option<Lock>,
 }
 
 impl<'a> Office<'a> {
     pub fn open(home: &'a Home, clock: Clock<'a>) -> Result<Self> {
-        let (config, lock) = (Config::read(home)?, home.lock()?);
-        let (index, mailroom) = (Index::load(home), Mailroom::new(home));
-        let mut office =
-            Self { home, config, clock, index, mailroom, games: Hints::new(), tally: Tally::default(), _lock: lock };
+        let (office, lock) = (Self::for_held_mail(home, clock)?, home.lock()?);
+        let mut office = Self { index: Index::load(home), _lock: Some(lock), ..office };
         for name in home.games()? {
             let hint = office.index.get::<Hint>(&format!("game/{name}"));
             match hint.filter(|hint| hint.stamp == stamp(&home.log_of(&name))) {
@@ -82,6 +83,20 @@ impl<'a> Office<'a> {
             }
         }
         Ok(office)
+    }
+
+    /// Only for `accept` and `dismiss`. It does not wait for a pass, which a mail server may be holding up.
+    pub fn for_held_mail(home: &'a Home, clock: Clock<'a>) -> Result<Self> {
+        Ok(Self {
+            home,
+            config: Config::read(home)?,
+            clock,
+            index: Index::default(),
+            mailroom: Mailroom::new(home),
+            games: Hints::new(),
+            tally: Tally::default(),
+            _lock: None,
+        })
     }
 
     pub fn tick(mut self) -> Result<Tally> {

@@ -187,7 +187,7 @@ impl Reply {
         };
         if let Request::Message(message) = &request {
             let as_order = format!("{}: {}", message.to, message.text);
-            let is_for_nobody = !message.is_for_umpire() && message.addressees(context.scenario).is_empty();
+            let is_for_nobody = message.is_for_nobody(context.scenario);
             // "To all: advance 3" must not go to the enemy.
             if roster.is_order(&as_order) || (is_for_nobody && roster.likeness(&as_order) > Likeness::Chat) {
                 let remedy =

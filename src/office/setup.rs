@@ -209,7 +209,8 @@ pub fn try_account(home: &Home, config: &Config, progress: &dyn Fn(&str) -> Resu
         return Err(Error::new(
             "no mail account is set up, so mail is written to the outbox folder",
             "Run `galloper setup`.",
-        ));
+        )
+        .on_page("On the desk, set up the mail account again."));
     }
     let mut mailbox = config.mail.imap.as_ref().map(|server| Mailbox::open(server, address)).transpose()?;
     mailbox.iter().try_for_each(|_| progress("Signed in to read mail."))?;

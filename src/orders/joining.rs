@@ -40,6 +40,10 @@ impl<'a> Joined<'a> {
         self.text += line.1;
     }
 
+    pub fn line_numbers(&self) -> Vec<usize> {
+        self.parts.iter().map(|((number, _), _)| *number).collect()
+    }
+
     /// A fault for the line that `slip` is in, and one for each other line that goes unread with it.
     pub fn faults(&self, slip: Slip) -> Vec<Fault> {
         let blamed = self.parts.iter().rposition(|(_, start)| *start <= slip.span.start).unwrap_or(0);

@@ -3,6 +3,7 @@
 mod clause;
 mod condition;
 mod cursor;
+mod draft;
 mod intent;
 mod joining;
 mod movement;
@@ -16,6 +17,7 @@ mod subject;
 mod syntax;
 mod vocabulary;
 
+pub use draft::Draft;
 pub use intent::names_own_troops;
 pub use joining::is_sequel;
 pub use names::{Listed, Roster, Standing};

@@ -14,8 +14,21 @@ use crate::lexer::Lexeme;
 #[derive(Debug, Clone)]
 pub struct Sentence {
     pub subject: Subject,
+    /// Where the subject is written, which may be in an earlier sentence.
+    pub subject_span: Range<usize>,
     pub when: Option<Condition>,
+    /// Where the condition is written, with its "if".
+    pub when_span: Range<usize>,
     pub clauses: Vec<(Clause, Range<usize>)>,
+}
+
+impl Sentence {
+    fn depend_on(&mut self, when: Option<(Condition, Range<usize>)>) {
+        if let Some((condition, span)) = when {
+            self.when = Some(condition);
+            self.when_span = span;
+        }
+    }
 }
 
 const THEN: &str = "and|then|and then|after that|afterward|while|next";
@@ -39,27 +52,30 @@ impl Cursor<'_> {
             self.eat("please|have|tell");
             let mut when = self.when()?;
             let is_continued = !sentences.is_empty() && !self.sees_subject();
-            let subject = match sentences.last() {
-                Some(last) if is_continued => last.subject.clone(),
-                _ => self.subject()?.ok_or_else(|| self.no_subject())?,
+            let start = self.at;
+            let (subject, subject_span) = match sentences.last() {
+                Some(last) if is_continued => (last.subject.clone(), last.subject_span.clone()),
+                _ => (self.subject()?.ok_or_else(|| self.no_subject())?, self.span_from(start)),
             };
             subjects.extend(&subject.named);
             while self.mark(":-,;=>.") {}
             if when.is_none() {
                 when = self.when()?;
             }
-            let mut sentence = Sentence { subject, when, clauses: Vec::new() };
+            let mut sentence = Sentence { subject, subject_span, when: None, when_span: 0..0, clauses: Vec::new() };
+            sentence.depend_on(when);
             self.clauses(&mut sentence)?;
             sentences.push(sentence);
         }
         Ok(sentences)
     }
 
-    fn when(&mut self) -> Found<Condition> {
+    fn when(&mut self) -> Found<(Condition, Range<usize>)> {
+        let start = self.at;
         if !self.eat(IF) {
             return Ok(None);
         }
-        let condition = self.condition()?;
+        let condition = (self.condition()?, self.span_from(start));
         while self.mark(":-,;>") || self.eat("then") {}
         Ok(Some(condition))
     }
@@ -92,7 +108,7 @@ impl Cursor<'_> {
                 let when = self.when()?;
                 let is_trailing = self.is_done() || self.sees(OTHERWISE) || self.peek(0) == Some(&Lexeme::Mark('.'));
                 if is_trailing && sentence.when.is_none() {
-                    sentence.when = when;
+                    sentence.depend_on(when);
                     while self.mark(".") {}
                 } else if is_parted && !is_trailing {
                     self.at = before;

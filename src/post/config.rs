@@ -81,7 +81,8 @@ impl Config {
                 false => Error::new(
                     format!("{place}: {}", error.message()),
                     "Mend that line, or run `galloper setup` again.",
-                ),
+                )
+                .on_page("On the desk, set up the mail account again."),
             }
         })?;
         let Account { maildir, mbox, smtp, imap, .. } = &mut config.mail;

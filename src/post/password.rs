@@ -61,12 +61,14 @@ impl Server {
                     "the environment variable that password_env names is not set",
                     "Set it where `galloper tick` runs: cron does not read your profile.",
                 )
+                .on_page("On the desk, set up the mail account again.")
             })?,
             (.., path) => path.as_deref().map(private_text).transpose()?.unwrap_or_default(),
         };
         let secret = text.lines().next().unwrap_or_default().to_owned();
         if secret.is_empty() {
-            return Err(Error::new(format!("the password for {} is empty", self.host), "Run `galloper setup` again."));
+            return Err(Error::new(format!("the password for {} is empty", self.host), "Run `galloper setup` again.")
+                .on_page("On the desk, set up the mail account again."));
         }
         Ok(Some(Login {
             user: self.user.clone().unwrap_or_else(|| address.to_owned()),
@@ -77,13 +79,19 @@ impl Server {
 }
 
 fn private_text(path: &std::path::Path) -> Result<String> {
+    if !path.exists() {
+        let cause = format!("the mail password is not on this computer, in {}", path.display());
+        return Err(Error::new(cause, "A backup never holds it. Run `galloper setup` again.")
+            .on_page("A backup never holds it. On the desk, set up the mail account again."));
+    }
     #[cfg(unix)]
     if path.metadata().is_ok_and(|file| std::os::unix::fs::PermissionsExt::mode(&file.permissions()) & 0o077 != 0) {
         let shown = path.display();
         return Err(Error::new(
             format!("other users can read the password in {shown}"),
             format!("Run: chmod 600 {shown}"),
-        ));
+        )
+        .on_page("On the desk, set up the mail account again."));
     }
     read_text(path, 1)
 }
@@ -94,6 +102,7 @@ fn output_of(command: &str) -> Result<String> {
     let output = Command::new(shell).args([flag, command]).stdin(Stdio::null()).output();
     let failed = |why: String| {
         Error::new(format!("the command for the password or token failed: {why}"), "Run it yourself to see why.")
+            .on_page("On the desk, set up the mail account again.")
     };
     match output.map_err(|error| failed(error.to_string()))? {
         output if output.status.success() => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),

@@ -4,18 +4,19 @@ use std::fmt::Display;
 
 use super::config::Server;
 use super::password::Login;
-use crate::error::Error;
+use crate::error::{Error, without_code};
 
 impl Server {
     fn failure(&self, what: &str, why: impl Display, remedy: &str) -> Error {
-        Error::new(format!("{}:{} {what}: {why}", self.host, self.port), remedy)
+        Error::new(format!("{}:{} {what}: {}", self.host, self.port, without_code(why)), remedy)
     }
 
     pub(super) fn unreachable(&self, why: impl Display) -> Error {
         Error::new(
-            format!("cannot talk to {}:{}: {why}", self.host, self.port),
+            format!("cannot talk to {}:{}: {}", self.host, self.port, without_code(why)),
             "Nothing is lost: the next tick tries again. If it goes on, check the host, the port and your connection.",
         )
+        .on_page("No mail is lost. Check the server's name, its port, and this computer's connection.")
     }
 
     pub(super) fn unexpected(&self, why: impl Display) -> Error {
@@ -26,7 +27,9 @@ impl Server {
     pub(super) fn untrusted(&self, why: impl Display) -> Error {
         let remedy = "Check the host's name. For a private server, give its certificate or its authority's as ca_file \
                       (--ca-file in setup).";
-        self.failure("has a certificate that cannot be trusted", why, remedy)
+        self.failure("has a certificate that cannot be trusted", why, remedy).on_page(
+            "Check the server's name. For a private server, give its certificate when you set up the mail account.",
+        )
     }
 
     pub(super) fn handshake_failed(&self, error: std::io::Error) -> Error {

@@ -11,7 +11,7 @@ use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
 
 use super::config::Server;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, without_code};
 
 #[derive(Debug)]
 pub struct Trust {
@@ -32,9 +32,10 @@ fn certificates_in(path: &std::path::Path) -> Result<Vec<CertificateDer<'static>
             format!("cannot use the certificates in {}: {why}", path.display()),
             "Give a PEM file with the server's own certificate, or that of its authority.",
         )
+        .on_page("Set up the mail account with the server's certificate. It is text that starts BEGIN CERTIFICATE.")
     };
     let read: Result<Vec<_>, _> = CertificateDer::pem_file_iter(path).and_then(Iterator::collect);
-    let certificates = read.map_err(|error| unusable(error.to_string()))?;
+    let certificates = read.map_err(|error| unusable(without_code(error)))?;
     if certificates.is_empty() { Err(unusable("it has none".to_owned())) } else { Ok(certificates) }
 }
 

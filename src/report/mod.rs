@@ -5,16 +5,18 @@ mod climbing;
 mod letter;
 mod luck;
 pub mod map;
-mod miniatures;
+mod move_sheet;
 mod muster;
 mod narrative;
 mod news;
 mod outlook;
+mod packing;
 mod page;
 mod phrases;
 mod readback;
 mod replay;
 mod shelter;
+mod slip;
 mod standings;
 mod story;
 mod summary;
@@ -24,13 +26,14 @@ mod wording;
 
 pub use chart::heat_chart;
 pub use letter::{Envelope, HELP, Note, ORDERS_RECEIVED, RESIGNED, SOME_NOT_READ};
-pub use miniatures::{MoveSheet, Slip};
+pub use move_sheet::MoveSheet;
 pub use page::{Picture, Report, headline, in_hand, position, stage};
 pub use readback::{ReadBack, as_read_back, read_back_heading};
-pub use replay::{Film, Shot};
+pub use replay::{Film, Shot, despatch, score_line};
+pub use slip::Slip;
 pub use standings::standings;
-pub use story::{order_words, sentences, step_name, story_html, story_text};
-pub use taps::{Mark, Offer, offers};
+pub use story::{order_words, sentences, step_name, story_by_step, story_html, story_text};
+pub use taps::{Mark, offers};
 
 use crate::error::{Error, Result};
 

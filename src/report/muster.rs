@@ -27,6 +27,22 @@ pub struct Row {
     pub facts: Vec<String>,
 }
 
+/// What kind of troops they are: "6 bases of infantry".
+pub fn arms(piece: &Piece) -> String {
+    match (piece.kind, piece.weapon) {
+        (kind, weapon) if piece.base.wound != Wound::Figure => capitalised(&format!(
+            "{}{kind}{}",
+            if piece.heavy { "heavy " } else { "" },
+            weapon.map(|weapon| format!(" ({weapon})")).unwrap_or_default()
+        )),
+        (Kind::Artillery, weapon) => {
+            count(piece.bases(), "gun") + &weapon.map(|weapon| format!(" ({weapon})")).unwrap_or_default()
+        }
+        _ if piece.marksmen => format!("{} of marksmen", count(piece.bases(), "base")),
+        (kind, _) => format!("{} of {kind}", count(piece.bases(), "base")),
+    }
+}
+
 impl Teller<'_> {
     pub fn rolls(&self, outlooks: &[Outlook]) -> Vec<Roll> {
         let view = self.view;
@@ -110,18 +126,7 @@ impl Teller<'_> {
 
     fn facts(&self, known: &Known, outlook: &Outlook) -> Vec<String> {
         let (view, piece) = (self.view, &known.piece);
-        let arms = match (piece.kind, piece.weapon) {
-            (kind, weapon) if piece.base.wound != Wound::Figure => capitalised(&format!(
-                "{}{kind}{}",
-                if piece.heavy { "heavy " } else { "" },
-                weapon.map(|weapon| format!(" ({weapon})")).unwrap_or_default()
-            )),
-            (Kind::Artillery, weapon) => {
-                count(piece.bases(), "gun") + &weapon.map(|weapon| format!(" ({weapon})")).unwrap_or_default()
-            }
-            _ if piece.marksmen => format!("{} of marksmen", count(piece.bases(), "base")),
-            (kind, _) => format!("{} of {kind}", count(piece.bases(), "base")),
-        };
+        let arms = arms(piece);
         let order = match piece.present {
             0 if piece.is_unmanned() => "unmanned".to_owned(),
             0 => "scattered".to_owned(),

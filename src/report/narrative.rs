@@ -9,12 +9,14 @@ use crate::view::{Cause, Event, Phase};
 
 pub struct Section {
     pub heading: String,
+    /// How many steps of the view's events had begun by then.
+    pub step: usize,
     pub items: Vec<Item>,
 }
 
 impl Section {
-    fn taken(&mut self) -> Self {
-        Self { heading: self.heading.clone(), items: std::mem::take(&mut self.items) }
+    fn new(heading: impl Into<String>, step: usize) -> Self {
+        Self { heading: heading.into(), step, items: Vec::new() }
     }
 }
 
@@ -59,10 +61,10 @@ impl Teller<'_> {
     }
 
     pub fn narrative(&self) -> Vec<Section> {
-        let mut sections = vec![Section { heading: self.prelude().to_owned(), items: Vec::new() }];
+        let mut sections = vec![Section::new(self.prelude(), 0)];
         // `if` orders are all chosen before anyone moves, but each is told with its own unit's move.
         let mut choices = std::collections::BTreeMap::new();
-        let mut sightings = [Section { heading: "Sightings".to_owned(), items: Vec::new() }];
+        let mut sightings = [Section::new("Sightings", 0)];
         let mut firers = Firers::default();
         for event in &self.view.events {
             firers.note(event);
@@ -72,8 +74,9 @@ impl Teller<'_> {
                     if sections.last().is_some_and(|last| last.heading == self.heading(Phase::Rulings)) => {}
                 Event::Phase(phase) => {
                     self.flush(&mut sections, &mut choices);
-                    sections.push(sightings[0].taken());
-                    sections.push(Section { heading: self.heading(*phase), items: Vec::new() });
+                    let step = sightings[0].step + 1;
+                    sections.push(std::mem::replace(&mut sightings[0], Section::new("Sightings", step)));
+                    sections.push(Section::new(self.heading(*phase), step));
                 }
                 Event::Sighted { .. } | Event::Vanished { .. } => self.add(&mut sightings, event, self.tell(event)),
                 Event::Countered { unit, .. } => drop(choices.insert(*unit, event)),

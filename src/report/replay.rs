@@ -1,15 +1,14 @@
 //! A whole game on one page, a step at a time.
 
-use std::collections::HashMap;
-
 use askama::Template;
 use serde::Serialize;
 
 use super::luck::Luck;
-use super::story::story_html;
+use super::packing::{Texts, packed};
+use super::summary::IN_FULL;
 use super::telling::Teller;
 use super::{map, rendered};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::id::Id;
 use crate::scenario::Kind;
 use crate::view::View;
@@ -17,6 +16,8 @@ use crate::view::View;
 /// One moment, as one onlooker has it.
 pub struct Shot {
     pub view: View,
+    /// What their report said of it, in HTML.
+    pub story: String,
     /// Orders and rulings, each under a heading.
     pub papers: Vec<(String, String)>,
 }
@@ -27,14 +28,14 @@ struct Frame {
     turn: usize,
     title: String,
     ground: usize,
-    /// For each onlooker, the picture and the words.
-    eyes: Vec<[usize; 2]>,
+    /// For each onlooker, the picture, the words and the score.
+    eyes: Vec<[usize; 3]>,
 }
 
 #[derive(Serialize)]
 struct Data<'a> {
     frames: &'a [Frame],
-    parts: Vec<&'a str>,
+    texts: &'a Texts,
     marks: Vec<f64>,
 }
 
@@ -46,8 +47,8 @@ pub struct Film {
     first_side: Id,
     is_over: bool,
     frames: Vec<Frame>,
-    /// Pictures and words, each kept once.
-    parts: HashMap<String, usize>,
+    /// Pictures and words.
+    texts: Texts,
     ground: usize,
     /// At the end of each turn: its name, and the percentage of each side that is left.
     strengths: Vec<(String, [u32; 2])>,
@@ -58,7 +59,30 @@ pub struct Film {
 #[template(path = "papers.html")]
 struct Papers<'a> {
     papers: &'a [(String, String)],
-    outcome: Option<String>,
+}
+
+#[derive(Template)]
+#[template(path = "despatch.html")]
+struct Despatch {
+    summary: String,
+    standings: Vec<String>,
+}
+
+#[derive(Template)]
+#[template(path = "score.html")]
+struct Score {
+    scores: [(String, u32, String); 2],
+}
+
+/// Each side's points, in HTML.
+pub fn score_line(view: &View) -> Result<String> {
+    rendered(&Score { scores: Teller::new(view).scores() })
+}
+
+/// What heads the report of this view, in HTML.
+pub fn despatch(view: &View) -> Result<String> {
+    let standings = if view.outcome.is_some() { super::standings(view) } else { Vec::new() };
+    rendered(&Despatch { summary: Teller::new(view).summary(IN_FULL), standings })
 }
 
 #[derive(Template)]
@@ -70,26 +94,25 @@ struct Page<'a> {
 }
 
 impl Film {
-    fn keep(&mut self, part: String) -> usize {
-        let next = self.parts.len();
-        *self.parts.entry(part).or_insert(next)
-    }
-
     /// Starts a battle. `view` is the umpire's.
     pub fn set(&mut self, title: &str, view: &View) -> Result<()> {
         if self.frames.is_empty() {
             (self.title, self.sides) = (title.to_owned(), view.terms.sides.each_ref().map(|side| side.name.clone()));
             self.first_side = view.terms.sides[0].id;
         }
-        self.ground = self.keep(map::ground(view)?);
+        self.ground = self.texts.add(&map::ground(view)?);
         self.strengths.push(("0".to_owned(), [100; 2]));
         Ok(())
+    }
+
+    /// Counts the dice of one step. `view` is the umpire's.
+    pub fn count_luck(&mut self, view: &View) {
+        self.luck.count(view, self.first_side);
     }
 
     /// Adds a moment, of which the first shot is the umpire's. One with nothing to tell is left out, unless it has a name.
     pub fn add(&mut self, name: Option<&str>, shots: &[Shot]) -> Result<()> {
         let whole = &shots[0].view;
-        self.luck.count(whole, self.first_side);
         self.is_over =
             whole.outcome.is_some() && whole.campaign.as_ref().is_none_or(|campaign| campaign.current.is_none());
         if self.strengths.last().is_some_and(|(turn, _)| *turn != whole.turn.to_string()) {
@@ -97,21 +120,18 @@ impl Film {
         }
         let turn = self.strengths.len() - 1;
         self.strengths[turn].1 = strength(whole, self.first_side);
-        if name.is_none() && whole.outcome.is_none() && story_html(whole)?.trim().is_empty() {
+        if name.is_none() && shots.iter().all(|shot| shot.story.is_empty()) {
             return Ok(());
         }
-        let mut eyes: Vec<[usize; 2]> = Vec::new();
-        for Shot { view, papers } in shots {
-            let outcome = view
-                .outcome
-                .as_ref()
-                .map(|outcome| [vec![Teller::new(view).outcome(outcome)], super::standings(view)].concat().join(" "));
-            let words = story_html(view)? + &rendered(&Papers { papers, outcome })?;
-            let shared = eyes.first().map(|[picture, _]| *picture).filter(|_| !view.is_veiled && !view.is_deploying);
-            eyes.push([
-                shared.map_or_else(|| map::overlay(view, None).map(|picture| self.keep(picture)), Ok)?,
-                self.keep(words),
-            ]);
+        let mut eyes: Vec<[usize; 3]> = Vec::new();
+        for Shot { view, story, papers } in shots {
+            let picture = match eyes.first() {
+                Some([umpires, ..]) if !view.is_veiled && !view.is_deploying => *umpires,
+                _ => self.texts.add(&map::overlay(view, None)?),
+            };
+            let words = self.texts.add(&(rendered(&Papers { papers })? + story));
+            let score = self.texts.add(&score_line(view)?);
+            eyes.push([picture, words, score]);
         }
         let when = if whole.turn == 0 { whole.terms.title.clone() } else { format!("Turn {}", whole.turn) };
         let title = format!("{when} · {}", name.map_or_else(|| super::step_name(whole), str::to_owned));
@@ -140,14 +160,8 @@ impl Film {
     }
 
     pub fn page(&self) -> Result<String> {
-        let mut parts = vec![""; self.parts.len()];
-        self.parts.iter().for_each(|(part, &place)| parts[place] = part);
         let marks: Vec<f64> = (0..self.strengths.len()).map(|turn| self.x(turn).round()).collect();
-        let mut data = serde_json::to_string(&Data { frames: &self.frames, parts, marks }).map_err(Error::internal)?;
-        // Inside a script, only these two can end the element or change how its end is found.
-        for (harmful, harmless) in [("</", "<\\/"), ("<!", "\\u003c!")] {
-            data = data.replace(harmful, harmless);
-        }
+        let data = packed(&Data { frames: &self.frames, texts: &self.texts, marks })?;
         rendered(&Page { film: self, data, script: include_str!("../../templates/replay.js") })
     }
 }

@@ -1,5 +1,7 @@
 //! Some events in words, with none of the rest of a report.
 
+use std::collections::BTreeMap;
+
 use askama::Template;
 
 use super::narrative::Section;
@@ -28,6 +30,15 @@ pub fn story_text(view: &View) -> Result<String> {
 
 pub fn story_html(view: &View) -> Result<String> {
     Html { sections: &Teller::new(view).narrative() }.render().map_err(Error::internal)
+}
+
+/// The same for each step that has any words, by how many steps had begun by then.
+pub fn story_by_step(view: &View) -> Result<BTreeMap<usize, String>> {
+    let mut stories = BTreeMap::new();
+    for sections in Teller::new(view).narrative().chunk_by(|one, other| one.step == other.step) {
+        stories.insert(sections[0].step, Html { sections }.render().map_err(Error::internal)?);
+    }
+    Ok(stories)
 }
 
 /// The name of the step that a scene's events belong to.

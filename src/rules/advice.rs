@@ -24,6 +24,7 @@ pub fn advise(view: &View) -> Result<Advice> {
         Outlook {
             nearest: nearest.map(|(gap, enemy)| (battle.units[enemy].id, gap, rules.band(piece, gap))),
             moves_second: if view.midway { known.so_far.moves_second } else { rules.moves_second(&battle, piece) },
+            takes_orders: battle.unit(piece.id).is_some_and(|unit| battle.takes_orders(unit)),
         }
     };
     let units: Vec<Outlook> = view.units.iter().map(outlook).collect();

@@ -198,14 +198,19 @@ impl Battle {
         (0..self.units.len()).filter(|&number| test(&self.units[number])).collect()
     }
 
-    /// The commanders who have a unit that could be ordered now. Under fog it is all, since who is asked would tell.
+    /// Whether that unit's side has a part in this round.
+    fn is_called(&self, unit: &Unit) -> bool {
+        !self.is_deploying || self.terms.side(unit.side).zone.is_some()
+    }
+
+    /// Whether that unit could be ordered now.
+    pub fn takes_orders(&self, unit: &Unit) -> bool {
+        self.is_called(unit) && if self.midway { unit.can_counter_move() } else { !unit.status.is_gone() }
+    }
+
+    /// The commanders who have such a unit. Under fog it is all, since who is asked would tell.
     pub fn owing(&self) -> Vec<Id> {
-        let can_act =
-            |unit: &Unit| self.has_fog || if self.midway { unit.can_counter_move() } else { !unit.status.is_gone() };
-        let units = self
-            .units
-            .iter()
-            .filter(|unit| can_act(unit) && (!self.is_deploying || self.terms.side(unit.side).zone.is_some()));
+        let units = self.units.iter().filter(|unit| self.takes_orders(unit) || (self.has_fog && self.is_called(unit)));
         units.map(|unit| unit.commander).collect::<BTreeSet<_>>().into_iter().collect()
     }
 

@@ -43,6 +43,8 @@ pub enum Act {
         winner: Option<Id>,
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
         losses: BTreeMap<Id, u32>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        ends_campaign: bool,
     },
     /// Words only.
     Narrate,
@@ -82,13 +84,18 @@ pub fn rule(battle: Battle, act: &Act) -> Result<(Battle, Vec<Event>)> {
     let mut play = Play::new(battle, &mut no_dice);
     match act {
         Act::Narrate => return Ok((play.battle, play.events)),
-        Act::End { winner, losses } => {
+        Act::End { winner, losses, ends_campaign } => {
             losses.iter().try_for_each(|(unit, losses)| damage(&mut play, *unit, *losses))?;
             if !play.battle.is_deploying {
                 rules.victory().settle_objectives(&mut play);
             }
             rescore(&mut play, &*rules);
-            play.emit(Event::Over(Outcome { winner: *winner, is_ruled: true, ..Outcome::default() }));
+            play.emit(Event::Over(Outcome {
+                winner: *winner,
+                is_ruled: true,
+                ends_campaign: *ends_campaign,
+                ..Outcome::default()
+            }));
             return Ok((play.battle, play.events));
         }
         Act::Move { unit, pose, formation } => {
@@ -150,7 +157,7 @@ fn rescore(play: &mut Play, rules: &dyn Rules) {
 
 /// The side that would win if the battle ended now, once these losses were taken. `None` is a draw.
 pub fn side_ahead(battle: &Battle, losses: &BTreeMap<Id, u32>) -> Result<Option<Id>> {
-    let (ended, _) = rule(battle.clone(), &Act::End { winner: None, losses: losses.clone() })?;
+    let (ended, _) = rule(battle.clone(), &Act::End { winner: None, losses: losses.clone(), ends_campaign: false })?;
     Ok(load(&battle.terms, &battle.field)?.victory().outcome(&ended).winner)
 }
 
@@ -165,7 +172,8 @@ fn on_table(battle: &Battle, unit: Id) -> Result<usize> {
         Status::Waiting => {
             Err(Error::new(format!("{unit} has not come on yet"), "Wait until it has, or remove it and add another."))
         }
-        _ => Err(Error::new(format!("{unit} has left play"), "Bring it back first, with `galloper umpire restore`.")),
+        _ => Err(Error::new(format!("{unit} has left play"), "Bring it back first, with `galloper umpire restore`.")
+            .on_page("Bring it back first, with “Give losses back”.")),
     }
 }
 
@@ -194,7 +202,8 @@ fn damage(play: &mut Play, unit: Id, losses: u32) -> Result<()> {
     if losses > piece.survivors() || piece.status.is_gone() || piece.kind == Kind::Leader {
         let left = if piece.status.is_gone() || piece.kind == Kind::Leader { 0 } else { piece.survivors() };
         let cause = format!("{unit} can lose only {}", count(left, piece.base.wound.noun()));
-        return Err(Error::new(cause, "Give a smaller number, or use `galloper umpire remove`."));
+        return Err(Error::new(cause, "Give a smaller number, or use `galloper umpire remove`.")
+            .on_page("Give a smaller number, or remove the unit."));
     }
     let mut left = losses;
     for (figures, group) in

@@ -255,7 +255,8 @@ fn is_torn(line: &[u8]) -> bool {
 
 /// The error for a log that goes wrong at `line`.
 pub fn damaged(path: &Path, line: usize, error: Error) -> Error {
-    Error::new(format!("{}:{line}: {}", path.display(), error.cause), error.remedy)
+    let cause = format!("{}:{line}: {}", path.display(), error.cause);
+    error.caused_by(cause)
 }
 
 pub fn damage(cause: impl Into<String>) -> Error {
@@ -263,7 +264,7 @@ pub fn damage(cause: impl Into<String>) -> Error {
         cause,
         "Nothing was changed. Never edit a log, or copy an old one over it. \
          `galloper restore BACKUP --game NAME` mends a game from a backup, and keeps every line that is still whole.",
-    )
+    ).on_page("Nothing was changed. On the desk, restore your latest backup. That mends the game, and keeps all of it that is still whole.")
 }
 
 /// A line whose hash is right, in its two parts.

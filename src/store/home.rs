@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::files::{Lock, sync_folder, write_synced};
 use super::privacy::{close_to_others, create_private_folder};
 use crate::dice::Digest;
-use crate::error::{AtPath, Error, Result, choose_from};
+use crate::error::{AtPath, Error, Result, choose_from, without_code};
 
 #[derive(Debug, Clone)]
 pub struct Home {
@@ -23,9 +23,14 @@ impl Home {
         Ok(Self { root: root.ok_or_else(homeless)? })
     }
 
-    /// One pass of the post, backup or restore at a time.
+    /// One pass of the post or restore at a time. It is held while a mail server is waited for.
     pub fn lock(&self) -> Result<Lock> {
         Lock::take(&self.path("lock"))
+    }
+
+    /// Keeps stored mail where it is. It never spans the network, and is taken before any game's lock.
+    pub fn lock_mail(&self) -> Result<Lock> {
+        Lock::take(&self.path("mail.lock"))
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -140,6 +145,11 @@ impl GameDir {
         self.log.clone()
     }
 
+    /// What the umpire's desk remembers of the game.
+    pub fn notebook(&self) -> PathBuf {
+        self.path.join("desk.json")
+    }
+
     /// `battle` is its number in a campaign.
     pub fn reports(&self, battle: Option<usize>, turn: u32) -> PathBuf {
         self.path
@@ -155,14 +165,14 @@ impl GameDir {
         let path = self.path.join("secret");
         let secrets = fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
         secrets.map_err(|error| {
-            let cause = format!("cannot read the game's secret, {}: {error}", path.display());
+            let cause = format!("cannot read the game's secret, {}: {}", path.display(), without_code(error));
             Error::new(
                 cause,
                 format!(
                     "The dice and reply keys come from it. `galloper restore BACKUP --game {}` brings it back.",
                     self.name
                 ),
-            )
+            ).on_page("The dice and reply keys come from it. On the desk, restore your latest backup. That mends the game, and keeps all of it that is still whole.")
         })
     }
 

@@ -14,6 +14,7 @@ use super::files::write_private;
 use super::privacy::{close_contents, close_to_others};
 use crate::dice::Digest;
 
+#[derive(Default)]
 pub struct Index {
     path: PathBuf,
     hints: BTreeMap<String, String>,

@@ -494,6 +494,9 @@ pub struct Outcome {
     /// Whether the umpire ended it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_ruled: bool,
+    /// Whether the umpire ended its campaign with it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ends_campaign: bool,
 }
 
 impl Event {

@@ -124,6 +124,8 @@ pub struct Call {
     /// Whether this seat is in, and what it has said of the turn.
     pub is_in: bool,
     pub signal: Option<crate::orders::Signal>,
+    /// Whether the umpire has taken this seat's `ready` back.
+    pub was_ready: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -193,6 +195,8 @@ pub struct Outlook {
     /// The nearest enemy, how far it is, and the range band that this is for the unit's own weapon.
     pub nearest: Option<(Id, Length, Option<Id>)>,
     pub moves_second: bool,
+    /// Whether an order can do anything for it in this round.
+    pub takes_orders: bool,
 }
 
 impl View {

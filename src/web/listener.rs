@@ -1,18 +1,22 @@
 //! Takes connections, and keeps any one of them from holding up the rest.
+//!
+//! `axum::serve` has no limits on connections or on slow headers, so this hands hyper the router itself.
 
 use std::collections::HashMap;
-use std::convert::Infallible;
 use std::net::IpAddr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use http_body_util::Full;
+use axum::{Extension, Router};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{sleep, timeout};
 
-use super::http::{self, Answer, Visit};
+use super::access::Peer;
+use super::shelf::locked;
 use crate::error::{Error, Result};
 
 const MAX_CONNECTIONS: usize = 500;
@@ -23,50 +27,61 @@ const HEAD_TIME: Duration = Duration::from_secs(10);
 /// A connection takes new requests for this long, and then has as long again to finish.
 const LIFE: Duration = Duration::from_secs(150);
 
-type Pages = Arc<dyn Fn(Visit) -> Answer + Send + Sync>;
+/// Each connection holds a copy of its device's ticket, so the copies count them.
+#[derive(Default)]
+struct Tickets(Mutex<HashMap<IpAddr, Arc<()>>>);
 
-pub fn listen(listener: std::net::TcpListener, pages: impl Fn(Visit) -> Answer + Send + Sync + 'static) -> Result<()> {
-    let failed = |error| Error::new(format!("cannot serve: {error}"), "Close some other programs, and try again.");
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
-    runtime.block_on(accept(listener, Arc::new(pages))).map_err(failed)
+impl Tickets {
+    fn issue(&self, device: IpAddr, peer: Peer) -> Option<Arc<()>> {
+        let mut tickets = locked(&self.0);
+        let connections = |ticket: &Arc<()>| Arc::strong_count(ticket) - 1;
+        tickets.retain(|_, ticket| connections(ticket) > 0);
+        let all: usize = tickets.values().map(connections).sum();
+        let ticket = tickets.entry(device).or_default();
+        // The room can never crowd the umpire's own browser out.
+        let has_room = match peer {
+            Peer::ThisComputer => connections(ticket) < MAX_CONNECTIONS,
+            Peer::Elsewhere => connections(ticket) < MAX_FROM_ONE_DEVICE && all < MAX_CONNECTIONS,
+        };
+        has_room.then(|| ticket.clone())
+    }
 }
 
-async fn accept(listener: std::net::TcpListener, pages: Pages) -> std::io::Result<()> {
-    listener.set_nonblocking(true)?;
-    let listener = TcpListener::from_std(listener)?;
-    // Each connection holds a copy of its device's ticket, so the copies count them.
-    let mut tickets: HashMap<IpAddr, Arc<()>> = HashMap::new();
+pub fn listen(mut listeners: UnboundedReceiver<std::net::TcpListener>, router: Router) -> Result<()> {
+    let failed = |error| Error::new(format!("cannot serve: {error}"), "Close some other programs, and try again.");
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
+    let tickets = Arc::new(Tickets::default());
+    let serve = async {
+        while let Some(listener) = listeners.recv().await {
+            listener.set_nonblocking(true)?;
+            tokio::spawn(accept(TcpListener::from_std(listener)?, router.clone(), tickets.clone()));
+        }
+        Ok(())
+    };
+    runtime.block_on(serve).map_err(failed)
+}
+
+async fn accept(listener: TcpListener, router: Router, tickets: Arc<Tickets>) {
+    let [local, remote] = [Peer::ThisComputer, Peer::Elsewhere].map(|peer| router.clone().layer(Extension(peer)));
     loop {
-        let Ok((stream, peer)) = listener.accept().await else {
+        let Ok((stream, device)) = listener.accept().await else {
             sleep(Duration::from_millis(100)).await;
             continue;
         };
-        tickets.retain(|_, ticket| Arc::strong_count(ticket) > 1);
-        let all: usize = tickets.values().map(|ticket| Arc::strong_count(ticket) - 1).sum();
-        let is_local = peer.ip().is_loopback() || stream.local_addr().is_ok_and(|own| own.ip() == peer.ip());
-        let ticket = tickets.entry(peer.ip()).or_default().clone();
-        // The room can never crowd the umpire's own browser out.
-        let others = Arc::strong_count(&ticket) - 2;
-        if if is_local { others < MAX_CONNECTIONS } else { others < MAX_FROM_ONE_DEVICE && all < MAX_CONNECTIONS } {
-            let pages = pages.clone();
-            tokio::spawn(async move { (converse(stream, is_local, pages).await, ticket) });
+        let is_local = device.ip().is_loopback() || stream.local_addr().is_ok_and(|own| own.ip() == device.ip());
+        let (peer, router) = if is_local { (Peer::ThisComputer, &local) } else { (Peer::Elsewhere, &remote) };
+        if let Some(ticket) = tickets.issue(device.ip(), peer) {
+            tokio::spawn(converse(stream, router.clone(), ticket));
         }
     }
 }
 
-async fn converse(stream: TcpStream, is_local: bool, pages: Pages) {
+async fn converse(stream: TcpStream, router: Router, _ticket: Arc<()>) {
     let _ = stream.set_nodelay(true);
-    let service = hyper::service::service_fn(|request| {
-        let (pages, visit) = (pages.clone(), Visit::new(request, is_local));
-        async move {
-            let answer = tokio::task::spawn_blocking(move || pages(visit)).await;
-            let stopped = |_| http::refusal(&Error::internal("this page could not be made"));
-            Ok::<_, Infallible>(answer.unwrap_or_else(stopped).map(Full::new))
-        }
-    });
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(HEAD_TIME).max_header_size(MAX_HEAD);
-    let mut connection = std::pin::pin!(builder.serve_connection(TokioIo::new(stream), service));
+    let connection = builder.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router));
+    let mut connection = std::pin::pin!(connection);
     if timeout(LIFE, connection.as_mut()).await.is_err() {
         connection.as_mut().graceful_shutdown();
         let _ = timeout(LIFE, connection).await;

@@ -1,4 +1,4 @@
-//! The post on a loop.
+//! Fetches, answers and sends mail on a loop, and keeps what went wrong until the umpire has seen it.
 
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -15,11 +15,21 @@ use crate::store::Home;
 /// However often it is called, it leaves the mail server alone for this long.
 const REST: Duration = Duration::from_secs(1);
 
+const MAX_TROUBLES: usize = 20;
+
+#[derive(Clone)]
+pub struct Trouble {
+    pub error: Error,
+    pub since: Timestamp,
+    /// Whether the latest pass met it too.
+    pub is_current: bool,
+}
+
 #[derive(Default)]
 pub struct Postman {
     is_called: Mutex<bool>,
     bell: Condvar,
-    troubles: Mutex<Vec<Error>>,
+    troubles: Mutex<Vec<Trouble>>,
 }
 
 impl Postman {
@@ -30,14 +40,37 @@ impl Postman {
     }
 
     /// Something went wrong that only the umpire can mend.
-    pub fn note(&self, trouble: Error) {
-        let _ = writeln!(std::io::stderr(), "error: {trouble}");
-        locked(&self.troubles).push(trouble);
+    pub fn note(&self, error: Error) {
+        Self::add(&mut locked(&self.troubles), error);
     }
 
-    /// What went wrong in the last pass.
-    pub fn troubles(&self) -> Vec<Error> {
+    fn add(troubles: &mut Vec<Trouble>, error: Error) {
+        if let Some(known) = troubles.iter_mut().find(|known| known.error == error) {
+            known.is_current = true;
+            return;
+        }
+        let _ = writeln!(std::io::stderr(), "error: {error}");
+        troubles.insert(0, Trouble { error, since: Timestamp::now(), is_current: true });
+        troubles.truncate(MAX_TROUBLES);
+    }
+
+    /// The latest first.
+    pub fn troubles(&self) -> Vec<Trouble> {
         locked(&self.troubles).clone()
+    }
+
+    pub fn forget_troubles(&self) {
+        locked(&self.troubles).clear();
+    }
+
+    fn note_pass(&self, errors: Vec<Error>) {
+        let mut troubles = locked(&self.troubles);
+        for trouble in troubles.iter_mut() {
+            trouble.is_current = false;
+        }
+        for error in errors {
+            Self::add(&mut troubles, error);
+        }
     }
 
     pub fn make_rounds(&self, home: &Home, every: Duration) -> ! {
@@ -45,11 +78,7 @@ impl Postman {
             *locked(&self.is_called) = false;
             let pass = catch_unwind(AssertUnwindSafe(|| Office::open(home, &Timestamp::now)?.tick()));
             let pass = pass.unwrap_or_else(|_| Err(Error::internal("a pass of the post stopped short")));
-            let troubles = pass.map_or_else(|error| vec![error], |tally| tally.troubles);
-            let known = std::mem::replace(&mut *locked(&self.troubles), troubles.clone());
-            for trouble in troubles.iter().filter(|trouble| !known.contains(trouble)) {
-                let _ = writeln!(std::io::stderr(), "error: {trouble}");
-            }
+            self.note_pass(pass.map_or_else(|error| vec![error], |tally| tally.troubles));
             std::thread::sleep(REST);
             drop(
                 self.bell

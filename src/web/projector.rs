@@ -2,68 +2,112 @@
 
 use askama::Template;
 
-use super::http::{self, Answer, Visit};
+use super::access::Room;
+use super::responses::{Page, Reply, blocking};
 use super::shelf::Open;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::game::Record;
 use crate::history::{Beat, Eye};
 use crate::report::{self, Report, map};
 use crate::rules;
-use crate::view::View;
+use crate::view::{Event, View};
 
+/// One step of a round, with the title and the score as they then stood.
 struct Frame {
     title: String,
+    stage: String,
+    score: String,
     troops: String,
+    heading: String,
     words: String,
+}
+
+impl Frame {
+    fn new(view: &View, heading: String, words: String) -> Result<Self> {
+        Ok(Self {
+            title: view.terms.title.clone(),
+            stage: if view.turn == 0 { "Deployment".to_owned() } else { format!("Turn {}", view.turn) },
+            score: score(view)?,
+            troops: map::overlay(view, None)?,
+            heading,
+            words,
+        })
+    }
+}
+
+/// Under fog each side has its own idea of the score, so the wall has none.
+fn score(view: &View) -> Result<String> {
+    if view.is_veiled { Ok(String::new()) } else { report::score_line(view) }
+}
+
+/// What the wall plays before it shows the present.
+#[derive(Default)]
+struct Film {
+    round: u32,
+    ground: String,
+    frames: Vec<Frame>,
+}
+
+impl Film {
+    fn add(&mut self, view: &View, heading: String, words: String) -> Result<()> {
+        if self.frames.is_empty() {
+            self.ground = map::ground(view)?;
+        }
+        self.frames.push(Frame::new(view, heading, words)?);
+        Ok(())
+    }
+
+    /// The latest round a step at a time, and then how a battle ended if another has begun since.
+    fn of(record: &Record) -> Result<Self> {
+        let (state, mut film) = (&record.state, Self::default());
+        let began = state.timeline.iter().rposition(|beat| matches!(beat, Beat::Started(_))).unwrap_or(0);
+        let latest = state.played().next_back();
+        let is_between_battles = began > 0 && latest.is_none_or(|(place, _)| place < began);
+        if let Some((place, played)) = latest {
+            film.round = played.resolution.round;
+            let is_last_round = played.resolution.events.iter().any(|event| matches!(event, Event::Over(_)));
+            if !is_between_battles || is_last_round {
+                state.scenes(place, |scene| {
+                    let view = scene.view(Eye::Room);
+                    let words = report::story_html(&view)?;
+                    if words.trim().is_empty() { Ok(()) } else { film.add(&view, report::step_name(&view), words) }
+                })?;
+            }
+        }
+        if is_between_battles {
+            let view = record.state_after(Some(state.fought.len()), None)?.view_from(Eye::Room);
+            film.add(&view, "The end of the battle".to_owned(), report::despatch(&view)?)?;
+        }
+        Ok(film)
+    }
 }
 
 #[derive(Template)]
 #[template(path = "web/projector.html")]
-struct Page {
+struct Wall {
     view: View,
     report: Report,
+    score: String,
     ground: String,
     troops: String,
-    /// The latest round, a step at a time, and the ground that it was fought on.
-    frames: Vec<Frame>,
-    fought_on: String,
-    round: u32,
+    film: Film,
     is_held: bool,
 }
 
-pub fn answer(game: &Open, name: &str, visit: &Visit) -> Result<Answer> {
-    if visit.is_post || !name.is_empty() {
-        return Ok(http::missing());
-    }
-    game.page(String::new(), || {
-        let state = &game.public().state;
-        let (mut frames, mut fought_on, latest) = (Vec::new(), String::new(), state.played().next_back());
-        if let Some((place, _)) = latest {
-            state.scenes(place, |scene| {
-                let view = Some(scene)
-                    .filter(|scene| matches!(scene.beat, Beat::Played(_)))
-                    .map(|scene| scene.view(Eye::Room));
-                let Some(view) = view else { return Ok::<_, Error>(()) };
-                let words = report::story_html(&view)?;
-                if fought_on.is_empty() {
-                    fought_on = map::ground(&view)?;
-                }
-                if !words.trim().is_empty() {
-                    frames.push(Frame { title: report::step_name(&view), troops: map::overlay(&view, None)?, words });
-                }
-                Ok(())
-            })?;
-        }
-        let mut view = state.view_as(Eye::Room);
-        view.call.take_if(|_| game.is_held());
-        http::page(&Page {
-            report: Report::new(&view, &rules::advise(&view)?),
-            ground: map::ground(&view)?,
-            troops: map::overlay(&view, None)?,
-            round: latest.map_or(0, |(_, played)| played.resolution.round),
-            is_held: game.is_held(),
-            view,
-            frames,
-            fought_on,
-        })
+pub async fn show(Room(game): Room) -> Reply<Page> {
+    blocking(move || Ok(game.page("projector".to_owned(), || page(&game))?)).await
+}
+
+fn page(game: &Open) -> Result<Page> {
+    let mut view = game.public().state.view_as(Eye::Room);
+    view.call.take_if(|_| game.is_held());
+    Page::of(&Wall {
+        report: Report::new(&view, &rules::advise(&view)?),
+        score: score(&view)?,
+        ground: map::ground(&view)?,
+        troops: map::overlay(&view, None)?,
+        film: Film::of(game.public())?,
+        is_held: game.is_held(),
+        view,
     })
 }

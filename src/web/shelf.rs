@@ -3,9 +3,12 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::http::Answer;
+use axum::response::Response;
+
+use super::responses::{Page, download};
 use crate::error::Result;
-use crate::game::Record;
+use crate::game::{self, Record};
+use crate::id::Id;
 use crate::store::{Home, Secrets, stamp};
 
 const MAX_GAMES: usize = 64;
@@ -23,7 +26,7 @@ pub struct Open {
     /// Without a turn that waits for the umpire's approval, if one does.
     earlier: Option<Record>,
     pub secrets: Secrets,
-    pages: Mutex<HashMap<String, Once<Answer>>>,
+    pages: Mutex<HashMap<String, Once<Page>>>,
 }
 
 impl Open {
@@ -37,9 +40,49 @@ impl Open {
     }
 
     /// The page of that name, which depends on nothing but the log.
-    pub fn page(&self, name: String, make: impl FnOnce() -> Result<Answer>) -> Result<Answer> {
+    pub fn page(&self, name: String, make: impl FnOnce() -> Result<Page>) -> Result<Page> {
         let page = locked(&self.pages).entry(name).or_default().clone();
         page.get_or_init(make).clone()
+    }
+
+    /// `record` is the whole game, or its public part.
+    pub fn replay(&self, record: &Record) -> Result<Response> {
+        let page = self.page(format!("replay {}", record.commits.len()), || game::replay(&record.state).map(Page::new));
+        Ok(page?.into_replay())
+    }
+}
+
+pub fn export(record: &Record) -> Result<Response> {
+    Ok(download(&format!("{}.jsonl", record.dir.name), record.export(record.commits.len())?))
+}
+
+/// What the desk's list says of a game.
+#[derive(Clone)]
+pub struct Spine {
+    pub title: String,
+    pub progress: String,
+    pub is_over: bool,
+    /// Whether it has one player, against the computer, and no mail.
+    pub is_solo: bool,
+    /// How many messages the umpire has been sent.
+    pub messages: usize,
+    /// Each commander who is a person, with their name.
+    pub persons: Vec<(Id, String)>,
+}
+
+impl Spine {
+    fn of(record: &Record) -> Self {
+        let state = &record.state;
+        let persons = state.scenario().commanders.iter().filter(|seat| !state.player(seat.id).is_computer);
+        let persons: Vec<(Id, String)> = persons.map(|seat| (seat.id, seat.name.clone())).collect();
+        Self {
+            title: state.title(),
+            progress: crate::office::progress(state),
+            is_over: state.is_over(),
+            is_solo: persons.len() == 1 && state.post.pace.is_none(),
+            messages: record.messages_to_umpire().len(),
+            persons,
+        }
     }
 }
 
@@ -49,21 +92,19 @@ type Stamped = (String, Once<Arc<Open>>);
 #[derive(Default)]
 pub struct Shelf {
     games: Mutex<HashMap<String, Stamped>>,
-    /// For every game, however many there are: the stamp of its log, its title and how it stands.
-    spines: Mutex<HashMap<String, [String; 3]>>,
+    /// For every game, however many there are, with the stamp of its log.
+    spines: Mutex<HashMap<String, (String, Result<Spine>)>>,
 }
 
 impl Shelf {
-    /// A game's title, and how it stands or why it cannot be read.
-    pub fn spine(&self, home: &Home, name: &str) -> (String, String) {
+    pub fn spine(&self, home: &Home, name: &str) -> Result<Spine> {
         let stamp = stamp(&home.log_of(name));
-        let known = locked(&self.spines).get(name).filter(|[known, ..]| *known == stamp).cloned();
-        let [stamp, title, words] = known.unwrap_or_else(|| match Record::read(home, name) {
-            Ok(record) => [stamp, record.state.title(), crate::office::progress(&record.state)],
-            Err(error) => [stamp, String::new(), error.to_string()],
-        });
-        locked(&self.spines).insert(name.to_owned(), [stamp, title.clone(), words.clone()]);
-        (title, words)
+        if let Some((_, spine)) = locked(&self.spines).get(name).filter(|(known, _)| *known == stamp) {
+            return spine.clone();
+        }
+        let spine = Record::read(home, name).map(|record| Spine::of(&record));
+        locked(&self.spines).insert(name.to_owned(), (stamp, spine.clone()));
+        spine
     }
 
     pub fn open(&self, home: &Home, name: &str) -> Result<Arc<Open>> {

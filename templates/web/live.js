@@ -1,11 +1,18 @@
 // Keeps a page up to date. The server makes whole pages, and the parts marked data-live are swapped in.
 
+/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field */
+
+/** After this many milliseconds the page says that it is waiting, and after this many it stops. */
+const [SLOW, LOST] = [2500, 20000];
+
 /** @type {(id: string) => HTMLElement} */
 export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** Each live part as the server last sent it. */
 const known = new Map([...document.querySelectorAll("[data-live]")].map((live) => [live.id, live.outerHTML]));
-let [tag, skew, swaps] = ["", 0, 0];
+let tag = "";
+let skew = 0;
+let swaps = 0;
 
 /** @param {string} words */
 const warn = (words) => Object.assign(part("link"), { textContent: words, hidden: !words });
@@ -13,11 +20,12 @@ const warn = (words) => Object.assign(part("link"), { textContent: words, hidden
 /**
  * Gives null, and says so on the page, if Galloper cannot be reached.
  * @param {string} url
- * @param {RequestInit} [options]
+ * @param {RequestInit} [options] With a signal of null, it waits for as long as it takes, and the caller says so.
  */
 export async function ask(url, options) {
+  const slow = options?.signal === null ? 0 : setTimeout(warn, SLOW, "Waiting for Galloper to answer…");
   try {
-    const answer = await fetch(url, { ...options, signal: AbortSignal.timeout?.(30000) });
+    const answer = await fetch(url, { signal: AbortSignal.timeout(LOST), ...options });
     const text = await answer.text();
     // A phone's clock may be wrong. The header has only whole seconds, so small differences are let be.
     const ahead = Date.parse(answer.headers.get("date") ?? "") + 500 - Date.now();
@@ -27,11 +35,53 @@ export async function ask(url, options) {
   } catch {
     warn("Galloper cannot be reached. Check the Wi-Fi: what you have typed is safe.");
     return null;
+  } finally {
+    clearTimeout(slow);
   }
 }
 
+/** @type {(url: string, fields: Record<string, string>) => ReturnType<typeof ask>} */
+export const post = (url, fields) => ask(url, { method: "POST", body: new URLSearchParams(fields) });
+
 /** @param {string} text */
 export const parsed = (text) => new DOMParser().parseFromString(text, "text/html");
+
+/** @param {Element} form */
+const fieldsOf = (form) => [.../** @type {NodeListOf<Field>} */ (form.querySelectorAll("[name]"))];
+
+/** @param {Field} field */
+function isChanged(field) {
+  if (field instanceof HTMLSelectElement) return field.selectedIndex !== Math.max(0, [...field.options].findIndex((option) => option.defaultSelected));
+  return field.value !== field.defaultValue || (field instanceof HTMLInputElement && field.checked !== field.defaultChecked);
+}
+
+/**
+ * Puts a new part in the place of an old, and keeps whatever was typed, opened or in focus there.
+ * @param {HTMLElement} old
+ * @param {Element} fresh
+ */
+function replace(old, fresh) {
+  const focus = document.activeElement;
+  old.replaceWith(fresh);
+  for (const drawer of [old, ...old.querySelectorAll("details")]) {
+    if (drawer.hasAttribute("open")) document.getElementById(drawer.id)?.setAttribute("open", "");
+  }
+  for (const form of old.querySelectorAll("form")) {
+    const twins = fieldsOf(document.getElementById(form.getAttribute("id") ?? "") ?? form);
+    const isBegun = fieldsOf(form).some(isChanged);
+    for (const [place, field] of fieldsOf(form).entries()) {
+      const twin = twins.at(place);
+      if (twin?.name !== field.name) continue;
+      // A form that has been written in still speaks of the game as it was, so the server refuses it once.
+      if (isChanged(field) || (isBegun && field.name === "edition")) twin.value = field.value;
+      if (isChanged(field) && "checked" in field && "checked" in twin) twin.checked = field.checked;
+      if (field === focus) twin.focus({ preventScroll: true });
+      if (field === focus && "selectionStart" in field && "setSelectionRange" in twin && field.selectionStart !== null) {
+        twin.setSelectionRange(field.selectionStart, field.selectionEnd);
+      }
+    }
+  }
+}
 
 /** @param {Document} page */
 export function swap(page) {
@@ -39,11 +89,10 @@ export function swap(page) {
   for (const live of changed) {
     known.set(live.id, live.outerHTML);
     const old = document.getElementById(live.id);
-    const chosen = old instanceof HTMLSelectElement ? old.value : null;
-    old?.replaceWith(live);
-    if (chosen && live instanceof HTMLSelectElement) live.value = chosen;
+    if (old) replace(old, live);
   }
-  [tag, swaps] = ["", swaps + 1];
+  tag = "";
+  swaps++;
   if (changed.length) document.dispatchEvent(new Event("swapped"));
   tick();
 }
@@ -67,6 +116,7 @@ async function look() {
     swap(parsed(answer.text));
     tag = answer.tag;
   }
+  if (answer) document.dispatchEvent(new Event("reached"));
   setTimeout(look, 1000);
 }
 

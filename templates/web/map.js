@@ -11,27 +11,56 @@ export function inches(event) {
   return new DOMPoint(event.clientX, event.clientY).matrixTransform(matrix?.inverse());
 }
 
+/** @typedef {{x: number, y: number}} Spot */
+
 /**
- * The unit, or the unit's label, under a pointer. Handles are wider than their units, so of several it is the nearest.
- * @param {MouseEvent} event
+ * How many pixels a spot is from a side of a shape.
+ * @type {(spot: Spot, from: Spot, to: Spot) => number}
  */
-export function unitAt(event) {
-  const at = inches(event);
-  const shapes = document.elementsFromPoint(event.clientX, event.clientY);
-  const label = shapes.find((shape) => shape.matches("text[font-weight]"))?.textContent?.split(" ")[0];
-  const handles = shapes.filter((shape) => shape instanceof SVGPolygonElement);
-  /** @param {SVGPolygonElement} handle */
-  const gap = (handle) => {
-    const { x, y, width, height } = handle.getBBox();
-    return Math.hypot(Math.max(x - at.x, 0, at.x - x - width), Math.max(y - at.y, 0, at.y - y - height));
-  };
-  const nearest = handles.sort((one, other) => gap(one) - gap(other)).at(0);
-  const labelled = [...document.querySelectorAll("polygon")].find((handle) => handle.dataset.unit === label);
-  return nearest && gap(nearest) === 0 ? nearest : (labelled ?? nearest);
+function gapToSide(spot, from, to) {
+  const [across, down] = [to.x - from.x, to.y - from.y];
+  const along = ((spot.x - from.x) * across + (spot.y - from.y) * down) / (across * across + down * down || 1);
+  const share = Math.max(0, Math.min(1, along));
+  return Math.hypot(from.x + share * across - spot.x, from.y + share * down - spot.y);
+}
+
+/** @type {(event: MouseEvent, handle: SVGPolygonElement) => number} */
+function gapToUnit(event, handle) {
+  if (handle.isPointInFill(inches(event))) return 0;
+  const matrix = handle.getScreenCTM() ?? undefined;
+  const corners = [...handle.points].map(({ x, y }) => new DOMPoint(x, y).matrixTransform(matrix));
+  const spot = { x: event.clientX, y: event.clientY };
+  return Math.min(...corners.map((corner, place) => gapToSide(spot, corner, corners[(place + 1) % corners.length])));
+}
+
+/** @type {(event: MouseEvent, label: Element) => number} */
+function gapToLabel({ clientX: x, clientY: y }, label) {
+  const { left, right, top, bottom } = label.getBoundingClientRect();
+  return Math.hypot(Math.max(left - x, 0, x - right), Math.max(top - y, 0, y - bottom));
+}
+
+/**
+ * The unit that a pointer is meant for: the nearest, counting its label as part of it, if that is within reach.
+ * @param {MouseEvent} event
+ * @param {number} reach In pixels.
+ */
+export function unitAt(event, reach) {
+  const shown = document.querySelector("#plans svg") ?? document.querySelector("#troops svg");
+  const labels = new Map([...(shown?.querySelectorAll("text[font-weight]") ?? [])].map((label) => [label.textContent?.split(" ")[0], label]));
+  /** @type {{handle: SVGPolygonElement, gap: number, isOnFigures: boolean} | undefined} */
+  let nearest;
+  for (const handle of /** @type {NodeListOf<SVGPolygonElement>} */ (document.querySelectorAll("#handles polygon"))) {
+    const label = labels.get(handle.dataset.unit ?? "");
+    const toFigures = gapToUnit(event, handle);
+    const gap = Math.min(toFigures, label ? gapToLabel(event, label) : Infinity);
+    if (gap <= reach && gap < (nearest?.gap ?? Infinity)) nearest = { handle, gap, isOnFigures: toFigures === 0 };
+  }
+  return nearest;
 }
 
 if (pane && sheets && tools) {
   let [zoom, spread, travelled] = [1, 0, 0];
+  let isZoomed = false;
 
   /** Zooms about a point of the screen. @type {(by: number, x?: number, y?: number) => void} */
   const scale = (by, x, y) => {
@@ -39,6 +68,7 @@ if (pane && sheets && tools) {
     [x, y] = [x ?? frame.x + frame.width / 2, y ?? frame.y + frame.height / 2];
     const whole = Math.min(1, (frame.height * before.width) / (before.height * frame.width));
     zoom = Math.min(10, Math.max(whole, zoom * by));
+    isZoomed = zoom > whole;
     sheets.style.width = `${zoom * 100}%`;
     const after = sheets.getBoundingClientRect();
     pane.scrollBy(after.x + ((x - before.x) * after.width) / before.width - x, after.y + ((y - before.y) * after.height) / before.height - y);
@@ -69,5 +99,6 @@ if (pane && sheets && tools) {
   });
   // The end of a drag is not a tap.
   pane.addEventListener("click", (event) => travelled > 6 && event.stopPropagation(), { capture: true });
-  scale(0);
+  // The whole table stays in view as its window changes size, unless the reader has zoomed in.
+  new ResizeObserver(() => pane.clientHeight && scale(isZoomed ? 1 : 0)).observe(pane, { box: "border-box" });
 }

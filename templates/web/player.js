@@ -1,164 +1,221 @@
-// The order box: keeps the draft, reads it back as it is typed, and writes a line for each tap on the map.
+// The order box: reads it back as it is typed, sends it, and finds out what became of a sending that had no answer.
 
-import { ask, parsed, part, swap } from "./live.js";
-import { inches, unitAt } from "./map.js";
+import { box, draft, isStale, load, openRound, save, write } from "./draft.js";
+import { parsed, part, post, swap } from "./live.js";
+import { chooseNone, markChosen, renewOffers, tapsDone } from "./taps.js";
 
-/** @typedef {{clause: string, line: string, kind: string}} Offer */
+/** @typedef {import("./draft.js").Sending} Sending */
 
-const box = /** @type {HTMLTextAreaElement} */ (part("orders"));
-const round = /** @type {HTMLInputElement} */ (part("round"));
-const open = () => part("top").dataset.round ?? "0";
+let shownRound = openRound();
+/** The text whose read-back is shown, and the text whose warnings the player has been stopped to read. */
+let [checked, warned] = ["", ""];
+let timer = 0;
+let checks = 0;
+/** Until then, a press on an empty box is taken for the second half of a double tap. */
+let settles = 0;
+let isBusy = false;
 
-/** For each unit and kind of order, the line that a tap last wrote. @type {Map<string, string>} */
-const tapped = new Map();
-let [chosen, shown, timer, checks, taps, settles, isSending] = ["", open(), 0, 0, 0, 0, false];
+/** Shows the parts of the form that apply. */
+function layOut() {
+  const isOpen = openRound() !== "0";
+  const isEmpty = !box.value.trim();
+  if (isEmpty && draft.round !== openRound()) Object.assign(draft, { round: openRound(), isPartStored: false });
+  part("form").hidden = !isOpen && isEmpty;
+  part("buttons").hidden = part("keep").hidden = !isOpen;
+  part("stale").hidden = !isStale() || draft.unanswered !== null || isBusy;
+  const fate = draft.isPartStored ? "Only what you had sent of it was stored." : "It was not sent.";
+  part("why").textContent = `This was written for a round that has closed. ${fate}`;
+}
 
-/** A draft keeps the round that it was written for, so the server refuses it if that has closed. */
-function keep() {
-  if (!box.value.trim()) round.value = open();
-  part("stale").hidden = round.value === open() || open() === "0";
-  part("form").hidden = open() === "0" && !box.value.trim() && !document.getElementById("stored");
-  box.rows = Math.min(12, Math.max(4, box.value.split("\n").length + 1));
-  try {
-    localStorage.setItem(location.pathname, JSON.stringify([round.value, box.value]));
-  } catch {
-    // A browser that stores nothing still has the draft in the box.
-  }
+/** Shows the notices that have not been put away. */
+function showNotices() {
+  const notices = [...part("notices").querySelectorAll("p")];
+  for (const notice of notices) notice.hidden = draft.seen.includes(notice.textContent ?? "");
+  draft.seen = notices.filter((notice) => notice.hidden).map((notice) => notice.textContent ?? "");
+  part("notices").hidden = notices.every((notice) => notice.hidden);
+  const seen = document.getElementById("seen");
+  if (!seen) return;
+  if (seen.hidden && !part("notices").hidden) part("notices").scrollIntoView({ block: "nearest" });
+  seen.hidden = false;
+  seen.onclick = () => {
+    draft.seen = notices.map((notice) => notice.textContent ?? "");
+    save();
+    showNotices();
+  };
+}
+
+/** @param {boolean} isLarge */
+function enlarge(isLarge) {
+  part("screen").classList.toggle("is-reading", isLarge);
+  part("enlarge").ariaPressed = String(isLarge);
 }
 
 /** @param {Document} page */
 function showAnswer(page) {
-  const answer = page.getElementById("answer");
-  const refusal = page.querySelector("main .fault");
-  part("answer").replaceChildren(...(answer?.childNodes ?? (refusal ? [refusal] : [])));
+  const answer = page.getElementById("answer")?.children ?? page.querySelectorAll("main .fault");
+  part("answer").replaceChildren(...answer);
+  part("answer").scrollTop = 0;
   part("plans").innerHTML = part("answer").querySelector("template")?.innerHTML ?? "";
+  if (!part("answer").querySelector("p")) enlarge(false);
+  markChosen();
 }
 
+/** Puts some words above the read-back. @type {(kind: string, words: string) => void} */
+function say(kind, words) {
+  document.getElementById("said")?.remove();
+  part("answer").prepend(Object.assign(document.createElement("p"), { id: "said", className: kind, textContent: words }));
+  part("answer").scrollTop = 0;
+}
+
+/** Says whether the read-back came. */
 async function check() {
-  const mine = ++checks;
-  const body = new URLSearchParams({ orders: box.value });
-  const answer = box.value.trim() && open() !== "0" ? await ask("check", { method: "POST", body }) : { text: "" };
-  if (answer && mine === checks) showAnswer(parsed(answer.text));
+  clearTimeout(timer);
+  const [mine, orders] = [++checks, box.value];
+  const answer = orders.trim() && openRound() !== "0" && !isStale() ? await post("check", { orders }) : { text: "" };
+  if (!answer || mine !== checks) return false;
+  showAnswer(parsed(answer.text));
+  checked = orders;
+  return true;
 }
 
 function changed() {
-  keep();
+  layOut();
+  renewOffers();
   clearTimeout(timer);
   timer = setTimeout(check, 200);
 }
 
-/** @param {SubmitEvent} event */
-async function send(event) {
+/** "Send, ready" may play the turn at once, so it waits until every warning has been in view. */
+async function haveWarningsBeenSeen() {
+  const wasShown = checked === box.value;
+  if (!wasShown && !(await check())) {
+    say("fault", "Nothing was sent, since the orders could not be read back. Press again.");
+    return false;
+  }
+  const frame = part("answer").getBoundingClientRect();
+  const alerts = [...part("answer").querySelectorAll(".alert")].map((alert) => alert.getBoundingClientRect());
+  const areInView = alerts.every(({ top, bottom }) => top >= Math.max(0, frame.top - 1) && bottom <= frame.bottom + 1);
+  if (!alerts.length || warned === box.value || (wasShown && areInView)) return true;
+  warned = box.value;
+  say("fault", "Not sent yet. Read this, and then press again.");
+  enlarge(true);
+  return false;
+}
+
+/** Takes in the answer to a form. @type {(sending: Sending, text: string) => void} */
+function settle(sending, text) {
+  const page = parsed(text);
+  const left = /** @type {HTMLTextAreaElement | null} */ (page.getElementById("orders"));
+  draft.unanswered = null;
+  if (page.getElementById("stored")) draft.isPartStored = true;
+  // Whatever was typed while it was on its way is kept.
+  if (left && box.value === sending.orders) box.value = left.value;
+  if (!box.value.trim()) draft.isPartStored = false;
+  if (left) swap(page);
+  clearTimeout(timer);
+  checks++;
+  enlarge(false);
+  showAnswer(page);
+  checked = !left || box.value === left.value ? box.value : "";
+  layOut();
+  save();
+  chooseNone();
+}
+
+/** Asks whether the form that had no answer arrived. Gives "stored", "lost", or null if that is not known. */
+async function trace() {
+  const [sending, wasOpen] = [draft.unanswered, draft.unanswered?.round === openRound()];
+  const answer = sending && (await post("sent", sending));
+  if (!sending || !answer || draft.unanswered !== sending) return null;
+  if (answer.status === 200) {
+    settle(sending, answer.text);
+    return "stored";
+  }
+  if (answer.status !== 204) return null;
+  // While its round is open, it may yet arrive.
+  if (wasOpen) {
+    say("fault", "Your orders have NOT arrived. Send them again.");
+  } else {
+    draft.unanswered = null;
+    say("fault", "Your orders did not arrive before the round closed.");
+    save();
+  }
+  return "lost";
+}
+
+/** @param {string} act */
+async function send(act) {
+  await tapsDone();
+  const earlier = draft.unanswered;
+  if (earlier && (await trace()) !== "lost") return;
+  if (isStale() || (act === "ready" && !(await haveWarningsBeenSeen()))) return;
+  const ticket = earlier?.ticket ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const sending = { orders: box.value, act, round: draft.round, ticket };
+  if (act !== "suggest") draft.unanswered = sending;
+  clearTimeout(timer);
+  checks++;
+  save();
+  say("warning", act === "suggest" ? "The deputy is thinking…" : "Sending…");
+  const answer = await post("./", sending);
+  // A proxy that has lost touch with Galloper answers in its place.
+  if (answer && answer.status < 500) settle(sending, answer.text);
+  else if (act === "suggest") say("fault", "No answer came. Press again.");
+  else say("fault", "No answer came, so it is not known yet whether this arrived. It is safe to send it again.");
+}
+
+/** Does one thing at a time. @param {() => Promise<unknown>} work */
+async function whileBusy(work) {
+  if (isBusy) return;
+  isBusy = true;
+  try {
+    await work();
+  } finally {
+    isBusy = false;
+    for (const button of part("buttons").querySelectorAll("button")) button.disabled = false;
+    layOut();
+  }
+}
+
+part("form").onsubmit = (event) => {
   event.preventDefault();
   // The second half of a double tap must not pass the next turn unseen.
-  if (isSending || (!box.value.trim() && Date.now() < settles)) return;
-  clearTimeout(timer);
-  const [orders, act] = [box.value, /** @type {HTMLButtonElement} */ (event.submitter).value];
-  [isSending, checks] = [true, checks + 1];
-  const answer = await ask("./", { method: "POST", body: new URLSearchParams({ orders, act, round: round.value }) });
-  isSending = false;
-  if (!answer) {
-    part("answer").innerHTML = "<p class='fault'>No answer came, so this may NOT have been sent. Send it again.</p>";
-    return;
-  }
-  const page = parsed(answer.text);
-  const left = /** @type {HTMLTextAreaElement | null} */ (page.getElementById("orders"));
-  // Whatever was typed while it was on its way is kept.
-  if (left && box.value === orders) box.value = left.value;
-  if (left) swap(page);
-  if (left && act !== "suggest") round.value = open();
-  clearTimeout(timer);
-  showAnswer(page);
-  keep();
-  part("answer").firstElementChild?.scrollIntoView({ block: "nearest" });
-  choose("");
-}
-
-/** @param {Offer} offer */
-function write(offer) {
-  const key = `${chosen} ${offer.kind}`;
-  const lines = box.value.trim() ? box.value.trimEnd().split("\n") : [];
-  const place = lines.indexOf(tapped.get(key) ?? offer.line);
-  lines.splice(place < 0 ? lines.length : place, 1, offer.line);
-  tapped.set(key, offer.line);
-  box.value = lines.join("\n") + "\n";
-  changed();
-}
-
-/** Takes back the line that a tap wrote. @param {Offer} offer */
-function unwrite(offer) {
-  box.value = box.value.split("\n").filter((line) => line !== offer.line).join("\n");
-}
-
-/**
- * Chooses a unit, or none. With a mark, it also writes the likeliest order, and offers the others in its place.
- * @param {string} unit
- * @param {Record<string, string>} [mark]
- */
-async function choose(unit, mark) {
-  const mine = ++taps;
-  chosen = unit;
-  for (const handle of document.querySelectorAll("polygon")) handle.classList.toggle("chosen", handle.dataset.unit === unit);
-  const answer = unit ? await ask(`tap?${new URLSearchParams({ unit, ...mark })}`) : null;
-  if (mine !== taps) return;
-  /** @type {{name: string, reach: string, offers: Offer[], objection?: string}} */
-  const { name, reach, offers, objection } = answer?.status === 200 ? JSON.parse(answer.text) : { name: "", reach: "", offers: [] };
-  const drawn = parsed(reach);
-  part("reach").replaceChildren(...drawn.querySelectorAll("svg"));
-  part("key").replaceChildren(...drawn.querySelectorAll("p"));
-  const { hint, next } = part("top").dataset;
-  const advice = objection ?? (mark && !offers.length ? "it cannot be ordered to do that now." : next);
-  part("hint").textContent = !name ? (hint ?? "") : document.querySelector(".chosen.mine") && advice ? `${name}: ${advice}` : name;
-  /** @type {Offer | undefined} */
-  let written;
-  const buttons = offers.map((offer) => {
-    const button = Object.assign(document.createElement("button"), { textContent: offer.clause });
-    button.onclick = () => {
-      if (mark && written && written.kind !== offer.kind) unwrite(written);
-      write((written = offer));
-      buttons.forEach((other) => other.setAttribute("aria-pressed", String(other === button)));
-    };
-    return button;
-  });
-  part("offers").replaceChildren(...buttons);
-  if (mark && !objection) buttons.at(0)?.click();
-}
-
-part("sheets").onclick = (event) => {
-  const isOrdering = Boolean(document.querySelector(".chosen.mine")) && open() !== "0";
-  const [near, { x, y }] = [unitAt(event), inches(event)];
-  // The ground beside a friend, or under its label, must still be a place to go to.
-  const handle = isOrdering && near?.classList.contains("mine") && !near.isPointInFill(inches(event)) ? undefined : near;
-  const unit = handle?.dataset.unit ?? "";
-  if (unit === chosen || !isOrdering || handle?.classList.contains("mine")) choose(unit === chosen ? "" : unit);
-  else choose(chosen, unit ? { on: unit } : { x: String(Math.round(x * 100)), y: String(Math.round(y * 100)) });
+  if (!box.value.trim() && Date.now() < settles) return;
+  const act = /** @type {HTMLButtonElement} */ (event.submitter).value;
+  for (const button of part("buttons").querySelectorAll("button")) button.disabled = true;
+  whileBusy(() => send(act));
 };
 part("keep").onclick = () => {
-  round.value = open();
-  changed();
+  Object.assign(draft, { round: openRound(), isPartStored: false });
+  write(box.value);
 };
-part("clear").onclick = () => {
-  box.value = "";
+part("clear").onclick = () => write("");
+part("enlarge").onclick = () => enlarge(part("enlarge").ariaPressed !== "true");
+box.oninput = () => {
   changed();
+  save();
 };
-part("form").onsubmit = send;
-part("check").hidden = true;
-box.oninput = changed;
+window.addEventListener("storage", (event) => {
+  if (event.key !== location.pathname) return;
+  load();
+  showNotices();
+  changed();
+});
+document.addEventListener("reached", () => draft.unanswered && whileBusy(trace));
 document.addEventListener("swapped", () => {
-  if (shown === open() && document.querySelector("polygon.chosen") === null === !chosen) return;
-  if (shown !== open()) {
-    settles = Date.now() + 2000;
-    changed();
-  }
-  shown = open();
-  choose("");
+  showNotices();
+  markChosen();
+  // A ruling may have changed what the orders come to.
+  if (box.value.trim() || shownRound !== openRound()) changed();
+  if (shownRound === openRound()) return;
+  shownRound = openRound();
+  settles = Date.now() + 1500;
+  chooseNone();
 });
 
-try {
-  const [written, text] = JSON.parse(localStorage.getItem(location.pathname) ?? "[]");
-  if (text && !box.value) [round.value, box.value] = [written, text];
-} catch {
-  // There is no draft to bring back.
-}
-if (box.value) changed();
-choose("");
+part("check").hidden = true;
+part("enlarge").hidden = false;
+if (!box.value) load();
+showNotices();
+layOut();
+if (box.value) check();
+chooseNone();

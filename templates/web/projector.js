@@ -2,9 +2,36 @@
 
 import { part } from "./live.js";
 
+/** The time to look at the map, and then for each word: 170 a minute, read from across a room. */
+const [MS_A_PAGE, MS_A_WORD] = [2500, 350];
+
 /** @type {(kind: string) => string[]} */
 const all = (kind) => [...part("film").querySelectorAll(`template.${kind}`)].map((template) => template.innerHTML);
-let [at, timer, film] = [Infinity, 0, all("told").join() + part("film").dataset.round];
+const filmNow = () => all("told").join() + part("film").dataset.round;
+const told = part("told");
+let at = Infinity;
+let timer = 0;
+let film = filmNow();
+
+/** While a step is shown, nothing of the present is: its title and score would give the ending away. */
+function hideThePresent() {
+  const isPast = at < all("step").length;
+  for (const id of ["now", "top", "present"]) part(id).hidden = isPast;
+  for (const id of ["then", "heading", "told"]) part(id).hidden = !isPast;
+  return isPast;
+}
+
+/** A long step is turned a page at a time. Says whether there was another. */
+function turnPage() {
+  if (told.scrollTop + told.clientHeight >= told.scrollHeight - 4) return false;
+  told.scrollTop += told.clientHeight * 0.85;
+  return true;
+}
+
+function waitForReaders() {
+  const words = (told.innerText.split(/\s+/).length * told.clientHeight) / Math.max(1, told.scrollHeight);
+  timer = setTimeout(() => (turnPage() ? waitForReaders() : show(at + 1, true)), MS_A_PAGE + MS_A_WORD * words);
+}
 
 /**
  * Past the last step comes the present.
@@ -13,32 +40,24 @@ let [at, timer, film] = [Infinity, 0, all("told").join() + part("film").dataset.
  */
 function show(step, goesOn) {
   clearTimeout(timer);
-  const [steps, words] = [all("step"), all("told")];
+  const steps = all("step");
   at = Math.max(0, Math.min(step, steps.length));
-  const isPast = at < steps.length;
-  part("now").hidden = part("news").hidden = isPast;
-  part("then").hidden = part("told").hidden = !isPast;
   part("again").toggleAttribute("disabled", !steps.length);
-  if (!isPast) return;
-  [part("field").innerHTML, part("step").innerHTML, part("told").innerHTML] = [all("field")[0], steps[at], words[at]];
-  const told = part("told");
+  if (!hideThePresent()) return;
+  part("field").innerHTML = all("field")[0];
+  part("step").innerHTML = steps[at];
+  part("heading").innerHTML = all("heading")[at];
+  told.innerHTML = all("told")[at];
   told.scrollTop = 0;
-  // A long step is turned a page at a time.
-  const turn = () => {
-    if (told.scrollTop + told.clientHeight >= told.scrollHeight - 4) return show(at + 1, true);
-    told.scrollTop += told.clientHeight * 0.85;
-    timer = setTimeout(turn, 6000);
-  };
-  if (goesOn) timer = setTimeout(turn, Math.min(8000, 3000 + 8 * told.innerText.length));
+  if (goesOn) waitForReaders();
 }
 
 /** @param {number} steps */
 function by(steps) {
-  const told = part("told");
   clearTimeout(timer);
-  if (steps > 0 && told.scrollTop + told.clientHeight < told.scrollHeight - 4) told.scrollTop += told.clientHeight * 0.85;
-  else show(Math.min(at, all("step").length) + steps, false);
+  if (steps < 0 || !turnPage()) show(at + steps, false);
 }
+
 part("back").onclick = () => by(-1);
 part("on").onclick = () => by(1);
 part("again").onclick = () => show(0, true);
@@ -47,9 +66,8 @@ document.onkeydown = (event) => {
   if (steps) by(steps);
 };
 document.addEventListener("swapped", () => {
-  const fresh = all("told").join() + part("film").dataset.round;
-  if (fresh !== film) show(0, true);
-  else part("now").hidden = part("news").hidden = !part("then").hidden;
-  film = fresh;
+  if (filmNow() !== film) show(0, true);
+  else hideThePresent();
+  film = filmNow();
 });
 show(at, false);

@@ -15,11 +15,11 @@ use std::collections::BTreeMap;
 use askama::Template;
 
 pub use raster::{Press, png};
-pub use touch::{handles, reach};
+pub use touch::reach;
 
 use crate::error::Result;
 use crate::geometry::{Grid, Point};
-use crate::view::{Forecast, View};
+use crate::view::{Advice, Forecast, View};
 use labels::{Label, Labels};
 use pen::{Frame, Layer};
 
@@ -92,6 +92,19 @@ pub fn ground(view: &View) -> Result<String> {
 pub fn overlay(view: &View, plans: Option<&[Forecast]>) -> Result<String> {
     let sheet = draw(view, Frame::new(&view.field.grid, false), plans);
     super::rendered(&Sheet { table: Vec::new(), margins: Vec::new(), ..sheet })
+}
+
+/// The three sheets of a map that can be touched.
+pub struct Layers {
+    pub ground: String,
+    pub troops: String,
+    pub handles: String,
+}
+
+impl Layers {
+    pub fn of(view: &View, advice: &Advice) -> Result<Self> {
+        Ok(Self { ground: ground(view)?, troops: overlay(view, None)?, handles: touch::handles(view, advice)? })
+    }
 }
 
 impl Sheet<'_> {

@@ -9,16 +9,17 @@ use askama::Template;
 use super::pen::Frame;
 use crate::error::Result;
 use crate::geometry::{Block, Cell, Grid, INCH, Inches, Length, Point, Pose};
+use crate::orders::Standing;
 use crate::report::rendered;
-use crate::view::{Arms, Piece, View};
+use crate::view::{Advice, Arms, Piece, View};
 use crate::words::capitalised;
 
 #[derive(Template)]
 #[template(path = "web/handles.svg", escape = "html")]
 struct Handles<'a> {
     window: String,
-    /// Each unit, with its outline and whether it is the reader's own.
-    units: Vec<(&'a Piece, String, bool)>,
+    /// Each unit, with its outline and its class. Only one that the reader can order now is `mine`.
+    units: Vec<(&'a Piece, String, &'static str)>,
 }
 
 #[derive(Template)]
@@ -44,12 +45,17 @@ fn outline(points: impl IntoIterator<Item = Point>) -> String {
     })
 }
 
-pub fn handles(view: &View) -> Result<String> {
-    let units = view
-        .pieces()
-        .filter(|piece| piece.is_on_table())
-        .map(|piece| (piece, outline(piece.block().corners), view.standing_of(piece) == crate::orders::Standing::Mine));
-    rendered(&Handles { window: window(&view.field.grid), units: units.collect() })
+pub fn handles(view: &View, advice: &Advice) -> Result<String> {
+    let mut units = Vec::new();
+    for (piece, outlook) in view.pieces().zip(&advice.units).filter(|(piece, _)| piece.is_on_table()) {
+        let class = match view.standing_of(piece) {
+            Standing::Mine if outlook.takes_orders => "mine",
+            Standing::Mine | Standing::Allied => "friend",
+            Standing::Enemy => "enemy",
+        };
+        units.push((piece, outline(piece.block().corners), class));
+    }
+    rendered(&Handles { window: window(&view.field.grid), units })
 }
 
 /// The ground within `length` of the unit, to `arc` degrees each side of its facing or else all round.

@@ -283,7 +283,7 @@ pub fn zones(frame: &Frame, view: &View) -> Vec<Layer> {
         .sides
         .iter()
         .enumerate()
-        .filter(|(_, side)| view.is_deploying && view.side().is_none_or(|own| own == side.id));
+        .filter(|(_, side)| view.is_deploying && view.side().map_or(!view.is_veiled, |own| own == side.id));
     let shaded = sides.filter_map(|(rank, side)| {
         let (near, far) = side.zone.map(|zone| (frame.at(zone.min), frame.at(zone.max)))?;
         let mut layer = Layer::filled(["#1f3f7a1c", "#a828201c"][rank]).edged(INKS[rank], 2.0).dashed(10.0, 6.0);

@@ -1,0 +1,71 @@
+//! What a screen or paper that both sides see may show under fog.
+//!
+//! It is not enough that each side sees a thing. Nobody knows when they are being watched, so showing a unit that its
+//! enemy sees would tell its owner so. Only of troops who fight hand to hand does each side know that the other knows.
+
+use std::collections::BTreeSet;
+
+use super::course::Course;
+use crate::dice::Digest;
+use crate::id::Id;
+use crate::rules::Battle;
+use crate::view::{Activity, Cause, Deed, Event, Known, Piece, Score, Standings, View};
+
+/// The units that are in a melee.
+pub(super) fn fighters(battle: &Battle) -> Vec<Piece> {
+    battle.units.iter().filter(|unit| unit.is_pinned()).map(|unit| unit.piece.clone()).collect()
+}
+
+fn is_known_to_both(event: &Event, fighters: &BTreeSet<Id>) -> bool {
+    let is_of_melee = match event {
+        Event::Phase(_) | Event::Deployed => return true,
+        Event::Contact(_) | Event::Fought { .. } | Event::Struck { .. } | Event::Overrun { .. } => true,
+        Event::Climbed(climb) => climb.attempt.deed == Deed::Melee,
+        Event::Lost { cause, .. } => *cause == Cause::Melee,
+        _ => false,
+    };
+    is_of_melee && event.unit().into_iter().chain(event.others()).all(|unit| fighters.contains(&unit))
+}
+
+impl Course {
+    /// The ground and the melees. `earlier` are those who fought during `events`, as they stood when they did.
+    pub(super) fn shared_picture(&self, earlier: &[Piece], events: &[Event]) -> View {
+        let (battle, scenario) = (&self.battle, self.scenario());
+        let mut shown = BTreeSet::new();
+        let mut units = Vec::new();
+        for piece in fighters(battle).into_iter().chain(earlier.iter().cloned()) {
+            if shown.insert(piece.id) {
+                let still = Activity { start: piece.pose, ..Activity::default() };
+                units.push(Known { piece, command: None, so_far: still, last_turn: still });
+            }
+        }
+        View {
+            game: self.start.game.clone(),
+            terms: scenario.terms.clone(),
+            field: scenario.field.clone(),
+            seat: None,
+            turn: battle.turn,
+            midway: battle.midway,
+            is_deploying: battle.is_deploying,
+            campaign: self.shared_standings(),
+            units,
+            is_veiled: true,
+            traces: Vec::new(),
+            contacts: battle.contacts.clone(),
+            holders: vec![None; battle.holders.len()],
+            score: [Score::default(); 2],
+            outcome: None,
+            events: events.iter().filter(|event| is_known_to_both(event, &shown)).cloned().collect(),
+            notices: Vec::new(),
+            call: None,
+            proofs: Vec::new(),
+            is_seeded: self.start.seeded,
+            receipt: Digest::default(),
+        }
+    }
+
+    /// How the campaign stands, without either army's strength.
+    pub(super) fn shared_standings(&self) -> Option<Standings> {
+        self.standings(None).map(|standings| Standings { army: Vec::new(), ..standings })
+    }
+}

@@ -1,0 +1,201 @@
+//! Changes one unit's orders in text that is still being written, as a tap on the map does.
+//!
+//! However the text came to be there, the unit's plain clauses are gathered onto one line. Every other unit's orders
+//! keep their meaning, and a line that does not concern the unit is left as it was typed.
+
+use super::clause::Clause;
+use super::cursor::Cursor;
+use super::joining::joined;
+use super::names::Roster;
+use super::sentence::Sentence;
+use super::sheet::tokens;
+use super::syntax::Step;
+use crate::id::Id;
+
+/// What a clause is about. A new clause takes the place of those on the same topic.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Topic {
+    Move,
+    Formation,
+    Facing,
+    Posture,
+    Fire,
+}
+
+impl Topic {
+    fn of(clause: &Clause) -> Self {
+        match clause {
+            Clause::Hold | Clause::Step(Step::Go(_) | Step::Charge(_) | Step::Rally) => Self::Move,
+            Clause::Step(Step::Form(_) | Step::Deploy) => Self::Formation,
+            Clause::Step(Step::Face(_) | Step::Turn(_)) => Self::Facing,
+            Clause::Step(Step::LieDown | Step::Rise) => Self::Posture,
+            Clause::Fire(_) => Self::Fire,
+        }
+    }
+}
+
+/// One clause as it was typed.
+#[derive(Clone)]
+struct Phrase {
+    text: String,
+    topic: Topic,
+    is_hold: bool,
+}
+
+fn phrases(sentence: &Sentence, line: &str) -> Vec<Phrase> {
+    // "march in column to D4" is two clauses, and chiefly a move.
+    let together = sentence.clauses.chunk_by(|(_, one), (_, other)| one == other);
+    let phrase = |clauses: &[(Clause, std::ops::Range<usize>)]| Phrase {
+        text: line[clauses[0].1.clone()].to_owned(),
+        topic: clauses.iter().map(|(clause, _)| Topic::of(clause)).min().unwrap_or(Topic::Move),
+        is_hold: clauses[0].0 == Clause::Hold,
+    };
+    together.map(phrase).collect()
+}
+
+fn order_line(subject: &str, phrases: &[Phrase]) -> String {
+    format!("{subject}: {}", phrases.iter().map(|phrase| phrase.text.as_str()).collect::<Vec<_>>().join("; "))
+}
+
+/// The sentences of a line, if it can be read, and the units that it names either way.
+fn read(line: &str, roster: &Roster) -> (Option<Vec<Sentence>>, Vec<Id>) {
+    let mut named = Vec::new();
+    let sentences = tokens(line).and_then(|tokens| {
+        let mut cursor = Cursor { line, tokens: &tokens, at: 0, roster };
+        cursor.skip_bullet();
+        cursor.sentences(&mut named)
+    });
+    (sentences.ok(), named)
+}
+
+/// Some text, with one unit's orders taken out of it.
+pub struct Draft<'a> {
+    roster: &'a Roster,
+    unit: Id,
+    /// The other lines.
+    lines: Vec<String>,
+    /// Where among them the unit's own go.
+    place: Option<usize>,
+    plain: Vec<Phrase>,
+    /// Its `if` orders, a line each.
+    counters: Vec<String>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(text: &str, unit: Id, roster: &'a Roster) -> Self {
+        let mut draft = Self { roster, unit, lines: Vec::new(), place: None, plain: Vec::new(), counters: Vec::new() };
+        let typed: Vec<&str> = text.trim_end().lines().collect();
+        let mut done = 0;
+        for order in joined(typed.iter().copied().enumerate(), roster) {
+            let (sentences, named) = read(&order.text, roster);
+            let is_concerned = match &sentences {
+                Some(sentences) => sentences.iter().any(|sentence| draft.is_ordered_by(sentence)),
+                None => named.contains(&unit),
+            };
+            if !is_concerned {
+                continue;
+            }
+            for number in order.line_numbers() {
+                draft.lines.extend(typed[done..number].iter().map(|line| line.to_string()));
+                done = number + 1;
+            }
+            match sentences {
+                Some(sentences) => sentences.iter().for_each(|sentence| draft.take(sentence, &order.text)),
+                // The heading that it was under may be gone, and this has it.
+                None => draft.lines.push(order.text),
+            }
+        }
+        draft.lines.extend(typed[done..].iter().map(|line| line.to_string()));
+        draft
+    }
+
+    fn is_ordered_by(&self, Sentence { subject, .. }: &Sentence) -> bool {
+        let is_in = |units: &[Id]| units.contains(&self.unit);
+        (is_in(&subject.named) || is_in(&subject.swept)) && !is_in(&subject.except)
+    }
+
+    /// Parts what a sentence says to the unit from what it says to others.
+    fn take(&mut self, sentence: &Sentence, line: &str) {
+        let phrases = phrases(sentence, line);
+        let written =
+            |subject: &str| order_line(format!("{subject} {}", &line[sentence.when_span.clone()]).trim_end(), &phrases);
+        let subject = &line[sentence.subject_span.clone()];
+        if !self.is_ordered_by(sentence) {
+            self.lines.push(written(subject));
+            return;
+        }
+        self.lines.extend(self.others_in(sentence, subject).map(|others| written(&others)));
+        self.place.get_or_insert(self.lines.len());
+        if sentence.when.is_some() {
+            self.counters.push(written(self.unit.as_str()));
+            return;
+        }
+        for phrase in phrases {
+            // A later fire order overrules an earlier, and one line cannot both hold and move.
+            let is_overruled = |earlier: &Phrase| match phrase.topic {
+                Topic::Fire => earlier.topic == Topic::Fire,
+                Topic::Move => earlier.topic == Topic::Move && (earlier.is_hold || phrase.is_hold),
+                _ => false,
+            };
+            self.plain.retain(|earlier| !is_overruled(earlier));
+            self.plain.push(phrase);
+        }
+    }
+
+    /// The subject without the unit, if that leaves anyone.
+    fn others_in(&self, sentence: &Sentence, written: &str) -> Option<String> {
+        let subject = &sentence.subject;
+        let is_other = |unit: &&Id| **unit != self.unit && !subject.except.contains(unit);
+        let others: Vec<&str> = subject.named.iter().chain(&subject.swept).filter(is_other).map(Id::as_str).collect();
+        if others.is_empty() && subject.rest.is_none() {
+            None
+        } else if subject.swept.is_empty() && subject.rest.is_none() {
+            Some(others.join(", "))
+        } else if subject.except.is_empty() {
+            Some(format!("{written} except {}", self.unit))
+        } else {
+            Some(format!("{written} and {}", self.unit))
+        }
+    }
+
+    /// Whether the text gives the unit any order.
+    pub fn has_orders(&self) -> bool {
+        self.place.is_some()
+    }
+
+    /// Whether it has this very clause.
+    pub fn has(&self, clause: &str) -> bool {
+        self.plain.iter().any(|phrase| phrase.text == clause)
+    }
+
+    /// The text with this clause in the place of the unit's others on the same topic.
+    pub fn with(&self, clause: &str) -> String {
+        let line = format!("{}: {clause}", self.unit);
+        let sentences = read(&line, self.roster).0.unwrap_or_default();
+        let mut plain = self.plain.clone();
+        for new in sentences.iter().flat_map(|sentence| phrases(sentence, &line)) {
+            let place = plain.iter().position(|old| old.topic == new.topic);
+            plain.retain(|old| old.topic != new.topic);
+            plain.insert(place.unwrap_or(plain.len()), new);
+        }
+        self.text(&plain, &self.counters)
+    }
+
+    /// The text without that clause.
+    pub fn without(&self, clause: &str) -> String {
+        let plain: Vec<Phrase> = self.plain.iter().filter(|phrase| phrase.text != clause).cloned().collect();
+        self.text(&plain, &self.counters)
+    }
+
+    /// The text with no orders for the unit.
+    pub fn cleared(&self) -> String {
+        self.text(&[], &[])
+    }
+
+    fn text(&self, plain: &[Phrase], counters: &[String]) -> String {
+        let (before, after) = self.lines.split_at(self.place.unwrap_or(self.lines.len()));
+        let own = (!plain.is_empty()).then(|| order_line(self.unit.as_str(), plain));
+        let lines = before.iter().chain(&own).chain(counters).chain(after);
+        lines.map(|line| format!("{line}\n")).collect()
+    }
+}

@@ -1,0 +1,73 @@
+//! For a game with real figures: a slip to write orders on.
+
+use super::read_back_heading;
+use super::telling::Teller;
+use crate::id::Id;
+use crate::orders::Standing;
+use crate::view::{Advice, Known, Status, View};
+use crate::words::listed;
+
+/// One commander's order slip.
+pub struct Slip {
+    pub heading: String,
+    /// What to write in this round.
+    pub instructions: String,
+    pub examples: Vec<String>,
+    /// Each unit that can be ordered, with its strength and place, and what happens if it is not.
+    pub units: Vec<(Id, String, String)>,
+}
+
+impl Slip {
+    pub fn new(view: &View, advice: &Advice) -> Self {
+        let teller = Teller::new(view);
+        let (mut units, mut others) = (Vec::new(), Vec::new());
+        for (known, outlook) in view.units.iter().zip(&advice.units) {
+            let piece = &known.piece;
+            if view.standing_of(piece) != Standing::Mine || piece.status.is_gone() {
+                continue;
+            }
+            if outlook.takes_orders {
+                units.push((piece.id, teller.slip_facts(known), teller.if_left_blank(known)));
+            } else if piece.is_on_table() {
+                others.push(piece.id);
+            }
+        }
+        let zone = view.side().and_then(|side| view.terms.side(side).zone).filter(|_| view.is_deploying);
+        let instructions = match zone {
+            _ if units.is_empty() => "You have no unit that can be ordered in this round.".to_owned(),
+            Some(zone) => format!(
+                "Write where each unit is to stand, anywhere from {}, and how it faces.",
+                view.field.grid.extent(zone)
+            ),
+            None if view.midway && !others.is_empty() => {
+                format!(
+                    "Only these units may counter-move, and not {}. A blank keeps the standing order.",
+                    listed(others, "or")
+                )
+            }
+            None => "A blank keeps the standing order.".to_owned(),
+        };
+        let examples = if units.is_empty() { Vec::new() } else { advice.examples.clone() };
+        Self { heading: read_back_heading(view), instructions, examples, units }
+    }
+}
+
+impl Teller<'_> {
+    fn slip_facts(&self, Known { piece, .. }: &Known) -> String {
+        let (name, strength, cell) = (&piece.name, self.strength(piece), self.view.field.grid.cell(piece.pose.at));
+        match piece.status {
+            Status::Waiting => format!("{name}: not on the table yet. Due on turn {} at {cell}.", piece.arrives),
+            _ if self.view.is_deploying => format!("{name}: {strength}"),
+            _ => format!("{name}: {strength}, at {cell}"),
+        }
+    }
+
+    fn if_left_blank(&self, known: &Known) -> String {
+        let piece = &known.piece;
+        if self.view.is_deploying && piece.is_on_table() {
+            format!("If this is blank it stands at {}, facing {}.", self.spot(piece.pose.at), piece.pose.facing)
+        } else {
+            self.standing(known).unwrap_or_default()
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Saves a backup, and restores one.
+
+use std::io::Write;
+use std::path::Path;
+
+use axum::extract::Multipart;
+use jiff::Timestamp;
+use tempfile::NamedTempFile;
+
+use crate::error::{AtPath, Error, Result};
+use crate::game::{self, Mended, Record};
+use crate::office::Office;
+use crate::store::Home;
+use crate::web::access::Umpire;
+use crate::web::action::{Outcome, Sent};
+use crate::web::responses::{Reply, blocking, download};
+use crate::words::{count, listed};
+
+/// The largest backup that the desk takes.
+pub const MAX_BYTES: usize = 2_000_000_000;
+
+pub async fn save(umpire: Umpire) -> Reply {
+    umpire.check_is_local()?;
+    blocking(move || {
+        let home = &umpire.site.home;
+        let folder = tempfile::tempdir_in(home.path("")).at("write in", &home.path(""))?;
+        let file = folder.path().join("backup.zip");
+        game::back_up(home, &file)?;
+        let name = format!("galloper-{}.zip", Timestamp::now().strftime("%F"));
+        Ok(download(&name, std::fs::read(&file).at("read", &file)?))
+    })
+    .await
+}
+
+/// Keeps the file that is being sent, for as long as it is needed.
+pub async fn receive(umpire: &Umpire, mut upload: Multipart) -> Result<NamedTempFile> {
+    umpire.check_is_local()?;
+    let folder = umpire.site.home.path("");
+    let cut_short = |_| Error::new("the backup did not all arrive, or is over 2 GB", "Nothing was changed. Try again.");
+    let mut file = NamedTempFile::new_in(&folder).at("write in", &folder)?;
+    if let Some(mut field) = upload.next_field().await.map_err(cut_short)? {
+        while let Some(bytes) = field.chunk().await.map_err(cut_short)? {
+            file.write_all(&bytes).at("write in", &folder)?;
+        }
+    }
+    Ok(file)
+}
+
+pub fn restore(sent: &Sent, file: &Path) -> Result<Outcome> {
+    let home = &sent.umpire.site.home;
+    // The umpire never saw the name that it has here.
+    let renamed = |error: Error| {
+        let cause = error.cause.replace(&file.display().to_string(), "that file");
+        error.caused_by(cause)
+    };
+    let names = game::games_in(file).map_err(renamed)?;
+    let mut words = Vec::new();
+    if game::is_vacant(home)? {
+        game::restore(home, file, sent.now).map_err(renamed)?;
+        words.push(format!("Restored {}.", count(names.len(), "game")));
+    } else {
+        for name in &names {
+            words.push(
+                mend(home, file, name)
+                    .unwrap_or_else(|error| format!("Left {name} as it is: {}.", renamed(error).cause)),
+            );
+        }
+    }
+    let is_waiting = |name: &&String| {
+        Record::read(home, name).is_ok_and(|record| record.state.post.pause.is_some() && record.is_from_backup())
+    };
+    let paused: Vec<&String> = names.iter().filter(is_waiting).collect();
+    if !paused.is_empty() {
+        words.push(format!(
+            "Paused, until you go on from its own page: {}. On a new computer, first stop Galloper on the old one and \
+             set up the mail account here.",
+            listed(paused, "and")
+        ));
+    }
+    Ok(Outcome::Done(words.join(" ")))
+}
+
+fn mend(home: &Home, file: &Path, name: &str) -> Result<String> {
+    Ok(match Office::open(home, &Timestamp::now)?.restore_game(file, name)? {
+        Mended::Whole => format!("Mended {name}, and nothing was lost."),
+        Mended::FromBackup => format!("Restored {name}."),
+    })
+}

@@ -1,0 +1,163 @@
+//! The order form: reads it back, adds the deputy's draft to it, or stores it.
+
+use axum::http::StatusCode;
+use axum::response::{Html, IntoResponse};
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use super::answer::Answer;
+use super::page;
+use super::requests::{Sorted, sort};
+use crate::dice::Digest;
+use crate::error::{Error, Result};
+use crate::game::{self, Game, Hand};
+use crate::id::Id;
+use crate::orders::MAX_MEGABYTES;
+use crate::report::rendered;
+use crate::web::access::Player;
+use crate::web::forms::{Form, Typed};
+use crate::web::responses::{Reply, blocking};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Orders {
+    orders: Typed,
+    act: Button,
+    /// The round that they were written for.
+    round: u32,
+    /// Tells this sending from another of the same words.
+    ticket: String,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Button {
+    #[default]
+    Check,
+    Suggest,
+    Send,
+    Ready,
+}
+
+impl Orders {
+    /// The same each time that the form is sent, so that the log can tell whether it has come before.
+    fn id(&self, seat: Id) -> Digest {
+        Digest::of(format!("page {seat} {} {:?} {:?} {}", self.round, self.act, self.ticket, self.orders.text()))
+    }
+}
+
+type Posted = Form<Orders, MAX_MEGABYTES>;
+
+/// The read-back alone, as the player types.
+pub async fn check(player: Player, form: Posted) -> Reply<Html<String>> {
+    blocking(move || Ok(Html(rendered(&read_back(&player, form.value.orders.text()))?))).await
+}
+
+/// Says whether a form whose answer was lost did arrive. If so, it answers as if the form had been sent again.
+pub async fn trace(player: Player, form: Posted) -> Reply {
+    if player.game.whole.state.post.received.contains(&form.value.id(player.seat)) {
+        take(player, form).await
+    } else {
+        Ok(StatusCode::NO_CONTENT.into_response())
+    }
+}
+
+/// Whatever was not stored comes back in the box.
+pub async fn take(player: Player, Form { value: form, .. }: Posted) -> Reply {
+    blocking(move || {
+        let text = form.orders.text();
+        let show =
+            |draft: &str, answer| Ok(page::make(&player.game, player.seat, None, draft, answer)?.into_response());
+        let answer = match sort(text) {
+            Ok(sorted) if form.act == Button::Suggest || sorted.wants_suggestion => match suggested(&player, &sorted) {
+                Ok(draft) => return show(&draft, read_back(&player, &draft)),
+                Err(error) => Err(error),
+            },
+            Ok(sorted) if form.act == Button::Check || sorted.is_only_check => {
+                return show(text, read_back(&player, text));
+            }
+            sorted => sorted.and_then(|sorted| send(&player, &form, sorted)),
+        };
+        let answer = answer.unwrap_or_else(Answer::refused);
+        let status = if answer.refusal.is_some() { StatusCode::CONFLICT } else { StatusCode::OK };
+        let left = if answer.refusal.is_some() || answer.has_faults() { text } else { "" };
+        let game = player.site.shelf.open(&player.site.home, &player.game.whole.dir.name)?;
+        Ok((status, page::make(&game, player.seat, None, left, answer)?).into_response())
+    })
+    .await
+}
+
+fn read_back(player: &Player, text: &str) -> Answer {
+    let read = |sorted: Sorted| {
+        let mut answer = Answer::to(&player.game.public().check(player.seat, &sorted.lines)?)?;
+        answer.remarks.extend(sorted.remarks);
+        if sorted.wants_suggestion {
+            answer.remarks.push("Press “Suggest” to put the deputy's draft in the box.".to_owned());
+        }
+        if sorted.is_only_check {
+            answer.remarks.push("With the line \"check\" in the box, nothing is stored.".to_owned());
+        }
+        Ok(answer)
+    };
+    sort(text).and_then(read).unwrap_or_else(Answer::refused)
+}
+
+/// The player's lines, and then the deputy's for every other unit.
+fn suggested(player: &Player, sorted: &Sorted) -> Result<String> {
+    let record = player.game.public();
+    let own = record.check(player.seat, &sorted.lines)?;
+    let is_free = |line: &&str| {
+        let unit = line.split([':', ' ']).next().and_then(Id::new).unwrap_or_default();
+        !own.sheet.orders.contains_key(&unit) && !own.sheet.unmended.contains(&unit)
+    };
+    let typed: Vec<&str> = sorted.lines.iter().map(|(_, line)| *line).collect();
+    let draft = game::draft(&own.view)?;
+    let added: Vec<&str> = draft.lines().filter(is_free).collect();
+    Ok(format!("{}\n{}", typed.join("\n").trim_end(), added.join("\n")).trim().to_owned())
+}
+
+fn send(player: &Player, form: &Orders, sorted: Sorted) -> Result<Answer> {
+    let Player { site, seat, .. } = player;
+    let (mut game, now) = (Game::open(&site.home, &player.game.whole.dir.name)?, Timestamp::now());
+    // A form can be slow to arrive, and its link may have died meanwhile.
+    if game.state.player(*seat).tenure != player.game.whole.state.player(*seat).tenure {
+        return Err(Error::new("this seat has changed hands", "Ask the umpire."));
+    }
+    // It goes first, so that a "wait" or "withdraw the army" in the text overrules it. The gap keeps the first line from joining it.
+    let ready = (form.act == Button::Ready).then_some((0, "ready"));
+    let lines: Vec<_> =
+        ready.into_iter().chain(sorted.lines.iter().map(|&(number, line)| (number + 1, line))).collect();
+    let is_open = |game: &Game| game.state.round.as_ref().is_some_and(|open| open.opening.round == form.round);
+    let id = form.id(*seat);
+    if game.state.post.received.contains(&id) {
+        let (answer, words) = if is_open(&game) {
+            (Answer::to(&game.check(*seat, &lines)?)?, "This did arrive, and was stored once.")
+        } else {
+            (Answer::default(), "Your orders did arrive, and that round has been played with them.")
+        };
+        return Ok(answer.stored_as(words.to_owned()));
+    }
+    game.admit(*seat, form.round)?;
+    let reading = game.submit(*seat, &lines, Hand::Page(id), now)?;
+    if reading.is_blank() && sorted.remarks.is_empty() {
+        let remedy = "Write some, or press “Send, ready” if your standing orders will do.";
+        return Err(Error::new("there were no orders to send", remedy));
+    }
+    let receipt = game.state.receipt;
+    if let Err(error) = game.play_on(now) {
+        site.postman.note(error);
+    }
+    let is_played = !is_open(&game);
+    if game.release().state.post.pace.is_some() {
+        site.postman.call();
+    }
+    let mut answer = if is_played { Answer::default() } else { Answer::to(&reading)? };
+    answer.remarks = [reading.remarks.clone(), sorted.remarks].concat();
+    let words = match reading.sheet.faults.len() {
+        0 if reading.sheet.is_blank() => return Ok(answer),
+        0 if is_played => "Your orders were stored, and the round has been played.",
+        0 => "Your orders are stored.",
+        _ => "The good lines are stored, but you are NOT in. Mend the rest, and send again.",
+    };
+    Ok(answer.stored_as(format!("{words} Receipt {receipt:.16}.")))
+}

@@ -1,0 +1,121 @@
+//! Move sheets, each of which lists what has changed since the one before.
+//!
+//! Nothing in the game says when a real table was last put right. So the desk notes where the log stood when each
+//! sheet was first opened, and the next starts from there, however many rounds and rulings have come between.
+
+use askama::Template;
+use serde::Deserialize;
+
+use crate::error::{Error, Result};
+use crate::game::Record;
+use crate::history::Eye;
+use crate::report::{MoveSheet, map};
+use crate::view::View;
+use crate::web::access::Umpire;
+use crate::web::forms::{Query, Tick};
+use crate::web::notebook::Notebook;
+use crate::web::responses::{Page, Reply, blocking};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Which {
+    /// Whose table it is for: a side's, or the `umpire`'s. With neither it is the one that everyone sees.
+    table: String,
+    /// An earlier sheet.
+    number: Option<usize>,
+    /// Whether to start from an empty table.
+    afresh: Tick,
+}
+
+#[derive(Template)]
+#[template(path = "web/sheet.html")]
+struct Layout {
+    sheet: MoveSheet,
+    map: String,
+    table: String,
+    number: usize,
+    latest: usize,
+    /// The stage of the sheet before, unless this one starts from an empty table.
+    since: Option<String>,
+    /// Who alone may see it.
+    secret_to: Option<String>,
+    /// Under fog: each table that can be kept, with its name.
+    tables: Vec<(String, String)>,
+    is_held: bool,
+}
+
+/// The table as one onlooker had it at some commit.
+struct Position {
+    battle: usize,
+    view: View,
+}
+
+impl Position {
+    fn at(record: &Record, commit: usize, eye: Eye) -> Result<Self> {
+        let state = record.state_at(commit)?;
+        Ok(Self { battle: state.fought.len(), view: state.view_from(eye) })
+    }
+
+    /// A ruling that this onlooker cannot see must not start a new sheet, or they would know that there was one.
+    fn is_same_as(&self, other: &Self) -> bool {
+        let is_same_stage = crate::report::stage(&self.view) == crate::report::stage(&other.view);
+        self.battle == other.battle && is_same_stage && MoveSheet::new(Some(&self.view), &other.view).is_empty()
+    }
+}
+
+/// The commit of each of that table's sheets, with a new one if the table has changed.
+fn sheets_up_to_now(record: &Record, table: &str, eye: Eye) -> Result<Vec<usize>> {
+    Notebook::change(&record.dir, |notebook| {
+        let hashes = notebook.sheets.entry(table.to_owned()).or_default();
+        let now = record.commits.len() - 1;
+        let mut commits: Vec<usize> =
+            (0..=now).filter(|&commit| hashes.contains(&record.commits[commit].hash)).collect();
+        let is_current = match commits.last() {
+            Some(&last) => Position::at(record, last, eye)?.is_same_as(&Position::at(record, now, eye)?),
+            None => false,
+        };
+        if !is_current {
+            hashes.push(record.commits[now].hash);
+            commits.push(now);
+        }
+        Ok(commits)
+    })
+}
+
+pub async fn show(umpire: Umpire, Query(which): Query<Which>) -> Reply<Page> {
+    blocking(move || Ok(page(&umpire, which)?)).await
+}
+
+fn page(umpire: &Umpire, which: Which) -> Result<Page> {
+    let game = umpire.open()?;
+    let sides = &game.public().state.battle.terms.sides;
+    let (record, eye, secret_to) = match sides.iter().find(|side| side.id.as_str() == which.table) {
+        Some(side) => (game.public(), Eye::Side(side.id), Some(format!("the side “{}”", side.name))),
+        None if which.table == "umpire" => (&game.whole, Eye::Umpire, Some("the umpire".to_owned())),
+        None if which.table.is_empty() => (game.public(), Eye::Room, None),
+        None => return Err(Error::new("there is no such table", "Open the move sheet from the game's page.")),
+    };
+    let commits = sheets_up_to_now(record, &which.table, eye)?;
+    let number = which.number.unwrap_or(commits.len()).clamp(1, commits.len());
+    let position = Position::at(record, commits[number - 1], eye)?;
+    let before =
+        if number > 1 && !which.afresh.0 { Some(Position::at(record, commits[number - 2], eye)?) } else { None };
+    let before = before.filter(|before| before.battle == position.battle).map(|before| before.view);
+    let mut tables = Vec::new();
+    if game.public().state.is_veiled() || secret_to.is_some() {
+        tables.push((String::new(), "both sides".to_owned()));
+        tables.extend(sides.iter().map(|side| (side.id.to_string(), side.name.clone())));
+        tables.push(("umpire".to_owned(), "the umpire".to_owned()));
+    }
+    Page::of(&Layout {
+        sheet: MoveSheet::new(before.as_ref(), &position.view),
+        map: map::svg(&position.view)?,
+        number,
+        latest: commits.len(),
+        since: before.as_ref().map(crate::report::stage),
+        is_held: game.is_held() && eye != Eye::Umpire,
+        table: which.table,
+        secret_to,
+        tables,
+    })
+}
