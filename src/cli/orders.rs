@@ -82,7 +82,7 @@ fn answer(args: &Args, read: &Reading, closing: &str) -> Result<()> {
     let reading = ReadBack { source: Some(file.clone()), ..read.read_back()? };
     if args.json {
         let units = reading.units.iter().map(
-            |unit| json!({ "id": unit.id, "order": unit.order, "forecast": unit.lines, "warnings": unit.warnings }),
+            |unit| json!({ "id": unit.id, "order": unit.order, "forecast": unit.lines, "warnings": unit.cautions().collect::<Vec<_>>() }),
         );
         let faults = sheet.faults.iter().map(
             |fault| json!({ "line": fault.line, "column": fault.column, "cause": fault.cause, "remedy": fault.remedy }),

@@ -32,6 +32,14 @@ pub struct Reading {
     pub order: String,
     pub lines: Vec<String>,
     pub warnings: Vec<String>,
+    /// A sentence for each earlier order that this one ends.
+    pub cancellations: Vec<String>,
+}
+
+impl Reading {
+    pub fn cautions(&self) -> impl Iterator<Item = &String> {
+        self.warnings.iter().chain(&self.cancellations)
+    }
 }
 
 pub fn read_back_heading(view: &View) -> String {
@@ -281,8 +289,8 @@ impl Teller<'_> {
                 lines.push(format!("Fire on {target}, {}. {}", each.join("; "), odds(shots)));
             }
         }
-        let cancelled = self.cancelled(after.id, orders);
-        warnings.extend(cancelled.into_iter().map(|order| format!("This cancels its earlier order \"{order}\".")));
+        let cancelled = self.cancelled(after.id, orders).into_iter();
+        let cancellations = cancelled.map(|order| format!("This cancels its earlier order \"{order}\".")).collect();
         warnings.dedup();
         Reading {
             id: after.id,
@@ -290,6 +298,7 @@ impl Teller<'_> {
             order: self.order(&orders.plain.steps, orders.plain.fire),
             lines,
             warnings,
+            cancellations,
         }
     }
 }

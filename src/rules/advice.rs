@@ -21,10 +21,11 @@ pub fn advise(view: &View) -> Result<Advice> {
         let is_ours = view.side().is_none_or(|side| side == piece.side);
         let nearest = battle.find(piece.id).filter(|_| is_ours && piece.is_on_table());
         let nearest = nearest.and_then(|number| layout.nearest_enemy_to(number, &layout.blocks[number], |_| true));
+        let is_placed_already = view.is_deploying && !piece.is_on_table();
         Outlook {
             nearest: nearest.map(|(gap, enemy)| (battle.units[enemy].id, gap, rules.band(piece, gap))),
             moves_second: if view.midway { known.so_far.moves_second } else { rules.moves_second(&battle, piece) },
-            takes_orders: battle.unit(piece.id).is_some_and(|unit| battle.takes_orders(unit)),
+            takes_orders: battle.unit(piece.id).is_some_and(|unit| battle.takes_orders(unit)) && !is_placed_already,
         }
     };
     let units: Vec<Outlook> = view.units.iter().map(outlook).collect();

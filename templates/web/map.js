@@ -39,14 +39,22 @@ function gapToLabel({ clientX: x, clientY: y }, label) {
   return Math.hypot(Math.max(left - x, 0, x - right), Math.max(top - y, 0, y - bottom));
 }
 
+const lettering = () => [...((document.querySelector("#plans svg") ?? document.querySelector("#troops svg"))?.querySelectorAll("text") ?? [])];
+
+/**
+ * The name of a place that is under a pointer, or nothing.
+ * @param {MouseEvent} event
+ */
+export const nameAt = (event) => lettering().find((label) => label.matches("rect + text:not([font-weight])") && gapToLabel(event, label) <= 4)?.textContent ?? "";
+
 /**
  * The unit that a pointer is meant for: the nearest, counting its label as part of it, if that is within reach.
  * @param {MouseEvent} event
  * @param {number} reach In pixels.
  */
 export function unitAt(event, reach) {
-  const shown = document.querySelector("#plans svg") ?? document.querySelector("#troops svg");
-  const labels = new Map([...(shown?.querySelectorAll("text[font-weight]") ?? [])].map((label) => [label.textContent?.split(" ")[0], label]));
+  const badges = lettering().filter((label) => label.hasAttribute("font-weight"));
+  const labels = new Map(badges.map((label) => [label.textContent?.split(" ")[0], label]));
   /** @type {{handle: SVGPolygonElement, gap: number, isOnFigures: boolean} | undefined} */
   let nearest;
   for (const handle of /** @type {NodeListOf<SVGPolygonElement>} */ (document.querySelectorAll("#handles polygon"))) {

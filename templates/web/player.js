@@ -47,7 +47,7 @@ function showNotices() {
 /** @param {boolean} isLarge */
 function enlarge(isLarge) {
   part("screen").classList.toggle("is-reading", isLarge);
-  part("enlarge").ariaPressed = String(isLarge);
+  part("enlarge").textContent = isLarge ? "Map" : "More";
 }
 
 /** @param {Document} page */
@@ -189,7 +189,7 @@ part("keep").onclick = () => {
   write(box.value);
 };
 part("clear").onclick = () => write("");
-part("enlarge").onclick = () => enlarge(part("enlarge").ariaPressed !== "true");
+part("enlarge").onclick = () => enlarge(!part("screen").classList.contains("is-reading"));
 box.oninput = () => {
   changed();
   save();

@@ -2,7 +2,7 @@
 
 import { box, isStale, openRound, write } from "./draft.js";
 import { parsed, part, post } from "./live.js";
-import { inches, unitAt } from "./map.js";
+import { inches, nameAt, unitAt } from "./map.js";
 
 /** @typedef {{clause: string, with: string, without: string | null}} Offer */
 /** @typedef {{name: string, reach: string, offers: Offer[], objection: string | null, cleared: string | null}} Meanings */
@@ -136,8 +136,10 @@ part("sheets").onpointerup = (event) => (lifted = event);
 part("sheets").onclick = (click) => {
   const event = lifted ?? click;
   const { x, y } = inches(event);
-  const near = unitAt(event, reach);
-  inTurn(() => tapped(near, { x: String(Math.round(x * 100)), y: String(Math.round(y * 100)) }));
+  const label = nameAt(event);
+  // A tap right on a place's name is for that place, whoever stands near it.
+  const near = unitAt(event, label && canOrder() ? MOUSE : reach);
+  inTurn(() => tapped(near, { label, x: String(Math.round(x * 100)), y: String(Math.round(y * 100)) }));
 };
 
 let timer = 0;

@@ -226,9 +226,13 @@ fn place_label(frame: &Frame, text: String, kind: Option<Terrain>) -> Label {
 }
 
 /// Each objective's name and worth, beside its flag or on a line to it.
+pub fn objective_label(objective: &crate::scenario::Objective) -> String {
+    format!("{} ({})", objective.name, objective.points)
+}
+
 pub fn name_objectives(frame: &Frame, field: &Field, labels: &mut Labels) {
     for objective in field.objectives.iter().filter(|objective| frame.shows(objective.at)) {
-        let label = place_label(frame, format!("{} ({})", objective.name, objective.points), None);
+        let label = place_label(frame, objective_label(objective), None);
         let cloth = frame.at(objective.at) + dot(9.0, -22.0);
         let _ = labels.place_beside(label, dot(1.0, 0.0), |way| cloth + way * 9.0);
     }

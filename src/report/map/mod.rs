@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use askama::Template;
 
 pub use raster::{Press, png};
-pub use touch::reach;
+pub use touch::{place_labelled, reach};
 
 use crate::error::Result;
 use crate::geometry::{Grid, Point};

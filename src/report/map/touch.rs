@@ -6,11 +6,13 @@ use std::fmt::Write;
 
 use askama::Template;
 
+use super::ground::objective_label;
 use super::pen::Frame;
 use crate::error::Result;
 use crate::geometry::{Block, Cell, Grid, INCH, Inches, Length, Point, Pose};
 use crate::orders::Standing;
 use crate::report::rendered;
+use crate::scenario::{Field, Shape};
 use crate::view::{Advice, Arms, Piece, View};
 use crate::words::capitalised;
 
@@ -56,6 +58,15 @@ pub fn handles(view: &View, advice: &Advice) -> Result<String> {
         units.push((piece, outline(piece.block().corners), class));
     }
     rendered(&Handles { window: window(&view.field.grid), units })
+}
+
+/// The objective, ford or bridge whose label this is. Such a label stands beside its place, and not on it.
+pub fn place_labelled(field: &Field, label: &str) -> Option<Point> {
+    if let Some(objective) = field.objectives.iter().find(|objective| objective_label(objective) == label) {
+        return Some(objective.at);
+    }
+    let feature = field.terrain.iter().find(|feature| feature.name.as_deref() == Some(label))?;
+    if let Shape::At(point) = feature.shape { Some(point) } else { None }
 }
 
 /// The ground within `length` of the unit, to `arc` degrees each side of its facing or else all round.

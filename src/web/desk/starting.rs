@@ -27,10 +27,11 @@ pub struct Card {
 }
 
 impl Card {
-    /// The first sentence of its situation.
+    /// The start of its situation: whole sentences, and more than a date.
     pub fn story(&self) -> &str {
-        let situation = self.plan.situation();
-        situation.split_inclusive(". ").next().unwrap_or_default().split("\n\n").next().unwrap_or_default()
+        let paragraph = self.plan.situation().split("\n\n").next().unwrap_or_default();
+        let mut stops = paragraph.match_indices('.').map(|(stop, _)| stop);
+        stops.find(|&stop| stop > 60).map_or(paragraph, |stop| &paragraph[..=stop])
     }
 }
 

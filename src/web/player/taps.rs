@@ -21,6 +21,8 @@ pub struct Tap {
     on: String,
     x: Option<i32>,
     y: Option<i32>,
+    /// The lettering under the finger.
+    label: String,
     orders: Typed,
 }
 
@@ -54,7 +56,8 @@ fn meanings(view: &View, tap: &Tap) -> Reply<Meanings> {
     let piece = find(&tap.unit).ok_or_else(Refusal::missing)?;
     let arms = rules::consult(view, |tactics, _| tactics.arms(piece))?;
     let clauses = |mark: Mark| report::offers(view, piece, &arms, &mark);
-    let place = tap.x.zip(tap.y).map(|(x, y)| Mark::Place(Point::new(x.into(), y.into())));
+    let place = tap.x.zip(tap.y).map(|(x, y)| Point::new(x.into(), y.into()));
+    let place = map::place_labelled(&view.field, &tap.label).or(place).map(Mark::Place);
     let is_on_ground = place.is_some() && find(&tap.on).is_none();
     let tried: Vec<String> = match find(&tap.on) {
         _ if view.standing_of(piece) != Standing::Mine => Vec::new(),

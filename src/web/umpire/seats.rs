@@ -41,7 +41,8 @@ impl Action for EnterOrders {
             let mut words =
                 vec![format!("Entered for {name}: {}.", standing(&game.state, game.state.open_round()?, commander))];
             for unit in reading.read_back()?.units {
-                words.push(format!("{}: {}. {}", unit.id, unit.order, unit.warnings.join(" ")));
+                words.push(format!("{}: {}.", unit.id, unit.order));
+                words.extend(unit.cautions().cloned());
             }
             words.extend(reading.remarks);
             Ok(Outcome::Done(words.join("\n")))
