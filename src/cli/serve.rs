@@ -38,7 +38,7 @@ pub fn run(home: Home, args: Args) -> Result<()> {
     say(match server.room() {
         Some(origin) => format!("Phones reach this computer at {origin}. The desk has each player's link and QR code."),
         None if args.listen.ip().is_loopback() => format!(
-            "Only this computer can reach it. To open it to the room, run:\n  galloper serve --listen 0.0.0.0:{}",
+            "Only this computer can reach it until you let phones in, from a game's links. To have them in from the start:\n  galloper serve --listen 0.0.0.0:{}",
             server.port()
         ),
         None => "This computer is on no network yet. Join the Wi-Fi or start a hotspot before you hand out links."
