@@ -42,6 +42,7 @@ struct Measured {
     costs: Vec<(&'static str, Cost)>,
     /// The log's megabytes, its unit-orders a second when read and when audited, and reading over the floor.
     rates: [f64; 4],
+    replay_megabytes: f64,
 }
 
 /// Fresh orders for every unit. A long game starts with only manoeuvres, or nobody would be left by its end.
@@ -108,7 +109,8 @@ fn measure(folder: &Path, rules: &str, (_, units, turns, features): (&str, usize
     let rates = [record.dir.log().metadata().unwrap().len() as f64 / 1e6, rate("`status`"), rate("`audit`"), ratio];
     costs.push(("`umpire narrate`, with all reports", time(folder, "umpire narrate g dusk")));
     costs.push(("`umpire rollback`", time(folder, "umpire rollback g --reason bench")));
-    Measured { costs, rates }
+    let replay_megabytes = folder.join("g-replay.html").metadata().unwrap().len() as f64 / 1e6;
+    Measured { costs, rates, replay_megabytes }
 }
 
 pub fn run(word: &str) {
@@ -143,6 +145,7 @@ pub fn run(word: &str) {
     }
     heading("Least to most, over the rule sets");
     row("The log, MB", &|all| range(all, &|measured| measured.rates[0]));
+    row("The page that `replay` writes, MB", &|all| range(all, &|measured| measured.replay_megabytes));
     row("Replay (`status`), thousand unit-orders a second", &|all| range(all, &|measured| measured.rates[1] / 1e3));
     row("`audit`, thousand unit-orders a second", &|all| range(all, &|measured| measured.rates[2] / 1e3));
     row("Replay over the floor, in one process", &|all| range(all, &|measured| measured.rates[3]));

@@ -43,7 +43,7 @@ pub fn restore(home: &Home, args: Restore) -> Result<()> {
     if let Some(name) = &args.game {
         return restore_game(home, &args.file, name);
     }
-    let games = game::restore(home, &args.file, Timestamp::now())?;
+    let games = game::restore(home, &args.file, game::Settings::AsTheyWere, Timestamp::now())?;
     say(format_args!("Restored {} to {}.", count(games.len(), "game"), home.path("").display()))?;
     say("Games by mail are paused. Stop `tick` on the old machine, run `galloper setup` here, and then for each of those:
   galloper umpire resume GAME     if nothing has happened since the backup

@@ -3,8 +3,9 @@
 use jiff::Timestamp;
 
 use super::Record;
+use crate::dice::Digest;
 use crate::geometry::Point;
-use crate::history::{Letter, Postal, State};
+use crate::history::{Commit, Letter, Mail, Postal, State};
 use crate::id::Id;
 use crate::lexer::spelling;
 use crate::scenario::{Kind, Scenario};
@@ -68,8 +69,14 @@ pub struct Posted {
     pub entries: Vec<Postal>,
 }
 
+pub(super) fn mail_in(commit: &Commit) -> Option<&Mail> {
+    commit.private.as_ref()?.mail.as_ref()
+}
+
 /// Something that a player wrote to the umpire.
 pub struct ToUmpire {
+    /// The mail or form that it came in.
+    pub mail: Digest,
     pub from: Id,
     pub time: Timestamp,
     pub text: String,
@@ -80,9 +87,9 @@ impl Record {
     pub fn messages_to_umpire(&self) -> Vec<ToUmpire> {
         let mut messages = Vec::new();
         for commit in &self.commits {
-            let Some(mail) = commit.private.as_ref().and_then(|private| private.mail.as_ref()) else { continue };
+            let Some(mail) = mail_in(commit) else { continue };
             for (_, text) in mail.messages.iter().filter(|(to, _)| to.as_str() == UMPIRE) {
-                messages.push(ToUmpire { from: mail.from, time: commit.time, text: text.clone() });
+                messages.push(ToUmpire { mail: mail.id, from: mail.from, time: commit.time, text: text.clone() });
             }
         }
         messages
@@ -119,7 +126,7 @@ fn turns_on_the_road(state: &State, from: Id, to: Id) -> Option<u32> {
 
 pub fn post_messages<'a>(state: &State, from: Id, messages: impl IntoIterator<Item = &'a Message>) -> Posted {
     let mut posted = Posted::default();
-    let sent = state.round.as_ref().map(|round| round.desk(from).messages).unwrap_or_default();
+    let mut sent = state.round.as_ref().map(|round| round.desk(from).messages).unwrap_or_default();
     for message in messages {
         let mut others =
             if message.is_for_umpire() { vec![UMPIRE.into()] } else { message.addressees(state.scenario()) };
@@ -137,7 +144,7 @@ pub fn post_messages<'a>(state: &State, from: Id, messages: impl IntoIterator<It
             let name = if message.is_for_umpire() { "the umpire" } else { state.name_of(to) };
             let text: String = message.text.chars().take(MAX_CHARACTERS).collect();
             // One who mends a line sends all the others again with it.
-            if sent.contains(&(to, text.clone())) {
+            if !sent.insert((to, text.clone())) {
                 posted.remarks.push(format!("Sent to {name} already in this round, and not again: \"{text}\""));
                 continue;
             }

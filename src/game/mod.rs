@@ -30,7 +30,7 @@ pub use postal::{Delivery, Presence, copies};
 pub use replay::replay;
 pub use reports::{Format, page, render, render_close_up};
 pub use request::Request;
-pub use restore::{Mended, games_in, is_vacant, restore, restore_game};
+pub use restore::{Mended, Settings, games_in, is_vacant, restore, restore_game};
 pub use sitting::Chapter;
 pub use start::{COMPUTER, Setup, opening};
 pub use submit::{Hand, MAX_MESSAGES, Reading, numbered, read_back};

@@ -11,6 +11,7 @@ use zip::ZipArchive;
 use super::{Game, Record};
 use crate::dice::Digest;
 use crate::error::{AtPath, Error, Result, choose_from};
+use crate::post::Config;
 use crate::store::chain::pieced_together;
 use crate::store::{GameDir, Home, write_synced, write_synced_with};
 
@@ -24,6 +25,14 @@ pub enum Mended {
     Whole,
     /// Something may be lost. A game by mail is paused, and any other has new dice.
     FromBackup,
+}
+
+/// How a backup's mail settings are taken.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Settings {
+    AsTheyWere,
+    /// Without anything that would run a command or read a file, for an umpire who would not think to look.
+    Harmless,
 }
 
 fn unusable(file: &Path, why: impl std::fmt::Display) -> Error {
@@ -73,7 +82,7 @@ pub fn is_vacant(home: &Home) -> Result<bool> {
 }
 
 /// Unpacks a backup into a home that has no games, and pauses those that are played by mail. Returns the games' names.
-pub fn restore(home: &Home, file: &Path, now: Timestamp) -> Result<Vec<String>> {
+pub fn restore(home: &Home, file: &Path, settings: Settings, now: Timestamp) -> Result<Vec<String>> {
     let _lock = home.lock()?;
     if !is_vacant(home)? {
         return Err(Error::new(
@@ -90,9 +99,11 @@ pub fn restore(home: &Home, file: &Path, now: Timestamp) -> Result<Vec<String>> 
         game.record.high_water = home.place_for(name).high_water();
         game.note_restored(now)?;
     }
-    if let Some(settings) = fs::read(draft.path("galloper.toml")).ok().filter(|_| !home.path("galloper.toml").exists())
-    {
-        write_synced(&home.path("galloper.toml"), settings)?;
+    if let Some(text) = fs::read(draft.path("galloper.toml")).ok().filter(|_| !home.path("galloper.toml").exists()) {
+        match settings {
+            Settings::AsTheyWere => write_synced(&home.path("galloper.toml"), text)?,
+            Settings::Harmless => drop(Config::read(&draft).unwrap_or_default().harmless().write(home)?),
+        }
     }
     for name in &games {
         home.place_for(name).set_high_water(&Record::read(&draft, name)?.reach());
@@ -108,12 +119,12 @@ pub fn restore(home: &Home, file: &Path, now: Timestamp) -> Result<Vec<String>> 
 /// Mends one game from a backup, and touches no other. Every line of its present log that is whole and follows on is
 /// kept. The caller holds the home's lock.
 pub fn restore_game(home: &Home, file: &Path, name: &str, now: Timestamp) -> Result<Mended> {
-    let (_folder, draft) = unpack(home, file, "games")?;
-    let games = draft.games()?;
+    let games = games_in(file)?;
     if !games.iter().any(|game| game == name) {
         let cause = format!("{} has no game called \"{name}\"", file.display());
         return Err(Error::new(cause, choose_from(name, games.iter().map(String::as_str))));
     }
+    let (_folder, draft) = unpack(home, file, &format!("games/{name}"))?;
     let (saved, dir) = (Record::read(&draft, name)?, home.place_for(name));
     saved.check_secret()?;
     let _lock = dir.lock()?;
@@ -177,5 +188,8 @@ fn put_in_place(mended: &Record, dir: &GameDir, old_log: &[u8]) -> Result<()> {
     dir.keep_secrets(&mended.dir.secrets()?)?;
     write_synced(&dir.log(), fs::read(mended.dir.log()).at("read", &mended.dir.log())?)?;
     dir.set_high_water(&mended.reach());
+    if let Some(notebook) = fs::read(mended.dir.notebook()).ok().filter(|_| !dir.notebook().exists()) {
+        write_synced(&dir.notebook(), notebook)?;
+    }
     Ok(())
 }

@@ -2,9 +2,11 @@
 
 use jiff::Timestamp;
 
+use super::messages::mail_in;
 use super::{Game, Record};
+use crate::dice::Digest;
 use crate::error::{Error, Result};
-use crate::history::{Commit, Entry, Postal, Sitting, Stage, State};
+use crate::history::{Commit, Entry, Postal, Sitting, Stage, State, Submission};
 use crate::id::Id;
 use crate::view::View;
 
@@ -73,6 +75,12 @@ impl Record {
         )
     }
 
+    /// The orders that came in the form with this id.
+    pub fn submission_in(&self, form: Digest) -> Option<&Submission> {
+        let commit = self.commits.iter().rfind(|commit| mail_in(commit).is_some_and(|mail| mail.id == form))?;
+        commit.entries.iter().find_map(|entry| if let Entry::Submitted(sent) = entry { Some(&**sent) } else { None })
+    }
+
     /// Refuses a form that was written for any round but the open one, or that is one too many.
     pub fn admit(&self, commander: Id, round: u32) -> Result<()> {
         let open = self.state.round.as_ref().filter(|open| open.opening.round == round && !open.is_locked);
@@ -82,9 +90,7 @@ impl Record {
             return Err(Error::new("the round that these orders were written for has closed", remedy));
         }
         let is_opening = |commit: &&Commit| commit.entries.iter().any(|entry| matches!(entry, Entry::Opened(_)));
-        let has_message = |commit: &Commit| {
-            commit.private.iter().filter_map(|private| private.mail.as_ref()).any(|mail| mail.from == commander)
-        };
+        let has_message = |commit: &Commit| mail_in(commit).is_some_and(|mail| mail.from == commander);
         let recent = self.commits.iter().rev().take_while(|commit| !is_opening(commit));
         if recent.filter(|commit| is_from(commit, commander) || has_message(commit)).count() >= MAX_SUBMISSIONS {
             let cause = format!("you have sent orders {MAX_SUBMISSIONS} times in this round, which is the limit");

@@ -3,17 +3,28 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::Office;
+use super::mailroom::Mailroom;
 use crate::dice::Digest;
 use crate::error::{Error, Result};
-use crate::game::is_in_the_future;
+use crate::game::{Record, is_in_the_future};
 use crate::post::{Blame, Failure, Outgoing, Sender};
 use crate::report::wrapped;
-use crate::store::{stamp, write_synced};
+use crate::store::{Home, stamp, write_synced};
 use crate::words::count;
 
 /// The least time between two digests.
 const INTERVAL: SignedDuration = SignedDuration::from_hours(1);
 const MAX_NOTES: usize = 200;
+
+/// Puts in the digest what a form on a player's page had for the umpire.
+pub fn pass_to_umpire(home: &Home, record: &Record, form: Digest, now: Timestamp) -> Result<()> {
+    let mut mailroom = Mailroom::new(home);
+    for (nth, message) in record.messages_to_umpire().iter().filter(|message| message.mail == form).enumerate() {
+        let text = format!("{} writes: {}", record.state.name_of(message.from), message.text);
+        mailroom.tell(format!("page/{form}/{nth}"), Some(&record.dir.name), text, now)?;
+    }
+    Ok(())
+}
 
 impl Office<'_> {
     pub(super) fn send_digest(&mut self, sender: &mut Sender) -> Result<()> {

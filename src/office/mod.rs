@@ -28,6 +28,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 
 pub use demo::demo;
+pub use digest::pass_to_umpire;
 pub use held::{Glance, glance_at};
 pub use mailroom::{Held, held_mail};
 pub use progress::{outlook, progress, standing};

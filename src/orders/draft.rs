@@ -9,6 +9,7 @@ use super::joining::joined;
 use super::names::Roster;
 use super::sentence::Sentence;
 use super::sheet::tokens;
+use super::subject::Subject;
 use super::syntax::Step;
 use crate::id::Id;
 
@@ -79,17 +80,34 @@ pub struct Draft<'a> {
     plain: Vec<Phrase>,
     /// Its `if` orders, a line each.
     counters: Vec<String>,
+    /// Whether any line names the unit or sweeps it in, which takes it out of `everyone else`.
+    is_spoken_for: bool,
+    /// Whether its latest plain order came from a line for `all`.
+    is_swept: bool,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(text: &str, unit: Id, roster: &'a Roster) -> Self {
-        let mut draft = Self { roster, unit, lines: Vec::new(), place: None, plain: Vec::new(), counters: Vec::new() };
         let typed: Vec<&str> = text.trim_end().lines().collect();
+        let orders = joined(typed.iter().copied().enumerate(), roster);
+        let readings: Vec<_> = orders.iter().map(|order| read(&order.text, roster)).collect();
+        let is_spoken_for = readings.iter().any(|(sentences, named)| {
+            named.contains(&unit) || sentences.iter().flatten().any(|sentence| sentence.subject.swept.contains(&unit))
+        });
+        let mut draft = Self {
+            roster,
+            unit,
+            lines: Vec::new(),
+            place: None,
+            plain: Vec::new(),
+            counters: Vec::new(),
+            is_spoken_for,
+            is_swept: false,
+        };
         let mut done = 0;
-        for order in joined(typed.iter().copied().enumerate(), roster) {
-            let (sentences, named) = read(&order.text, roster);
+        for (order, (sentences, named)) in orders.into_iter().zip(readings) {
             let is_concerned = match &sentences {
-                Some(sentences) => sentences.iter().any(|sentence| draft.is_ordered_by(sentence)),
+                Some(sentences) => sentences.iter().any(|sentence| draft.could_be_in(&sentence.subject)),
                 None => named.contains(&unit),
             };
             if !is_concerned {
@@ -109,9 +127,15 @@ impl<'a> Draft<'a> {
         draft
     }
 
-    fn is_ordered_by(&self, Sentence { subject, .. }: &Sentence) -> bool {
-        let is_in = |units: &[Id]| units.contains(&self.unit);
-        (is_in(&subject.named) || is_in(&subject.swept)) && !is_in(&subject.except)
+    fn is_listed_in(&self, subject: &Subject) -> bool {
+        subject.named.contains(&self.unit) || subject.swept.contains(&self.unit)
+    }
+
+    /// Whether the subject takes the unit in, or would if no other line spoke for it.
+    fn could_be_in(&self, subject: &Subject) -> bool {
+        let is_of = |kind| self.roster.units.iter().any(|listed| listed.id == self.unit && listed.kind == kind);
+        let is_in_rest = subject.rest.is_some_and(|kind| kind.is_none_or(is_of));
+        (self.is_listed_in(subject) || is_in_rest) && !subject.except.contains(&self.unit)
     }
 
     /// Parts what a sentence says to the unit from what it says to others.
@@ -120,26 +144,40 @@ impl<'a> Draft<'a> {
         let written =
             |subject: &str| order_line(format!("{subject} {}", &line[sentence.when_span.clone()]).trim_end(), &phrases);
         let subject = &line[sentence.subject_span.clone()];
-        if !self.is_ordered_by(sentence) {
+        if !self.could_be_in(&sentence.subject) {
             self.lines.push(written(subject));
             return;
         }
         self.lines.extend(self.others_in(sentence, subject).map(|others| written(&others)));
-        self.place.get_or_insert(self.lines.len());
-        if sentence.when.is_some() {
-            self.counters.push(written(self.unit.as_str()));
+        if self.is_spoken_for && !self.is_listed_in(&sentence.subject) {
             return;
         }
-        for phrase in phrases {
-            // A later fire order overrules an earlier, and one line cannot both hold and move.
-            let is_overruled = |earlier: &Phrase| match phrase.topic {
-                Topic::Fire => earlier.topic == Topic::Fire,
-                Topic::Move => earlier.topic == Topic::Move && (earlier.is_hold || phrase.is_hold),
-                _ => false,
-            };
-            self.plain.retain(|earlier| !is_overruled(earlier));
-            self.plain.push(phrase);
+        self.place.get_or_insert(self.lines.len());
+        // As in `Sheet::read`, a `hold` of its own undoes what `all` were told to do.
+        if !sentence.subject.named.contains(&self.unit) {
+            self.is_swept = true;
+        } else if sentence.when.is_none()
+            && std::mem::take(&mut self.is_swept)
+            && phrases.first().is_some_and(|first| first.is_hold)
+        {
+            self.plain.retain(|earlier| earlier.topic == Topic::Fire);
         }
+        if sentence.when.is_some() {
+            self.counters.push(written(self.unit.as_str()));
+        } else {
+            phrases.into_iter().for_each(|phrase| self.add(phrase));
+        }
+    }
+
+    /// A later fire order overrules an earlier, and one line cannot both hold and move.
+    fn add(&mut self, phrase: Phrase) {
+        match phrase.topic {
+            Topic::Move if phrase.is_hold && self.plain.iter().any(|earlier| earlier.topic == Topic::Move) => return,
+            Topic::Move => self.plain.retain(|earlier| !earlier.is_hold),
+            Topic::Fire => self.plain.retain(|earlier| earlier.topic != Topic::Fire),
+            _ => {}
+        }
+        self.plain.push(phrase);
     }
 
     /// The subject without the unit, if that leaves anyone.
@@ -190,6 +228,11 @@ impl<'a> Draft<'a> {
     /// The text with no orders for the unit.
     pub fn cleared(&self) -> String {
         self.text(&[], &[])
+    }
+
+    /// The text with only `hold` for the unit, which also ends any orders that were stored for it.
+    pub fn halted(&self) -> String {
+        self.text(&[Phrase { text: "hold".to_owned(), topic: Topic::Move, is_hold: true }], &[])
     }
 
     fn text(&self, plain: &[Phrase], counters: &[String]) -> String {

@@ -114,6 +114,22 @@ impl Config {
         Ok(path)
     }
 
+    /// The same servers and addresses, but no command to run, and no file to read but the home's own `password`.
+    pub fn harmless(self) -> Self {
+        let plain = |Server { host, port, security, user, timeout_seconds, .. }| Server {
+            host,
+            port,
+            security,
+            user,
+            timeout_seconds,
+            password_file: Some("password".into()),
+            ..Server::default()
+        };
+        let Account { address, umpire, smtp, imap, .. } = self.mail;
+        let mail = Account { address, umpire, smtp: smtp.map(plain), imap: imap.map(plain), ..Account::default() };
+        Self { mail, ..self }
+    }
+
     /// Otherwise mail is written to the outbox.
     pub fn can_send(&self) -> bool {
         self.mail.smtp.is_some() || self.mail.sendmail.is_some()

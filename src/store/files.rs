@@ -89,4 +89,9 @@ impl Lock {
         file.lock().at("lock", path)?;
         Ok(Self { _file: file })
     }
+
+    /// Whether someone has it at this moment.
+    pub fn is_taken(path: &Path) -> bool {
+        File::open(path).is_ok_and(|file| file.try_lock().is_err())
+    }
 }

@@ -28,6 +28,10 @@ impl Home {
         Lock::take(&self.path("lock"))
     }
 
+    pub fn is_locked(&self) -> bool {
+        Lock::is_taken(&self.path("lock"))
+    }
+
     /// Keeps stored mail where it is. It never spans the network, and is taken before any game's lock.
     pub fn lock_mail(&self) -> Result<Lock> {
         Lock::take(&self.path("mail.lock"))

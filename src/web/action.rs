@@ -10,6 +10,7 @@ use super::forms::Fields;
 use super::responses::Page;
 use crate::error::{Error, Result};
 use crate::game::Game;
+use crate::history::State;
 
 pub trait Action: DeserializeOwned + Send + 'static {
     fn carry_out(self, sent: &Sent) -> Result<Outcome>;
@@ -46,6 +47,24 @@ impl Sent {
         self.fields.text("sure") == "yes"
     }
 
+    /// A button that is pressed twice must not play two turns, or take the same losses again.
+    fn check_edition(&self, state: &State) -> Result<()> {
+        if self.fields.text("edition") == state.edition().to_string() {
+            return Ok(());
+        }
+        let remedy = "Nothing was done. Look at it as it is now, and send the form again if you still mean to.";
+        Err(Error::new("the game has changed since you began that form", remedy))
+    }
+
+    /// A refused form comes back with the latest edition, so a change is told of before any other fault.
+    pub fn check_is_fresh(&self) -> Result<()> {
+        if self.fields.text("edition").is_empty() {
+            Ok(())
+        } else {
+            self.check_edition(&self.umpire.open()?.whole.state)
+        }
+    }
+
     /// Works on the page's game under its lock.
     pub fn change(&self, work: impl FnOnce(&mut Game) -> Result<Outcome>) -> Result<Outcome> {
         self.change_even_if_stopped(|game| {
@@ -58,11 +77,7 @@ impl Sent {
     pub fn change_even_if_stopped(&self, work: impl FnOnce(&mut Game) -> Result<Outcome>) -> Result<Outcome> {
         let site = &self.umpire.site;
         let mut game = Game::open_to_recover(&site.home, self.umpire.game_name())?;
-        // A button that is pressed twice must not play two turns, or take the same losses again.
-        if self.fields.text("edition") != game.state.edition().to_string() {
-            let remedy = "Nothing was done. Look at it as it is now, and send the form again if you still mean to.";
-            return Err(Error::new("the game has changed since you began that form", remedy));
-        }
+        self.check_edition(&game.state)?;
         let outcome = work(&mut game)?;
         // It is done and safe whatever happens now, so the form must not come back as refused.
         if matches!(outcome, Outcome::Done(_))

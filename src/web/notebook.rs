@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Digest;
@@ -13,8 +14,8 @@ use crate::store::{GameDir, Lock, write_synced};
 pub struct Notebook {
     /// For each table that is kept, the commit that each of its move sheets was made at.
     pub sheets: BTreeMap<String, Vec<Digest>>,
-    /// How many of the messages to the umpire have been marked as read.
-    pub messages_read: usize,
+    /// The time of the latest message to the umpire that has been marked as read.
+    pub read_until: Option<Timestamp>,
     pub is_put_away: bool,
 }
 
@@ -22,6 +23,10 @@ impl Notebook {
     pub fn of(game: &GameDir) -> Self {
         let bytes = std::fs::read(game.notebook()).unwrap_or_default();
         serde_json::from_slice(&bytes).unwrap_or_default()
+    }
+
+    pub fn has_read(&self, time: Timestamp) -> bool {
+        Some(time) <= self.read_until
     }
 
     pub fn change<T>(game: &GameDir, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {

@@ -140,7 +140,7 @@ async fn restore(umpire: Umpire, upload: Multipart) -> Reply {
 
 /// Carries a form out. One that is refused comes back on its page, with its text.
 async fn conclude(sent: Sent, work: impl FnOnce(&Sent) -> Result<Outcome> + Send + 'static) -> Reply {
-    blocking(move || match work(&sent) {
+    blocking(move || match sent.check_is_fresh().and_then(|()| work(&sent)) {
         Ok(outcome) => Ok(sent.answer(outcome)?),
         Err(error) => {
             let kept = Kept { fields: sent.fields, error: Some(error), done: None };

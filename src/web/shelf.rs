@@ -64,8 +64,8 @@ pub struct Spine {
     pub is_over: bool,
     /// Whether it has one player, against the computer, and no mail.
     pub is_solo: bool,
-    /// How many messages the umpire has been sent.
-    pub messages: usize,
+    /// The time of each message to the umpire.
+    pub messages: Vec<jiff::Timestamp>,
     /// Each commander who is a person, with their name.
     pub persons: Vec<(Id, String)>,
 }
@@ -80,7 +80,7 @@ impl Spine {
             progress: crate::office::progress(state),
             is_over: state.is_over(),
             is_solo: persons.len() == 1 && state.post.pace.is_none(),
-            messages: record.messages_to_umpire().len(),
+            messages: record.messages_to_umpire().iter().map(|message| message.time).collect(),
             persons,
         }
     }

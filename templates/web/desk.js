@@ -59,7 +59,8 @@ async function send(id, action, fields) {
   }
 }
 
-let isSending = false;
+/** The forms that are on their way. */
+const sending = new Set();
 /** Until then, a press on the turn's button is taken to have been meant for the button that was there before. */
 let settles = 0;
 let turn = document.getElementById("turn")?.innerHTML;
@@ -74,9 +75,10 @@ document.addEventListener("submit", async (event) => {
     return;
   }
   event.preventDefault();
-  if (isSending || (form.closest("#turn") && Date.now() < settles)) return;
-  isSending = true;
-  await send(form.getAttribute("id") ?? "", form.getAttribute("action") ?? "", new FormData(form)).finally(() => (isSending = false));
+  const id = form.getAttribute("id") ?? "";
+  if (sending.has(id) || (form.closest("#turn") && Date.now() < settles)) return;
+  sending.add(id);
+  await send(id, form.getAttribute("action") ?? "", new FormData(form)).finally(() => sending.delete(id));
 });
 
 function showFilePickers() {

@@ -13,7 +13,9 @@ let timer = 0;
 let checks = 0;
 /** Until then, a press on an empty box is taken for the second half of a double tap. */
 let settles = 0;
-let isBusy = false;
+/** How many sendings and inquiries are under way or waiting. They go one at a time. */
+let jobs = 0;
+let queue = Promise.resolve();
 
 /** Shows the parts of the form that apply. */
 function layOut() {
@@ -22,7 +24,7 @@ function layOut() {
   if (isEmpty && draft.round !== openRound()) Object.assign(draft, { round: openRound(), isPartStored: false });
   part("form").hidden = !isOpen && isEmpty;
   part("buttons").hidden = part("keep").hidden = !isOpen;
-  part("stale").hidden = !isStale() || draft.unanswered !== null || isBusy;
+  part("stale").hidden = !isStale() || draft.unanswered !== null || jobs > 0;
   const fate = draft.isPartStored ? "Only what you had sent of it was stored." : "It was not sent.";
   part("why").textContent = `This was written for a round that has closed. ${fate}`;
 }
@@ -62,6 +64,7 @@ function showAnswer(page) {
 
 /** Puts some words above the read-back. @type {(kind: string, words: string) => void} */
 function say(kind, words) {
+  if (document.getElementById("said")?.textContent === words) return;
   document.getElementById("said")?.remove();
   part("answer").prepend(Object.assign(document.createElement("p"), { id: "said", className: kind, textContent: words }));
   part("answer").scrollTop = 0;
@@ -116,7 +119,9 @@ function settle(sending, text) {
   checks++;
   enlarge(false);
   showAnswer(page);
-  checked = !left || box.value === left.value ? box.value : "";
+  const isEdited = left && box.value !== left.value;
+  checked = isEdited ? "" : box.value;
+  if (isEdited) say("warning", "What you have changed since has NOT been sent.");
   layOut();
   save();
   chooseNone();
@@ -143,10 +148,16 @@ async function trace() {
   return "lost";
 }
 
-/** @param {string} act */
-async function send(act) {
+/**
+ * @param {string} act
+ * @param {{text: string, round: string}} pressed The box and its round when the button was pressed.
+ */
+async function send(act, pressed) {
   await tapsDone();
   const earlier = draft.unanswered;
+  // An inquiry that went first may have found that these very orders had arrived.
+  if (pressed.text.trim() && !box.value.trim()) return;
+  if (pressed.round !== draft.round) return;
   if (earlier && (await trace()) !== "lost") return;
   if (isStale() || (act === "ready" && !(await haveWarningsBeenSeen()))) return;
   const ticket = earlier?.ticket ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -163,17 +174,14 @@ async function send(act) {
   else say("fault", "No answer came, so it is not known yet whether this arrived. It is safe to send it again.");
 }
 
-/** Does one thing at a time. @param {() => Promise<unknown>} work */
-async function whileBusy(work) {
-  if (isBusy) return;
-  isBusy = true;
-  try {
-    await work();
-  } finally {
-    isBusy = false;
+/** @param {() => Promise<unknown>} work */
+function inTurn(work) {
+  jobs++;
+  queue = queue.then(work).catch(console.error).then(() => {
+    if (--jobs > 0) return;
     for (const button of part("buttons").querySelectorAll("button")) button.disabled = false;
     layOut();
-  }
+  });
 }
 
 part("form").onsubmit = (event) => {
@@ -182,7 +190,8 @@ part("form").onsubmit = (event) => {
   if (!box.value.trim() && Date.now() < settles) return;
   const act = /** @type {HTMLButtonElement} */ (event.submitter).value;
   for (const button of part("buttons").querySelectorAll("button")) button.disabled = true;
-  whileBusy(() => send(act));
+  const pressed = { text: box.value, round: draft.round };
+  inTurn(() => send(act, pressed));
 };
 part("keep").onclick = () => {
   Object.assign(draft, { round: openRound(), isPartStored: false });
@@ -200,7 +209,7 @@ window.addEventListener("storage", (event) => {
   showNotices();
   changed();
 });
-document.addEventListener("reached", () => draft.unanswered && whileBusy(trace));
+document.addEventListener("reached", () => draft.unanswered && jobs === 0 && inTurn(trace));
 document.addEventListener("swapped", () => {
   showNotices();
   markChosen();

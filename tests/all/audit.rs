@@ -248,7 +248,7 @@ fn the_players_are_sent_an_export_that_audits_elsewhere_against_their_mail() {
         let names = ["replay.html", "export.jsonl"];
         assert_eq!(mail.attachments().zip(names).map(|(part, name)| elsewhere.file(name, part.decoded())).count(), 2);
     }
-    let files = elsewhere.read("export.jsonl") + &elsewhere.read("replay.html");
+    let files = elsewhere.read("export.jsonl") + &crate::replays::whole_text(&elsewhere.read("replay.html"));
     assert!(!files.contains("example.org") && !files.contains("private word"));
     assert!(
         sent.iter()

@@ -90,6 +90,51 @@ impl Browser {
         ["x", "y"].map(|axis| at[axis].as_f64().unwrap().round() as i64)
     }
 
+    /// The middle of the map's label that starts with these words.
+    pub fn label(&self, start: &str) -> [i64; 2] {
+        let sheet = "document.querySelector('#plans svg') ?? document.querySelector('#troops svg')";
+        let label = format!(
+            "[...({sheet}).querySelectorAll('text')].find((text) => text.textContent.startsWith({}))",
+            json!(start)
+        );
+        let middle = self.script(&format!(
+            "(({{ x, y, width, height }}) => [x + width / 2, y + height / 2])({label}.getBoundingClientRect())"
+        ));
+        [0, 1].map(|axis| middle[axis].as_f64().unwrap().round() as i64)
+    }
+
+    pub fn tap(&self, at: [i64; 2]) {
+        self.touch("touch", &[&[at]]);
+    }
+
+    /// Presses the button with these words, once it is there.
+    pub fn press(&self, words: &str) {
+        let button = format!(
+            "[...document.querySelectorAll('button')].find((button) => button.checkVisibility() && button.textContent.startsWith({}))",
+            json!(words)
+        );
+        self.wait_until(&format!("!!{button}"));
+        self.script(&format!("{button}.click()"));
+    }
+
+    /// Whether the whole of that element is in the window, with nothing over it or cutting it off.
+    pub fn shows(&self, selector: &str) -> bool {
+        let script = "(part => [part.getBoundingClientRect()].every(({ left, right, top, bottom }) => \
+            [top + 2, bottom - 2].every((y) => part.contains(document.elementFromPoint((left + right) / 2, y)))))";
+        self.script(&format!("{script}(document.querySelector({}))", json!(selector))) == true
+    }
+
+    pub fn wait_until(&self, expression: &str) {
+        let start = Instant::now();
+        while self.script(expression) != true {
+            if start.elapsed() > Duration::from_secs(30) {
+                self.photograph("failure");
+                panic!("never: {expression}");
+            }
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+
     /// Each finger goes down at the first of its points, and comes up at the last.
     pub fn touch(&self, kind: &str, fingers: &[&[[i64; 2]]]) {
         let finger = |(number, points): (usize, &&[[i64; 2]])| {

@@ -313,6 +313,6 @@ fn a_game_is_played_to_its_end_through_servers_that_do_all_of_this() {
     assert!(
         verdict.is_whole() && verdict.read_backs == 6 && verdict.findings.verified_rounds == 6,
         "{}",
-        verdict.words()
+        verdict.words(galloper::audit::Reader::Terminal)
     );
 }

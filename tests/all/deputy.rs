@@ -116,7 +116,7 @@ fn simulation_gives_rates_with_wilson_intervals_and_repeats_with_a_seed() {
     assert!(facts["losses_by_square"].as_object().unwrap().len() > 2 && desk.read("m.svg").contains("#c03000"));
     assert!(
         desk.ok("demo mine.toml --out played").contains("the end")
-            && desk.read("played/replay.html").contains("The mill")
+            && crate::replays::whole_text(&desk.read("played/replay.html")).contains("The mill")
     );
 }
 

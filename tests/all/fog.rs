@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use galloper::game::{Format, Request, numbered, read_back, render};
 use galloper::geometry::{Point, Pose};
-use galloper::history::{Played, Resolution, State};
+use galloper::history::{Eye, Played, Resolution, State};
 use galloper::id::Id;
 use galloper::rules;
 use galloper::view::{Activity, Event, Status, View};
@@ -137,6 +137,11 @@ fn everything(view: &View, orders: &str) -> String {
     reports.concat() + &reading.text().unwrap() + &plan
 }
 
+/// All that can be made from the view that both sides share.
+fn on_the_wall(state: &State) -> Vec<u8> {
+    render(&state.view_as(Eye::Room), Format::Html).unwrap()
+}
+
 /// The same game, but for everything about the enemy that `side` cannot see, and all that those who stayed unseen did.
 fn scrambled(state: &State, side: Id, seed: u64) -> (State, usize) {
     let (mut state, mut rng) = (state.clone(), rng(seed));
@@ -200,6 +205,7 @@ fn what_a_side_is_shown_does_not_depend_on_what_it_cannot_see() {
                         everything(&view, &orders) == everything(&other.view(Some(id(side))), &orders),
                         "{game}, seed {seed}, {side}"
                     );
+                    assert!(on_the_wall(&state) == on_the_wall(&other), "{game}, seed {seed}, {side}");
                     lurking += lurkers;
                     sightings += view
                         .events
@@ -310,7 +316,7 @@ fn no_step_of_a_turn_shows_where_a_unit_slipped_out_of_sight_to() {
     let mut slipped = 0;
     for (game, seed) in GAMES.into_iter().flat_map(|game| seeds(12).map(move |seed| (game, seed))) {
         let state = Host::generated(game, 8, 8, true, seed).finished(seed).record().state;
-        // Since the last look: where the room was shown each unit.
+        // Since the last look: where its enemy was shown each unit.
         let mut shown: Vec<(Id, Point)> = Vec::new();
         let watched = state.scenes(0, |scene| {
             for event in scene.events {
@@ -323,10 +329,44 @@ fn no_step_of_a_turn_shows_where_a_unit_slipped_out_of_sight_to() {
                 }
                 shown.retain(|_| *event != Event::Looked);
             }
-            shown.extend(scene.view(galloper::history::Eye::Room).pieces().map(|piece| (piece.id, piece.pose.at)));
+            for side in ["north", "south"].map(id) {
+                let view = scene.view(Eye::Side(side));
+                shown.extend(view.pieces().filter(|piece| piece.side != side).map(|piece| (piece.id, piece.pose.at)));
+            }
             Ok::<_, ()>(())
         });
         watched.unwrap();
     }
     assert!(slipped > 20);
+}
+
+#[test]
+fn each_step_on_the_wall_tells_only_of_melees_that_both_sides_are_told_of() {
+    let mut told = 0;
+    for (game, seed) in GAMES.into_iter().flat_map(|game| seeds(6).map(move |seed| (game, seed))) {
+        let state = Host::generated(game, 8, 8, true, seed).finished(seed).record().state;
+        let mut course = state.course_until(0);
+        for (place, beat) in state.timeline.iter().enumerate() {
+            let mut fighters: Vec<Id> =
+                course.battle.contacts.iter().flat_map(|met| [met.attacker, met.defender]).collect();
+            course.advance(beat);
+            if !matches!(beat, galloper::history::Beat::Played(_)) || !course.is_veiled() {
+                continue;
+            }
+            let [north, south] = ["north", "south"].map(|side| course.view_of_round(Eye::Side(id(side))).events);
+            let contacts = north.iter().filter(|event| matches!(event, Event::Contact(_)) && south.contains(event));
+            fighters.extend(contacts.flat_map(Event::others));
+            // The error only stops it at the end of the round.
+            let _ = state.scenes(place, |scene| {
+                let view = scene.view(Eye::Room);
+                assert!(view.pieces().all(|piece| fighters.contains(&piece.id)), "{game}, seed {seed}");
+                for event in &view.events {
+                    assert!(north.contains(event) && south.contains(event), "{game}, seed {seed}: {event:?}");
+                    told += usize::from(!matches!(event, Event::Phase(_)));
+                }
+                if scene.is_last { Err(()) } else { Ok(()) }
+            });
+        }
+    }
+    assert!(told > 50, "{told}");
 }

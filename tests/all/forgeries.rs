@@ -18,7 +18,7 @@ use crate::host::{Host, NOW};
 fn handle(desk: &Desk, log: &str) -> bool {
     desk.file("x.jsonl", log);
     let dir = GameDir::lone(&desk.0.path().join("x.jsonl"));
-    let _ = audit::examine(&dir, &[], &[]).map(|verdict| verdict.words());
+    let _ = audit::examine(&dir, &[], &[]).map(|verdict| verdict.words(audit::Reader::Terminal));
     let Ok(record) = Record::at(dir) else { return false };
     let (state, seat) = (&record.state, record.state.scenario().commanders[0].id);
     let _: [Result<()>; 7] = [

@@ -74,6 +74,7 @@ fn the_replay_steps_through_the_game_as_either_side_saw_it() {
         browser.text("#words").contains("12 dice needing 5+, rolled") && browser.text("#words").contains("<img src=x")
     );
     (0..4).for_each(|_| browser.click("#turn-on"));
+    assert!(browser.text("#score").contains("Blue 0"));
     browser.wait_for("#words", "The umpire ended the battle");
     // 36 dice at one chance in three.
     assert!(browser.text("#luck").contains("Too few dice") && browser.text("#luck").contains("12.0"));

@@ -5,18 +5,26 @@ use tempfile::TempDir;
 
 use crate::browser::Browser;
 use crate::commands::Desk;
+use crate::desk::club_with_held_mail;
+use crate::language::BROOK;
+use crate::night::Night;
 use crate::served::Served;
-
-fn url(served: &Served, path: &str) -> String {
-    format!("http://127.0.0.1:{}{path}", served.port)
-}
 
 fn place(unit: &Value) -> [f64; 2] {
     [0, 1].map(|axis| unit["at"][axis].as_f64().unwrap())
 }
 
 fn tap(phone: &Browser, at: [f64; 2]) {
-    phone.touch("touch", &[&[phone.spot(at)]]);
+    phone.tap(phone.spot(at));
+}
+
+/// Presses again if the page stops to show its warnings.
+fn send_ready(phone: &Browser) {
+    phone.click("#ready");
+    phone.wait_until("!document.querySelector('#ready').disabled");
+    if phone.text("#said").contains("Not sent yet") {
+        phone.click("#ready");
+    }
 }
 
 /// The first of a side's foot that is on the table.
@@ -26,17 +34,25 @@ fn foot(desk: &Desk, game: &str, side: &str) -> Value {
     units.as_array().unwrap().iter().find(is_wanted).unwrap().clone()
 }
 
-/// A place near this one that is well away from every unit and its label.
-fn clearing(desk: &Desk, game: &str, [x, y]: [f64; 2]) -> [f64; 2] {
-    let units: Vec<[f64; 2]> =
-        desk.json(&format!("show {game}"))["units"].as_array().unwrap().iter().map(place).collect();
-    let room =
-        |[x, y]: &[f64; 2]| units.iter().map(|unit| ((unit[0] - x) / 2.0).hypot(unit[1] - y)).fold(f64::MAX, f64::min);
-    let near =
-        (-4..=4).flat_map(|across| (-2..=2).map(move |down| [x + f64::from(across * 3), y + f64::from(down * 3)]));
-    near.filter(|at| at.iter().all(|length| *length > 2.0))
-        .max_by(|one, other| room(one).total_cmp(&room(other)))
+/// The place near this one that is farthest from every unit and label on the screen.
+fn clearing(window: &Browser, near: [f64; 2]) -> [f64; 2] {
+    let boxes = window.script(
+        "[...document.querySelectorAll('#handles polygon, #troops rect, #plans rect')].map((shape) => shape.getBoundingClientRect()).filter((box) => box.width).map((box) => [box.left, box.top, box.right, box.bottom])",
+    );
+    let boxes: Vec<[i64; 4]> = serde_json::from_value::<Vec<[f64; 4]>>(boxes)
         .unwrap()
+        .iter()
+        .map(|sides| sides.map(|side| side as i64))
+        .collect();
+    let room = |at: &[f64; 2]| {
+        let [x, y] = window.spot(*at);
+        let gaps =
+            boxes.iter().map(|[left, top, right, bottom]| (left - x).max(x - right).max(top - y).max(y - bottom));
+        gaps.min()
+    };
+    let steps = (-3..=3).flat_map(|across| (-2..=2).map(move |down| [f64::from(across * 6), f64::from(down * 4)]));
+    let places = steps.map(|[x, y]| [near[0] + x, near[1] + y]);
+    places.filter(|[x, y]| (2.0..46.0).contains(x) && (2.0..34.0).contains(y)).max_by_key(room).unwrap()
 }
 
 #[test]
@@ -44,26 +60,24 @@ fn two_players_and_an_umpire_play_each_rule_set_by_tapping_and_typing() {
     let desk = Desk(TempDir::new().unwrap());
     let served = Served::new(desk.0.path());
     let windows =
-        [(390, 844), (360, 740), (1280, 900), (1920, 1080)].map(|(width, height)| Browser::new(width, height));
+        [(390, 720), (360, 640), (1280, 900), (1920, 1080)].map(|(width, height)| Browser::new(width, height));
     let [Some(ann), Some(bob), Some(umpire), Some(wall)] = windows else { return };
     for game in ["skirmish", "wissembourg", "edgehill"] {
         // The desk starts a second game. The one that is played has fixed dice, so that the taps find the same troops.
         desk.ok(&format!("new {game} --scenario {game} --seed test"));
-        umpire.open(&url(&served, &served.desk));
-        umpire.click(&format!("option[value='{game}']"));
-        umpire.click("[value='choose'][name='act']");
-
-        umpire.photograph(&format!("{game}-start"));
-        umpire.click("[value='start'][name='act']");
+        umpire.open(&served.url(&served.desk));
+        umpire.photograph("desk");
+        umpire.click(&format!("#scenario-{game} a"));
+        umpire.click("#start button");
         umpire.wait_for("h1", &format!("{game}-2: "));
-        umpire.open(&url(&served, &format!("{}{game}/", served.desk)));
-        umpire.click("details:has(#clock) summary");
-        umpire.type_in("[name='minutes']", "\u{e003}10");
+        umpire.open(&served.url(&format!("{}{game}/", served.desk)));
+        umpire.click("#sit-drawer summary");
         umpire.click("[name='prompt']");
-        umpire.click("[value='sit']");
+        umpire.type_in("[name='minutes']", "\u{e003}10\n");
+        umpire.wait_for("#news", "Each round has 10 minutes");
         umpire.wait_for(".clock", "9:");
         let links = served.links(game);
-        [&ann, &bob, &wall].iter().zip(&links).for_each(|(window, link)| window.open(&url(&served, link)));
+        [&ann, &bob, &wall].iter().zip(&links).for_each(|(window, link)| window.open(&served.url(link)));
         wall.wait_for(".clock", "9:");
         let sides = desk.json(&format!("status {game}"))["commanders"].take();
         let [ours, theirs] = [0, 1].map(|seat| sides[seat]["side"].as_str().unwrap().to_owned());
@@ -74,15 +88,15 @@ fn two_players_and_an_umpire_play_each_rule_set_by_tapping_and_typing() {
             tap(&ann, from);
             ann.wait_for("#hint", mine["name"].as_str().unwrap());
             ann.wait_for("#key", "Fire");
-            tap(&ann, clearing(&desk, game, [0, 1].map(|axis| (from[axis] + to[axis]) / 2.0)));
+            tap(&ann, clearing(&ann, [0, 1].map(|axis| (from[axis] + to[axis]) / 2.0)));
             ann.wait_for("#orders", &format!("{id}: m"));
             tap(&ann, to);
-            ann.wait_for("#orders", &format!("{id}: fire at {}", enemy["id"].as_str().unwrap()));
+            ann.wait_for("#orders", &format!("; fire at {}", enemy["id"].as_str().unwrap()));
             ann.wait_for("#answer", "fire at");
-            assert_eq!(ann.text("#orders").lines().count(), 2);
-            let written = ann.text("#orders").trim().replace('\n', " / ");
+            assert_eq!(ann.text("#orders").lines().count(), 1);
+            let written = ann.text("#orders").trim().to_owned();
             ann.photograph(&format!("{game}-{turn}-phone"));
-            ann.click("#ready");
+            send_ready(&ann);
             ann.wait_for("#own", "You are ready");
             wall.wait_for(".who.in", "✓");
 
@@ -91,11 +105,13 @@ fn two_players_and_an_umpire_play_each_rule_set_by_tapping_and_typing() {
             bob.type_in("#orders", &format!("{}advance 1", "\u{e003}".repeat(9)));
             bob.wait_for("#answer", "This turn it");
             // On the second turn he is in but not ready, so it is left to the umpire.
-            bob.click(if turn == 2 { "#send" } else { "#ready" });
-            if turn == 2 {
+            if turn != 2 {
+                send_ready(&bob);
+            } else {
+                bob.click("#send");
                 umpire.wait_for("#turn", "Resolve the turn");
                 umpire.wait_a_second();
-                umpire.click("[value='resolve']");
+                umpire.click("#resolve button");
             }
             [&ann, &bob, &wall].iter().for_each(|window| window.wait_for("#stage", &format!("Turn {turn} of")));
             assert!(
@@ -110,65 +126,119 @@ fn two_players_and_an_umpire_play_each_rule_set_by_tapping_and_typing() {
         umpire.wait_for("#stage", "Turn 4");
         let unit = foot(&desk, game, &theirs);
         let (from, id) = (place(&unit), unit["id"].as_str().unwrap());
-        let to = clearing(&desk, game, [24.0, 18.0]);
+        let to = clearing(&umpire, [24.0, 18.0]);
         umpire.touch("mouse", &[&[umpire.spot(from), umpire.spot(to)]]);
-        umpire.type_in("#unit [name='reason']", "It was knocked over");
+        umpire.type_in("#move [name='reason']", "It was knocked over");
         umpire.photograph(&format!("{game}-desk"));
-        umpire.wait_a_second();
-        umpire.click("[value='move']");
-        ann.wait_for("#report", "Reason: It was knocked over");
+        umpire.click("#move button");
+        ann.wait_for("#notices", "Reason: It was knocked over");
         let moved = place(&desk.unit(&format!("show {game}"), id));
         // On a board it goes to the middle of the hex.
         let slack = if game == "wissembourg" { 3.6 } else { 0.3 };
         assert!((moved[0] - to[0]).hypot(moved[1] - to[1]) < slack, "{game}: {moved:?} is not {to:?}");
         [&ann, &bob, &umpire, &wall].iter().for_each(|window| window.assert_sound());
         for paper in ["sheet", "slips", "codes", "audit"] {
-            umpire.open(&url(&served, &format!("{}{game}/{paper}", served.desk)));
+            umpire.open(&served.url(&format!("{}{game}/{paper}", served.desk)));
             umpire.photograph(&format!("{game}-{paper}"));
         }
         umpire.wait_for("#verdict", "no fault found");
-        umpire.open(&url(&served, &format!("{}{game}/replay", served.desk)));
+        umpire.open(&served.url(&format!("{}{game}/replay", served.desk)));
         umpire.wait_for("#troops", id);
     }
 }
 
 #[test]
-fn a_draft_outlives_a_reload_and_a_closed_round_and_the_map_zooms() {
-    let desk = Desk::with(crate::language::BROOK);
+fn one_click_on_the_first_page_plays_the_computer() {
+    let desk = Desk(TempDir::new().unwrap());
     let served = Served::new(desk.0.path());
-    let Some(phone) = Browser::new(390, 844) else { return };
-    let link = url(&served, &served.links("g")[0]);
-    phone.open(&link);
-    phone.type_in("#orders", "hus: walk 2");
-    phone.open(&link);
-    phone.wait_for("#answer", "15th Hussars");
-
-    desk.ok("resolve g --force");
-    phone.wait_for("#stage", "Turn 1 of");
-    phone.wait_for("#stale:not([hidden])", "it was not sent");
-    phone.click("#send");
-    phone.wait_for("#answer", "has closed");
-    assert_eq!(
-        (phone.text("#orders").as_str(), &desk.json("status g")["waiting_for"]),
-        ("hus: walk 2", &json!(["france", "prussia"]))
-    );
-    phone.click("#send");
-    phone.wait_for("#own", "You are in");
-
-    let width = || phone.script("document.querySelector('#handles').getBoundingClientRect().width").as_f64().unwrap();
-    let (before, [x, y]) = (width(), phone.spot([36.0, 24.0]));
-    let spreading = |way: i64| [20, 30, 45, 60].map(|gap| [x + way * gap, y]);
-    phone.touch("touch", &[&spreading(-1), &spreading(1)]);
-    assert!(width() > 1.4 * before, "{before} to {}", width());
-    let left = || phone.script("document.querySelector('#window').scrollLeft").as_f64().unwrap();
-    let before = left();
-    phone.touch("touch", &[&[[x, y], [x - 40, y], [x - 80, y]]]);
-    assert!(left() > before + 20.0);
+    let Some(phone) = Browser::new(390, 720) else { return };
+    phone.open(&served.url(&served.desk));
+    phone.wait_until("document.querySelector('#scenario-skirmish img').naturalWidth > 0");
     phone.assert_sound();
-
-    phone.type_in("#orders", "guns: unlimber");
-    drop(served);
+    phone.click("#scenario-skirmish form + form button");
+    phone.wait_for("#stage", "French");
     phone.click("#ready");
-    phone.wait_for("#answer", "may NOT have been sent");
-    assert_eq!(phone.text("#orders"), "guns: unlimber");
+    phone.wait_for("#stage", "Turn 1 of 5");
+    phone.assert_sound();
+}
+
+#[test]
+fn enter_does_what_its_form_says_and_a_refresh_keeps_what_was_typed() {
+    let club = club_with_held_mail();
+    let served = Served::new(club.folder.path());
+    let Some(umpire) = Browser::new(1280, 720) else { return };
+    umpire.open(&served.url(&format!("{}brook/", served.desk)));
+    umpire.type_in("#held [name='reason']", "Her work addr");
+    club.receive(club.reply(crate::club::BOB, "gmail", "drag: walk 2").replacen("bob@", "bobby@", 1));
+    umpire.wait_for("#held", "bobby@");
+    assert_eq!(umpire.script("document.activeElement.value"), "Her work addr");
+
+    let deadline = club.state().deadline();
+    umpire.click("#pace-drawer summary");
+    umpire.type_in("#pace [name='pace']", "\u{e009}a\u{e000}every 5 days\n");
+    umpire.wait_for("#news", "turns fall due every 5 days");
+    assert!(umpire.shows("#news p") && club.state().deadline() == deadline);
+
+    // Enter asks, and Enter again says no.
+    umpire.click("#player-drawer summary");
+    umpire.click("#player option[value='france']");
+    umpire.click("#player [value='computer']");
+    umpire.type_in("#player [name='reason']", "Ill\n");
+    umpire.wait_for("dialog", "the seat of French");
+    umpire.type_in("dialog :focus", "\n");
+    umpire.wait_until("!document.querySelector('dialog')");
+    assert!(club.state().deputised().is_empty());
+
+    umpire.type_in("#held [name='reason']", "ess\n");
+    umpire.wait_for("#report", "Reason: Her work address");
+    umpire.click("#player button");
+    umpire.click("#yes");
+    umpire.wait_for("#news", "French is now played by the computer");
+    umpire.assert_sound();
+}
+
+#[test]
+fn the_wall_plays_a_battles_last_turn_under_its_own_title_before_it_gives_the_result() {
+    let night = Night::of("august-1870");
+    let Some(wall) = Browser::new(1280, 720) else { return };
+    let title = || night.desk.json("campaign status g")["current"].clone();
+    let first = title();
+    let turns = crate::night::words(&night.page(2), "#stage");
+    let turns: u32 = turns.split(' ').find_map(|word| word.parse().ok()).unwrap();
+    (0..turns).for_each(|_| drop(night.desk.ok("resolve g --force")));
+    night.send(0, "send", "all: advance 1");
+    wall.open(&night.served.url(&night.links[2]));
+    let score = wall.script("document.querySelector('#score').innerText");
+    // The page's timers are recorded, and never run out.
+    wall.script("(window.waits = [], window.realTimeout = setTimeout, window.setTimeout = (work, wait) => wait > 2500 ? waits.push(wait) : realTimeout(work, wait), 0)");
+    night.desk.ok("resolve g --force");
+    wall.wait_for("#heading:not([hidden])", first.as_str().unwrap());
+    assert_ne!(title(), first);
+    assert_eq!(wall.script("document.querySelector('#heading .row').innerText"), score);
+    assert_eq!(wall.script("document.querySelector('#top').checkVisibility()"), false);
+    // Nobody reads more than 200 words a minute from across a room.
+    let words = wall.script("document.querySelector('#told').innerText").as_str().unwrap().split_whitespace().count();
+    assert!(wall.script("waits[0]").as_f64().unwrap() > 300.0 * words as f64 && words > 10);
+    while !wall.text("#told").contains("The end of the battle") {
+        assert!(wall.text("#heading:not([hidden])").contains(first.as_str().unwrap()));
+        wall.click("#on");
+    }
+    assert!(wall.text("#told").contains("victory to"));
+    wall.click("#on");
+    wall.wait_for("#top:not([hidden])", title().as_str().unwrap());
+    wall.assert_sound();
+}
+
+#[test]
+fn papers_fit_between_margins_of_two_centimetres_and_repeat_their_headings() {
+    let night = Night::new(BROOK);
+    // A4 is 21 cm wide, which leaves 17, at 96 pixels to the inch.
+    let Some(printer) = Browser::new(642, 970) else { return };
+    printer.post("/goog/cdp/execute", json!({ "cmd": "Emulation.setEmulatedMedia", "params": { "media": "print" } }));
+    for paper in ["sheet", "slips"] {
+        printer.open(&night.served.url(&format!("{}g/{paper}", night.served.desk)));
+        let tables = printer.script("[...document.querySelectorAll('table')].map((table) => table.getBoundingClientRect().right <= 642 && !!table.tHead.querySelector('h2'))");
+        assert_eq!(tables, json!([true, true]), "{paper}");
+        printer.assert_sound();
+    }
 }

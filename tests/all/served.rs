@@ -21,13 +21,16 @@ impl Line {
 
     /// Each of `headers` ends its own line.
     pub fn request(&mut self, method: &str, path: &str, headers: &str, body: &str) -> Answer {
+        self.send(method, path, headers, body.as_bytes())
+    }
+
+    pub fn send(&mut self, method: &str, path: &str, headers: &str, body: &[u8]) -> Answer {
         let Self(stream, port) = self;
         let length = body.len();
-        let text = format!(
-            "{method} {path} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nContent-Length: {length}\r\n{headers}\r\n{body}"
-        );
+        let text =
+            format!("{method} {path} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nContent-Length: {length}\r\n{headers}\r\n");
         // A server may refuse a body before it has all of it.
-        let _ = stream.get_mut().write_all(text.as_bytes());
+        let _ = stream.get_mut().write_all(&[text.as_bytes(), body].concat());
         let mut head = String::new();
         while !head.ends_with("\r\n\r\n") {
             assert!(stream.read_line(&mut head).unwrap() > 0, "no answer to {method} {path}");
@@ -43,7 +46,7 @@ impl Line {
 }
 
 pub fn encoded(fields: &[(&str, &str)]) -> String {
-    form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish()
+    serde_urlencoded::to_string(fields).unwrap()
 }
 
 pub struct Served {

@@ -13,7 +13,9 @@ use tempfile::TempDir;
 
 use crate::clients::{self, Sent};
 use crate::commands::{Desk, galloper};
+use crate::desk::wait_until;
 use crate::language::BROOK;
+use crate::served::Served;
 
 const DOVECOT: &str = "/usr/sbin/dovecot";
 const PYTHON: &str = "/usr/bin/python3";
@@ -162,6 +164,38 @@ fn setup_trusts_the_systems_authorities_and_a_self_signed_certificate_that_it_is
     desk.file("galloper.toml", config.split("[mail.imap]").next().unwrap().replace("server.pem", "ca.pem"));
     let output = galloper(desk.0.path(), "setup --check").env("WORD", "open-sesame").output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("certificate that cannot be trusted"));
+}
+
+#[test]
+fn the_desk_sets_up_a_private_server() {
+    if !have_servers() {
+        return;
+    }
+    let (site, desk) = (Site::new(), Desk(TempDir::new().unwrap()));
+    let (_servers, served) = ((site.dovecot(), site.smtp()), Served::new(desk.0.path()));
+    let [smtp, imap] = [0, 2].map(|server| format!("localhost:{}", site.ports[server]));
+    let account = [("address", "games@example.org"), ("password", "open-sesame"), ("imap", &imap), ("smtp", &smtp)];
+    let [authority, key] = ["ca.pem", "server.key"].map(|name| fs::read_to_string(site.path(name)).unwrap());
+    let starttls = ("imap_security", "starttls");
+    for (fields, why) in [
+        (vec![("certificate", authority.as_str())], "did not answer as expected"),
+        (vec![starttls], "give its certificate"),
+        (vec![starttls, ("certificate", &key)], "private key"),
+        (vec![starttls, ("certificate", "MIIB")], "BEGIN CERTIFICATE"),
+    ] {
+        let said = served.refused("mail", &[&account[..], &fields].concat());
+        assert!(said.contains(why), "{said}");
+    }
+    // A browser sends a box's lines with carriage returns.
+    let typed = authority.replace('\n', "\r\n");
+    assert!(
+        served.done("mail", &[&account[..], &[starttls, ("certificate", &typed)]].concat()).contains("works both ways")
+    );
+
+    let game = [("scenario", "ford"), ("name", "g"), ("address-prussia", "ann@example.org"), ("pace", "every 3 days")];
+    served.done("start", &game);
+    wait_until("the briefing is sent", || site.path("mail/ann/new").read_dir().is_ok_and(|mail| mail.count() > 0));
+    assert!(site.mail_of("ann")[0].says("Sainte-Barbe"));
 }
 
 #[test]

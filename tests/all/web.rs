@@ -1,75 +1,23 @@
-//! The pages as plain forms, and who may open them.
+//! The players' pages as plain forms, and who may open what.
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use serde_json::json;
 
-use crate::club::{ANN, Club};
-use crate::commands::Desk;
-use crate::fog::masked;
+use crate::fog::{MIST, masked};
 use crate::generate::{self, GAMES, rng};
 use crate::host::FOG;
 use crate::language::BROOK;
-use crate::served::{Answer, Line, Served, encoded};
+use crate::night::{Night, words};
+use crate::served::Line;
 
-const OF_PLAYER: [&str; 9] =
-    ["", "?turn=0", "check", "tap?unit=hus", "replay", "export", "live.js", "map.js", "player.js"];
+const OF_PLAYER: [&str; 9] = ["", "?turn=0", "check", "sent", "tap", "replay", "export", "live.js", "player.js"];
+const OF_DESK: [&str; 5] = ["", "backup", "desk.js", "map?scenario=ford", "new?scenario=ford"];
 const OF_GAME: [&str; 9] = ["", "preview", "report", "sheet", "slips", "codes", "audit", "replay", "export"];
-
-struct Night {
-    served: Served,
-    desk: Desk,
-    links: Vec<String>,
-}
-
-fn value<'a>(page: &'a str, name: &str) -> &'a str {
-    page.split(&format!("name=\"{name}\" value=\"")).nth(1).unwrap().split('"').next().unwrap()
-}
-
-impl Served {
-    fn post(&self, path: &str, fields: &[(&str, &str)]) -> Answer {
-        Line::new(self.port).request("POST", path, "", &encoded(fields))
-    }
-}
-
-impl Night {
-    fn new(scenario: &str) -> Self {
-        let desk = Desk::with(scenario);
-        let served = Served::new(desk.0.path());
-        Self { links: served.links("g"), served, desk }
-    }
-
-    fn page(&self, seat: usize) -> String {
-        self.served.get(&self.links[seat]).body
-    }
-
-    fn send(&self, seat: usize, act: &str, orders: &str) -> Answer {
-        self.served
-            .post(&self.links[seat], &[("act", act), ("round", value(&self.page(seat), "round")), ("orders", orders)])
-    }
-
-    fn try_to(&self, act: &str, fields: &[(&str, &str)]) -> Answer {
-        let path = format!("{}g/", self.served.desk);
-        let page = self.served.get(&path).body;
-        self.served
-            .post(&path, &[&[("act", act), ("edition", value(&page, "edition")), ("reason", "so")], fields].concat())
-    }
-
-    fn umpire(&self, act: &str, fields: &[(&str, &str)]) {
-        let answer = self.try_to(act, fields);
-        assert_eq!(
-            answer.status,
-            303,
-            "{act}: {:.300}",
-            answer.body.split("role=\"alert\">").nth(1).unwrap_or_default()
-        );
-    }
-
-    fn log(&self) -> String {
-        self.desk.read("games/g/log.jsonl")
-    }
-}
+const FORMS: &str = "own start solo mail restore accept dismiss forget g/open-to-room g/resolve g/force g/approve g/hold \
+    g/release g/rollback g/move g/damage g/give-back g/remove g/add g/end g/end-campaign g/orders g/narrate g/player \
+    g/resend g/sit g/extend g/pace g/pause g/resume g/recover g/read g/put-away g/bring-back g/accept g/dismiss g/forget";
 
 #[test]
 fn every_route_needs_its_own_key() {
@@ -78,13 +26,15 @@ fn every_route_needs_its_own_key() {
     let (served, log) = (&night.served, night.log());
     let paths = [&night.links[..], &served.links("h"), std::slice::from_ref(&served.desk)].concat();
     let keys: Vec<&str> = paths.iter().map(|path| path.rsplit('/').nth(1).unwrap()).collect();
-    let umpires =
-        OF_GAME.map(|page| format!("g/{page}")).into_iter().chain(["", "backup", "desk.js"].map(String::from));
+    let umpires = OF_GAME
+        .map(|page| format!("g/{page}"))
+        .into_iter()
+        .chain(OF_DESK.into_iter().chain(FORMS.split(' ')).map(String::from));
     let routes = (OF_PLAYER.map(|page| (format!("/p/g/KEY/{page}"), &keys[..2])).into_iter())
         .chain(["", "projector.js"].map(|page| (format!("/r/g/KEY/{page}"), &keys[2..3])))
         .chain(umpires.map(|page| (format!("/u/KEY/{page}"), &keys[6..])));
     let nothing = served.get("/").body;
-    let form = [("act", "force"), ("edition", "0"), ("round", "1"), ("orders", "ready")];
+    let form = [("act", "ready"), ("edition", "0"), ("sure", "yes"), ("round", "1"), ("orders", "ready")];
     for (route, own) in routes {
         let near = format!("{:.31}", own[0]);
         for key in keys.iter().filter(|key| !own.contains(key)).chain(&["", "0", &near]) {
@@ -94,14 +44,15 @@ fn every_route_needs_its_own_key() {
             }
         }
         let answer = served.get(&route.replace("KEY", own[0]));
-        let is_shut = route.starts_with("/p") && ["check", "replay", "export"].iter().any(|page| route.ends_with(page));
+        let is_form = FORMS.split(' ').any(|form| route == format!("/u/KEY/{form}"));
+        let is_shut = is_form || (route.starts_with("/p") && OF_PLAYER[2..7].iter().any(|page| route.ends_with(page)));
         assert_eq!(answer.status, if is_shut { 404 } else { 200 }, "{route}");
         assert!(answer.head.contains("referrer-policy: no-referrer") && answer.head.contains("default-src 'none'"));
         assert!(route.starts_with("/u") || keys.iter().all(|key| !answer.body.contains(key)), "{route}");
     }
     assert!(keys.iter().all(|key| !log.contains(key)) && night.log() == log);
 
-    night.umpire("player", &[("commander", "prussia")]);
+    night.umpire("player", &[("commander", "prussia"), ("by", "person")]);
     assert_eq!([0, 1].map(|seat| served.get(&night.links[seat]).status), [404, 200]);
     assert_eq!(served.get(&served.links("g")[0]).status, 200);
 }
@@ -149,61 +100,11 @@ fn plain_forms_check_and_store_orders_and_keep_whatever_is_refused() {
 }
 
 #[test]
-fn the_desk_rules_rolls_back_and_does_nothing_twice() {
-    let night = Night::new(BROOK);
-    night.umpire("orders", &[("commander", "prussia"), ("text", "hus: walk 2")]);
-    night.send(1, "send", "all: hold fire");
-    night.umpire("force", &[]);
-    let again = night.served.post(&format!("{}g/", night.served.desk), &[("act", "force"), ("edition", "0")]);
-    assert!(again.status == 409 && night.desk.json("show g")["turn"] == 1);
-
-    night.umpire("damage", &[("unit", "fus1"), ("losses", "4")]);
-    night.umpire("remove", &[("unit", "guns")]);
-    night.umpire(
-        "add",
-        &[
-            ("id", "uhlans"),
-            ("side", "prussia"),
-            ("kind", "cavalry"),
-            ("at", "10,30"),
-            ("more", "bases=4, facing=east"),
-        ],
-    );
-    let sheet = night.served.get(&format!("{}g/sheet", night.served.desk)).body;
-    // The hussars walked 2" south from 64,4, on a table 72" by 48".
-    for words in [
-        "8&#34; from east, 6&#34; from north",
-        "Take off 4 men",
-        "Take the unit off",
-        "10&#34; from west, 18&#34; from south",
-    ] {
-        assert!(sheet.contains(words), "{words}");
-    }
-    let refused =
-        night.try_to("move", &[("form", "unit"), ("unit", "hus"), ("to", "Z99"), ("reason", "a <long> story")]);
-    assert!(refused.body.contains("not a place on this table") && refused.body.contains("a &#60;long&#62; story"));
-
-    night.umpire("rollback", &[]);
-    assert_eq!(night.desk.unit("show g", "fus1")["casualties"], json!(0));
-    assert_eq!(
-        night.served.post(&night.links[0], &[("act", "send"), ("round", "1"), ("orders", "hus: halt")]).status,
-        409
-    );
-    night.umpire("resolve", &[]);
-    night.umpire("end", &[("winner", "france")]);
-    assert!(
-        night.page(2).contains("victory to the French")
-            && night.served.get(&format!("{}replay", night.links[0])).status == 200
-    );
-    night.desk.file("x.jsonl", night.served.get(&format!("{}export", night.links[1])).body);
-    night.desk.ok("audit x.jsonl");
-}
-
-#[test]
 fn a_turn_that_is_held_for_the_umpire_shows_nowhere_else() {
     let night = Night::new(BROOK);
     night.umpire("hold", &[]);
     night.umpire("sit", &[("prompt", "on")]);
+    let sheet = words(&night.paper("sheet"), "table, h1");
     night.send(0, "ready", "hus: trot to 64,18");
     let answer = night.send(1, "ready", "").body;
     assert_eq!(night.desk.json("show g")["turn"], json!(1));
@@ -218,71 +119,11 @@ fn a_turn_that_is_held_for_the_umpire_shows_nowhere_else() {
     for page in [answer, early.body, night.page(0), night.page(2)] {
         assert!(page.contains("Briefing: ") && !page.contains("64,12"));
     }
+    assert_eq!(words(&night.paper("sheet"), "table, h1"), sheet);
+    assert!(!night.paper("slips").contains("hus"));
     night.umpire("approve", &[]);
+    assert!(words(&night.paper("sheet"), "[data-unit=hus]").contains("12\" from north"));
     assert!(night.page(1).contains("64,12"));
-}
-
-#[test]
-fn the_desk_starts_games_and_deals_with_held_mail() {
-    let club = Club::new();
-    club.receive(club.reply(ANN, "gmail", "hus: walk 2\n<i>x</i>").replacen("ann@", "anne@", 1));
-    let served = Served::new(club.folder.path());
-    let page = served.get(&served.desk).body;
-    assert!(page.contains("anne@example.org") && page.contains("hus: walk 2"));
-    assert_eq!(served.post(&served.desk, &[("act", "accept"), ("id", value(&page, "id"))]).status, 303);
-    assert_eq!(club.steps("hus"), 1);
-
-    let start = |fields: &[(&str, &str)]| {
-        served.post(&served.desk, &[&[("act", "start"), ("form", "start"), ("name", "solo")], fields].concat())
-    };
-    let mailed = start(&[("scenario", "ford"), ("address-france", ANN)]).body;
-    assert!(mailed.contains("no mail account") && mailed.contains(ANN));
-    let file = club.drop_file("s.toml", BROOK);
-    let campaign = format!(
-        "title = 'x'\nside = [{{ id = 'prussia' }}, {{ id = 'france' }}]\nbattle = [{{ id = 'a', scenario = '{}' }}]",
-        file.display()
-    );
-    assert!(
-        [start(&[("scenario", file.to_str().unwrap())]), start(&[("source", &campaign)])]
-            .iter()
-            .all(|answer| answer.status == 409)
-    );
-    assert_eq!(start(&[("source", BROOK), ("computer-france", "on"), ("prompt", "on"), ("live", "on")]).status, 303);
-    let links = served.links("solo");
-    for round in ["1", "2"] {
-        served.post(&links[0], &[("act", "ready"), ("round", round)]);
-    }
-    assert!(links.len() == 2 && served.get(&links[0]).body.contains("Turn 1 of 18 ·"));
-}
-
-#[test]
-fn the_desk_saves_no_account_that_fails_and_takes_passwords_only_from_this_computer() {
-    let night = Night::new(BROOK);
-    // The pages' own port is no mail server.
-    let (served, server) = (&night.served, format!("127.0.0.1:{}", night.served.port));
-    let form = [
-        ("act", "mail"),
-        ("form", "mail"),
-        ("address", ANN),
-        ("password", "hunter2"),
-        ("imap", &server),
-        ("smtp", &server),
-    ];
-    let failed = served.post(&served.desk, &form);
-    assert!(
-        failed.status == 409 && failed.body.contains(&format!("value=\"{ANN}\"")) && failed.body.contains("Check the")
-    );
-    let is_kept = |name: &&str| night.desk.0.path().join(name).exists();
-    assert!(!failed.body.contains("hunter2") && !["galloper.toml", "password", "password.new"].iter().any(is_kept));
-    for (method, page, body) in [("POST", "", encoded(&form)), ("GET", "backup", String::new())] {
-        let path = format!("{}{page}", served.desk);
-        assert!(
-            Line::new(served.port)
-                .request(method, &path, "X-Forwarded-For: 192.0.2.1\r\n", &body)
-                .body
-                .contains("unencrypted")
-        );
-    }
 }
 
 #[test]
@@ -332,7 +173,7 @@ fn every_answer_to_a_player_or_the_room_is_the_same_in_twin_games() {
                 let before = [night.page(0), night.page(2)];
                 night.send(1, "send", &format!("{south}\n{own}"));
                 night.send(1, "ready", "");
-                night.try_to("damage", &[("unit", "wraith"), ("losses", "1")]);
+                night.served.submit("g/damage", &[("unit", "wraith"), ("losses", "1"), ("reason", "so")]);
                 assert!(
                     before == [night.page(0), night.page(2)],
                     "{game}: a page showed that something was done unseen"
@@ -342,9 +183,17 @@ fn every_answer_to_a_player_or_the_room_is_the_same_in_twin_games() {
                 let taps =
                     ["blue0", "red0", "ghost", "wraith", "blue0&on=wraith", "blue0&on=red1", "blue1&x=3000&y=16500"];
                 let pages = ["", "?turn=0", "?turn=1", "replay", "export"].map(String::from).into_iter();
-                let pages = pages.chain(taps.map(|tap| format!("tap?unit={tap}")));
+                let tap = |tap| {
+                    Line::new(night.served.port).request(
+                        "POST",
+                        &format!("{}tap", night.links[0]),
+                        "",
+                        &format!("unit={tap}"),
+                    )
+                };
+                seen.extend(taps.map(|fields| tap(fields).body));
                 seen.extend(pages.map(|page| night.served.get(&format!("{}{page}", night.links[0])).body));
-                seen.extend([night.page(2), night.served.get(&format!("{}g/sheet", night.served.desk)).body]);
+                seen.extend([night.page(2), night.paper("sheet")]);
             }
         }
         assert!(twins[1].log().contains("\"ruled\"") && !twins[0].log().contains("\"ruled\""));
@@ -357,4 +206,97 @@ fn every_answer_to_a_player_or_the_room_is_the_same_in_twin_games() {
             assert!(masked(one) == masked(other), "{game}, seed {seed}: {difference:.900?}");
         }
     }
+}
+
+/// The other side's lurkers watch the guard take the farm in one game, and are far off in its twin, where their lancers
+/// take the mill. The guard's side can know none of that.
+#[test]
+fn the_wall_and_the_shared_sheet_tell_neither_side_that_it_is_seen() {
+    let farm = MIST.replace("objective = [", "objective = [{ name = 'the farm', at = [58, 12], points = 7 }, ");
+    let sides = r#"{ id = "blue", edge = "north" }, { id = "red", edge = "south" }"#;
+    let swapped = farm.replace(sides, r#"{ id = "red", edge = "south" }, { id = "blue", edge = "north" }"#);
+    for (scenario, blue) in [(farm, 0), (swapped, 1)] {
+        let twins = [(scenario.clone(), ""), (scenario.replace("[58, 26.5]", "[48, 58]"), "lancers: trot to the mill")];
+        let [watched, unwatched] = twins.map(|(scenario, orders)| {
+            let night = Night::new(&scenario);
+            let mut shown = Vec::new();
+            night.send(1 - blue, "send", &format!("lurkers: hold fire\n{orders}"));
+            for _ in 0..4 {
+                night.send(blue, "ready", "guard: advance 1");
+                night.umpire("force", &[]);
+                shown.extend([night.page(2), night.paper("sheet")]);
+                night.umpire("damage", &[("unit", "guard"), ("losses", "1")]);
+                shown.extend([night.page(blue), night.page(2), night.paper("sheet")]);
+            }
+            (masked(&shown.concat()), night.page(1 - blue).contains("guard"))
+        });
+        assert!(watched.1 && !unwatched.1);
+        assert!(watched.0 == unwatched.0, "blue is side {blue}");
+    }
+}
+
+#[test]
+fn under_fog_the_wall_shows_no_deployment_zone() {
+    let zones = MIST
+        .replace(r#"edge = "north""#, r#"edge = "north", zone = [[0, 0], [72, 18]]"#)
+        .replace(r#"edge = "south""#, r#"edge = "south", zone = [[0, 25], [72, 60]]"#);
+    let night = Night::new(&zones);
+    let shades = |page: &str| ["#1f3f7a1c", "#a828201c"].map(|shade| page.contains(shade));
+    assert_eq!([0, 1, 2].map(|seat| shades(&night.page(seat))), [[true, false], [false, true], [false, false]]);
+    assert_eq!(shades(&night.paper("sheet")), [false, false]);
+    assert_eq!(shades(&night.paper("sheet?table=umpire")), [true, true]);
+}
+
+#[test]
+fn a_form_that_is_sent_again_is_taken_once() {
+    let night = Night::new(BROOK);
+    night.umpire("sit", &[("prompt", "on")]);
+    night.send(1, "ready", "");
+    let form = [("act", "ready"), ("round", "1"), ("ticket", "a"), ("orders", "hus: walk 2\nto france: Bonjour")];
+    let post = |page: &str| night.served.post(&format!("{}{page}", night.links[0]), &form);
+    assert_eq!(post("sent").status, 204);
+    assert!(words(&post("").body, "#stored").contains("has been played"));
+    let log = night.log();
+    for answer in [post(""), post("sent")] {
+        assert!(answer.status == 200 && words(&answer.body, "#stored").contains("did arrive"));
+        assert_eq!(words(&answer.body, "#orders"), "");
+    }
+    assert_eq!(night.log(), log);
+    assert_eq!(night.desk.unit("show g", "hus")["at"], json!([64, 6]));
+    night.umpire("rollback", &[("then", "reopen")]);
+    assert!(words(&post("").body, "#stored").contains("taken it back"));
+}
+
+#[test]
+fn mending_a_line_does_not_send_its_messages_again() {
+    let night = Night::new(BROOK);
+    let messages = "to france: Surrender!\nto umpire: Is the brook deep?";
+    assert!(night.send(0, "send", &format!("{messages}\nhus: wlak 2")).body.contains("you are NOT in"));
+    night.send(0, "send", &format!("{messages}\nto france: Please.\nhus: walk 2"));
+    let notices = words(&night.page(1), "#notices");
+    assert_eq!(["Surrender!", "Please.", "deep"].map(|text| notices.matches(text).count()), [1, 1, 0]);
+    assert_eq!(words(&night.paper(""), "#messages").matches("Is the brook deep?").count(), 1);
+
+    // In another round they are new.
+    night.umpire("force", &[]);
+    night.send(0, "send", messages);
+    assert_eq!(words(&night.paper(""), "#messages").matches("Is the brook deep?").count(), 2);
+    night.desk.ok("audit g");
+}
+
+#[test]
+fn the_box_takes_requests_and_messages_as_the_mail_does() {
+    let night = Night::of("spicheren");
+    let answer = |orders: &str| words(&night.send(0, "send", orders).body, "#answer");
+    let log = night.log();
+    assert!(answer("Help").contains("to NAME: ..."));
+    night.send(0, "ready", "help");
+    assert!(answer("resign").contains("only by mail"));
+    assert!(answer("check\nall: advance 1").contains("nothing is stored"));
+    let draft = words(&night.send(0, "send", "suggest").body, "#orders");
+    assert!(draft.contains(": ") && !draft.contains("suggest"));
+    assert_eq!(night.log(), log);
+    assert!(answer("to General Woyna: Come on").contains("General von Woyna"));
+    assert!(answer("to General: Come on").contains("nobody called \"General\""));
+    assert!(answer("to all: advance 3").contains("an order or a message"));
 }

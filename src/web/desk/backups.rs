@@ -2,13 +2,14 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::time::Duration;
 
 use axum::extract::Multipart;
 use jiff::Timestamp;
 use tempfile::NamedTempFile;
 
 use crate::error::{AtPath, Error, Result};
-use crate::game::{self, Mended, Record};
+use crate::game::{self, Mended, Record, Settings};
 use crate::office::Office;
 use crate::store::Home;
 use crate::web::access::Umpire;
@@ -54,17 +55,24 @@ pub fn restore(sent: &Sent, file: &Path) -> Result<Outcome> {
         error.caused_by(cause)
     };
     let names = game::games_in(file).map_err(renamed)?;
+    wait_for_the_mail(home)?;
     let mut words = Vec::new();
     if game::is_vacant(home)? {
-        game::restore(home, file, sent.now).map_err(renamed)?;
+        game::restore(home, file, Settings::Harmless, sent.now).map_err(renamed)?;
         words.push(format!("Restored {}.", count(names.len(), "game")));
     } else {
+        let mut left = Vec::new();
         for name in &names {
-            words.push(
-                mend(home, file, name)
-                    .unwrap_or_else(|error| format!("Left {name} as it is: {}.", renamed(error).cause)),
-            );
+            match mend(home, file, name) {
+                Ok(done) => words.push(done),
+                Err(error) => left.push(format!("Left {name} as it is: {}.", renamed(error).cause)),
+            }
         }
+        if words.is_empty() {
+            return Err(Error::new("nothing was restored", left.join("\n")));
+        }
+        words.extend(left);
+        words.push("This desk was in use already, so it keeps its own mail account and held mail.".to_owned());
     }
     let is_waiting = |name: &&String| {
         Record::read(home, name).is_ok_and(|record| record.state.post.pause.is_some() && record.is_from_backup())
@@ -77,7 +85,18 @@ pub fn restore(sent: &Sent, file: &Path) -> Result<Outcome> {
             listed(paused, "and")
         ));
     }
-    Ok(Outcome::Done(words.join(" ")))
+    Ok(Outcome::Done(words.join("\n")))
+}
+
+/// A restore cannot begin during a pass of the post, which a mail server can hold up for minutes.
+fn wait_for_the_mail(home: &Home) -> Result<()> {
+    for _ in 0..50 {
+        if !home.is_locked() {
+            return Ok(());
+        }
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    Err(Error::new("Galloper is waiting for the mail server", "Nothing was changed. Try again in a minute."))
 }
 
 fn mend(home: &Home, file: &Path, name: &str) -> Result<String> {

@@ -94,7 +94,7 @@ pub fn page(umpire: &Umpire, kept: Kept) -> Result<Page> {
         let (spine, notebook) = (site.shelf.spine(&site.home, &name), Notebook::of(&site.home.place_for(&name)));
         let sound = spine.as_ref().ok();
         let is_put_away = notebook.is_put_away && sound.is_some_and(|spine| spine.is_over);
-        let unread = sound.map_or(0, |spine| spine.messages.saturating_sub(notebook.messages_read));
+        let unread = sound.map_or(0, |spine| spine.messages.iter().filter(|&&time| !notebook.has_read(time)).count());
         let link = sound.and_then(|spine| solo_link(site, &name, spine));
         let list = if is_put_away && unread == 0 { &mut put_away } else { &mut games };
         list.push(Listed { name, spine, unread, link });

@@ -15,6 +15,7 @@ pub struct Answer {
     stored: Option<String>,
     /// The answers to `help` and the like, and what became of messages.
     pub remarks: Vec<String>,
+    pub has_faults: bool,
     reading: Option<ReadBack>,
     is_withdrawing: bool,
     /// The moves, drawn on a clear sheet.
@@ -27,6 +28,7 @@ impl Answer {
         if !reading.sheet.is_blank() {
             let back = crate::game::read_back(&reading.view, &reading.sheet)?;
             answer.plans = map::overlay(&reading.view, Some(&back.forecasts))?;
+            answer.has_faults = !back.faults.is_empty();
             answer.reading = Some(back);
             answer.is_withdrawing = reading.sheet.signal == Some(Signal::Withdraw);
         }
@@ -39,9 +41,5 @@ impl Answer {
 
     pub fn stored_as(self, words: String) -> Self {
         Self { stored: Some(words), ..self }
-    }
-
-    pub fn has_faults(&self) -> bool {
-        self.reading.as_ref().is_some_and(|reading| !reading.faults.is_empty())
     }
 }

@@ -23,6 +23,13 @@ pub struct Sorted<'a> {
     pub is_only_check: bool,
 }
 
+impl Sorted<'_> {
+    /// Whether it asks for help and has nothing to store. It must not then count as `ready`.
+    pub fn is_only_question(&self) -> bool {
+        !self.remarks.is_empty() && self.lines.iter().all(|(_, line)| line.trim().is_empty())
+    }
+}
+
 pub fn sort(text: &str) -> Result<Sorted<'_>> {
     let mut sorted = Sorted::default();
     for (number, line) in (1..).zip(text.lines()) {

@@ -10,9 +10,10 @@ use super::page;
 use super::requests::{Sorted, sort};
 use crate::dice::Digest;
 use crate::error::{Error, Result};
-use crate::game::{self, Game, Hand};
+use crate::game::{self, Game, Hand, Record};
 use crate::id::Id;
-use crate::orders::MAX_MEGABYTES;
+use crate::office;
+use crate::orders::{Line, MAX_MEGABYTES};
 use crate::report::rendered;
 use crate::web::access::Player;
 use crate::web::forms::{Form, Typed};
@@ -73,14 +74,14 @@ pub async fn take(player: Player, Form { value: form, .. }: Posted) -> Reply {
                 Ok(draft) => return show(&draft, read_back(&player, &draft)),
                 Err(error) => Err(error),
             },
-            Ok(sorted) if form.act == Button::Check || sorted.is_only_check => {
+            Ok(sorted) if form.act == Button::Check || sorted.is_only_check || sorted.is_only_question() => {
                 return show(text, read_back(&player, text));
             }
             sorted => sorted.and_then(|sorted| send(&player, &form, sorted)),
         };
         let answer = answer.unwrap_or_else(Answer::refused);
         let status = if answer.refusal.is_some() { StatusCode::CONFLICT } else { StatusCode::OK };
-        let left = if answer.refusal.is_some() || answer.has_faults() { text } else { "" };
+        let left = if answer.refusal.is_some() || answer.has_faults { text } else { "" };
         let game = player.site.shelf.open(&player.site.home, &player.game.whole.dir.name)?;
         Ok((status, page::make(&game, player.seat, None, left, answer)?).into_response())
     })
@@ -127,19 +128,13 @@ fn send(player: &Player, form: &Orders, sorted: Sorted) -> Result<Answer> {
     let ready = (form.act == Button::Ready).then_some((0, "ready"));
     let lines: Vec<_> =
         ready.into_iter().chain(sorted.lines.iter().map(|&(number, line)| (number + 1, line))).collect();
-    let is_open = |game: &Game| game.state.round.as_ref().is_some_and(|open| open.opening.round == form.round);
     let id = form.id(*seat);
     if game.state.post.received.contains(&id) {
-        let (answer, words) = if is_open(&game) {
-            (Answer::to(&game.check(*seat, &lines)?)?, "This did arrive, and was stored once.")
-        } else {
-            (Answer::default(), "Your orders did arrive, and that round has been played with them.")
-        };
-        return Ok(answer.stored_as(words.to_owned()));
+        return answer_again(&game, *seat, form, &lines);
     }
     game.admit(*seat, form.round)?;
     let reading = game.submit(*seat, &lines, Hand::Page(id), now)?;
-    if reading.is_blank() && sorted.remarks.is_empty() {
+    if reading.is_blank() {
         let remedy = "Write some, or press “Send, ready” if your standing orders will do.";
         return Err(Error::new("there were no orders to send", remedy));
     }
@@ -147,8 +142,12 @@ fn send(player: &Player, form: &Orders, sorted: Sorted) -> Result<Answer> {
     if let Err(error) = game.play_on(now) {
         site.postman.note(error);
     }
-    let is_played = !is_open(&game);
-    if game.release().state.post.pace.is_some() {
+    let is_played = !is_open(&game, form.round);
+    let record = game.release();
+    if record.state.post.pace.is_some() {
+        if let Err(error) = office::pass_to_umpire(&site.home, &record, id, now) {
+            site.postman.note(error);
+        }
         site.postman.call();
     }
     let mut answer = if is_played { Answer::default() } else { Answer::to(&reading)? };
@@ -160,4 +159,26 @@ fn send(player: &Player, form: &Orders, sorted: Sorted) -> Result<Answer> {
         _ => "The good lines are stored, but you are NOT in. Mend the rest, and send again.",
     };
     Ok(answer.stored_as(format!("{words} Receipt {receipt:.16}.")))
+}
+
+fn is_open(record: &Record, round: u32) -> bool {
+    record.state.round.as_ref().is_some_and(|open| open.opening.round == round)
+}
+
+/// The answer to a form that has been taken before.
+fn answer_again(record: &Record, seat: Id, form: &Orders, lines: &[Line]) -> Result<Answer> {
+    if is_open(record, form.round) {
+        return Ok(
+            Answer::to(&record.check(seat, lines)?)?.stored_as("This did arrive, and was stored once.".to_owned())
+        );
+    }
+    let mut answer = Answer::default();
+    answer.has_faults = record.submission_in(form.id(seat)).is_some_and(|sent| sent.unread.is_some());
+    let is_played = record.state.played().any(|(_, played)| played.round.takes_key_of(form.round));
+    let words = match (answer.has_faults, is_played) {
+        (true, _) => "Your orders did arrive, but some lines could NOT be read. That round has since closed.",
+        (false, true) => "Your orders did arrive, and that round has been played with them.",
+        (false, false) => "Your orders did arrive, but the umpire has since closed that round or taken it back.",
+    };
+    Ok(answer.stored_as(words.to_owned()))
 }

@@ -43,15 +43,22 @@ pub struct Meanings {
     offers: Vec<Offer>,
     /// Why the likeliest meaning is not among them.
     objection: Option<String>,
-    /// The box with no orders for the unit, if it has any now.
+    /// The box as it is to be if this round's orders for the unit are taken back, if it has any.
     cleared: Option<String>,
 }
 
 pub async fn tap(player: Player, form: Form<Tap, MAX_MEGABYTES>) -> Reply<Json<Meanings>> {
-    blocking(move || meanings(&player.game.public().state.table_for(player.seat), &form.value).map(Json)).await
+    blocking(move || {
+        let state = &player.game.public().state;
+        let ordered = state.round.as_ref().map(|round| round.desk(player.seat).ordered).unwrap_or_default();
+        let is_stored = ordered.keys().any(|unit| unit.as_str() == form.value.unit);
+        meanings(&state.table_for(player.seat), &form.value, is_stored).map(Json)
+    })
+    .await
 }
 
-fn meanings(view: &View, tap: &Tap) -> Reply<Meanings> {
+/// `is_stored` if orders have been sent for the unit in this round.
+fn meanings(view: &View, tap: &Tap, is_stored: bool) -> Reply<Meanings> {
     let find = |id: &str| view.pieces().find(|piece| piece.id.as_str() == id && piece.is_on_table());
     let piece = find(&tap.unit).ok_or_else(Refusal::missing)?;
     let arms = rules::consult(view, |tactics, _| tactics.arms(piece))?;
@@ -87,6 +94,6 @@ fn meanings(view: &View, tap: &Tap) -> Reply<Meanings> {
         reach: map::reach(view, piece, &arms)?,
         offers,
         objection,
-        cleared: draft.has_orders().then(|| draft.cleared()),
+        cleared: if is_stored { Some(draft.halted()) } else { draft.has_orders().then(|| draft.cleared()) },
     })
 }

@@ -38,6 +38,7 @@ struct Seat<'a> {
 
 struct Message<'a> {
     from: &'a str,
+    time: Timestamp,
     when: String,
     text: String,
 }
@@ -102,6 +103,7 @@ fn messages(record: &Record) -> Vec<Message<'_>> {
     let state = &record.state;
     let messages = record.messages_to_umpire().into_iter().map(|message| Message {
         from: state.name_of(message.from),
+        time: message.time,
         when: moment(message.time, state.zone_of(None)),
         text: message.text,
     });
@@ -113,8 +115,7 @@ pub fn page(umpire: &Umpire, kept: Kept) -> Result<Page> {
     let (state, notebook) = (&game.whole.state, Notebook::of(&game.whole.dir));
     let (view, tray) = (state.view(None), Tray::new(site, umpire.game.as_deref())?);
     let advice = rules::advise(&view)?;
-    let mut read = messages(&game.whole);
-    let unread = read.split_off(notebook.messages_read.min(read.len()));
+    let (read, unread) = messages(&game.whole).into_iter().partition(|message| notebook.has_read(message.time));
     let (mut kinds, mut formations) = (Vec::new(), Vec::new());
     for (kind, muster) in rules::load(&view.terms, &view.field)?.musters() {
         kinds.push(kind);
@@ -149,14 +150,14 @@ pub fn page(umpire: &Umpire, kept: Kept) -> Result<Page> {
 
 #[derive(Deserialize)]
 pub struct MarkRead {
-    /// How many messages the page showed, so that one which has just come stays unread.
-    count: usize,
+    /// The time of the latest that the page showed, so that one which has just come stays unread.
+    until: Timestamp,
 }
 
 impl Action for MarkRead {
     fn carry_out(self, sent: &Sent) -> Result<Outcome> {
         Notebook::change(&sent.umpire.open()?.whole.dir, |notebook| {
-            notebook.messages_read = self.count;
+            notebook.read_until = Some(self.until);
             Ok(Outcome::Done("The messages are marked as read.".to_owned()))
         })
     }
@@ -173,7 +174,7 @@ impl Action for PutAway {
         }
         Notebook::change(&record.dir, |notebook| {
             notebook.is_put_away = true;
-            notebook.messages_read = record.messages_to_umpire().len();
+            notebook.read_until = Some(sent.now);
             Ok(())
         })?;
         let words = format!("{} is put away. Nothing is deleted, and it is still in backups.", record.dir.name);

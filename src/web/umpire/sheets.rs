@@ -6,6 +6,7 @@
 use askama::Template;
 use serde::Deserialize;
 
+use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::game::Record;
 use crate::history::Eye;
@@ -35,6 +36,8 @@ struct Layout {
     table: String,
     number: usize,
     latest: usize,
+    /// Whether it was asked for by its number, and so may not be the table as it stands.
+    is_by_number: bool,
     /// The stage of the sheet before, unless this one starts from an empty table.
     since: Option<String>,
     /// Who alone may see it.
@@ -63,23 +66,22 @@ impl Position {
     }
 }
 
-/// The commit of each of that table's sheets, with a new one if the table has changed.
-fn sheets_up_to_now(record: &Record, table: &str, eye: Eye) -> Result<Vec<usize>> {
-    Notebook::change(&record.dir, |notebook| {
-        let hashes = notebook.sheets.entry(table.to_owned()).or_default();
-        let now = record.commits.len() - 1;
-        let mut commits: Vec<usize> =
-            (0..=now).filter(|&commit| hashes.contains(&record.commits[commit].hash)).collect();
-        let is_current = match commits.last() {
-            Some(&last) => Position::at(record, last, eye)?.is_same_as(&Position::at(record, now, eye)?),
-            None => false,
-        };
-        if !is_current {
-            hashes.push(record.commits[now].hash);
-            commits.push(now);
-        }
-        Ok(commits)
-    })
+/// The commit of each sheet, from their hashes.
+fn commits_of(record: &Record, hashes: &[Digest]) -> Vec<usize> {
+    (0..record.commits.len()).filter(|&commit| hashes.contains(&record.commits[commit].hash)).collect()
+}
+
+/// Starts a new sheet if the table has changed. It must be shown, or the next would leave its changes out.
+fn bring_up_to_date(record: &Record, hashes: &mut Vec<Digest>, eye: Eye) -> Result<()> {
+    let now = record.commits.len() - 1;
+    let is_current = match commits_of(record, hashes).last() {
+        Some(&last) => Position::at(record, last, eye)?.is_same_as(&Position::at(record, now, eye)?),
+        None => false,
+    };
+    if !is_current {
+        hashes.push(record.commits[now].hash);
+    }
+    Ok(())
 }
 
 pub async fn show(umpire: Umpire, Query(which): Query<Which>) -> Reply<Page> {
@@ -95,7 +97,13 @@ fn page(umpire: &Umpire, which: Which) -> Result<Page> {
         None if which.table.is_empty() => (game.public(), Eye::Room, None),
         None => return Err(Error::new("there is no such table", "Open the move sheet from the game's page.")),
     };
-    let commits = sheets_up_to_now(record, &which.table, eye)?;
+    let commits = Notebook::change(&record.dir, |notebook| {
+        let hashes = notebook.sheets.entry(which.table.clone()).or_default();
+        if which.number.is_none() || commits_of(record, hashes).is_empty() {
+            bring_up_to_date(record, hashes, eye)?;
+        }
+        Ok(commits_of(record, hashes))
+    })?;
     let number = which.number.unwrap_or(commits.len()).clamp(1, commits.len());
     let position = Position::at(record, commits[number - 1], eye)?;
     let before =
@@ -112,6 +120,7 @@ fn page(umpire: &Umpire, which: Which) -> Result<Page> {
         map: map::svg(&position.view)?,
         number,
         latest: commits.len(),
+        is_by_number: which.number.is_some(),
         since: before.as_ref().map(crate::report::stage),
         is_held: game.is_held() && eye != Eye::Umpire,
         table: which.table,
