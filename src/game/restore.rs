@@ -43,9 +43,13 @@ fn unusable(file: &Path, why: impl std::fmt::Display) -> Error {
     .on_page("Nothing was changed. Choose a backup that Galloper saved.")
 }
 
+fn open(file: &Path) -> Result<ZipArchive<File>> {
+    ZipArchive::new(File::open(file).at("read", file)?).map_err(|_| unusable(file, "it is not a whole zip file"))
+}
+
 /// Unpacks the files whose names start with `prefix` into a home of their own, inside `home`.
 fn unpack(home: &Home, file: &Path, prefix: &str) -> Result<(TempDir, Home)> {
-    let mut zip = ZipArchive::new(File::open(file).at("read", file)?).map_err(|error| unusable(file, error))?;
+    let mut zip = open(file)?;
     if zip.decompressed_size().is_none_or(|bytes| bytes > MAX_GIGABYTES << 30) {
         return Err(unusable(file, format!("it holds more than {MAX_GIGABYTES} GB")));
     }
@@ -69,7 +73,7 @@ fn unpack(home: &Home, file: &Path, prefix: &str) -> Result<(TempDir, Home)> {
 
 /// The names of the games in a backup.
 pub fn games_in(file: &Path) -> Result<Vec<String>> {
-    let zip = ZipArchive::new(File::open(file).at("read", file)?).map_err(|error| unusable(file, error))?;
+    let zip = open(file)?;
     let names = zip.file_names().flatten();
     let games = names.filter_map(|name| Some(name.strip_prefix("games/")?.strip_suffix("/log.jsonl")?.to_owned()));
     let games: Vec<String> = games.collect();

@@ -57,6 +57,15 @@ impl Game {
         Ok(Arc::new(Ruling { act, reason: stated(reason)?, revision, told, events }))
     }
 
+    /// Tells a commander's own side why the umpire entered their orders.
+    pub(super) fn word_to_side_of(&self, commander: Id, reason: &str) -> Result<Entry> {
+        let scenario = self.state.scenario();
+        let seat = scenario.commander(commander.as_str())?;
+        let told = scenario.commanders_called(seat.side.as_str())?;
+        let text = format!("The reason for entering the orders of {}: {reason}", seat.name);
+        Ok(Entry::Ruled(self.ruling(Act::Narrate, &text, told, Vec::new())?))
+    }
+
     /// Tells some commanders something, by mail now and in their next report. With no names it tells all.
     pub fn narrate(&mut self, names: &[String], text: &str, now: Timestamp) -> Result<Arc<Ruling>> {
         let scenario = self.state.scenario();

@@ -115,7 +115,10 @@ impl Record {
                 (fault.cause, fault.remedy) = veto;
             }
         }
-        let remarks = messages.iter().map(|message| format!("A message for {}: \"{}\"", message.to, message.text));
+        let remarks = messages.iter().map(|message| match message.text.as_str() {
+            "" => format!("The message for {} is empty: write it on the same line, after the colon.", message.to),
+            text => format!("A message for {}: \"{text}\"", message.to),
+        });
         Ok(Sorted { reading: Reading { view, sheet, remarks: remarks.collect() }, orders, messages })
     }
 }
@@ -146,9 +149,13 @@ impl Game {
             entries.extend(hand_back(state, commander).into_iter().filter(|_| !is_on_behalf));
             if is_on_behalf {
                 let text = format!("The umpire entered orders on behalf of {}.", state.name_of(commander));
-                let text = with_reason(&text, reason.as_deref());
-                (mail.sheet, mail.remarks) = (reading.sheet.clone(), vec![text.clone()]);
-                entries.push(Entry::Announced(text));
+                let explained = with_reason(&text, reason.as_deref());
+                (mail.sheet, mail.remarks) = (reading.sheet.clone(), vec![explained.clone()]);
+                match reason.filter(|_| state.is_veiled()) {
+                    // The reason may well speak of the orders.
+                    Some(reason) => entries.extend([Entry::Announced(text), self.word_to_side_of(commander, &reason)?]),
+                    None => entries.push(Entry::Announced(explained)),
+                }
                 entries.extend(has_mail.then(|| owed(commander, Letter::Answer { is_empty: false })));
             }
         }

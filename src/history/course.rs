@@ -124,6 +124,8 @@ impl Course {
     pub fn in_hand(&self) -> String {
         if self.battle.is_deploying {
             "the deployment".to_owned()
+        } else if self.battle.midway {
+            format!("the counter-move round of turn {}", self.battle.turn_in_hand())
         } else {
             format!("turn {}", self.battle.turn_in_hand())
         }

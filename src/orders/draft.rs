@@ -41,6 +41,8 @@ struct Phrase {
     text: String,
     topic: Topic,
     is_hold: bool,
+    /// How many of the unit's steps it stands for.
+    steps: usize,
 }
 
 fn phrases(sentence: &Sentence, line: &str) -> Vec<Phrase> {
@@ -50,6 +52,7 @@ fn phrases(sentence: &Sentence, line: &str) -> Vec<Phrase> {
         text: line[clauses[0].1.clone()].to_owned(),
         topic: clauses.iter().map(|(clause, _)| Topic::of(clause)).min().unwrap_or(Topic::Move),
         is_hold: clauses[0].0 == Clause::Hold,
+        steps: clauses.iter().filter(|(clause, _)| matches!(clause, Clause::Step(_))).count(),
     };
     together.map(phrase).collect()
 }
@@ -117,6 +120,8 @@ impl<'a> Draft<'a> {
                 draft.lines.extend(typed[done..number].iter().map(|line| line.to_string()));
                 done = number + 1;
             }
+            // A title such as "Cavalry:" must not be left over nothing, or over some other line.
+            draft.lines.pop_if(|line| roster.is_heading(line));
             match sentences {
                 Some(sentences) => sentences.iter().for_each(|sentence| draft.take(sentence, &order.text)),
                 // The heading that it was under may be gone, and this has it.
@@ -206,6 +211,23 @@ impl<'a> Draft<'a> {
         self.plain.iter().any(|phrase| phrase.text == clause)
     }
 
+    /// Whether it has a clause that starts with these words.
+    pub fn has_start(&self, words: &str) -> bool {
+        self.plain.iter().any(|phrase| phrase.text.starts_with(words))
+    }
+
+    /// The unit's own lines alone, without the first so many steps.
+    pub fn left_after(mut self, mut steps: usize) -> String {
+        self.plain.retain(|phrase| {
+            let is_done = phrase.is_hold || (phrase.steps > 0 && steps > 0);
+            steps = steps.saturating_sub(phrase.steps);
+            !is_done
+        });
+        self.lines.clear();
+        self.place = None;
+        self.text(&self.plain, &self.counters)
+    }
+
     /// The text with this clause in the place of the unit's others on the same topic.
     pub fn with(&self, clause: &str) -> String {
         let line = format!("{}: {clause}", self.unit);
@@ -232,7 +254,7 @@ impl<'a> Draft<'a> {
 
     /// The text with only `hold` for the unit, which also ends any orders that were stored for it.
     pub fn halted(&self) -> String {
-        self.text(&[Phrase { text: "hold".to_owned(), topic: Topic::Move, is_hold: true }], &[])
+        self.text(&[Phrase { text: "hold".to_owned(), topic: Topic::Move, is_hold: true, steps: 0 }], &[])
     }
 
     fn text(&self, plain: &[Phrase], counters: &[String]) -> String {

@@ -31,9 +31,9 @@ pub use page::{Picture, Report, headline, in_hand, position, stage};
 pub use readback::{ReadBack, as_read_back, read_back_heading};
 pub use replay::{Film, Shot, despatch, score_line};
 pub use slip::Slip;
-pub use standings::standings;
+pub use standings::{campaign_result, standings};
 pub use story::{order_words, sentences, step_name, story_by_step, story_html, story_text};
-pub use taps::{Mark, offers};
+pub use taps::{LOADS, Mark, offers};
 
 use crate::error::{Error, Result};
 

@@ -70,14 +70,14 @@ impl Teller<'_> {
         let amount = self.men(piece.id, piece.lost.abs_diff(earlier.lost));
         let bases = piece.bases().abs_diff(earlier.bases());
         let and_bases =
-            |verb: &str| if bases > 0 { format!(", and {verb} {}", count(bases, "base")) } else { String::new() };
+            |verb: &str| if bases > 0 { format!(", so {verb} {}", count(bases, "base")) } else { String::new() };
         let is_loss = piece.lost > earlier.lost;
         match piece.base.wound {
             _ if piece.lost == earlier.lost => String::new(),
             Wound::Figure if is_loss => format!("Take off {amount}"),
             Wound::Figure => format!("Give back {amount}"),
-            _ if is_loss => format!("Mark {amount}{}", and_bases("take off")),
-            _ => format!("Rub out {amount}{}", and_bases("put back")),
+            _ if is_loss => format!("{amount} more{}", and_bases("take off")),
+            _ => format!("{amount} fewer{}", and_bases("put back")),
         }
     }
 

@@ -5,6 +5,9 @@ use crate::orders::Standing;
 use crate::scenario::{Feature, Kind, Shape};
 use crate::view::{Arms, Piece, View};
 
+/// What a gun may be loaded with, under rules that give it the choice.
+pub const LOADS: [&str; 2] = ["fire canister", "fire roundshot"];
+
 /// What was tapped once a unit had been chosen.
 pub enum Mark<'a> {
     Nothing,
@@ -14,7 +17,7 @@ pub enum Mark<'a> {
 
 /// Some clauses, the likeliest first. The rules have still to be asked which of them they allow.
 pub fn offers(view: &View, piece: &Piece, arms: &Arms, mark: &Mark) -> Vec<String> {
-    let loads: &[&str] = if piece.kind == Kind::Artillery { &["fire canister", "fire roundshot"] } else { &[] };
+    let loads: &[&str] = if piece.kind == Kind::Artillery { &LOADS } else { &[] };
     match *mark {
         Mark::Nothing => {
             let forms = ["form line", "form column", "form double line", "skirmish", "form foragers"];

@@ -227,7 +227,8 @@ fn restore(play: &mut Play, rules: &dyn Rules, unit: Id, losses: u32) -> Result<
     let piece = play.battle.units[number].piece.clone();
     if (piece.lost > 0 && losses > piece.lost) || losses.saturating_add(piece.survivors()) == 0 {
         let cause = format!("{unit} has lost {}", count(piece.lost, piece.base.wound.noun()));
-        return Err(Error::new(cause, "Give a number from 1 to that, or none to restore them all."));
+        return Err(Error::new(cause, "Give a number from 1 to that, or none to restore them all.")
+            .on_page("Give a number from 1 to that, or “all”."));
     }
     if losses > piece.lost || (losses == 0 && piece.groups.is_empty() && !piece.status.is_gone()) {
         return Err(Error::new(format!("{unit} is whole"), "There is nothing to restore."));

@@ -77,7 +77,8 @@ impl Spine {
         let persons: Vec<(Id, String)> = persons.map(|seat| (seat.id, seat.name.clone())).collect();
         Self {
             title: state.title(),
-            progress: crate::office::progress(state),
+            progress: crate::office::progress(state)
+                + if state.round.is_some() && state.post.pause.is_some() { " Paused." } else { "" },
             is_over: state.is_over(),
             is_solo: persons.len() == 1 && state.post.pace.is_none(),
             messages: record.messages_to_umpire().iter().map(|message| message.time).collect(),

@@ -4,12 +4,15 @@
 
 /** After this many milliseconds the page says that it is waiting, and after this many it stops. */
 const [SLOW, LOST] = [2500, 20000];
+const WAITING = "Waiting for Galloper to answer…";
 
 /** @type {(id: string) => HTMLElement} */
 export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** Each live part as the server last sent it. */
 const known = new Map([...document.querySelectorAll("[data-live]")].map((live) => [live.id, live.outerHTML]));
+/** The requests that are slow to be answered. */
+const overdue = new Set();
 let tag = "";
 let skew = 0;
 let swaps = 0;
@@ -23,20 +26,22 @@ const warn = (words) => Object.assign(part("link"), { textContent: words, hidden
  * @param {RequestInit} [options] With a signal of null, it waits for as long as it takes, and the caller says so.
  */
 export async function ask(url, options) {
-  const slow = options?.signal === null ? 0 : setTimeout(warn, SLOW, "Waiting for Galloper to answer…");
+  const slow = setTimeout(() => options?.signal !== null && overdue.add(slow) && warn(WAITING), SLOW);
   try {
     const answer = await fetch(url, { signal: AbortSignal.timeout(LOST), ...options });
     const text = await answer.text();
     // A phone's clock may be wrong. The header has only whole seconds, so small differences are let be.
     const ahead = Date.parse(answer.headers.get("date") ?? "") + 500 - Date.now();
     if (Math.abs(ahead - skew) > 1500) skew = ahead;
-    warn("");
+    overdue.delete(slow);
+    warn(overdue.size ? WAITING : "");
     return { status: answer.status, tag: answer.headers.get("etag") ?? "", text };
   } catch {
     warn("Galloper cannot be reached. Check the Wi-Fi: what you have typed is safe.");
     return null;
   } finally {
     clearTimeout(slow);
+    overdue.delete(slow);
   }
 }
 
@@ -52,7 +57,8 @@ const fieldsOf = (form) => [.../** @type {NodeListOf<Field>} */ (form.querySelec
 /** @param {Field} field */
 function isChanged(field) {
   if (field instanceof HTMLSelectElement) return field.selectedIndex !== Math.max(0, [...field.options].findIndex((option) => option.defaultSelected));
-  return field.value !== field.defaultValue || (field instanceof HTMLInputElement && field.checked !== field.defaultChecked);
+  if (field instanceof HTMLInputElement && ["checkbox", "radio"].includes(field.type)) return field.checked !== field.defaultChecked;
+  return field.value !== field.defaultValue;
 }
 
 /**

@@ -26,7 +26,7 @@ function layOut() {
   part("buttons").hidden = part("keep").hidden = !isOpen;
   part("stale").hidden = !isStale() || draft.unanswered !== null || jobs > 0;
   const fate = draft.isPartStored ? "Only what you had sent of it was stored." : "It was not sent.";
-  part("why").textContent = `This was written for a round that has closed. ${fate}`;
+  part("why").textContent = `This was written for a round that has closed. ${fate} Use it or clear it, to go on.`;
 }
 
 /** Shows the notices that have not been put away. */
@@ -39,8 +39,14 @@ function showNotices() {
   if (!seen) return;
   if (seen.hidden && !part("notices").hidden) part("notices").scrollIntoView({ block: "nearest" });
   seen.hidden = false;
+  // Only those that fit in the box are put away, so that none goes unseen.
+  const frame = /** @type {Element} */ (part("notices").firstElementChild);
+  const unseen = notices.filter((notice) => !notice.hidden);
+  const inView = unseen.filter((notice, place) => place === 0 || notice.getBoundingClientRect().bottom + frame.scrollTop <= frame.getBoundingClientRect().bottom + 2);
+  seen.textContent = inView.length < unseen.length ? `${unseen.length - inView.length} more` : "OK";
   seen.onclick = () => {
-    draft.seen = notices.map((notice) => notice.textContent ?? "");
+    draft.seen.push(...inView.map((notice) => notice.textContent ?? ""));
+    frame.scrollTop = 0;
     save();
     showNotices();
   };

@@ -12,6 +12,8 @@ import { inches, nameAt, unitAt } from "./map.js";
 const [FINGER, MOUSE] = [24, 8];
 
 let chosen = "";
+/** Whether that unit has been ordered in this round. */
+let hasOrders = false;
 /** The box as the offers that are shown left it. */
 let offered = "";
 /** Each tap waits for the one before, so that it builds on what that wrote. */
@@ -40,6 +42,9 @@ function button(label, isPressed, work) {
 function rewrite(text) {
   offered = text;
   write(text);
+  const lines = text.split("\n");
+  const line = lines.findIndex((line) => line.startsWith(`${chosen}:`));
+  if (line >= 0) box.scrollTop = (box.scrollHeight * line) / lines.length;
 }
 
 /** @type {(unit: string, mark?: Mark) => Promise<Meanings | null>} */
@@ -71,6 +76,7 @@ async function choose(unit, others = []) {
   markChosen();
   const meanings = unit ? await meaningsOf(unit) : null;
   offered = box.value;
+  hasOrders = meanings?.cleared !== null;
   describe(meanings);
   const buttons = [...others];
   if (meanings && canOrder()) {
@@ -96,6 +102,7 @@ async function order(unit, mark) {
   markChosen();
   const meanings = await meaningsOf(unit, mark);
   if (!meanings) return;
+  hasOrders = true;
   const before = (offered = box.value);
   /** @param {Offer} [taken] */
   const take = (taken) => {
@@ -120,9 +127,11 @@ function tapped(near, place) {
   if (!near) return order(chosen, place);
   if (near.handle.classList.contains("enemy")) return order(chosen, { ...place, on: unit });
   if (near.isOnFigures) return choose(unit === chosen ? "" : unit);
+  // Just beside the unit in hand it is a short move, unless that would overwrite an order.
+  if (unit === chosen && near.gap > MOUSE && !hasOrders) return order(chosen, place);
   // A tap beside a friend never writes an order, since it may be meant to choose that friend.
   const mover = chosen;
-  return choose(unit, [button(`No: move ${mover} here`, false, () => order(mover, place))]);
+  return choose(unit, [button(unit === mover ? "Move it here" : `No: move ${mover} here`, false, () => order(mover, place))]);
 }
 
 export const chooseNone = () => inTurn(() => choose(""));

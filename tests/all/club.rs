@@ -32,9 +32,19 @@ pub struct Club {
 impl Club {
     /// It is noon on Monday 4 January 2027, and the game `brook` has not sent its briefings yet.
     pub fn unopened(scenario: &str) -> Self {
+        Self::unopened_at("2027-01-04T12:00Z".parse().unwrap(), scenario)
+    }
+
+    /// By the true clock, for `serve`, which would otherwise find the deadline past.
+    pub fn today() -> Self {
+        let club = Self::unopened_at(Timestamp::now() - SignedDuration::from_mins(10), BROOK);
+        club.tick();
+        club
+    }
+
+    fn unopened_at(now: Timestamp, scenario: &str) -> Self {
         let folder = TempDir::new().unwrap();
-        let (home, now) =
-            (Home::new(Some(folder.path().to_owned())).unwrap(), Cell::new("2027-01-04T12:00Z".parse().unwrap()));
+        let (home, now) = (Home::new(Some(folder.path().to_owned())).unwrap(), Cell::new(now));
         let club = Self { folder, home, now, seen: RefCell::default(), sent: RefCell::default() };
         club.start("brook", scenario);
         club

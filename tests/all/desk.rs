@@ -9,6 +9,9 @@ use crate::night::{Night, each, value, words};
 use crate::rogues::Rogues;
 use crate::served::{Line, Served, encoded};
 
+/// A form, its fields, and some words of the answer.
+type Case<'a> = (&'a str, &'a [(&'a str, &'a str)], &'a str);
+
 pub fn wait_until(what: &str, is_so: impl Fn() -> bool) {
     for _ in 0..600 {
         if is_so() {
@@ -21,7 +24,7 @@ pub fn wait_until(what: &str, is_so: impl Fn() -> bool) {
 
 /// A club where Ann's orders have come from another address, and are held.
 pub fn club_with_held_mail() -> Club {
-    let club = Club::new();
+    let club = Club::today();
     club.receive(club.reply(ANN, "gmail", "hus: walk 2\n<i>x</i>").replacen("ann@", "anne@", 1));
     club
 }
@@ -78,13 +81,13 @@ fn the_desk_rules_rolls_back_and_does_nothing_twice() {
 
 #[test]
 fn a_form_that_is_blank_or_doubtful_does_nothing() {
-    let club = Club::new();
+    let club = Club::today();
     let served = Served::new(club.folder.path());
     served.done("brook/pause", &[]);
     let settled = || club.state().unsent().next().is_none();
     wait_until("the notices go", settled);
     let commits = club.state().commits;
-    let refusals: [(&str, &[(&str, &str)], &str); 13] = [
+    let refusals: [Case; 13] = [
         ("extend", &[("days", "0")], "from 1 to 365"),
         ("extend", &[("days", "")], "needs the number of days"),
         ("extend", &[("days", "two")], "will not do"),
@@ -105,6 +108,7 @@ fn a_form_that_is_blank_or_doubtful_does_nothing() {
     }
     assert!(!served.get(&format!("{}brook/", served.desk)).body.contains("Go on from"));
     assert_eq!(club.state().commits, commits);
+    assert!(words(&served.get(&served.desk).body, "#games").contains("Paused"));
 }
 
 #[test]
@@ -112,7 +116,7 @@ fn what_cannot_be_undone_is_asked_about_first() {
     let night = Night::new(BROOK);
     night.umpire("force", &[]);
     let log = night.log();
-    let questions: [(&str, &[(&str, &str)], &str); 6] = [
+    let questions: [Case; 6] = [
         ("remove", &[("unit", "hus")], "the whole of hus"),
         ("player", &[("commander", "france"), ("by", "computer")], "French to the computer"),
         ("rollback", &[("turn", "1"), ("then", "reopen")], "turn 1"),
@@ -134,7 +138,7 @@ fn what_cannot_be_undone_is_asked_about_first() {
 
 #[test]
 fn the_desk_starts_games_from_the_list_or_a_file_but_never_both() {
-    let club = Club::new();
+    let club = Club::today();
     let served = Served::new(club.folder.path());
     let start =
         |fields: &[(&str, &str)]| served.submit("start", &[&[("form", "start"), ("name", "solo")], fields].concat());
@@ -170,6 +174,7 @@ fn the_desk_starts_games_from_the_list_or_a_file_but_never_both() {
 fn a_campaign_is_ended_and_put_away() {
     let night = Night::of("august-1870");
     night.umpire("end", &[("winner", "france")]);
+    assert!(words(&night.page(0), "#notices").contains("won by the French"));
     assert!(night.served.refused("g/put-away", &[]).contains("not over"));
     night.umpire("end-campaign", &[("winner", "draw")]);
     let status = night.desk.json("campaign status g");
@@ -177,7 +182,7 @@ fn a_campaign_is_ended_and_put_away() {
         [&status["over"], &status["leader"], &status["current"]],
         [&json!(true), &json!("france"), &json!(null)]
     );
-    assert!(night.page(0).contains("The campaign is over: victory to the French"));
+    assert!(words(&night.page(0), "#top").contains("The campaign is over: victory to the French"));
     night.desk.ok("audit g");
 
     let put_away = || words(&night.served.get(&night.served.desk).body, "#put-away a");
@@ -196,6 +201,8 @@ fn a_games_page_shows_its_held_mail_and_the_messages_to_the_umpire() {
     assert_eq!(each(&page(), "#top td + td", |cell| cell.inner_html()), ["not in: their mail is held", "owes orders"]);
     assert!(words(&page(), "#held").contains("hus: walk 2\n<i>x</i>"));
     assert_eq!(words(&page(), "#held option[selected]"), "Prussians, in brook");
+    let mistaken = served.submit("brook/accept", &[("id", value(&page(), "id")), ("seat", "brook/france")]).body;
+    assert!(words(&mistaken, "#question").contains("will be sent its orders"));
     served.done("brook/accept", &[("id", value(&page(), "id")), ("seat", "brook/prussia")]);
     assert_eq!(club.steps("hus"), 1);
 
@@ -223,7 +230,7 @@ fn the_desk_works_while_the_mail_server_hangs() {
 
 #[test]
 fn an_error_in_the_post_stays_until_it_is_cleared() {
-    let (club, rogues) = (Club::new(), Rogues::start());
+    let (club, rogues) = (Club::today(), Rogues::start());
     rogues.script().login_refusal = Some("No such user");
     club.drop_file("galloper.toml", rogues.settings(5));
     let served = Served::new(club.folder.path());
@@ -239,7 +246,7 @@ fn an_error_in_the_post_stays_until_it_is_cleared() {
 
 #[test]
 fn the_desk_restores_a_home_or_mends_a_game() {
-    let club = Club::new();
+    let club = Club::today();
     let old = Desk(club.folder);
     old.ok("new room --scenario skirmish");
     let server = "host = '127.0.0.1'\nport = 9\npassword_command = 'touch ran'";

@@ -52,7 +52,7 @@ impl RealTable {
             }
             let mut figures = Figures { strength, ..before.clone().unwrap_or_default() };
             let number: i64 = change.split(' ').find_map(|word| word.parse().ok()).unwrap_or(0);
-            figures.toll += if change.starts_with("Take") || change.starts_with("Mark") { number } else { -number };
+            figures.toll += if change.starts_with("Take") || change.contains(" more") { number } else { -number };
             if !place.is_empty() {
                 (figures.place, figures.stance) = (place, stance);
             }

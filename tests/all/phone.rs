@@ -63,6 +63,12 @@ fn a_clumsy_tap_chooses_the_unit_and_never_moves_another() {
     wait_for_choice(&phone, "vanguard");
     phone.tap(shifted(phone.label("zouaves"), [0, 18]));
     phone.wait_for("#orders", "vanguard: march to 36,24; fire at zouaves");
+
+    // For a unit that has just been chosen, it is a short move.
+    phone.tap(phone.label("hussars"));
+    wait_for_choice(&phone, "hussars");
+    phone.tap(shifted(phone.label("hussars"), [0, 26]));
+    phone.wait_for("#orders", "hussars: ");
     phone.assert_sound();
 }
 
@@ -109,6 +115,8 @@ fn canister_can_be_tapped() {
     phone.press("fire canister at");
     phone.wait_for("#orders", "canister");
     assert_eq!(phone.text("#orders"), "cannon: fire canister at meldrum\n");
+    phone.tap(phone.label("ramsey"));
+    phone.wait_for("#orders", "cannon: fire canister at ramsey");
 }
 
 #[test]
@@ -130,6 +138,9 @@ fn warnings_and_rulings_are_in_view_and_ready_waits_for_them_to_be_seen() {
     assert!(phone.shows("#answer .warning") && night.log() == log);
     phone.click("#ready");
     phone.wait_for("#own", "You are ready");
+
+    phone.type_in("#orders", "jag: rise");
+    assert!(phone.script("call.innerText").as_str().unwrap().contains("NOT sent"));
 
     phone.script("scrollTo(0, 1500)");
     night.umpire("damage", &[("unit", "hus"), ("losses", "1")]);
@@ -153,6 +164,7 @@ fn when_the_answer_is_lost_the_page_finds_out_what_became_of_the_orders() {
     phone.wait_for("#answer", "15th Hussars");
     phone.click("#ready");
     phone.wait_for("#stored", "did arrive");
+    assert!(phone.shows("#lead"));
     assert!(phone.text("#orders").is_empty() && phone.text("#stage").starts_with("Turn 1 of"));
     assert_eq!(night.desk.json("status g")["waiting_for"], json!(["france", "prussia"]));
 

@@ -228,11 +228,44 @@ fn the_wall_and_the_shared_sheet_tell_neither_side_that_it_is_seen() {
                 night.umpire("damage", &[("unit", "guard"), ("losses", "1")]);
                 shown.extend([night.page(blue), night.page(2), night.paper("sheet")]);
             }
-            (masked(&shown.concat()), night.page(1 - blue).contains("guard"))
+            (masked(&shown.concat()), night.page(1 - blue).contains("data-unit=\"guard\""))
         });
         assert!(watched.1 && !unwatched.1);
         assert!(watched.0 == unwatched.0, "blue is side {blue}");
     }
+}
+
+#[test]
+fn under_fog_only_its_own_side_hears_why_orders_were_entered() {
+    let night = Night::new(MIST);
+    night
+        .served
+        .done("g/orders", &[("commander", "red"), ("text", "lancers: retire 4"), ("reason", "phoned in a feint")]);
+    night.served.done("g/force", &[]);
+    assert_eq!([0, 1, 2].map(|seat| night.page(seat).contains("a feint")), [false, true, false]);
+    assert!(night.page(0).contains("on behalf of Red"));
+    night.umpire("end", &[]);
+    assert!(night.desk.ok("audit g").contains("a feint"));
+}
+
+#[test]
+fn a_tap_keeps_what_is_left_of_a_standing_order() {
+    let night = Night::new(BROOK);
+    night.send(
+        0,
+        "send",
+        "fus2: form column; march to the ford\nfus2 if charged: halt\njag and gren1: advance 9\nguns: fire at mit",
+    );
+    night.umpire("force", &[]);
+    let tap = |unit: &str, on: &str| {
+        let fields = [("unit", unit), ("on", on), ("x", "3600"), ("y", "1200")];
+        let meanings = night.served.post(&format!("{}tap", night.links[0]), &fields).body;
+        serde_json::from_str::<serde_json::Value>(&meanings).unwrap()["offers"][0]["with"].take()
+    };
+    assert_eq!(tap("fus2", "line1"), "fus2: march to the ford; fire at line1\nfus2 if charged: halt\n");
+    // It was to go 9" south from 26,3, and has gone part of the way.
+    assert_eq!(tap("gren1", "line1"), "gren1: move to 26,12; fire at line1\n");
+    assert_eq!(tap("guns", ""), "guns: fire at mit; move to 36,12\n");
 }
 
 #[test]
@@ -291,7 +324,7 @@ fn the_box_takes_requests_and_messages_as_the_mail_does() {
     let log = night.log();
     assert!(answer("Help").contains("to NAME: ..."));
     night.send(0, "ready", "help");
-    assert!(answer("resign").contains("only by mail"));
+    assert!(answer("resign").contains("tell the umpire"));
     assert!(answer("check\nall: advance 1").contains("nothing is stored"));
     let draft = words(&night.send(0, "send", "suggest").body, "#orders");
     assert!(draft.contains(": ") && !draft.contains("suggest"));

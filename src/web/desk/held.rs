@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::error::{Result, without_commands};
 use crate::id::Id;
-use crate::office::{Glance, Held, Office, glance_at, held_mail};
+use crate::office::{Glance, Held, Office, glance_at, held_mail, standing};
 use crate::web::action::{Action, Outcome, Sent};
 use crate::web::forms::Typed;
 use crate::web::site::Site;
@@ -75,10 +75,23 @@ impl Action for Accept {
     fn carry_out(self, sent: &Sent) -> Result<Outcome> {
         let seat = self.seat.required("the commander whose mail it is")?;
         let (game, commander) = seat.split_once('/').unwrap_or((seat, ""));
-        let office = Office::for_held_mail(&sent.umpire.site.home, &Timestamp::now)?;
-        let id = self.id.required("a mail")?;
+        let (site, id) = (&sent.umpire.site, self.id.required("a mail")?);
+        let mail = held_mail(&site.home)?.into_iter().find(|held| held.id == id).map(|held| shown(site, held));
+        if let Some(mail) = mail.transpose()?.filter(|mail| mail.likeliest != seat && !sent.is_sure()) {
+            let choice = mail.choices.iter().find(|(value, _)| value == seat).map_or(seat, |(_, words)| words);
+            return Ok(Outcome::Question(format!(
+                "This mail from {} has neither the key nor the address of {choice}, who will be sent its orders. Is it theirs?",
+                mail.held.from
+            )));
+        }
+        let office = Office::for_held_mail(&site.home, &Timestamp::now)?;
         let name = office.accept(id, Some(game.to_owned()), Some(commander.to_owned()), self.reason.given())?;
-        Ok(Outcome::Done(format!("The mail was read as coming from {name}, who is being sent its read-back.")))
+        let state = &site.shelf.open(&site.home, game)?.whole.state;
+        let writer = state.commander(commander)?.id;
+        let standing = state.round.as_ref().map_or("the game is over", |round| standing(state, round, writer));
+        Ok(Outcome::Done(format!(
+            "The mail was read as coming from {name}, who is being sent its read-back. Now: {standing}."
+        )))
     }
 }
 

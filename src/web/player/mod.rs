@@ -4,6 +4,7 @@ mod answer;
 mod page;
 mod requests;
 pub mod sending;
+mod standing;
 pub mod taps;
 
 use serde::Deserialize;

@@ -43,6 +43,19 @@ impl Layout<'_> {
         self.call().map_or(0, |call| call.round)
     }
 
+    fn count_in(&self) -> usize {
+        self.view.call.iter().flat_map(|call| &call.roll).filter(|(_, is_in)| *is_in).count()
+    }
+
+    /// How the last battle of a campaign ended, and its last report, until the fighting in this one begins.
+    fn last_battle(&self) -> Option<(String, &Chapter)> {
+        let fought = self.view.campaign.as_ref()?.fought.len();
+        let is_fresh = fought > 0 && self.view.turn_shown() == 0 && self.view.outcome.is_none();
+        let chapter = self.chapters.iter().rfind(|chapter| is_fresh && chapter.battle == fought)?;
+        // The first line has the points, and then each battle has one.
+        Some((format!("Battle {} {}", self.report.standings.get(fought)?, self.report.standings.first()?), chapter))
+    }
+
     /// What to do on the map: with no unit chosen, and then with one.
     fn hints(&self) -> [&'static str; 2] {
         match self.call() {

@@ -43,8 +43,11 @@ pub fn sort(text: &str) -> Result<Sorted<'_>> {
             }
             Some(Request::Status | Request::Resend) => {}
             Some(_) => {
-                let cause = format!("\"{:.40}\" can be said only by mail", line.trim());
-                return Err(Error::new(cause, "Take that line out. To ask the umpire, start it with \"to umpire:\"."));
+                let cause = format!("\"{:.40}\" cannot be done from this page", line.trim());
+                return Err(Error::new(
+                    cause,
+                    "To tell the umpire, start that line with \"to umpire:\". To give the battle up, write \"withdraw the army\".",
+                ));
             }
         }
     }

@@ -3,11 +3,14 @@
 use axum::Json;
 use serde::{Deserialize, Serialize};
 
+use super::standing::standing_order;
 use crate::geometry::Point;
+use crate::history::State;
+use crate::id::Id;
 use crate::orders::{Draft, MAX_MEGABYTES, Standing};
 use crate::report::{self, Mark, map};
 use crate::rules;
-use crate::view::View;
+use crate::view::{Arms, Known, Piece, View};
 use crate::web::access::Player;
 use crate::web::forms::{Form, Typed};
 use crate::web::responses::{Refusal, Reply, blocking};
@@ -48,52 +51,62 @@ pub struct Meanings {
 }
 
 pub async fn tap(player: Player, form: Form<Tap, MAX_MEGABYTES>) -> Reply<Json<Meanings>> {
-    blocking(move || {
-        let state = &player.game.public().state;
-        let ordered = state.round.as_ref().map(|round| round.desk(player.seat).ordered).unwrap_or_default();
-        let is_stored = ordered.keys().any(|unit| unit.as_str() == form.value.unit);
-        meanings(&state.table_for(player.seat), &form.value, is_stored).map(Json)
-    })
-    .await
+    blocking(move || meanings(&player.game.public().state, player.seat, &form.value).map(Json)).await
 }
 
-/// `is_stored` if orders have been sent for the unit in this round.
-fn meanings(view: &View, tap: &Tap, is_stored: bool) -> Reply<Meanings> {
-    let find = |id: &str| view.pieces().find(|piece| piece.id.as_str() == id && piece.is_on_table());
-    let piece = find(&tap.unit).ok_or_else(Refusal::missing)?;
-    let arms = rules::consult(view, |tactics, _| tactics.arms(piece))?;
-    let clauses = |mark: Mark| report::offers(view, piece, &arms, &mark);
+fn on_table<'a>(view: &'a View, id: &str) -> Option<&'a Known> {
+    view.units.iter().find(|known| known.piece.id.as_str() == id && known.piece.is_on_table())
+}
+
+/// Every clause that the tap could mean, and how many of the first it plainly does.
+fn candidates(view: &View, piece: &Piece, arms: &Arms, tap: &Tap) -> (Vec<String>, usize) {
+    let clauses = |mark: Mark| report::offers(view, piece, arms, &mark);
     let place = tap.x.zip(tap.y).map(|(x, y)| Point::new(x.into(), y.into()));
-    let place = map::place_labelled(&view.field, &tap.label).or(place).map(Mark::Place);
-    let is_on_ground = place.is_some() && find(&tap.on).is_none();
-    let tried: Vec<String> = match find(&tap.on) {
-        _ if view.standing_of(piece) != Standing::Mine => Vec::new(),
-        // The finger may have been meant for the ground beside it.
-        Some(other) => {
-            clauses(Mark::Unit(other)).into_iter().chain(place.into_iter().flat_map(clauses).take(1)).collect()
+    let moves = map::place_labelled(&view.field, &tap.label).or(place).map(|place| clauses(Mark::Place(place)));
+    match (on_table(view, &tap.on), moves) {
+        _ if view.standing_of(piece) != Standing::Mine => (Vec::new(), 0),
+        // It is to fire or to charge, unless the finger was meant for the ground beside the enemy.
+        (Some(other), moves) => {
+            let mut attacks = clauses(Mark::Unit(&other.piece));
+            attacks.extend(moves.into_iter().flatten().take(1));
+            (attacks, 2)
         }
-        None => clauses(place.unwrap_or(Mark::Nothing)),
-    };
-    let roster = view.roster();
-    let lines: Vec<String> = tried.iter().map(|clause| format!("{}: {clause}", piece.id)).collect();
+        (None, Some(moves)) => (moves, 1),
+        (None, None) => (clauses(Mark::Nothing), 0),
+    }
+}
+
+fn meanings(state: &State, seat: Id, tap: &Tap) -> Reply<Meanings> {
+    let view = &state.table_for(seat);
+    let unit = on_table(view, &tap.unit).ok_or_else(Refusal::missing)?;
+    let (piece, roster) = (&unit.piece, view.roster());
+    let arms = rules::consult(view, |tactics, _| tactics.arms(piece))?;
+    let (clauses, plain) = candidates(view, piece, &arms, tap);
+    let lines: Vec<String> = clauses.iter().map(|clause| format!("{}: {clause}", piece.id)).collect();
     let sheets = rules::read_each(view, &roster, lines.iter().map(|line| [(1, line.as_str())]))?;
     // If it cannot do what a tap plainly means, the tap must not turn into some other order.
-    // On the ground that is a move, and on an enemy it is to fire or to charge.
-    let meant = &sheets[..sheets.len().min(if is_on_ground { 1 } else { 2 })];
-    let is_refused = tap.x.is_some() && meant.iter().all(|sheet| !sheet.faults.is_empty());
-    let objection = meant.first().filter(|_| is_refused).map(|sheet| sheet.faults[0].cause.clone());
+    let is_refused = plain > 0 && sheets.iter().take(plain).all(|sheet| !sheet.faults.is_empty());
+    let objection = sheets.first().filter(|_| is_refused).map(|sheet| sheet.faults[0].cause.clone());
 
-    let draft = Draft::new(tap.orders.text(), piece.id, &roster);
+    let typed = Draft::new(tap.orders.text(), piece.id, &roster);
+    let standing = if typed.has_orders() { None } else { standing_order(state, view, &roster, unit) };
+    let carried_on = standing.map(|lines| Draft::new(&(typed.cleared() + &lines), piece.id, &roster));
+    let draft = carried_on.as_ref().unwrap_or(&typed);
     let mut offers = Vec::new();
-    for (clause, _) in tried.into_iter().zip(&sheets).filter(|(_, sheet)| sheet.faults.is_empty()) {
-        let without = draft.has(&clause).then(|| draft.without(&clause));
+    for (clause, _) in clauses.into_iter().zip(&sheets).filter(|(_, sheet)| sheet.faults.is_empty()) {
+        let without = typed.has(&clause).then(|| typed.without(&clause));
         offers.push(Offer { with: draft.with(&clause), without, clause });
     }
+    // A gun keeps its load when it is given a target.
+    if let Some(load) = report::LOADS.into_iter().find(|load| draft.has_start(load)) {
+        offers.sort_by_key(|offer| !offer.clause.starts_with(load));
+    }
+    let is_stored = state.round.as_ref().is_some_and(|round| round.desk(seat).ordered.contains_key(&piece.id));
     Ok(Meanings {
         name: piece.name.clone(),
         reach: map::reach(view, piece, &arms)?,
         offers,
         objection,
-        cleared: if is_stored { Some(draft.halted()) } else { draft.has_orders().then(|| draft.cleared()) },
+        cleared: if is_stored { Some(typed.halted()) } else { typed.has_orders().then(|| typed.cleared()) },
     })
 }

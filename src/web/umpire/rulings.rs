@@ -101,7 +101,7 @@ impl Action for GiveBack {
     fn carry_out(self, sent: &Sent) -> Result<Outcome> {
         let what = "the number of losses, or “all”";
         let is_all = self.losses.required(what)?.eq_ignore_ascii_case("all");
-        let losses = if is_all { None } else { Some(self.losses.number(what, 0..=MAX_LOSSES)?) };
+        let losses = if is_all { None } else { Some(self.losses.number(what, 1..=MAX_LOSSES)?) };
         rule(sent, &Request::Restore { unit: unit_named(&self.unit)?, losses }, &self.reason)
     }
 }
