@@ -186,8 +186,8 @@ fn the_desk_sets_up_a_private_server() {
         let said = served.refused("mail", &[&account[..], &fields].concat());
         assert!(said.contains(why), "{said}");
     }
-    // A browser sends a box's lines with carriage returns.
-    let typed = authority.replace('\n', "\r\n");
+    // A browser sends a box's lines with carriage returns, and pasting may indent them.
+    let typed = authority.replace('\n', " \r\n  ");
     assert!(
         served.done("mail", &[&account[..], &[starttls, ("certificate", &typed)]].concat()).contains("works both ways")
     );

@@ -254,7 +254,7 @@ fn a_tap_keeps_what_is_left_of_a_standing_order() {
     night.send(
         0,
         "send",
-        "fus2: form column; march to the ford\nfus2 if charged: halt\njag and gren1: advance 9\nguns: fire at mit",
+        "fus1: form double line; march to the ford\nfus1 if charged: halt\njag and gren1: advance 9\nguns: fire at mit",
     );
     night.umpire("force", &[]);
     let tap = |unit: &str, on: &str| {
@@ -262,7 +262,7 @@ fn a_tap_keeps_what_is_left_of_a_standing_order() {
         let meanings = night.served.post(&format!("{}tap", night.links[0]), &fields).body;
         serde_json::from_str::<serde_json::Value>(&meanings).unwrap()["offers"][0]["with"].take()
     };
-    assert_eq!(tap("fus2", "line1"), "fus2: march to the ford; fire at line1\nfus2 if charged: halt\n");
+    assert_eq!(tap("fus1", "line1"), "fus1: march to the ford; fire at line1\nfus1 if charged: halt\n");
     // It was to go 9" south from 26,3, and has gone part of the way.
     assert_eq!(tap("gren1", "line1"), "gren1: move to 26,12; fire at line1\n");
     assert_eq!(tap("guns", ""), "guns: fire at mit; move to 36,12\n");

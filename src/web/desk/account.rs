@@ -101,7 +101,9 @@ impl Action for SetUp {
             self.certificate.given().map(|text| home.path(format!("certificate-{:.8}.pem", Digest::of(text))));
         let fresh = ca_file.clone().filter(|file| !file.exists());
         if let Some(file) = &fresh {
-            write_synced(file, self.certificate.text())?;
+            // Text that is pasted from a mail or a web page is often indented.
+            let lines: Vec<&str> = self.certificate.text().lines().map(str::trim).collect();
+            write_synced(file, lines.join("\n") + "\n")?;
         }
         let answers = Answers {
             address: Some(address.to_owned()),
