@@ -15,6 +15,7 @@ use serde::de::DeserializeOwned;
 
 use super::responses::{Refusal, Reply};
 use crate::error::{Error, Result};
+use crate::history::Sitting;
 
 const BODY_TIME: Duration = Duration::from_secs(20);
 const MAX_FIELDS: usize = 2000;
@@ -136,6 +137,12 @@ impl From<String> for Tick {
     fn from(_: String) -> Self {
         Self(true)
     }
+}
+
+/// The two fields of a room's clock. With no minutes there is no countdown.
+pub fn sitting(minutes: &Typed, prompt: Tick) -> Result<Sitting> {
+    let minutes = minutes.given().map(|_| minutes.number("the minutes", 0..=Sitting::MAX_MINUTES)).transpose()?;
+    Sitting::new(minutes.unwrap_or(0), prompt.0)
 }
 
 /// What an umpire's page says of the last form, and keeps of one that was refused so that nothing is typed twice.

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 
 use super::access::{Player, Room, Umpire};
 use super::action::{Action, Outcome, Sent};
-use super::desk::{self, account, backups, held, starting};
+use super::desk::{self, account, backups, held, scenarios, starting};
 use super::forms::{Fields, Form, Kept};
 use super::player::{self, sending, taps};
 use super::responses::{Refusal, Reply, blocking, finish};
@@ -44,7 +44,7 @@ pub fn router(site: Arc<Site>) -> Router {
     ];
     let desk = [
         ("", get(desk::show)),
-        ("map", get(starting::map)),
+        ("map", get(scenarios::map)),
         ("new", get(starting::show)),
         ("own", act::<starting::OwnScenario>()),
         ("start", act::<starting::Start>()),

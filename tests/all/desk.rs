@@ -1,5 +1,7 @@
 //! The umpire's pages as plain forms.
 
+use std::io::Write;
+
 use serde_json::json;
 
 use crate::club::{ANN, BOB, Club};
@@ -293,4 +295,21 @@ fn the_desk_saves_no_account_that_fails_and_takes_secrets_only_from_this_compute
         let answer = Line::new(served.port).request(method, &format!("{}{page}", served.desk), headers, &body);
         assert!(answer.body.contains("unencrypted"), "{page}");
     }
+}
+
+#[test]
+fn the_desk_lets_phones_in() {
+    let night = Night::new(BROOK);
+    assert!(night.paper("codes").contains("Let phones in"));
+    let answer = night.served.submit("g/open-to-room", &[("sure", "yes")]);
+    if answer.body.contains("on no network") {
+        assert!(if_addrs::get_if_addrs().unwrap().iter().all(|own| own.is_loopback() || own.ip().is_ipv6()));
+        return;
+    }
+    let link = words(&answer.body, ".card:first-child a");
+    let (address, path) = link.strip_prefix("http://").unwrap().split_once('/').unwrap();
+    assert!(!address.starts_with("127."), "{link}");
+    let mut stream = std::net::TcpStream::connect(address).unwrap();
+    write!(stream, "GET /{path} HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\r\n").unwrap();
+    assert!(std::io::read_to_string(stream).unwrap().contains("Orders for turn 1"));
 }

@@ -3,6 +3,7 @@
 pub mod account;
 pub mod backups;
 pub mod held;
+pub mod scenarios;
 pub mod starting;
 
 use askama::Template;
@@ -20,7 +21,7 @@ use crate::error::{Error, Result};
 use crate::office::PRESETS;
 use crate::post::{Account, Config, Pace, moment};
 use held::Tray;
-use starting::Card;
+use scenarios::Card;
 
 /// Which form's doings a page is to tell of.
 #[derive(Deserialize)]
@@ -103,7 +104,7 @@ pub fn page(umpire: &Umpire, kept: Kept) -> Result<Page> {
     Page::of(&Desk {
         games,
         put_away,
-        cards: starting::cards(),
+        cards: scenarios::cards(),
         tray: Tray::new(site, None)?,
         troubles: troubles(site),
         settings: account::SetUp::of(&account),

@@ -1,55 +1,20 @@
-//! The scenarios on offer, and the forms that start a game of one.
-
-use std::sync::LazyLock;
+//! The forms that start a game.
 
 use askama::Template;
-use axum::http::header;
-use axum::response::IntoResponse;
 use serde::Deserialize;
 
+use super::scenarios::{Chosen, built_in};
 use crate::error::{Error, Result};
-use crate::game::{self, COMPUTER, Game, Plan, Setup};
-use crate::history::{Eye, Sitting};
+use crate::game::{COMPUTER, Game, Plan, Setup};
+use crate::history::Sitting;
 use crate::post::{Config, Pace};
-use crate::report::map;
-use crate::scenario::{CounterMoves, built_ins};
+use crate::scenario::CounterMoves;
 use crate::web::access::Umpire;
 use crate::web::action::{Action, Outcome, Sent};
-use crate::web::forms::{Fields, Kept, Query, Tick, Typed};
+use crate::web::forms::{Fields, Kept, Query, Tick, Typed, sitting};
 use crate::web::keys;
 use crate::web::responses::{Page, Reply, blocking};
 use crate::web::site::Site;
-
-/// A built-in scenario or campaign, as the desk shows it.
-pub struct Card {
-    pub name: &'static str,
-    pub plan: Plan,
-}
-
-impl Card {
-    /// The start of its situation: whole sentences, and more than a date.
-    pub fn story(&self) -> &str {
-        let paragraph = self.plan.situation().split("\n\n").next().unwrap_or_default();
-        let mut stops = paragraph.match_indices('.').map(|(stop, _)| stop);
-        stops.find(|&stop| stop > 60).map_or(paragraph, |stop| &paragraph[..=stop])
-    }
-}
-
-/// The smallest first, since that is the one to learn on.
-pub fn cards() -> &'static [Card] {
-    static CARDS: LazyLock<Vec<Card>> = LazyLock::new(|| {
-        let card = |name| Some(Card { name, plan: Plan::load(name).ok()? });
-        let mut cards: Vec<Card> = built_ins().filter_map(|built_in| card(built_in.name)).collect();
-        cards.sort_by_key(|card| (matches!(card.plan, Plan::Campaign(_)), card.plan.first().units.len()));
-        cards
-    });
-    &CARDS
-}
-
-fn built_in(name: &str) -> Result<Plan> {
-    let card = cards().iter().find(|card| card.name == name);
-    card.map(|card| card.plan.clone()).ok_or_else(|| Error::new("no scenario was chosen", "Choose one on the desk."))
-}
 
 /// A built-in plan or the text of one, but never both. A page never names a file.
 fn plan(scenario: &str, source: &str) -> Result<Plan> {
@@ -63,20 +28,6 @@ fn plan(scenario: &str, source: &str) -> Result<Plan> {
 fn free_name(site: &Site, stem: &str) -> String {
     let mut names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}-{number}")));
     names.find(|name| !site.home.place_for(name).path.exists()).unwrap_or_default()
-}
-
-#[derive(Deserialize)]
-pub struct Chosen {
-    scenario: String,
-}
-
-/// Whoever looks at it may be about to play, so under fog it has no troops.
-pub async fn map(_: Umpire, Query(chosen): Query<Chosen>) -> Reply {
-    blocking(move || {
-        let view = game::opening("", built_in(&chosen.scenario)?.first().clone())?.view_from(Eye::Room);
-        Ok(([(header::CONTENT_TYPE, "image/svg+xml")], map::plan_svg(&view, &[])?).into_response())
-    })
-    .await
 }
 
 #[derive(Template)]
@@ -169,7 +120,7 @@ impl Action for Start {
             let remedy = "Set up mail on the desk first, or leave the addresses blank and hand out links.";
             return Err(Error::new("there is no mail account to send the briefings from", remedy));
         }
-        let sitting = crate::web::umpire::clock::sitting(&self.minutes, self.prompt)?;
+        let sitting = sitting(&self.minutes, self.prompt)?;
         if is_by_mail && sitting.minutes > 0 {
             let remedy = "Clear the countdown, or else the addresses.";
             return Err(Error::new("a game by mail has deadlines, and no countdown", remedy));

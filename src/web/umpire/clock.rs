@@ -3,18 +3,11 @@
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
-use crate::history::Sitting;
 use crate::office::progress;
 use crate::post::{Config, Pace};
 use crate::web::action::{Action, Outcome, Sent};
-use crate::web::forms::{Tick, Typed};
+use crate::web::forms::{Tick, Typed, sitting};
 use crate::words::count;
-
-/// With no minutes there is no countdown.
-pub fn sitting(minutes: &Typed, prompt: Tick) -> Result<Sitting> {
-    let minutes = minutes.given().map(|_| minutes.number("the minutes", 0..=Sitting::MAX_MINUTES)).transpose()?;
-    Sitting::new(minutes.unwrap_or(0), prompt.0)
-}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
