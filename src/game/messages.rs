@@ -25,12 +25,13 @@ pub struct Message {
 impl Message {
     pub fn parse(line: &str) -> Option<Self> {
         let (to, text) = line.trim().split_once(':')?;
-        let is_addressed = to.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("to ")) && to.len() <= 90;
-        is_addressed.then(|| Self { to: to[3..].trim().to_owned(), text: text.trim().to_owned() })
+        let (first, name) = to.split_once(char::is_whitespace)?;
+        let is_addressed = first.eq_ignore_ascii_case("to") && to.len() <= 90;
+        is_addressed.then(|| Self { to: name.trim().to_owned(), text: text.trim().to_owned() })
     }
 
     pub fn is_for_umpire(&self) -> bool {
-        ["umpire", "the umpire"].contains(&self.to.to_lowercase().as_str())
+        ["umpire", "the umpire"].contains(&spelling(&self.to).as_str())
     }
 
     /// The commanders that it is for: one, a whole side, or all.

@@ -296,6 +296,11 @@ impl State {
         beats.filter_map(|(place, beat)| if let Beat::Played(played) = beat { Some((place, &**played)) } else { None })
     }
 
+    /// How many of that commander's submissions stand.
+    pub fn submissions_by(&self, commander: Id) -> usize {
+        self.timeline.iter().filter(|beat| matches!(beat, Beat::Ordered(sent) if sent.commander == commander)).count()
+    }
+
     /// The course as it stood before the beat at `place`.
     pub fn course_until(&self, place: usize) -> Course {
         let first = if let Some(Beat::Started(start)) = self.timeline.first() { start } else { &self.start };

@@ -12,6 +12,7 @@ use super::sheet::tokens;
 use super::subject::Subject;
 use super::syntax::Step;
 use crate::id::Id;
+use crate::scenario::Formation;
 
 /// What a clause is about. A new clause takes the place of those on the same topic.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +42,8 @@ struct Phrase {
     text: String,
     topic: Topic,
     is_hold: bool,
+    /// Whether, when it is tapped, it is meant for now and not for the end of a march.
+    comes_first: bool,
     /// How many of the unit's steps it stands for.
     steps: usize,
 }
@@ -52,6 +55,11 @@ fn phrases(sentence: &Sentence, line: &str) -> Vec<Phrase> {
         text: line[clauses[0].1.clone()].to_owned(),
         topic: clauses.iter().map(|(clause, _)| Topic::of(clause)).min().unwrap_or(Topic::Move),
         is_hold: clauses[0].0 == Clause::Hold,
+        comes_first: match clauses {
+            [(Clause::Step(Step::Form(formation)), _)] => *formation != Formation::Unlimbered,
+            [(Clause::Step(Step::Rise), _)] => true,
+            _ => false,
+        },
         steps: clauses.iter().filter(|(clause, _)| matches!(clause, Clause::Step(_))).count(),
     };
     together.map(phrase).collect()
@@ -216,16 +224,31 @@ impl<'a> Draft<'a> {
         self.plain.iter().any(|phrase| phrase.text.starts_with(words))
     }
 
-    /// The unit's own lines alone, without the first so many steps.
-    pub fn left_after(mut self, mut steps: usize) -> String {
-        self.plain.retain(|phrase| {
-            let is_done = phrase.is_hold || (phrase.steps > 0 && steps > 0);
-            steps = steps.saturating_sub(phrase.steps);
-            !is_done
+    /// Keeps the unit's own lines alone, without the first so many steps.
+    pub fn left_after(mut self, mut done: usize) -> Self {
+        self.plain.retain_mut(|phrase| {
+            let finished = phrase.steps.min(done);
+            done -= finished;
+            phrase.steps -= finished;
+            phrase.steps > 0 || phrase.topic == Topic::Fire
         });
         self.lines.clear();
         self.place = None;
+        self
+    }
+
+    /// The text as it stands.
+    pub fn whole(&self) -> String {
         self.text(&self.plain, &self.counters)
+    }
+
+    /// The text with other words for the first clause that has steps. `words` is told how many.
+    pub fn with_first_as(&self, words: impl FnOnce(usize) -> String) -> String {
+        let mut plain = self.plain.clone();
+        if let Some(first) = plain.iter_mut().find(|phrase| phrase.steps > 0) {
+            first.text = words(first.steps);
+        }
+        self.text(&plain, &self.counters)
     }
 
     /// The text with this clause in the place of the unit's others on the same topic.
@@ -236,7 +259,7 @@ impl<'a> Draft<'a> {
         for new in sentences.iter().flat_map(|sentence| phrases(sentence, &line)) {
             let place = plain.iter().position(|old| old.topic == new.topic);
             plain.retain(|old| old.topic != new.topic);
-            plain.insert(place.unwrap_or(plain.len()), new);
+            plain.insert(if new.comes_first { 0 } else { place.unwrap_or(plain.len()) }, new);
         }
         self.text(&plain, &self.counters)
     }
@@ -254,7 +277,10 @@ impl<'a> Draft<'a> {
 
     /// The text with only `hold` for the unit, which also ends any orders that were stored for it.
     pub fn halted(&self) -> String {
-        self.text(&[Phrase { text: "hold".to_owned(), topic: Topic::Move, is_hold: true, steps: 0 }], &[])
+        self.text(
+            &[Phrase { text: "hold".to_owned(), topic: Topic::Move, is_hold: true, comes_first: false, steps: 0 }],
+            &[],
+        )
     }
 
     fn text(&self, plain: &[Phrase], counters: &[String]) -> String {

@@ -27,6 +27,10 @@ impl Server {
     pub(super) fn untrusted(&self, why: impl Display) -> Error {
         let remedy = "Check the host's name. For a private server, give its certificate or its authority's as ca_file \
                       (--ca-file in setup).";
+        // These are rustls's names for a certificate that is self-signed, and one from a private authority.
+        let why = why.to_string();
+        let is_private = ["CaUsedAsEndEntity", "UnknownIssuer"].iter().any(|name| why.contains(name));
+        let why = if is_private { "no authority that this computer knows has signed it" } else { &why };
         self.failure("has a certificate that cannot be trusted", why, remedy).on_page(
             "Check the server's name. For a private server, give its certificate when you set up the mail account.",
         )

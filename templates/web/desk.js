@@ -78,7 +78,10 @@ document.addEventListener("submit", async (event) => {
   const id = form.getAttribute("id") ?? "";
   if (sending.has(id) || (form.closest("#turn") && Date.now() < settles)) return;
   sending.add(id);
-  await send(id, form.getAttribute("action") ?? "", new FormData(form)).finally(() => sending.delete(id));
+  event.submitter?.setAttribute("disabled", "");
+  await send(id, form.getAttribute("action") ?? "", new FormData(form));
+  event.submitter?.removeAttribute("disabled");
+  sending.delete(id);
 });
 
 function showFilePickers() {

@@ -2,7 +2,7 @@
 
 import { part } from "./live.js";
 
-/** @typedef {{orders: string, act: string, round: string, ticket: string}} Sending */
+/** @typedef {{orders: string, act: string, round: string, ticket: string, after: string}} Sending */
 
 export const box = /** @type {HTMLTextAreaElement} */ (part("orders"));
 

@@ -83,7 +83,11 @@ if (pane && sheets && tools) {
   };
 
   tools.hidden = false;
-  document.getElementById("in")?.addEventListener("click", () => scale(1.5));
+  document.getElementById("in")?.addEventListener("click", () => {
+    scale(1.5);
+    const [unit, frame] = [document.querySelector("#handles .chosen")?.getBoundingClientRect(), pane.getBoundingClientRect()];
+    if (unit) pane.scrollBy(unit.x + unit.width / 2 - frame.x - frame.width / 2, unit.y + unit.height / 2 - frame.y - frame.height / 2);
+  });
   document.getElementById("out")?.addEventListener("click", () => scale(1 / 1.5));
   pane.addEventListener("wheel", (event) => {
     if (!event.ctrlKey) return;

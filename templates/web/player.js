@@ -11,10 +11,11 @@ let shownRound = openRound();
 let [checked, warned] = ["", ""];
 let timer = 0;
 let checks = 0;
-/** Until then, a press on an empty box is taken for the second half of a double tap. */
-let settles = 0;
+/** Whether a round has only just opened, so that a press on an empty box may be the second half of a double tap. */
+let isSettling = false;
 /** How many sendings and inquiries are under way or waiting. They go one at a time. */
 let jobs = 0;
+let isPressed = false;
 let queue = Promise.resolve();
 
 /** Shows the parts of the form that apply. */
@@ -24,6 +25,7 @@ function layOut() {
   if (isEmpty && draft.round !== openRound()) Object.assign(draft, { round: openRound(), isPartStored: false });
   part("form").hidden = !isOpen && isEmpty;
   part("buttons").hidden = part("keep").hidden = !isOpen;
+  for (const button of part("buttons").querySelectorAll("button")) button.disabled = isPressed || (isSettling && isEmpty && button.id !== "suggest");
   part("stale").hidden = !isStale() || draft.unanswered !== null || jobs > 0;
   const fate = draft.isPartStored ? "Only what you had sent of it was stored." : "It was not sent.";
   part("why").textContent = `This was written for a round that has closed. ${fate} Use it or clear it, to go on.`;
@@ -167,7 +169,7 @@ async function send(act, pressed) {
   if (earlier && (await trace()) !== "lost") return;
   if (isStale() || (act === "ready" && !(await haveWarningsBeenSeen()))) return;
   const ticket = earlier?.ticket ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-  const sending = { orders: box.value, act, round: draft.round, ticket };
+  const sending = { orders: box.value, act, round: draft.round, ticket, after: part("after").getAttribute("value") ?? "" };
   if (act !== "suggest") draft.unanswered = sending;
   clearTimeout(timer);
   checks++;
@@ -185,17 +187,16 @@ function inTurn(work) {
   jobs++;
   queue = queue.then(work).catch(console.error).then(() => {
     if (--jobs > 0) return;
-    for (const button of part("buttons").querySelectorAll("button")) button.disabled = false;
+    isPressed = false;
     layOut();
   });
 }
 
 part("form").onsubmit = (event) => {
   event.preventDefault();
-  // The second half of a double tap must not pass the next turn unseen.
-  if (!box.value.trim() && Date.now() < settles) return;
   const act = /** @type {HTMLButtonElement} */ (event.submitter).value;
-  for (const button of part("buttons").querySelectorAll("button")) button.disabled = true;
+  isPressed = true;
+  layOut();
   const pressed = { text: box.value, round: draft.round };
   inTurn(() => send(act, pressed));
 };
@@ -223,7 +224,12 @@ document.addEventListener("swapped", () => {
   if (box.value.trim() || shownRound !== openRound()) changed();
   if (shownRound === openRound()) return;
   shownRound = openRound();
-  settles = Date.now() + 1500;
+  isSettling = true;
+  layOut();
+  setTimeout(() => {
+    isSettling = false;
+    layOut();
+  }, 1500);
   chooseNone();
 });
 

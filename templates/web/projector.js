@@ -18,6 +18,10 @@ function hideThePresent() {
   const isPast = at < all("step").length;
   for (const id of ["now", "top", "present"]) part(id).hidden = isPast;
   for (const id of ["then", "heading", "told"]) part(id).hidden = !isPast;
+  // Nobody can scroll a wall, so long news is made smaller.
+  const present = part("present");
+  present.style.fontSize = "";
+  for (let percent = 95; percent >= 60 && present.scrollHeight > present.clientHeight; percent -= 5) present.style.fontSize = `${percent}%`;
   return isPast;
 }
 

@@ -37,6 +37,8 @@ fn a_new_clause_replaces_the_units_own_on_that_topic_however_it_was_written() {
     }
     let draft = Draft::new("jag: rise\nfus1: advance 3; fire at mit\nfus1 if charged: halt", id("fus1"), &roster);
     assert_eq!(draft.with("hold fire"), "jag: rise\nfus1: advance 3; hold fire\nfus1 if charged: halt\n");
+    assert!(draft.with("form line").contains("fus1: form line; advance 3; fire at mit"));
+    assert!(draft.with("lie down").contains("fus1: advance 3; fire at mit; lie down"));
     assert_eq!(draft.without("advance 3"), "jag: rise\nfus1: fire at mit\nfus1 if charged: halt\n");
     assert_eq!(draft.cleared(), "jag: rise\n");
 }

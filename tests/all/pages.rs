@@ -21,7 +21,7 @@ fn tap(phone: &Browser, at: [f64; 2]) {
 /// Presses again if the page stops to show its warnings.
 fn send_ready(phone: &Browser) {
     phone.click("#ready");
-    phone.wait_until("!document.querySelector('#ready').disabled");
+    phone.wait_until("!document.querySelector('#suggest').disabled");
     if phone.text("#said").contains("Not sent yet") {
         phone.click("#ready");
     }

@@ -221,6 +221,25 @@ fn the_map_is_pinched_and_dragged() {
     let before = left();
     phone.touch("touch", &[&[[x, y], [x - 40, y], [x - 80, y]]]);
     assert!(left() > before + 20.0);
+
+    // The button zooms in on the chosen unit.
+    phone.open(&night.served.url(&night.links[0]));
+    phone.tap(phone.label("hus"));
+    wait_for_choice(&phone, "hus");
+    (0..3).for_each(|_| phone.click("#in"));
+    assert!(phone.shows("#handles .chosen"));
+    phone.assert_sound();
+}
+
+#[test]
+fn all_that_is_needed_fits_a_phone_on_its_side() {
+    let night = Night::new(BROOK);
+    let Some(phone) = Browser::new(720, 360) else { return };
+    phone.open(&night.served.url(&night.links[0]));
+    phone.type_in("#orders", "hus: walk 2");
+    phone.wait_for("#answer", "15th Hussars");
+    phone.photograph("landscape");
+    assert!(["#window", "#reading", "#orders", "#ready"].iter().all(|part| phone.shows(part)));
     phone.assert_sound();
 }
 

@@ -254,7 +254,7 @@ fn a_tap_keeps_what_is_left_of_a_standing_order() {
     night.send(
         0,
         "send",
-        "fus1: form double line; march to the ford\nfus1 if charged: halt\njag and gren1: advance 9\nguns: fire at mit",
+        "fus1: form double line; march to the ford\nfus1 if charged: halt\njag and gren1: advance 9\nguns: fire at mit\nfus2: march to 44,30 via 44,8\nhus: walk 19; form column",
     );
     night.umpire("force", &[]);
     let tap = |unit: &str, on: &str| {
@@ -263,8 +263,11 @@ fn a_tap_keeps_what_is_left_of_a_standing_order() {
         serde_json::from_str::<serde_json::Value>(&meanings).unwrap()["offers"][0]["with"].take()
     };
     assert_eq!(tap("fus1", "line1"), "fus1: march to the ford; fire at line1\nfus1 if charged: halt\n");
-    // It was to go 9" south from 26,3, and has gone part of the way.
-    assert_eq!(tap("gren1", "line1"), "gren1: move to 26,12; fire at line1\n");
+    // It was to go 9" from 26,3, and a march is 3".
+    assert_eq!(night.desk.unit("show g", "gren1")["at"], json!([26, 6]));
+    assert_eq!(tap("gren1", "line1"), "gren1: move 6\" forward; fire at line1\n");
+    assert_eq!(tap("fus2", "line1"), "fus2: march to 44,30; fire at line1\n");
+    assert_eq!(tap("hus", "line1"), "hus: charge line1; form column\n");
     assert_eq!(tap("guns", ""), "guns: fire at mit; move to 36,12\n");
 }
 
@@ -301,6 +304,20 @@ fn a_form_that_is_sent_again_is_taken_once() {
 }
 
 #[test]
+fn a_form_that_comes_late_does_not_overwrite_a_newer_one() {
+    let night = Night::new(BROOK);
+    let post = |orders: &str| {
+        night.served.post(&night.links[0], &[("act", "send"), ("round", "1"), ("after", "0"), ("orders", orders)])
+    };
+    assert_eq!(crate::night::value(&night.page(0), "after"), "0");
+    assert_eq!(post("hus: walk 2").status, 200);
+    let log = night.log();
+    let late = post("hus: walk 1");
+    assert!(late.status == 409 && words(&late.body, "#orders") == "hus: walk 1" && night.log() == log);
+    assert_eq!(crate::night::value(&late.body, "after"), "1");
+}
+
+#[test]
 fn mending_a_line_does_not_send_its_messages_again() {
     let night = Night::new(BROOK);
     let messages = "to france: Surrender!\nto umpire: Is the brook deep?";
@@ -329,7 +346,7 @@ fn the_box_takes_requests_and_messages_as_the_mail_does() {
     let draft = words(&night.send(0, "send", "suggest").body, "#orders");
     assert!(draft.contains(": ") && !draft.contains("suggest"));
     assert_eq!(night.log(), log);
-    assert!(answer("to General Woyna: Come on").contains("General von Woyna"));
+    assert!(answer("to\u{a0}General\u{a0}Woyna: Come on").contains("General von Woyna"));
     assert!(answer("to General: Come on").contains("nobody called \"General\""));
     assert!(answer("to all: advance 3").contains("an order or a message"));
 }

@@ -96,6 +96,10 @@ impl Action for SetUp {
                 "Give only the certificate, from BEGIN CERTIFICATE to END CERTIFICATE. The key stays on the server.";
             return Err(Error::new("that text holds the server's private key", remedy));
         }
+        if self.certificate.given().is_some_and(|text| !text.contains("BEGIN CERTIFICATE")) {
+            let remedy = "Give it as text that starts BEGIN CERTIFICATE, which is called PEM, or leave the box empty.";
+            return Err(Error::new("what is in the certificate's box is not one", remedy));
+        }
         // Each certificate has a file of its own, so that a wrong one cannot replace one that works.
         let ca_file =
             self.certificate.given().map(|text| home.path(format!("certificate-{:.8}.pem", Digest::of(text))));

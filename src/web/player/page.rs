@@ -28,6 +28,8 @@ struct Layout<'a> {
     has_units: bool,
     /// Whether a round runs as soon as everyone is ready.
     is_prompt: bool,
+    /// How many times they have sent orders.
+    submissions: usize,
     draft: &'a str,
     answer: Answer,
 }
@@ -108,6 +110,7 @@ pub fn make(game: &Open, seat: Id, chapter: Option<Chapter>, draft: &str, answer
         is_held: game.is_held(),
         is_over: record.state.is_over(),
         is_prompt: post.sitting.is_prompt || post.pace.is_some(),
+        submissions: record.state.submissions_by(seat),
         view: &view,
         draft,
         answer,

@@ -19,6 +19,8 @@ use crate::web::access::Player;
 use crate::web::forms::{Form, Typed};
 use crate::web::responses::{Reply, blocking};
 
+const SOME_NOT_READ: &str = "Any good lines are stored, but you are NOT in. Mend the rest, and send again.";
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Orders {
@@ -28,6 +30,8 @@ pub struct Orders {
     round: u32,
     /// Tells this sending from another of the same words.
     ticket: String,
+    /// How many times orders had been sent from this seat before.
+    after: Option<usize>,
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -133,6 +137,11 @@ fn send(player: &Player, form: &Orders, sorted: Sorted) -> Result<Answer> {
         return answer_again(&game, *seat, form, &lines);
     }
     game.admit(*seat, form.round)?;
+    // A form that was given up for lost may still arrive, after the one that replaced it.
+    if form.after.is_some_and(|after| after != game.state.submissions_by(*seat)) {
+        let remedy = "Nothing was stored. Read these back, and send them again if you still mean to.";
+        return Err(Error::new("other orders have been sent for you since these were written", remedy));
+    }
     let reading = game.submit(*seat, &lines, Hand::Page(id), now)?;
     if reading.is_blank() {
         let remedy = "Write some, or press “Send, ready” if your standing orders will do.";
@@ -156,7 +165,7 @@ fn send(player: &Player, form: &Orders, sorted: Sorted) -> Result<Answer> {
         0 if reading.sheet.is_blank() => return Ok(answer),
         0 if is_played => "Your orders were stored, and the round has been played.",
         0 => "Your orders are stored.",
-        _ => "The good lines are stored, but you are NOT in. Mend the rest, and send again.",
+        _ => SOME_NOT_READ,
     };
     Ok(answer.stored_as(format!("{words} Receipt {receipt:.16}.")))
 }
@@ -168,9 +177,9 @@ fn is_open(record: &Record, round: u32) -> bool {
 /// The answer to a form that has been taken before.
 fn answer_again(record: &Record, seat: Id, form: &Orders, lines: &[Line]) -> Result<Answer> {
     if is_open(record, form.round) {
-        return Ok(
-            Answer::to(&record.check(seat, lines)?)?.stored_as("This did arrive, and was stored once.".to_owned())
-        );
+        let answer = Answer::to(&record.check(seat, lines)?)?;
+        let words = if answer.has_faults { SOME_NOT_READ } else { "This did arrive, and was stored once." };
+        return Ok(answer.stored_as(words.to_owned()));
     }
     let mut answer = Answer::default();
     answer.has_faults = record.submission_in(form.id(seat)).is_some_and(|sent| sent.unread.is_some());

@@ -3,35 +3,46 @@
 //! New orders replace all of a unit's old ones. So a tap that only names a target must write its march again too.
 
 use crate::game::numbered;
+use crate::geometry::{Grid, Inches};
 use crate::history::{Beat, State};
-use crate::orders::{Draft, Extent, Goal, Move, Roster, Step};
+use crate::orders::{Draft, Extent, Goal, Order, Orders, Roster, Step};
+use crate::report::order_words;
 use crate::rules;
-use crate::view::{Known, View};
+use crate::view::{Command, Known, Piece, View};
 
-/// The lines, in their writer's own words. `None` unless they come to just what the unit is doing.
+/// The orders that would have the unit carry on as it is.
+fn remainder(view: &View, piece: &Piece, command: &Command) -> Orders {
+    let mut steps = command.plain_steps().to_vec();
+    // "Advance 9" would start afresh from where it has got to, so it becomes the distance that is left.
+    if let (Some(Step::Go(first)), Some(aim)) = (steps.first_mut(), command.plain.aim)
+        && let Goal::By(_, Extent::Length(length)) = &mut first.goal
+    {
+        let (grid, at) = (&view.field.grid, piece.pose.at);
+        *length = if grid.is_board() {
+            grid.steps(at, aim.at) * Grid::CELL
+        } else {
+            Inches::nearest_tenth(at.distance(aim.at))
+        };
+    }
+    Orders { plain: Order { steps, fire: command.orders.plain.fire }, counters: command.orders.counters.clone() }
+}
+
+/// The lines, in their writer's own words as far as may be. `None` unless they come to just what the unit is doing.
 pub fn standing_order(state: &State, view: &View, roster: &Roster, unit: &Known) -> Option<String> {
     let (id, command) = (unit.piece.id, unit.command.as_ref()?);
     let written = state.timeline.iter().rev().find_map(|beat| match beat {
         Beat::Ordered(submission) if submission.orders.contains_key(&id) => Some(&submission.text),
         _ => None,
     })?;
-    let lines = Draft::new(written, id, roster).left_after(command.plain.done);
-    let sheet = rules::read_orders(view, roster, numbered(&lines)).ok()?;
-    let (new, old) = (sheet.orders.get(&id)?, &command.orders);
-    if new.plain.steps != command.plain_steps() || new.plain.fire != old.plain.fire || new.counters != old.counters {
-        return None;
-    }
-    // "Advance 9" would start afresh from where it has got to, so it is given as the place where it was to end.
-    let (
-        Some(Step::Go(Move { goal: Goal::By(_, Extent::Length(_) | Extent::OneMove), pace, keeps_facing, .. })),
-        Some(aim),
-    ) = (new.plain.steps.first(), command.plain.aim)
-    else {
-        return Some(lines);
+    let wanted = remainder(view, &unit.piece, command);
+    let draft = Draft::new(written, id, roster).left_after(command.plain.done);
+    // A clause that is partly done needs new words.
+    let restated = draft.with_first_as(|steps| {
+        let plain = Order { steps: wanted.plain.steps.iter().take(steps).cloned().collect(), fire: None };
+        order_words(view, &Orders { plain, counters: Vec::new() }).trim_end_matches('.').to_owned()
+    });
+    let is_right = |lines: &String| {
+        rules::read_orders(view, roster, numbered(lines)).is_ok_and(|sheet| sheet.orders.get(&id) == Some(&wanted))
     };
-    let moves = new.plain.steps.iter().filter(|step| matches!(step, Step::Go(_) | Step::Charge(_))).count();
-    let grid = &view.field.grid;
-    let place = if grid.is_board() { grid.cell(aim.at).to_string() } else { aim.at.to_string() };
-    let verb = pace.map_or("move", |pace| pace.name());
-    (moves == 1 && !keeps_facing).then(|| Draft::new(&lines, id, roster).with(&format!("{verb} to {place}")))
+    [draft.whole(), restated].into_iter().find(is_right)
 }
