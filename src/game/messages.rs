@@ -30,6 +30,11 @@ impl Message {
         is_addressed.then(|| Self { to: name.trim().to_owned(), text: text.trim().to_owned() })
     }
 
+    /// The same line without its "to", which may be an order.
+    pub fn as_order(&self) -> String {
+        format!("{}: {}", self.to, self.text)
+    }
+
     pub fn is_for_umpire(&self) -> bool {
         ["umpire", "the umpire"].contains(&spelling(&self.to).as_str())
     }

@@ -35,8 +35,13 @@ impl Record {
 
     /// Whether the log is, or may be, older than what the players have seen.
     pub fn is_from_backup(&self) -> bool {
+        self.gone_back_from().is_some() || self.may_have_shown_its_dice()
+    }
+
+    /// Whether the log itself says that it was restored, or that a player holds the key of a later round.
+    fn may_have_shown_its_dice(&self) -> bool {
         let post = &self.state.post;
-        self.gone_back_from().is_some() || post.is_restored || post.round_seen > self.state.last_round
+        post.is_restored || post.round_seen > self.state.last_round
     }
 
     pub fn check_not_gone_back(&self) -> Result<()> {
@@ -75,9 +80,7 @@ impl Record {
 
     /// Refuses to play a round whose dice may have been seen.
     pub(super) fn check_dice_are_unseen(&self) -> Result<()> {
-        let post = &self.state.post;
-        let is_doubtful = post.is_restored || post.round_seen > self.state.last_round;
-        if is_doubtful && !self.state.open_round()?.is_locked {
+        if self.may_have_shown_its_dice() && !self.state.open_round()?.is_locked {
             return Err(Error::new(
                 "this game has come from a backup, so the players may have seen the dice of its open round",
                 format!("`galloper umpire resume {}` goes on with new dice.", self.dir.name),

@@ -102,8 +102,7 @@ impl Game {
     pub fn roll_back(&mut self, turn: Option<u32>, reopen: bool, reason: &str, now: Timestamp) -> Result<()> {
         let state = &self.state;
         let begins = |event: &Event| matches!(event, Event::Began { turn: begun, .. } if Some(*begun) == turn);
-        let began =
-            state.timeline.iter().rposition(|beat| matches!(beat, crate::history::Beat::Started(_))).unwrap_or(0);
+        let began = state.place_of_latest_start();
         let played =
             state.played().rfind(|(place, played)| *place > began && played.resolution.events.iter().any(begins));
         let settled =

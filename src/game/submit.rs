@@ -69,7 +69,7 @@ pub enum Hand<'a> {
 /// Why a line that looks like a message is not sent as one.
 fn objection(message: &Message, from: Id, scenario: &Scenario, roster: &Roster) -> Option<Veto> {
     // "To all: advance 3" must not go to the enemy.
-    if roster.is_order(&format!("{}: {}", message.to, message.text)) {
+    if roster.is_order(&message.as_order()) {
         let remedy = "For an order, leave out the \"to\". For a message, name the player.";
         return Some(("this could be an order or a message".to_owned(), remedy.to_owned()));
     }

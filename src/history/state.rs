@@ -301,6 +301,11 @@ impl State {
         self.timeline.iter().filter(|beat| matches!(beat, Beat::Ordered(sent) if sent.commander == commander)).count()
     }
 
+    /// The place in the timeline at which the latest battle began.
+    pub fn place_of_latest_start(&self) -> usize {
+        self.timeline.iter().rposition(|beat| matches!(beat, Beat::Started(_))).unwrap_or(0)
+    }
+
     /// The course as it stood before the beat at `place`.
     pub fn course_until(&self, place: usize) -> Course {
         let first = if let Some(Beat::Started(start)) = self.timeline.first() { start } else { &self.start };

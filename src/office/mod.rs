@@ -60,7 +60,6 @@ pub struct Tally {
     pub unstored: Vec<Error>,
 }
 
-/// Holds the home's lock, so any number of passes can be started at once.
 pub struct Office<'a> {
     home: &'a Home,
     config: Config,
@@ -73,6 +72,7 @@ pub struct Office<'a> {
 }
 
 impl<'a> Office<'a> {
+    /// Holds the home's lock, so any number of passes can be started at once.
     pub fn open(home: &'a Home, clock: Clock<'a>) -> Result<Self> {
         let (office, lock) = (Self::for_held_mail(home, clock)?, home.lock()?);
         let mut office = Self { index: Index::load(home), _lock: Some(lock), ..office };

@@ -186,7 +186,7 @@ impl Reply {
             Some(request) => request,
         };
         if let Request::Message(message) = &request {
-            let as_order = format!("{}: {}", message.to, message.text);
+            let as_order = message.as_order();
             let is_for_nobody = message.is_for_nobody(context.scenario);
             // "To all: advance 3" must not go to the enemy.
             if roster.is_order(&as_order) || (is_for_nobody && roster.likeness(&as_order) > Likeness::Chat) {

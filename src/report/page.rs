@@ -209,8 +209,7 @@ pub fn due(view: &View) -> Option<String> {
 }
 
 fn how_to_answer(view: &View, advice: &Advice, has_box: bool) -> String {
-    let zone = view.side().and_then(|side| view.terms.side(side).zone).filter(|_| view.is_deploying);
-    let which = match zone {
+    let which = match view.zone_to_deploy_in() {
         Some(zone) => format!(
             "First set your troops out, anywhere in the shaded zone from {}. A unit with no order stays where the map shows it. ",
             view.field.grid.extent(zone)

@@ -32,8 +32,7 @@ impl Slip {
                 others.push(piece.id);
             }
         }
-        let zone = view.side().and_then(|side| view.terms.side(side).zone).filter(|_| view.is_deploying);
-        let instructions = match zone {
+        let instructions = match view.zone_to_deploy_in() {
             _ if units.is_empty() => "You have no unit that can be ordered in this round.".to_owned(),
             Some(zone) => format!(
                 "Write where each unit is to stand, anywhere from {}, and how it faces.",

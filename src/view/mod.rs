@@ -17,7 +17,7 @@ pub use ladder::{Attempt, Climb, Deed, Effect, Factor, Ladder, Rung};
 pub use piece::{Command, Group, Mood, Piece, Progress, Spot, Status, Trace};
 
 use crate::dice::Digest;
-use crate::geometry::Length;
+use crate::geometry::{Bounds, Length};
 use crate::id::Id;
 use crate::orders::{Listed, Roster, Standing};
 use crate::scenario::{Commander, Field, Terms};
@@ -202,6 +202,11 @@ pub struct Outlook {
 impl View {
     pub fn side(&self) -> Option<Id> {
         self.seat.as_ref().map(|seat| seat.side)
+    }
+
+    /// The reader's zone, while troops are being set out.
+    pub fn zone_to_deploy_in(&self) -> Option<Bounds> {
+        self.side().and_then(|side| self.terms.side(side).zone).filter(|_| self.is_deploying)
     }
 
     pub fn pieces(&self) -> impl Iterator<Item = &Piece> + Clone {

@@ -7,7 +7,7 @@ use super::responses::{Page, Reply, blocking};
 use super::shelf::Open;
 use crate::error::Result;
 use crate::game::Record;
-use crate::history::{Beat, Eye};
+use crate::history::Eye;
 use crate::report::{self, Report, map};
 use crate::rules;
 use crate::view::{Event, View};
@@ -60,7 +60,7 @@ impl Film {
     /// The latest round a step at a time, and then how a battle ended if another has begun since.
     fn of(record: &Record) -> Result<Self> {
         let (state, mut film) = (&record.state, Self::default());
-        let began = state.timeline.iter().rposition(|beat| matches!(beat, Beat::Started(_))).unwrap_or(0);
+        let began = state.place_of_latest_start();
         let latest = state.played().next_back();
         let is_between_battles = began > 0 && latest.is_none_or(|(place, _)| place < began);
         if let Some((place, played)) = latest {

@@ -225,11 +225,11 @@ fn place_label(frame: &Frame, text: String, kind: Option<Terrain>) -> Label {
     Label::new(text, face, size, ink).on(Plate { fill: "#f4ecd6cc", edge: None, rounding: 8.0 })
 }
 
-/// Each objective's name and worth, beside its flag or on a line to it.
 pub fn objective_label(objective: &crate::scenario::Objective) -> String {
     format!("{} ({})", objective.name, objective.points)
 }
 
+/// Each objective's name and worth, beside its flag or on a line to it.
 pub fn name_objectives(frame: &Frame, field: &Field, labels: &mut Labels) {
     for objective in field.objectives.iter().filter(|objective| frame.shows(objective.at)) {
         let label = place_label(frame, objective_label(objective), None);

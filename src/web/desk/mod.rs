@@ -37,9 +37,14 @@ impl After {
 
 /// What has gone wrong in the post, each with when.
 pub fn troubles(site: &Site) -> Vec<(String, Error)> {
+    let troubles = site.postman.troubles();
+    // The umpire's pages ask every second, so the settings are read only when there is a time to show.
+    if troubles.is_empty() {
+        return Vec::new();
+    }
     let pace = Config::read(&site.home).and_then(|config| Pace::parse(None, &config));
     let zone = pace.map_or("UTC".to_owned(), |pace| pace.zone);
-    let told = site.postman.troubles().into_iter().map(|trouble| {
+    let told = troubles.into_iter().map(|trouble| {
         let when = moment(trouble.since, &zone);
         (if trouble.is_current { format!("Since {when}") } else { format!("Earlier, on {when}") }, trouble.error)
     });
