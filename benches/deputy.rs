@@ -32,7 +32,7 @@ fn main() {
         println!(
             "| `{}` ({}) | {} | {first}% | {second}% | {speed:.0} |",
             built_in.name,
-            scenario.terms.rules,
+            scenario.settings.rules,
             duels(&|_| scenario.clone())
         );
     }

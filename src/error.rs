@@ -92,13 +92,13 @@ impl<T> AtPath<T> for std::io::Result<T> {
 
 /// A mistake found at a byte range of some text.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Slip {
+pub struct Mistake {
     pub span: Range<usize>,
     pub cause: String,
     pub remedy: String,
 }
 
-impl Slip {
+impl Mistake {
     pub fn new(span: Range<usize>, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { span, cause: cause.into(), remedy: remedy.into() }
     }

@@ -50,8 +50,8 @@ fn orders(game: &Record, side: &str, turns_left: u32, seed: u64) -> String {
     let view = game.state.view(Some(game.state.commander(side).unwrap().id));
     let mut text = generate::orders(&mut generate::rng(seed), &view, 100);
     if turns_left > 30 {
-        let is_mine = |piece: &&galloper::view::Piece| Some(piece.side) == view.side() && !piece.status.is_gone();
-        let step = |piece: &galloper::view::Piece| {
+        let is_mine = |piece: &&galloper::model::Piece| Some(piece.side) == view.side() && !piece.status.is_gone();
+        let step = |piece: &galloper::model::Piece| {
             format!("{}: {} 2; hold fire\n", piece.id, ["retire", "advance"][view.turn as usize % 2])
         };
         text = view.pieces().filter(is_mine).map(step).collect();

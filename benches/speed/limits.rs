@@ -121,7 +121,7 @@ fn mail(home: &Path) {
     time(home, "new post --scenario ford --player prussia=ann@example.org");
     time(home, "tick");
     let sent = fs::read(home.join("outbox/post-0000-prussia-report.eml")).unwrap();
-    let subject = galloper::post::Incoming::parse(&sent).unwrap().subject;
+    let subject = galloper::email::Incoming::parse(&sent).unwrap().subject;
     let picture = |megabytes: usize| {
         format!(
             "Content-Type: image/png\nContent-Transfer-Encoding: base64\n\n{}",

@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use galloper::game::{Game, Plan, Record, Setup};
-use galloper::office::Office;
-use galloper::post::{Config, Incoming, Outgoing, Pace};
+use galloper::email::{Config, Incoming, Outgoing, Schedule};
+use galloper::game::{Game, GameSource, Record, Setup};
+use galloper::tick::Office;
 use jiff::Timestamp;
 
 use crate::generate;
@@ -13,10 +13,10 @@ use crate::timing::{Cost, figure, home_at, run as time, typical};
 /// Starts `games` games by mail, then has half of all the players answer their briefings at once.
 fn measure(games: usize) -> [Cost; 5] {
     let folder = tempfile::TempDir::new().unwrap();
-    let (home, path, plan) = (home_at(folder.path()), folder.path(), Plan::load("ford").unwrap());
+    let (home, path, plan) = (home_at(folder.path()), folder.path(), GameSource::load("ford").unwrap());
     for game in 0..games {
         let players = ["prussia", "france"].map(|side| (side.to_owned(), format!("{side}{game}@example.org"))).into();
-        let pace = Pace::parse(None, &Config::default()).unwrap();
+        let pace = Schedule::parse(None, &Config::default()).unwrap();
         let setup =
             Setup { name: format!("g{game}"), plan: plan.clone(), players, zones: Vec::new(), pace, seed: None };
         Game::create(&home, setup, Timestamp::now()).unwrap();

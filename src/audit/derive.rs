@@ -8,10 +8,11 @@ use serde::Serialize;
 use super::findings::Tested;
 use super::submissions::Stored;
 use crate::dice::{Dice, Digest};
+use crate::engine::Battle;
 use crate::error::Result;
 use crate::history::{Resolution, Ruling, Start};
-use crate::rules::{self, Battle};
-use crate::view::Event;
+use crate::model::Event;
+use crate::rules::{self};
 
 /// One claim of the log, with all that is needed to test it.
 pub enum Claim {

@@ -5,11 +5,12 @@ use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::game::Record;
-use crate::history::{Entry, Eye, Postal, State};
+use crate::history::{Entry, Postal, State, Viewer};
 use crate::id::Id;
+use crate::model::{Deed, Event};
 use crate::report::{headline, order_words, sentences};
-use crate::view::{Deed, Event, View};
-use crate::words::listed;
+use crate::text::listed;
+use crate::view::View;
 
 pub const KINDS: [&str; 16] = [
     "start",
@@ -83,11 +84,12 @@ fn event_rows(view: &View) -> Vec<Told> {
 
 fn tell(state: &State, entry: &Entry, time: Timestamp) -> Result<Vec<Told>> {
     let one = |kind, text: String| vec![(kind, Vec::new(), text)];
-    let ending = || Ok::<_, Error>(state.after(std::slice::from_ref(entry), time)?.view_from(Eye::Umpire));
+    let ending = || Ok::<_, Error>(state.after(std::slice::from_ref(entry), time)?.view_from(Viewer::Umpire));
     Ok(match entry {
-        Entry::Started(start) => {
-            one("start", format!("{}, under the {} rules.", start.scenario.terms.title, start.scenario.terms.rules))
-        }
+        Entry::Started(start) => one(
+            "start",
+            format!("{}, under the {} rules.", start.scenario.settings.title, start.scenario.settings.rules),
+        ),
         Entry::Opened(opening) => {
             one("round", format!("Round {} opens, its dice promised as {}.", opening.round, opening.commitment))
         }
@@ -117,7 +119,7 @@ fn tell(state: &State, entry: &Entry, time: Timestamp) -> Result<Vec<Told>> {
         Entry::Ruled(ruling) => {
             let mut rows = vec![("ruling", ruling.act.units(), ruling.words(&state.battle))];
             if ruling.events.iter().any(Event::is_toll) {
-                let mut view = state.view_from(Eye::Umpire);
+                let mut view = state.view_from(Viewer::Umpire);
                 view.events = ruling.events.iter().filter(|event| event.is_toll()).cloned().collect();
                 rows.extend(event_rows(&view));
             }
@@ -127,7 +129,7 @@ fn tell(state: &State, entry: &Entry, time: Timestamp) -> Result<Vec<Told>> {
             one("rollback", format!("Round {round} and all after it are taken back. Reason: {reason}"))
         }
         Entry::Revealed(secrets) => {
-            one("secrets", format!("The secrets of {} are shown.", crate::words::count(secrets.len(), "round")))
+            one("secrets", format!("The secrets of {} are shown.", crate::text::count(secrets.len(), "round")))
         }
         Entry::Announced(text) => one("note", text.clone()),
         Entry::Post(Postal::Paused { reason, .. }) => one("post", format!("Paused: {reason}")),

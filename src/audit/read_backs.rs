@@ -14,8 +14,8 @@ use crate::id::Id;
 use crate::orders::Signal;
 use crate::report::{self, ORDERS_RECEIVED, RESIGNED, SOME_NOT_READ};
 use crate::store::chain::{RELEASE, damaged};
+use crate::text::unspaced;
 use crate::view::View;
-use crate::words::unspaced;
 
 /// One person's time in a seat.
 type Tenure = (Id, u32);

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::findings::{Findings, Intervention};
+use crate::email::{Incoming, Nature, read_mail};
 use crate::error::{Error, Result};
 use crate::history::Commit;
-use crate::post::{Incoming, Nature, read_mail};
-use crate::words::{is_hex, unspaced};
+use crate::text::{is_hex, unspaced};
 
 /// Fewer digits than this could be matched by trying nonces.
 const SHORTEST: usize = 16;

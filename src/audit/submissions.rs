@@ -6,12 +6,12 @@ use super::derive::brief;
 use super::findings::{Tested, who_can_check};
 use crate::error::Result;
 use crate::game::{draft, numbered};
-use crate::history::{Desk, Submission};
+use crate::history::{Submission, SubmissionStatus};
 use crate::orders::{Sheet, Signal, is_sequel};
 use crate::rules;
 use crate::store::chain::RELEASE;
+use crate::text::unspaced;
 use crate::view::View;
-use crate::words::unspaced;
 
 /// The first log format that keeps the lines which the order reader refused.
 const KEEPS_EVERY_LINE: u32 = 3;
@@ -19,7 +19,7 @@ const KEEPS_EVERY_LINE: u32 = 3;
 pub struct Stored {
     /// What its commander knew, and had sent, before it.
     pub view: View,
-    pub desk: Desk,
+    pub desk: SubmissionStatus,
     pub submission: Arc<Submission>,
     pub format: u32,
     pub release: String,

@@ -13,7 +13,7 @@ use crate::report::wrapped;
 use crate::rules;
 use crate::store::GameDir;
 use crate::store::chain::{Chain, RELEASE, newer_writer};
-use crate::words::{count, listed};
+use crate::text::{count, listed};
 
 /// The most unchecked things that are put in words.
 const MAX_SHOWN: usize = 12;
@@ -58,7 +58,7 @@ pub fn examine(dir: &GameDir, receipts: &[String], mail: &[PathBuf]) -> Result<V
 
 fn has_unknown_rules(commit: &Commit) -> bool {
     let is_unknown =
-        |entry: &Entry| matches!(entry, Entry::Started(start) if rules::rule_set(&start.scenario.terms).is_err());
+        |entry: &Entry| matches!(entry, Entry::Started(start) if rules::rule_set(&start.scenario.settings).is_err());
     commit.entries.iter().any(is_unknown)
 }
 

@@ -8,15 +8,16 @@ use super::derive::Claim;
 use super::findings::{Findings, Intervention, Tested, demand, forgery, who_can_check};
 use super::seats::{check_seating, check_speaker};
 use super::submissions::Stored;
+use crate::campaign::CampaignPosition;
 use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::history::{Commit, Entry, Postal, Resolution, State};
-use crate::rules::{self, campaign::Eve};
-use crate::scenario::Terms;
+use crate::model::{Event, Outcome};
+use crate::rules;
+use crate::scenario::Settings;
 use crate::store::chain::damaged;
 use crate::store::{GameDir, Secrets};
-use crate::view::{Event, Outcome};
-use crate::words::listed;
+use crate::text::listed;
 
 /// Claims are tested side by side, in batches of about so many units.
 const BATCH: usize = 20_000;
@@ -101,8 +102,8 @@ impl<'a> Auditor<'a> {
     }
 
     /// Whether today's rules decided it. If not, it is listed.
-    fn is_current(&mut self, terms: &Terms, state: &State, what: &str, revision: u32) -> Result<bool> {
-        let current = rules::rule_set(terms)?.revision;
+    fn is_current(&mut self, settings: &Settings, state: &State, what: &str, revision: u32) -> Result<bool> {
+        let current = rules::rule_set(settings)?.revision;
         demand(revision > 0, || format!("{what} names a revision of the rules that never was"))?;
         if revision != current {
             let note = self.note(
@@ -123,12 +124,12 @@ impl<'a> Auditor<'a> {
         let claim = match entry {
             Entry::Started(start) => {
                 let is_current =
-                    self.is_current(&start.scenario.terms, state, "The opening position", start.revision)?;
+                    self.is_current(&start.scenario.settings, state, "The opening position", start.revision)?;
                 if let Some((campaign, eve)) =
                     state.campaign.as_ref().zip(state.start.eve.as_ref()).filter(|_| is_current)
                 {
                     let due = if state.timeline.is_empty() {
-                        Some(Eve::first(campaign))
+                        Some(CampaignPosition::first(campaign))
                     } else {
                         eve.next(campaign, &state.battle)
                     };
@@ -179,7 +180,7 @@ impl<'a> Auditor<'a> {
             }
             Entry::Resolved(resolution) => self.examine_round(state, resolution)?,
             Entry::Closed { events } => {
-                let terms = &state.battle.terms;
+                let settings = &state.battle.settings;
                 let has_given_up = |side| {
                     state
                         .scenario()
@@ -188,9 +189,13 @@ impl<'a> Auditor<'a> {
                         .all(|seat| seat.side != side || state.player(seat.id).has_resigned)
                 };
                 let concedes = |side| {
-                    Event::Over(Outcome { winner: Some(terms.enemy_of(side).id), conceded: true, ..Outcome::default() })
+                    Event::Over(Outcome {
+                        winner: Some(settings.enemy_of(side).id),
+                        conceded: true,
+                        ..Outcome::default()
+                    })
                 };
-                let is_due = terms.sides.iter().any(|side| has_given_up(side.id) && *events == [concedes(side.id)]);
+                let is_due = settings.sides.iter().any(|side| has_given_up(side.id) && *events == [concedes(side.id)]);
                 let withdrawal = state.round.as_ref().and_then(|round| round.withdrawal(state.scenario()));
                 if let Some(outcome) = &withdrawal {
                     self.list(
@@ -208,7 +213,7 @@ impl<'a> Auditor<'a> {
             Entry::Ruled(ruling) => {
                 let told = listed(ruling.told.iter().map(|&id| state.name_of(id)), "and");
                 self.list(state, "ruling", format!("{} (Told to {told}.)", ruling.words(&state.battle)));
-                self.is_current(&state.battle.terms, state, "A ruling", ruling.revision)?
+                self.is_current(&state.battle.settings, state, "A ruling", ruling.revision)?
                     .then(|| Claim::Ruling { before: before(), ruling: ruling.clone() })
             }
             Entry::RolledBack { round, reason } => {
@@ -265,7 +270,8 @@ impl<'a> Auditor<'a> {
             let without = if missing.is_empty() { String::new() } else { format!(", without {missing}") };
             self.list(state, "forced", format!("The umpire forced round {number}{without}."));
         }
-        let derives = self.is_current(&state.battle.terms, state, &format!("Round {number}"), resolution.revision)?;
+        let derives =
+            self.is_current(&state.battle.settings, state, &format!("Round {number}"), resolution.revision)?;
         match secret {
             Some(_) => {
                 self.findings.rolls += resolution.events.iter().map(|event| event.rolls().len()).sum::<usize>();

@@ -2,12 +2,12 @@
 
 use crate::error::{Error, Result};
 use crate::game::numbered;
-use crate::history::{Beat, Course, Eye, Played, State, Submission};
+use crate::history::{Course, PlayedRound, State, Submission, TimelineEntry, Viewer};
 use crate::id::Id;
+use crate::model::{Event, StandingOrders, Status};
 use crate::orders::Fire;
 use crate::report::{order_words, story_text, wrapped};
 use crate::rules;
-use crate::view::{Command, Event, Status};
 
 /// The lines of a submission that speak to this unit.
 fn lines_for(course: &Course, submission: &Submission, unit: Id) -> Result<Vec<String>> {
@@ -23,8 +23,8 @@ fn lines_for(course: &Course, submission: &Submission, unit: Id) -> Result<Vec<S
 }
 
 /// The order that the unit had in a round, and what came of it. `course` is as the round left it.
-fn round_for(course: &Course, played: &Played, unit: Id, command: &Command) -> Result<String> {
-    let mut view = course.view_from(Eye::Umpire);
+fn round_for(course: &Course, played: &PlayedRound, unit: Id, command: &StandingOrders) -> Result<String> {
+    let mut view = course.view_from(Viewer::Umpire);
     // What others failed to do to it is their story.
     let is_its_story = |event: &&Event| match event {
         Event::Phase(_) => true,
@@ -69,7 +69,7 @@ pub fn why(state: &State, name: &str, turn: Option<u32>) -> Result<String> {
         let was_midway = course.battle.midway;
         let is_wanted = turn.is_none_or(|turn| turn == now);
         let before = course.battle.unit(unit).filter(|unit| !unit.status.is_gone()).map(|unit| unit.command.clone());
-        if let Beat::Ordered(submission) = beat
+        if let TimelineEntry::Ordered(submission) = beat
             && submission.orders.contains_key(&unit)
         {
             let (by, lines) = (
@@ -84,15 +84,15 @@ pub fn why(state: &State, name: &str, turn: Option<u32>) -> Result<String> {
         }
         course.advance(beat);
         match (beat, before) {
-            (Beat::Started(_), _) if course.campaign.is_some() && course.battle.unit(unit).is_some() => {
+            (TimelineEntry::Started(_), _) if course.campaign.is_some() && course.battle.unit(unit).is_some() => {
                 written.clear();
-                text += &format!("{}\n\n", course.battle.terms.title.to_uppercase());
+                text += &format!("{}\n\n", course.battle.settings.title.to_uppercase());
             }
-            (Beat::Ruled(ruling), _) if is_wanted && ruling.act.units().contains(&unit) => {
+            (TimelineEntry::Ruled(ruling), _) if is_wanted && ruling.act.units().contains(&unit) => {
                 let when = if course.battle.midway { "During" } else { "Before" };
                 text += &format!("== {when} turn {now} ==\n{}\n\n", wrapped("", ruling.words(&course.battle)));
             }
-            (Beat::Played(played), Some(command)) if is_wanted => {
+            (TimelineEntry::Played(played), Some(command)) if is_wanted => {
                 let half = match (was_midway, course.battle.midway) {
                     (false, false) => "",
                     (false, true) => ", first half",

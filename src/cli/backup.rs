@@ -5,10 +5,10 @@ use jiff::Timestamp;
 use super::say;
 use crate::error::Result;
 use crate::game::{self, Mended, Record};
-use crate::office::Office;
 use crate::report::wrapped;
 use crate::store::Home;
-use crate::words::count;
+use crate::text::count;
+use crate::tick::Office;
 
 #[derive(clap::Args)]
 #[command(
@@ -43,7 +43,7 @@ pub fn restore(home: &Home, args: Restore) -> Result<()> {
     if let Some(name) = &args.game {
         return restore_game(home, &args.file, name);
     }
-    let games = game::restore(home, &args.file, game::Settings::AsTheyWere, Timestamp::now())?;
+    let games = game::restore(home, &args.file, game::RestoredSettings::AsTheyWere, Timestamp::now())?;
     say(format_args!("Restored {} to {}.", count(games.len(), "game"), home.path("").display()))?;
     say("Games by mail are paused. Stop `tick` on the old machine, run `galloper setup` here, and then for each of those:
   galloper umpire resume GAME     if nothing has happened since the backup

@@ -3,11 +3,11 @@ use serde_json::json;
 use super::rulings::{self, Grounds};
 use super::{new, print, say, say_json};
 use crate::error::{Error, Result};
-use crate::game::{Plan, Record, Request, load_campaign, scenario_source};
+use crate::game::{GameSource, Record, Request, load_campaign, scenario_source};
 use crate::report::{standings, wrapped};
 use crate::scenario::{BUILT_IN_CAMPAIGNS, Campaign};
 use crate::store::Home;
-use crate::words::count;
+use crate::text::count;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -69,7 +69,7 @@ pub enum Command {
 }
 
 fn outline(campaign: &Campaign) -> String {
-    Plan::Campaign(campaign.clone()).outline()
+    GameSource::Campaign(campaign.clone()).outline()
 }
 
 pub fn run(home: Result<Home>, command: Command) -> Result<()> {
@@ -86,7 +86,7 @@ pub fn run(home: Result<Home>, command: Command) -> Result<()> {
                     campaign.sides(),
                     leg.next.map(|next| next.map_or("the end".into(), |next| campaign.legs[next].id)),
                 );
-                say(format_args!("\n{}: {}, for {}", leg.id, leg.scenario.terms.title, count(leg.points, "point")))?;
+                say(format_args!("\n{}: {}, for {}", leg.id, leg.scenario.settings.title, count(leg.points, "point")))?;
                 say(wrapped(
                     "  ",
                     match one == other && one == drawn {
@@ -99,10 +99,12 @@ pub fn run(home: Result<Home>, command: Command) -> Result<()> {
             })
         }
         Command::Check { file } => say(format_args!("{file} is good: {}.", outline(&load_campaign(&file)?))),
-        Command::New { campaign, options } => new::start(&home?, Plan::Campaign(load_campaign(&campaign)?), options),
+        Command::New { campaign, options } => {
+            new::start(&home?, GameSource::Campaign(load_campaign(&campaign)?), options)
+        }
         Command::Status { game, json } => {
             let state = Record::read(&home?, &game)?.state;
-            let view = state.view_from(crate::history::Eye::Room);
+            let view = state.view_from(crate::history::Viewer::Room);
             let campaign = state.standings(None).ok_or_else(|| {
                 Error::new(format!("{game} is a single battle"), format!("Use `galloper status {game}`."))
             })?;
@@ -113,10 +115,10 @@ pub fn run(home: Result<Home>, command: Command) -> Result<()> {
                 .fought
                 .iter()
                 .map(|(title, winner, points)| json!({ "title": title, "winner": winner, "points": points }));
-            let points = view.terms.sides.iter().map(|side| (side.id.to_string(), json!(campaign.points(side.id))));
+            let points = view.settings.sides.iter().map(|side| (side.id.to_string(), json!(campaign.points(side.id))));
             let strengths = state.start.eve.as_ref().map(|eve| &eve.strengths);
             say_json(&json!({
-                "title": campaign.title, "over": state.is_over(), "leader": campaign.leader(&view.terms), "points": points.collect::<serde_json::Map<_, _>>(),
+                "title": campaign.title, "over": state.is_over(), "leader": campaign.leader(&view.settings), "points": points.collect::<serde_json::Map<_, _>>(),
                 "battles": fought.collect::<Vec<_>>(), "current": campaign.current.as_ref().map(|(title, _)| title), "strengths": strengths,
             }))
         }

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use super::say;
 use crate::error::{AtPath, Result};
-use crate::office;
 use crate::report::wrapped;
+use crate::tick;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  galloper demo spicheren --out battle")]
@@ -21,7 +21,7 @@ pub fn run(args: Args) -> Result<()> {
         Ok(tempfile::Builder::new().prefix("galloper-demo-").tempdir().at("write in", &std::env::temp_dir())?.keep())
     };
     let folder = args.out.map_or_else(temporary, Ok)?;
-    let reports = office::demo(&args.scenario, &folder, &|headline| say(format_args!("{}\n", wrapped("", headline))))?;
+    let reports = tick::demo(&args.scenario, &folder, &|headline| say(format_args!("{}\n", wrapped("", headline))))?;
     say(format_args!("Open this in a browser to see how it ended:\n  {}", reports.join("umpire.html").display()))?;
     say(format_args!("Or step through it all:\n  {}", folder.join("replay.html").display()))?;
     say(format_args!("The players' mail opens in a mail client:\n  {}", folder.join("outbox").display()))

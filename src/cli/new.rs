@@ -1,9 +1,9 @@
 use jiff::Timestamp;
 
 use super::say;
+use crate::email::{Config, Schedule};
 use crate::error::Result;
-use crate::game::{Game, Plan, Setup};
-use crate::post::{Config, Pace};
+use crate::game::{Game, GameSource, Setup};
 use crate::scenario::CounterMoves;
 use crate::store::Home;
 
@@ -52,12 +52,12 @@ fn pair(text: &str) -> Result<(String, String), String> {
 }
 
 pub fn run(home: &Home, args: Args) -> Result<()> {
-    start(home, Plan::load(&args.scenario)?, args.options)
+    start(home, GameSource::load(&args.scenario)?, args.options)
 }
 
-pub fn start(home: &Home, mut plan: Plan, args: Options) -> Result<()> {
+pub fn start(home: &Home, mut plan: GameSource, args: Options) -> Result<()> {
     plan.vary(args.counter_moves, args.fog);
-    let pace = Pace::parse(args.pace.as_deref(), &Config::read(home)?)?;
+    let pace = Schedule::parse(args.pace.as_deref(), &Config::read(home)?)?;
     let setup = Setup { name: args.game, plan, players: args.players, zones: args.zones, pace, seed: args.seed };
     let mut game = Game::create(home, setup, Timestamp::now())?;
     if args.hold_reports {
@@ -66,7 +66,7 @@ pub fn start(home: &Home, mut plan: Plan, args: Options) -> Result<()> {
     let (name, scenario) = (&game.dir.name, game.state.scenario());
     say(format_args!(
         "Started \"{name}\": {}.\nThe briefings are in {}",
-        scenario.terms.title,
+        scenario.settings.title,
         game.write_reports()?.display()
     ))?;
     if let Some(pace) = &game.state.post.pace {

@@ -10,7 +10,7 @@ use crate::orders::MAX_MEGABYTES;
 use crate::report::{ReadBack, in_hand};
 use crate::store::{Home, read_text};
 
-use crate::words::{count, listed};
+use crate::text::{count, listed};
 
 #[derive(clap::Args)]
 #[command(

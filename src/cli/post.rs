@@ -5,10 +5,10 @@ use serde_json::json;
 
 use super::{say, say_json};
 use crate::error::{Error, Result};
-use crate::office::{Office, Tally};
 use crate::report::wrapped;
 use crate::store::Home;
-use crate::words::count;
+use crate::text::count;
+use crate::tick::{Office, Tally};
 
 #[derive(clap::Args)]
 pub struct Telling {

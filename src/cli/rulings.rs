@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::game::{Format, Game, Record, Request, render};
 use crate::history::Ruling;
 use crate::store::Home;
-use crate::words::listed;
+use crate::text::listed;
 
 /// The game, and why.
 #[derive(clap::Args)]
@@ -177,7 +177,7 @@ pub fn make(home: &Home, grounds: &Grounds, request: &Request) -> Result<()> {
         }
         say(crate::report::wrapped(
             "",
-            format!("{}: {} `galloper umpire rollback` takes that back.", before.terms.title, game.headline()),
+            format!("{}: {} `galloper umpire rollback` takes that back.", before.settings.title, game.headline()),
         ))?;
     }
     done(&game, Some(&ruling))

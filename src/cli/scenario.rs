@@ -41,7 +41,7 @@ pub enum Command {
 }
 
 fn outline(scenario: &Scenario) -> String {
-    crate::game::Plan::Battle(scenario.clone()).outline()
+    crate::game::GameSource::Battle(scenario.clone()).outline()
 }
 
 pub fn run(command: Command) -> Result<()> {
@@ -56,7 +56,7 @@ pub fn run(command: Command) -> Result<()> {
                     .iter()
                     .try_for_each(|(name, scenario)| say(format_args!("{name:<12} {}", outline(scenario))));
             }
-            let entry = |(name, Scenario { terms, units, .. }): &(_, Scenario)| json!({ "name": name, "title": terms.title, "rules": terms.rules, "turns": terms.turns, "units": units.len() });
+            let entry = |(name, Scenario { settings, units, .. }): &(_, Scenario)| json!({ "name": name, "title": settings.title, "rules": settings.rules, "turns": settings.turns, "units": units.len() });
             say_json(&scenarios.iter().map(entry).collect())
         }
         Command::Show { scenario, source: true, .. } => print(scenario_source(&scenario)?),
@@ -81,6 +81,8 @@ pub fn run(command: Command) -> Result<()> {
                 file.display()
             ))
         }
-        Command::Check { file } => say(format_args!("{file} is good: {}.", crate::game::Plan::load(&file)?.outline())),
+        Command::Check { file } => {
+            say(format_args!("{file} is good: {}.", crate::game::GameSource::load(&file)?.outline()))
+        }
     }
 }

@@ -1,10 +1,10 @@
 use std::io::IsTerminal;
 
 use super::{print, say};
+use crate::email::Config;
 use crate::error::{Error, Result};
-use crate::office::{Answers, Question, set_up, try_account};
-use crate::post::Config;
 use crate::store::Home;
+use crate::tick::{Answers, Question, set_up, try_account};
 
 #[derive(clap::Args)]
 #[command(

@@ -4,8 +4,9 @@ use super::{print, say_json, seat};
 use crate::error::Result;
 use crate::game::Record;
 use crate::geometry::{Inches, Point};
+use crate::model::Piece;
 use crate::store::Home;
-use crate::view::{Piece, View};
+use crate::view::View;
 use crate::{report, rules};
 
 #[derive(clap::Args)]
@@ -45,24 +46,24 @@ fn inches(point: Point) -> Value {
 
 fn table(view: &View) -> Value {
     let unit = |piece: &Piece| {
-        let groups = piece
-            .groups
+        let stragglers = piece
+            .stragglers
             .iter()
             .map(|group| json!({ "figures": group.figures, "at": inches(group.at), "state": group.mood }));
         json!({
             "id": piece.id, "side": piece.side, "commander": piece.commander, "name": piece.name, "kind": piece.kind,
             "status": piece.status_name(), "at": inches(piece.pose.at), "square": view.field.grid.cell(piece.pose.at).to_string(),
             "facing": piece.pose.facing, "formation": piece.formation, "prone": piece.prone, "bases": piece.bases(),
-            "figures": piece.survivors(), "present": piece.present, "casualties": piece.lost, "groups": groups.collect::<Vec<_>>(),
+            "figures": piece.survivors(), "present": piece.present, "casualties": piece.lost, "groups": stragglers.collect::<Vec<_>>(),
         })
     };
     let objectives = view.field.objectives.iter().zip(&view.holders).map(|(objective, holder)| {
         json!({ "name": objective.name, "at": inches(objective.at), "points": objective.points, "held_by": holder })
     });
     let score =
-        view.terms.sides.iter().zip(view.score).map(|(side, score)| (side.id.to_string(), json!(score.total())));
+        view.settings.sides.iter().zip(view.score).map(|(side, score)| (side.id.to_string(), json!(score.total())));
     json!({
-        "game": view.game, "title": view.terms.title, "rules": view.terms.rules, "turn": view.turn, "turns": view.terms.turns,
+        "game": view.game, "title": view.settings.title, "rules": view.settings.rules, "turn": view.turn, "turns": view.settings.turns,
         "awaiting_counter_moves": view.midway, "deploying": view.is_deploying, "over": view.outcome.is_some(),
         "winner": view.outcome.as_ref().and_then(|outcome| outcome.winner), "score": score.collect::<serde_json::Map<_, _>>(),
         "last_seen": view.traces.iter().map(|trace| json!({ "id": trace.piece.id, "at": inches(trace.piece.pose.at), "turn": trace.turn })).collect::<Vec<_>>(),

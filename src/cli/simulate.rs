@@ -9,8 +9,8 @@ use crate::error::{Error, Result};
 use crate::game::{Format, load_scenario, opening};
 use crate::report::{heat_chart, map};
 use crate::simulation::{Tally, interval, simulate};
+use crate::text::count;
 use crate::view::View;
-use crate::words::count;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  galloper simulate mine.toml --games 500 --map losses.png")]
@@ -53,9 +53,10 @@ fn words(view: &View, tally: &Tally) -> String {
         let [low, high] = interval(wins, tally.games).map(|end| 100.0 * end);
         format!("{name:<18.18} {:>4.0}%  {:>12}", percent(wins), format!("{low:.0} to {high:.0}%"))
     };
-    let mut lines = vec![format!("{}: {}, deputy against deputy.\n", view.terms.title, count(tally.games, "battle"))];
+    let mut lines =
+        vec![format!("{}: {}, deputy against deputy.\n", view.settings.title, count(tally.games, "battle"))];
     lines.push(format!("{:<18} {:>5}  {:>12}  {:>6}  {:>6}", "", "Wins", "95% interval", "Losses", "Broken"));
-    for (rank, side) in view.terms.sides.iter().enumerate() {
+    for (rank, side) in view.settings.sides.iter().enumerate() {
         lines.push(format!(
             "{}  {:>5.0}%  {:>5.0}%",
             row(&side.name, tally.wins[rank]),
@@ -73,7 +74,7 @@ fn words(view: &View, tally: &Tally) -> String {
 
 fn facts(view: &View, tally: &Tally) -> serde_json::Value {
     let rate = |wins: u32| json!({ "wins": wins, "rate": f64::from(wins) / f64::from(tally.games), "interval": interval(wins, tally.games) });
-    let sides = view.terms.sides.iter().enumerate().map(|(rank, side)| {
+    let sides = view.settings.sides.iter().enumerate().map(|(rank, side)| {
         let mut facts = rate(tally.wins[rank]);
         (facts["id"], facts["losses"], facts["broken"]) =
             (json!(side.id), json!(tally.loss_rate(rank)), json!(tally.broken[rank]));
@@ -81,7 +82,7 @@ fn facts(view: &View, tally: &Tally) -> serde_json::Value {
     });
     let cells = tally.fallen.iter().map(|(at, losses)| (view.field.grid.cell(*at).to_string(), json!(losses)));
     json!({
-        "title": view.terms.title, "games": tally.games, "sides": sides.collect::<Vec<_>>(), "draws": rate(tally.wins[2]),
+        "title": view.settings.title, "games": tally.games, "sides": sides.collect::<Vec<_>>(), "draws": rate(tally.wins[2]),
         "mean_turns": tally.mean_turns(), "turns": tally.lengths, "losses_by_square": cells.collect::<serde_json::Map<_, _>>(),
     })
 }

@@ -4,10 +4,10 @@ use super::{say, say_json};
 use crate::error::Result;
 use crate::game::Record;
 use crate::history::{Round, State};
-use crate::office::{held_mail, outlook, progress, runs_at, standing};
 use crate::report::wrapped;
 use crate::store::Home;
-use crate::words::count;
+use crate::text::count;
+use crate::tick::{held_mail, outlook, progress, runs_at, standing};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  galloper status ford")]
@@ -58,7 +58,7 @@ fn words(name: &str, record: &Record) -> String {
     if let Err(error) = record.check_not_gone_back() {
         return format!("{name}: {}\n{}", state.title(), wrapped("  ", error.in_words()));
     }
-    let title = if state.is_over() { state.title() } else { state.battle.terms.title.clone() };
+    let title = if state.is_over() { state.title() } else { state.battle.settings.title.clone() };
     let mut lines = vec![format!("{name}: {title}"), progress(state)];
     if let Some(round) = &state.round {
         for commander in &state.scenario().commanders {

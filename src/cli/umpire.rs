@@ -3,11 +3,11 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 
 use super::{orders, rulings, say};
+use crate::email::{Config, Schedule};
 use crate::error::Result;
 use crate::game::{Game, Hand};
-use crate::office::Office;
-use crate::post::{Config, Pace};
 use crate::store::Home;
+use crate::tick::Office;
 
 /// The game, and perhaps why.
 #[derive(clap::Args)]
@@ -89,7 +89,7 @@ pub enum Command {
     },
     /// Change how often turns fall due, as in "every 7 days at 19:00 Europe/London"
     #[command(after_help = "Example:\n  galloper umpire pace ford \"every 7 days at 19:00\"")]
-    Pace { game: String, pace: String },
+    Schedule { game: String, pace: String },
     /// Give a command to another address, with a briefing; the old keys stop working
     #[command(visible_alias = "replace")]
     #[command(after_help = "Example:\n  galloper umpire player ford france cat@example.org")]
@@ -105,7 +105,7 @@ pub enum Command {
 
 pub fn run(home: &Home, command: Command) -> Result<()> {
     let (now, open) = (Timestamp::now(), |game: &str| Game::open(home, game));
-    let pace = |text: Option<&str>| Pace::parse(text, &Config::read(home)?);
+    let pace = |text: Option<&str>| Schedule::parse(text, &Config::read(home)?);
     match command {
         Command::Ruling(command) => return rulings::run(home, command),
         Command::Orders { grounds, commander, file } => {
@@ -134,7 +134,7 @@ pub fn run(home: &Home, command: Command) -> Result<()> {
             let mut game = open(&game)?;
             game.resend(game.state.commander(&commander)?.id, now)
         }
-        Command::Pace { game, pace: text } => open(&game)?.set_pace(pace(Some(&text))?, now),
+        Command::Schedule { game, pace: text } => open(&game)?.set_pace(pace(Some(&text))?, now),
         Command::Player { target, commander, address } => {
             let mut game = open(&target.game)?;
             game.seat(game.state.commander(&commander)?.id, &address, pace(None)?, target.reason.as_deref(), now)

@@ -37,7 +37,7 @@ struct Prize {
 /// One for each of the situation's friends.
 pub fn assign(situation: &Situation) -> Vec<Aim> {
     let Situation { view, friends, foes, turns_left, side, .. } = situation;
-    let (reach, forward) = (situation.survey.holding_reach(), view.terms.side(*side).edge.forward());
+    let (reach, forward) = (situation.survey.holding_reach(), view.settings.side(*side).edge.forward());
     let middle = Point::new(situation.grid.width / 2, situation.grid.depth / 2);
     let objectives =
         view.field.objectives.iter().zip(&view.holders).enumerate().filter(|(_, (objective, _))| objective.points > 0);
@@ -49,7 +49,7 @@ pub fn assign(situation: &Situation) -> Vec<Aim> {
                 .count() as i64;
             // Under fog, whatever lies in the enemy's half is taken to be guarded.
             let is_suspect =
-                view.is_veiled && *holder != Some(*side) && (objective.at - middle).dot(forward.step(100)) > 0;
+                view.is_fogged && *holder != Some(*side) && (objective.at - middle).dot(forward.step(100)) > 0;
             Prize {
                 number,
                 at: objective.at,
@@ -69,7 +69,7 @@ pub fn assign(situation: &Situation) -> Vec<Aim> {
         ours.min_by_key(|prize| foe.piece.pose.at.distance(prize.at)).into_iter().for_each(|prize| prize.threats += 1);
     }
 
-    let rank = view.terms.rank(*side);
+    let rank = view.settings.rank(*side);
     let losses = i64::from(view.score[rank].losses) - i64::from(view.score[1 - rank].losses);
     let lead =
         losses + prizes.iter().map(|prize| if prize.is_ours { prize.points } else { -prize.points }).sum::<i64>();
@@ -86,7 +86,7 @@ pub fn assign(situation: &Situation) -> Vec<Aim> {
     for prize in &prizes {
         let wanted = match (prize.is_ours, prize.defenders) {
             (true, _) => {
-                (prize.threats.max(view.is_veiled.into()).min(if lead > 0 { 2 } else { 1 }) as usize).min(guards)
+                (prize.threats.max(view.is_fogged.into()).min(if lead > 0 { 2 } else { 1 }) as usize).min(guards)
             }
             (false, defenders) => usize::from(defenders == 0 || prize.is_open),
         };

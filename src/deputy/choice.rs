@@ -3,8 +3,9 @@
 use super::aims::Aim;
 use super::situation::{Exchange, Heeded, Situation};
 use crate::geometry::{INCH, Length, Point, Segment};
+use crate::model::Piece;
 use crate::scenario::{Formation, Kind};
-use crate::view::{Arms, Gait, Piece, Stance};
+use crate::view::{Capabilities, Speed, Stance};
 
 /// The least chance of winning at which a unit charges, when it has time and when it has none.
 const GOOD_ODDS: [i64; 2] = [62, 45];
@@ -16,7 +17,7 @@ const SUPPORT: i64 = 8;
 pub enum Deed {
     Stand,
     Rally,
-    Move(Gait),
+    Move(Speed),
     Charge,
     /// A leader goes to the friend of that number.
     Join(usize),
@@ -47,7 +48,7 @@ struct Chooser<'a> {
     situation: &'a Situation<'a>,
     friend: usize,
     piece: &'a Piece,
-    arms: &'a Arms,
+    arms: &'a Capabilities,
     aim: &'a Aim,
     heeded: Vec<Heeded>,
     /// The way to its aim, if it is not there.
@@ -289,7 +290,7 @@ impl Chooser<'_> {
     }
 
     fn is_covered(&self, at: Point) -> bool {
-        let forward = self.situation.view.terms.side(self.situation.side).edge.forward();
+        let forward = self.situation.view.settings.side(self.situation.side).edge.forward();
         let enemy = self
             .heeded
             .first()

@@ -7,19 +7,21 @@ mod writing;
 
 use std::collections::HashMap;
 
-use crate::orders::Standing;
+use crate::orders::Allegiance;
 use crate::scenario::Kind;
-use crate::view::{Survey, Tactics, View};
+use crate::view::{CombatEstimates, TerrainQueries, View};
 use situation::{Friend, Situation};
 
 /// Orders for each of the seat's units that can take them, each with its purpose as a comment.
-pub fn orders(view: &View, tactics: &dyn Tactics, survey: &dyn Survey) -> String {
+pub fn orders(view: &View, tactics: &dyn CombatEstimates, survey: &dyn TerrainQueries) -> String {
     let Some(side) = view.side().filter(|_| !view.is_deploying) else { return String::new() };
     let mut situation = Situation::new(view, side, tactics, survey);
     let aims = aims::assign(&situation);
     let can_move = |&friend: &usize| {
         let Friend { known, is_pinned, .. } = situation.friends[friend];
-        view.standing_of(&known.piece) == Standing::Mine && !is_pinned && (!view.midway || known.so_far.moves_second)
+        view.allegiance_of(&known.piece) == Allegiance::Mine
+            && !is_pinned
+            && (!view.midway || known.so_far.moves_second)
     };
     let mut movers: Vec<usize> = (0..situation.friends.len()).filter(can_move).collect();
     // Those in front choose their ground first, and leaders once they know where the troops are going.

@@ -3,8 +3,9 @@
 use super::choice::{Choice, Deed};
 use crate::geometry::{Block, Grid, INCH, Length, Point, Pose};
 use crate::id::Id;
+use crate::model::{Aspect, Piece};
 use crate::scenario::{Formation, Kind, Station};
-use crate::view::{Arms, Aspect, Known, Piece, Stance, Survey, Tactics, View};
+use crate::view::{Capabilities, CombatEstimates, Stance, TerrainQueries, View, VisibleUnit};
 
 /// A unit pays heed to only so many of the nearest enemies.
 const HEEDED: usize = 6;
@@ -12,8 +13,8 @@ const HEEDED: usize = 6;
 const MEMORY: u32 = 4;
 
 pub struct Friend<'a> {
-    pub known: &'a Known,
-    pub arms: Arms,
+    pub known: &'a VisibleUnit,
+    pub arms: Capabilities,
     /// Where it will be after this turn, as far as that is settled.
     pub bound: Point,
     /// The ground that it will cover there.
@@ -23,7 +24,7 @@ pub struct Friend<'a> {
 
 pub struct Foe<'a> {
     pub piece: &'a Piece,
-    pub arms: Arms,
+    pub arms: Capabilities,
     pub block: Block,
     pub is_seen: bool,
     /// How many friends are charging it or in a melee with it.
@@ -36,8 +37,8 @@ pub struct Foe<'a> {
 pub struct Situation<'a> {
     pub view: &'a View,
     pub side: Id,
-    pub tactics: &'a dyn Tactics,
-    pub survey: &'a dyn Survey,
+    pub tactics: &'a dyn CombatEstimates,
+    pub survey: &'a dyn TerrainQueries,
     pub grid: Grid,
     /// The side's units that stand, whoever commands them.
     pub friends: Vec<Friend<'a>>,
@@ -62,7 +63,7 @@ pub struct Exchange {
 }
 
 impl<'a> Situation<'a> {
-    pub fn new(view: &'a View, side: Id, tactics: &'a dyn Tactics, survey: &'a dyn Survey) -> Self {
+    pub fn new(view: &'a View, side: Id, tactics: &'a dyn CombatEstimates, survey: &'a dyn TerrainQueries) -> Self {
         let opponents =
             |unit: Id| view.contacts.iter().filter(|contact| contact.opponent_of(unit).is_some()).count() as i64;
         let friends = view.units.iter().filter(|known| known.piece.side == side && known.piece.stands());
@@ -90,13 +91,13 @@ impl<'a> Situation<'a> {
                     firers: 0,
                 }
             });
-        let turns_left = i64::from(view.terms.turns.saturating_sub(view.turn));
+        let turns_left = i64::from(view.settings.turns.saturating_sub(view.turn));
         // Every tie between units then goes by seniority, as in the rules.
         let grid = view.field.grid;
         let mut friends: Vec<Friend> = friends.collect();
-        friends.sort_by_cached_key(|friend| view.terms.seniority(&grid, &friend.known.piece));
+        friends.sort_by_cached_key(|friend| view.settings.seniority(&grid, &friend.known.piece));
         let mut foes: Vec<Foe> = foes.collect();
-        foes.sort_by_cached_key(|foe| view.terms.seniority(&grid, foe.piece));
+        foes.sort_by_cached_key(|foe| view.settings.seniority(&grid, foe.piece));
         Self { view, side, tactics, survey, grid, friends, foes, turns_left }
     }
 
@@ -129,7 +130,7 @@ impl<'a> Situation<'a> {
 
     /// Settles a tie between places.
     pub fn station(&self, at: Point) -> Station {
-        self.view.terms.station(&self.grid, self.side, at)
+        self.view.settings.station(&self.grid, self.side, at)
     }
 
     pub fn range(&self, at: Point, foe: usize) -> Length {
@@ -181,8 +182,8 @@ impl<'a> Situation<'a> {
 
     /// What a turn at `at` would give and cost. `stance` says nothing of cover.
     pub fn exchange(&self, friend: usize, heeded: &[Heeded], at: Point, stance: Stance) -> Exchange {
-        let Friend { known: Known { piece, .. }, arms, .. } = &self.friends[friend];
-        let reach = |arms: &Arms| arms.bands.last().map_or(-1, |(_, reach)| *reach);
+        let Friend { known: VisibleUnit { piece, .. }, arms, .. } = &self.friends[friend];
+        let reach = |arms: &Capabilities| arms.bands.last().map_or(-1, |(_, reach)| *reach);
         let mut exchange = Exchange::default();
         for Heeded { foe, rivals } in heeded {
             let (enemy, range) = (&self.foes[*foe], self.range(at, *foe));

@@ -5,10 +5,10 @@ use jiff::{SignedDuration, Timestamp};
 use super::Game;
 use super::postal::owed;
 use super::rulings::stated;
+use crate::email::{self, Schedule};
 use crate::error::{Error, Result};
 use crate::history::{Entry, Letter, Postal, Private, with_reason};
 use crate::id::Id;
-use crate::post::{self, Pace};
 
 /// A clock that is out by less than this is left alone.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_hours(1);
@@ -62,7 +62,7 @@ impl Game {
         self.commit(now, vec![Entry::Announced(explained(text, reason)?)], Private::default())
     }
 
-    pub fn pace(&self) -> Result<Pace> {
+    pub fn pace(&self) -> Result<Schedule> {
         self.state.open_round()?;
         let remedy =
             format!("Give a commander an address with `galloper umpire player {} SIDE ADDRESS`.", self.dir.name);
@@ -71,7 +71,7 @@ impl Game {
         })
     }
 
-    pub fn set_pace(&mut self, pace: Pace, now: Timestamp) -> Result<()> {
+    pub fn set_pace(&mut self, pace: Schedule, now: Timestamp) -> Result<()> {
         self.pace()?;
         let text = format!("From the next report, turns fall due {pace}.");
         self.announce(vec![Entry::Post(Postal::Paced(pace))], text, now)
@@ -159,7 +159,7 @@ impl Game {
         &mut self,
         commander: Id,
         address: &str,
-        usual_pace: Pace,
+        usual_pace: Schedule,
         reason: Option<&str>,
         now: Timestamp,
     ) -> Result<()> {
@@ -175,7 +175,7 @@ impl Game {
             let entries = vec![Entry::Post(Postal::Seated { commander }), Entry::Post(postal), Entry::Announced(text)];
             return self.commit(now, entries, Private::default());
         }
-        let addresses = [(commander, post::address(address)?.to_string())].into();
+        let addresses = [(commander, email::address(address)?.to_string())].into();
         let text = explained(&format!("{} will be played from a new address.", self.state.name_of(commander)), reason)?;
         let mut entries = vec![Entry::Post(Postal::Seated { commander }), Entry::Announced(text)];
         entries.extend(self.state.post.pace.is_none().then_some(Entry::Post(Postal::Paced(usual_pace))));

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use super::submit::{numbered, submission};
-use crate::deputy;
 use crate::error::Result;
 use crate::history::{Entry, Postal, State, Submission};
 use crate::id::Id;
-use crate::rules;
 use crate::view::View;
+use crate::{deputy, rules};
 
 /// After missing so many deadlines in a row, a player is stood in for.
 const SILENCES: u32 = 2;

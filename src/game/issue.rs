@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::Game;
 use super::postal::owed;
 use crate::error::Result;
-use crate::history::{Entry, Letter, Owing, Postal, Private, Start, State};
+use crate::history::{Entry, Letter, OutboxItem, Postal, Private, Start, State};
 use crate::id::Id;
 
 /// Why a report goes out.
@@ -93,7 +93,7 @@ fn unsent_reports(state: &State, to: Id, since: u32) -> Vec<u32> {
         .zip(&state.post.letters)
         .filter(|(_, owing)| owing.to == to && owing.settled.is_none() && owing.round >= since);
     let is_of_held_battle =
-        |owing: &Owing| state.post.unapproved.is_some_and(|held| owing.commit > held) && state.battle.turn == 0;
+        |owing: &OutboxItem| state.post.unapproved.is_some_and(|held| owing.commit > held) && state.battle.turn == 0;
     let reports = letters.filter(|(_, owing)| match owing.letter {
         Letter::Report | Letter::Correction | Letter::Copy | Letter::Archive => true,
         Letter::Briefing => is_of_held_battle(owing),

@@ -7,9 +7,9 @@ use crate::dice::Digest;
 use crate::geometry::Point;
 use crate::history::{Commit, Letter, Mail, Postal, State};
 use crate::id::Id;
-use crate::lexer::spelling;
 use crate::scenario::{Kind, Scenario};
-use crate::words::listed;
+use crate::text::lexer::spelling;
+use crate::text::listed;
 
 /// Whom a message for the umpire is filed under. No commander can have this id.
 const UMPIRE: &str = "umpire";
@@ -45,7 +45,7 @@ impl Message {
         let wanted = plain(&self.to);
         let is_called = |names: [&str; 2]| names.into_iter().any(|name| plain(name) == wanted);
         let called = scenario.commanders.iter().filter(|commander| {
-            let side = scenario.terms.side(commander.side);
+            let side = scenario.settings.side(commander.side);
             is_called([commander.id.as_str(), &commander.name])
                 || is_called([side.id.as_str(), &side.name])
                 || is_called(["all", "everyone"])
@@ -126,7 +126,7 @@ fn headquarters(state: &State, commander: Id) -> Option<Point> {
 /// How many turns a message takes. Only allies use couriers: words to the enemy are table talk.
 fn turns_on_the_road(state: &State, from: Id, to: Id) -> Option<u32> {
     let side = |id: Id| state.commander(id.as_str()).ok().map(|commander| commander.side);
-    let ride = state.battle.terms.courier.filter(|_| side(from) == side(to) && state.round.is_some())?;
+    let ride = state.battle.settings.courier.filter(|_| side(from) == side(to) && state.round.is_some())?;
     Some((headquarters(state, from)?.distance(headquarters(state, to)?) / ride) as u32)
 }
 

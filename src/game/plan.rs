@@ -7,16 +7,16 @@ use crate::error::{Error, Result, choose_from};
 use crate::rules::{self};
 use crate::scenario::{self, BUILT_IN, Campaign, Scenario, built_ins};
 use crate::store::read_text;
-use crate::words::count;
+use crate::text::count;
 
 /// What a game is of.
 #[derive(Clone)]
-pub enum Plan {
+pub enum GameSource {
     Battle(Scenario),
     Campaign(Campaign),
 }
 
-impl Plan {
+impl GameSource {
     /// A built-in scenario or campaign, or a file of either kind.
     pub fn load(name: &str) -> Result<Self> {
         Self::read(&scenario_source(name)?, name, &|scenario| scenario_beside(name, scenario))
@@ -39,7 +39,7 @@ impl Plan {
     }
 
     fn read(text: &str, name: &str, load: &dyn Fn(&str) -> Result<Scenario>) -> Result<Self> {
-        let file = toml::from_str::<toml::Table>(&crate::quotes::straightened(text));
+        let file = toml::from_str::<toml::Table>(&crate::text::quotes::straightened(text));
         match file.is_ok_and(|file| file.contains_key("battle")) {
             true => scenario::read_campaign(text, name, load).map(Self::Campaign),
             false => rules::read_scenario(text, name).map(Self::Battle),
@@ -48,8 +48,9 @@ impl Plan {
 
     /// Overrules what its scenarios say.
     pub fn vary(&mut self, counter_moves: Option<scenario::CounterMoves>, fog: Option<bool>) {
-        for terms in self.scenarios().into_iter().map(|scenario| Arc::make_mut(&mut scenario.terms)) {
-            (terms.counter_moves, terms.fog) = (counter_moves.unwrap_or(terms.counter_moves), fog.unwrap_or(terms.fog));
+        for settings in self.scenarios().into_iter().map(|scenario| Arc::make_mut(&mut scenario.settings)) {
+            (settings.counter_moves, settings.fog) =
+                (counter_moves.unwrap_or(settings.counter_moves), fog.unwrap_or(settings.fog));
         }
     }
 
@@ -60,15 +61,15 @@ impl Plan {
 
     pub fn title(&self) -> &str {
         match self {
-            Self::Battle(scenario) => &scenario.terms.title,
+            Self::Battle(scenario) => &scenario.settings.title,
             Self::Campaign(campaign) => &campaign.title,
         }
     }
 
     pub fn size(&self) -> String {
         match self {
-            Self::Battle(Scenario { terms, units, .. }) => {
-                format!("{} rules, {}, {}", terms.rules, count(units.len(), "unit"), count(terms.turns, "turn"))
+            Self::Battle(Scenario { settings, units, .. }) => {
+                format!("{} rules, {}, {}", settings.rules, count(units.len(), "unit"), count(settings.turns, "turn"))
             }
             Self::Campaign(Campaign { legs, units, .. }) => {
                 format!("{}, {}", count(legs.len(), "battle"), count(units.len(), "named unit"))
@@ -78,7 +79,7 @@ impl Plan {
 
     pub fn situation(&self) -> &str {
         match self {
-            Self::Battle(scenario) => &scenario.terms.situation,
+            Self::Battle(scenario) => &scenario.settings.situation,
             Self::Campaign(campaign) => &campaign.situation,
         }
     }

@@ -11,8 +11,8 @@ use super::submit::submission;
 use crate::error::{Error, Result};
 use crate::history::{Entry, Letter, Mail, Postal, Private, State, Submission};
 use crate::id::Id;
+use crate::model::{Event, Outcome};
 use crate::orders::Line;
-use crate::view::{Event, Outcome};
 
 /// Everything that one mail asks for, besides what is in its `Mail`.
 #[derive(Default)]
@@ -103,7 +103,7 @@ impl Game {
         let side = scenario.commander(from.as_str())?.side;
         let mut allies = scenario.commanders.iter().filter(|other| other.side == side && other.id != from);
         let is_conceded = is_resigning && allies.all(|ally| self.state.player(ally.id).has_resigned);
-        let winner = Some(scenario.terms.enemy_of(side).id);
+        let winner = Some(scenario.settings.enemy_of(side).id);
         let zones = delivery.zone.map(|zone| (from, zone)).into_iter().collect();
         let private = Private { zones, mail: Some(mail), ..Private::default() };
         if !is_conceded {

@@ -6,10 +6,11 @@
 use std::collections::BTreeMap;
 
 use crate::error::Result;
-use crate::history::{Beat, Course, Eye, Scene, State};
+use crate::history::{Course, Scene, State, TimelineEntry, Viewer};
 use crate::id::Id;
-use crate::report::{Film, Shot, despatch, story_by_step, story_html};
-use crate::view::{Event, View};
+use crate::model::Event;
+use crate::report::{Replay, Snapshot, despatch, story_by_step, story_html};
+use crate::view::View;
 
 /// A heading and its text, with the commanders who may read it.
 struct Paper {
@@ -19,10 +20,10 @@ struct Paper {
 }
 
 struct Filming {
-    film: Film,
+    film: Replay,
     title: String,
     /// The umpire's, and then each side's.
-    eyes: [Eye; 3],
+    eyes: [Viewer; 3],
     /// The game as it will stand when the beat in hand is over.
     ahead: Course,
     /// For each eye, the words of each step of the round in hand. There are none between rounds.
@@ -36,11 +37,11 @@ struct Filming {
 /// The whole game as one page.
 pub fn replay(state: &State) -> Result<String> {
     let ahead = state.course_until(0);
-    let [first, second] = ahead.battle.terms.sides.each_ref().map(|side| Eye::Side(side.id));
+    let [first, second] = ahead.battle.settings.sides.each_ref().map(|side| Viewer::Side(side.id));
     let mut filming = Filming {
-        film: Film::default(),
+        film: Replay::default(),
         title: state.title(),
-        eyes: [Eye::Umpire, first, second],
+        eyes: [Viewer::Umpire, first, second],
         ahead,
         stories: Vec::new(),
         step: 0,
@@ -53,33 +54,33 @@ pub fn replay(state: &State) -> Result<String> {
 impl Filming {
     fn take(&mut self, scene: &Scene) -> Result<()> {
         if self.stories.is_empty() {
-            if matches!(scene.beat, Beat::Played(_) | Beat::Closed(_)) {
+            if matches!(scene.beat, TimelineEntry::Played(_) | TimelineEntry::Closed(_)) {
                 self.show_orders()?;
             }
             self.ahead.advance(scene.beat);
         }
         match scene.beat {
-            Beat::Started(start) => {
-                self.film.set(&self.title, &scene.view(Eye::Umpire))?;
-                let text = start.scenario.terms.situation.replace('\n', " ");
+            TimelineEntry::Started(start) => {
+                self.film.set(&self.title, &scene.view(Viewer::Umpire))?;
+                let text = start.scenario.settings.situation.replace('\n', " ");
                 let readers = start.scenario.commanders.iter().map(|seat| seat.id).collect();
                 let paper = Paper { heading: "The situation".to_owned(), text, readers };
-                self.show("The armies", |eye| scene.view(eye), &[paper])?;
+                self.show("The armies", |viewer| scene.view(viewer), &[paper])?;
             }
-            Beat::Ordered(submission) => {
+            TimelineEntry::Ordered(submission) => {
                 let hand = if submission.by_deputy { " (by the deputy)" } else { "" };
                 let heading = format!("Orders: {}{hand}", scene.course.name_of(submission.commander));
                 self.orders.push(Paper { heading, text: submission.text.clone(), readers: vec![submission.commander] });
             }
-            Beat::Played(_) => self.show_step(scene)?,
-            Beat::Ruled(ruling) => {
+            TimelineEntry::Played(_) => self.show_step(scene)?,
+            TimelineEntry::Ruled(ruling) => {
                 let text = ruling.words(&scene.course.battle);
                 let paper = Paper { heading: "Ruling".to_owned(), text, readers: ruling.told.clone() };
-                self.show("The umpire", |eye| scene.view(eye), &[paper])?;
+                self.show("The umpire", |viewer| scene.view(viewer), &[paper])?;
             }
-            Beat::Closed(_) => {}
+            TimelineEntry::Closed(_) => {}
         }
-        let ends_round = matches!(scene.beat, Beat::Played(_)) && scene.is_last;
+        let ends_round = matches!(scene.beat, TimelineEntry::Played(_)) && scene.is_last;
         let ends_battle = scene.is_last && self.ahead.battle.outcome.is_some();
         if ends_round || ends_battle {
             self.show_report(scene)?;
@@ -88,13 +89,14 @@ impl Filming {
     }
 
     /// Adds a moment at which there is only something to read.
-    fn show(&mut self, name: &str, view: impl Fn(Eye) -> View, papers: &[Paper]) -> Result<()> {
+    fn show(&mut self, name: &str, view: impl Fn(Viewer) -> View, papers: &[Paper]) -> Result<()> {
         let seats = &self.ahead.scenario().commanders;
-        let shot = |eye: Eye| {
-            let is_ours = |reader: &Id| seats.iter().any(|seat| seat.id == *reader && eye == Eye::Side(seat.side));
-            let theirs = papers.iter().filter(|paper| eye == Eye::Umpire || paper.readers.iter().any(is_ours));
+        let shot = |viewer: Viewer| {
+            let is_ours =
+                |reader: &Id| seats.iter().any(|seat| seat.id == *reader && viewer == Viewer::Side(seat.side));
+            let theirs = papers.iter().filter(|paper| viewer == Viewer::Umpire || paper.readers.iter().any(is_ours));
             let papers = theirs.map(|paper| (paper.heading.clone(), paper.text.clone())).collect();
-            Shot { view: view(eye), story: String::new(), papers }
+            Snapshot { view: view(viewer), story: String::new(), papers }
         };
         self.film.add(Some(name), &self.eyes.map(shot))
     }
@@ -106,23 +108,23 @@ impl Filming {
         }
         let course = self.ahead.clone();
         let turn = course.battle.turn_of_record();
-        self.show("Orders", |eye| View { turn, midway: false, ..course.table_from(eye) }, &orders)
+        self.show("Orders", |viewer| View { turn, midway: false, ..course.table_from(viewer) }, &orders)
     }
 
     fn show_step(&mut self, scene: &Scene) -> Result<()> {
         if self.stories.is_empty() {
             self.step = 0;
-            for eye in self.eyes {
-                self.stories.push(story_by_step(&self.ahead.view_of_round(eye))?);
+            for viewer in self.eyes {
+                self.stories.push(story_by_step(&self.ahead.view_of_round(viewer))?);
             }
         }
         self.step += scene.events.iter().filter(|event| matches!(event, Event::Phase(_))).count();
         // F6: the report of a battle's last round hides nothing.
         let is_lifted = self.ahead.battle.outcome.is_some();
         let mut shots = Vec::new();
-        for (eye, stories) in self.eyes.into_iter().zip(&mut self.stories) {
-            let view = scene.view(if is_lifted { Eye::Umpire } else { eye });
-            shots.push(Shot { view, story: stories.remove(&self.step).unwrap_or_default(), papers: Vec::new() });
+        for (viewer, stories) in self.eyes.into_iter().zip(&mut self.stories) {
+            let view = scene.view(if is_lifted { Viewer::Umpire } else { viewer });
+            shots.push(Snapshot { view, story: stories.remove(&self.step).unwrap_or_default(), papers: Vec::new() });
         }
         if scene.is_last {
             self.stories.clear();
@@ -134,16 +136,16 @@ impl Filming {
     /// Adds the map and the despatch of the report that follows this scene.
     fn show_report(&mut self, scene: &Scene) -> Result<()> {
         let battle = &self.ahead.battle;
-        let is_one_round = matches!(scene.beat, Beat::Played(_)) && self.ahead.latest.len() == 1;
+        let is_one_round = matches!(scene.beat, TimelineEntry::Played(_)) && self.ahead.latest.len() == 1;
         let tells_more = battle.has_fog && battle.outcome.is_some() && !is_one_round;
         let mut shots = Vec::new();
-        for eye in self.eyes {
-            let view = self.ahead.view_from(eye);
+        for viewer in self.eyes {
+            let view = self.ahead.view_from(viewer);
             let mut story = despatch(&view)?;
             if tells_more {
                 story += &story_html(&view)?;
             }
-            shots.push(Shot { view: View { turn: scene.turn, midway: false, ..view }, story, papers: Vec::new() });
+            shots.push(Snapshot { view: View { turn: scene.turn, midway: false, ..view }, story, papers: Vec::new() });
         }
         self.film.add(Some(if battle.outcome.is_some() { "The end" } else { "The report" }), &shots)
     }

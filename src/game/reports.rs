@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Record;
 use crate::error::{Error, Result};
-use crate::history::{Beat, Eye, State};
+use crate::history::{State, TimelineEntry, Viewer};
 use crate::report::{Picture, Report, headline, map, stage};
 use crate::rules;
 use crate::store::write_private;
@@ -57,10 +57,10 @@ pub fn render_close_up(view: &View, format: Format) -> Result<Vec<u8>> {
 impl Record {
     /// The latest turn in a few words. Whoever runs a game may also play in it, so under fog it tells nothing.
     pub fn headline(&self) -> String {
-        let view = self.state.view_from(Eye::Room);
+        let view = self.state.view_from(Viewer::Room);
         match self.battle_just_ended() {
-            Ok(Some(ended)) => format!("{} Next: {}.", headline(&ended.view_from(Eye::Room)), view.terms.title),
-            _ if view.is_veiled || view.turn_shown() == 0 && view.outcome.is_none() => format!("{}.", stage(&view)),
+            Ok(Some(ended)) => format!("{} Next: {}.", headline(&ended.view_from(Viewer::Room)), view.settings.title),
+            _ if view.is_fogged || view.turn_shown() == 0 && view.outcome.is_none() => format!("{}.", stage(&view)),
             _ => headline(&view),
         }
     }
@@ -75,14 +75,14 @@ impl Record {
 
     fn battle_just_ended(&self) -> Result<Option<State>> {
         let earlier = self.state.fought.len();
-        let is_fresh = earlier > 0 && matches!(self.state.timeline.last(), Some(Beat::Started(_)));
+        let is_fresh = earlier > 0 && matches!(self.state.timeline.last(), Some(TimelineEntry::Started(_)));
         is_fresh.then(|| self.state_after(Some(earlier), None)).transpose()
     }
 
     fn write_reports_of(&self, state: &State) -> Result<PathBuf> {
         let folder =
             self.dir.reports(state.campaign.as_ref().map(|_| state.fought.len() + 1), state.battle.turn_shown());
-        let mut press = map::Press::default();
+        let mut press = map::Rasteriser::default();
         for seat in state.scenario().commanders.iter().map(|commander| Some(commander.id)).chain([None]) {
             let view = state.view(seat);
             let (report, svg) = (Report::new(&view, &rules::advise(&view)?), map::svg(&view)?);

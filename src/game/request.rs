@@ -7,14 +7,15 @@ use serde::Deserialize;
 use serde::de::value::StrDeserializer;
 
 use super::rulings::stated;
+use crate::engine::{Act, Battle, Unit};
 use crate::error::{Error, Result, choose_from};
 use crate::geometry::{Cell, Facing, Inches, Point, Pose};
 use crate::history::State;
 use crate::id::Id;
-use crate::lexer::spelling;
-use crate::rules::{self, Act, Battle, Unit};
+use crate::rules::{self};
 use crate::scenario::{Field, Formation};
-use crate::words::count;
+use crate::text::count;
+use crate::text::lexer::spelling;
 
 pub enum Request {
     /// Whatever is not given stays as it is.
@@ -156,7 +157,7 @@ fn loss<'a>(battle: &'a Battle, pair: &str) -> Result<Loss<'a>> {
 /// The side that is named, or else the one that is ahead after these losses. `None` is a draw.
 fn winner_of(state: &State, name: Option<&str>, losses: &BTreeMap<Id, u32>) -> Result<Option<Id>> {
     let Some(name) = name else { return rules::side_ahead(&state.battle, losses) };
-    let sides = &state.battle.terms.sides;
+    let sides = &state.battle.settings.sides;
     match sides.iter().find(|side| [side.id.as_str(), &side.name].map(spelling).contains(&spelling(name))) {
         None if !name.eq_ignore_ascii_case("draw") => Err(Error::new(
             format!("there is no side called \"{name}\""),

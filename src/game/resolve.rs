@@ -8,13 +8,15 @@ use super::deputies::stand_in;
 use super::issue::Occasion;
 use super::{Game, Record};
 use crate::dice::Digest;
+use crate::engine::Battle;
 use crate::error::{Error, Result};
 use crate::history::{Entry, Opening, Private, Resolution, State};
 use crate::id::Id;
-use crate::rules::{self, Battle};
+use crate::model::Event;
+use crate::rules::{self};
 use crate::store::Secrets;
-use crate::view::{Event, View};
-use crate::words::listed;
+use crate::text::listed;
+use crate::view::View;
 
 pub(super) fn open_round(
     battle: &Battle,
@@ -38,7 +40,7 @@ fn resolution(state: &State, secret: Digest, forced: bool) -> Result<(Battle, Re
     let (battle, events) = rules::play_round(state.battle.clone(), &mut { secret })?;
     let resolution = Resolution {
         round: round.opening.round,
-        revision: rules::rule_set(&battle.terms)?.revision,
+        revision: rules::rule_set(&battle.settings)?.revision,
         // Under fog, the secret would let a player work out what was rolled out of their sight.
         secret: (!battle.has_fog).then_some(secret),
         missing: round.missing(),

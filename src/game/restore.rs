@@ -10,8 +10,8 @@ use zip::ZipArchive;
 
 use super::{Game, Record};
 use crate::dice::Digest;
+use crate::email::Config;
 use crate::error::{AtPath, Error, Result, choose_from};
-use crate::post::Config;
 use crate::store::chain::pieced_together;
 use crate::store::{GameDir, Home, write_synced, write_synced_with};
 
@@ -29,7 +29,7 @@ pub enum Mended {
 
 /// How a backup's mail settings are taken.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Settings {
+pub enum RestoredSettings {
     AsTheyWere,
     /// Without anything that would run a command or read a file, for an umpire who would not think to look.
     Harmless,
@@ -86,7 +86,7 @@ pub fn is_vacant(home: &Home) -> Result<bool> {
 }
 
 /// Unpacks a backup into a home that has no games, and pauses those that are played by mail. Returns the games' names.
-pub fn restore(home: &Home, file: &Path, settings: Settings, now: Timestamp) -> Result<Vec<String>> {
+pub fn restore(home: &Home, file: &Path, settings: RestoredSettings, now: Timestamp) -> Result<Vec<String>> {
     let _lock = home.lock()?;
     if !is_vacant(home)? {
         return Err(Error::new(
@@ -105,8 +105,8 @@ pub fn restore(home: &Home, file: &Path, settings: Settings, now: Timestamp) -> 
     }
     if let Some(text) = fs::read(draft.path("galloper.toml")).ok().filter(|_| !home.path("galloper.toml").exists()) {
         match settings {
-            Settings::AsTheyWere => write_synced(&home.path("galloper.toml"), text)?,
-            Settings::Harmless => drop(Config::read(&draft).unwrap_or_default().harmless().write(home)?),
+            RestoredSettings::AsTheyWere => write_synced(&home.path("galloper.toml"), text)?,
+            RestoredSettings::Harmless => drop(Config::read(&draft).unwrap_or_default().harmless().write(home)?),
         }
     }
     for name in &games {

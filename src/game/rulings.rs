@@ -7,11 +7,12 @@ use jiff::Timestamp;
 use super::Game;
 use super::issue::Occasion;
 use super::postal::owed;
+use crate::engine::{Act, Battle, drawn_onto_table};
 use crate::error::{Error, Result};
 use crate::history::{Entry, Letter, Postal, Private, Ruling};
 use crate::id::Id;
-use crate::rules::{self, Act, Battle};
-use crate::view::Event;
+use crate::model::Event;
+use crate::rules::{self};
 
 const MAX_REASON: usize = 5_000;
 
@@ -32,7 +33,7 @@ impl Game {
     pub fn rule(&mut self, act: Act, reason: &str, now: Timestamp) -> Result<Arc<Ruling>> {
         let state = &self.state;
         state.open_round()?;
-        let act = rules::drawn_onto_table(&state.battle, act);
+        let act = drawn_onto_table(&state.battle, act);
         let (after, events) = rules::rule(state.battle.clone(), &act)?;
         let knows = |side: Id, battle: &Battle| {
             act.unit().is_none_or(|unit| battle.unit(unit).is_some_and(|unit| unit.side == side || unit.is_seen))
@@ -53,7 +54,7 @@ impl Game {
     }
 
     fn ruling(&self, act: Act, reason: &str, told: Vec<Id>, events: Vec<Event>) -> Result<Arc<Ruling>> {
-        let revision = rules::rule_set(&self.state.battle.terms)?.revision;
+        let revision = rules::rule_set(&self.state.battle.settings)?.revision;
         Ok(Arc::new(Ruling { act, reason: stated(reason)?, revision, told, events }))
     }
 
@@ -119,7 +120,7 @@ impl Game {
         })?;
         let mut entries = vec![Entry::RolledBack { round: round.opening.round, reason: stated(reason)? }];
         // A round that ended the battle unplayed has no dice to keep.
-        if reopen || !matches!(state.timeline[place], crate::history::Beat::Played(_)) {
+        if reopen || !matches!(state.timeline[place], crate::history::TimelineEntry::Played(_)) {
             entries.push(self.call(&state.course_until(place).battle, state.last_round + 1)?);
             let text =
                 "Orders are open again, with new dice. Those that you gave for this turn stand unless you change them.";

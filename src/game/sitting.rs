@@ -6,7 +6,7 @@ use super::messages::mail_in;
 use super::{Game, Record};
 use crate::dice::Digest;
 use crate::error::{Error, Result};
-use crate::history::{Commit, Entry, Postal, Sitting, Stage, State, Submission};
+use crate::history::{Commit, Entry, Postal, ReportStage, RoomClock, State, Submission};
 use crate::id::Id;
 use crate::view::View;
 
@@ -44,7 +44,7 @@ impl Record {
 
     /// In order.
     pub fn chapters(&self) -> Vec<Chapter> {
-        let chapter = |stage: &Stage| Chapter { battle: stage.battle + 1, turn: stage.turn_shown() };
+        let chapter = |stage: &ReportStage| Chapter { battle: stage.battle + 1, turn: stage.turn_shown() };
         let mut chapters: Vec<Chapter> = self.state.editions.keys().map(chapter).collect();
         chapters.dedup();
         chapters
@@ -101,7 +101,7 @@ impl Record {
 }
 
 impl Game {
-    pub fn sit(&mut self, sitting: Sitting, now: Timestamp) -> Result<()> {
+    pub fn sit(&mut self, sitting: RoomClock, now: Timestamp) -> Result<()> {
         if self.state.post.pace.is_some() {
             return Err(Error::new("this game is played by mail", "Its clock is its pace and deadline."));
         }

@@ -7,13 +7,14 @@ use jiff::Timestamp;
 
 use super::postal::owed;
 use super::resolve::open_round;
-use super::{Game, Plan};
+use super::{Game, GameSource};
+use crate::campaign::CampaignPosition;
 use crate::dice::Digest;
+use crate::email::{self, Schedule};
+use crate::engine::Battle;
 use crate::error::{Error, Result};
 use crate::history::{Commit, Entry, Letter, Postal, Private, Start, State};
-use crate::post::{self, Pace};
-use crate::rules::campaign::Eve;
-use crate::rules::{self, Battle};
+use crate::rules::{self};
 use crate::scenario::Scenario;
 use crate::store::chain::Chain;
 use crate::store::{Home, Secrets};
@@ -23,19 +24,19 @@ pub const COMPUTER: &str = "computer";
 
 pub struct Setup {
     pub name: String,
-    pub plan: Plan,
+    pub plan: GameSource,
     /// Each commander's name, with their address or the word `computer`.
     pub players: Vec<(String, String)>,
     /// Each commander's name, with their time zone.
     pub zones: Vec<(String, String)>,
     /// It counts only if someone plays by mail.
-    pub pace: Pace,
+    pub pace: Schedule,
     pub seed: Option<String>,
 }
 
 pub(super) fn start(game: String, scenario: Scenario, seeded: bool) -> Result<(Start, Battle)> {
     let (battle, events) = rules::open(&scenario)?;
-    let revision = rules::rule_set(&scenario.terms)?.revision;
+    let revision = rules::rule_set(&scenario.settings)?.revision;
     Ok((Start { game, seeded, revision, scenario, campaign: None, eve: None, events }, battle))
 }
 
@@ -61,17 +62,17 @@ impl Game {
                 if is_computer {
                     computers.push(commander)
                 } else {
-                    addresses.extend([(commander, post::address(address)?.to_string())])
+                    addresses.extend([(commander, email::address(address)?.to_string())])
                 }
             }
         }
-        let zones = setup.zones.iter().map(|(name, zone)| Ok((scenario.commander(name)?.id, post::zone(zone)?)));
+        let zones = setup.zones.iter().map(|(name, zone)| Ok((scenario.commander(name)?.id, email::zone(zone)?)));
         let zones = zones.collect::<Result<_>>()?;
         let secrets =
             Secrets { dice: setup.seed.as_ref().map_or_else(Digest::random, Digest::of), keys: Digest::random() };
         let (mut started, battle) = start(setup.name.clone(), scenario.clone(), setup.seed.is_some())?;
-        if let Plan::Campaign(campaign) = setup.plan {
-            (started.eve, started.campaign) = (Some(Eve::first(&campaign)), Some(Arc::new(campaign)));
+        if let GameSource::Campaign(campaign) = setup.plan {
+            (started.eve, started.campaign) = (Some(CampaignPosition::first(&campaign)), Some(Arc::new(campaign)));
         }
         let first = open_round(&battle, Vec::new(), 1, &secrets, setup.seed.is_some());
         home.create_game(&setup.name, |dir| {

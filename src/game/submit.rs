@@ -14,7 +14,7 @@ use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::history::{Entry, Letter, Mail, Private, State, Submission, with_reason};
 use crate::id::Id;
-use crate::orders::{Line, Roster, Sheet, Veto};
+use crate::orders::{Line, Refusal, Roster, Sheet};
 use crate::report::ReadBack;
 use crate::rules;
 use crate::scenario::Scenario;
@@ -67,7 +67,7 @@ pub enum Hand<'a> {
 }
 
 /// Why a line that looks like a message is not sent as one.
-fn objection(message: &Message, from: Id, scenario: &Scenario, roster: &Roster) -> Option<Veto> {
+fn objection(message: &Message, from: Id, scenario: &Scenario, roster: &Roster) -> Option<Refusal> {
     // "To all: advance 3" must not go to the enemy.
     if roster.is_order(&message.as_order()) {
         let remedy = "For an order, leave out the \"to\". For a message, name the player.";
@@ -151,7 +151,7 @@ impl Game {
                 let text = format!("The umpire entered orders on behalf of {}.", state.name_of(commander));
                 let explained = with_reason(&text, reason.as_deref());
                 (mail.sheet, mail.remarks) = (reading.sheet.clone(), vec![explained.clone()]);
-                match reason.filter(|_| state.is_veiled()) {
+                match reason.filter(|_| state.is_fogged()) {
                     // The reason may well speak of the orders.
                     Some(reason) => entries.extend([Entry::Announced(text), self.word_to_side_of(commander, &reason)?]),
                     None => entries.push(Entry::Announced(explained)),

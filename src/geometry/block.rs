@@ -170,18 +170,18 @@ impl Block {
         (a.min(b).min(c).min(d), a.max(b).max(c).max(d))
     }
 
-    /// The nearest part that is at most `arc` degrees off the facing of `eye`.
-    pub fn nearest_in_arc(&self, eye: Pose, arc: i64) -> Option<Point> {
-        let nearest = self.nearest(eye.at);
-        if eye.covers(arc, nearest) {
+    /// The nearest part that is at most `arc` degrees off the facing of `viewer`.
+    pub fn nearest_in_arc(&self, viewer: Pose, arc: i64) -> Option<Point> {
+        let nearest = self.nearest(viewer.at);
+        if viewer.covers(arc, nearest) {
             return Some(nearest);
         }
         // Otherwise the answer lies on one edge of the arc.
-        let beyond = eye.at.distance(nearest) + self.width + self.depth;
-        let rays = [-arc, arc].map(|turn| Pose { facing: eye.facing.turned(turn), ..eye }.offset(0, beyond));
-        let cuts = rays.into_iter().flat_map(|end| self.edges().map(|edge| Segment::new(eye.at, end).meeting(edge)));
-        let grazed = self.corners.into_iter().filter(|&corner| eye.covers(arc, corner));
-        cuts.flatten().chain(grazed).min_by_key(|point| point.distance_squared(eye.at))
+        let beyond = viewer.at.distance(nearest) + self.width + self.depth;
+        let rays = [-arc, arc].map(|turn| Pose { facing: viewer.facing.turned(turn), ..viewer }.offset(0, beyond));
+        let cuts = rays.into_iter().flat_map(|end| self.edges().map(|edge| Segment::new(viewer.at, end).meeting(edge)));
+        let grazed = self.corners.into_iter().filter(|&corner| viewer.covers(arc, corner));
+        cuts.flatten().chain(grazed).min_by_key(|point| point.distance_squared(viewer.at))
     }
 
     /// The places where this block, keeping its facing, would stand corner to corner with `other`: the turning

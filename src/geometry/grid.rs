@@ -47,7 +47,7 @@ impl fmt::Display for Cell {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Lattice {
+pub enum GridKind {
     /// Units stand anywhere, and the squares only name places.
     #[default]
     Measured,
@@ -61,7 +61,7 @@ pub enum Lattice {
 pub struct Grid {
     pub width: Length,
     pub depth: Length,
-    pub lattice: Lattice,
+    pub lattice: GridKind,
 }
 
 impl Grid {
@@ -71,9 +71,9 @@ impl Grid {
     /// From the centre of a hex, how far east its nearer and farther corners are.
     const HEX: (Length, Length) = (173, 347);
 
-    pub fn board(lattice: Lattice, columns: i64, rows: i64) -> Self {
+    pub fn board(lattice: GridKind, columns: i64, rows: i64) -> Self {
         match lattice {
-            Lattice::Hexes => Self {
+            GridKind::Hexes => Self {
                 width: columns * Self::pitch(lattice) + Self::HEX.0 + 1,
                 depth: rows * Self::CELL + Self::HALF,
                 lattice,
@@ -83,17 +83,17 @@ impl Grid {
     }
 
     /// From one column to the next.
-    pub fn pitch(lattice: Lattice) -> Length {
-        if lattice == Lattice::Hexes { Self::HEX.0 + Self::HEX.1 } else { Self::CELL }
+    pub fn pitch(lattice: GridKind) -> Length {
+        if lattice == GridKind::Hexes { Self::HEX.0 + Self::HEX.1 } else { Self::CELL }
     }
 
     pub fn is_board(&self) -> bool {
-        self.lattice != Lattice::Measured
+        self.lattice != GridKind::Measured
     }
 
     /// What a cell is called.
     pub fn noun(&self) -> &'static str {
-        if self.lattice == Lattice::Hexes { "hex" } else { "square" }
+        if self.lattice == GridKind::Hexes { "hex" } else { "square" }
     }
 
     /// "B1 to K2": the cells whose centres are in `area`.
@@ -105,7 +105,7 @@ impl Grid {
     /// A length in words: inches, or on a board whole cells.
     pub fn span(&self, length: Length) -> String {
         if self.is_board() {
-            crate::words::count(length / Self::CELL, self.noun())
+            crate::text::count(length / Self::CELL, self.noun())
         } else {
             format!("{}\"", super::Inches(length))
         }
@@ -133,7 +133,7 @@ impl Grid {
     /// The south-east cell.
     pub fn last(&self) -> Cell {
         match self.lattice {
-            Lattice::Hexes => {
+            GridKind::Hexes => {
                 Cell { column: self.width / Self::pitch(self.lattice) - 1, row: self.depth / Self::CELL - 1 }
             }
             _ => Cell { column: (self.width - 1) / Self::CELL, row: (self.depth - 1) / Self::CELL },
@@ -157,7 +157,7 @@ impl Grid {
             Cell { column, row: ((point.y - self.drop(column)) / Self::CELL).min(last.row).max(0) }
         };
         let column = point.x / Self::pitch(self.lattice);
-        if self.lattice != Lattice::Hexes {
+        if self.lattice != GridKind::Hexes {
             return in_column(column);
         }
         let (here, before) = (in_column(column), in_column(column - 1));
@@ -191,14 +191,14 @@ impl Grid {
 
     /// How much lower than the first this column is.
     fn drop(&self, column: i64) -> Length {
-        if self.lattice == Lattice::Hexes { (column & 1) * Self::HALF } else { 0 }
+        if self.lattice == GridKind::Hexes { (column & 1) * Self::HALF } else { 0 }
     }
 
     pub fn centre(&self, cell: Cell) -> Point {
         let corner =
             Point::new(cell.column * Self::pitch(self.lattice), cell.row * Self::CELL + self.drop(cell.column));
         match self.lattice {
-            Lattice::Hexes => corner + Point::new(Self::HEX.1, Self::HALF),
+            GridKind::Hexes => corner + Point::new(Self::HEX.1, Self::HALF),
             _ => corner.midway(self.bounds().clamp(corner + Point::new(Self::CELL, Self::CELL))),
         }
     }
@@ -207,7 +207,7 @@ impl Grid {
     pub fn corners(&self, cell: Cell) -> Vec<Point> {
         let ((near, far), half) = (Self::HEX, Self::HALF);
         let ways: &[(Length, Length)] = match self.lattice {
-            Lattice::Hexes => &[(-near, -half), (near, -half), (far, 0), (near, half), (-near, half), (-far, 0)],
+            GridKind::Hexes => &[(-near, -half), (near, -half), (far, 0), (near, half), (-near, half), (-far, 0)],
             _ => &[(-half, -half), (half, -half), (half, half), (-half, half)],
         };
         ways.iter().map(|&(x, y)| self.centre(cell) + Point::new(x, y)).collect()
@@ -244,7 +244,7 @@ impl Grid {
     pub fn cells_apart(&self, a: Cell, b: Cell) -> i64 {
         let (across, down) = (b.column - a.column, b.row - a.row);
         let slant = down - ((b.column >> 1) - (a.column >> 1));
-        if self.lattice == Lattice::Hexes {
+        if self.lattice == GridKind::Hexes {
             across.abs().max(slant.abs()).max((across + slant).abs())
         } else {
             across.abs().max(down.abs())

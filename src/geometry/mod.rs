@@ -13,8 +13,8 @@ mod way;
 
 pub use block::{Block, Pose};
 pub use facing::Facing;
-pub use grid::{Cell, Grid, Lattice};
-pub use point::{Bounds, INCH, Inches, Length, Point, modest, modest_if_any};
+pub use grid::{Cell, Grid, GridKind};
+pub use point::{Bounds, INCH, Inches, Length, Point, bounded, bounded_if_any};
 pub use segment::Segment;
 pub use shape::{Outline, Path, quads_overlap};
 pub use way::{Obstacles, find_way};

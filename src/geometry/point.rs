@@ -59,7 +59,7 @@ impl Serialize for Inches {
 }
 
 /// Reads a number of a log, refusing one so large that sums of it could overflow. No game comes near.
-pub fn modest<'de, D: serde::Deserializer<'de>, T: Deserialize<'de> + Copy + Into<i64>>(
+pub fn bounded<'de, D: serde::Deserializer<'de>, T: Deserialize<'de> + Copy + Into<i64>>(
     from: D,
 ) -> Result<T, D::Error> {
     let number = Some(T::deserialize(from)?).filter(|&number| (-Inches::MAX..=Inches::MAX).contains(&number.into()));
@@ -67,10 +67,10 @@ pub fn modest<'de, D: serde::Deserializer<'de>, T: Deserialize<'de> + Copy + Int
 }
 
 /// The same, where there may be none.
-pub fn modest_if_any<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Length>, D::Error> {
+pub fn bounded_if_any<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Length>, D::Error> {
     #[derive(Deserialize)]
-    struct Modest(#[serde(deserialize_with = "modest")] Length);
-    Ok(Option::<Modest>::deserialize(from)?.map(|modest| modest.0))
+    struct Bounded(#[serde(deserialize_with = "bounded")] Length);
+    Ok(Option::<Bounded>::deserialize(from)?.map(|bounded| bounded.0))
 }
 
 /// A place on the table, or the way from one place to another.

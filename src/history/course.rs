@@ -5,32 +5,33 @@ use std::sync::Arc;
 
 use super::entry::{Resolution, Ruling, Start, Submission};
 use super::round::Round;
+use crate::campaign::CampaignPosition;
+use crate::engine::Battle;
 use crate::id::Id;
-use crate::rules::Battle;
-use crate::rules::campaign::Eve;
+use crate::model::{Event, Phase};
 use crate::scenario::{Campaign, Scenario};
-use crate::view::{Event, Phase, Standings};
+use crate::view::Standings;
 
 /// One thing that changed the battle, and has not been taken back.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Beat {
+pub enum TimelineEntry {
     Started(Arc<Start>),
     Ordered(Arc<Submission>),
-    Played(Arc<Played>),
+    Played(Arc<PlayedRound>),
     Ruled(Arc<Ruling>),
     Closed(Vec<Event>),
 }
 
 /// A round as it stood when it was resolved, and its result.
 #[derive(Debug, PartialEq)]
-pub struct Played {
+pub struct PlayedRound {
     pub round: Round,
     pub resolution: Arc<Resolution>,
 }
 
 /// What a report is about. Later ones are greater.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Stage {
+pub struct ReportStage {
     /// How many battles of a campaign came before.
     pub battle: usize,
     pub is_deployed: bool,
@@ -38,7 +39,7 @@ pub struct Stage {
     pub midway: bool,
 }
 
-impl Stage {
+impl ReportStage {
     pub fn turn_shown(&self) -> u32 {
         self.turn + u32::from(self.midway)
     }
@@ -49,7 +50,7 @@ pub struct Course {
     pub start: Arc<Start>,
     pub battle: Battle,
     /// The rounds of the latest turn, each with the units that their enemy saw as it began.
-    pub latest: Vec<(Arc<Played>, BTreeSet<Id>)>,
+    pub latest: Vec<(Arc<PlayedRound>, BTreeSet<Id>)>,
     /// The losses that the umpire has dealt or made good since, in the same way.
     pub ruled: Vec<(Vec<Event>, BTreeSet<Id>)>,
     pub campaign: Option<Arc<Campaign>>,
@@ -65,11 +66,12 @@ impl Course {
     }
 
     /// `None` if the beat cannot follow from those before.
-    pub fn advance(&mut self, beat: &Beat) -> Option<()> {
+    pub fn advance(&mut self, beat: &TimelineEntry) -> Option<()> {
         let events = match beat {
-            Beat::Started(start) => {
+            TimelineEntry::Started(start) => {
                 let legs = self.campaign.as_ref().map_or(0, |campaign| campaign.legs.len());
-                let is_sound = |eve: &Eve| eve.leg < legs && eve.strengths.values().all(|&strength| strength <= 100);
+                let is_sound =
+                    |eve: &CampaignPosition| eve.leg < legs && eve.strengths.values().all(|&strength| strength <= 100);
                 start.eve.as_ref().map_or(legs == 0, is_sound).then_some(())?;
                 if let Some(outcome) = &self.battle.outcome {
                     start.eve.as_ref().filter(|eve| Some(eve.leg) == self.next_leg())?;
@@ -82,13 +84,13 @@ impl Course {
                 }
                 &start.events
             }
-            Beat::Ordered(submission) => {
+            TimelineEntry::Ordered(submission) => {
                 return submission
                     .orders
                     .iter()
                     .try_for_each(|(unit, orders)| self.battle.order(*unit, orders.clone()));
             }
-            Beat::Played(played) => {
+            TimelineEntry::Played(played) => {
                 if !self.battle.midway {
                     self.latest.clear();
                 }
@@ -96,7 +98,7 @@ impl Course {
                 self.latest.push((played.clone(), self.battle.in_sight()));
                 &played.resolution.events
             }
-            Beat::Ruled(ruling) => {
+            TimelineEntry::Ruled(ruling) => {
                 let mut losses: Vec<Event> = ruling.events.iter().filter(|event| event.is_toll()).cloned().collect();
                 if !losses.is_empty() {
                     losses.insert(0, Event::Phase(Phase::Rulings));
@@ -104,7 +106,7 @@ impl Course {
                 }
                 &ruling.events
             }
-            Beat::Closed(events) => events,
+            TimelineEntry::Closed(events) => events,
         };
         events.iter().try_for_each(|event| {
             let is_sound = if let Event::Joined(unit) = event { self.start.scenario.admits(unit) } else { true };
@@ -131,9 +133,9 @@ impl Course {
         }
     }
 
-    pub fn stage(&self) -> Stage {
+    pub fn stage(&self) -> ReportStage {
         let Battle { turn, midway, is_deploying, .. } = self.battle;
-        Stage { battle: self.fought.len(), is_deployed: !is_deploying, turn, midway }
+        ReportStage { battle: self.fought.len(), is_deployed: !is_deploying, turn, midway }
     }
 
     /// The leg of the campaign that is to begin, now that this battle is over.
@@ -152,20 +154,20 @@ impl Course {
     pub fn winner(&self) -> Option<Id> {
         let outcome = self.battle.outcome.as_ref()?;
         match self.standings(None) {
-            Some(standings) => standings.winner(&self.battle.terms, Some(outcome)),
+            Some(standings) => standings.winner(&self.battle.settings, Some(outcome)),
             None => outcome.winner,
         }
     }
 
     pub fn title(&self) -> String {
-        self.campaign.as_ref().map_or(&self.battle.terms.title, |campaign| &campaign.title).clone()
+        self.campaign.as_ref().map_or(&self.battle.settings.title, |campaign| &campaign.title).clone()
     }
 
     /// With the veterans of `side`, or of both.
     pub fn standings(&self, side: Option<Id>) -> Option<Standings> {
         let (campaign, eve) = (self.campaign.as_ref()?, self.start.eve.as_ref()?);
         let named =
-            |leg: usize| Some((campaign.legs.get(leg)?.scenario.terms.title.clone(), campaign.legs[leg].points));
+            |leg: usize| Some((campaign.legs.get(leg)?.scenario.settings.title.clone(), campaign.legs[leg].points));
         let latest = self.battle.outcome.as_ref().map(|outcome| (eve.leg, outcome.winner));
         let fought = self
             .fought

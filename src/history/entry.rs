@@ -7,16 +7,16 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
+use crate::campaign::CampaignPosition;
 use crate::dice::Digest;
+use crate::email::Schedule;
+use crate::engine::{Act, Battle};
 use crate::id::Id;
+use crate::model::Event;
 use crate::orders::{Orders, Sheet, Signal};
-use crate::post::Pace;
-use crate::rules::campaign::Eve;
-use crate::rules::{Act, Battle};
 use crate::scenario::{Campaign, Scenario};
 use crate::store::chain;
-use crate::view::Event;
-use crate::words::{count, listed};
+use crate::text::{count, listed};
 
 pub type Commit = chain::Commit<Entry, Private>;
 
@@ -54,7 +54,7 @@ impl Entry {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Postal {
-    Paced(Pace),
+    Paced(Schedule),
     /// Someone new has this seat. Their address is in the private part.
     Seated {
         commander: Id,
@@ -121,7 +121,7 @@ pub enum Postal {
         commander: Id,
     },
     /// How a game without mail is run in a room.
-    Timed(Sitting),
+    Timed(RoomClock),
     /// Whether a turn's mail waits for the umpire's approval.
     Vetting(bool),
     Approved,
@@ -167,14 +167,14 @@ pub enum Letter {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sitting {
+pub struct RoomClock {
     /// The length of each round's countdown, or 0 for none. It only tells the time: nothing runs when it ends.
     pub minutes: u16,
     /// Whether a round runs as soon as everyone is ready.
     pub is_prompt: bool,
 }
 
-impl Sitting {
+impl RoomClock {
     pub const MAX_MINUTES: u16 = 600;
 
     pub fn new(minutes: u16, is_prompt: bool) -> crate::error::Result<Self> {
@@ -196,7 +196,7 @@ pub struct Start {
     pub campaign: Option<Arc<Campaign>>,
     /// In each battle of a campaign.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub eve: Option<Eve>,
+    pub eve: Option<CampaignPosition>,
     /// What is already so before the first turn.
     pub events: Vec<Event>,
 }
@@ -279,7 +279,7 @@ impl Ruling {
             Act::Damage { unit, losses } => format!("took {} from {unit}", amount(unit, *losses)),
             Act::Restore { unit, losses: 0 } => format!("restored {unit}"),
             Act::Restore { unit, losses } => format!("gave {} back to {unit}", amount(unit, *losses)),
-            Act::Add(profile) => format!("added {}", profile.id),
+            Act::Add(spec) => format!("added {}", spec.id),
             Act::Remove { unit } => format!("removed {unit}"),
             Act::End { ends_campaign: true, .. } => "ended the battle, and the campaign with it".to_owned(),
             Act::End { losses, .. } if losses.is_empty() => "ended the battle".to_owned(),

@@ -10,15 +10,15 @@ use super::notices::Lifetime;
 use super::round::Round;
 use super::state::State;
 use crate::dice::Digest;
+use crate::email::Schedule;
 use crate::id::Id;
-use crate::post::Pace;
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Correspondence {
-    pub pace: Option<Pace>,
+pub struct MailState {
+    pub pace: Option<Schedule>,
     pub players: BTreeMap<Id, Player>,
     /// Every letter there has been. A letter's number is its place here.
-    pub letters: Vec<Owing>,
+    pub letters: Vec<OutboxItem>,
     /// The mail that has been acted on.
     pub received: BTreeSet<Digest>,
     /// Why the clock is stopped.
@@ -33,7 +33,7 @@ pub struct Correspondence {
     pub is_vetted: bool,
     /// The first commit whose mail is waiting for it.
     pub unapproved: Option<usize>,
-    pub sitting: super::Sitting,
+    pub sitting: super::RoomClock,
     /// When that was last set, or a turn approved. Either starts the countdown again.
     pub(super) sat: Timestamp,
 }
@@ -59,7 +59,7 @@ pub struct Player {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Owing {
+pub struct OutboxItem {
     pub to: Id,
     pub letter: Letter,
     /// The commit that owes it, from 0, and its time.
@@ -77,7 +77,7 @@ pub struct Owing {
     pub is_undelivered: bool,
 }
 
-impl Owing {
+impl OutboxItem {
     /// As far as is known.
     pub fn is_delivered(&self) -> bool {
         self.was_sent && !self.is_undelivered
@@ -124,7 +124,7 @@ impl State {
             }
             Postal::Owed { to, letter } => {
                 let (commit, round) = (self.commits, self.last_round);
-                post.letters.push(Owing {
+                post.letters.push(OutboxItem {
                     to: *to,
                     letter: letter.clone(),
                     commit,
@@ -245,8 +245,8 @@ impl State {
     }
 
     /// The letters that can go now, each with its number.
-    pub fn unsent(&self) -> impl Iterator<Item = (u32, &Owing)> {
-        let is_free = |owing: &Owing| self.post.unapproved.is_none_or(|commit| owing.commit < commit);
+    pub fn unsent(&self) -> impl Iterator<Item = (u32, &OutboxItem)> {
+        let is_free = |owing: &OutboxItem| self.post.unapproved.is_none_or(|commit| owing.commit < commit);
         (0..).zip(&self.post.letters).filter(move |(_, owing)| owing.settled.is_none() && is_free(owing))
     }
 
@@ -257,13 +257,13 @@ impl State {
     }
 
     /// Every letter to that commander, each with its number.
-    pub fn letters_to(&self, commander: Id) -> impl DoubleEndedIterator<Item = (u32, &Owing)> + Clone {
+    pub fn letters_to(&self, commander: Id) -> impl DoubleEndedIterator<Item = (u32, &OutboxItem)> + Clone {
         let numbered = self.post.letters.iter().enumerate().map(|(number, owing)| (number as u32, owing));
         numbered.filter(move |(_, owing)| owing.to == commander)
     }
 
     /// The letters of the open round.
-    pub fn letters_of(&self, round: &Round) -> impl Iterator<Item = &Owing> {
+    pub fn letters_of(&self, round: &Round) -> impl Iterator<Item = &OutboxItem> {
         let number = round.opening.round;
         self.post.letters.iter().rev().take_while(move |owing| owing.round == number)
     }

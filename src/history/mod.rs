@@ -11,12 +11,12 @@ mod state;
 mod veil;
 mod viewing;
 
-pub use course::{Beat, Course, Played, Stage};
+pub use course::{Course, PlayedRound, ReportStage, TimelineEntry};
 pub use entry::{
-    Commit, Entry, Letter, Mail, Opening, Postal, Private, Resolution, Ruling, Sitting, Start, Submission, Surrender,
+    Commit, Entry, Letter, Mail, Opening, Postal, Private, Resolution, RoomClock, Ruling, Start, Submission, Surrender,
     with_reason,
 };
-pub use letters::{Correspondence, Owing, Player};
-pub use round::{Desk, Round};
+pub use letters::{MailState, OutboxItem, Player};
+pub use round::{Round, SubmissionStatus};
 pub use state::State;
-pub use viewing::{Eye, Scene};
+pub use viewing::{Scene, Viewer};

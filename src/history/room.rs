@@ -7,9 +7,10 @@ use std::collections::BTreeSet;
 
 use super::course::Course;
 use crate::dice::Digest;
+use crate::engine::Battle;
 use crate::id::Id;
-use crate::rules::Battle;
-use crate::view::{Activity, Cause, Deed, Event, Known, Piece, Score, Standings, View};
+use crate::model::{Activity, Cause, Deed, Event, Piece, Score};
+use crate::view::{Standings, View, VisibleUnit};
 
 /// The units that are in a melee.
 pub(super) fn fighters(battle: &Battle) -> Vec<Piece> {
@@ -36,12 +37,12 @@ impl Course {
         for piece in fighters(battle).into_iter().chain(earlier.iter().cloned()) {
             if shown.insert(piece.id) {
                 let still = Activity { start: piece.pose, ..Activity::default() };
-                units.push(Known { piece, command: None, so_far: still, last_turn: still });
+                units.push(VisibleUnit { piece, command: None, so_far: still, last_turn: still });
             }
         }
         View {
             game: self.start.game.clone(),
-            terms: scenario.terms.clone(),
+            settings: scenario.settings.clone(),
             field: scenario.field.clone(),
             seat: None,
             turn: battle.turn,
@@ -49,7 +50,7 @@ impl Course {
             is_deploying: battle.is_deploying,
             campaign: self.shared_standings(),
             units,
-            is_veiled: true,
+            is_fogged: true,
             traces: Vec::new(),
             contacts: battle.contacts.clone(),
             holders: vec![None; battle.holders.len()],

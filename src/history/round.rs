@@ -6,14 +6,14 @@ use jiff::Timestamp;
 
 use super::entry::{Opening, Submission, Surrender};
 use crate::id::Id;
+use crate::model::Outcome;
 use crate::orders::{Sheet, Signal};
 use crate::scenario::Scenario;
-use crate::view::Outcome;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Round {
     pub opening: Opening,
-    pub desks: BTreeMap<Id, Desk>,
+    pub desks: BTreeMap<Id, SubmissionStatus>,
     pub opened: Timestamp,
     /// The earlier rounds that this one continues, whose keys are still good.
     pub continued: Vec<u32>,
@@ -32,7 +32,7 @@ pub struct Round {
 
 /// What one commander has sent in the open round.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Desk {
+pub struct SubmissionStatus {
     has_answered: bool,
     pub signal: Option<Signal>,
     /// Whether the umpire has taken their `ready` back, and they have not written since.
@@ -52,7 +52,7 @@ pub struct Desk {
     pub asked: Option<(Surrender, usize)>,
 }
 
-impl Desk {
+impl SubmissionStatus {
     pub fn is_in(&self) -> bool {
         self.has_answered && self.unread.is_none()
     }
@@ -131,7 +131,7 @@ impl Round {
         }
     }
 
-    pub fn desk(&self, commander: Id) -> Desk {
+    pub fn desk(&self, commander: Id) -> SubmissionStatus {
         self.desks.get(&commander).cloned().unwrap_or_default()
     }
 
@@ -147,7 +147,8 @@ impl Round {
 
     /// Whether all of those are in, and have no more to say.
     pub fn is_ready(&self) -> bool {
-        let is_final = |desk: Desk| desk.is_in() && matches!(desk.signal, Some(Signal::Ready | Signal::Withdraw));
+        let is_final =
+            |desk: SubmissionStatus| desk.is_in() && matches!(desk.signal, Some(Signal::Ready | Signal::Withdraw));
         self.persons().all(|commander| is_final(self.desk(commander))) && self.waiting().is_empty()
     }
 
@@ -163,13 +164,13 @@ impl Round {
     /// How the battle ends, if an army withdraws.
     pub fn withdrawal(&self, scenario: &Scenario) -> Option<Outcome> {
         let (withdrawn, staying): (Vec<Id>, Vec<Id>) =
-            scenario.terms.sides.iter().map(|side| side.id).partition(|&side| self.withdraws(side, scenario));
+            scenario.settings.sides.iter().map(|side| side.id).partition(|&side| self.withdraws(side, scenario));
         (!withdrawn.is_empty()).then(|| Outcome { winner: staying.first().copied(), withdrawn, ..Outcome::default() })
     }
 
     /// Those who have asked for the turn not to run early, or have still to confirm that they give up.
     pub fn waiting(&self) -> Vec<Id> {
-        let waits = |desk: &Desk| desk.signal == Some(Signal::Wait) || desk.asked.is_some();
+        let waits = |desk: &SubmissionStatus| desk.signal == Some(Signal::Wait) || desk.asked.is_some();
         self.desks.iter().filter(|(_, desk)| waits(desk)).map(|(id, _)| *id).collect()
     }
 }

@@ -5,24 +5,24 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::course::{Beat, Course, Played, Stage};
+use super::course::{Course, PlayedRound, ReportStage, TimelineEntry};
 use super::entry::{Commit, Entry, Opening, Postal, Resolution, Ruling, Start, with_reason};
-use super::letters::Correspondence;
+use super::letters::MailState;
 use super::notices::{Lifetime, Notices};
 use super::round::Round;
 use crate::dice::Digest;
+use crate::engine::Act;
 use crate::error::{Error, Result};
 use crate::id::Id;
-use crate::rules::Act;
 use crate::scenario::Commander;
 use crate::store::chain::damage;
-use crate::words::listed;
+use crate::text::listed;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct State {
     pub course: Course,
     /// What brought the course about, leaving out whatever was rolled back.
-    pub timeline: Vec<Beat>,
+    pub timeline: Vec<TimelineEntry>,
     /// The rounds in which a battle was ended without being played, each with the place of that in the timeline.
     endings: Vec<(usize, Round)>,
     /// The open call for orders.
@@ -33,11 +33,11 @@ pub struct State {
     pub sealed: BTreeMap<u32, Opening>,
     pub revealed: BTreeMap<u32, Digest>,
     /// For each report, the commit of its latest edition.
-    pub editions: BTreeMap<Stage, usize>,
+    pub editions: BTreeMap<ReportStage, usize>,
     pub(super) notices: Notices,
     /// That of the rules which settled the latest round.
     pub revision: u32,
-    pub post: Correspondence,
+    pub post: MailState,
     /// How many commits have been applied.
     pub commits: usize,
     /// The hash of the last commit.
@@ -82,7 +82,7 @@ impl State {
             editions: BTreeMap::new(),
             notices: Notices::default(),
             revision: start.revision,
-            post: Correspondence::default(),
+            post: MailState::default(),
             commits: 0,
             receipt: Digest::default(),
         }
@@ -121,7 +121,7 @@ impl State {
             Entry::Started(start) if self.timeline.is_empty() || (self.battle.outcome.is_some() && !self.is_over()) => {
                 (self.timeline.is_empty() || start.is_sound()).then_some(())?;
                 self.revision = start.revision;
-                self.beat(Beat::Started(start.clone()))?;
+                self.beat(TimelineEntry::Started(start.clone()))?;
                 self.turn_page();
                 Some(())
             }
@@ -136,12 +136,12 @@ impl State {
                 {
                     player.silences = 0;
                 }
-                self.beat(Beat::Ordered(submission.clone()))
+                self.beat(TimelineEntry::Ordered(submission.clone()))
             }
             Entry::Resolved(resolution) => self.resolve(resolution),
             Entry::Closed { events } => {
                 self.endings.push((self.timeline.len(), self.round.take()?));
-                self.beat(Beat::Closed(events.clone()))?;
+                self.beat(TimelineEntry::Closed(events.clone()))?;
                 self.turn_page();
                 Some(())
             }
@@ -204,7 +204,7 @@ impl State {
         self.notices.turn_page(self.timeline.len() - 1, turn);
     }
 
-    fn beat(&mut self, beat: Beat) -> Option<()> {
+    fn beat(&mut self, beat: TimelineEntry) -> Option<()> {
         self.course.advance(&beat)?;
         self.timeline.push(beat);
         Some(())
@@ -234,7 +234,7 @@ impl State {
             self.sealed.insert(resolution.round, round.opening.clone());
         }
         self.post.unapproved = self.post.unapproved.or(self.post.is_vetted.then_some(self.commits));
-        self.beat(Beat::Played(Arc::new(Played { round, resolution: resolution.clone() })))?;
+        self.beat(TimelineEntry::Played(Arc::new(PlayedRound { round, resolution: resolution.clone() })))?;
         self.turn_page();
         Some(())
     }
@@ -244,7 +244,7 @@ impl State {
             // `ready` was said of a table that has changed.
             self.round.as_mut()?.unready(|commander| ruling.told.contains(&commander));
         }
-        self.beat(Beat::Ruled(ruling.clone()))?;
+        self.beat(TimelineEntry::Ruled(ruling.clone()))?;
         let lifetime = Lifetime::Needs(self.timeline.len());
         let is_for_everyone =
             ruling.act == Act::Narrate && self.scenario().commanders.iter().all(|seat| ruling.told.contains(&seat.id));
@@ -274,9 +274,9 @@ impl State {
 
     /// That of the latest round or start that stands.
     fn round_revision(&self) -> u32 {
-        let revision = |beat: &Beat| match beat {
-            Beat::Started(start) => Some(start.revision),
-            Beat::Played(played) => Some(played.resolution.revision),
+        let revision = |beat: &TimelineEntry| match beat {
+            TimelineEntry::Started(start) => Some(start.revision),
+            TimelineEntry::Played(played) => Some(played.resolution.revision),
             _ => None,
         };
         self.timeline.iter().rev().find_map(revision).unwrap_or(self.revision)
@@ -291,24 +291,29 @@ impl State {
     }
 
     /// The rounds that stand, each with its place in the timeline.
-    pub fn played(&self) -> impl DoubleEndedIterator<Item = (usize, &Played)> {
+    pub fn played(&self) -> impl DoubleEndedIterator<Item = (usize, &PlayedRound)> {
         let beats = self.timeline.iter().enumerate();
-        beats.filter_map(|(place, beat)| if let Beat::Played(played) = beat { Some((place, &**played)) } else { None })
+        beats.filter_map(
+            |(place, beat)| if let TimelineEntry::Played(played) = beat { Some((place, &**played)) } else { None },
+        )
     }
 
     /// How many of that commander's submissions stand.
     pub fn submissions_by(&self, commander: Id) -> usize {
-        self.timeline.iter().filter(|beat| matches!(beat, Beat::Ordered(sent) if sent.commander == commander)).count()
+        self.timeline
+            .iter()
+            .filter(|beat| matches!(beat, TimelineEntry::Ordered(sent) if sent.commander == commander))
+            .count()
     }
 
     /// The place in the timeline at which the latest battle began.
     pub fn place_of_latest_start(&self) -> usize {
-        self.timeline.iter().rposition(|beat| matches!(beat, Beat::Started(_))).unwrap_or(0)
+        self.timeline.iter().rposition(|beat| matches!(beat, TimelineEntry::Started(_))).unwrap_or(0)
     }
 
     /// The course as it stood before the beat at `place`.
     pub fn course_until(&self, place: usize) -> Course {
-        let first = if let Some(Beat::Started(start)) = self.timeline.first() { start } else { &self.start };
+        let first = if let Some(TimelineEntry::Started(start)) = self.timeline.first() { start } else { &self.start };
         let mut course = Course::new(first);
         for beat in &self.timeline[..place] {
             course.advance(beat);
@@ -329,8 +334,10 @@ impl State {
 
     /// The unit that a user named, in this battle or an earlier one.
     pub fn unit_named(&self, name: &str) -> Result<Id> {
-        let starts =
-            self.timeline.iter().filter_map(|beat| if let Beat::Started(start) = beat { Some(start) } else { None });
+        let starts = self
+            .timeline
+            .iter()
+            .filter_map(|beat| if let TimelineEntry::Started(start) = beat { Some(start) } else { None });
         let earlier =
             || starts.flat_map(|start| &start.scenario.units).map(|unit| unit.id).find(|id| id.as_str() == name);
         self.battle.named(name).map(|unit| unit.id).or_else(|error| earlier().ok_or(error))

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use crate::id::Id;
-use crate::view::{Event, Load, Trial};
+use crate::model::{Event, Load, Trial};
 
 /// Adds to `told` what can be seen of `events` by `side`. `seen` are the units that
 /// their enemy sees as the events begin, and `is_ours` tells those that the onlooker knows without seeing.

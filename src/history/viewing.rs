@@ -2,18 +2,19 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::course::{Beat, Course};
+use super::course::{Course, TimelineEntry};
 use super::state::State;
 use super::{room, veil};
 use crate::dice::Digest;
+use crate::email::moment;
+use crate::engine::Unit;
 use crate::id::Id;
-use crate::post::moment;
-use crate::rules::Unit;
-use crate::view::{Activity, Call, Event, Known, Piece, Proof, Score, View};
+use crate::model::{Activity, Event, Piece, Score};
+use crate::view::{CallForOrders, Proof, View, VisibleUnit};
 
 /// Who is looking.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Eye {
+pub enum Viewer {
     Umpire,
     Commander(Id),
     /// All of a side's commanders together.
@@ -25,7 +26,7 @@ pub enum Eye {
 /// One step of a turn, or a moment between turns.
 pub struct Scene<'a> {
     pub course: &'a Course,
-    pub beat: &'a Beat,
+    pub beat: &'a TimelineEntry,
     /// The turn that it belongs to.
     pub turn: u32,
     pub events: &'a [Event],
@@ -41,24 +42,24 @@ pub struct Scene<'a> {
 
 impl Scene<'_> {
     /// The table after this step, with only this step's events.
-    pub fn view(&self, eye: Eye) -> View {
-        if eye == Eye::Room && self.course.is_veiled() {
+    pub fn view(&self, viewer: Viewer) -> View {
+        if viewer == Viewer::Room && self.course.is_fogged() {
             return View { turn: self.turn, midway: false, ..self.course.shared_picture(&self.fighters, self.events) };
         }
-        let mut view = self.course.picture(eye, &[(self.events, &self.seen)]);
+        let mut view = self.course.picture(viewer, &[(self.events, &self.seen)]);
         // F3: where they went since the last look was not seen.
-        let (is_veiled, side) = (view.is_veiled, view.side());
+        let (is_fogged, side) = (view.is_fogged, view.side());
         let slips = |unit: Id| {
             self.course
                 .battle
                 .unit(unit)
-                .filter(|unit| is_veiled && Some(unit.side) != side && self.slipping.contains(&unit.id))
+                .filter(|unit| is_fogged && Some(unit.side) != side && self.slipping.contains(&unit.id))
         };
         view.events.retain(|event| !event.is_movement() || event.unit().and_then(slips).is_none());
         for piece in view.units.iter_mut().map(|known| &mut known.piece) {
             if let Some(last) = slips(piece.id).and_then(|unit| unit.trace.as_ref()).map(|trace| &trace.piece) {
-                (piece.pose, piece.formation, piece.prone, piece.groups) =
-                    (last.pose, last.formation, last.prone, last.groups.clone());
+                (piece.pose, piece.formation, piece.prone, piece.stragglers) =
+                    (last.pose, last.formation, last.prone, last.stragglers.clone());
             }
         }
         for known in &mut view.units {
@@ -74,28 +75,32 @@ impl Scene<'_> {
 
 impl Course {
     /// F6: the fog lifts when the battle ends.
-    pub fn is_veiled(&self) -> bool {
+    pub fn is_fogged(&self) -> bool {
         self.battle.has_fog && self.battle.outcome.is_none()
     }
 
     /// The table and what was seen of `events`, with nothing of the post.
-    fn picture(&self, eye: Eye, events: &[(&[Event], &BTreeSet<Id>)]) -> View {
+    fn picture(&self, viewer: Viewer, events: &[(&[Event], &BTreeSet<Id>)]) -> View {
         let (battle, scenario) = (&self.battle, &self.start.scenario);
-        let seat =
-            scenario.commanders.iter().find(|seat| eye == Eye::Commander(seat.id) || eye == Eye::Side(seat.side));
+        let seat = scenario
+            .commanders
+            .iter()
+            .find(|seat| viewer == Viewer::Commander(seat.id) || viewer == Viewer::Side(seat.side));
         let side = seat.map(|seat| seat.side);
-        let is_veiled = self.is_veiled() && eye != Eye::Umpire;
-        if is_veiled && side.is_none() {
+        let is_fogged = self.is_fogged() && viewer != Viewer::Umpire;
+        if is_fogged && side.is_none() {
             let deployed =
                 events.iter().any(|(events, _)| events.contains(&Event::Deployed)).then_some(Event::Deployed);
             return self.shared_picture(&[], deployed.as_slice());
         }
-        let is_ours = |unit: &Unit| !is_veiled || Some(unit.side) == side;
-        let commands = |unit: &Unit| [Eye::Umpire, Eye::Commander(unit.commander), Eye::Side(unit.side)].contains(&eye);
+        let is_ours = |unit: &Unit| !is_fogged || Some(unit.side) == side;
+        let commands = |unit: &Unit| {
+            [Viewer::Umpire, Viewer::Commander(unit.commander), Viewer::Side(unit.side)].contains(&viewer)
+        };
 
         let mut told = Vec::new();
         for (events, seen) in events {
-            match side.filter(|_| is_veiled) {
+            match side.filter(|_| is_fogged) {
                 Some(side) => {
                     veil::sift(events, (*seen).clone(), side, &|id| battle.unit(id).is_some_and(is_ours), &mut told)
                 }
@@ -107,7 +112,7 @@ impl Course {
         });
 
         let mut glimpses: HashMap<Id, Activity> = HashMap::new();
-        for event in told.iter().filter(|_| is_veiled) {
+        for event in told.iter().filter(|_| is_fogged) {
             if let Event::Moved(movement) = event {
                 let start = crate::geometry::Pose { at: movement.path[0], facing: movement.facing };
                 let so_far =
@@ -118,7 +123,7 @@ impl Course {
         }
         let blanked = |enemy: Option<Id>| {
             enemy.map(
-                |id| if battle.unit(id).is_some_and(|unit| unit.is_seen || !is_veiled) { id } else { Id::default() },
+                |id| if battle.unit(id).is_some_and(|unit| unit.is_seen || !is_fogged) { id } else { Id::default() },
             )
         };
         let as_known = |unit: &Unit, activity: Activity, glimpse: Option<Activity>| {
@@ -133,40 +138,40 @@ impl Course {
                 ..activity
             }
         };
-        let known = |unit: &Unit| Known {
+        let known = |unit: &Unit| VisibleUnit {
             piece: unit.piece.clone(),
             command: commands(unit).then(|| unit.command.clone()),
             so_far: as_known(unit, unit.now, glimpses.get(&unit.id).copied()),
             last_turn: as_known(unit, unit.last, None),
         };
-        let ids = scenario.units.iter().map(|profile| profile.id).chain(battle.added.iter().copied());
+        let ids = scenario.units.iter().map(|spec| spec.id).chain(battle.added.iter().copied());
         let (present, hidden): (Vec<&Unit>, Vec<&Unit>) =
             ids.filter_map(|id| battle.unit(id)).partition(|unit| is_ours(unit) || unit.is_seen);
 
         let holders = match side {
-            Some(side) if is_veiled => battle.beliefs[battle.terms.rank(side)].clone(),
+            Some(side) if is_fogged => battle.beliefs[battle.settings.rank(side)].clone(),
             _ => battle.holders.clone(),
         };
         // F5: points for losses would tell of what was not seen.
         let believed = battle
-            .terms
+            .settings
             .sides
             .each_ref()
             .map(|side| Score { objectives: battle.field.points_held(&holders, side.id), losses: 0 });
         View {
             game: self.start.game.clone(),
-            terms: scenario.terms.clone(),
+            settings: scenario.settings.clone(),
             field: scenario.field.clone(),
             seat: seat.cloned(),
             turn: battle.turn,
             midway: battle.midway,
             is_deploying: battle.is_deploying,
-            campaign: if eye == Eye::Room { self.shared_standings() } else { self.standings(side) },
+            campaign: if viewer == Viewer::Room { self.shared_standings() } else { self.standings(side) },
             units: present.into_iter().map(known).collect(),
-            is_veiled,
+            is_fogged,
             traces: hidden.into_iter().filter_map(|unit| unit.trace.clone()).collect(),
             contacts: battle.contacts.clone(),
-            score: if is_veiled { believed } else { battle.score },
+            score: if is_fogged { believed } else { battle.score },
             holders,
             outcome: battle.outcome.clone(),
             events: told,
@@ -180,37 +185,38 @@ impl Course {
 
     /// What that commander knows of the table, without the story of the turn.
     pub fn table_for(&self, commander: Id) -> View {
-        self.table_from(Eye::Commander(commander))
+        self.table_from(Viewer::Commander(commander))
     }
 
-    pub fn table_from(&self, eye: Eye) -> View {
-        self.picture(eye, &[])
+    pub fn table_from(&self, viewer: Viewer) -> View {
+        self.picture(viewer, &[])
     }
 
     /// The table as it stands, with the latest turn.
-    pub fn view_from(&self, eye: Eye) -> View {
+    pub fn view_from(&self, viewer: Viewer) -> View {
         let mut told: Vec<_> = self.latest.iter().map(|(played, seen)| (&played.resolution.events[..], seen)).collect();
         told.extend(self.ruled.iter().map(|(events, seen)| (&events[..], seen)));
-        self.picture(eye, &told)
+        self.picture(viewer, &told)
     }
 
     /// The same with only the latest round, where a turn has two.
-    pub fn view_of_round(&self, eye: Eye) -> View {
+    pub fn view_of_round(&self, viewer: Viewer) -> View {
         let told = self.latest.last().map(|(played, seen)| (&played.resolution.events[..], seen));
-        self.picture(eye, told.as_slice())
+        self.picture(viewer, told.as_slice())
     }
 }
 
 impl State {
     /// What that commander knows. `None` is the umpire, who knows everything.
     pub fn view(&self, commander: Option<Id>) -> View {
-        self.view_as(commander.map_or(Eye::Umpire, Eye::Commander))
+        self.view_as(commander.map_or(Viewer::Umpire, Viewer::Commander))
     }
 
-    pub fn view_as(&self, eye: Eye) -> View {
-        let commander = if let Eye::Commander(commander) = eye { Some(commander) } else { None };
+    pub fn view_as(&self, viewer: Viewer) -> View {
+        let commander = if let Viewer::Commander(commander) = viewer { Some(commander) } else { None };
         let seats = self.scenario().commanders.iter();
-        let readers = seats.filter(|seat| [Eye::Room, Eye::Side(seat.side), Eye::Commander(seat.id)].contains(&eye));
+        let readers =
+            seats.filter(|seat| [Viewer::Room, Viewer::Side(seat.side), Viewer::Commander(seat.id)].contains(&viewer));
         let readers: Vec<Id> = readers.map(|seat| seat.id).collect();
         let absent = self
             .post
@@ -227,13 +233,13 @@ impl State {
             Proof { round, commitment, secret: played.resolution.secret.or(revealed.copied()) }
         });
         // That the enemy too was told of a ruling would show that they see the unit.
-        let notices = match eye {
-            Eye::Room if self.is_veiled() => self.notices.public(),
+        let notices = match viewer {
+            Viewer::Room if self.is_fogged() => self.notices.public(),
             _ => self.notices.read_by(&readers),
         };
         View {
             notices: notices.into_iter().chain(stand_ins).collect(),
-            call: self.round.as_ref().map(|round| Call {
+            call: self.round.as_ref().map(|round| CallForOrders {
                 round: round.opening.round,
                 commitment: round.opening.commitment,
                 deadline: self.deadline().map(|deadline| moment(deadline, self.zone_of(commander))),
@@ -249,7 +255,7 @@ impl State {
             }),
             proofs: proofs.collect(),
             receipt: self.receipt,
-            ..self.view_from(eye)
+            ..self.view_from(viewer)
         }
     }
 
@@ -258,7 +264,7 @@ impl State {
         let mut course = self.course_until(first);
         for beat in &self.timeline[first..] {
             let poses = |course: &Course| course.battle.units.iter().map(|unit| (unit.id, unit.pose)).collect();
-            let Beat::Played(played) = beat else {
+            let TimelineEntry::Played(played) = beat else {
                 course.advance(beat);
                 let (turn, seen) = (course.battle.turn_shown(), course.battle.in_sight());
                 watch(&Scene {

@@ -3,10 +3,10 @@
 use super::cursor::{Cursor, Found};
 use super::syntax::{Direction, Fire, Place, Step, Target};
 use super::vocabulary::{AMMUNITION, FORMATIONS, IN_PLACE, LEAD_INS, MAIN_VERBS, TAGS, VERBS, Verb};
-use crate::error::{Slip, choose_from, likeliest};
+use crate::error::{Mistake, choose_from, likeliest};
 use crate::geometry::Facing;
-use crate::lexer::Lexeme;
 use crate::scenario::Formation;
+use crate::text::lexer::Lexeme;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Clause {
@@ -24,7 +24,7 @@ impl Cursor<'_> {
     }
 
     /// One clause as typed, which may stand for several: "march in column to D4".
-    pub fn clause(&mut self) -> Result<Vec<Clause>, Slip> {
+    pub fn clause(&mut self) -> Result<Vec<Clause>, Mistake> {
         self.skip(LEAD_INS);
         let start = self.at;
         let verb = self.pick(VERBS).ok_or_else(|| self.no_verb())?;
@@ -59,7 +59,7 @@ impl Cursor<'_> {
         Ok(clauses)
     }
 
-    fn fire(&mut self) -> Result<Fire, Slip> {
+    fn fire(&mut self) -> Result<Fire, Mistake> {
         let ammunition = self.pick(AMMUNITION);
         let target = if self.eat("at will|freely|away") { None } else { self.target("at|on|upon|into")? };
         let ammunition =
@@ -67,7 +67,7 @@ impl Cursor<'_> {
         Ok(ammunition.map_or(target.map_or(Fire::AtWill, Fire::At), |ammunition| Fire::With(ammunition, target)))
     }
 
-    pub fn no_verb(&self) -> Slip {
+    pub fn no_verb(&self) -> Mistake {
         let remedy = match likeliest(self.word(), MAIN_VERBS.iter().copied()) {
             Some(verb) => format!("Did you mean \"{verb}\"?"),
             None => "Use a verb such as advance, march to, face, form, fire at, charge or hold.".to_owned(),
@@ -96,7 +96,7 @@ impl Cursor<'_> {
     }
 
     /// Which way to face: a compass point, degrees, left or right, or something to look at.
-    pub fn heading(&mut self) -> Result<Direction, Slip> {
+    pub fn heading(&mut self) -> Result<Direction, Mistake> {
         if let Some(facing) = self.compass() {
             return Ok(Direction::Compass(facing));
         }
@@ -113,10 +113,10 @@ impl Cursor<'_> {
             return Ok(Direction::Compass(Facing::from(degrees)));
         }
         let word = self.word();
-        self.required(Self::plain_place).map(Direction::Toward).map_err(|slip| {
+        self.required(Self::plain_place).map(Direction::Toward).map_err(|mistake| {
             match likeliest(word, ["north", "east", "south", "west"]) {
-                Some(point) => Slip { remedy: format!("Did you mean \"{point}\"?"), ..slip },
-                None => slip,
+                Some(point) => Mistake { remedy: format!("Did you mean \"{point}\"?"), ..mistake },
+                None => mistake,
             }
         })
     }
@@ -126,7 +126,7 @@ impl Cursor<'_> {
         let Some(hundredths) = self.number() else { return Ok(None) };
         self.eat("degree|deg");
         if hundredths > 36_000 || hundredths % 100 != 0 {
-            return Err(self.slip_from(
+            return Err(self.mistake_from(
                 start,
                 "that is not a whole number of degrees from 0 to 360",
                 "Write, say, 135.",
@@ -136,14 +136,14 @@ impl Cursor<'_> {
     }
 
     /// "Wheel left 45", "turn 30 degrees right", "turn south".
-    fn turn(&mut self) -> Result<Step, Slip> {
+    fn turn(&mut self) -> Result<Step, Mistake> {
         const HANDS: super::vocabulary::Phrases<i64> = &[("right|to the right", 1), ("left|to the left", -1)];
         let start = self.at;
         self.eat("by");
         let before = self.degrees()?;
         let Some(hand) = self.pick(HANDS) else {
             if before.is_some() {
-                return Err(self.slip_from(
+                return Err(self.mistake_from(
                     start,
                     "which way?",
                     "Add \"left\" or \"right\", or write \"face\" and a bearing.",
@@ -165,7 +165,7 @@ impl Cursor<'_> {
         })
     }
 
-    fn no_formation(&mut self) -> Slip {
+    fn no_formation(&mut self) -> Mistake {
         self.eat("into|in|to|as");
         self.expected(
             "a formation",
@@ -174,7 +174,7 @@ impl Cursor<'_> {
     }
 
     /// A change of formation, perhaps somewhere else and facing some way: "form line at D4 facing south".
-    fn take_up(&mut self, step: Step) -> Result<Vec<Clause>, Slip> {
+    fn take_up(&mut self, step: Step) -> Result<Vec<Clause>, Mistake> {
         let is_elsewhere =
             self.eat("at|on|in|along") || self.would(|cursor| matches!(cursor.place(), Ok(Some(Place::Beside(..)))));
         let mut clauses = if is_elsewhere { self.movement(Verb::Occupy, self.at)? } else { Vec::new() };
@@ -188,7 +188,7 @@ impl Cursor<'_> {
     }
 
     /// "Hold", "hold your ground", "stay in line", "hold the ford".
-    fn hold(&mut self) -> Result<Vec<Clause>, Slip> {
+    fn hold(&mut self) -> Result<Vec<Clause>, Mistake> {
         if self.eat(IN_PLACE) && !self.sees("at|in|on|behind")
             || self.is_at_break()
             || self.sees_verb() && !self.sees("ford|line")

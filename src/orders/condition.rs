@@ -1,16 +1,16 @@
 //! Reads the condition of an `if` order.
 
 use super::cursor::{Cursor, Found};
-use super::names::Standing;
+use super::names::Allegiance;
 use super::syntax::{Condition, Losses, Sign, Target, Test};
 use super::vocabulary::Phrases;
-use crate::error::Slip;
+use crate::error::Mistake;
 
 const EXAMPLES: &str = "Write, say: if enemy within 4, if under fire, if charged, or if losses 2.";
 const MAX_TESTS: usize = 8;
 
 impl Cursor<'_> {
-    pub fn condition(&mut self) -> Result<Condition, Slip> {
+    pub fn condition(&mut self) -> Result<Condition, Mistake> {
         let start = self.at;
         let first = self.test()?.ok_or_else(|| match self.roster.likeliest(self.word(), |_| true, false) {
             Some(near) => self.expected("a condition", format!("Did you mean {near}?")),
@@ -28,7 +28,7 @@ impl Cursor<'_> {
                 (Some(test), _) => condition.push(vec![test]),
             }
         }
-        Err(self.slip_from(start, "this condition is too long", format!("Join at most {MAX_TESTS} tests.")))
+        Err(self.mistake_from(start, "this condition is too long", format!("Join at most {MAX_TESTS} tests.")))
     }
 
     fn test(&mut self) -> Found<Test> {
@@ -64,7 +64,7 @@ impl Cursor<'_> {
     fn watched(&mut self) -> Found<Target> {
         match self.units_here(|_| true) {
             Some((fit, units))
-                if fit.exactness == super::names::Exactness::Id && units[0].standing != Standing::Enemy =>
+                if fit.exactness == super::names::Exactness::Id && units[0].standing != Allegiance::Enemy =>
             {
                 Ok(Some(Target::Unit(self.just_one(fit, &units)?.id)))
             }
@@ -137,7 +137,7 @@ impl Cursor<'_> {
             let start = self.at;
             let number = self.number().ok_or_else(|| self.expected("a number of losses", EXAMPLES))?;
             if number % 100 != 0 {
-                return Err(self.slip_from(start, "losses are whole numbers", EXAMPLES));
+                return Err(self.mistake_from(start, "losses are whole numbers", EXAMPLES));
             }
             let number = (number / 100) as u32 + more;
             self.eat("or more");

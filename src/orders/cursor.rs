@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::names::Roster;
 use super::vocabulary::Phrases;
-use crate::error::Slip;
+use crate::error::Mistake;
 use crate::geometry::{Grid, INCH, Inches, Length};
-use crate::lexer::{Lexeme, Token};
+use crate::text::lexer::{Lexeme, Token};
 
 /// `Ok(None)` means that the thing is not here, and nothing was consumed.
-pub type Found<T> = Result<Option<T>, Slip>;
+pub type Found<T> = Result<Option<T>, Mistake>;
 
 pub struct Cursor<'a> {
     pub line: &'a str,
@@ -117,7 +117,7 @@ impl<'a> Cursor<'a> {
         let grid = &self.roster.field.grid;
         let mut marks = self.line[self.span_from(start).end..].chars().map(|mark| "'’′".contains(mark));
         if marks.next() == Some(true) && marks.next() != Some(true) {
-            return Err(self.slip_from(
+            return Err(self.mistake_from(
                 start,
                 "one tick after a number means feet",
                 "Write the distance in inches, as just a number.",
@@ -130,8 +130,8 @@ impl<'a> Cursor<'a> {
                 || self.line[self.span_from(start).end..].starts_with(['"', '”'])
             {
                 let cause =
-                    format!("on this board, distances are counted in whole {}", crate::words::plural(grid.noun()));
-                return Err(self.slip_from(start, cause, "Write just the number, as in advance 2."));
+                    format!("on this board, distances are counted in whole {}", crate::text::plural(grid.noun()));
+                return Err(self.mistake_from(start, cause, "Write just the number, as in advance 2."));
             }
             number / 100 * Grid::CELL
         } else if self.eat("yard|yd|yds|y") {
@@ -139,7 +139,7 @@ impl<'a> Cursor<'a> {
         } else if self.sees("cm|mm|metre|meter|m|feet|foot|ft|pace|mile|square|hex|cell|turn|move")
             && self.is_last_word()
         {
-            return Err(self.slip_from(start, "distances are in inches or yards", "Write, say, 6 or 100 yards."));
+            return Err(self.mistake_from(start, "distances are in inches or yards", "Write, say, 6 or 100 yards."));
         } else {
             // "3 in" is a distance, but "3 in line" and "3 in front of" go on.
             if self.eat("inch|ins") || (self.sees("in") && !self.would(Self::goes_on_after_in)) {
@@ -149,7 +149,7 @@ impl<'a> Cursor<'a> {
         };
         if !(1..=Inches::MAX).contains(&length) {
             let remedy = format!("Give a distance above 0, and no more than {} inches.", Inches::MAX / INCH);
-            return Err(self.slip_from(start, "that distance is out of range", remedy));
+            return Err(self.mistake_from(start, "that distance is out of range", remedy));
         }
         Ok(Some(length))
     }
@@ -193,20 +193,20 @@ impl<'a> Cursor<'a> {
         &self.line[self.word_span()]
     }
 
-    pub fn slip(&self, cause: impl Into<String>, remedy: impl Into<String>) -> Slip {
-        Slip::new(self.word_span(), cause, remedy)
+    pub fn mistake(&self, cause: impl Into<String>, remedy: impl Into<String>) -> Mistake {
+        Mistake::new(self.word_span(), cause, remedy)
     }
 
-    pub fn slip_from(&self, start: usize, cause: impl Into<String>, remedy: impl Into<String>) -> Slip {
-        Slip::new(self.span_from(start), cause, remedy)
+    pub fn mistake_from(&self, start: usize, cause: impl Into<String>, remedy: impl Into<String>) -> Mistake {
+        Mistake::new(self.span_from(start), cause, remedy)
     }
 
     /// The error for finding something other than `wanted`.
-    pub fn expected(&self, wanted: &str, remedy: impl Into<String>) -> Slip {
+    pub fn expected(&self, wanted: &str, remedy: impl Into<String>) -> Mistake {
         match self.peek(0) {
-            None => self.slip(format!("the line ends where {wanted} should be"), remedy),
-            Some(Lexeme::Mark(_)) => self.slip(format!("{wanted} is missing here"), remedy),
-            Some(_) => self.slip(format!("\"{:.40}\" is not {wanted}", self.word()), remedy),
+            None => self.mistake(format!("the line ends where {wanted} should be"), remedy),
+            Some(Lexeme::Mark(_)) => self.mistake(format!("{wanted} is missing here"), remedy),
+            Some(_) => self.mistake(format!("\"{:.40}\" is not {wanted}", self.word()), remedy),
         }
     }
 }

@@ -7,8 +7,8 @@ use super::names::Roster;
 use super::parts_of_speech::Part::{self, *};
 use super::parts_of_speech::{Word, words_of};
 use super::sheet::without_comment;
-use crate::lexer::{self, Lexeme};
-use crate::words::is_hex;
+use crate::text::is_hex;
+use crate::text::lexer::{self, Lexeme};
 
 /// No more of a sentence than this many words and marks is looked at.
 const MAX_TOKENS: usize = 80;
@@ -73,7 +73,7 @@ fn main_clause<'w, 'a>(words: &'w [Word<'a>]) -> &'w [Word<'a>] {
 
 /// Whether it names somewhere to go, or someone to go at.
 fn has_goal(words: &[Word]) -> bool {
-    has(words, &[Place, Cell, Other, Drill])
+    has(words, &[Place, Cell, Other, MovementRules])
 }
 
 /// Whether it tells of how things are or were.
@@ -110,7 +110,7 @@ fn troops<'w, 'a>(words: &'w [Word<'a>]) -> Option<(Part, &'w [Word<'a>])> {
         if is_named && !(surest.is_some() && word.is_verb() && !word.is("guard guards")) {
             surest = match (surest, word.part) {
                 (Some(Own), _) | (_, Own) => Some(Own),
-                (Some(Troops), _) | (_, Troops | Drill | Determiner) => Some(Troops),
+                (Some(Troops), _) | (_, Troops | MovementRules | Determiner) => Some(Troops),
                 _ => Some(NearlyOwn),
             };
             // "The hussars' charge" is a thing, and not the hussars.
@@ -290,13 +290,15 @@ fn is_told(subject: Part, rest: &[Word], opens_sentence: bool) -> bool {
             !has(main_clause(after), &[Remark, Is]) && (is_short_order || has_goal(after))
         }
         _ if is_remark(rest) || !opens_sentence => false,
-        Number if is_sure && after.len() < 6 && !has(after, &[Own, Other, Place, Cell]) => has(after, &[Filler, Drill]),
+        Number if is_sure && after.len() < 6 && !has(after, &[Own, Other, Place, Cell]) => {
+            has(after, &[Filler, MovementRules])
+        }
         Preposition | Number => {
             !first.is("of for with as from")
                 && has_goal_or_friend(clause)
                 && (is_sure || rest.len() < 6 || has(rest, &[Place, Cell]))
         }
-        Cell | Drill => is_sure || clause.len() < 5,
+        Cell | MovementRules => is_sure || clause.len() < 5,
         Place => is_sure && clause.len() < 3,
         // "Fusiliers pick off the Zouaves".
         Unknown | Causative => is_sure && !has(clause, &[Person]) && (has_goal_or_friend(after) || clause.len() < 3),
@@ -361,7 +363,7 @@ fn is_imperative(words: &[Word]) -> bool {
     let is_known =
         verb.is_verb() || verb.part == Causative || verb.is_verb_in_ing() || (verb.is("have") && !has_speaker);
     // The troops are its object, though perhaps after a word such as "up".
-    let object = if starts_with(after, &[Preposition, Drill]) { &after[1..] } else { after };
+    let object = if starts_with(after, &[Preposition, MovementRules]) { &after[1..] } else { after };
     let Some((part, rest)) = troops(object) else {
         let is_plain =
             (verb.is_verb() || verb.part == Causative) && !verb.is("tell give come call get") && !has_speaker;

@@ -4,8 +4,8 @@ use super::cursor::Cursor;
 use super::names::Roster;
 use super::sheet::{Line, tokens, without_comment};
 use super::vocabulary::IF;
-use crate::error::{Fault, Slip};
-use crate::lexer::Lexeme;
+use crate::error::{Fault, Mistake};
+use crate::text::lexer::Lexeme;
 
 /// Words with which a line carries on from the one before.
 const SEQUELS: [&str; 8] = ["if", "when", "unless", "until", "then", "and", "but", "otherwise"];
@@ -44,21 +44,21 @@ impl<'a> Joined<'a> {
         self.parts.iter().map(|((number, _), _)| *number).collect()
     }
 
-    /// A fault for the line that `slip` is in, and one for each other line that goes unread with it.
-    pub fn faults(&self, slip: Slip) -> Vec<Fault> {
-        let blamed = self.parts.iter().rposition(|(_, start)| *start <= slip.span.start).unwrap_or(0);
+    /// A fault for the line that `mistake` is in, and one for each other line that goes unread with it.
+    pub fn faults(&self, mistake: Mistake) -> Vec<Fault> {
+        let blamed = self.parts.iter().rposition(|(_, start)| *start <= mistake.span.start).unwrap_or(0);
         let fault = |(place, &((number, line), start)): (usize, &(Line, usize))| {
-            let slip = if place == blamed {
-                Slip {
-                    span: slip.span.start.saturating_sub(start)..slip.span.end.saturating_sub(start),
-                    ..slip.clone()
+            let mistake = if place == blamed {
+                Mistake {
+                    span: mistake.span.start.saturating_sub(start)..mistake.span.end.saturating_sub(start),
+                    ..mistake.clone()
                 }
             } else {
                 let neighbour = if place < blamed { "below" } else { "above" };
                 let cause = format!("this is one order with the line {neighbour}, which could not be read");
-                Slip::new(0..line.len(), cause, "Send both again. If they are two orders, start each with its unit.")
+                Mistake::new(0..line.len(), cause, "Send both again. If they are two orders, start each with its unit.")
             };
-            slip.locate(line, number)
+            mistake.locate(line, number)
         };
         self.parts.iter().enumerate().map(fault).collect()
     }

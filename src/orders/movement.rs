@@ -4,7 +4,7 @@ use super::clause::Clause;
 use super::cursor::Cursor;
 use super::syntax::{Direction, Extent, Goal, Move, Pace, Place, Step};
 use super::vocabulary::{FORMATIONS, PACES, RELATIVE, Verb};
-use crate::error::Slip;
+use crate::error::Mistake;
 use crate::geometry::Length;
 use crate::scenario::Formation;
 
@@ -24,7 +24,7 @@ struct Parts {
 
 impl Cursor<'_> {
     /// `start` is where the verb stood.
-    pub fn movement(&mut self, verb: Verb, start: usize) -> Result<Vec<Clause>, Slip> {
+    pub fn movement(&mut self, verb: Verb, start: usize) -> Result<Vec<Clause>, Mistake> {
         let mut parts = Parts::default();
         match verb {
             Verb::Go(pace) => parts.pace = pace,
@@ -44,7 +44,7 @@ impl Cursor<'_> {
         };
         let mut goals: Vec<Goal> = parts.via.into_iter().map(Goal::Via).collect();
         goals.extend(parts.across.map(Goal::Across));
-        let refuse = |cause: &str, remedy: &str| Err(self.slip_from(start, cause, remedy));
+        let refuse = |cause: &str, remedy: &str| Err(self.mistake_from(start, cause, remedy));
         let mut keeps_facing = verb == Verb::Retire || verb == Verb::Sidestep;
         match (parts.to, parts.direction) {
             (Some(_), _) if parts.distance.is_some() => {
@@ -100,7 +100,7 @@ impl Cursor<'_> {
     }
 
     /// Reads one more part, if there is one.
-    fn part(&mut self, parts: &mut Parts, verb: Verb) -> Result<bool, Slip> {
+    fn part(&mut self, parts: &mut Parts, verb: Verb) -> Result<bool, Mistake> {
         let start = self.at;
         let is_first = parts.to.is_none() && parts.distance.is_none() && parts.direction.is_none();
         if let Some(pace) = self.pick(PACES) {
@@ -136,7 +136,7 @@ impl Cursor<'_> {
                     parts.distance = Some(length);
                 }
                 Some(_) => {
-                    return Err(self.slip_from(start, "that is a distance, not a place", "Drop the word \"to\"."));
+                    return Err(self.mistake_from(start, "that is a distance, not a place", "Drop the word \"to\"."));
                 }
                 None => parts.to = Some(self.required(Self::place)?),
             }
@@ -159,14 +159,14 @@ impl Cursor<'_> {
     }
 
     /// A place with no "to" before it: "move D4", "retire behind the wall".
-    fn bare_place(&mut self, verb: Verb) -> Result<Option<Place>, Slip> {
+    fn bare_place(&mut self, verb: Verb) -> Result<Option<Place>, Mistake> {
         let (start, mut point) = (self.at, None);
         self.would(|cursor| {
             point = cursor.point();
             true
         });
         if point.is_some_and(|point| point.x < 2000 && point.y < 1000) {
-            return Err(self.slip_from(
+            return Err(self.mistake_from(
                 start,
                 "this could be a distance or a place",
                 "Write a distance with a point, as in 1.5, and a place after \"to\".",
@@ -177,11 +177,11 @@ impl Cursor<'_> {
     }
 
     /// A distance that is not the start of a place.
-    fn length_only(&mut self) -> Result<Option<Length>, Slip> {
+    fn length_only(&mut self) -> Result<Option<Length>, Mistake> {
         if self.would(|cursor| !matches!(cursor.place(), Ok(None))) { Ok(None) } else { self.length() }
     }
 
-    fn direction(&mut self) -> Result<Option<Direction>, Slip> {
+    fn direction(&mut self) -> Result<Option<Direction>, Mistake> {
         if self.would(|cursor| cursor.eat("to") && matches!(cursor.place(), Ok(Some(Place::Beside(..))))) {
             return Ok(None);
         }

@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 use super::syntax::Place;
 use crate::error::likeliest;
 use crate::id::Id;
-use crate::lexer::{self, Lexeme, Token};
 use crate::scenario::{Field, Kind};
+use crate::text::lexer::{self, Lexeme, Token};
 
 /// Words that may stand inside a name but cannot start or end a mention of it.
 const SMALL_WORDS: [&str; 16] =
@@ -15,7 +15,7 @@ const SMALL_WORDS: [&str; 16] =
 
 /// What a unit is to the commander who is writing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum Allegiance {
     Mine,
     /// On the same side, under another commander.
     Allied,
@@ -27,7 +27,7 @@ pub struct Listed {
     pub id: Id,
     pub name: String,
     pub kind: Kind,
-    pub standing: Standing,
+    pub standing: Allegiance,
     pub in_play: bool,
 }
 
@@ -85,7 +85,7 @@ impl Roster {
 
     fn own_words(&self) -> &BTreeSet<String> {
         self.own_words.get_or_init(|| {
-            let own = self.units.iter().filter(|unit| unit.standing == Standing::Mine);
+            let own = self.units.iter().filter(|unit| unit.standing == Allegiance::Mine);
             let tokens = own.flat_map(|unit| lexer::tokens(&format!("{} {}", unit.id, unit.name)));
             tokens.filter_map(|token| token.spelling()).collect()
         })

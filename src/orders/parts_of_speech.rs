@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::cursor::Cursor;
-use super::names::{Exactness, Fit, Roster, Standing};
-use crate::lexer::{Lexeme, Token};
+use super::names::{Allegiance, Exactness, Fit, Roster};
+use crate::text::lexer::{Lexeme, Token};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Part {
@@ -23,7 +23,7 @@ pub enum Part {
     Cell,
     Number,
     /// A way to go or face, a formation, or a measure.
-    Drill,
+    MovementRules,
     /// Something that troops are told to do.
     Verb,
     /// A verb that takes troops as its object: "send", "bring".
@@ -81,7 +81,7 @@ const WORDS: &[(Part, &str)] = &[
          bridge railway ravine objective gap",
     ),
     (
-        Part::Drill,
+        Part::MovementRules,
         "north south east west northeast northwest southeast southwest ne nw se sw northward southward eastward westward \
          forward fwd ahead back backward left right rear flank line column square inch inches yard yds hex hexes cell \
          canister grape roundshot bayonet position range",
@@ -222,7 +222,8 @@ impl Cursor<'_> {
         let length_of = |found: Option<(Fit, _)>| {
             found.map(|(fit, _)| fit).filter(|fit| is_telling(fit.exactness, fit.tokens)).map(|fit| fit.tokens)
         };
-        let own = length_of(self.units_here(|unit| unit.standing == Standing::Mine)).map(|length| (Part::Own, length));
+        let own =
+            length_of(self.units_here(|unit| unit.standing == Allegiance::Mine)).map(|length| (Part::Own, length));
         // "The battery" may be the writer's, whatever the enemy's is called.
         let other =
             length_of(self.units_here(|_| true)).filter(|&length| length > 1 || part_of(text) != Some(Part::Troops));

@@ -1,13 +1,13 @@
 //! Reads places, directions and the troops that an order is aimed at.
 
 use super::cursor::{Cursor, Found};
-use super::names::{Exactness, Fit, Listed, Standing};
+use super::names::{Allegiance, Exactness, Fit, Listed};
 use super::syntax::{Direction, Place, Target};
 use super::vocabulary::{ARTICLES, COMPASS, KINDS, SIDES, TERRAINS};
-use crate::error::Slip;
+use crate::error::Mistake;
 use crate::geometry::{Cell, Facing, Inches, Point};
-use crate::lexer::Lexeme;
-use crate::words::listed;
+use crate::text::lexer::Lexeme;
+use crate::text::listed;
 
 impl<'a> Cursor<'a> {
     /// The units that the words here name best, among those that pass `test`. Consumes nothing.
@@ -39,19 +39,19 @@ impl<'a> Cursor<'a> {
     }
 
     /// Consumes a name that must fit just one unit, still in play.
-    pub fn just_one(&mut self, fit: Fit, units: &[&'a Listed]) -> Result<&'a Listed, Slip> {
+    pub fn just_one(&mut self, fit: Fit, units: &[&'a Listed]) -> Result<&'a Listed, Mistake> {
         let start = self.at;
         self.at += fit.tokens;
         match units {
             [unit] if unit.in_play => Ok(unit),
-            [unit] => Err(self.slip_from(start, format!("{} has left the battle", unit.id), "Name another unit.")),
+            [unit] => Err(self.mistake_from(start, format!("{} has left the battle", unit.id), "Name another unit.")),
             _ => Err(self.ambiguous(start, units.iter().map(|unit| format!("{} ({})", unit.id, unit.name)))),
         }
     }
 
-    fn ambiguous(&self, start: usize, choices: impl Iterator<Item = String>) -> Slip {
+    fn ambiguous(&self, start: usize, choices: impl Iterator<Item = String>) -> Mistake {
         let cause = format!("\"{}\" fits more than one", self.typed_from(start));
-        self.slip_from(start, cause, format!("Say which: {}.", listed(choices.take(6), "or")))
+        self.mistake_from(start, cause, format!("Say which: {}.", listed(choices.take(6), "or")))
     }
 
     /// "The enemy", "enemy cavalry", "nearest", or a unit by name.
@@ -59,18 +59,18 @@ impl<'a> Cursor<'a> {
         self.attempt(|cursor| {
             cursor.skip_articles();
             let is_nearest = cursor.eat("nearest|closest|any|anything|anyone|whatever is nearest");
-            let named = cursor.units_preferring(|unit| unit.standing == Standing::Enemy);
+            let named = cursor.units_preferring(|unit| unit.standing == Allegiance::Enemy);
             let is_enemy = named.as_ref().is_none_or(|(fit, _)| fit.tokens == 1) && cursor.enemy_word();
             let start = cursor.at;
             let kind = cursor.pick(KINDS);
             let after_kind = std::mem::replace(&mut cursor.at, start);
             let named = match is_enemy || is_nearest {
-                true => cursor.units_here(|unit| unit.standing == Standing::Enemy),
+                true => cursor.units_here(|unit| unit.standing == Allegiance::Enemy),
                 false => named,
             };
             // "The guns" are the enemy's, unless one of theirs has just that name.
             let named = named.filter(|(fit, units)| {
-                let is_theirs = units[0].standing == Standing::Enemy && fit.exactness != Exactness::Part;
+                let is_theirs = units[0].standing == Allegiance::Enemy && fit.exactness != Exactness::Part;
                 kind.is_none() || start + fit.tokens > after_kind || (is_theirs && !is_nearest)
             });
             if let Some((fit, units)) = named {
@@ -96,9 +96,9 @@ impl<'a> Cursor<'a> {
     pub fn enemy(&mut self) -> Found<Target> {
         let start = self.at;
         let target = self.troops()?;
-        let is_friend = |id| self.roster.units.iter().any(|unit| unit.id == id && unit.standing != Standing::Enemy);
+        let is_friend = |id| self.roster.units.iter().any(|unit| unit.id == id && unit.standing != Allegiance::Enemy);
         match target {
-            Some(Target::Unit(id)) if is_friend(id) => Err(self.slip_from(
+            Some(Target::Unit(id)) if is_friend(id) => Err(self.mistake_from(
                 start,
                 format!("{id} is on your own side"),
                 "Name an enemy unit, or say \"nearest\".",
@@ -107,15 +107,15 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    pub fn no_enemy(&mut self) -> Slip {
+    pub fn no_enemy(&mut self) -> Mistake {
         self.skip_articles();
         if self.would(|cursor| matches!(cursor.plain_place(), Ok(Some(_)))) {
-            return self.slip(
+            return self.mistake(
                 "only troops can be charged or fired at, not a place",
                 "Name the enemy who is there, or write \"occupy\" and the place.",
             );
         }
-        let remedy = match self.roster.likeliest(self.word(), |unit| unit.standing == Standing::Enemy, false) {
+        let remedy = match self.roster.likeliest(self.word(), |unit| unit.standing == Allegiance::Enemy, false) {
             Some(near) => format!("Did you mean {near}?"),
             None => "Name an enemy unit as the report does, or say \"nearest\".".to_owned(),
         };
@@ -154,7 +154,7 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    pub fn required(&mut self, read: fn(&mut Self) -> Found<Place>) -> Result<Place, Slip> {
+    pub fn required(&mut self, read: fn(&mut Self) -> Found<Place>) -> Result<Place, Mistake> {
         read(self)?.ok_or_else(|| {
             self.skip_articles();
             let remedy = match self.roster.likeliest(self.word(), |_| true, true) {
@@ -207,7 +207,7 @@ impl<'a> Cursor<'a> {
                 (Some(_), _) => {
                     let (last, width, depth) = (grid.last(), Inches(grid.width), Inches(grid.depth));
                     let remedy = format!("The table runs from A1 to {last}, or 0,0 to {width},{depth}.");
-                    Err(cursor.slip_from(start, format!("{} is off the table", cursor.typed_from(start)), remedy))
+                    Err(cursor.mistake_from(start, format!("{} is off the table", cursor.typed_from(start)), remedy))
                 }
                 (None, Some((fit, places))) if Some(fit) >= unit => cursor.named_place(fit, &places).map(Some),
                 (None, _) => match cursor.by_kind(unit.map_or(0, |fit| fit.tokens))? {
@@ -218,7 +218,7 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    fn named_place(&mut self, fit: Fit, found: &[usize]) -> Result<Place, Slip> {
+    fn named_place(&mut self, fit: Fit, found: &[usize]) -> Result<Place, Mistake> {
         let (start, places) = (self.at, &self.roster.places);
         // "The wood" is no one wood if there are several, whatever they are called.
         if let Some(place) = if fit.exactness == Exactness::Part { self.by_kind(fit.tokens - 1)? } else { None } {
@@ -256,7 +256,7 @@ impl<'a> Cursor<'a> {
             Some((fit, units)) if fit.exactness != Exactness::Part || fit.tokens > 1 || !is_kind => {
                 Some(Target::Unit(self.just_one(fit, &units)?.id))
             }
-            _ if is_kind => return Err(self.slip("whose?", "Name the unit, or say \"enemy\" before its kind.")),
+            _ if is_kind => return Err(self.mistake("whose?", "Name the unit, or say \"enemy\" before its kind.")),
             _ => self.troops()?,
         };
         Ok(target.map(Place::Troops))

@@ -7,9 +7,9 @@ use super::cursor::{Cursor, Found};
 use super::subject::Subject;
 use super::syntax::{Condition, Step};
 use super::vocabulary::{IF, TAGS};
-use crate::error::Slip;
+use crate::error::Mistake;
 use crate::id::Id;
-use crate::lexer::Lexeme;
+use crate::text::lexer::Lexeme;
 
 #[derive(Debug, Clone)]
 pub struct Sentence {
@@ -44,7 +44,7 @@ impl Cursor<'_> {
     }
 
     /// Every sentence of the line. Each subject is also put in `subjects`, even if the line then fails.
-    pub fn sentences(&mut self, subjects: &mut Vec<Id>) -> Result<Vec<Sentence>, Slip> {
+    pub fn sentences(&mut self, subjects: &mut Vec<Id>) -> Result<Vec<Sentence>, Mistake> {
         let mut sentences: Vec<Sentence> = Vec::new();
         while !self.is_done() {
             self.skip(OTHERWISE);
@@ -81,7 +81,7 @@ impl Cursor<'_> {
     }
 
     /// Reads clauses up to the end of the line, or the start of another sentence.
-    fn clauses(&mut self, sentence: &mut Sentence) -> Result<(), Slip> {
+    fn clauses(&mut self, sentence: &mut Sentence) -> Result<(), Mistake> {
         loop {
             let start = self.at;
             for clause in self.clause()? {
@@ -89,7 +89,7 @@ impl Cursor<'_> {
                 if is_move && sentence.clauses.iter().any(|(earlier, _)| *earlier == Clause::Hold) {
                     let remedy = "Drop one of the two, or make the move an \"if\" order on a line of its own.";
                     if !self.would(|cursor| cursor.eat(IF)) {
-                        return Err(self.slip_from(start, "this line says both to hold and to move", remedy));
+                        return Err(self.mistake_from(start, "this line says both to hold and to move", remedy));
                     }
                     // "Hold, and charge if ...": the hold can only be the plain order, which needs no words.
                     sentence.clauses.retain(|(earlier, _)| *earlier != Clause::Hold);
@@ -114,7 +114,7 @@ impl Cursor<'_> {
                     self.at = before;
                 } else {
                     let remedy = "Give each \"if\" a line of its own, as in: unit if enemy within 12: form line";
-                    return Err(self.slip_from(before, "it is not clear what this \"if\" governs", remedy));
+                    return Err(self.mistake_from(before, "it is not clear what this \"if\" governs", remedy));
                 }
                 return Ok(());
             }
@@ -137,7 +137,7 @@ impl Cursor<'_> {
         })
     }
 
-    fn stray(&self) -> Slip {
+    fn stray(&self) -> Mistake {
         let remedy = match self.roster.likeliest(self.word(), |_| true, true) {
             _ if self.sees("unless|until|till") => {
                 "Give the order plainly, and the exception on a line of its own, as in: UNIT if enemy within 12: halt"
@@ -146,6 +146,6 @@ impl Cursor<'_> {
             Some(near) => format!("Did you mean \"to {near}\"? Put \"to\" before a place, and \";\" between orders."),
             None => "Remove it, or put it after # to make it a comment.".to_owned(),
         };
-        self.slip(format!("the order makes sense up to \"{:.40}\"", self.word()), remedy)
+        self.mistake(format!("the order makes sense up to \"{:.40}\"", self.word()), remedy)
     }
 }

@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::clause::Clause;
 use super::cursor::Cursor;
-use super::names::{Roster, Standing};
+use super::names::{Allegiance, Roster};
 use super::sentence::Sentence;
 use super::syntax::{Counter, Order, Orders, Step};
-use crate::error::{Fault, Slip};
+use crate::error::{Fault, Mistake};
 use crate::id::Id;
-use crate::lexer::{self, Token};
+use crate::text::lexer::{self, Token};
 
 /// The largest submission.
 pub const MAX_MEGABYTES: u64 = 1;
@@ -39,7 +39,7 @@ pub enum Signal {
 pub type Line<'a> = (usize, &'a str);
 
 /// A rule set's objection to a clause: the cause, and the remedy.
-pub type Veto = (String, String);
+pub type Refusal = (String, String);
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sheet {
@@ -55,7 +55,7 @@ impl Sheet {
     pub fn read<'a>(
         lines: impl IntoIterator<Item = Line<'a>>,
         roster: &Roster,
-        check: impl Fn(Id, &Order) -> Result<(), Veto>,
+        check: impl Fn(Id, &Order) -> Result<(), Refusal>,
     ) -> Self {
         let mut sheet = Self::default();
         let (mut read, mut mentioned, mut work) = (Vec::new(), Vec::new(), 0);
@@ -64,26 +64,26 @@ impl Sheet {
             let (line, known) = (joined.text.as_str(), mentioned.len());
             let reading = match tokens(line) {
                 _ if sheet.faults.len() >= MAX_FAULTS || work > MAX_UNIT_LINES => {
-                    let slip = Slip::new(
+                    let mistake = Mistake::new(
                         0..1,
                         "there are too many orders or bad lines before this, so the rest was not read",
                         "Check that this is the right text.",
                     );
-                    sheet.faults.extend(joined.faults(slip));
+                    sheet.faults.extend(joined.faults(mistake));
                     break;
                 }
                 Ok(tokens) => {
                     let mut cursor = Cursor { line, tokens: &tokens, at: 0, roster };
                     cursor.skip_bullet();
                     if let Some(signal) = cursor.signal() {
-                        if let Err(slip) = sheet.take_signal(signal, line) {
-                            sheet.faults.extend(joined.faults(slip));
+                        if let Err(mistake) = sheet.take_signal(signal, line) {
+                            sheet.faults.extend(joined.faults(mistake));
                         }
                         continue;
                     }
                     cursor.sentences(&mut mentioned)
                 }
-                Err(slip) => Err(slip),
+                Err(mistake) => Err(mistake),
             };
             match reading {
                 Ok(sentences) => {
@@ -95,8 +95,8 @@ impl Sheet {
                         .sum::<usize>();
                     read.push((joined, sentences));
                 }
-                Err(slip) => {
-                    sheet.faults.extend(joined.faults(slip));
+                Err(mistake) => {
+                    sheet.faults.extend(joined.faults(mistake));
                     sheet.unmended.extend(&mentioned[known..]);
                 }
             }
@@ -111,7 +111,7 @@ impl Sheet {
             let added = sentences.iter().try_for_each(|sentence| {
                 let rest = roster.units.iter().take(sentence.subject.rest.map_or(0, |_| usize::MAX)).filter(|unit| {
                     let is_of_kind = sentence.subject.rest.flatten().is_none_or(|kind| unit.kind == kind);
-                    is_of_kind && unit.standing == Standing::Mine && unit.in_play && !is_spoken_for.contains(&unit.id)
+                    is_of_kind && unit.standing == Allegiance::Mine && unit.in_play && !is_spoken_for.contains(&unit.id)
                 });
                 let units: BTreeSet<Id> = units_of(sentence).into_iter().chain(rest.map(|unit| unit.id)).collect();
                 units.into_iter().filter(|unit| !sentence.subject.except.contains(unit)).try_for_each(|unit| {
@@ -133,8 +133,8 @@ impl Sheet {
             });
             match added {
                 Ok(()) => sheet.orders.extend(changed),
-                Err(slip) if sheet.faults.len() <= MAX_FAULTS => {
-                    sheet.faults.extend(joined.faults(slip));
+                Err(mistake) if sheet.faults.len() <= MAX_FAULTS => {
+                    sheet.faults.extend(joined.faults(mistake));
                     sheet.unmended.extend(sentences.iter().flat_map(|sentence| &sentence.subject.named));
                 }
                 Err(_) => break,
@@ -145,11 +145,11 @@ impl Sheet {
     }
 
     /// The last signal counts, except that none undoes a withdrawal unseen.
-    fn take_signal(&mut self, signal: Signal, line: &str) -> Result<(), Slip> {
+    fn take_signal(&mut self, signal: Signal, line: &str) -> Result<(), Mistake> {
         match (self.signal, signal) {
             (Some(Signal::Withdraw), Signal::Ready) => {}
             (Some(Signal::Withdraw), Signal::Wait) => {
-                return Err(Slip::new(0..line.len(), "the army cannot both withdraw and wait", "Keep just one."));
+                return Err(Mistake::new(0..line.len(), "the army cannot both withdraw and wait", "Keep just one."));
             }
             _ => self.signal = Some(signal),
         }
@@ -163,11 +163,11 @@ impl Sheet {
 }
 
 /// The tokens of a line, up to any comment.
-pub(super) fn tokens(line: &str) -> Result<Vec<Token>, Slip> {
+pub(super) fn tokens(line: &str) -> Result<Vec<Token>, Mistake> {
     let line = without_comment(line).trim_end();
     if line.len() > MAX_LINE {
         let remedy = format!("Keep each to {MAX_LINE} characters. Several lines for one unit are joined.");
-        return Err(Slip::new(0..1, "this line is too long", remedy));
+        return Err(Mistake::new(0..1, "this line is too long", remedy));
     }
     Ok(lexer::tokens(line))
 }
@@ -177,7 +177,11 @@ pub(super) fn without_comment(line: &str) -> &str {
 }
 
 /// Adds one sentence to a unit's orders.
-fn join(orders: &mut Orders, sentence: &Sentence, check: impl Fn(&Order) -> Result<(), Veto>) -> Result<(), Slip> {
+fn join(
+    orders: &mut Orders,
+    sentence: &Sentence,
+    check: impl Fn(&Order) -> Result<(), Refusal>,
+) -> Result<(), Mistake> {
     let too_many =
         |what: &str, most: usize| (format!("a unit can have at most {most} {what}"), "Send the rest later.".to_owned());
     let counters = orders.counters.len();
@@ -199,7 +203,7 @@ fn join(orders: &mut Orders, sentence: &Sentence, check: impl Fn(&Order) -> Resu
             _ if sentence.when.is_some() && counters == MAX_COUNTERS => Err(too_many("\"if\" orders", MAX_COUNTERS)),
             _ => Ok(()),
         });
-        checked.map_err(|(cause, remedy)| Slip::new(span.clone(), cause, remedy))?;
+        checked.map_err(|(cause, remedy)| Mistake::new(span.clone(), cause, remedy))?;
         order.steps.extend(part.steps);
         order.fire = part.fire.or(order.fire);
     }

@@ -1,12 +1,12 @@
 //! Reads which units an order is for.
 
 use super::cursor::{Cursor, Found};
-use super::names::{Exactness, Listed, Standing};
+use super::names::{Allegiance, Exactness, Listed};
 use super::vocabulary::{IF, KINDS};
-use crate::error::Slip;
+use crate::error::Mistake;
 use crate::id::Id;
-use crate::lexer::Lexeme;
 use crate::scenario::Kind;
+use crate::text::lexer::Lexeme;
 
 const EXCEPT: &str = "except|except for|but|apart from|other than";
 
@@ -21,14 +21,14 @@ pub struct Subject {
 }
 
 impl Cursor<'_> {
-    pub fn no_subject(&mut self) -> Slip {
-        let mine = |unit: &Listed| unit.standing == Standing::Mine && unit.in_play;
+    pub fn no_subject(&mut self) -> Mistake {
+        let mine = |unit: &Listed| unit.standing == Allegiance::Mine && unit.in_play;
         let ids = self.roster.units.iter().filter(|unit| mine(unit)).map(|unit| unit.id.as_str());
         let ids: Vec<&str> = ids.take(12).collect();
         if self.sees_verb() && self.peek(1) != Some(&Lexeme::Mark(':')) {
             let remedy =
                 format!("Start the line with one, as in \"{}: ...\", or with \"all\".", ids.first().unwrap_or(&"unit"));
-            return self.slip("this order names no unit", remedy);
+            return self.mistake("this order names no unit", remedy);
         }
         self.skip_articles();
         let remedy = match self.roster.likeliest(self.word(), mine, false) {
@@ -60,7 +60,7 @@ impl Cursor<'_> {
         Ok(Some(subject))
     }
 
-    fn add_more_units(&mut self, subject: &mut Subject) -> Result<(), Slip> {
+    fn add_more_units(&mut self, subject: &mut Subject) -> Result<(), Mistake> {
         loop {
             let start = self.at;
             let is_joined = self.mark(",&+/") | self.eat("and");
@@ -83,11 +83,11 @@ impl Cursor<'_> {
     }
 
     /// Adds one unit, or one class of them.
-    fn add_units(&mut self, subject: &mut Subject) -> Result<bool, Slip> {
+    fn add_units(&mut self, subject: &mut Subject) -> Result<bool, Mistake> {
         const REST: &str = "everyone else|everybody else|everything else|all other|all remaining|all the rest|\
              all the other|the rest|rest|the other|other|remaining|the remaining|the remainder|all else";
         let start = self.at;
-        let is_mine = |unit: &Listed| unit.standing == Standing::Mine;
+        let is_mine = |unit: &Listed| unit.standing == Allegiance::Mine;
         if self.eat(REST) {
             self.eat("of the|of my|of our");
             subject.rest = Some(self.pick(KINDS));
@@ -120,8 +120,8 @@ impl Cursor<'_> {
                 self.at = before;
                 let unit = self.just_one(fit, &units)?;
                 if !is_mine(unit) {
-                    let whose = if unit.standing == Standing::Enemy { "the enemy's" } else { "another commander's" };
-                    return Err(self.slip_from(
+                    let whose = if unit.standing == Allegiance::Enemy { "the enemy's" } else { "another commander's" };
+                    return Err(self.mistake_from(
                         before,
                         format!("{} is {whose}", unit.id),
                         "Order only your own units.",
@@ -134,7 +134,7 @@ impl Cursor<'_> {
                 let swept: Vec<Id> =
                     commanded.filter(|unit| kind.is_none_or(|kind| unit.kind == kind)).map(|unit| unit.id).collect();
                 if swept.is_empty() {
-                    return Err(self.slip_from(start, "you have no such units left", "Remove this line."));
+                    return Err(self.mistake_from(start, "you have no such units left", "Remove this line."));
                 }
                 subject.swept.extend(swept);
             }

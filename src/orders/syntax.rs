@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::{Cell, Facing, Length, Point, modest, modest_if_any};
+use crate::geometry::{Cell, Facing, Length, Point, bounded, bounded_if_any};
 use crate::id::Id;
 use crate::scenario::{Formation, Kind};
 
@@ -37,7 +37,7 @@ pub enum Step {
     Charge(Target),
     Face(Direction),
     /// Clockwise, in degrees.
-    Turn(#[serde(deserialize_with = "modest")] i64),
+    Turn(#[serde(deserialize_with = "bounded")] i64),
     Form(Formation),
     /// Whichever formation this kind of unit fights in.
     Deploy,
@@ -101,7 +101,7 @@ pub enum Goal {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Extent {
-    Length(#[serde(deserialize_with = "modest")] Length),
+    Length(#[serde(deserialize_with = "bounded")] Length),
     OneMove,
     /// Until told otherwise.
     Onward,
@@ -111,7 +111,7 @@ pub enum Extent {
 #[serde(rename_all = "snake_case")]
 pub enum Direction {
     /// Clockwise from the way the unit faces: 0 is ahead, 180 is back.
-    Relative(#[serde(deserialize_with = "modest")] i64),
+    Relative(#[serde(deserialize_with = "bounded")] i64),
     Compass(Facing),
     Toward(Place),
 }
@@ -126,9 +126,9 @@ pub enum Place {
     Objective(usize),
     Troops(Target),
     /// "North of", "behind": on that side of a place, and so far from it.
-    Beside(Box<Direction>, #[serde(deserialize_with = "modest_if_any")] Option<Length>, Box<Place>),
+    Beside(Box<Direction>, #[serde(deserialize_with = "bounded_if_any")] Option<Length>, Box<Place>),
     /// "Within 12 of": as soon as the place is that near.
-    Near(#[serde(deserialize_with = "modest")] Length, Box<Place>),
+    Near(#[serde(deserialize_with = "bounded")] Length, Box<Place>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -192,13 +192,13 @@ pub enum Test {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Sign {
-    Within(#[serde(deserialize_with = "modest")] Length),
+    Within(#[serde(deserialize_with = "bounded")] Length),
     InRange,
     Charging,
     ChargingUs,
     OnFlank,
     /// At a place, or within so much of it.
-    At(Place, #[serde(deserialize_with = "modest_if_any")] Option<Length>),
+    At(Place, #[serde(deserialize_with = "bounded_if_any")] Option<Length>),
 }
 
 /// At least this much.

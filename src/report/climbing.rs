@@ -2,11 +2,11 @@
 
 use serde::Deserialize;
 
-use super::telling::Teller;
+use super::narrator::Narrator;
 use crate::id::Id;
+use crate::model::{Attempt, Climb, Deed, Effect, Factor, Ladder, Rung};
 use crate::scenario::Kind;
-use crate::view::{Attempt, Climb, Deed, Effect, Factor, Ladder, Rung};
-use crate::words::listed;
+use crate::text::listed;
 
 /// One rung of a ladder as it is drawn.
 pub struct Drawn {
@@ -71,9 +71,9 @@ fn result(deed: Deed, rung: &Rung, kinds: [Kind; 2]) -> String {
     if text.is_empty() { "nothing".to_owned() } else { text }
 }
 
-impl Teller<'_> {
+impl Narrator<'_> {
     fn ladder(&self, deed: Deed) -> Option<Ladder> {
-        Ladder::deserialize(self.view.terms.house.get(deed.name())?).ok()
+        Ladder::deserialize(self.view.settings.house.get(deed.name())?).ok()
     }
 
     /// From the top rung down, with the one that `height` reaches marked.

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::page::{Picture, due, in_hand, stage};
+use super::turn_report::{Picture, due, in_hand, stage};
 use super::{ReadBack, map, rendered, wrapped};
 use crate::error::Result;
 use crate::view::View;
@@ -63,12 +63,12 @@ impl Note {
     pub fn new(view: &View, paragraphs: Vec<String>) -> Self {
         let reader = view.seat.as_ref().map_or("Umpire", |seat| &seat.name);
         let line = if view.call.is_some() {
-            format!("{} · {reader}", crate::words::capitalised(&in_hand(view)))
+            format!("{} · {reader}", crate::text::capitalised(&in_hand(view)))
         } else {
             format!("{} · {reader}", stage(view))
         };
         Self {
-            title: view.terms.title.clone(),
+            title: view.settings.title.clone(),
             line,
             paragraphs,
             closing: due(view).into_iter().collect(),

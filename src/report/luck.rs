@@ -1,7 +1,8 @@
 //! Each side's dice against what could be expected of them.
 
 use crate::id::Id;
-use crate::view::{Event, Load, Trial, View};
+use crate::model::{Event, Load, Trial};
+use crate::view::View;
 
 const KINDS: [&str; 4] = ["Hits scored", "Morale tests passed", "Pips on melee dice", "Rungs gained on the dice"];
 /// With fewer dice than this, the bell curve is no guide.

@@ -1,39 +1,39 @@
 //! Turns a `View` into words and maps. Nothing here can reach the state of a game.
 
-mod chart;
 mod climbing;
 mod letter;
 mod luck;
 pub mod map;
 mod move_sheet;
-mod muster;
 mod narrative;
+mod narrator;
 mod news;
+mod order_slip;
 mod outlook;
 mod packing;
-mod page;
 mod phrases;
 mod readback;
 mod replay;
 mod shelter;
-mod slip;
 mod standings;
 mod story;
 mod summary;
 mod taps;
-mod telling;
+mod text_map;
+mod turn_report;
+mod unit_list;
 mod wording;
 
-pub use chart::heat_chart;
 pub use letter::{Envelope, HELP, Note, ORDERS_RECEIVED, RESIGNED, SOME_NOT_READ};
 pub use move_sheet::MoveSheet;
-pub use page::{Picture, Report, headline, in_hand, position, stage};
+pub use order_slip::OrderSlip;
 pub use readback::{ReadBack, as_read_back, read_back_heading};
-pub use replay::{Film, Shot, despatch, score_line};
-pub use slip::Slip;
+pub use replay::{Replay, Snapshot, despatch, score_line};
 pub use standings::{campaign_result, standings};
 pub use story::{order_words, sentences, step_name, story_by_step, story_html, story_text};
 pub use taps::{LOADS, Mark, offers};
+pub use text_map::heat_chart;
+pub use turn_report::{Picture, Report, headline, in_hand, position, stage};
 
 use crate::error::{Error, Result};
 

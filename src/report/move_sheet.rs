@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::muster::arms;
+use super::narrator::Narrator;
 use super::stage;
-use super::telling::Teller;
+use super::unit_list::arms;
 use crate::geometry::{Inches, Length, Point};
 use crate::id::Id;
-use crate::scenario::Wound;
-use crate::view::{Piece, View};
-use crate::words::{capitalised, count, plural};
+use crate::model::Piece;
+use crate::scenario::LossUnit;
+use crate::text::{capitalised, count, plural};
+use crate::view::View;
 
 pub struct MoveSheet {
     pub title: String,
@@ -64,7 +65,7 @@ fn on_table(view: Option<&View>) -> BTreeMap<Id, &Piece> {
     pieces.filter(|piece| piece.is_on_table()).map(|piece| (piece.id, piece)).collect()
 }
 
-impl Teller<'_> {
+impl Narrator<'_> {
     /// What to do about a unit's losses.
     fn toll(&self, earlier: &Piece, piece: &Piece) -> String {
         let amount = self.men(piece.id, piece.lost.abs_diff(earlier.lost));
@@ -74,8 +75,8 @@ impl Teller<'_> {
         let is_loss = piece.lost > earlier.lost;
         match piece.base.wound {
             _ if piece.lost == earlier.lost => String::new(),
-            Wound::Figure if is_loss => format!("Take off {amount}"),
-            Wound::Figure => format!("Give back {amount}"),
+            LossUnit::Figure if is_loss => format!("Take off {amount}"),
+            LossUnit::Figure => format!("Give back {amount}"),
             _ if is_loss => format!("{amount} more{}", and_bases("take off")),
             _ => format!("{amount} fewer{}", and_bases("put back")),
         }
@@ -89,7 +90,7 @@ impl Teller<'_> {
         };
         let strength = |piece: &Piece| {
             let mut words = self.strength(piece);
-            for group in &piece.groups {
+            for group in &piece.stragglers {
                 let mood = if group.mood.is_down() { "lying" } else { "apart" };
                 words += &format!("; {} {mood} at {}", group.figures, measured(self.view, group.at));
             }
@@ -122,15 +123,15 @@ impl Teller<'_> {
 impl MoveSheet {
     /// How to get from the table of `before`, or an empty one, to that of `view`.
     pub fn new(before: Option<&View>, view: &View) -> Self {
-        let (teller, was, is) = (Teller::new(view), on_table(before), on_table(Some(view)));
-        let sides = view.terms.sides.iter().map(|side| {
+        let (narrator, was, is) = (Narrator::new(view), on_table(before), on_table(Some(view)));
+        let sides = view.settings.sides.iter().map(|side| {
             let present = view.pieces().filter(|piece| piece.side == side.id && piece.is_on_table());
-            let changed = present.filter_map(|piece| teller.placing(was.get(&piece.id).copied(), piece));
+            let changed = present.filter_map(|piece| narrator.placing(was.get(&piece.id).copied(), piece));
             let gone = was.values().filter(|piece| piece.side == side.id && !is.contains_key(&piece.id));
-            (side.name.clone(), changed.chain(gone.map(|piece| teller.lifting(piece))).collect())
+            (side.name.clone(), changed.chain(gone.map(|piece| narrator.lifting(piece))).collect())
         });
         Self {
-            title: view.terms.title.clone(),
+            title: view.settings.title.clone(),
             stage: stage(view),
             size: size(view),
             is_board: view.field.grid.is_board(),

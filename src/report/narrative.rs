@@ -1,11 +1,11 @@
 //! The turn step by step: each unit's events gathered under the step's heading.
 
 use super::climbing::Drawn;
+use super::narrator::Narrator;
 use super::news::Firers;
-use super::telling::Teller;
 use super::wording::{Told, Words, agreeing, sounds_plural};
 use crate::id::Id;
-use crate::view::{Cause, Event, Phase};
+use crate::model::{Cause, Event, Phase};
 
 pub struct Section {
     pub heading: String,
@@ -54,7 +54,7 @@ impl Item {
     }
 }
 
-impl Teller<'_> {
+impl Narrator<'_> {
     /// The name of what comes before a round's first step.
     pub fn prelude(&self) -> &'static str {
         if self.view.turn_shown() == 0 { "Deployment" } else { "Arrivals" }
@@ -126,7 +126,7 @@ impl Teller<'_> {
         let story = story.map(|(place, _)| place);
         let (is_same_story, place) = (story.is_some(), story.unwrap_or(section.items.len()));
         if !is_same_story {
-            let rank = unit.and_then(|unit| self.piece(unit)).map(|piece| self.view.terms.rank(piece.side));
+            let rank = unit.and_then(|unit| self.piece(unit)).map(|piece| self.view.settings.rank(piece.side));
             section.items.push(Item { unit, rank, ..Item::default() });
         }
         let item = &mut section.items[place];

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::telling::Teller;
+use super::narrator::Narrator;
 use super::wording::{agreeing, removed, some_of, sounds_plural};
 use crate::geometry::{Pose, Segment};
 use crate::id::Id;
+use crate::model::{Cause, Climb, Deed, Event, Fighter, Movement, Status, Trial};
 use crate::scenario::{Formation, Shape, Terrain};
-use crate::view::{Cause, Climb, Deed, Event, Fighter, Movement, Status, Trial};
-use crate::words::capitalised;
+use crate::text::capitalised;
 
 /// The percentage of a unit that fire must cost it to be among the chief news of a turn.
 const HEAVY_FIRE: u32 = 15;
@@ -50,10 +50,10 @@ impl News {
         Self { weight, when: 0, units, deed }
     }
 
-    pub fn sentence(&self, teller: &Teller) -> String {
+    pub fn sentence(&self, narrator: &Narrator) -> String {
         let subject = match self.units[..] {
             [] => return self.deed.clone(),
-            [unit] => teller.mention(unit),
+            [unit] => narrator.mention(unit),
             _ => some_of(&self.units),
         };
         let deed = agreeing(self.units.len() > 1 || sounds_plural(self.units[0]), &self.deed);
@@ -96,7 +96,7 @@ struct Toll {
     firers: Vec<Id>,
 }
 
-impl Teller<'_> {
+impl Narrator<'_> {
     /// The heaviest first.
     pub fn news(&self) -> Vec<News> {
         let mut all: Vec<News> = Vec::new();
@@ -116,7 +116,7 @@ impl Teller<'_> {
         }
         all.extend(self.heaviest_fire());
         if all.len() < 3 {
-            all.extend(self.view.terms.sides.iter().filter_map(|side| self.manoeuvres(side.id)));
+            all.extend(self.view.settings.sides.iter().filter_map(|side| self.manoeuvres(side.id)));
         }
         all.sort_by_key(|news| std::cmp::Reverse(news.weight));
         all
@@ -188,7 +188,7 @@ impl Teller<'_> {
     }
 
     fn fight(&self, sides: &[Vec<Fighter>; 2], winner: Option<Id>) -> Option<News> {
-        let first = winner.map_or(0, |winner| self.view.terms.rank(winner));
+        let first = winner.map_or(0, |winner| self.view.settings.rank(winner));
         let units = |rank: usize| sides[rank].iter().map(|fighter| fighter.unit).collect::<Vec<_>>();
         let place = self.where_it_fought(*units(first).first()?)?;
         let enemies = some_of(&units(1 - first));
@@ -286,7 +286,7 @@ impl Teller<'_> {
     /// Which way a side moved on the whole, and who is now foremost or hindmost.
     fn manoeuvres(&self, side: Id) -> Option<News> {
         let view = self.view;
-        let facing = view.terms.side(side).edge.forward();
+        let facing = view.settings.side(side).edge.forward();
         let forwardness = |at| Pose { facing, ..Pose::default() }.relative(at).1;
         let mut moves = Vec::new();
         for event in &view.events {
@@ -299,7 +299,7 @@ impl Teller<'_> {
         let gained: i64 = moves.iter().map(|&(_, from, to)| forwardness(to) - forwardness(from)).sum();
         let name = self.side(side);
         let deed = match moves.iter().max_by_key(|&&(_, _, to)| forwardness(to)) {
-            None if view.is_veiled && view.side() != Some(side) => format!("Nothing was seen of any move by {name}."),
+            None if view.is_fogged && view.side() != Some(side) => format!("Nothing was seen of any move by {name}."),
             // In the middle of a turn, those who have not moved may yet.
             None if view.midway => return None,
             None => format!("{name} stood fast."),

@@ -1,8 +1,9 @@
 //! What a commander has to fear next: the enemy's reach, the armies' nerve and the clock.
 
-use super::telling::Teller;
-use crate::view::{Advice, Aspect, Strain, Threat};
-use crate::words::{capitalised, count, plural};
+use super::narrator::Narrator;
+use crate::model::Aspect;
+use crate::text::{capitalised, count, plural};
+use crate::view::{Advice, ArmyLosses, Threat};
 
 /// The most threats that a summary names.
 const THREATS: usize = 3;
@@ -16,8 +17,8 @@ pub struct Gauge {
     pub percent: Option<u32>,
 }
 
-pub fn gauge(strain: Strain) -> Gauge {
-    let Strain { lost, all, limit, percent, noun, is_known } = strain;
+pub fn gauge(strain: ArmyLosses) -> Gauge {
+    let ArmyLosses { lost, all, limit, percent, noun, is_known } = strain;
     if !is_known {
         let words = format!(
             "Seen to have lost {}. It breaks at {percent}% of a strength that you do not know.",
@@ -37,14 +38,14 @@ pub fn gauge(strain: Strain) -> Gauge {
     Gauge { words, percent: Some((lost * 100).checked_div(limit).map_or(100, |share| share.min(100))) }
 }
 
-impl Teller<'_> {
+impl Narrator<'_> {
     /// A paragraph, unless there is nothing to say.
     pub fn outlook(&self, advice: &Advice) -> Option<String> {
         if self.view.outcome.is_some() || self.view.is_deploying {
             return None;
         }
         let mut sentences: Vec<String> = Vec::new();
-        for (side, strain) in self.view.terms.sides.iter().zip(advice.strains) {
+        for (side, strain) in self.view.settings.sides.iter().zip(advice.strains) {
             let Some(strain) = strain.filter(|strain| strain.is_known) else { continue };
             let army = match self.view.side() {
                 Some(own) if own == side.id => "Your army".to_owned(),
@@ -107,16 +108,16 @@ impl Teller<'_> {
 
     fn time_left(&self) -> Option<String> {
         let view = self.view;
-        let left = match view.terms.turns.saturating_sub(view.turn) {
+        let left = match view.settings.turns.saturating_sub(view.turn) {
             _ if view.midway => return None,
             1 => "The next turn is the last".to_owned(),
             turns if turns <= LAST_TURNS => format!("Only {turns} turns are left"),
             _ => return None,
         };
         let [first, second] = view.score.map(|score| score.total());
-        let leader = view.terms.sides[usize::from(second > first)].id;
+        let leader = view.settings.sides[usize::from(second > first)].id;
         Some(capitalised(&match first.abs_diff(second) {
-            _ if view.is_veiled => format!("{left}."),
+            _ if view.is_fogged => format!("{left}."),
             0 => format!("{left}, and the score is level."),
             lead => format!("{left}, with {} {} ahead.", self.side(leader), count(lead, "point")),
         }))

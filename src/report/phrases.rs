@@ -1,12 +1,12 @@
 //! Orders, and what hinders them, put back into words.
 
-use super::telling::Teller;
+use super::narrator::Narrator;
+use crate::model::{CannotFire, Exposure, Hindrance, Shelter, Shot};
 use crate::orders::{
     Condition, Counter, Direction, Extent, Fire, Goal, Losses, Move, Order, Place, Sign, Step, Target, Test,
 };
 use crate::scenario::{Formation, Terrain};
-use crate::view::{Balk, Exposure, Hindrance, Shelter, Shot};
-use crate::words::count;
+use crate::text::count;
 
 /// A forecast is in the present, and a report in the past.
 #[derive(Clone, Copy)]
@@ -15,7 +15,7 @@ pub enum Tense {
     Past,
 }
 
-impl Teller<'_> {
+impl Narrator<'_> {
     pub fn order(&self, steps: &[Step], fire: Option<Fire>) -> String {
         let mut parts: Vec<String> = Vec::new();
         let mut via = Vec::new();
@@ -162,7 +162,7 @@ impl Teller<'_> {
                 format!("Barred from the {} except by road, so stopping at its edge.", terrain.name())
             }
             Hindrance::Slowed(terrain) => format!("Slowed by the {}.", terrain.name()),
-            Hindrance::TargetGone if self.view.terms.fog => {
+            Hindrance::TargetGone if self.view.settings.fog => {
                 "The unit that it was making for is not in sight, so that step is dropped.".to_owned()
             }
             Hindrance::TargetGone => {
@@ -188,34 +188,36 @@ impl Teller<'_> {
         }
     }
 
-    pub fn balk(&self, balk: Balk, tense: Tense) -> String {
+    pub fn balk(&self, balk: CannotFire, tense: Tense) -> String {
         let (is, are, has) = match tense {
             Tense::Present => ("is", "are", "has"),
             Tense::Past => ("was", "were", "had"),
         };
         match balk {
-            Balk::MovedTooFar => format!("it {has} moved too far"),
-            Balk::Charging => format!("it {is} charging"),
-            Balk::Limbered => format!("it {is} limbered"),
-            Balk::GunsMoved => "guns cannot fire in a turn when they move, unlimber or turn far".to_owned(),
-            Balk::TooFewMen => format!("too few men {are} in the ranks"),
-            Balk::NoTarget => format!("no enemy {is} in range and arc"),
-            Balk::OutOfRange(enemy, range) => format!("{enemy} {is} out of range, at {}", self.range(range)),
-            Balk::OutOfArc(enemy) => format!("{enemy} {is} outside its arc"),
-            Balk::OutOfSight(enemy) => format!("it {has} no clear view of {enemy}"),
-            Balk::TooSheltered(enemy) => format!("{enemy} {is} too well sheltered at this range"),
-            Balk::Rallying => format!("it {is} rallying"),
-            Balk::Silenced => format!("it {is} still shaken by fire"),
-            Balk::Unharmed(enemy) => format!("{enemy} can be destroyed only by being overrun"),
-            Balk::FriendsAtRisk(enemy) => {
+            CannotFire::MovedTooFar => format!("it {has} moved too far"),
+            CannotFire::Charging => format!("it {is} charging"),
+            CannotFire::Limbered => format!("it {is} limbered"),
+            CannotFire::GunsMoved => "guns cannot fire in a turn when they move, unlimber or turn far".to_owned(),
+            CannotFire::TooFewMen => format!("too few men {are} in the ranks"),
+            CannotFire::NoTarget => format!("no enemy {is} in range and arc"),
+            CannotFire::OutOfRange(enemy, range) => format!("{enemy} {is} out of range, at {}", self.range(range)),
+            CannotFire::OutOfArc(enemy) => format!("{enemy} {is} outside its arc"),
+            CannotFire::OutOfSight(enemy) => format!("it {has} no clear view of {enemy}"),
+            CannotFire::TooSheltered(enemy) => format!("{enemy} {is} too well sheltered at this range"),
+            CannotFire::Rallying => format!("it {is} rallying"),
+            CannotFire::Silenced => format!("it {is} still shaken by fire"),
+            CannotFire::Unharmed(enemy) => format!("{enemy} can be destroyed only by being overrun"),
+            CannotFire::FriendsAtRisk(enemy) => {
                 format!("friends {are} in the way of a shot at {enemy}, and guns risk that only if you name the target")
             }
-            Balk::Abandoned(enemy) => format!("nobody {is} with the guns of {enemy}"),
-            Balk::InMelee(enemy) => format!("{enemy} {is} in a melee"),
-            Balk::TargetGone if self.view.terms.fog => format!("the enemy that it was given {is} not in sight"),
-            Balk::TargetGone => format!("the enemy that it was given {is} not on the table"),
-            Balk::NoneOfKind(kind) => format!("no enemy {kind} {is} in range and arc"),
-            Balk::Checked => format!("it {has} to answer the fire that checked it"),
+            CannotFire::Abandoned(enemy) => format!("nobody {is} with the guns of {enemy}"),
+            CannotFire::InMelee(enemy) => format!("{enemy} {is} in a melee"),
+            CannotFire::TargetGone if self.view.settings.fog => {
+                format!("the enemy that it was given {is} not in sight")
+            }
+            CannotFire::TargetGone => format!("the enemy that it was given {is} not on the table"),
+            CannotFire::NoneOfKind(kind) => format!("no enemy {kind} {is} in range and arc"),
+            CannotFire::Checked => format!("it {has} to answer the fire that checked it"),
         }
     }
 

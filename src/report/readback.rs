@@ -3,15 +3,15 @@
 use askama::Template;
 
 use super::luck::chance;
+use super::narrator::Narrator;
 use super::phrases::{Tense, fire_words};
-use super::shelter;
-use super::telling::Teller;
-use super::{rendered, wrapped};
+use super::{rendered, shelter, wrapped};
 use crate::error::{Fault, Result};
 use crate::id::Id;
+use crate::model::{Event, Hindrance, Shot, Status};
 use crate::orders::{Fire, Goal, Move, Orders, Sheet, Signal, Step};
-use crate::view::{Event, Forecast, Hindrance, Prospect, Shot, Status, View};
-use crate::words::{count, listed};
+use crate::text::{count, listed};
+use crate::view::{FireForecast, Forecast, View};
 
 #[derive(Template)]
 #[template(path = "readback.txt")]
@@ -49,11 +49,11 @@ pub fn read_back_heading(view: &View) -> String {
 
 /// How a read-back starts a unit's paragraph, and the sentences in which it gives these orders.
 pub fn as_read_back(view: &View, unit: Id, orders: Option<&Orders>) -> (String, Vec<String>) {
-    let teller = Teller::new(view);
-    let label = format!("{}: ", teller.name(unit));
+    let narrator = Narrator::new(view);
+    let label = format!("{}: ", narrator.name(unit));
     let Some(orders) = orders else { return (label, Vec::new()) };
-    let mut sentences = vec![format!("{label}{}.", teller.order(&orders.plain.steps, orders.plain.fire))];
-    sentences.extend(teller.counter_sentences(orders));
+    let mut sentences = vec![format!("{label}{}.", narrator.order(&orders.plain.steps, orders.plain.fire))];
+    sentences.extend(narrator.counter_sentences(orders));
     (label, sentences)
 }
 
@@ -81,11 +81,11 @@ fn signal_remarks(view: &View, sheet: &Sheet) -> Vec<String> {
 impl ReadBack {
     /// `view` is from before the sheet was stored.
     pub fn new(view: &View, sheet: &Sheet, forecasts: Vec<Forecast>) -> Self {
-        let teller = Teller::new(view);
+        let narrator = Narrator::new(view);
         let (ordered, others): (Vec<_>, Vec<_>) =
             forecasts.iter().partition(|forecast| sheet.orders.contains_key(&forecast.after.id));
         let standing = |forecast: &&Forecast| {
-            teller
+            narrator
                 .known(forecast.after.id)
                 .and_then(|known| known.command.as_ref())
                 .filter(|command| !command.plain_steps().is_empty())
@@ -94,7 +94,7 @@ impl ReadBack {
             .iter()
             .filter_map(|forecast| Some((forecast.after.id, standing(forecast)?))))
         .map(|(unit, command)| {
-            format!("Standing order of {unit}: {}.", teller.order(command.plain_steps(), command.orders.plain.fire))
+            format!("Standing order of {unit}: {}.", narrator.order(command.plain_steps(), command.orders.plain.fire))
         })
         .collect();
         let idle: Vec<_> =
@@ -105,7 +105,7 @@ impl ReadBack {
             heading: read_back_heading(view),
             source: None,
             faults: sheet.faults.clone(),
-            units: ordered.into_iter().map(|forecast| teller.reading(sheet, forecast)).collect(),
+            units: ordered.into_iter().map(|forecast| narrator.reading(sheet, forecast)).collect(),
             remarks,
             forecasts,
         }
@@ -123,7 +123,7 @@ impl ReadBack {
     }
 }
 
-impl Teller<'_> {
+impl Narrator<'_> {
     fn counter_sentences(&self, orders: &Orders) -> Vec<String> {
         orders.counters.iter().map(|counter| format!("But {}.", self.counter(counter))).collect()
     }
@@ -159,7 +159,7 @@ impl Teller<'_> {
             return None;
         }
         let is_following = matches!(orders.plain.steps.last(), Some(Step::Go(Move { goal: Goal::Follow(_), .. })));
-        let (turns_left, end) = (self.view.terms.turns.saturating_sub(self.view.turn), self.place(end));
+        let (turns_left, end) = (self.view.settings.turns.saturating_sub(self.view.turn), self.place(end));
         Some(match forecast.more_than {
             _ if is_following => format!("It follows until told otherwise, and as things stand gets as far as {end}."),
             Some(turns) if turns >= turns_left => format!("The battle ends first: it gets as far as {end}."),
@@ -248,12 +248,12 @@ impl Teller<'_> {
         }
         let was_told_to_fire = orders.plain.fire.is_some_and(|fire| fire != Fire::Hold);
         match &forecast.prospect {
-            Prospect::Silent => {}
-            Prospect::Balked(balk) if was_told_to_fire => {
+            FireForecast::Silent => {}
+            FireForecast::Balked(balk) if was_told_to_fire => {
                 warnings.push(format!("No fire this turn, as things stand: {}.", self.balk(*balk, Tense::Present)))
             }
-            Prospect::Balked(balk) => lines.push(format!("No fire: {}.", self.balk(*balk, Tense::Present))),
-            Prospect::Climbs { attempt, balked } => {
+            FireForecast::Balked(balk) => lines.push(format!("No fire: {}.", self.balk(*balk, Tense::Present))),
+            FireForecast::Climbs { attempt, balked } => {
                 warnings.extend(
                     balked.map(|balk| {
                         format!("It shoots at another target instead: {}.", self.balk(balk, Tense::Present))
@@ -261,14 +261,14 @@ impl Teller<'_> {
                 );
                 lines.push(self.ladder_odds(attempt));
             }
-            Prospect::Fights { target, dice } => {
+            FireForecast::Fights { target, dice } => {
                 lines.push(format!(
                     "Melee with {target}: {} needing 6. Expect {:.1} hits.",
                     count(dice, "die"),
                     f64::from(*dice) / 6.0
                 ));
             }
-            Prospect::Cannonades { odds, balked } => {
+            FireForecast::Cannonades { odds, balked } => {
                 warnings.extend(
                     balked.map(|balk| {
                         format!("It fires at {} instead: {}.", odds.target, self.balk(balk, Tense::Present))
@@ -281,7 +281,7 @@ impl Teller<'_> {
                 lines.push(format!("{load} at {}: expect {:.1} hits.", odds.target, share(odds.hits)));
                 if odds.mishaps > 0 { &mut warnings } else { &mut lines }.push(risk);
             }
-            Prospect::Fires { target, shots, balked } => {
+            FireForecast::Fires { target, shots, balked } => {
                 warnings.extend(
                     balked.map(|balk| format!("It fires at {target} instead: {}.", self.balk(balk, Tense::Present))),
                 );

@@ -4,9 +4,9 @@ use askama::Template;
 use serde::Serialize;
 
 use super::luck::Luck;
+use super::narrator::Narrator;
 use super::packing::{Texts, packed};
 use super::summary::IN_FULL;
-use super::telling::Teller;
 use super::{map, rendered};
 use crate::error::Result;
 use crate::id::Id;
@@ -14,7 +14,7 @@ use crate::scenario::Kind;
 use crate::view::View;
 
 /// One moment, as one onlooker has it.
-pub struct Shot {
+pub struct Snapshot {
     pub view: View,
     /// What their report said of it, in HTML.
     pub story: String,
@@ -40,7 +40,7 @@ struct Data<'a> {
 }
 
 #[derive(Default)]
-pub struct Film {
+pub struct Replay {
     title: String,
     sides: [String; 2],
     /// A campaign's scenarios may list the sides in either order.
@@ -76,29 +76,29 @@ struct Score {
 
 /// Each side's points, in HTML.
 pub fn score_line(view: &View) -> Result<String> {
-    rendered(&Score { scores: Teller::new(view).scores() })
+    rendered(&Score { scores: Narrator::new(view).scores() })
 }
 
 /// What heads the report of this view, in HTML.
 pub fn despatch(view: &View) -> Result<String> {
     let standings = if view.outcome.is_some() { super::standings(view) } else { Vec::new() };
-    rendered(&Despatch { summary: Teller::new(view).summary(IN_FULL), standings })
+    rendered(&Despatch { summary: Narrator::new(view).summary(IN_FULL), standings })
 }
 
 #[derive(Template)]
 #[template(path = "replay.html")]
 struct Page<'a> {
-    film: &'a Film,
+    film: &'a Replay,
     data: String,
     script: &'static str,
 }
 
-impl Film {
+impl Replay {
     /// Starts a battle. `view` is the umpire's.
     pub fn set(&mut self, title: &str, view: &View) -> Result<()> {
         if self.frames.is_empty() {
-            (self.title, self.sides) = (title.to_owned(), view.terms.sides.each_ref().map(|side| side.name.clone()));
-            self.first_side = view.terms.sides[0].id;
+            (self.title, self.sides) = (title.to_owned(), view.settings.sides.each_ref().map(|side| side.name.clone()));
+            self.first_side = view.settings.sides[0].id;
         }
         self.ground = self.texts.add(&map::ground(view)?);
         self.strengths.push(("0".to_owned(), [100; 2]));
@@ -111,7 +111,7 @@ impl Film {
     }
 
     /// Adds a moment, of which the first shot is the umpire's. One with nothing to tell is left out, unless it has a name.
-    pub fn add(&mut self, name: Option<&str>, shots: &[Shot]) -> Result<()> {
+    pub fn add(&mut self, name: Option<&str>, shots: &[Snapshot]) -> Result<()> {
         let whole = &shots[0].view;
         self.is_over =
             whole.outcome.is_some() && whole.campaign.as_ref().is_none_or(|campaign| campaign.current.is_none());
@@ -124,16 +124,16 @@ impl Film {
             return Ok(());
         }
         let mut eyes: Vec<[usize; 3]> = Vec::new();
-        for Shot { view, story, papers } in shots {
+        for Snapshot { view, story, papers } in shots {
             let picture = match eyes.first() {
-                Some([umpires, ..]) if !view.is_veiled && !view.is_deploying => *umpires,
+                Some([umpires, ..]) if !view.is_fogged && !view.is_deploying => *umpires,
                 _ => self.texts.add(&map::overlay(view, None)?),
             };
             let words = self.texts.add(&(rendered(&Papers { papers })? + story));
             let score = self.texts.add(&score_line(view)?);
             eyes.push([picture, words, score]);
         }
-        let when = if whole.turn == 0 { whole.terms.title.clone() } else { format!("Turn {}", whole.turn) };
+        let when = if whole.turn == 0 { whole.settings.title.clone() } else { format!("Turn {}", whole.turn) };
         let title = format!("{when} · {}", name.map_or_else(|| super::step_name(whole), str::to_owned));
         self.frames.push(Frame { turn, title, ground: self.ground, eyes });
         Ok(())

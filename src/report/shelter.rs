@@ -1,11 +1,12 @@
 //! How much of a unit is in cover, for its line in a report and its mark on the map.
 
+use crate::model::Piece;
 use crate::scenario::{Cover, Terrain};
-use crate::view::{Piece, View};
+use crate::view::View;
 
 /// For each base that has men on it: what shelters it from an enemy ahead.
 pub fn of_bases(view: &View, piece: &Piece) -> Vec<Option<Terrain>> {
-    let Some(lining) = view.terms.lining().filter(|_| piece.stands()) else { return Vec::new() };
+    let Some(lining) = view.settings.lining().filter(|_| piece.stands()) else { return Vec::new() };
     if view.field.grid.is_board() {
         return vec![view.field.cover_in_cell(piece.pose.at); piece.manned_bases().count()];
     }

@@ -1,18 +1,20 @@
 //! How a campaign stands, in words.
 
-use super::telling::Teller;
+use super::narrator::Narrator;
+use crate::text::count;
 use crate::view::View;
-use crate::words::count;
 
 /// A paragraph each. There are none outside a campaign.
 pub fn standings(view: &View) -> Vec<String> {
     let Some(campaign) = &view.campaign else { return Vec::new() };
-    let teller = Teller::new(view);
-    let [first, second] = view.terms.sides.each_ref().map(|side| format!("{} {}", side.name, campaign.points(side.id)));
+    let narrator = Narrator::new(view);
+    let [first, second] =
+        view.settings.sides.each_ref().map(|side| format!("{} {}", side.name, campaign.points(side.id)));
     let mut lines = vec![format!("{}: {first}, {second}.", campaign.title)];
     for (number, (title, winner, points)) in (1..).zip(&campaign.fought) {
-        let result = winner
-            .map_or("drawn".to_owned(), |side| format!("won by {}, for {}", teller.side(side), count(points, "point")));
+        let result = winner.map_or("drawn".to_owned(), |side| {
+            format!("won by {}, for {}", narrator.side(side), count(points, "point"))
+        });
         lines.push(format!("{number}. {title}: {result}."));
     }
     lines.push(match &campaign.current {
@@ -37,8 +39,8 @@ pub fn standings(view: &View) -> Vec<String> {
 /// Who has won the campaign, if there is one and it is over.
 pub fn campaign_result(view: &View) -> Option<String> {
     let campaign = view.campaign.as_ref().filter(|campaign| campaign.current.is_none())?;
-    Some(match campaign.winner(&view.terms, view.outcome.as_ref()) {
-        Some(side) => format!("The campaign is over: victory to {}!", Teller::new(view).side(side)),
+    Some(match campaign.winner(&view.settings, view.outcome.as_ref()) {
+        Some(side) => format!("The campaign is over: victory to {}!", Narrator::new(view).side(side)),
         None => "The campaign is over, and drawn.".to_owned(),
     })
 }

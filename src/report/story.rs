@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use askama::Template;
 
 use super::narrative::Section;
-use super::telling::Teller;
+use super::narrator::Narrator;
 use super::wording::Words;
 use super::{map, wrapped};
 use crate::error::{Error, Result};
+use crate::model::Event;
 use crate::orders::Orders;
-use crate::view::{Event, View};
+use crate::view::View;
 
 #[derive(Template)]
 #[template(path = "story.txt")]
@@ -25,17 +26,17 @@ struct Html<'a> {
 }
 
 pub fn story_text(view: &View) -> Result<String> {
-    Text { sections: &Teller::new(view).narrative() }.render().map_err(Error::internal)
+    Text { sections: &Narrator::new(view).narrative() }.render().map_err(Error::internal)
 }
 
 pub fn story_html(view: &View) -> Result<String> {
-    Html { sections: &Teller::new(view).narrative() }.render().map_err(Error::internal)
+    Html { sections: &Narrator::new(view).narrative() }.render().map_err(Error::internal)
 }
 
 /// The same for each step that has any words, by how many steps had begun by then.
 pub fn story_by_step(view: &View) -> Result<BTreeMap<usize, String>> {
     let mut stories = BTreeMap::new();
-    for sections in Teller::new(view).narrative().chunk_by(|one, other| one.step == other.step) {
+    for sections in Narrator::new(view).narrative().chunk_by(|one, other| one.step == other.step) {
         stories.insert(sections[0].step, Html { sections }.render().map_err(Error::internal)?);
     }
     Ok(stories)
@@ -43,16 +44,16 @@ pub fn story_by_step(view: &View) -> Result<BTreeMap<usize, String>> {
 
 /// The name of the step that a scene's events belong to.
 pub fn step_name(view: &View) -> String {
-    let teller = Teller::new(view);
+    let narrator = Narrator::new(view);
     let phase = view.events.iter().find_map(|event| if let Event::Phase(phase) = event { Some(*phase) } else { None });
-    phase.map_or(teller.prelude().to_owned(), |phase| teller.heading(phase))
+    phase.map_or(narrator.prelude().to_owned(), |phase| narrator.heading(phase))
 }
 
 /// Each event that has any words, as one line with its dice and clauses.
 pub fn sentences(view: &View) -> Vec<(&Event, String)> {
-    let teller = Teller::new(view);
+    let narrator = Narrator::new(view);
     let sentence = |event: &Event| {
-        let told = teller.tell(event)?;
+        let told = narrator.tell(event)?;
         let words = match (told.words, event.subject()) {
             (Words::Did(text), subject) => format!("{} {text}.", subject.unwrap_or_default()),
             (Words::Aside(text), Some(subject)) => format!("{subject}: {text}"),
@@ -66,7 +67,7 @@ pub fn sentences(view: &View) -> Vec<(&Event, String)> {
 
 /// One unit's orders as they were understood.
 pub fn order_words(view: &View, orders: &Orders) -> String {
-    let teller = Teller::new(view);
-    let counters = orders.counters.iter().map(|counter| format!(" And {}.", teller.counter(counter)));
-    format!("{}.{}", teller.order(&orders.plain.steps, orders.plain.fire), counters.collect::<String>())
+    let narrator = Narrator::new(view);
+    let counters = orders.counters.iter().map(|counter| format!(" And {}.", narrator.counter(counter)));
+    format!("{}.{}", narrator.order(&orders.plain.steps, orders.plain.fire), counters.collect::<String>())
 }

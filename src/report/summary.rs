@@ -1,15 +1,15 @@
 //! The despatch that heads a report: what changed in the turn, what it cost, and the score.
 
-use super::telling::Teller;
-use crate::scenario::Wound;
-use crate::view::{Cause, Event, Outcome};
-use crate::words::{capitalised, count, listed};
+use super::narrator::Narrator;
+use crate::model::{Cause, Event, Outcome};
+use crate::scenario::LossUnit;
+use crate::text::{capitalised, count, listed};
 
 /// How many pieces of news go into a report's despatch, and into a line that stands for it.
 pub const IN_FULL: usize = 5;
 pub const IN_BRIEF: usize = 2;
 
-impl Teller<'_> {
+impl Narrator<'_> {
     /// With at most `most` pieces of news.
     pub fn summary(&self, most: usize) -> String {
         let view = self.view;
@@ -25,10 +25,10 @@ impl Teller<'_> {
         sentences.extend(news.iter().map(|news| news.sentence(self)));
         let ruled = self.losses(|cause| cause == Cause::Ruling);
         match self.losses(|cause| cause != Cause::Ruling) {
-            Some(losses) if view.is_veiled => sentences.push(format!("As far as could be seen, {losses}.")),
+            Some(losses) if view.is_fogged => sentences.push(format!("As far as could be seen, {losses}.")),
             Some(losses) => sentences.push(format!("In all, {losses}.")),
             None if view.midway || ruled.is_some() || !is_fought => {}
-            None if view.is_veiled => sentences.push("Nobody was seen to fall.".to_owned()),
+            None if view.is_fogged => sentences.push("Nobody was seen to fall.".to_owned()),
             None => sentences.push("Nobody fell.".to_owned()),
         }
         sentences.extend(ruled.map(|losses| format!("By the umpire's ruling, {losses}.")));
@@ -45,12 +45,12 @@ impl Teller<'_> {
             if let Event::Lost { unit, figures, cause, .. } = event
                 && let Some(piece) = self.piece(*unit).filter(|_| test(*cause))
             {
-                lost[self.view.terms.rank(piece.side)] += figures;
+                lost[self.view.settings.rank(piece.side)] += figures;
             }
         }
-        let [first, second] = self.view.terms.sides.each_ref().map(|side| self.side(side.id));
+        let [first, second] = self.view.settings.sides.each_ref().map(|side| self.side(side.id));
         let wound = self.view.pieces().next().map(|piece| piece.base.wound).unwrap_or_default();
-        let (verb, none) = if wound == Wound::Figure { ("lost", "nobody") } else { ("took", "none") };
+        let (verb, none) = if wound == LossUnit::Figure { ("lost", "nobody") } else { ("took", "none") };
         let amount = |figures: u32| count(figures, wound.noun());
         match lost {
             [0, 0] => None,
@@ -69,7 +69,7 @@ impl Teller<'_> {
             [] if outcome.is_ruled => "The umpire ended the battle".to_owned(),
             [] if outcome.conceded => capitalised(&format!(
                 "{} resigned",
-                self.side(self.view.terms.enemy_of(outcome.winner.unwrap_or_default()).id)
+                self.side(self.view.settings.enemy_of(outcome.winner.unwrap_or_default()).id)
             )),
             [] => "The day is over".to_owned(),
             [side] => capitalised(&format!("{} could take no more", self.side(side))),
@@ -84,12 +84,12 @@ impl Teller<'_> {
     pub fn scores(&self) -> [(String, u32, String); 2] {
         let view = self.view;
         [0, 1].map(|rank| {
-            let (side, score) = (&view.terms.sides[rank], view.score[rank]);
+            let (side, score) = (&view.settings.sides[rank], view.score[rank]);
             let held = view.field.objectives.iter().zip(&view.holders).filter(|(_, holder)| **holder == Some(side.id));
             let mut parts: Vec<String> =
                 held.map(|(objective, _)| format!("{} for {}", objective.points, objective.name)).collect();
             parts.extend((score.losses > 0).then(|| format!("{} for enemy losses", score.losses)));
-            parts.extend(view.is_veiled.then(|| "as far as is known; losses count at the end".to_owned()));
+            parts.extend(view.is_fogged.then(|| "as far as is known; losses count at the end".to_owned()));
             (side.name.clone(), score.total(), parts.join(", "))
         })
     }

@@ -1,9 +1,10 @@
 //! The orders that a tap on the map might mean.
 
 use crate::geometry::{Facing, INCH, Point};
-use crate::orders::Standing;
+use crate::model::Piece;
+use crate::orders::Allegiance;
 use crate::scenario::{Feature, Kind, Shape};
-use crate::view::{Arms, Piece, View};
+use crate::view::{Capabilities, View};
 
 /// What a gun may be loaded with, under rules that give it the choice.
 pub const LOADS: [&str; 2] = ["fire canister", "fire roundshot"];
@@ -16,7 +17,7 @@ pub enum Mark<'a> {
 }
 
 /// Some clauses, the likeliest first. The rules have still to be asked which of them they allow.
-pub fn offers(view: &View, piece: &Piece, arms: &Arms, mark: &Mark) -> Vec<String> {
+pub fn offers(view: &View, piece: &Piece, arms: &Capabilities, mark: &Mark) -> Vec<String> {
     let loads: &[&str] = if piece.kind == Kind::Artillery { &LOADS } else { &[] };
     match *mark {
         Mark::Nothing => {
@@ -33,7 +34,7 @@ pub fn offers(view: &View, piece: &Piece, arms: &Arms, mark: &Mark) -> Vec<Strin
             };
             loads.iter().copied().chain(forms).chain(rest).filter(is_news).map(str::to_owned).collect()
         }
-        Mark::Unit(other) if view.standing_of(other) == Standing::Enemy => {
+        Mark::Unit(other) if view.allegiance_of(other) == Allegiance::Enemy => {
             let attacks = if piece.kind == Kind::Cavalry { ["charge", "fire at"] } else { ["fire at", "charge"] };
             let attacks = attacks.map(|verb| format!("{verb} {}", other.id));
             let loaded = loads.iter().map(|load| format!("{load} at {}", other.id));
@@ -44,7 +45,7 @@ pub fn offers(view: &View, piece: &Piece, arms: &Arms, mark: &Mark) -> Vec<Strin
     }
 }
 
-fn to_place(view: &View, piece: &Piece, arms: &Arms, at: Point) -> Vec<String> {
+fn to_place(view: &View, piece: &Piece, arms: &Capabilities, at: Point) -> Vec<String> {
     let grid = &view.field.grid;
     let halves = |length| (length + INCH / 4) / (INCH / 2) * (INCH / 2);
     let at = grid.snap(grid.bounds().clamp(Point::new(halves(at.x), halves(at.y))));

@@ -1,14 +1,14 @@
 //! Each event in words, with its dice and its clause.
 
+use super::narrator::Narrator;
 use super::phrases::{Tense, score};
-use super::telling::Teller;
 use crate::id::Id;
-use crate::orders::Pace;
-use crate::scenario::{Formation, Wound};
-use crate::view::{
+use crate::model::{
     Aspect, Cannonade, Cause, Contact, Deed, Event, Fighter, Load, Mood, Movement, Phase, Status, Trial, Volley,
 };
-use crate::words::{capitalised, count, listed};
+use crate::orders::Pace;
+use crate::scenario::{Formation, LossUnit};
+use crate::text::{capitalised, count, listed};
 
 /// One event in words.
 pub enum Words {
@@ -32,7 +32,7 @@ fn aside(text: impl Into<String>, rule: impl Into<Id>) -> Option<Told> {
     Some(Told { words: Words::Aside(text.into()), workings: Vec::new(), rules: vec![rule.into()] })
 }
 
-impl Teller<'_> {
+impl Narrator<'_> {
     pub fn tell(&self, event: &Event) -> Option<Told> {
         match event {
             Event::Countered { counter, .. } => {
@@ -89,7 +89,7 @@ impl Teller<'_> {
             Event::Retired { pose, .. } => did(format!("retired to {}", self.place(pose.at)), ""),
             Event::Cornered { .. } => did("could not retire", "L6"),
             Event::Silenced { .. } => did("was shaken, and loses its next shot", "L5"),
-            Event::Recovered { unit, figures } if self.piece(*unit)?.base.wound == Wound::Figure => {
+            Event::Recovered { unit, figures } if self.piece(*unit)?.base.wound == LossUnit::Figure => {
                 did(format!("got back {}", self.men(*unit, *figures)), "")
             }
             Event::Recovered { unit, figures } => did(format!("shed {}", self.men(*unit, *figures)), ""),
@@ -177,7 +177,7 @@ impl Teller<'_> {
     pub fn held(&self, objective: usize, side: Option<Id>) -> Option<String> {
         let name = &self.view.field.objectives.get(objective)?.name;
         // F5: a side finds out who holds a place, but not since when.
-        let is_discovery = self.view.is_veiled && (side.is_none() || side != self.view.side());
+        let is_discovery = self.view.is_fogged && (side.is_none() || side != self.view.side());
         Some(capitalised(&match side {
             Some(side) if is_discovery => format!("{name} was found to be held by {}.", self.side(side)),
             Some(side) => format!("{} took {name}.", self.side(side)),
@@ -189,7 +189,7 @@ impl Teller<'_> {
     /// "lost 2 men to the fire of guns and rifles". `firers` may be none, if it is not known who they were.
     pub fn lost(&self, unit: Id, figures: u32, cause: Cause, firers: &[Id]) -> Option<String> {
         let amount = self.men(unit, figures);
-        let is_men = self.piece(unit)?.base.wound == Wound::Figure;
+        let is_men = self.piece(unit)?.base.wound == LossUnit::Figure;
         let loss = if is_men { format!("lost {amount}") } else { format!("took {amount}") };
         let link = if is_men { "to" } else { "from" };
         Some(match cause {
@@ -247,7 +247,7 @@ impl Teller<'_> {
             format!("{} on {whose}{unit}", count(hits, "hit"))
         };
         let result = if shot.struck.is_empty() {
-            if self.view.is_veiled { "and was seen to strike nobody" } else { "and struck nobody" }.to_owned()
+            if self.view.is_fogged { "and was seen to strike nobody" } else { "and struck nobody" }.to_owned()
         } else {
             format!("and scored {}", listed(shot.struck.iter().map(victim), "and"))
         };
@@ -284,7 +284,7 @@ impl Teller<'_> {
     }
 
     pub fn heading(&self, phase: Phase) -> String {
-        let of = |side: Id, what: &str| format!("{}: {what}", self.view.terms.side(side).name);
+        let of = |side: Id, what: &str| format!("{}: {what}", self.view.settings.side(side).name);
         match phase {
             Phase::FirstMoves => "First moves".to_owned(),
             Phase::CounterMoves => "Counter-moves".to_owned(),
@@ -347,7 +347,7 @@ impl Teller<'_> {
 
     fn fought(&self, sides: &[Vec<Fighter>; 2], winner: Option<Id>) -> Option<Told> {
         let totals = sides.each_ref().map(|side| side.iter().map(Fighter::total).sum::<u32>());
-        let first = winner.map_or(0, |winner| self.view.terms.rank(winner));
+        let first = winner.map_or(0, |winner| self.view.settings.rank(winner));
         let names = |rank: usize| listed(sides[rank].iter().map(|fighter| fighter.unit), "and");
         let text = match winner {
             Some(_) => {

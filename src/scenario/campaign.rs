@@ -15,7 +15,7 @@ pub struct Campaign {
     pub rout_recovery: u32,
     pub units: Vec<Veteran>,
     /// It starts with the first.
-    pub legs: Vec<Leg>,
+    pub legs: Vec<CampaignBattle>,
 }
 
 /// A unit that carries its losses from battle to battle.
@@ -28,7 +28,7 @@ pub struct Veteran {
 
 /// One battle. Whatever is given for each side is in the order of the campaign's sides.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Leg {
+pub struct CampaignBattle {
     pub id: Id,
     /// With the campaign's sides, one commander each, and its veterans under their own ids.
     pub scenario: Scenario,

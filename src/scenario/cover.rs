@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Feature, Field, Kind, Shape, Terms, Terrain};
+use super::{Feature, Field, Kind, Settings, Shape, Terrain};
 use crate::geometry::{Block, Facing, INCH, Inches, Length, Path, Point, Segment};
 
 /// Fire that crosses a wall farther off than this has cleared it.
@@ -14,7 +14,7 @@ pub struct Cover<'a> {
     lining: Length,
 }
 
-impl Terms {
+impl Settings {
     /// How near a wall troops must be to line it. `None` where terrain gives no cover.
     pub fn lining(&self) -> Option<Length> {
         if self.house.get("terrain") == Some(&false.into()) {

@@ -13,21 +13,21 @@ pub struct Field {
     pub terrain: Vec<Feature>,
     pub objectives: Vec<Objective>,
     #[serde(skip)]
-    pub(super) survey: Survey,
+    pub(super) cell_cache: CellCache,
 }
 
 /// For each cell of a board, a bit for each kind of terrain in it. It is worked out when first asked for.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Survey(OnceLock<Vec<u16>>);
+pub(super) struct CellCache(OnceLock<Vec<u16>>);
 
 /// It follows from the rest of the field, so it never makes two differ.
-impl PartialEq for Survey {
+impl PartialEq for CellCache {
     fn eq(&self, _: &Self) -> bool {
         true
     }
 }
 
-impl Eq for Survey {}
+impl Eq for CellCache {}
 
 /// How near to a cell's centre a road, stream or wall must pass to be in it.
 const THROUGH: Length = 250;
@@ -36,9 +36,9 @@ const BY_WATER: u16 = 1 << 15;
 
 /// What is in one cell of a board.
 #[derive(Debug, Clone, Copy)]
-pub struct Lie(u16);
+pub struct CellTerrain(u16);
 
-impl Lie {
+impl CellTerrain {
     /// The terrain that passes `test`, if there is any.
     pub fn has(self, test: impl Fn(Terrain) -> bool) -> Option<Terrain> {
         use Terrain::*;
@@ -48,8 +48,8 @@ impl Lie {
 }
 
 impl Field {
-    pub fn lie(&self, point: Point) -> Lie {
-        let cells = self.survey.0.get_or_init(|| {
+    pub fn lie(&self, point: Point) -> CellTerrain {
+        let cells = self.cell_cache.0.get_or_init(|| {
             let (grid, mut cells) = (&self.grid, vec![0; self.grid.number(self.grid.last()) + 1]);
             for feature in &self.terrain {
                 let bounds = match &feature.shape {
@@ -77,7 +77,7 @@ impl Field {
             }
             cells
         });
-        Lie(cells[self.grid.number(self.grid.nearest_cell(point))])
+        CellTerrain(cells[self.grid.number(self.grid.nearest_cell(point))])
     }
 
     /// On a board: the terrain in this point's cell that passes `test`, if there is any.
@@ -86,7 +86,7 @@ impl Field {
     }
 
     /// On a board: whether a step to the next cell, from one that lies so, crosses water of that kind.
-    pub fn crosses(&self, step: Segment, from: Lie, water: Terrain) -> bool {
+    pub fn crosses(&self, step: Segment, from: CellTerrain, water: Terrain) -> bool {
         from.0 & BY_WATER != 0 && self.lines(|kind| kind == water).any(|(_, path)| !path.crossings(step).is_empty())
     }
 

@@ -8,7 +8,7 @@ use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use toml::Spanned;
 
 use super::{CounterMoves, Edge, Formation, Kind, Terrain};
-use crate::geometry::{Cell, Inches, Lattice, Point};
+use crate::geometry::{Cell, GridKind, Inches, Point};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -42,7 +42,7 @@ pub struct File {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Table {
-    pub grid: Option<Spanned<Lattice>>,
+    pub grid: Option<Spanned<GridKind>>,
     pub width: Spanned<Inches>,
     pub depth: Spanned<Inches>,
 }

@@ -13,12 +13,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use build::{Muster, Rulebook, read, read_campaign, recruit};
-pub use campaign::{Campaign, Leg, Veteran};
+pub use build::{Rulebook, UnitType, read, read_campaign, recruit};
+pub use campaign::{Campaign, CampaignBattle, Veteran};
 pub use cover::Cover;
-pub use field::{Feature, Field, Lie, Objective, Shape, Terrain};
+pub use field::{CellTerrain, Feature, Field, Objective, Shape, Terrain};
 pub use seniority::{Seniority, Station};
-pub use troops::{Base, Formation, Kind, Profile, Wound};
+pub use troops::{Base, Formation, Kind, LossUnit, UnitSpec};
 
 use crate::error::{Error, Result, choose_from};
 use crate::geometry::{Bounds, Facing, Length};
@@ -60,10 +60,11 @@ pub type HouseValues = serde_json::Map<String, serde_json::Value>;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Scenario {
-    pub terms: Arc<Terms>,
+    #[serde(rename = "terms")]
+    pub settings: Arc<Settings>,
     pub field: Arc<Field>,
     pub commanders: Vec<Commander>,
-    pub units: Vec<Arc<Profile>>,
+    pub units: Vec<Arc<UnitSpec>>,
 }
 
 impl Scenario {
@@ -87,7 +88,7 @@ impl Scenario {
 
 /// What both sides know of the battle before it starts, apart from the ground.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Terms {
+pub struct Settings {
     pub title: String,
     pub situation: String,
     pub rules: Id,
@@ -106,7 +107,7 @@ pub struct Terms {
     pub house: HouseValues,
 }
 
-impl Terms {
+impl Settings {
     /// 0 for the side listed first, else 1.
     pub fn rank(&self, side: Id) -> usize {
         usize::from(self.sides[0].id != side)

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Profile, Terms};
+use super::{Settings, UnitSpec};
 use crate::geometry::{Grid, Length, Point, Pose};
 use crate::id::Id;
 
@@ -31,7 +31,7 @@ pub struct Seniority {
     stance: (u8, bool, i64),
 }
 
-impl Terms {
+impl Settings {
     pub fn station(&self, grid: &Grid, side: Id, at: Point) -> Station {
         // Both points are doubled, so that a table of any size has an exact centre.
         let centre = Pose { at: Point::new(grid.width, grid.depth), facing: self.side(side).edge.forward() };
@@ -39,7 +39,7 @@ impl Terms {
         Station { to_the_left: -right, to_the_rear: -ahead }
     }
 
-    pub fn seniority(&self, grid: &Grid, unit: &Profile) -> Seniority {
+    pub fn seniority(&self, grid: &Grid, unit: &UnitSpec) -> Seniority {
         Seniority {
             start: self.station(grid, unit.side, unit.start.at),
             arrives: unit.arrives,

@@ -3,8 +3,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Campaign, Field, MAX_UNITS, Profile, Scenario, Shape, Terrain};
-use crate::geometry::{Bounds, Grid, INCH, Lattice};
+use super::{Campaign, Field, MAX_UNITS, Scenario, Shape, Terrain, UnitSpec};
+use crate::geometry::{Bounds, Grid, GridKind, INCH};
 
 impl Field {
     fn is_sound(&self) -> bool {
@@ -12,7 +12,7 @@ impl Field {
         let is_sized = [width, depth].iter().all(|length| (Grid::CELL..=2000 * INCH).contains(length));
         let is_whole = || {
             let last = self.grid.last();
-            lattice == Lattice::Measured
+            lattice == GridKind::Measured
                 || (last.column.min(last.row) >= 0 && Grid::board(lattice, last.column + 1, last.row + 1) == self.grid)
         };
         let is_on = |bounds: Bounds| {
@@ -39,14 +39,14 @@ impl Field {
 
 impl Scenario {
     pub fn is_sound(&self) -> bool {
-        let (terms, ids) = (&self.terms, self.units.iter().map(|unit| unit.id).collect::<BTreeSet<_>>());
-        let is_side = |side| terms.sides.iter().any(|known| known.id == side);
+        let (settings, ids) = (&self.settings, self.units.iter().map(|unit| unit.id).collect::<BTreeSet<_>>());
+        let is_side = |side| settings.sides.iter().any(|known| known.id == side);
         self.field.is_sound()
-            && terms.turns <= 1000
-            && terms.sides[0].id != terms.sides[1].id
-            && [terms.sight, terms.cover_sight].iter().all(|length| (0..=3000 * INCH).contains(length))
-            && terms.courier.is_none_or(|ride| ride > 0)
-            && terms
+            && settings.turns <= 1000
+            && settings.sides[0].id != settings.sides[1].id
+            && [settings.sight, settings.cover_sight].iter().all(|length| (0..=3000 * INCH).contains(length))
+            && settings.courier.is_none_or(|ride| ride > 0)
+            && settings
                 .sides
                 .iter()
                 .filter_map(|side| side.zone)
@@ -57,7 +57,7 @@ impl Scenario {
             && self.units.iter().all(|unit| self.admits(unit))
     }
 
-    pub fn admits(&self, unit: &Profile) -> bool {
+    pub fn admits(&self, unit: &UnitSpec) -> bool {
         let base = &unit.base;
         self.commanders.iter().any(|seat| (seat.id, seat.side) == (unit.commander, unit.side))
             && [unit.figures, base.figures, base.files.unwrap_or(1)].iter().all(|figures| (1..=1000).contains(figures))
@@ -70,7 +70,7 @@ impl Scenario {
 
 impl Campaign {
     pub fn is_sound(&self) -> bool {
-        let is_sound = |leg: &super::Leg| {
+        let is_sound = |leg: &super::CampaignBattle| {
             leg.scenario.is_sound()
                 && leg.scenario.commanders.len() == 2
                 && leg.points <= 1000

@@ -88,14 +88,14 @@ impl Formation {
 /// What a unit's losses are counted in.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Wound {
+pub enum LossUnit {
     #[default]
     Figure,
     Hit,
     Disruption,
 }
 
-impl Wound {
+impl LossUnit {
     pub fn noun(self) -> &'static str {
         match self {
             Self::Figure => "figure",
@@ -110,7 +110,7 @@ impl Wound {
 pub struct Base {
     /// The losses that remove it.
     pub figures: u32,
-    pub wound: Wound,
+    pub wound: LossUnit,
     pub width: Length,
     pub depth: Length,
     /// The space between bases in open order.
@@ -159,7 +159,7 @@ impl Base {
 
 /// The facts about a unit that never change, and where it starts.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Profile {
+pub struct UnitSpec {
     pub id: Id,
     pub side: Id,
     pub commander: Id,
@@ -183,7 +183,7 @@ pub struct Profile {
     pub prone: bool,
 }
 
-impl Profile {
+impl UnitSpec {
     /// The formation that "deploy" means for this unit.
     pub fn deployed(&self) -> Formation {
         match self.kind {

@@ -12,9 +12,10 @@ use crate::dice::Digest;
 use crate::error::Result;
 use crate::game::{draft, numbered, opening};
 use crate::history::Course;
+use crate::model::Event;
 use crate::rules;
 use crate::scenario::Scenario;
-use crate::view::{Event, View};
+use crate::view::View;
 
 /// Whatever writes one side's orders.
 pub type Player<'a> = &'a mut dyn FnMut(&View) -> Result<String>;
@@ -33,7 +34,7 @@ pub fn fight(
         // Everyone writes before anyone's orders are entered, as allies by mail would.
         let views: Vec<View> = course.battle.owing().into_iter().map(|commander| course.table_for(commander)).collect();
         for view in views {
-            let text = players[view.terms.rank(view.side().unwrap_or_default())](&view)?;
+            let text = players[view.settings.rank(view.side().unwrap_or_default())](&view)?;
             for (unit, orders) in rules::read_orders(&view, &view.roster(), numbered(&text))?.orders {
                 course.battle.order(unit, Arc::new(orders));
             }

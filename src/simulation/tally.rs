@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use crate::engine::Battle;
 use crate::geometry::Point;
-use crate::rules::Battle;
+use crate::model::Event;
 use crate::scenario::Kind;
-use crate::view::Event;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Tally {
@@ -42,11 +42,11 @@ impl Tally {
     pub(super) fn note_end(&mut self, battle: &Battle) {
         let outcome = battle.outcome.clone().unwrap_or_default();
         self.games += 1;
-        self.wins[outcome.winner.map_or(2, |side| battle.terms.rank(side))] += 1;
-        outcome.broken.iter().for_each(|&side| self.broken[battle.terms.rank(side)] += 1);
+        self.wins[outcome.winner.map_or(2, |side| battle.settings.rank(side))] += 1;
+        outcome.broken.iter().for_each(|&side| self.broken[battle.settings.rank(side)] += 1);
         *self.lengths.entry(battle.turn).or_default() += 1;
         for unit in battle.units.iter().filter(|unit| unit.kind != Kind::Leader) {
-            let [lost, all] = &mut self.losses[battle.terms.rank(unit.side)];
+            let [lost, all] = &mut self.losses[battle.settings.rank(unit.side)];
             *lost += u64::from(if unit.status.is_gone() { unit.figures } else { unit.lost });
             *all += u64::from(unit.figures);
         }

@@ -1,11 +1,8 @@
 //! What a unit's orders will come to if the enemy stands still.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Attempt, Event, Gunnery, Hindrance, Piece, Shot};
-use crate::geometry::{Length, Point, modest};
+use crate::geometry::Point;
 use crate::id::Id;
-use crate::scenario::Kind;
+use crate::model::{Attempt, CannotFire, Event, Gunnery, Hindrance, Piece, Shot};
 
 #[derive(Debug, Clone)]
 pub struct Forecast {
@@ -21,7 +18,7 @@ pub struct Forecast {
     pub more_than: Option<u32>,
     /// What in those turns its commander should be warned of.
     pub snags: Vec<Hindrance>,
-    pub prospect: Prospect,
+    pub prospect: FireForecast,
     /// The enemy that it is in contact with, and the shots that this enemy can fire at it before they fight.
     pub defence: Option<(Id, Vec<Shot>)>,
 }
@@ -43,82 +40,38 @@ impl Forecast {
 
 /// What a unit can fire at from where it stands.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Prospect {
+pub enum FireForecast {
     /// It has no firearm, or is told not to use it.
     Silent,
     /// `balked` is why it cannot fire at the target that it was given.
     Fires {
         target: Id,
         shots: Vec<Shot>,
-        balked: Option<Balk>,
+        balked: Option<CannotFire>,
     },
     Climbs {
         attempt: Attempt,
-        balked: Option<Balk>,
+        balked: Option<CannotFire>,
     },
     Cannonades {
         odds: Gunnery,
-        balked: Option<Balk>,
+        balked: Option<CannotFire>,
     },
     /// In a melee, hitting on 6.
     Fights {
         target: Id,
         dice: u32,
     },
-    Balked(Balk),
+    Balked(CannotFire),
 }
 
-impl Prospect {
+impl FireForecast {
     pub fn target(&self) -> Option<Id> {
         match self {
             Self::Fires { target, .. } | Self::Fights { target, .. } => Some(*target),
             Self::Climbs { attempt, .. } => attempt.target,
             Self::Cannonades { odds, .. } => Some(odds.target),
             Self::Silent | Self::Balked(_) => None,
-        }
-    }
-}
-
-/// Why a unit cannot fire.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Balk {
-    MovedTooFar,
-    Charging,
-    Limbered,
-    GunsMoved,
-    TooFewMen,
-    NoTarget,
-    OutOfRange(Id, #[serde(deserialize_with = "modest")] Length),
-    OutOfArc(Id),
-    OutOfSight(Id),
-    TooSheltered(Id),
-    InMelee(Id),
-    Rallying,
-    /// It was shaken by fire last turn.
-    Silenced,
-    /// Fire does nothing to that enemy.
-    Unharmed(Id),
-    FriendsAtRisk(Id),
-    /// Nobody is with those guns.
-    Abandoned(Id),
-    /// The enemy that it was given has left the table, or its side's sight.
-    TargetGone,
-    /// No enemy of the kind that it was given is in range and arc.
-    NoneOfKind(Kind),
-    /// R12: it must answer the fire that checked it.
-    Checked,
-}
-
-impl Balk {
-    pub fn enemy(self) -> Option<Id> {
-        match self {
-            Self::OutOfRange(enemy, _) | Self::OutOfArc(enemy) | Self::OutOfSight(enemy) => Some(enemy),
-            Self::TooSheltered(enemy) | Self::InMelee(enemy) | Self::Unharmed(enemy) => Some(enemy),
-            Self::FriendsAtRisk(enemy) | Self::Abandoned(enemy) => Some(enemy),
-            Self::MovedTooFar | Self::Charging | Self::Limbered | Self::GunsMoved | Self::TooFewMen => None,
-            Self::NoTarget | Self::Rallying | Self::Silenced | Self::TargetGone | Self::NoneOfKind(_) => None,
-            Self::Checked => None,
         }
     }
 }

@@ -1,31 +1,24 @@
 //! What one commander knows, as plain data. Everything that faces a player is built from this and nothing else.
 
-mod cannon;
-mod counsel;
-mod event;
+mod estimates;
 mod forecast;
-mod ladder;
-mod piece;
 
 use std::sync::Arc;
 
-pub use cannon::{Cannonade, Colour, Gunnery, Load, Patch};
-pub use counsel::{Arms, Gait, Stance, Survey, Tactics};
-pub use event::*;
-pub use forecast::{Balk, Forecast, Prospect};
-pub use ladder::{Attempt, Climb, Deed, Effect, Factor, Ladder, Rung};
-pub use piece::{Command, Group, Mood, Piece, Progress, Spot, Status, Trace};
+pub use estimates::{Capabilities, CombatEstimates, Speed, Stance, TerrainQueries};
+pub use forecast::{FireForecast, Forecast};
 
 use crate::dice::Digest;
 use crate::geometry::{Bounds, Length};
 use crate::id::Id;
-use crate::orders::{Listed, Roster, Standing};
-use crate::scenario::{Commander, Field, Terms};
+use crate::model::{Activity, Aspect, Contact, Event, LastSeen, Outcome, Piece, Score, StandingOrders};
+use crate::orders::{Allegiance, Listed, Roster};
+use crate::scenario::{Commander, Field, Settings};
 
 #[derive(Debug, Clone)]
 pub struct View {
     pub game: String,
-    pub terms: Arc<Terms>,
+    pub settings: Arc<Settings>,
     pub field: Arc<Field>,
     /// Whose view it is. `None` is the umpire's.
     pub seat: Option<Commander>,
@@ -37,11 +30,11 @@ pub struct View {
     pub is_deploying: bool,
     pub campaign: Option<Standings>,
     /// In the scenario's order.
-    pub units: Vec<Known>,
+    pub units: Vec<VisibleUnit>,
     /// Whether fog hides part of the battle.
-    pub is_veiled: bool,
+    pub is_fogged: bool,
     /// The enemy units that have been lost from sight.
-    pub traces: Vec<Trace>,
+    pub traces: Vec<LastSeen>,
     pub contacts: Vec<Contact>,
     /// The side that holds each objective.
     pub holders: Vec<Option<Id>>,
@@ -51,7 +44,7 @@ pub struct View {
     pub events: Vec<Event>,
     /// Things the umpire did, which players are told of.
     pub notices: Vec<String>,
-    pub call: Option<Call>,
+    pub call: Option<CallForOrders>,
     /// The rounds of the latest turn, with their secrets.
     pub proofs: Vec<Proof>,
     pub is_seeded: bool,
@@ -60,10 +53,10 @@ pub struct View {
 
 /// A unit as it is known.
 #[derive(Debug, Clone)]
-pub struct Known {
+pub struct VisibleUnit {
     pub piece: Piece,
     /// Only for units that this seat commands.
-    pub command: Option<Command>,
+    pub command: Option<StandingOrders>,
     /// In the middle of a turn: what it has been seen to do so far.
     pub so_far: Activity,
     /// The same for the turn before that.
@@ -91,23 +84,23 @@ impl Standings {
     }
 
     /// The side that wins if the campaign ends here. `latest` is how its latest battle ended.
-    pub fn winner(&self, terms: &Terms, latest: Option<&Outcome>) -> Option<Id> {
+    pub fn winner(&self, settings: &Settings, latest: Option<&Outcome>) -> Option<Id> {
         match latest {
             Some(outcome) if outcome.conceded => outcome.winner,
-            _ => self.leader(terms),
+            _ => self.leader(settings),
         }
     }
 
     /// The side with more points.
-    pub fn leader(&self, terms: &Terms) -> Option<Id> {
-        let [first, second] = terms.sides.each_ref().map(|side| self.points(side.id));
-        (first != second).then(|| terms.sides[usize::from(second > first)].id)
+    pub fn leader(&self, settings: &Settings) -> Option<Id> {
+        let [first, second] = settings.sides.each_ref().map(|side| self.points(side.id));
+        (first != second).then(|| settings.sides[usize::from(second > first)].id)
     }
 }
 
 /// The open call for orders.
 #[derive(Debug, Clone)]
-pub struct Call {
+pub struct CallForOrders {
     pub round: u32,
     pub commitment: Digest,
     /// In this seat's own time zone.
@@ -139,20 +132,20 @@ pub struct Proof {
 #[derive(Debug, Clone, Default)]
 pub struct Advice {
     /// One for each of the view's units.
-    pub units: Vec<Outlook>,
+    pub units: Vec<UnitAdvice>,
     /// The rules on one page: a heading and a paragraph each.
     pub guide: Vec<(&'static str, String)>,
     /// Orders that would be accepted in this position.
     pub examples: Vec<String>,
     /// For each side. Under fog, a screen that both sides see has neither.
-    pub strains: [Option<Strain>; 2],
+    pub strains: [Option<ArmyLosses>; 2],
     /// What the enemy could do to this seat next, the worst first.
     pub threats: Vec<Threat>,
 }
 
 /// R19: how near an army is to breaking.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Strain {
+pub struct ArmyLosses {
     pub lost: u32,
     pub all: u32,
     /// The losses at which it breaks, and their share of the whole.
@@ -164,7 +157,7 @@ pub struct Strain {
     pub is_known: bool,
 }
 
-impl Strain {
+impl ArmyLosses {
     pub fn is_broken(self) -> bool {
         self.lost >= self.limit
     }
@@ -191,7 +184,7 @@ pub enum Threat {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Outlook {
+pub struct UnitAdvice {
     /// The nearest enemy, how far it is, and the range band that this is for the unit's own weapon.
     pub nearest: Option<(Id, Length, Option<Id>)>,
     pub moves_second: bool,
@@ -206,7 +199,7 @@ impl View {
 
     /// The reader's zone, while troops are being set out.
     pub fn zone_to_deploy_in(&self) -> Option<Bounds> {
-        self.side().and_then(|side| self.terms.side(side).zone).filter(|_| self.is_deploying)
+        self.side().and_then(|side| self.settings.side(side).zone).filter(|_| self.is_deploying)
     }
 
     pub fn pieces(&self) -> impl Iterator<Item = &Piece> + Clone {
@@ -218,11 +211,11 @@ impl View {
         self.turn + u32::from(self.midway)
     }
 
-    pub fn standing_of(&self, piece: &Piece) -> Standing {
+    pub fn allegiance_of(&self, piece: &Piece) -> Allegiance {
         match &self.seat {
-            Some(seat) if seat.id == piece.commander => Standing::Mine,
-            Some(seat) if seat.side == piece.side => Standing::Allied,
-            _ => Standing::Enemy,
+            Some(seat) if seat.id == piece.commander => Allegiance::Mine,
+            Some(seat) if seat.side == piece.side => Allegiance::Allied,
+            _ => Allegiance::Enemy,
         }
     }
 
@@ -232,10 +225,10 @@ impl View {
             id: piece.id,
             name: piece.name.clone(),
             kind: piece.kind,
-            standing: self.standing_of(piece),
+            standing: self.allegiance_of(piece),
             in_play: !piece.status.is_gone(),
         };
-        let enemy = self.terms.enemy_of(self.side().unwrap_or_default());
+        let enemy = self.settings.enemy_of(self.side().unwrap_or_default());
         Roster::new(self.pieces().map(listed).collect(), self.field.clone(), [enemy.id.as_str(), &enemy.name])
     }
 }

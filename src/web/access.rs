@@ -7,9 +7,9 @@ use axum::http::request::Parts;
 use axum::http::{Method, StatusCode};
 use serde::Deserialize;
 
+use super::cache::Open;
 use super::keys;
-use super::responses::{Refusal, Reply, blocking};
-use super::shelf::Open;
+use super::responses::{ErrorPage, Reply, blocking};
 use super::site::Site;
 use crate::error::{Error, Result};
 use crate::id::Id;
@@ -30,12 +30,12 @@ struct Link {
 impl Link {
     async fn of(request: &mut Parts) -> Reply<Self> {
         let link = Path::<Self>::from_request_parts(request, &()).await;
-        link.map(|Path(link)| link).map_err(|_| Refusal::missing())
+        link.map(|Path(link)| link).map_err(|_| ErrorPage::missing())
     }
 
     async fn open(&self, site: &Arc<Site>) -> Reply<Arc<Open>> {
         let (site, name) = (site.clone(), self.game.clone().unwrap_or_default());
-        blocking(move || site.shelf.open(&site.home, &name).map_err(|_| Refusal::missing())).await
+        blocking(move || site.shelf.open(&site.home, &name).map_err(|_| ErrorPage::missing())).await
     }
 }
 
@@ -52,7 +52,7 @@ fn check_origin(request: &Parts, site: &Site) -> Reply<()> {
         return Ok(());
     }
     let remedy = "Nothing was done. Open your own link, and send it from there.";
-    Err(Refusal::new(StatusCode::FORBIDDEN, "this form came from another site", remedy))
+    Err(ErrorPage::new(StatusCode::FORBIDDEN, "this form came from another site", remedy))
 }
 
 /// Someone with a player's link.
@@ -63,12 +63,12 @@ pub struct Player {
 }
 
 impl FromRequestParts<Arc<Site>> for Player {
-    type Rejection = Refusal;
+    type Rejection = ErrorPage;
 
     async fn from_request_parts(request: &mut Parts, site: &Arc<Site>) -> Reply<Self> {
         let link = Link::of(request).await?;
         let game = link.open(site).await?;
-        let seat = keys::holder(&game, &link.key).ok_or_else(Refusal::missing)?;
+        let seat = keys::holder(&game, &link.key).ok_or_else(ErrorPage::missing)?;
         check_origin(request, site)?;
         Ok(Self { site: site.clone(), game, seat })
     }
@@ -78,12 +78,12 @@ impl FromRequestParts<Arc<Site>> for Player {
 pub struct Room(pub Arc<Open>);
 
 impl FromRequestParts<Arc<Site>> for Room {
-    type Rejection = Refusal;
+    type Rejection = ErrorPage;
 
     async fn from_request_parts(request: &mut Parts, site: &Arc<Site>) -> Reply<Self> {
         let link = Link::of(request).await?;
         let game = link.open(site).await?;
-        if keys::fits(&link.key, &keys::of_room(&game)) { Ok(Self(game)) } else { Err(Refusal::missing()) }
+        if keys::fits(&link.key, &keys::of_room(&game)) { Ok(Self(game)) } else { Err(ErrorPage::missing()) }
     }
 }
 
@@ -97,12 +97,12 @@ pub struct Umpire {
 }
 
 impl FromRequestParts<Arc<Site>> for Umpire {
-    type Rejection = Refusal;
+    type Rejection = ErrorPage;
 
     async fn from_request_parts(request: &mut Parts, site: &Arc<Site>) -> Reply<Self> {
         let link = Link::of(request).await?;
         if !keys::fits(&link.key, &site.desk_key) {
-            return Err(Refusal::missing());
+            return Err(ErrorPage::missing());
         }
         check_origin(request, site)?;
         let is_forwarded = ["forwarded", "x-forwarded-for"].iter().any(|name| request.headers.contains_key(*name));

@@ -13,9 +13,9 @@ use axum::http::request::Parts;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::responses::{Refusal, Reply};
+use super::responses::{ErrorPage, Reply};
 use crate::error::{Error, Result};
-use crate::history::Sitting;
+use crate::history::RoomClock;
 
 const BODY_TIME: Duration = Duration::from_secs(20);
 const MAX_FIELDS: usize = 2000;
@@ -36,22 +36,22 @@ impl Fields {
     }
 }
 
-fn unreadable(why: impl Display) -> Refusal {
+fn unreadable(why: impl Display) -> ErrorPage {
     let cause = format!("the request is not one that these pages make ({:.200})", why.to_string());
-    Refusal::new(StatusCode::BAD_REQUEST, cause, "Nothing was done. Load the page again, and send it from there.")
+    ErrorPage::new(StatusCode::BAD_REQUEST, cause, "Nothing was done. Load the page again, and send it from there.")
 }
 
 impl<T: DeserializeOwned, S: Sync, const MEGABYTES: u64> FromRequest<S> for Form<T, MEGABYTES> {
-    type Rejection = Refusal;
+    type Rejection = ErrorPage;
 
     async fn from_request(request: Request, _: &S) -> Reply<Self> {
         let too_large = || {
             let cause = format!("that is larger than the limit of {MEGABYTES} MB");
-            Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, cause, "Go back, and check that it is the right text.")
+            ErrorPage::new(StatusCode::PAYLOAD_TOO_LARGE, cause, "Go back, and check that it is the right text.")
         };
         let too_slow = || {
             let remedy = "Nothing was stored. Go back, and send it again.";
-            Refusal::new(StatusCode::REQUEST_TIMEOUT, "the form did not all arrive in time", remedy)
+            ErrorPage::new(StatusCode::REQUEST_TIMEOUT, "the form did not all arrive in time", remedy)
         };
         // Each byte of text can take three in a form.
         let most = (3 * MEGABYTES) << 20;
@@ -75,7 +75,7 @@ impl<T: DeserializeOwned, S: Sync, const MEGABYTES: u64> FromRequest<S> for Form
 pub struct Query<T>(pub T);
 
 impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
-    type Rejection = Refusal;
+    type Rejection = ErrorPage;
 
     async fn from_request_parts(request: &mut Parts, _: &S) -> Reply<Self> {
         let query = axum::extract::Query::try_from_uri(&request.uri).map_err(unreadable)?;
@@ -140,9 +140,9 @@ impl From<String> for Tick {
 }
 
 /// The two fields of a room's clock. With no minutes there is no countdown.
-pub fn sitting(minutes: &Typed, prompt: Tick) -> Result<Sitting> {
-    let minutes = minutes.given().map(|_| minutes.number("the minutes", 0..=Sitting::MAX_MINUTES)).transpose()?;
-    Sitting::new(minutes.unwrap_or(0), prompt.0)
+pub fn sitting(minutes: &Typed, prompt: Tick) -> Result<RoomClock> {
+    let minutes = minutes.given().map(|_| minutes.number("the minutes", 0..=RoomClock::MAX_MINUTES)).transpose()?;
+    RoomClock::new(minutes.unwrap_or(0), prompt.0)
 }
 
 /// What an umpire's page says of the last form, and keeps of one that was refused so that nothing is typed twice.

@@ -1,11 +1,11 @@
 //! The secret in each link. There are no cookies, so nothing but knowing a link opens a page or sends its forms.
 
-use super::shelf::Open;
+use super::cache::Open;
 use crate::dice::Digest;
 use crate::error::Result;
 use crate::id::Id;
 use crate::store::{Home, Lock, read_text, write_synced};
-use crate::words::is_hex;
+use crate::text::is_hex;
 
 /// Hex digits: 128 bits.
 const LENGTH: usize = 32;

@@ -16,7 +16,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{sleep, timeout};
 
 use super::access::Peer;
-use super::shelf::locked;
+use super::cache::locked;
 use crate::error::{Error, Result};
 
 const MAX_CONNECTIONS: usize = 500;

@@ -4,6 +4,7 @@
 
 mod access;
 mod action;
+mod cache;
 mod desk;
 mod forms;
 mod keys;
@@ -11,12 +12,11 @@ mod listener;
 mod network;
 mod notebook;
 mod player;
-mod postman;
 mod projector;
 mod responses;
 mod routes;
-mod shelf;
 mod site;
+mod tick_loop;
 mod umpire;
 
 use std::net::SocketAddr;

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-use super::shelf::locked;
+use super::cache::locked;
 use crate::error::{Error, Result, without_code};
 
 pub struct Network {

@@ -3,14 +3,15 @@
 use askama::Template;
 
 use super::access::Room;
+use super::cache::Open;
 use super::responses::{Page, Reply, blocking};
-use super::shelf::Open;
 use crate::error::Result;
 use crate::game::Record;
-use crate::history::Eye;
+use crate::history::Viewer;
+use crate::model::Event;
 use crate::report::{self, Report, map};
 use crate::rules;
-use crate::view::{Event, View};
+use crate::view::View;
 
 /// One step of a round, with the title and the score as they then stood.
 struct Frame {
@@ -25,7 +26,7 @@ struct Frame {
 impl Frame {
     fn new(view: &View, heading: String, words: String) -> Result<Self> {
         Ok(Self {
-            title: view.terms.title.clone(),
+            title: view.settings.title.clone(),
             stage: if view.turn == 0 { "Deployment".to_owned() } else { format!("Turn {}", view.turn) },
             score: score(view)?,
             troops: map::overlay(view, None)?,
@@ -37,18 +38,18 @@ impl Frame {
 
 /// Under fog each side has its own idea of the score, so the wall has none.
 fn score(view: &View) -> Result<String> {
-    if view.is_veiled { Ok(String::new()) } else { report::score_line(view) }
+    if view.is_fogged { Ok(String::new()) } else { report::score_line(view) }
 }
 
 /// What the wall plays before it shows the present.
 #[derive(Default)]
-struct Film {
+struct Replay {
     round: u32,
     ground: String,
     frames: Vec<Frame>,
 }
 
-impl Film {
+impl Replay {
     fn add(&mut self, view: &View, heading: String, words: String) -> Result<()> {
         if self.frames.is_empty() {
             self.ground = map::ground(view)?;
@@ -68,14 +69,14 @@ impl Film {
             let is_last_round = played.resolution.events.iter().any(|event| matches!(event, Event::Over(_)));
             if !is_between_battles || is_last_round {
                 state.scenes(place, |scene| {
-                    let view = scene.view(Eye::Room);
+                    let view = scene.view(Viewer::Room);
                     let words = report::story_html(&view)?;
                     if words.trim().is_empty() { Ok(()) } else { film.add(&view, report::step_name(&view), words) }
                 })?;
             }
         }
         if is_between_battles {
-            let view = record.state_after(Some(state.fought.len()), None)?.view_from(Eye::Room);
+            let view = record.state_after(Some(state.fought.len()), None)?.view_from(Viewer::Room);
             film.add(&view, "The end of the battle".to_owned(), report::despatch(&view)?)?;
         }
         Ok(film)
@@ -90,7 +91,7 @@ struct Wall {
     score: String,
     ground: String,
     troops: String,
-    film: Film,
+    film: Replay,
     is_held: bool,
 }
 
@@ -99,14 +100,14 @@ pub async fn show(Room(game): Room) -> Reply<Page> {
 }
 
 fn page(game: &Open) -> Result<Page> {
-    let mut view = game.public().state.view_as(Eye::Room);
+    let mut view = game.public().state.view_as(Viewer::Room);
     view.call.take_if(|_| game.is_held());
     Page::of(&Wall {
         report: Report::new(&view, &rules::advise(&view)?),
         score: score(&view)?,
         ground: map::ground(&view)?,
         troops: map::overlay(&view, None)?,
-        film: Film::of(game.public())?,
+        film: Replay::of(game.public())?,
         is_held: game.is_held(),
         view,
     })

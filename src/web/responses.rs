@@ -53,12 +53,12 @@ pub fn download(name: &str, bytes: impl Into<Bytes>) -> Response {
 /// A page that says only what is wrong.
 #[derive(Template)]
 #[template(path = "web/refusal.html")]
-pub struct Refusal {
+pub struct ErrorPage {
     status: StatusCode,
     error: Error,
 }
 
-impl Refusal {
+impl ErrorPage {
     pub fn new(status: StatusCode, cause: impl Into<String>, remedy: &str) -> Self {
         Self { status, error: Error::new(cause, remedy) }
     }
@@ -70,20 +70,20 @@ impl Refusal {
     }
 }
 
-impl From<Error> for Refusal {
+impl From<Error> for ErrorPage {
     fn from(error: Error) -> Self {
         Self { status: StatusCode::BAD_REQUEST, error }
     }
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for ErrorPage {
     fn into_response(self) -> Response {
         (self.status, Html(rendered(&self).unwrap_or_default())).into_response()
     }
 }
 
 /// What a handler gives.
-pub type Reply<T = Response> = Result<T, Refusal>;
+pub type Reply<T = Response> = Result<T, ErrorPage>;
 
 /// Does work that reads files, waits for a lock or thinks, on a thread where it holds nobody else up.
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Reply<T> + Send + 'static) -> Reply<T> {

@@ -11,12 +11,12 @@ use jiff::Timestamp;
 
 use super::access::{Player, Room, Umpire};
 use super::action::{Action, Outcome, Sent};
-use super::desk::{self, account, backups, held, scenarios, starting};
+use super::desk::{self, account, backups, held, new_game, scenarios};
 use super::forms::{Fields, Form, Kept};
 use super::player::{self, sending, taps};
-use super::responses::{Refusal, Reply, blocking, finish};
+use super::responses::{ErrorPage, Reply, blocking, finish};
 use super::site::Site;
-use super::umpire::{self, clock, papers, rulings, seats, sheets, turns};
+use super::umpire::{self, clock, printouts, rulings, seats, sheets, turns};
 use super::{projector, responses};
 use crate::error::Result;
 use crate::scenario::MAX_MEGABYTES;
@@ -45,10 +45,10 @@ pub fn router(site: Arc<Site>) -> Router {
     let desk = [
         ("", get(desk::show)),
         ("map", get(scenarios::map)),
-        ("new", get(starting::show)),
-        ("own", act::<starting::OwnScenario>()),
-        ("start", act::<starting::Start>()),
-        ("solo", act::<starting::PlayComputer>()),
+        ("new", get(new_game::show)),
+        ("own", act::<new_game::OwnScenario>()),
+        ("start", act::<new_game::Start>()),
+        ("solo", act::<new_game::PlayComputer>()),
         ("mail", act::<account::SetUp>()),
         ("backup", get(backups::save)),
         ("restore", post(restore).layer(DefaultBodyLimit::max(backups::MAX_BYTES))),
@@ -58,15 +58,15 @@ pub fn router(site: Arc<Site>) -> Router {
     ];
     let game = [
         ("", get(umpire::show)),
-        ("preview", get(papers::preview)),
-        ("report", get(papers::report)),
+        ("preview", get(printouts::preview)),
+        ("report", get(printouts::report)),
         ("sheet", get(sheets::show)),
-        ("slips", get(papers::slips)),
-        ("codes", get(papers::codes)),
-        ("audit", get(papers::audit)),
-        ("replay", get(papers::replay)),
-        ("export", get(papers::export)),
-        ("open-to-room", act::<papers::OpenToRoom>()),
+        ("slips", get(printouts::slips)),
+        ("codes", get(printouts::codes)),
+        ("audit", get(printouts::audit)),
+        ("replay", get(printouts::replay)),
+        ("export", get(printouts::export)),
+        ("open-to-room", act::<printouts::OpenToRoom>()),
         ("resolve", act::<turns::Resolve>()),
         ("force", act::<turns::Force>()),
         ("approve", act::<turns::Approve>()),
@@ -102,8 +102,8 @@ pub fn router(site: Arc<Site>) -> Router {
         .merge(folder::<Room>("/r/{game}/{key}", [("", get(projector::show))]))
         .merge(folder::<Umpire>("/u/{key}", desk))
         .merge(folder::<Umpire>("/u/{key}/{game}", game))
-        .fallback(async || Refusal::missing())
-        .method_not_allowed_fallback(async || Refusal::missing())
+        .fallback(async || ErrorPage::missing())
+        .method_not_allowed_fallback(async || ErrorPage::missing())
         .layer(axum::middleware::from_fn(finish))
         .with_state(site)
 }
@@ -154,7 +154,7 @@ fn page_of_form(umpire: &Umpire, kept: Kept) -> Result<responses::Page> {
     if umpire.game.is_some() {
         umpire::page(umpire, kept)
     } else if kept.is("start") {
-        starting::page(&umpire.site, kept)
+        new_game::page(&umpire.site, kept)
     } else {
         desk::page(umpire, kept)
     }

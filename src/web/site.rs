@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
+use super::cache::{Shelf, locked};
 use super::keys;
 use super::network::Network;
-use super::postman::Postman;
-use super::shelf::{Shelf, locked};
+use super::tick_loop::TickLoop;
 use crate::dice::Digest;
 use crate::error::Result;
 use crate::store::Home;
@@ -18,7 +18,7 @@ pub struct Site {
     pub network: Network,
     pub desk_key: String,
     pub shelf: Shelf,
-    pub postman: Postman,
+    pub postman: TickLoop,
     /// What the umpire's latest forms did, each with the id by which the next page asks for it.
     news: Mutex<VecDeque<(String, String)>>,
 }
@@ -31,7 +31,7 @@ impl Site {
             network,
             desk_key,
             shelf: Shelf::default(),
-            postman: Postman::default(),
+            postman: TickLoop::default(),
             news: Mutex::default(),
         })
     }

@@ -1,10 +1,10 @@
 //! Seeded random whole battles, checked against what must always be so.
 
 use galloper::dice::Digest;
+use galloper::engine::{Battle, Unit};
+use galloper::model::{Event, Movement};
 use galloper::orders::Pace;
-use galloper::rules::{Battle, Unit};
 use galloper::scenario::{Formation, Kind, Shape, Terrain};
-use galloper::view::{Event, Movement};
 
 use crate::generate::{self, Draft};
 use crate::table::{Table, id};
@@ -19,7 +19,7 @@ pub fn seeds(usual: u64) -> std::ops::Range<u64> {
 /// Plays to the end, showing `watch` each round: the battle before it, its events, and the battle after.
 pub fn fight(draft: &Draft, seed: u64, sides: [&str; 2], mut watch: impl FnMut(&Battle, &[Event], &Table)) -> Battle {
     let mut table = Table::new(&draft.text());
-    for round in 0..=2 * table.0.battle.terms.turns {
+    for round in 0..=2 * table.0.battle.settings.turns {
         if table.0.battle.outcome.is_some() {
             return table.0.course.battle;
         }
@@ -123,7 +123,7 @@ pub fn check_invariants(before: &Battle, events: &[Event], after: &Battle, seed:
     stored.iter().for_each(|event| replayed.apply(event).unwrap());
     assert!(replayed == *after, "seed {seed}: replay differs from the live state");
     for (number, unit) in after.units.iter().enumerate() {
-        let apart: u32 = unit.groups.iter().map(|group| group.figures).sum();
+        let apart: u32 = unit.stragglers.iter().map(|group| group.figures).sum();
         assert_eq!(unit.present + apart + unit.lost, unit.figures, "seed {seed}: {} has not kept its figures", unit.id);
         assert!(unit.survivors() > 0 || unit.status.is_gone(), "seed {seed}: {} plays on with nobody", unit.id);
         if unit.kind == Kind::Leader {
@@ -191,8 +191,8 @@ fn footing_fault(battle: &Battle, unit: &Unit) -> Option<String> {
         return Some(format!("hangs off the table at {:?}", block.corners));
     }
     // Under `pike` a unit cannot form column, and is three bases wide on a bridge.
-    let gap = match battle.terms.rules.as_str() {
-        "pike" if battle.terms.house["terrain"] == false => return None,
+    let gap = match battle.settings.rules.as_str() {
+        "pike" if battle.settings.house["terrain"] == false => return None,
         "pike" => 310,
         _ => 160,
     };

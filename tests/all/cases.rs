@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use galloper::dice::Dice;
 use galloper::geometry::{Inches, Point};
-use galloper::view::{Event, Load, Mood};
+use galloper::model::{Event, Load, Mood};
 use serde_json::{Value, json};
 
 use crate::table::{Table, id};
@@ -128,7 +128,7 @@ fn observe(table: &Table, events: &[Event], unit: &str, fact: &str) -> String {
     }
     let piece = table.unit(unit);
     let apart = |test: fn(Mood) -> bool| {
-        piece.groups.iter().filter(|group| test(group.mood)).map(|group| group.figures).sum::<u32>()
+        piece.stragglers.iter().filter(|group| test(group.mood)).map(|group| group.figures).sum::<u32>()
     };
     let own = || events.iter().filter(|event| event.unit() == Some(id(unit)));
     let volleys = || {
@@ -158,7 +158,7 @@ fn observe(table: &Table, events: &[Event], unit: &str, fact: &str) -> String {
         "ground" => apart(Mood::is_down).to_string(),
         "fleeing" => apart(|mood| mood == Mood::Fleeing).to_string(),
         "rallied" => apart(|mood| mood == Mood::Rallied).to_string(),
-        "group" => piece.groups.first().map_or("none".to_owned(), |group| group.at.to_string()),
+        "group" => piece.stragglers.first().map_or("none".to_owned(), |group| group.at.to_string()),
         "is" => piece.status_name().to_owned(),
         "tests" => own().filter(|event| matches!(event, Event::Tested { .. })).count().to_string(),
         "excuse" | "hindered" | "exposes" => {

@@ -1,6 +1,6 @@
 //! Deadlines, reminders, and when a turn runs.
 
-use galloper::post::{Config, Pace, date_ahead};
+use galloper::email::{Config, Schedule, date_ahead};
 use jiff::Timestamp;
 
 use crate::club::{ANN, BOB, Club, UMPIRE};
@@ -17,7 +17,8 @@ fn turn_at(club: &Club, time: &str) -> u32 {
 
 #[test]
 fn a_pace_keeps_its_hour_through_daylight_saving_and_late_reports() {
-    let deadline = |pace: &str, sent: &str| Pace::parse(Some(pace), &Config::default()).unwrap().deadline(time(sent));
+    let deadline =
+        |pace: &str, sent: &str| Schedule::parse(Some(pace), &Config::default()).unwrap().deadline(time(sent));
     let london = "every 3 days at 20:00 Europe/London";
     // British clocks go forward on 28 March 2027, and back on 31 October.
     assert_eq!(deadline(london, "2027-03-26T20:35Z"), time("2027-03-29T19:00Z"));
@@ -37,7 +38,7 @@ fn a_pace_keeps_its_hour_through_daylight_saving_and_late_reports() {
         "every 3 days at 20:00 Europe/Narnia",
         "every 9999 weeks",
     ] {
-        assert!(Pace::parse(Some(wrong), &Config::default()).is_err(), "{wrong}");
+        assert!(Schedule::parse(Some(wrong), &Config::default()).is_err(), "{wrong}");
     }
 }
 

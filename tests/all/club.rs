@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use galloper::game::{Game, Plan, Record, Setup};
+use galloper::email::{Config, Schedule};
+use galloper::game::{Game, GameSource, Record, Setup};
 use galloper::history::State;
-use galloper::office::{Office, Tally};
-use galloper::post::{Config, Pace};
 use galloper::store::Home;
+use galloper::tick::{Office, Tally};
 use jiff::{SignedDuration, Timestamp};
 use tempfile::TempDir;
 
@@ -59,13 +59,13 @@ impl Club {
     /// Ann plays the first commander, and Bob the last.
     pub fn start(&self, name: &str, scenario: &str) {
         let plan = match scenario {
-            "august-1870" => Plan::load(scenario).unwrap(),
-            text => Plan::Battle(galloper::rules::read_scenario(text, "test").unwrap()),
+            "august-1870" => GameSource::load(scenario).unwrap(),
+            text => GameSource::Battle(galloper::rules::read_scenario(text, "test").unwrap()),
         };
         let scenario = plan.first();
         let seats = [(scenario.commanders.first(), ANN), (scenario.commanders.last(), BOB)];
         let players = seats.map(|(commander, address)| (commander.unwrap().id.to_string(), address.to_owned())).into();
-        let pace = Pace::parse(Some("every 3 days at 20:00 Europe/London"), &Config::default()).unwrap();
+        let pace = Schedule::parse(Some("every 3 days at 20:00 Europe/London"), &Config::default()).unwrap();
         Game::create(
             &self.home,
             Setup { name: name.to_owned(), plan, players, zones: Vec::new(), pace, seed: Some("test".to_owned()) },

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use galloper::office::{Tally, held_mail};
+use galloper::tick::{Tally, held_mail};
 
 use crate::clients::{self, Sent, plain};
 use crate::club::{ANN, BOB, Club};

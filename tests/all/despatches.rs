@@ -4,7 +4,7 @@ use galloper::game::{Format, draft, load_scenario, opening, read_back, render};
 use galloper::report::map;
 use galloper::scenario::BUILT_IN;
 use galloper::simulation::fight;
-use galloper::{dice::Digest, history::Eye, rules};
+use galloper::{dice::Digest, history::Viewer, rules};
 use serde_json::json;
 
 use crate::commands::Desk;
@@ -186,14 +186,14 @@ fn the_examples_in_a_hint_are_on_the_table() {
 fn each_report(fog: bool, mut check: impl FnMut(&galloper::view::View)) {
     for built_in in BUILT_IN {
         let mut scenario = load_scenario(built_in.name).unwrap();
-        std::sync::Arc::make_mut(&mut scenario.terms).fog |= fog;
+        std::sync::Arc::make_mut(&mut scenario.settings).fog |= fog;
         let start = opening("g", scenario).unwrap().course;
         let mut seen = start.battle.in_sight();
         fight(start, [&mut draft, &mut draft], Digest::of(built_in.name), |course, events| {
             let mut course = course.clone();
             course.ruled = vec![(events.to_vec(), std::mem::replace(&mut seen, course.battle.in_sight()))];
             for seat in &course.scenario().commanders {
-                check(&course.view_from(Eye::Commander(seat.id)));
+                check(&course.view_from(Viewer::Commander(seat.id)));
             }
         })
         .unwrap();
@@ -229,23 +229,23 @@ fn under_fog_a_unit_last_seen_has_the_losses_that_it_was_seen_to_take() {
     each_report(true, |view| {
         let seat = view.seat.as_ref().unwrap().id;
         for trace in &view.traces {
-            let key = (view.terms.title.clone(), seat, trace.piece.id);
+            let key = (view.settings.title.clone(), seat, trace.piece.id);
             let taken = view.events.iter().filter_map(|event| match event {
-                galloper::view::Event::Lost { unit, figures, .. } if *unit == trace.piece.id => Some(*figures),
+                galloper::model::Event::Lost { unit, figures, .. } if *unit == trace.piece.id => Some(*figures),
                 _ => None,
             });
             let (before, taken) = (known.get(&key).copied().unwrap_or(0), taken.sum::<u32>());
-            if view.terms.rules.as_str() != "ladder" {
+            if view.settings.rules.as_str() != "ladder" {
                 assert!(trace.piece.lost >= before + taken, "{key:?}");
                 checked += u32::from(taken > 0);
             }
         }
         for piece in view.pieces().chain(view.traces.iter().map(|trace| &trace.piece)) {
-            known.insert((view.terms.title.clone(), seat, piece.id), piece.lost);
+            known.insert((view.settings.title.clone(), seat, piece.id), piece.lost);
         }
         let text = flat(&String::from_utf8(render(view, Format::Text).unwrap()).unwrap());
-        let enemy = &view.terms.enemy_of(view.side().unwrap()).name;
-        for objective in view.field.objectives.iter().filter(|_| view.is_veiled) {
+        let enemy = &view.settings.enemy_of(view.side().unwrap()).name;
+        for objective in view.field.objectives.iter().filter(|_| view.is_fogged) {
             assert!(!text.contains(&format!("{enemy} took {}", objective.name)), "{text}");
         }
     });

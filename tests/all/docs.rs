@@ -68,7 +68,7 @@ fn the_notices_name_every_crate() {
 
 #[test]
 fn the_example_campaign_is_good() {
-    let plan = galloper::game::Plan::pasted(&blocks("docs/campaigns.md", "toml")[0]);
+    let plan = galloper::game::GameSource::pasted(&blocks("docs/campaigns.md", "toml")[0]);
     assert_eq!(plan.map(|plan| plan.outline()), Ok("The road to Metz (2 battles, 1 named unit)".to_owned()));
 }
 

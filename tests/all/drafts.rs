@@ -1,7 +1,7 @@
 //! What a tap does to the text in the order box.
 
 use galloper::game::numbered;
-use galloper::orders::{Draft, Standing, Step};
+use galloper::orders::{Allegiance, Draft, Step};
 use galloper::rules;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
@@ -62,7 +62,8 @@ fn a_tap_changes_one_units_move_and_nothing_else() {
         parts.push(generate::orders(&mut rng, &view, 60));
         let text = generate::accepted(&view, &parts.concat());
         let read = |text: &str| rules::read_orders(&view, &roster, numbered(text)).unwrap();
-        let unit = view.pieces().filter(|piece| view.standing_of(piece) == Standing::Mine).choose(&mut rng).unwrap().id;
+        let unit =
+            view.pieces().filter(|piece| view.allegiance_of(piece) == Allegiance::Mine).choose(&mut rng).unwrap().id;
         let draft = Draft::new(&text, unit, &roster);
         let [mut before, mut after, cleared] =
             [text.clone(), draft.with("advance 1"), draft.cleared()].map(|text| read(&text));

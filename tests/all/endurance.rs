@@ -9,11 +9,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 
-use galloper::game::{Game, Plan, Record, Setup};
+use galloper::email::{Config, Schedule, Token};
+use galloper::game::{Game, GameSource, Record, Setup};
 use galloper::history::Entry;
-use galloper::office::Office;
-use galloper::post::{Config, Pace, Token};
 use galloper::store::{Home, write_file};
+use galloper::tick::Office;
 use jiff::{SignedDuration, Timestamp};
 use rand::RngExt;
 use rand::rngs::StdRng;
@@ -147,9 +147,9 @@ fn games_by_mail_outlast_bad_mail_failing_servers_and_crashes() {
     let start = |game: u64, now: Timestamp| {
         let text = generate::scenario(&mut rng(game), GAMES[game as usize % GAMES.len()], 2, 200).text();
         let fog = if game.is_multiple_of(2) { crate::host::FOG } else { "" };
-        let plan = Plan::pasted(&format!("{fog}{}", text.replace("\"live\"", "\"sealed\""))).unwrap();
+        let plan = GameSource::pasted(&format!("{fog}{}", text.replace("\"live\"", "\"sealed\""))).unwrap();
         let players = ["north", "south"].map(|side| (side.to_owned(), format!("{side}{game}@example.org"))).into();
-        let pace = Pace::parse(Some("every 7 days at 20:00 Europe/London"), &Config::default()).unwrap();
+        let pace = Schedule::parse(Some("every 7 days at 20:00 Europe/London"), &Config::default()).unwrap();
         let setup =
             Setup { name: format!("g{game}"), plan, players, zones: Vec::new(), pace, seed: Some(game.to_string()) };
         Game::create(&home, setup, now).unwrap();

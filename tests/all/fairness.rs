@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use galloper::dice::{Dice, Digest};
+use galloper::engine::{Battle, Unit};
 use galloper::game::{draft, opening};
-use galloper::geometry::{Cell, Facing, Grid, Lattice, Point, Pose};
+use galloper::geometry::{Cell, Facing, Grid, GridKind, Point, Pose};
 use galloper::id::Id;
+use galloper::model::Event;
 use galloper::orders::Orders;
-use galloper::rules::{Battle, Unit, read_scenario};
+use galloper::rules::read_scenario;
 use galloper::scenario::Scenario;
 use galloper::simulation::simulate;
-use galloper::view::Event;
 use serde_json::{Value, json};
 
 use crate::battles::seeds;
@@ -114,9 +115,9 @@ impl Change {
         one.units.iter().find_map(|unit| {
             let twin = other.unit(self.id(unit.id)).unwrap();
             let expected =
-                (self.pose(unit.pose), facts(unit), unit.groups.iter().map(|group| self.point(group.at)).collect());
+                (self.pose(unit.pose), facts(unit), unit.stragglers.iter().map(|group| self.point(group.at)).collect());
             let found: (_, _, Vec<Point>) =
-                (twin.pose, facts(twin), twin.groups.iter().map(|group| group.at).collect());
+                (twin.pose, facts(twin), twin.stragglers.iter().map(|group| group.at).collect());
             let stories = || format!("{}\n{}", story(events[0], unit.id), story(events[1], twin.id));
             (expected != found).then(|| format!("{} should be {expected:?}, and is {found:?}\n{}", twin.id, stories()))
         })
@@ -155,7 +156,7 @@ fn turned_renamed_and_reordered(seed: u64, game: &str, by_deputy: bool) {
     let scenario = generated(seed, game);
     let mut one = set_out(scenario.clone());
     let (grid, terrain) = (one.0.battle.field.grid, one.0.battle.field.terrain.len());
-    let quarter_turns = if grid.lattice == Lattice::Hexes { 2 } else { 1 + seed as usize % 3 };
+    let quarter_turns = if grid.lattice == GridKind::Hexes { 2 } else { 1 + seed as usize % 3 };
     let change = Change { grid, quarter_turns, rename: scrambled, reversed_terrain: Some(terrain) };
     let mut changed = change.value("", &scenario);
     for list in ["/units", "/field/terrain", "/field/objectives"] {

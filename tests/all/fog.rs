@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use galloper::game::{Format, Request, numbered, read_back, render};
 use galloper::geometry::{Point, Pose};
-use galloper::history::{Eye, Played, Resolution, State};
+use galloper::history::{PlayedRound, Resolution, State, Viewer};
 use galloper::id::Id;
+use galloper::model::{Activity, Event, Status};
 use galloper::rules;
-use galloper::view::{Activity, Event, Status, View};
+use galloper::view::View;
 use rand::RngExt;
 use serde_json::json;
 
@@ -139,14 +140,14 @@ fn everything(view: &View, orders: &str) -> String {
 
 /// All that can be made from the view that both sides share.
 fn on_the_wall(state: &State) -> Vec<u8> {
-    render(&state.view_as(Eye::Room), Format::Html).unwrap()
+    render(&state.view_as(Viewer::Room), Format::Html).unwrap()
 }
 
 /// The same game, but for everything about the enemy that `side` cannot see, and all that those who stayed unseen did.
 fn scrambled(state: &State, side: Id, seed: u64) -> (State, usize) {
     let (mut state, mut rng) = (state.clone(), rng(seed));
     let course = &mut state.course;
-    let is_glimpsed = |unit: Id, (played, seen): &(Arc<Played>, std::collections::BTreeSet<Id>)| {
+    let is_glimpsed = |unit: Id, (played, seen): &(Arc<PlayedRound>, std::collections::BTreeSet<Id>)| {
         let reveals =
             |event: &Event| matches!(event, Event::Sighted { .. } | Event::Contact(_)) && event.concerns(unit);
         seen.contains(&unit) || played.resolution.events.iter().any(reveals)
@@ -159,7 +160,7 @@ fn scrambled(state: &State, side: Id, seed: u64) -> (State, usize) {
         };
         let events = played.resolution.events.iter().filter(is_kept).cloned().collect();
         let resolution = Arc::new(Resolution { events, ..(*played.resolution).clone() });
-        *played = Arc::new(Played { round: played.round.clone(), resolution });
+        *played = Arc::new(PlayedRound { round: played.round.clone(), resolution });
     }
     let battle = &mut course.battle;
     for unit in &mut battle.units {
@@ -176,13 +177,13 @@ fn scrambled(state: &State, side: Id, seed: u64) -> (State, usize) {
             let piece = &mut unit.piece;
             piece.pose =
                 Pose { at: Point::new(rng.random_range(0..4000), rng.random_range(0..4000)), facing: 77.into() };
-            (piece.present, piece.lost, piece.groups) = (1, piece.figures - 1, Vec::new());
+            (piece.present, piece.lost, piece.stragglers) = (1, piece.figures - 1, Vec::new());
             piece.status = [Status::Active, Status::Destroyed, Status::Waiting][rng.random_range(0..3)];
-            Arc::make_mut(&mut piece.profile).name = "Somebody else".to_owned();
+            Arc::make_mut(&mut piece.spec).name = "Somebody else".to_owned();
         }
     }
     battle.holders.fill(None);
-    battle.beliefs[1 - battle.terms.rank(side)].fill(Some(side));
+    battle.beliefs[1 - battle.settings.rank(side)].fill(Some(side));
     battle.score[rng.random_range(0..2)].losses += 7;
     (state, lurkers.len())
 }
@@ -330,7 +331,7 @@ fn no_step_of_a_turn_shows_where_a_unit_slipped_out_of_sight_to() {
                 shown.retain(|_| *event != Event::Looked);
             }
             for side in ["north", "south"].map(id) {
-                let view = scene.view(Eye::Side(side));
+                let view = scene.view(Viewer::Side(side));
                 shown.extend(view.pieces().filter(|piece| piece.side != side).map(|piece| (piece.id, piece.pose.at)));
             }
             Ok::<_, ()>(())
@@ -350,15 +351,15 @@ fn each_step_on_the_wall_tells_only_of_melees_that_both_sides_are_told_of() {
             let mut fighters: Vec<Id> =
                 course.battle.contacts.iter().flat_map(|met| [met.attacker, met.defender]).collect();
             course.advance(beat);
-            if !matches!(beat, galloper::history::Beat::Played(_)) || !course.is_veiled() {
+            if !matches!(beat, galloper::history::TimelineEntry::Played(_)) || !course.is_fogged() {
                 continue;
             }
-            let [north, south] = ["north", "south"].map(|side| course.view_of_round(Eye::Side(id(side))).events);
+            let [north, south] = ["north", "south"].map(|side| course.view_of_round(Viewer::Side(id(side))).events);
             let contacts = north.iter().filter(|event| matches!(event, Event::Contact(_)) && south.contains(event));
             fighters.extend(contacts.flat_map(Event::others));
             // The error only stops it at the end of the round.
             let _ = state.scenes(place, |scene| {
-                let view = scene.view(Eye::Room);
+                let view = scene.view(Viewer::Room);
                 assert!(view.pieces().all(|piece| fighters.contains(&piece.id)), "{game}, seed {seed}");
                 for event in &view.events {
                     assert!(north.contains(event) && south.contains(event), "{game}, seed {seed}: {event:?}");

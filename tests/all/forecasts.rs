@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use galloper::dice::{Dice, Digest};
-use galloper::rules::{Battle, forecast};
-use galloper::view::{Event, Phase, Status};
+use galloper::engine::Battle;
+use galloper::model::{Event, Phase, Status};
+use galloper::rules::forecast;
 
 use crate::battles::seeds;
 use crate::generate::{self, GAMES, rng};
@@ -68,7 +69,7 @@ fn compare(table: &Table, side: &str, context: &str) -> usize {
         let unit = after.unit(forecast.after.id).unwrap();
         assert_eq!(forecast.after, unit.piece, "{context}\nforeseen {:?}\nplayed {events:?}", forecast.events);
         let shot_at = events.iter().filter_map(Event::shot).find(|(firer, _)| *firer == unit.id);
-        let is_first_half_over = view.midway && view.terms.rules.as_str() == "pike" && !unit.now.moves_second;
+        let is_first_half_over = view.midway && view.settings.rules.as_str() == "pike" && !unit.now.moves_second;
         if let Some((_, target)) = shot_at.filter(|_| !is_first_half_over) {
             assert_eq!(
                 forecast.prospect.target(),

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use galloper::orders::Standing;
+use galloper::orders::Allegiance;
 use galloper::scenario::Kind;
 use galloper::view::View;
 use rand::rngs::StdRng;
@@ -129,7 +129,7 @@ pub fn orders(rng: &mut StdRng, view: &View, percent: u32) -> String {
     let mut pieces: Vec<_> = view.pieces().filter(|piece| piece.is_on_table()).collect();
     pieces.sort_by_key(|piece| piece.id);
     let (mine, others): (Vec<_>, Vec<_>) =
-        pieces.into_iter().partition(|piece| view.standing_of(piece) == Standing::Mine);
+        pieces.into_iter().partition(|piece| view.allegiance_of(piece) == Allegiance::Mine);
     let mut text = String::new();
     for piece in &mine {
         if !rng.random_ratio(percent, 100) {
@@ -139,7 +139,7 @@ pub fn orders(rng: &mut StdRng, view: &View, percent: u32) -> String {
             writeln!(text, "{}: advance {}", piece.id, rng.random_range(1..9)).unwrap();
             continue;
         }
-        let near = |rng: &mut StdRng, pieces: &[&galloper::view::Piece]| {
+        let near = |rng: &mut StdRng, pieces: &[&galloper::model::Piece]| {
             pieces.sample(rng, 4).min_by_key(|other| other.pose.at.distance(piece.pose.at)).unwrap().id
         };
         let (enemy, friend) = (near(rng, &others), near(rng, &mine));
@@ -155,11 +155,11 @@ pub fn orders(rng: &mut StdRng, view: &View, percent: u32) -> String {
             .cloned()
             .unwrap_or(cell.to_string());
         let (pace, formation) = match piece.kind {
-            _ if view.terms.rules.as_str() == "pike" => ("move", "face nearest"),
-            Kind::Infantry if view.terms.rules.as_str() == "ladder" => {
+            _ if view.settings.rules.as_str() == "pike" => ("move", "face nearest"),
+            Kind::Infantry if view.settings.rules.as_str() == "ladder" => {
                 ("move", pick(rng, &["form line", "skirmish", "lie down", "rally", "rally"]))
             }
-            Kind::Cavalry if view.terms.rules.as_str() == "ladder" => ("move", "rally"),
+            Kind::Cavalry if view.settings.rules.as_str() == "ladder" => ("move", "rally"),
             Kind::Infantry => (
                 pick(rng, &["march", "quick march", "column march"]),
                 pick(rng, &["form line", "form column", "form double line", "skirmish", "lie down"]),

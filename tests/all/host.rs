@@ -1,7 +1,7 @@
 //! A home with the game `g`, played through the library with random orders.
 
+use galloper::email::{Config, Schedule};
 use galloper::game::{Game, Hand, Record, Setup, numbered};
-use galloper::post::{Config, Pace};
 use galloper::store::Home;
 use jiff::Timestamp;
 use tempfile::TempDir;
@@ -23,10 +23,10 @@ impl Host {
         let desk = Desk(TempDir::new().unwrap());
         let home = Home::new(Some(desk.0.path().to_owned())).unwrap();
         let scenario = galloper::rules::read_scenario(scenario, "test").unwrap_or_else(|error| panic!("{error}"));
-        let pace = Pace::parse(None, &Config::default()).unwrap();
+        let pace = Schedule::parse(None, &Config::default()).unwrap();
         let setup = Setup {
             name: "g".to_owned(),
-            plan: galloper::game::Plan::Battle(scenario),
+            plan: galloper::game::GameSource::Battle(scenario),
             players: Vec::new(),
             zones: Vec::new(),
             pace,

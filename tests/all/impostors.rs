@@ -78,7 +78,7 @@ fn orders_that_she_never_wrote_are_the_first_words_of_an_audit_with_her_mail() {
 #[test]
 fn a_read_back_that_differs_from_its_line_is_a_fault() {
     let (desk, _) = honest();
-    let receipt = galloper::post::Incoming::parse(desk.read("saved/2.eml").as_bytes()).unwrap().plain_text();
+    let receipt = galloper::email::Incoming::parse(desk.read("saved/2.eml").as_bytes()).unwrap().plain_text();
     let sent = crate::clients::Sent::parse(desk.read("saved/2.eml").into());
     for false_text in [
         receipt.replace("move 3", "move 9"),

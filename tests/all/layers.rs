@@ -63,7 +63,7 @@ fn the_rules_use_no_floats_files_clock_or_chance_of_their_own() {
     each_file("rules", |file, text| {
         let code = text.replace("\"f64\"", "");
         assert_eq!(
-            ["f64", "f32", "std::fs", "jiff", "Instant", "rand::", "crate::store", "crate::post"]
+            ["f64", "f32", "std::fs", "jiff", "Instant", "rand::", "crate::store", "crate::email"]
                 .iter()
                 .find(|word| code.contains(**word)),
             None,

@@ -1,7 +1,7 @@
 //! Whose mail counts, and what a player can ask for.
 
-use galloper::office::{Office, held_mail};
-use galloper::post::{Config, Pace};
+use galloper::email::{Config, Schedule};
+use galloper::tick::{Office, held_mail};
 use mail_parser::{Message, MessageParser};
 
 use crate::clients::{self, plain};
@@ -56,7 +56,7 @@ fn a_long_report_is_cut_to_fit_gmail_and_attached_whole() {
 fn forged_and_forwarded_mail_is_held_and_gets_no_answer() {
     let club = Club::new();
     let honest = club.reply(ANN, "gmail", "fus1: advance 3");
-    let key = galloper::post::Token::in_subject(&club.last_to(ANN).subject).unwrap().key;
+    let key = galloper::email::Token::in_subject(&club.last_to(ANN).subject).unwrap().key;
     for forged in
         [honest.replacen(ANN, "eve@example.org", 1), honest.replacen(ANN, BOB, 1), honest.replace(&key, "aaaaaaaaaaaa")]
     {
@@ -237,7 +237,13 @@ fn a_replaced_players_keys_die_and_the_new_one_is_briefed() {
     club.tick();
     let old = club.reply(ANN, "gmail", "fus1: advance 3");
     club.game()
-        .seat(id("prussia"), "cat@example.org", Pace::parse(None, &Config::default()).unwrap(), None, club.now.get())
+        .seat(
+            id("prussia"),
+            "cat@example.org",
+            Schedule::parse(None, &Config::default()).unwrap(),
+            None,
+            club.now.get(),
+        )
         .unwrap();
     let sent = club.tick();
     assert!(
@@ -270,7 +276,7 @@ fn the_log_holds_no_reply_key_and_addresses_only_in_its_private_parts() {
     club.write(ANN, "fus1: advance 3\nto france: my secret words\nSee you, ann@example.org");
     let (log, key) = (
         std::fs::read_to_string(club.game().dir.log()).unwrap(),
-        galloper::post::Token::in_subject(&club.last_to(ANN).subject).unwrap().key,
+        galloper::email::Token::in_subject(&club.last_to(ANN).subject).unwrap().key,
     );
     let public: String = log.lines().map(|line| line.split(",\"private\":{").next().unwrap()).collect();
     assert!(

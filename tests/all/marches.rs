@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use galloper::dice::Digest;
 use galloper::geometry::{Block, Point};
+use galloper::model::{Event, Piece};
 use galloper::scenario::Kind;
-use galloper::view::{Event, Piece};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use galloper::office::held_mail;
+use galloper::tick::held_mail;
 use rand::RngExt;
 
 use crate::club::{ANN, BOB, Club, UMPIRE};
@@ -293,7 +293,7 @@ fn a_damaged_game_holds_up_no_other_and_its_mail_waits() {
     let log = fs::read_to_string(&path).unwrap();
     fs::write(&path, log.replacen("Hussars", "Hussarz", 1)).unwrap();
     club.start("other", BROOK);
-    galloper::office::Office::open(&club.home, &|| club.now.get())
+    galloper::tick::Office::open(&club.home, &|| club.now.get())
         .unwrap()
         .receive(&[club.drop_file("in.eml", reply)])
         .unwrap();

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use galloper::game::Request;
-use galloper::history::{Eye, State};
-use galloper::view::Piece;
+use galloper::history::{State, Viewer};
+use galloper::model::Piece;
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
@@ -61,8 +61,8 @@ impl RealTable {
         }
     }
 
-    fn compare(&mut self, state: &State, eye: Eye) {
-        let view = state.view_from(eye);
+    fn compare(&mut self, state: &State, viewer: Viewer) {
+        let view = state.view_from(viewer);
         let pieces: BTreeMap<String, &Piece> =
             view.pieces().filter(|piece| piece.is_on_table()).map(|piece| (piece.id.to_string(), piece)).collect();
         assert!(self.units.keys().eq(pieces.keys()), "{}", self.sheet);
@@ -89,19 +89,19 @@ impl RealTable {
 }
 
 /// Between rounds the umpire rules and rolls back, and opens the sheets at some moments and not at others.
-fn keep_tables(host: &Host, tables: &[(&str, Eye)], seed: u64) -> usize {
+fn keep_tables(host: &Host, tables: &[(&str, Viewer)], seed: u64) -> usize {
     let (served, mut rng) = (Served::new(host.desk.0.path()), rng(seed));
     let mut kept: Vec<RealTable> = tables.iter().map(|_| RealTable::default()).collect();
     let mut tolls = 0;
-    for ((name, eye), table) in tables.iter().zip(&mut kept) {
+    for ((name, viewer), table) in tables.iter().zip(&mut kept) {
         table.follow(&served.get(&format!("{}g/sheet?table={name}", served.desk)).body);
-        table.compare(&host.record().state, *eye);
+        table.compare(&host.record().state, *viewer);
     }
     for _ in 0..24 {
         let state = host.record().state;
-        for ((name, eye), table) in tables.iter().zip(&mut kept).filter(|_| rng.random_ratio(2, 3)) {
+        for ((name, viewer), table) in tables.iter().zip(&mut kept).filter(|_| rng.random_ratio(2, 3)) {
             table.follow(&served.get(&format!("{}g/sheet?table={name}", served.desk)).body);
-            table.compare(&state, *eye);
+            table.compare(&state, *viewer);
             tolls += table.units.values().filter(|figures| figures.toll != 0).count();
         }
         // Looking back at an old sheet must not use up a new one.
@@ -133,10 +133,10 @@ fn a_table_that_is_kept_from_the_sheets_alone_matches_the_game() {
     let mut tolls = 0;
     for seed in seeds(1) {
         let edgehill = format!("counter_moves = 'live'\n{}", include_str!("../../games/edgehill.toml"));
-        tolls += keep_tables(&Host::new(&edgehill, seed), &[("", Eye::Umpire)], seed);
+        tolls += keep_tables(&Host::new(&edgehill, seed), &[("", Viewer::Umpire)], seed);
         for game in GAMES {
             let text = generate::scenario(&mut rng(seed), game, 6, 12).text().replace("\"sealed\"", "\"live\"");
-            let tables = [("umpire", Eye::Umpire), ("north", Eye::Commander("north".into())), ("", Eye::Room)];
+            let tables = [("umpire", Viewer::Umpire), ("north", Viewer::Commander("north".into())), ("", Viewer::Room)];
             tolls += keep_tables(&Host::new(&format!("{FOG}{text}"), seed), &tables, seed);
         }
     }

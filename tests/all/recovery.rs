@@ -3,7 +3,7 @@
 use std::fs;
 
 use galloper::game::{Mended, Request, back_up};
-use galloper::office::Office;
+use galloper::tick::Office;
 use serde_json::json;
 
 use crate::club::{ANN, BOB, Club, UMPIRE};
@@ -259,7 +259,7 @@ fn a_campaign_keeps_no_stale_notes_briefs_on_the_true_battle_and_names_its_own_w
         let act = Request::End { winner: Some(winner.to_owned()), losses: Vec::new() }.act(&game.state).unwrap();
         game.rule(act, reason, club.now.get()).unwrap();
     };
-    let first = club.state().battle.terms.title.clone();
+    let first = club.state().battle.settings.title.clone();
     club.game().resolve(None, true, club.now.get()).unwrap();
     end("france", "a mistake");
     club.game().roll_back(None, false, "wrong result", club.now.get()).unwrap();
@@ -275,7 +275,7 @@ fn a_campaign_keeps_no_stale_notes_briefs_on_the_true_battle_and_names_its_own_w
     }
     end("france", "the last");
     let (state, points) = (club.state(), |side| club.state().standings(None).unwrap().points(id(side)));
-    assert!(points("prussia") > points("france") && galloper::office::progress(&state).contains("prussia won"));
+    assert!(points("prussia") > points("france") && galloper::tick::progress(&state).contains("prussia won"));
     assert_eq!(state.view(None).notices.len(), 1);
 }
 

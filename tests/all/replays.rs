@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use galloper::game::{Record, replay};
-use galloper::history::{Entry, Eye};
+use galloper::history::{Entry, Viewer};
 use galloper::report::{Report, story_html};
 use galloper::rules;
 use serde_json::Value;
@@ -58,16 +58,16 @@ fn compare_with_reports(record: &Record, name: &str) -> usize {
         let title = format!("Turn {} ·", state.battle.turn_shown());
         let of_turn: Vec<&Value> =
             frames.iter().filter(|frame| frame["title"].as_str().unwrap().starts_with(&title)).collect();
-        for (eye, side) in (1..).zip(&state.battle.terms.sides) {
+        for (viewer, side) in (1..).zip(&state.battle.settings.sides) {
             let part = |part: usize| -> Vec<&str> {
                 of_turn
                     .iter()
-                    .map(|frame| texts[frame["eyes"][eye][part].as_u64().unwrap() as usize].as_str())
+                    .map(|frame| texts[frame["eyes"][viewer][part].as_u64().unwrap() as usize].as_str())
                     .collect()
             };
-            let (told, view) = (paragraphs(&part(1).concat()), state.view_from(Eye::Side(side.id)));
+            let (told, view) = (paragraphs(&part(1).concat()), state.view_from(Viewer::Side(side.id)));
             // The second report of a turn tells its first moves over again.
-            let story = if state.is_over() { view.clone() } else { state.view_of_round(Eye::Side(side.id)) };
+            let story = if state.is_over() { view.clone() } else { state.view_of_round(Viewer::Side(side.id)) };
             for paragraph in paragraphs(&story_html(&story).unwrap()) {
                 assert!(told.contains(&paragraph), "{name}, {title} {}: {paragraph}", side.id);
                 compared += 1;

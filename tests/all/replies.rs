@@ -176,7 +176,7 @@ fn a_fuzzed_signature_is_opened_or_reported() {
         let at = rng.random_range(0..120);
         bytes[at] = rng.random();
         let raw = [b"From: ann@example.org\nContent-Type: application/pkcs7-mime\n\n".as_slice(), &bytes].concat();
-        let content = galloper::post::Incoming::parse(&raw).unwrap().content().unwrap();
+        let content = galloper::email::Incoming::parse(&raw).unwrap().content().unwrap();
         // The signed text lies from about byte 50, and a change there may leave none.
         assert!(at > 45 || content.text.contains("walk") || !content.unreadable.is_empty(), "seed {seed}");
     }

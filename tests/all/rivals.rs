@@ -2,7 +2,7 @@
 
 use galloper::dice::Digest;
 use galloper::game::{draft, opening};
-use galloper::orders::Standing;
+use galloper::orders::Allegiance;
 use galloper::scenario::Scenario;
 use galloper::simulation::{Player, fight};
 use galloper::view::View;
@@ -11,8 +11,8 @@ use crate::generate::{orders, rng};
 
 /// "Everyone advance on the nearest objective."
 fn advance(view: &View) -> String {
-    let mine = view.pieces().filter(|piece| view.standing_of(piece) == Standing::Mine && !piece.status.is_gone());
-    let order = |piece: &galloper::view::Piece| {
+    let mine = view.pieces().filter(|piece| view.allegiance_of(piece) == Allegiance::Mine && !piece.status.is_gone());
+    let order = |piece: &galloper::model::Piece| {
         let objective = view.field.objectives.iter().min_by_key(|objective| objective.at.distance(piece.pose.at))?;
         Some(format!("{}: advance to {}\n", piece.id, objective.at))
     };
@@ -28,7 +28,7 @@ pub fn deputy_wins(scenario: &dyn Fn(u64) -> Scenario, is_random: bool, games: u
         let mut players: [Player; 2] = [&mut draft, &mut rival];
         players.rotate_left(rank);
         let end = fight(start, players, Digest::of(game.to_string()), |_, _| {}).unwrap().battle;
-        end.outcome.unwrap().winner == Some(end.terms.sides[rank].id)
+        end.outcome.unwrap().winner == Some(end.settings.sides[rank].id)
     };
     (0..games).filter(wins).count() as u64
 }

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use galloper::dice::Dice;
+use galloper::engine::Unit;
 use galloper::game::{numbered, opening};
 use galloper::history::State;
 use galloper::id::Id;
+use galloper::model::Event;
 use galloper::orders::Sheet;
-use galloper::rules::{self, Unit};
-use galloper::view::Event;
+use galloper::rules::{self};
 
 pub fn id(text: &str) -> Id {
     Id::new(text).unwrap()

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use super::INKS;
 use super::labels::Labels;
-use super::pen::{Dot, Frame, Layer, dot};
+use super::svg::{Dot, Frame, Layer, dot};
 use crate::geometry::{Block, Point, Pose, Segment};
 use crate::id::Id;
-use crate::view::{Attempt, Climb, Deed, Event, Forecast, Mood, Patch, Piece, View};
+use crate::model::{Attempt, Climb, Deed, Event, Mood, Patch, Piece};
+use crate::view::{Forecast, View};
 
 const FLASH: &str = "#c06a00";
 
@@ -109,7 +110,7 @@ pub fn of_turn(frame: &Frame, view: &View) -> Vec<Layer> {
     });
     let squared_up: HashMap<Id, Pose> = squared_up.collect();
     for (event, piece, block, enemy) in scenes(view) {
-        let rank = view.terms.rank(piece.side);
+        let rank = view.settings.rank(piece.side);
         match (event, enemy) {
             (Event::Moved(movement), _) => {
                 let end =
@@ -138,7 +139,7 @@ pub fn of_turn(frame: &Frame, view: &View) -> Vec<Layer> {
     }
     for known in view.units.iter().filter(|known| known.so_far.distance > 0 && known.piece.is_on_table()) {
         let ghost = known.piece.block_as(known.so_far.start, known.piece.formation);
-        ghosts[view.terms.rank(known.piece.side)].shape(frame.corners(&ghost));
+        ghosts[view.settings.rank(known.piece.side)].shape(frame.corners(&ghost));
     }
     ghosts.into_iter().chain(moves.into_iter().chain(flights).chain([fire]).flat_map(Arrows::layers)).collect()
 }
@@ -168,7 +169,7 @@ pub fn templates(frame: &Frame, view: &View) -> [Layer; 6] {
 }
 
 pub fn planned(frame: &Frame, view: &View, plans: &[Forecast]) -> Vec<Layer> {
-    let (pieces, rank) = (pieces(view), view.terms.rank(view.side().unwrap_or_default()));
+    let (pieces, rank) = (pieces(view), view.settings.rank(view.side().unwrap_or_default()));
     let (mut moves, mut fire) = (Arrows::new(Layer::stroked(INKS[rank], 3.0)), Arrows::for_fire());
     let mut later = Arrows::new(Layer::stroked(INKS[rank], 1.6).dashed(3.0, 4.0));
     let mut ghosts = Layer::filled(["#1f3f7a33", "#a8282033"][rank]).edged(INKS[rank], 1.0);

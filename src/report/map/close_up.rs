@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use super::troops::Whose;
 use crate::geometry::{Bounds, INCH, Point};
 use crate::id::Id;
-use crate::view::{Deed, Event, View};
+use crate::model::{Deed, Event};
+use crate::view::View;
 
 /// How much is shown of a measured table, and of a board.
 const TABLE: Point = Point::new(32 * INCH, 28 * INCH);

@@ -1,7 +1,7 @@
 //! Terrain, objectives and their names.
 
 use super::labels::{Face, Label, Labels, Plate};
-use super::pen::{Dot, Frame, Layer, dot, jitter};
+use super::svg::{Dot, Frame, Layer, dot, jitter};
 use super::{INKS, PAPER, SEPIA};
 use crate::geometry::{INCH, Length, Outline, Path, Point};
 use crate::scenario::{Field, Shape, Terrain};
@@ -189,7 +189,7 @@ pub fn flags(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
         view.field.objectives.iter().zip(&view.holders).filter(|(objective, _)| frame.shows(objective.at))
     {
         let foot = frame.at(objective.at);
-        flag(&mut poles, &mut flags[holder.map_or(2, |side| view.terms.rank(side))], foot);
+        flag(&mut poles, &mut flags[holder.map_or(2, |side| view.settings.rank(side))], foot);
         labels.reserve(foot + dot(9.0, -16.0), dot(11.0, 16.0));
     }
     // A border of bare paper keeps a flag apart from the troops that it stands among.

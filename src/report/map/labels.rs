@@ -8,7 +8,7 @@ use skrifa::metrics::GlyphMetrics;
 use skrifa::{FontRef, MetadataProvider};
 
 use super::SEPIA;
-use super::pen::{Dot, Frame, Layer, dot};
+use super::svg::{Dot, Frame, Layer, dot};
 
 /// The side of the squares in which the page's use is recorded, in pixels.
 const PATCH: f64 = 4.0;

@@ -2,26 +2,26 @@
 
 mod action;
 mod close_up;
-mod furniture;
 mod ground;
+mod handles;
 mod labels;
-mod pen;
+mod legend;
 mod raster;
-mod touch;
+mod svg;
 mod troops;
 
 use std::collections::BTreeMap;
 
 use askama::Template;
 
-pub use raster::{Press, png};
-pub use touch::{place_labelled, reach};
+pub use handles::{place_labelled, reach};
+pub use raster::{Rasteriser, png};
 
 use crate::error::Result;
 use crate::geometry::{Grid, Point};
 use crate::view::{Advice, Forecast, View};
 use labels::{Label, Labels};
-use pen::{Frame, Layer};
+use svg::{Frame, Layer};
 
 /// Each side's colour. The first side's bases are also solid, and the second's pale with a dark edge.
 pub const INKS: [&str; 2] = ["#1f3f7a", "#a82820"];
@@ -103,7 +103,7 @@ pub struct Layers {
 
 impl Layers {
     pub fn of(view: &View, advice: &Advice) -> Result<Self> {
-        Ok(Self { ground: ground(view)?, troops: overlay(view, None)?, handles: touch::handles(view, advice)? })
+        Ok(Self { ground: ground(view)?, troops: overlay(view, None)?, handles: handles::handles(view, advice)? })
     }
 }
 
@@ -116,7 +116,7 @@ impl Sheet<'_> {
 
 fn draw<'a>(view: &'a View, frame: Frame, plans: Option<&[Forecast]>) -> Sheet<'a> {
     let mut labels = Labels::new(&frame);
-    let (grid, margins, faint) = furniture::draw(&frame, view, &mut labels);
+    let (grid, margins, faint) = legend::draw(&frame, view, &mut labels);
     let mut troops = plans.map_or_else(|| action::of_turn(&frame, view), |plans| action::planned(&frame, view, plans));
     troops.splice(0..0, troops::zones(&frame, view));
     troops.extend(troops::layers(&frame, view, &mut labels));
@@ -129,5 +129,5 @@ fn draw<'a>(view: &'a View, frame: Frame, plans: Option<&[Forecast]>) -> Sheet<'
     let faint = faint.into_iter().filter(|label| labels.is_clear(label)).collect();
     let (leaders, labels) = labels.finish();
     troops.push(leaders);
-    Sheet { title: &view.terms.title, frame, table: vec![grid], margins, faint, troops, labels }
+    Sheet { title: &view.settings.title, frame, table: vec![grid], margins, faint, troops, labels }
 }

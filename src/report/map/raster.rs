@@ -46,9 +46,9 @@ pub fn png(svg: &str) -> Result<Vec<u8>> {
 
 /// Drawing is most of the work of a report, so seats that see the same table share one picture.
 #[derive(Default)]
-pub struct Press(Vec<(String, Vec<u8>)>);
+pub struct Rasteriser(Vec<(String, Vec<u8>)>);
 
-impl Press {
+impl Rasteriser {
     pub fn png(&mut self, svg: &str) -> Result<&[u8]> {
         // A map and its close-up for each side, and the umpire's.
         const KEPT: usize = 6;

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use super::INKS;
 use super::labels::{Face, Label, Labels, Plate};
-use super::pen::{Dot, Frame, Layer, dot, jitter};
+use super::svg::{Dot, Frame, Layer, dot, jitter};
 use crate::geometry::{Block, INCH, Point};
+use crate::model::{Event, LastSeen, Mood, Piece, Stragglers};
 use crate::report::shelter;
 use crate::scenario::{Formation, Kind};
-use crate::view::{Event, Group, Known, Mood, Piece, Trace, View};
+use crate::view::{View, VisibleUnit};
 
 /// How a unit is told from others of its side.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,7 +22,7 @@ pub enum Whose {
 
 impl Whose {
     /// Never `Own`: that depends on the whole army.
-    pub fn of(view: &View, known: &Known) -> Self {
+    pub fn of(view: &View, known: &VisibleUnit) -> Self {
         if view.side() == Some(known.piece.side) && known.command.is_none() { Self::Allied } else { Self::Plain }
     }
 }
@@ -124,7 +125,7 @@ impl Pens {
 }
 
 /// Where a group is drawn: behind its unit if it would otherwise be hidden by it.
-pub fn group_place(piece: &Piece, group: &Group) -> Point {
+pub fn group_place(piece: &Piece, group: &Stragglers) -> Point {
     let block = piece.block();
     match piece.stands() && block.grown(INCH / 2).contains(group.at) {
         true => piece.pose.offset(i64::from(group.number % 3) * 2 * INCH - 2 * INCH, -block.depth - INCH),
@@ -136,8 +137,8 @@ pub fn layers(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
     let mut pens = [0, 1].map(|rank| [Whose::Plain, Whose::Allied].map(|whose| Pens::new(rank, whose, frame.inch)));
     for known in view.units.iter().filter(|known| known.piece.is_on_table()) {
         let piece = &known.piece;
-        let pens = &mut pens[view.terms.rank(piece.side)][usize::from(Whose::of(view, known) == Whose::Allied)];
-        for group in piece.groups.iter().filter(|group| frame.shows(group.at)) {
+        let pens = &mut pens[view.settings.rank(piece.side)][usize::from(Whose::of(view, known) == Whose::Allied)];
+        for group in piece.stragglers.iter().filter(|group| frame.shows(group.at)) {
             let centre = frame.at(group_place(piece, group));
             pens.men(centre, if pens.is_fine { group.figures } else { 1 }, group.mood.is_down());
             labels.reserve(centre, dot(6.5, 4.5) * f64::from(group.figures.min(12)).sqrt());
@@ -146,8 +147,8 @@ pub fn layers(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
             draw_bases(frame, view, piece, pens, labels);
         }
     }
-    for Trace { piece, .. } in &view.traces {
-        pens[view.terms.rank(piece.side)][0].traces.shape(frame.corners(&piece.block()));
+    for LastSeen { piece, .. } in &view.traces {
+        pens[view.settings.rank(piece.side)][0].traces.shape(frame.corners(&piece.block()));
     }
     pens.into_iter().flatten().flat_map(Pens::layers).collect()
 }
@@ -213,12 +214,12 @@ pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool)
     };
     // A unit that left play this turn is named once more, where it fell.
     let is_named = |piece: &Piece| piece.is_on_table() || (piece.status.is_gone() && losses.contains_key(&piece.id));
-    let mut units: Vec<&Known> = view.units.iter().filter(|known| is_named(&known.piece)).collect();
+    let mut units: Vec<&VisibleUnit> = view.units.iter().filter(|known| is_named(&known.piece)).collect();
     units.sort_by_key(|known| !known.piece.is_on_table());
     let has_allies = has_allies(view);
     for known in &units {
         let piece = &known.piece;
-        let (rank, block) = (view.terms.rank(piece.side), piece.block());
+        let (rank, block) = (view.settings.rank(piece.side), piece.block());
         // Of a unit that runs out of a close-up, the part that is in it.
         let anchor = block.nearest(frame.window.grown(-INCH).clamp(block.centre()));
         if !frame.shows(anchor) {
@@ -244,12 +245,12 @@ pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool)
         let _ = (labels.place_beside(badge(rank, whose, text.clone(), size), liked, edge))
             .or_else(|_| labels.place_beside(badge(rank, whose, text, (size * 0.7).round()), liked, edge));
     }
-    for Trace { piece, turn } in view.traces.iter().filter(|trace| frame.shows(trace.piece.pose.at)) {
+    for LastSeen { piece, turn } in view.traces.iter().filter(|trace| frame.shows(trace.piece.pose.at)) {
         let label = Label::new(
             format!("{}? turn {turn}", piece.id),
             Face::Italic,
             size * 0.75,
-            INKS[view.terms.rank(piece.side)],
+            INKS[view.settings.rank(piece.side)],
         );
         let (label, centre) =
             (label.on(Plate { fill: "#f4ecd6", edge: None, rounding: 4.0 }), frame.at(piece.block().centre()));
@@ -257,15 +258,15 @@ pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool)
     }
     let pieces = units.into_iter().map(|known| &known.piece);
     for piece in pieces.filter(|piece| piece.is_on_table() && (view.units.len() <= 60 || frame.is_close_up)) {
-        let is_apart = |group: &&Group| (piece.stands() || group.at != piece.pose.at) && frame.shows(group.at);
-        for group in piece.groups.iter().filter(is_apart) {
+        let is_apart = |group: &&Stragglers| (piece.stands() || group.at != piece.pose.at) && frame.shows(group.at);
+        for group in piece.stragglers.iter().filter(is_apart) {
             let centre = frame.at(group_place(piece, group));
             let mood = if group.mood == Mood::Fleeing { "!" } else { "" };
             let label = Label::new(
                 format!("{} of {}{mood}", group.figures, piece.id),
                 Face::Italic,
                 if frame.is_close_up { 17.0 } else { 14.0 },
-                INKS[view.terms.rank(piece.side)],
+                INKS[view.settings.rank(piece.side)],
             );
             let _ = labels.place_beside(
                 label.on(Plate { fill: "#f4ecd6", edge: None, rounding: 4.0 }),
@@ -279,11 +280,11 @@ pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool)
 /// Where each side may deploy, while it may.
 pub fn zones(frame: &Frame, view: &View) -> Vec<Layer> {
     let sides = view
-        .terms
+        .settings
         .sides
         .iter()
         .enumerate()
-        .filter(|(_, side)| view.is_deploying && view.side().map_or(!view.is_veiled, |own| own == side.id));
+        .filter(|(_, side)| view.is_deploying && view.side().map_or(!view.is_fogged, |own| own == side.id));
     let shaded = sides.filter_map(|(rank, side)| {
         let (near, far) = side.zone.map(|zone| (frame.at(zone.min), frame.at(zone.max)))?;
         let mut layer = Layer::filled(["#1f3f7a1c", "#a828201c"][rank]).edged(INKS[rank], 2.0).dashed(10.0, 6.0);

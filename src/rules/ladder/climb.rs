@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::Ladders;
+use crate::engine::battle::{Battle, Play};
+use crate::engine::house::Number;
+use crate::engine::spatial_index::SpatialIndex;
+use crate::engine::terrain::board::{Hop, bars};
 use crate::geometry::{Facing, Grid, Point, Pose, Segment};
-use crate::rules::battle::{Battle, Play};
-use crate::rules::house::Number;
-use crate::rules::layout::Layout;
-use crate::rules::table::board::{Hop, bars};
+use crate::model::{Attempt, Cause, Climb, Deed, Effect, Event, Factor};
 use crate::scenario::Kind;
-use crate::view::{Attempt, Cause, Climb, Deed, Effect, Event, Factor};
 
 /// A factor that is worth `rungs` if it `holds`.
 pub fn when<const MAX: u32>(holds: bool, factor: Factor, rungs: Number<0, MAX>, sign: i32) -> (Factor, i32) {
@@ -23,8 +23,8 @@ pub fn attempt(battle: &Battle, unit: usize, target: Option<usize>, deed: Deed, 
 }
 
 /// The friends in the hexes next to a unit.
-pub fn beside(battle: &Battle, layout: &Layout, unit: usize) -> Vec<usize> {
-    let mut friends = layout.friends_near(unit, layout.blocks[unit].bounds.grown(Grid::CELL));
+pub fn beside(battle: &Battle, index: &SpatialIndex, unit: usize) -> Vec<usize> {
+    let mut friends = index.friends_near(unit, index.blocks[unit].bounds.grown(Grid::CELL));
     friends.retain(|&friend| battle.field.grid.steps(battle.units[unit].pose.at, battle.units[friend].pose.at) == 1);
     friends
 }
@@ -60,22 +60,29 @@ impl Ladders {
                 effects.iter().map(|(effect, _)| if effect.removed { super::LIVES } else { effect.dp.into() }).sum();
             play.wound(unit, dps, cause, "L3");
         }
-        let mut layout = Layout::of(&play.battle);
+        let mut index = SpatialIndex::of(&play.battle);
         for unit in play.in_turn(fates.keys().copied().collect()) {
-            self.shake(play, &mut layout, unit, &fates[&unit], cause);
+            self.shake(play, &mut index, unit, &fates[&unit], cause);
         }
-        crate::rules::fog::look(play);
+        crate::engine::fog::look(play);
     }
 
     /// Everything but DPs.
-    fn shake(&self, play: &mut Play, layout: &mut Layout, number: usize, effects: &[(Effect, Point)], cause: Cause) {
+    fn shake(
+        &self,
+        play: &mut Play,
+        index: &mut SpatialIndex,
+        number: usize,
+        effects: &[(Effect, Point)],
+        cause: Cause,
+    ) {
         let piece = &play.battle.units[number];
         let (unit, kind, was_prone, lost) = (piece.id, piece.kind, piece.prone, piece.lost);
         let any = |test: fn(&Effect) -> bool| effects.iter().any(|(effect, _)| test(effect));
         // L5: cavalry retire, and guns lose their next shot, where infantry would go prone.
         let retiring = effects.iter().find(|(effect, _)| effect.retire || (effect.prone && kind == Kind::Cavalry));
         if let Some(&(_, enemy)) = retiring.filter(|_| piece.stands()) {
-            match self.hex_to_retire_to(&play.battle, layout, number, enemy) {
+            match self.hex_to_retire_to(&play.battle, index, number, enemy) {
                 Some(at) => play.emit(Event::Retired { unit, from: piece.pose.at, pose: Pose { at, ..piece.pose } }),
                 None if cause == Cause::Melee => {
                     play.emit(Event::Cornered { unit });
@@ -83,7 +90,7 @@ impl Ladders {
                 }
                 None => {}
             }
-            layout.refresh(&play.battle, number);
+            index.refresh(&play.battle, number);
         }
         if !play.battle.units[number].stands() {
             return;
@@ -99,10 +106,10 @@ impl Ladders {
     }
 
     /// An empty hex that is farther from the enemy: the most directly away, and then the most toward home.
-    fn hex_to_retire_to(&self, battle: &Battle, layout: &Layout, number: usize, enemy: Point) -> Option<Point> {
+    fn hex_to_retire_to(&self, battle: &Battle, index: &SpatialIndex, number: usize, enemy: Point) -> Option<Point> {
         let (field, unit) = (&battle.field, &battle.units[number]);
-        let (from, home) = (unit.pose.at, battle.terms.side(unit.side).edge.forward().reversed());
-        let is_empty = |at: Point| layout.occupant(at).is_none();
+        let (from, home) = (unit.pose.at, battle.settings.side(unit.side).edge.forward().reversed());
+        let is_empty = |at: Point| index.occupant(at).is_none();
         (field.grid.neighbours(from))
             .filter(|&to| field.grid.steps(to, enemy) > field.grid.steps(from, enemy) && is_empty(to))
             .filter(|&to| bars(field.lie(to), unit.kind).is_none() && !Hop::new(field, Segment::new(from, to)).swims())

@@ -1,14 +1,14 @@
 //! Moves (L4, L8).
 
 use super::{HEX, Ladders};
+use crate::engine::battle::{Play, Unit};
+use crate::engine::movement::{self, Costs, Gait, MovementRules};
+use crate::engine::refusals;
+use crate::engine::terrain::Going;
 use crate::geometry::Length;
-use crate::orders::{Fire, Move, Order, Pace, Step, Veto};
-use crate::rules::battle::{Play, Unit};
-use crate::rules::march::{self, Costs, Drill, Gait};
-use crate::rules::table::Going;
-use crate::rules::vetoes;
+use crate::model::{Event, Piece};
+use crate::orders::{Fire, Move, Order, Pace, Refusal, Step};
 use crate::scenario::{Formation, Kind};
-use crate::view::{Event, Piece};
 
 impl Ladders {
     /// L7: rallying replaces moving.
@@ -19,11 +19,11 @@ impl Ladders {
             let unit = &play.battle.units[unit];
             play.emit_all([Event::Resting { unit: unit.id }, unit.step_done()]);
         }
-        march::advance(play, self, &moving);
+        movement::advance(play, self, &moving);
     }
 }
 
-impl Drill for Ladders {
+impl MovementRules for Ladders {
     fn gait(&self, unit: &Unit, _: Formation, asked: Option<Pace>, _: i64) -> Gait {
         let is_to_shoot = unit.command.fire().is_some_and(|fire| fire != Fire::Hold)
             && !matches!(asked, Some(Pace::QuickMarch | Pace::Charge));
@@ -69,13 +69,13 @@ impl Drill for Ladders {
     }
 }
 
-pub fn check(piece: &Piece, order: &Order) -> Result<(), Veto> {
-    vetoes::unless_armed(piece, order)?;
-    vetoes::no_choice_of_shot(order, "ladder")?;
+pub fn check(piece: &Piece, order: &Order) -> Result<(), Refusal> {
+    refusals::unless_armed(piece, order)?;
+    refusals::no_choice_of_shot(order, "ladder")?;
     order.steps.iter().try_for_each(|step| match step {
         Step::Go(Move { pace: Some(pace @ (Pace::ColumnMarch | Pace::Trot | Pace::Gallop)), .. }) => {
-            Err(vetoes::foreign(pace.name(), "ladder", "Write \"move\": each kind of unit has one speed."))
+            Err(refusals::foreign(pace.name(), "ladder", "Write \"move\": each kind of unit has one speed."))
         }
-        _ => vetoes::by_kind(piece, step),
+        _ => refusals::by_kind(piece, step),
     })
 }

@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Ladders;
 use super::climb::{attempt, beside, when};
+use crate::engine::battle::{Battle, Play, Unit};
+use crate::engine::spatial_index::SpatialIndex;
+use crate::engine::terrain::{aspect, board};
+use crate::model::{Aspect, Attempt, Deed, Event, Factor, Phase};
 use crate::orders::{Pace, Step};
-use crate::rules::battle::{Battle, Play, Unit};
-use crate::rules::layout::Layout;
-use crate::rules::table::{aspect, board};
 use crate::scenario::{Formation, Kind, Terrain};
-use crate::view::{Aspect, Attempt, Deed, Event, Factor, Phase};
 
 /// The adjacent enemy that a unit is charging. Being pinned does not stop a charge that has no distance to go.
-fn quarry(battle: &Battle, layout: &Layout, number: usize) -> Option<usize> {
+fn quarry(battle: &Battle, index: &SpatialIndex, number: usize) -> Option<usize> {
     let unit = Some(&battle.units[number]).filter(|unit| unit.stands() && unit.is_pinned() && !unit.prone)?;
     let is_adjacent = |&enemy: &usize| {
         battle.units[enemy].stands() && battle.field.grid.steps(unit.pose.at, battle.units[enemy].pose.at) == 1
@@ -31,18 +31,18 @@ fn quarry(battle: &Battle, layout: &Layout, number: usize) -> Option<usize> {
         .iter()
         .filter(|contact| has_charged && contact.attacker == unit.id)
         .filter_map(|contact| battle.find(contact.defender));
-    layout.target(battle, number, *target, |enemy| enemy.stands()).into_iter().chain(met).find(is_adjacent)
+    index.target(battle, number, *target, |enemy| enemy.stands()).into_iter().chain(met).find(is_adjacent)
 }
 
 impl Ladders {
-    pub(super) fn attack(&self, battle: &Battle, layout: &Layout, unit: usize) -> Option<Attempt> {
-        let (target, house, field) = (quarry(battle, layout, unit)?, &self.house, &battle.field);
+    pub(super) fn attack(&self, battle: &Battle, index: &SpatialIndex, unit: usize) -> Option<Attempt> {
+        let (target, house, field) = (quarry(battle, index, unit)?, &self.house, &battle.field);
         let (ours, theirs) = (&battle.units[unit], &battle.units[target]);
-        let supports = |unit: usize| beside(battle, layout, unit).len().min(house.most_supports.0 as usize) as i32;
+        let supports = |unit: usize| beside(battle, index, unit).len().min(house.most_supports.0 as usize) as i32;
         // When two charge each other, neither has the ground or a flank.
-        let is_mutual = quarry(battle, layout, target) == Some(unit);
+        let is_mutual = quarry(battle, index, target) == Some(unit);
         let aspect =
-            if is_mutual { Aspect::Front } else { aspect(&field.grid, ours, ours.pose, &layout.blocks[target]) };
+            if is_mutual { Aspect::Front } else { aspect(&field.grid, ours, ours.pose, &index.blocks[target]) };
         let is_high = |unit: &Unit| field.in_cell(unit.pose.at, |kind| kind == Terrain::Hill).is_some();
         let is_covered = |unit: &Unit| !is_mutual && board::is_cover(field, unit.pose.at);
         let rides_over = |horse: &Unit, foot: &Unit| {
@@ -71,9 +71,9 @@ impl Ladders {
 
     pub(super) fn melee(&self, play: &mut Play) {
         play.emit(Event::Phase(Phase::Melee));
-        let (battle, layout) = (&play.battle, Layout::of(&play.battle));
+        let (battle, index) = (&play.battle, SpatialIndex::of(&play.battle));
         let quarries: BTreeMap<usize, usize> =
-            (0..battle.units.len()).filter_map(|unit| Some((unit, quarry(battle, &layout, unit)?))).collect();
+            (0..battle.units.len()).filter_map(|unit| Some((unit, quarry(battle, &index, unit)?))).collect();
         // Of two who charge each other, the first in turn is the one who climbs.
         let mut climbers = BTreeSet::new();
         for unit in play.in_turn(quarries.keys().copied().collect()) {
@@ -83,7 +83,7 @@ impl Ladders {
             }
         }
         let battle = &play.battle;
-        let attempts = climbers.into_iter().filter_map(|unit| self.attack(battle, &layout, unit)).collect();
+        let attempts = climbers.into_iter().filter_map(|unit| self.attack(battle, &index, unit)).collect();
         let from_a_standstill =
             quarries.keys().map(|&unit| &battle.units[unit]).filter(|unit| unit.now.pace != Some(Pace::Charge));
         let done: Vec<Event> = from_a_standstill.map(Unit::step_done).collect();

@@ -9,23 +9,25 @@ mod tactics;
 
 use serde::Deserialize;
 
-use super::battle::{Battle, Play};
-use super::house::{self, Number, Percent};
-use super::layout::Layout;
-use super::table::{Going, Sight};
-use super::victory::Victory;
-use super::{Half, RuleSet, Rules, sequence};
-use crate::geometry::{Grid, Lattice, Length};
+use crate::engine::battle::{Battle, Play};
+use crate::engine::house::{self, Number, Percent};
+use crate::engine::spatial_index::SpatialIndex;
+use crate::engine::terrain::{Going, Sight};
+use crate::engine::victory::Victory;
+use crate::engine::{Half, Rules, sequence};
+use crate::geometry::{Grid, GridKind, Length};
 use crate::id::Id;
-use crate::orders::{Order, Veto};
+use crate::model::{Ladder, Piece};
+use crate::orders::{Order, Refusal};
+use crate::rules::rule_set::RuleSet;
 use crate::scenario::Formation::{Column, Limbered, Line, Skirmish, Unlimbered};
-use crate::scenario::{Base, Kind, Muster, Wound};
-use crate::view::{Ladder, Piece, Prospect};
+use crate::scenario::{Base, Kind, LossUnit, UnitType};
+use crate::view::FireForecast;
 
 pub const RULE_SET: RuleSet = RuleSet {
     name: "ladder",
     revision: 2,
-    lattices: &[Lattice::Hexes],
+    lattices: &[GridKind::Hexes],
     house: include_str!("../../../games/rules/ladder.toml"),
     load: |values, grid| {
         Ok(Box::new(Ladders {
@@ -87,15 +89,15 @@ struct House {
 }
 
 impl Rules for Ladders {
-    fn musters(&self) -> Vec<(Kind, Muster)> {
-        let muster = |depth, formations, weapons| {
-            let base = Base { figures: 1, width: 130, depth, gap: 45, wound: Wound::Disruption, ..Base::default() };
-            Muster { base, bases: LIVES..=LIVES, formations, weapons, options: &["grade", "prone"] }
+    fn unit_types(&self) -> Vec<(Kind, UnitType)> {
+        let unit_type = |depth, formations, weapons| {
+            let base = Base { figures: 1, width: 130, depth, gap: 45, wound: LossUnit::Disruption, ..Base::default() };
+            UnitType { base, bases: LIVES..=LIVES, formations, weapons, options: &["grade", "prone"] }
         };
         vec![
-            (Kind::Infantry, muster(110, &[Line, Column, Skirmish], &["dreyse", "chassepot"])),
-            (Kind::Cavalry, muster(160, &[Line, Column], &[])),
-            (Kind::Artillery, muster(160, &[Unlimbered, Limbered], &["krupp", "french", "mitrailleuse"])),
+            (Kind::Infantry, unit_type(110, &[Line, Column, Skirmish], &["dreyse", "chassepot"])),
+            (Kind::Cavalry, unit_type(160, &[Line, Column], &[])),
+            (Kind::Artillery, unit_type(160, &[Unlimbered, Limbered], &["krupp", "french", "mitrailleuse"])),
         ]
     }
 
@@ -136,7 +138,7 @@ impl Rules for Ladders {
         pages.into_iter().chain([("Winning", self.victory.guide(&self.grid))]).collect()
     }
 
-    fn check(&self, piece: &Piece, order: &Order) -> Result<(), Veto> {
+    fn check(&self, piece: &Piece, order: &Order) -> Result<(), Refusal> {
         drill::check(piece, order)
     }
 
@@ -168,14 +170,15 @@ impl Rules for Ladders {
         sequence::move_half(play, self, half, |play, movers| self.advance(play, movers));
     }
 
-    fn prospect(&self, sight: &Sight, unit: usize) -> Prospect {
-        let (battle, layout) = (sight.battle, sight.layout);
-        let attempt = self.attack(battle, layout, unit).or_else(|| self.rallying(battle, layout, unit));
-        attempt.map_or_else(|| self.choose_target(sight, unit), |attempt| Prospect::Climbs { attempt, balked: None })
+    fn prospect(&self, sight: &Sight, unit: usize) -> FireForecast {
+        let (battle, index) = (sight.battle, sight.index);
+        let attempt = self.attack(battle, index, unit).or_else(|| self.rallying(battle, index, unit));
+        attempt
+            .map_or_else(|| self.choose_target(sight, unit), |attempt| FireForecast::Climbs { attempt, balked: None })
     }
 
-    fn sight<'a>(&self, battle: &'a Battle, layout: &'a Layout) -> Sight<'a> {
-        Sight::new(battle, layout, Some((0, 0)))
+    fn sight<'a>(&self, battle: &'a Battle, index: &'a SpatialIndex) -> Sight<'a> {
+        Sight::new(battle, index, Some((0, 0)))
     }
 
     fn band(&self, piece: &Piece, range: Length) -> Option<Id> {

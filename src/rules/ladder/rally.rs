@@ -2,20 +2,20 @@
 
 use super::Ladders;
 use super::climb::{attempt, beside, when};
+use crate::engine::battle::{Battle, Play};
+use crate::engine::spatial_index::SpatialIndex;
+use crate::engine::terrain::board;
 use crate::geometry::{Grid, Length};
-use crate::rules::battle::{Battle, Play};
-use crate::rules::layout::Layout;
-use crate::rules::table::board;
-use crate::view::{Attempt, Deed, Event, Factor, Phase};
+use crate::model::{Attempt, Deed, Event, Factor, Phase};
 
 impl Ladders {
-    pub(super) fn rallying(&self, battle: &Battle, layout: &Layout, number: usize) -> Option<Attempt> {
+    pub(super) fn rallying(&self, battle: &Battle, index: &SpatialIndex, number: usize) -> Option<Attempt> {
         let (unit, house) =
             (Some(&battle.units[number]).filter(|unit| unit.now.is_resting && unit.stands())?, &self.house);
-        let nearest = layout.nearest_enemy_to(number, &layout.blocks[number], |_| true);
+        let nearest = index.nearest_enemy_to(number, &index.blocks[number], |_| true);
         let factors = [
             when(
-                beside(battle, layout, number).iter().any(|&friend| battle.units[friend].lost == 0),
+                beside(battle, index, number).iter().any(|&friend| battle.units[friend].lost == 0),
                 Factor::SteadyFriend,
                 house.rally_friend,
                 1,
@@ -34,8 +34,8 @@ impl Ladders {
 
     pub(super) fn rally(&self, play: &mut Play) {
         play.emit(Event::Phase(Phase::Rallying));
-        let (battle, layout) = (&play.battle, Layout::of(&play.battle));
-        let attempts = (0..battle.units.len()).filter_map(|unit| self.rallying(battle, &layout, unit)).collect();
+        let (battle, index) = (&play.battle, SpatialIndex::of(&play.battle));
+        let attempts = (0..battle.units.len()).filter_map(|unit| self.rallying(battle, &index, unit)).collect();
         self.climb_all(play, attempts);
     }
 }

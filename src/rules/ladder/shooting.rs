@@ -2,15 +2,16 @@
 
 use super::climb::{attempt, beside, when};
 use super::{HEX, Ladders};
+use crate::engine::battle::{Play, Unit};
+use crate::engine::house::Number;
+use crate::engine::spatial_index::SpatialIndex;
+use crate::engine::terrain::{Sight, aspect, board};
+use crate::engine::{Rules, targeting};
 use crate::geometry::{Grid, Length, Segment};
+use crate::model::{Aspect, Attempt, CannotFire, Contact, Deed, Event, Factor, Phase, Piece};
 use crate::orders::{Fire, Pace, Target};
-use crate::rules::battle::{Play, Unit};
-use crate::rules::house::Number;
-use crate::rules::layout::Layout;
-use crate::rules::table::{Sight, aspect, board};
-use crate::rules::{Rules, targeting};
 use crate::scenario::{Formation, Kind, Terrain};
-use crate::view::{Aspect, Attempt, Balk, Contact, Deed, Event, Factor, Phase, Piece, Prospect};
+use crate::view::FireForecast;
 
 /// L5: skirmishers and long range are together -2.
 const ONE: Number<0, 1> = Number(1);
@@ -34,30 +35,32 @@ impl Ladders {
     }
 
     /// Why the unit cannot shoot at anything this turn.
-    fn unready(&self, unit: &Unit) -> Option<Balk> {
+    fn unready(&self, unit: &Unit) -> Option<CannotFire> {
         match unit.formation {
-            _ if unit.now.is_resting => Some(Balk::Rallying),
-            _ if unit.now.pace == Some(Pace::Charge) => Some(Balk::Charging),
-            _ if unit.last.is_silenced => Some(Balk::Silenced),
-            Formation::Limbered => Some(Balk::Limbered),
-            Formation::Unlimbered if unit.now.stirred => Some(Balk::GunsMoved),
-            _ => (unit.now.distance > Length::from(self.house.shooting_move.0) * HEX).then_some(Balk::MovedTooFar),
+            _ if unit.now.is_resting => Some(CannotFire::Rallying),
+            _ if unit.now.pace == Some(Pace::Charge) => Some(CannotFire::Charging),
+            _ if unit.last.is_silenced => Some(CannotFire::Silenced),
+            Formation::Limbered => Some(CannotFire::Limbered),
+            Formation::Unlimbered if unit.now.stirred => Some(CannotFire::GunsMoved),
+            _ => {
+                (unit.now.distance > Length::from(self.house.shooting_move.0) * HEX).then_some(CannotFire::MovedTooFar)
+            }
         }
     }
 
     /// Whether the shot is at long range, if it can be made.
-    fn bears(&self, sight: &Sight, unit: usize, target: usize) -> Result<bool, Balk> {
+    fn bears(&self, sight: &Sight, unit: usize, target: usize) -> Result<bool, CannotFire> {
         let (ours, theirs) = (&sight.battle.units[unit], &sight.battle.units[target]);
         let hexes = sight.battle.field.grid.steps(ours.pose.at, theirs.pose.at);
-        let is_long = self.is_long_range(ours, hexes).ok_or(Balk::OutOfRange(theirs.id, hexes * Grid::CELL))?;
+        let is_long = self.is_long_range(ours, hexes).ok_or(CannotFire::OutOfRange(theirs.id, hexes * Grid::CELL))?;
         if sight.is_clear(Segment::new(ours.pose.at, theirs.pose.at), [unit, target]) {
             Ok(is_long)
         } else {
-            Err(Balk::OutOfSight(theirs.id))
+            Err(CannotFire::OutOfSight(theirs.id))
         }
     }
 
-    fn shooting(&self, sight: &Sight, unit: usize, target: usize) -> Result<Attempt, Balk> {
+    fn shooting(&self, sight: &Sight, unit: usize, target: usize) -> Result<Attempt, CannotFire> {
         let is_long = self.bears(sight, unit, target)?;
         let (battle, house) = (sight.battle, &self.house);
         let (ours, theirs) = (&battle.units[unit], &battle.units[target]);
@@ -70,7 +73,7 @@ impl Ladders {
             && !theirs.opponents.contains(&ours.id)
             && battle.contacts.iter().any(is_charged)
         {
-            return Err(Balk::InMelee(theirs.id));
+            return Err(CannotFire::InMelee(theirs.id));
         }
         let can_join = |&friend: &usize| {
             let other = &battle.units[friend];
@@ -78,12 +81,9 @@ impl Ladders {
                 && self.unready(other).is_none()
                 && self.bears(sight, friend, target).is_ok()
         };
-        let supports = beside(battle, sight.layout, unit)
-            .into_iter()
-            .filter(can_join)
-            .take(house.most_supports.0 as usize)
-            .count();
-        let is_enfiladed = aspect(&battle.field.grid, ours, ours.pose, &sight.layout.blocks[target]) == Aspect::Flank;
+        let supports =
+            beside(battle, sight.index, unit).into_iter().filter(can_join).take(house.most_supports.0 as usize).count();
+        let is_enfiladed = aspect(&battle.field.grid, ours, ours.pose, &sight.index.blocks[target]) == Aspect::Flank;
         let is_in_works = battle.field.in_cell(theirs.pose.at, |kind| kind == Terrain::Trench).is_some();
         let factors = [
             (Factor::Supports, supports as i32),
@@ -103,32 +103,32 @@ impl Ladders {
         Ok(attempt(battle, unit, Some(target), Deed::Shooting, &factors))
     }
 
-    pub(super) fn choose_target(&self, sight: &Sight, number: usize) -> Prospect {
+    pub(super) fn choose_target(&self, sight: &Sight, number: usize) -> FireForecast {
         let unit = &sight.battle.units[number];
         let fire = unit.command.fire();
         let Some(range) =
             self.range(unit).filter(|_| unit.stands() && unit.kind != Kind::Cavalry && fire != Some(Fire::Hold))
         else {
-            return Prospect::Silent;
+            return FireForecast::Silent;
         };
         let chosen = self.unready(unit).map_or(Ok(()), Err).and_then(|()| {
             targeting::choose(sight, (number, unit), fire, range * Grid::CELL, false, |target| {
                 self.shooting(sight, number, target)
             })
         });
-        chosen.map_or_else(Prospect::Balked, |(_, attempt, balked)| Prospect::Climbs { attempt, balked })
+        chosen.map_or_else(FireForecast::Balked, |(_, attempt, balked)| FireForecast::Climbs { attempt, balked })
     }
 
     pub(super) fn shoot(&self, play: &mut Play) {
         play.emit(Event::Phase(Phase::Fire));
-        let (battle, layout) = (&play.battle, Layout::of(&play.battle));
-        let sight = self.sight(battle, &layout);
-        let shooters = (0..battle.units.len()).filter(|&unit| self.attack(battle, &layout, unit).is_none());
+        let (battle, index) = (&play.battle, SpatialIndex::of(&play.battle));
+        let sight = self.sight(battle, &index);
+        let shooters = (0..battle.units.len()).filter(|&unit| self.attack(battle, &index, unit).is_none());
         let prospects: Vec<_> = shooters.map(|unit| (unit, self.choose_target(&sight, unit))).collect();
         let mut attempts = Vec::new();
         for (unit, prospect) in prospects {
             play.emit_all(targeting::excuse(&play.battle.units[unit], &prospect));
-            if let Prospect::Climbs { attempt, .. } = prospect {
+            if let FireForecast::Climbs { attempt, .. } = prospect {
                 attempts.push(attempt);
             }
         }

@@ -2,8 +2,9 @@
 
 use super::{LIVES, Ladders};
 use crate::geometry::{Grid, Length};
+use crate::model::{Aspect, Effect, Ladder, Piece};
 use crate::scenario::{Formation, Kind};
-use crate::view::{Arms, Aspect, Effect, Ladder, Piece, Stance, Tactics};
+use crate::view::{Capabilities, CombatEstimates, Stance};
 
 /// What the target suffers more than the climber, in thousandths of a unit, over all the ways that two d3 can fall.
 fn expected(ladder: &Ladder, height: i32) -> i64 {
@@ -16,8 +17,8 @@ fn expected(ladder: &Ladder, height: i32) -> i64 {
     ways.iter().map(|(rung, ways)| ways * (cost(rung.target) - cost(rung.active))).sum::<i64>() / 9
 }
 
-impl Tactics for Ladders {
-    fn arms(&self, piece: &Piece) -> Arms {
+impl CombatEstimates for Ladders {
+    fn arms(&self, piece: &Piece) -> Capabilities {
         let (house, is_foot) = (&self.house, piece.kind == Kind::Infantry);
         let hexes = match piece.kind {
             Kind::Infantry => house.infantry_move,
@@ -28,7 +29,7 @@ impl Tactics for Ladders {
         let reach =
             |is_long| (1..=self.range(piece)?).rfind(|&hexes| self.is_long_range(piece, hexes) == Some(is_long));
         let bands = [("short", reach(false)), ("long", reach(true))];
-        Arms {
+        Capabilities {
             steady: is_foot.then_some(("move", Length::from(house.shooting_move.0) * Grid::CELL)),
             brisk: ("move", stride),
             charge: (piece.kind != Kind::Artillery).then_some(stride + Grid::CELL),

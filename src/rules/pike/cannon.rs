@@ -2,16 +2,17 @@
 
 use super::Pike;
 use super::template::{COLOURS, under};
+use crate::engine::battle::{Play, Unit};
+use crate::engine::movement::MovementRules;
+use crate::engine::spatial_index::SpatialIndex;
+use crate::engine::terrain::Sight;
+use crate::engine::{Rules, targeting};
 use crate::geometry::{Pose, Segment};
 use crate::id::Id;
+use crate::model::{Cannonade, CannotFire, Cause, Colour, Event, Gunnery, Load, Patch, Status};
 use crate::orders::{Ammunition, Fire, Step, Target};
-use crate::rules::battle::{Play, Unit};
-use crate::rules::layout::Layout;
-use crate::rules::march::Drill;
-use crate::rules::table::Sight;
-use crate::rules::{Rules, targeting};
 use crate::scenario::Kind;
-use crate::view::{Balk, Cannonade, Cause, Colour, Event, Gunnery, Load, Patch, Prospect, Status};
+use crate::view::FireForecast;
 
 /// P4: in the near section, and in the far.
 const CANISTER_HITS_ON: [u8; 2] = [4, 5];
@@ -29,24 +30,24 @@ fn is_struck(template: &[Patch], patches: &[usize], colour: Colour) -> bool {
 
 impl Pike {
     /// What a gun fires at, and why not at the target that it was given; or else its prospect.
-    fn lay(&self, sight: &Sight, number: usize) -> Result<(Laying, Option<Balk>), Prospect> {
+    fn lay(&self, sight: &Sight, number: usize) -> Result<(Laying, Option<CannotFire>), FireForecast> {
         let unit = &sight.battle.units[number];
         let fire = unit.command.fire();
         if fire == Some(Fire::Hold) || !unit.stands() {
-            return Err(Prospect::Silent);
+            return Err(FireForecast::Silent);
         }
         if unit.now.distance > 0 || unit.command.steps().iter().any(|step| matches!(step, Step::Go(_))) {
-            return Err(Prospect::Balked(Balk::GunsMoved));
+            return Err(FireForecast::Balked(CannotFire::GunsMoved));
         }
         let chosen = targeting::choose(sight, (number, unit), fire, self.house.stick_length.0, false, |target| {
             self.lay_on(sight, number, target, fire)
         });
-        chosen.map(|(_, laying, balked)| (laying, balked)).map_err(Prospect::Balked)
+        chosen.map(|(_, laying, balked)| (laying, balked)).map_err(FireForecast::Balked)
     }
 
-    fn lay_on(&self, sight: &Sight, number: usize, target: usize, fire: Option<Fire>) -> Result<Laying, Balk> {
+    fn lay_on(&self, sight: &Sight, number: usize, target: usize, fire: Option<Fire>) -> Result<Laying, CannotFire> {
         let (unit, enemy, block) =
-            (&sight.battle.units[number], &sight.battle.units[target], &sight.layout.blocks[target]);
+            (&sight.battle.units[number], &sight.battle.units[target], &sight.index.blocks[target]);
         let (aim, range) =
             (Segment::new(unit.pose.at, block.centre()), block.nearest(unit.pose.at).distance(unit.pose.at));
         let is_canister = if let Some(Fire::With(shot, _)) = fire {
@@ -55,19 +56,19 @@ impl Pike {
             range < self.house.cone_length.0
         };
         if enemy.kind == Kind::Artillery {
-            return Err(Balk::Unharmed(enemy.id));
+            return Err(CannotFire::Unharmed(enemy.id));
         }
         if range >= if is_canister { self.house.cone_length.0 } else { self.house.stick_length.0 } {
-            return Err(Balk::OutOfRange(enemy.id, range));
+            return Err(CannotFire::OutOfRange(enemy.id, range));
         }
         if !sight.is_ground_clear(Segment::new(aim.from, block.nearest(aim.from)), [unit.pose.at, enemy.pose.at]) {
-            return Err(Balk::OutOfSight(enemy.id));
+            return Err(CannotFire::OutOfSight(enemy.id));
         }
         let may_risk = fire.and_then(Fire::target) == Some(Target::Unit(enemy.id));
         if enemy.is_pinned() && !may_risk {
-            return Err(Balk::InMelee(enemy.id));
+            return Err(CannotFire::InMelee(enemy.id));
         }
-        let is_friend = |other: usize| sight.layout.are_friends(number, other);
+        let is_friend = |other: usize| sight.index.are_friends(number, other);
         let mut odds = Gunnery {
             target: enemy.id,
             is_canister,
@@ -107,38 +108,38 @@ impl Pike {
                 break;
             }
         }
-        if odds.mishaps > 0 && !may_risk { Err(Balk::FriendsAtRisk(enemy.id)) } else { Ok(Laying { aim, odds }) }
+        if odds.mishaps > 0 && !may_risk { Err(CannotFire::FriendsAtRisk(enemy.id)) } else { Ok(Laying { aim, odds }) }
     }
 
-    pub(super) fn gun_prospect(&self, sight: &Sight, number: usize) -> Prospect {
+    pub(super) fn gun_prospect(&self, sight: &Sight, number: usize) -> FireForecast {
         match self.lay(sight, number) {
-            Ok((laying, balked)) => Prospect::Cannonades { odds: laying.odds, balked },
+            Ok((laying, balked)) => FireForecast::Cannonades { odds: laying.odds, balked },
             Err(prospect) => prospect,
         }
     }
 
     /// Turns a gun to its target, if it has one. Returns that, or else what keeps the gun from firing.
-    fn train(&self, play: &mut Play, layout: &mut Layout, number: usize) -> (Prospect, Option<Laying>) {
-        let (laying, balked) = match self.lay(&self.sight(&play.battle, layout), number) {
+    fn train(&self, play: &mut Play, index: &mut SpatialIndex, number: usize) -> (FireForecast, Option<Laying>) {
+        let (laying, balked) = match self.lay(&self.sight(&play.battle, index), number) {
             Ok(laid) => laid,
             Err(prospect) => return (prospect, None),
         };
         let (gun, facing) = (&play.battle.units[number], laying.aim.bearing());
-        let turned = layout.blocks[number].placed(Pose { facing, ..gun.pose });
-        let footing = self.footing(&play.battle.field, gun, turned.bounds).excusing(&layout.blocks[number]);
-        if turned.pose != gun.pose && footing.bears(&turned) && layout.has_room(&play.battle, number, &turned) {
+        let turned = index.blocks[number].placed(Pose { facing, ..gun.pose });
+        let footing = self.footing(&play.battle.field, gun, turned.bounds).excusing(&index.blocks[number]);
+        if turned.pose != gun.pose && footing.bears(&turned) && index.has_room(&play.battle, number, &turned) {
             play.emit(Event::Turned { unit: gun.id, facing, is_free: true });
-            layout.refresh(&play.battle, number);
+            index.refresh(&play.battle, number);
         }
-        (Prospect::Cannonades { odds: laying.odds.clone(), balked }, Some(laying))
+        (FireForecast::Cannonades { odds: laying.odds.clone(), balked }, Some(laying))
     }
 
     /// For a forecast: the guns are laid, and their targets are under fire, though nobody is hit.
-    pub(super) fn foresee_cannonade(&self, play: &mut Play, guns: &[usize]) -> Vec<(usize, Prospect)> {
-        let mut layout = Layout::of(&play.battle);
+    pub(super) fn foresee_cannonade(&self, play: &mut Play, guns: &[usize]) -> Vec<(usize, FireForecast)> {
+        let mut index = SpatialIndex::of(&play.battle);
         let mut prospects = Vec::new();
         for &number in guns {
-            let (prospect, _) = self.train(play, &mut layout, number);
+            let (prospect, _) = self.train(play, &mut index, number);
             if let Some(target) = prospect.target() {
                 play.battle.foresee_fire_on(target);
             }
@@ -149,16 +150,16 @@ impl Pike {
 
     /// P2: casualties are immediate, so each gun finds the table as the one before left it.
     pub(super) fn cannonade(&self, play: &mut Play, guns: &[usize]) {
-        let mut layout = Layout::of(&play.battle);
+        let mut index = SpatialIndex::of(&play.battle);
         for &number in guns {
-            let (prospect, laying) = self.train(play, &mut layout, number);
+            let (prospect, laying) = self.train(play, &mut index, number);
             play.emit_all(targeting::excuse(&play.battle.units[number], &prospect));
             let Some(Laying { aim, odds }) = laying else { continue };
             let unit = play.battle.units[number].id;
             let (load, template, struck) = if odds.is_canister {
-                self.canister(play, &layout, unit, aim)
+                self.canister(play, &index, unit, aim)
             } else {
-                self.roundshot(play, &layout, unit, aim)
+                self.roundshot(play, &index, unit, aim)
             };
             let named = struck.iter().map(|&(other, hits)| (play.battle.units[other].id, hits)).collect();
             let rule = if odds.is_canister { "P4" } else { "P3" }.into();
@@ -172,13 +173,13 @@ impl Pike {
             })));
             for (other, hits) in struck {
                 play.wound(other, hits, Cause::Fire, "P1");
-                layout.refresh(&play.battle, other);
+                index.refresh(&play.battle, other);
             }
         }
     }
 
     // P3
-    fn roundshot(&self, play: &mut Play, layout: &Layout, unit: Id, aim: Segment) -> Firing {
+    fn roundshot(&self, play: &mut Play, index: &SpatialIndex, unit: Id, aim: Segment) -> Firing {
         let (swing, die) = (play.roll("cannon", unit, "swing", 1, 6), play.roll("cannon", unit, "colour", 1, 3));
         let (aside, colour) = (self.swing(swing.total()), COLOURS[die.total() as usize - 1]);
         let mut stick = self.stick(aim, aside);
@@ -187,15 +188,15 @@ impl Pike {
             figures.iter().filter(|patches| is_struck(&stick, patches, colour)).count() as u32
         };
         let struck =
-            under(&self.sight(&play.battle, layout), &stick).into_iter().map(|(other, figures)| (other, hits(figures)));
+            under(&self.sight(&play.battle, index), &stick).into_iter().map(|(other, figures)| (other, hits(figures)));
         let struck = struck.filter(|(_, hits)| *hits > 0).collect();
         (Load::Roundshot { swing, aside, die, colour }, stick, struck)
     }
 
     // P4
-    fn canister(&self, play: &mut Play, layout: &Layout, unit: Id, aim: Segment) -> Firing {
+    fn canister(&self, play: &mut Play, index: &SpatialIndex, unit: Id, aim: Segment) -> Firing {
         let (cone, mut rolls, mut struck) = (self.cone(aim), Vec::new(), Vec::new());
-        for (other, figures) in under(&self.sight(&play.battle, layout), &cone) {
+        for (other, figures) in under(&self.sight(&play.battle, index), &cone) {
             let (victim, mut hits) = (play.battle.units[other].id, 0);
             for (section, name) in ["near", "far"].into_iter().enumerate() {
                 let dice = figures.iter().filter(|patches| patches[0] == section).count() as u32;

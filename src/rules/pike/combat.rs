@@ -3,35 +3,36 @@
 use std::collections::BTreeMap;
 
 use super::{FILES, Pike};
+use crate::engine::battle::{Battle, Play};
+use crate::engine::spatial_index::SpatialIndex;
+use crate::engine::terrain::shelter::{self, Protection};
+use crate::engine::terrain::{ARC, Sight};
+use crate::engine::{Rules, targeting, volley};
 use crate::geometry::{Pose, Segment};
 use crate::id::Id;
+use crate::model::{CannotFire, Cause, Event, Phase, Shelter, Shot};
 use crate::orders::Fire;
-use crate::rules::battle::{Battle, Play};
-use crate::rules::layout::Layout;
-use crate::rules::table::shelter::{self, Protection};
-use crate::rules::table::{ARC, Sight};
-use crate::rules::{Rules, targeting, volley};
 use crate::scenario::Kind;
-use crate::view::{Balk, Cause, Event, Phase, Prospect, Shelter, Shot};
+use crate::view::FireForecast;
 
 impl Pike {
-    pub(super) fn small_arms(&self, sight: &Sight, number: usize) -> Prospect {
+    pub(super) fn small_arms(&self, sight: &Sight, number: usize) -> FireForecast {
         let unit = &sight.battle.units[number];
         let (fire, is_foot) = (unit.command.fire(), unit.kind == Kind::Infantry);
         match sight.battle.opponents_of(unit).first() {
-            _ if !unit.stands() || !(is_foot || unit.kind == Kind::Cavalry) => Prospect::Silent,
+            _ if !unit.stands() || !(is_foot || unit.kind == Kind::Cavalry) => FireForecast::Silent,
             // P7
-            Some(&target) => Prospect::Fights {
+            Some(&target) => FireForecast::Fights {
                 target: sight.battle.units[target].id,
                 dice: unit.bases().min(FILES) + u32::from(unit.heavy) * self.house.heavy_dice.0,
             },
-            None if fire == Some(Fire::Hold) => Prospect::Silent,
+            None if fire == Some(Fire::Hold) => FireForecast::Silent,
             None => {
                 let reach = if is_foot { self.house.musket_far } else { self.house.pistol_range }.0;
                 let chosen = targeting::choose(sight, (number, unit), fire, reach, true, |target| {
                     self.shots(sight, number, target)
                 });
-                chosen.map_or_else(Prospect::Balked, |(target, shots, balked)| Prospect::Fires {
+                chosen.map_or_else(FireForecast::Balked, |(target, shots, balked)| FireForecast::Fires {
                     target: sight.battle.units[target].id,
                     shots,
                     balked,
@@ -41,18 +42,18 @@ impl Pike {
     }
 
     // P6
-    fn shots(&self, sight: &Sight, number: usize, target: usize) -> Result<Vec<Shot>, Balk> {
+    fn shots(&self, sight: &Sight, number: usize, target: usize) -> Result<Vec<Shot>, CannotFire> {
         let (unit, enemy, block) =
-            (&sight.battle.units[number], &sight.battle.units[target], &sight.layout.blocks[target]);
+            (&sight.battle.units[number], &sight.battle.units[target], &sight.index.blocks[target]);
         if enemy.kind == Kind::Artillery {
-            return Err(Balk::Unharmed(enemy.id));
+            return Err(CannotFire::Unharmed(enemy.id));
         }
         if enemy.is_pinned() {
-            return Err(Balk::InMelee(enemy.id));
+            return Err(CannotFire::InMelee(enemy.id));
         }
         // The middle base of the foot's front rank is its pikes, unless it is the last.
         let pikes = usize::from(unit.kind == Kind::Infantry && unit.bases() > 1);
-        let (mut shots, mut balk) = (Vec::new(), Balk::OutOfArc(enemy.id));
+        let (mut shots, mut balk) = (Vec::new(), CannotFire::OutOfArc(enemy.id));
         let fronts: Vec<Pose> = unit.fronts().take(FILES as usize).skip(pikes).collect();
         let protections = if self.house.terrain {
             shelter::against(sight.battle, &self.going, &fronts, enemy, block)
@@ -65,9 +66,9 @@ impl Pike {
             };
             let is_covered = protection == Protection::Covered;
             match (self.band(unit, line.length()), is_covered) {
-                (None, _) => balk = Balk::OutOfRange(enemy.id, line.length()),
-                _ if !sight.is_clear(line, [number, target]) => balk = Balk::OutOfSight(enemy.id),
-                (Some(band), true) if band.as_str() != "near" => balk = Balk::TooSheltered(enemy.id),
+                (None, _) => balk = CannotFire::OutOfRange(enemy.id, line.length()),
+                _ if !sight.is_clear(line, [number, target]) => balk = CannotFire::OutOfSight(enemy.id),
+                (Some(band), true) if band.as_str() != "near" => balk = CannotFire::TooSheltered(enemy.id),
                 (Some(band), _) => {
                     let band = if is_covered { "far".into() } else { band };
                     let (needs, shelter) =
@@ -93,19 +94,19 @@ impl Pike {
     }
 
     /// For a forecast: those whom `side` would shoot at are under fire, though nobody is hit.
-    pub(super) fn foresee_combat(&self, play: &mut Play, side: Id) -> Vec<(usize, Prospect)> {
+    pub(super) fn foresee_combat(&self, play: &mut Play, side: Id) -> Vec<(usize, FireForecast)> {
         let prospects = self.prospects_of(&play.battle, side);
         for (_, prospect) in &prospects {
-            if let Prospect::Fires { target, .. } = prospect {
+            if let FireForecast::Fires { target, .. } = prospect {
                 play.battle.foresee_fire_on(*target);
             }
         }
         prospects
     }
 
-    fn prospects_of(&self, battle: &Battle, side: Id) -> Vec<(usize, Prospect)> {
-        let layout = Layout::of(battle);
-        let sight = self.sight(battle, &layout);
+    fn prospects_of(&self, battle: &Battle, side: Id) -> Vec<(usize, FireForecast)> {
+        let index = SpatialIndex::of(battle);
+        let sight = self.sight(battle, &index);
         let troops = battle.those(|unit| unit.side == side && unit.kind != Kind::Artillery);
         troops.into_iter().map(|unit| (unit, self.small_arms(&sight, unit))).collect()
     }
@@ -119,10 +120,10 @@ impl Pike {
             play.emit_all(targeting::excuse(&play.battle.units[number], &prospect));
             let unit = play.battle.units[number].id;
             let (target, hits, cause) = match prospect {
-                Prospect::Fires { target, shots, .. } => {
+                FireForecast::Fires { target, shots, .. } => {
                     (target, volley::roll(play, unit, target, shots, "P6"), Cause::Fire)
                 }
-                Prospect::Fights { target, dice } => {
+                FireForecast::Fights { target, dice } => {
                     let roll = play.roll("melee", unit, "blows", dice, 6);
                     let hits = roll.successes(6);
                     play.emit(Event::Struck { unit, target, roll, hits, rule: "P7".into() });

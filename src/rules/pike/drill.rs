@@ -1,15 +1,15 @@
 //! Moves (P5, P9).
 
 use super::Pike;
-use crate::orders::{Fire, Move, Order, Pace, Step, Veto};
-use crate::rules::battle::Unit;
-use crate::rules::march::{Costs, Drill, Gait};
-use crate::rules::table::Going;
-use crate::rules::vetoes::{self, cannot, foreign};
+use crate::engine::battle::Unit;
+use crate::engine::movement::{Costs, Gait, MovementRules};
+use crate::engine::refusals::{self, cannot, foreign};
+use crate::engine::terrain::Going;
+use crate::model::Piece;
+use crate::orders::{Fire, Move, Order, Pace, Refusal, Step};
 use crate::scenario::{Formation, Kind};
-use crate::view::Piece;
 
-impl Drill for Pike {
+impl MovementRules for Pike {
     fn gait(&self, unit: &Unit, _: Formation, asked: Option<Pace>, _: i64) -> Gait {
         let (allowance, rule) = match unit.kind {
             Kind::Infantry => (self.house.foot_move, "P9"),
@@ -36,7 +36,7 @@ impl Drill for Pike {
     }
 }
 
-pub fn check(piece: &Piece, order: &Order) -> Result<(), Veto> {
+pub fn check(piece: &Piece, order: &Order) -> Result<(), Refusal> {
     match (piece.kind, order.fire) {
         (Kind::Leader, Some(Fire::AtWill | Fire::At(_))) => {
             return Err(cannot(piece, "fire", "A leader steadies the troops near him: write \"follow\" and a unit."));
@@ -61,6 +61,6 @@ pub fn check(piece: &Piece, order: &Order) -> Result<(), Veto> {
         Step::Charge(_) if piece.kind == Kind::Leader => {
             Err(cannot(piece, "charge", "Write \"follow\" and the unit that he is to lead."))
         }
-        _ => vetoes::by_kind(piece, step),
+        _ => refusals::by_kind(piece, step),
     })
 }

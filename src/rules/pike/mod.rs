@@ -10,23 +10,25 @@ mod template;
 use arrayvec::ArrayVec;
 use serde::Deserialize;
 
-use super::battle::{Battle, Play};
-use super::house::{self, Margin, Measure, Number, Size, Stride};
-use super::layout::Layout;
-use super::table::{Going, Sight};
-use super::victory::Victory;
-use super::{Half, RuleSet, Rules, fog, march, sequence};
-use crate::geometry::{Grid, Lattice, Length};
+use crate::engine::battle::{Battle, Play};
+use crate::engine::house::{self, Margin, Measure, Number, Size, Stride};
+use crate::engine::spatial_index::SpatialIndex;
+use crate::engine::terrain::{Going, Sight};
+use crate::engine::victory::Victory;
+use crate::engine::{Half, Rules, fog, movement, sequence};
+use crate::geometry::{Grid, GridKind, Length};
 use crate::id::Id;
-use crate::orders::{Order, Veto};
+use crate::model::{Event, Phase, Piece};
+use crate::orders::{Order, Refusal};
+use crate::rules::rule_set::RuleSet;
 use crate::scenario::Formation::{Alone, Line, Unlimbered};
-use crate::scenario::{Base, Kind, Muster, Wound};
-use crate::view::{Event, Phase, Piece, Prospect};
+use crate::scenario::{Base, Kind, LossUnit, UnitType};
+use crate::view::FireForecast;
 
 pub const RULE_SET: RuleSet = RuleSet {
     name: "pike",
     revision: 3,
-    lattices: &[Lattice::Measured],
+    lattices: &[GridKind::Measured],
     house: include_str!("../../../games/rules/pike.toml"),
     load: |values, grid| {
         Ok(Box::new(Pike {
@@ -93,7 +95,7 @@ impl Pike {
 
     /// The side whose half it is.
     fn active(battle: &Battle, half: Half) -> Id {
-        battle.terms.sides[usize::from(half == Half::Second)].id
+        battle.settings.sides[usize::from(half == Half::Second)].id
     }
 
     /// P2: opens a side's half, and returns its guns. Its `if` orders are judged before they fire.
@@ -115,33 +117,33 @@ impl Pike {
         let (leaders, troops): (Vec<usize>, Vec<usize>) =
             movers.into_iter().partition(|&unit| play.battle.units[unit].kind == Kind::Leader);
         let since = play.events.len();
-        march::advance(play, self, &troops);
-        march::square_up(play, self, since);
-        march::advance(play, self, &leaders);
+        movement::advance(play, self, &troops);
+        movement::square_up(play, self, since);
+        movement::advance(play, self, &leaders);
         fog::look(play);
         Self::overrun_guns(play);
     }
 }
 
 impl Rules for Pike {
-    fn musters(&self) -> Vec<(Kind, Muster)> {
+    fn unit_types(&self) -> Vec<(Kind, UnitType)> {
         let house = &self.house;
-        let muster = |depth: Size, bases, formations, options| {
+        let unit_type = |depth: Size, bases, formations, options| {
             let base = Base {
                 figures: HITS_PER_BASE,
                 width: house.base_width.0,
                 depth: depth.0,
                 files: Some(FILES),
-                wound: Wound::Hit,
+                wound: LossUnit::Hit,
                 ..Base::default()
             };
-            Muster { base, bases, formations, weapons: &[], options }
+            UnitType { base, bases, formations, weapons: &[], options }
         };
         vec![
-            (Kind::Infantry, muster(house.foot_depth, 1..=6, &[Line], &["grade"])),
-            (Kind::Cavalry, muster(house.mounted_depth, 1..=6, &[Line], &["grade", "heavy"])),
-            (Kind::Artillery, muster(house.mounted_depth, 1..=1, &[Unlimbered], &[])),
-            (Kind::Leader, muster(house.base_width, 1..=1, &[Alone], &[])),
+            (Kind::Infantry, unit_type(house.foot_depth, 1..=6, &[Line], &["grade"])),
+            (Kind::Cavalry, unit_type(house.mounted_depth, 1..=6, &[Line], &["grade", "heavy"])),
+            (Kind::Artillery, unit_type(house.mounted_depth, 1..=1, &[Unlimbered], &[])),
+            (Kind::Leader, unit_type(house.base_width, 1..=1, &[Alone], &[])),
         ]
     }
 
@@ -184,7 +186,7 @@ impl Rules for Pike {
         ]
     }
 
-    fn check(&self, piece: &Piece, order: &Order) -> Result<(), Veto> {
+    fn check(&self, piece: &Piece, order: &Order) -> Result<(), Refusal> {
         drill::check(piece, order)
     }
 
@@ -207,7 +209,7 @@ impl Rules for Pike {
         self.move_side(play, half);
         let side = Self::active(&play.battle, half);
         self.combat(play, side);
-        self.test_morale(play, play.battle.terms.enemy_of(side).id);
+        self.test_morale(play, play.battle.settings.enemy_of(side).id);
     }
 
     fn make_moves(&self, play: &mut Play, half: Half) {
@@ -215,7 +217,7 @@ impl Rules for Pike {
         self.move_side(play, half);
     }
 
-    fn foresee(&self, play: &mut Play, half: Half) -> Vec<(usize, Prospect)> {
+    fn foresee(&self, play: &mut Play, half: Half) -> Vec<(usize, FireForecast)> {
         let side = Self::active(&play.battle, half);
         let guns = self.open_half(play, half);
         let mut prospects = self.foresee_cannonade(play, &guns);
@@ -224,15 +226,15 @@ impl Rules for Pike {
         prospects
     }
 
-    fn prospect(&self, sight: &Sight, unit: usize) -> Prospect {
+    fn prospect(&self, sight: &Sight, unit: usize) -> FireForecast {
         match sight.battle.units[unit].kind {
             Kind::Artillery => self.gun_prospect(sight, unit),
             _ => self.small_arms(sight, unit),
         }
     }
 
-    fn sight<'a>(&self, battle: &'a Battle, layout: &'a Layout) -> Sight<'a> {
-        Sight::new(battle, layout, self.house.terrain.then_some((self.house.wood_sight.0, self.going.lining_within.0)))
+    fn sight<'a>(&self, battle: &'a Battle, index: &'a SpatialIndex) -> Sight<'a> {
+        Sight::new(battle, index, self.house.terrain.then_some((self.house.wood_sight.0, self.going.lining_within.0)))
     }
 
     fn band(&self, piece: &Piece, range: Length) -> Option<Id> {

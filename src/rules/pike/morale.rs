@@ -1,11 +1,11 @@
 //! Morale (P8).
 
 use super::Pike;
+use crate::engine::battle::Play;
 use crate::geometry::Block;
 use crate::id::Id;
-use crate::rules::battle::Play;
+use crate::model::{Event, Phase, Status, Trial};
 use crate::scenario::Kind;
-use crate::view::{Event, Phase, Status, Trial};
 
 impl Pike {
     pub(super) fn test_morale(&self, play: &mut Play, side: Id) {

@@ -1,21 +1,22 @@
 //! The pike rules in round figures, for the deputy.
 
 use super::Pike;
+use crate::engine::Rules;
+use crate::engine::terrain::ARC;
 use crate::geometry::{INCH, Length};
-use crate::rules::Rules;
-use crate::rules::table::ARC;
+use crate::model::{Aspect, Piece};
 use crate::scenario::Kind;
-use crate::view::{Arms, Aspect, Piece, Stance, Tactics};
+use crate::view::{Capabilities, CombatEstimates, Stance};
 
-impl Tactics for Pike {
-    fn arms(&self, piece: &Piece) -> Arms {
+impl CombatEstimates for Pike {
+    fn arms(&self, piece: &Piece) -> Capabilities {
         let stride = match piece.kind {
             Kind::Infantry => self.house.foot_move,
             Kind::Artillery => self.house.gun_move,
             _ => self.house.horse_move,
         };
         let fights = matches!(piece.kind, Kind::Infantry | Kind::Cavalry);
-        Arms {
+        Capabilities {
             steady: fights.then_some(("move", stride.0)),
             brisk: ("move", stride.0),
             charge: fights.then_some(stride.0 + INCH),

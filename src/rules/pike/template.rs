@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::{HITS_PER_BASE, Pike};
+use crate::engine::terrain::Sight;
 use crate::geometry::{Block, Bounds, Length, Point, Pose, Segment, quads_overlap};
-use crate::rules::table::Sight;
+use crate::model::{Colour, Patch, Piece};
 use crate::scenario::Kind;
-use crate::view::{Colour, Patch, Piece};
 
 pub const COLOURS: [Colour; 3] = [Colour::Red, Colour::White, Colour::Blue];
 
@@ -39,11 +39,11 @@ fn shares(piece: &Piece) -> impl Iterator<Item = [Point; 4]> {
 /// For each unit with figures under the template: for each such figure, the numbers of the patches over it.
 pub fn under(sight: &Sight, template: &[Patch]) -> BTreeMap<usize, Vec<Vec<usize>>> {
     let bounds: Vec<Bounds> = template.iter().map(|patch| Bounds::around(patch.corners)).collect();
-    let near = sight.layout.near(bounds.iter().copied().reduce(Bounds::joined).unwrap_or_default());
+    let near = sight.index.near(bounds.iter().copied().reduce(Bounds::joined).unwrap_or_default());
     // P5: guns are not harmed by fire.
     let troops = near.filter(|&unit| sight.battle.units[unit].kind != Kind::Artillery);
     let covered = troops.filter_map(|unit| {
-        let block = &sight.layout.blocks[unit];
+        let block = &sight.index.blocks[unit];
         let over: Vec<usize> = (0..template.len())
             .filter(|&n| bounds[n].meets(&block.bounds) && quads_overlap(&template[n].corners, &block.corners))
             .collect();

@@ -2,14 +2,15 @@
 
 use super::Rifle;
 use super::weapons::{BAND, firing_bases};
+use crate::engine::battle::Unit;
+use crate::engine::terrain::shelter::{self, Protection};
+use crate::engine::terrain::{ARC, Sight};
+use crate::engine::{targeting, volley};
 use crate::geometry::{Block, Length, Pose, Segment};
+use crate::model::{CannotFire, Shelter, Shot};
 use crate::orders::{Fire, Pace, Target};
-use crate::rules::battle::Unit;
-use crate::rules::table::shelter::{self, Protection};
-use crate::rules::table::{ARC, Sight};
-use crate::rules::{targeting, volley};
 use crate::scenario::{Formation, Kind};
-use crate::view::{Balk, Prospect, Shelter, Shot, Stance};
+use crate::view::{FireForecast, Stance};
 
 /// R10: what shelters a target, and what that adds to the range. Only the larger applies.
 pub(super) fn shelter(stance: Stance) -> (Option<Shelter>, Length) {
@@ -23,18 +24,18 @@ pub(super) fn shelter(stance: Stance) -> (Option<Shelter>, Length) {
 
 impl Rifle {
     /// `unit` is unit number `me`, perhaps in a place where it only might stand.
-    pub(super) fn choose_target(&self, sight: &Sight, me: usize, unit: &Unit) -> Prospect {
+    pub(super) fn choose_target(&self, sight: &Sight, me: usize, unit: &Unit) -> FireForecast {
         // R12: a unit that has been checked fires back, whatever its orders.
         let is_checked = unit.now.checked_by.is_some();
         let fire = unit.now.checked_by.map(|enemy| Fire::At(Target::Unit(enemy))).or(unit.command.fire());
         let Some(reach) = self.reach(unit).filter(|_| fire != Some(Fire::Hold) && unit.stands()) else {
-            return Prospect::Silent;
+            return FireForecast::Silent;
         };
         let fronts: Vec<Pose> = match firing_bases(unit) {
             // R20: on a board every base fires from the centre of the cell.
             Ok(bases) if self.grid.is_board() => vec![unit.pose; bases],
             Ok(bases) => unit.fronts().take(bases).collect(),
-            Err(balk) => return Prospect::Balked(balk),
+            Err(balk) => return FireForecast::Balked(balk),
         };
         let chosen = targeting::choose(sight, (me, unit), fire, reach, true, |target| {
             self.shots(sight, (me, unit), &fronts, target)
@@ -46,11 +47,11 @@ impl Rifle {
                     .command
                     .fire()
                     .is_some_and(|fire| fire != Fire::AtWill && fire.target() != Some(Target::Unit(target)));
-                let balked = if is_checked { is_against_orders.then_some(Balk::Checked) } else { balked };
-                Prospect::Fires { target, shots, balked }
+                let balked = if is_checked { is_against_orders.then_some(CannotFire::Checked) } else { balked };
+                FireForecast::Fires { target, shots, balked }
             }
-            Err(Balk::TargetGone) if is_checked => Prospect::Balked(Balk::NoTarget),
-            Err(balk) => Prospect::Balked(balk),
+            Err(CannotFire::TargetGone) if is_checked => FireForecast::Balked(CannotFire::NoTarget),
+            Err(balk) => FireForecast::Balked(balk),
         }
     }
 
@@ -60,14 +61,14 @@ impl Rifle {
         (me, unit): (usize, &Unit),
         fronts: &[Pose],
         target: usize,
-    ) -> Result<Vec<Shot>, Balk> {
-        let (enemy, block) = (&sight.battle.units[target], &sight.layout.blocks[target]);
+    ) -> Result<Vec<Shot>, CannotFire> {
+        let (enemy, block) = (&sight.battle.units[target], &sight.index.blocks[target]);
         let is_opponent = unit.opponents.contains(&enemy.id);
         if enemy.is_abandoned() {
-            return Err(Balk::Abandoned(enemy.id));
+            return Err(CannotFire::Abandoned(enemy.id));
         }
         if enemy.is_pinned() && !is_opponent {
-            return Err(Balk::InMelee(enemy.id));
+            return Err(CannotFire::InMelee(enemy.id));
         }
         // R7: the last fire at a charger is at close range, with the arc judged from where the charge began.
         let is_last_fire = is_opponent && enemy.now.pace == Some(Pace::Charge);
@@ -77,7 +78,7 @@ impl Rifle {
         let bands = self.bands(unit);
         let band_at = |range: Length| bands.iter().find(|band| range <= band.reach);
         let mut shots: Vec<Shot> = Vec::new();
-        let mut balk = Balk::OutOfArc(enemy.id);
+        let mut balk = CannotFire::OutOfArc(enemy.id);
         let protections = shelter::against(sight.battle, &self.going, fronts, enemy, block);
         for (&front, protection) in fronts.iter().zip(protections) {
             let Some(point) = seen_as.nearest_in_arc(front, ARC) else { continue };
@@ -88,7 +89,7 @@ impl Rifle {
             };
             let range = if is_last_fire { range.min(BAND) } else { range };
             if band_at(range).is_none() {
-                balk = if let Balk::OutOfArc(_) = balk { Balk::OutOfRange(enemy.id, range) } else { balk };
+                balk = if let CannotFire::OutOfArc(_) = balk { CannotFire::OutOfRange(enemy.id, range) } else { balk };
                 continue;
             }
             // A second rank sees what the first sees.
@@ -96,7 +97,7 @@ impl Rifle {
                 && !sight
                     .is_clear(Segment::new(unit.pose.offset(unit.pose.relative(front.at).0, 0), line.to), [me, target])
             {
-                balk = Balk::OutOfSight(enemy.id);
+                balk = CannotFire::OutOfSight(enemy.id);
                 continue;
             }
 
@@ -109,7 +110,7 @@ impl Rifle {
                 _ => shelter,
             });
             let Some(band) = band_at(range + added) else {
-                balk = Balk::TooSheltered(enemy.id);
+                balk = CannotFire::TooSheltered(enemy.id);
                 continue;
             };
             // R11

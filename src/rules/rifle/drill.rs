@@ -1,14 +1,14 @@
 //! Paces and formations (R1, R4, R6, R12, R17).
 
 use super::Rifle;
+use crate::engine::battle::Unit;
+use crate::engine::movement::{Costs, Gait, MovementRules};
+use crate::engine::refusals;
+use crate::engine::terrain::Going;
 use crate::geometry::{Grid, INCH, Length};
-use crate::orders::{Move, Order, Pace, Step, Veto};
-use crate::rules::battle::Unit;
-use crate::rules::march::{Costs, Drill, Gait};
-use crate::rules::table::Going;
-use crate::rules::vetoes;
+use crate::model::Piece;
+use crate::orders::{Move, Order, Pace, Refusal, Step};
 use crate::scenario::{Formation, Kind};
-use crate::view::Piece;
 
 /// R4: pace and inches.
 const ON_FOOT: [(Pace, Length); 4] =
@@ -39,7 +39,7 @@ impl Rifle {
     }
 }
 
-impl Drill for Rifle {
+impl MovementRules for Rifle {
     fn gait(&self, unit: &Unit, formation: Formation, asked: Option<Pace>, turn: i64) -> Gait {
         match unit.kind {
             Kind::Infantry => {
@@ -113,21 +113,21 @@ impl Drill for Rifle {
 }
 
 /// Refuses what this kind of unit can never do.
-pub fn check(piece: &Piece, order: &Order) -> Result<(), Veto> {
-    vetoes::unless_armed(piece, order)?;
-    vetoes::no_choice_of_shot(order, "rifle")?;
+pub fn check(piece: &Piece, order: &Order) -> Result<(), Refusal> {
+    refusals::unless_armed(piece, order)?;
+    refusals::no_choice_of_shot(order, "rifle")?;
     order.steps.iter().try_for_each(|step| match (piece.kind, step) {
         (Kind::Infantry, Step::Go(Move { pace: Some(pace @ (Pace::Trot | Pace::Gallop)), .. })) => {
-            Err(vetoes::cannot(piece, pace.name(), "Write march, quick march or column march."))
+            Err(refusals::cannot(piece, pace.name(), "Write march, quick march or column march."))
         }
         (Kind::Cavalry, Step::Go(Move { pace: Some(pace @ (Pace::QuickMarch | Pace::ColumnMarch)), .. })) => {
-            Err(vetoes::cannot(piece, pace.name(), "Write walk, trot or gallop."))
+            Err(refusals::cannot(piece, pace.name(), "Write walk, trot or gallop."))
         }
-        (_, Step::Rally) => Err(vetoes::foreign(
+        (_, Step::Rally) => Err(refusals::foreign(
             "rally",
             "rifle",
             "Stragglers rally by themselves once they are safe. Write \"hold\" to wait for them.",
         )),
-        _ => vetoes::by_kind(piece, step),
+        _ => refusals::by_kind(piece, step),
     })
 }

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use super::Rifle;
 use super::weapons::{BAND, FIRING_MOVE};
+use crate::engine::battle::Play;
+use crate::engine::movement::MovementRules;
+use crate::engine::spatial_index::SpatialIndex;
+use crate::engine::{Rules, targeting, volley};
 use crate::geometry::{INCH, Length, Obstacles, Point, Segment};
 use crate::id::Id;
+use crate::model::{Cause, Event, Phase};
 use crate::orders::Fire;
-use crate::rules::battle::Play;
-use crate::rules::layout::Layout;
-use crate::rules::march::Drill;
-use crate::rules::{Rules, targeting, volley};
 use crate::scenario::Kind;
-use crate::view::{Cause, Event, Phase, Prospect};
+use crate::view::FireForecast;
 
 /// R5: a move of 4", less what cutting it into legs can lose.
 const QUICK_MOVE: std::ops::RangeInclusive<Length> = 4 * INCH - 5..=4 * INCH;
@@ -29,24 +30,24 @@ impl Rifle {
             return;
         }
         // All choose from where the others stood after moving, and then take the room that there is.
-        let (battle, mut layout) = (&play.battle, Layout::of(&play.battle));
-        let sight = self.sight(battle, &layout);
+        let (battle, mut index) = (&play.battle, SpatialIndex::of(&play.battle));
+        let sight = self.sight(battle, &index);
         let willing = lines.into_iter().filter_map(|number| {
             let mut unit = battle.units[number].clone();
             let way = Segment::new(unit.pose.at, unit.pose.at.toward(unit.now.start.at, INCH));
             (unit.piece.pose.at, unit.now.distance) = (way.to, FIRING_MOVE);
             let is_open = self.going.ground(&battle.field, unit.kind, way.from).barring(way).is_none();
-            (is_open && matches!(self.choose_target(&sight, number, &unit), Prospect::Fires { .. }))
+            (is_open && matches!(self.choose_target(&sight, number, &unit), FireForecast::Fires { .. }))
                 .then_some((number, way.to))
         });
         let willing: BTreeMap<usize, Point> = willing.collect();
         for number in play.in_turn(willing.keys().copied().collect()) {
             let to = willing[&number];
-            let block = layout.blocks[number].moved_to(to);
+            let block = index.blocks[number].moved_to(to);
             let footing = self.footing(&play.battle.field, &play.battle.units[number], block.bounds);
-            if footing.bears(&block) && layout.has_room(&play.battle, number, &block) {
+            if footing.bears(&block) && index.has_room(&play.battle, number, &block) {
                 play.emit(Event::DroppedBack { unit: play.battle.units[number].id, to, distance: FIRING_MOVE });
-                layout.refresh(&play.battle, number);
+                index.refresh(&play.battle, number);
             }
         }
     }
@@ -55,8 +56,8 @@ impl Rifle {
     pub(super) fn fire(&self, play: &mut Play) -> BTreeMap<usize, (Length, Id)> {
         play.emit(Event::Phase(Phase::Fire));
         // R2: everyone aims before anyone falls.
-        let layout = Layout::of(&play.battle);
-        let sight = self.sight(&play.battle, &layout);
+        let index = SpatialIndex::of(&play.battle);
+        let sight = self.sight(&play.battle, &index);
         let prospects: Vec<_> = play
             .battle
             .units
@@ -67,7 +68,7 @@ impl Rifle {
         let (mut hits, mut harassed) = (BTreeMap::new(), BTreeMap::new());
         for (number, prospect) in prospects.into_iter().enumerate() {
             play.emit_all(targeting::excuse(&play.battle.units[number], &prospect));
-            let Prospect::Fires { target, shots, .. } = prospect else { continue };
+            let FireForecast::Fires { target, shots, .. } = prospect else { continue };
             let Some(victim) = play.battle.find(target) else { continue };
             let (unit, enemy) = (&play.battle.units[number], &play.battle.units[victim]);
             let range = shots.iter().map(|shot| shot.range).min().unwrap_or(0);

@@ -2,27 +2,27 @@
 
 use super::Rifle;
 use super::weapons::BAND;
+use crate::engine::terrain::Sight;
 use crate::geometry::{Block, Facing, INCH, Length, Obstacles, Point, Pose, Segment};
-use crate::rules::table::Sight;
 use crate::scenario::{Kind, Terrain};
 
 impl Rifle {
     /// Out of range, behind cover, or with friends between them and the nearest enemy who could reach them.
     pub(super) fn is_safe(&self, sight: &Sight, unit: usize, at: Point) -> bool {
-        let (battle, layout) = (sight.battle, sight.layout);
+        let (battle, index) = (sight.battle, sight.index);
         let spot = Block::new(Pose { at, facing: Facing::NORTH }, 0, 0);
         let threatens = |enemy: usize| {
             // Guns reach across most tables, so "out of range" is taken as out of rifle range.
             let reach = self
                 .reach(&battle.units[enemy])
                 .map(|reach| reach.min(if battle.units[enemy].marksmen { 4 } else { 3 } * BAND));
-            let reach = reach.unwrap_or(self.top_speed(Kind::Cavalry) + layout.contact());
-            battle.units[enemy].stands() && self.grid.gap_to(&layout.blocks[enemy], at) <= reach
+            let reach = reach.unwrap_or(self.top_speed(Kind::Cavalry) + index.contact());
+            battle.units[enemy].stands() && self.grid.gap_to(&index.blocks[enemy], at) <= reach
         };
-        let Some((_, enemy)) = layout.nearest_enemy_to(unit, &spot, threatens) else { return true };
-        let line = Segment::new(layout.blocks[enemy].nearest(at), at);
+        let Some((_, enemy)) = index.nearest_enemy_to(unit, &spot, threatens) else { return true };
+        let line = Segment::new(index.blocks[enemy].nearest(at), at);
         let is_screened = || {
-            layout.friends_near(unit, line.bounds()).into_iter().chain([unit]).any(|friend| sight.hides(friend, line))
+            index.friends_near(unit, line.bounds()).into_iter().chain([unit]).any(|friend| sight.hides(friend, line))
         };
         self.going.is_covered(&battle.field, at, line.from)
             || !sight.is_ground_clear(line, [line.from, at])
@@ -33,8 +33,8 @@ impl Rifle {
     pub(super) fn run_from(&self, sight: &Sight, unit: usize, from: Point) -> Point {
         let (battle, piece) = (sight.battle, &sight.battle.units[unit]);
         let speed = self.top_speed(piece.kind);
-        let threat = sight.layout.threat(battle, unit, from);
-        let rear = battle.terms.side(piece.side).edge.forward().reversed();
+        let threat = sight.index.threat(battle, unit, from);
+        let rear = battle.settings.side(piece.side).edge.forward().reversed();
         let away = rear.or_along(from - threat);
         let is_open = |to: &Point| self.is_way_open(sight, unit, Segment::new(from, *to));
         let shelters = battle
@@ -44,7 +44,7 @@ impl Rifle {
         let shelter = (shelters.map(|(_, area)| area.edge().nearest(from).toward(area.centre(), INCH)))
             .filter(|&to| from.distance(to) <= speed && away.angle_to(away.or_along(to - from)) <= 90)
             .filter(is_open)
-            .min_by_key(|&to| (to.distance_squared(from), battle.terms.station(&self.grid, piece.side, to)));
+            .min_by_key(|&to| (to.distance_squared(from), battle.settings.station(&self.grid, piece.side, to)));
         // As nearly toward the rear as does not take them past the enemy.
         let way = away.turned(away.turn_to(rear).clamp(-90, 90));
         let has_river_behind = |(_, river): (usize, &crate::geometry::Path)| {
@@ -75,9 +75,9 @@ impl Rifle {
         let ground = self.going.ground(&sight.battle.field, sight.battle.units[unit].kind, line.from);
         let bars = |enemy: usize| {
             sight.battle.units[enemy].stands()
-                && sight.layout.blocks[enemy].is_cut_by(line)
-                && !sight.layout.blocks[enemy].contains(line.from)
+                && sight.index.blocks[enemy].is_cut_by(line)
+                && !sight.index.blocks[enemy].contains(line.from)
         };
-        ground.barring(line).is_none() && !sight.layout.enemies_near(unit, line.bounds()).into_iter().any(bars)
+        ground.barring(line).is_none() && !sight.index.enemies_near(unit, line.bounds()).into_iter().any(bars)
     }
 }

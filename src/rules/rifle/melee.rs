@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Rifle;
+use crate::engine::battle::{Battle, Play, Unit};
+use crate::engine::spatial_index::SpatialIndex;
 use crate::id::Id;
-use crate::rules::battle::{Battle, Play, Unit};
-use crate::rules::layout::Layout;
+use crate::model::{Aspect, Cause, Contact, Event, Fighter, Mood, Phase, Piece, Status, Trial};
 use crate::scenario::{Formation, Kind};
-use crate::view::{Aspect, Cause, Contact, Event, Fighter, Mood, Phase, Piece, Status, Trial};
 
 impl Rifle {
     pub(super) fn melee(&self, play: &mut Play) {
@@ -74,10 +74,10 @@ impl Rifle {
         if batteries.is_empty() {
             return;
         }
-        let layout = Layout::of(&play.battle);
+        let index = SpatialIndex::of(&play.battle);
         for number in batteries {
             let battle = &play.battle;
-            let near = layout.enemies_touching(battle, number, &layout.blocks[number]);
+            let near = index.enemies_touching(battle, number, &index.blocks[number]);
             let mut troops = near.into_iter().map(|enemy| &battle.units[enemy]);
             if let Some(by) = troops.find(|enemy| enemy.kind != Kind::Artillery).map(|enemy| enemy.id) {
                 play.emit(Event::Overrun { unit: battle.units[number].id, by, rule: "R17".into() });
@@ -97,10 +97,10 @@ impl Rifle {
         if prey.is_empty() {
             return;
         }
-        let (battle, layout) = (&play.battle, Layout::of(&play.battle));
+        let (battle, index) = (&play.battle, SpatialIndex::of(&play.battle));
         let caught = prey.into_iter().filter_map(|number| {
-            let (unit, block) = (&battle.units[number], &layout.blocks[number]);
-            let near = layout.enemies_touching(battle, number, block).into_iter().map(|enemy| &battle.units[enemy]);
+            let (unit, block) = (&battle.units[number], &index.blocks[number]);
+            let near = index.enemies_touching(battle, number, block).into_iter().map(|enemy| &battle.units[enemy]);
             let is_free =
                 |rider: &Unit| rider.opponents.iter().filter_map(|id| battle.unit(*id)).all(|other| !other.stands());
             let mut riders = battle.opponents_of(unit).into_iter().map(|enemy| &battle.units[enemy]).chain(near);
@@ -116,8 +116,8 @@ impl Rifle {
 
     // R16
     fn fight(&self, play: &mut Play, units: &[usize]) {
-        let terms = play.battle.terms.clone();
-        let parties = terms
+        let settings = play.battle.settings.clone();
+        let parties = settings
             .sides
             .each_ref()
             .map(|side| units.iter().copied().filter(|&n| play.battle.units[n].side == side.id).collect::<Vec<_>>());
@@ -125,7 +125,7 @@ impl Rifle {
             parties.each_ref().map(|party| party.iter().map(|&number| self.fighter(play, number)).collect::<Vec<_>>());
         let totals = sides.each_ref().map(|side| side.iter().map(Fighter::total).sum::<u32>());
         let winner = (totals[0] != totals[1]).then(|| usize::from(totals[1] > totals[0]));
-        play.emit(Event::Fought { sides, winner: winner.map(|rank| terms.sides[rank].id) });
+        play.emit(Event::Fought { sides, winner: winner.map(|rank| settings.sides[rank].id) });
         let Some(winner) = winner else { return };
         let losses = share_out(
             &play.battle,
@@ -172,9 +172,9 @@ impl Rifle {
 
     fn beat(play: &mut Play, number: usize, losses: u32) {
         let unit = &play.battle.units[number];
-        let (id, present, groups) = (unit.id, unit.present, unit.groups.clone());
+        let (id, present, stragglers) = (unit.id, unit.present, unit.stragglers.clone());
         if unit.kind == Kind::Artillery {
-            let crews = groups
+            let crews = stragglers
                 .iter()
                 .map(|group| (group.figures, Some(group.number)))
                 .chain([(present, None)])

@@ -13,23 +13,25 @@ mod weapons;
 
 use serde::Deserialize;
 
-use super::battle::{Battle, Play};
-use super::house::{self, Margin, Measure, Number, Percent, Range, Score, Size, Stride};
-use super::layout::Layout;
-use super::table::{Going, Sight};
-use super::victory::Victory;
-use super::{Half, RuleSet, Rules, march, sequence};
-use crate::geometry::{Grid, Lattice, Length};
+use crate::engine::battle::{Battle, Play};
+use crate::engine::house::{self, Margin, Measure, Number, Percent, Range, Score, Size, Stride};
+use crate::engine::spatial_index::SpatialIndex;
+use crate::engine::terrain::{Going, Sight};
+use crate::engine::victory::Victory;
+use crate::engine::{Half, Rules, movement, sequence};
+use crate::geometry::{Grid, GridKind, Length};
 use crate::id::Id;
-use crate::orders::{Order, Veto};
+use crate::model::Piece;
+use crate::orders::{Order, Refusal};
+use crate::rules::rule_set::RuleSet;
 use crate::scenario::Formation::{Column, DoubleLine, Foragers, Limbered, Line, Skirmish, Unlimbered};
-use crate::scenario::{Base, Kind, Muster};
-use crate::view::{Piece, Prospect};
+use crate::scenario::{Base, Kind, UnitType};
+use crate::view::FireForecast;
 
 pub const RULE_SET: RuleSet = RuleSet {
     name: "rifle",
     revision: 2,
-    lattices: &[Lattice::Measured, Lattice::Squares, Lattice::Hexes],
+    lattices: &[GridKind::Measured, GridKind::Squares, GridKind::Hexes],
     house: include_str!("../../../games/rules/rifle.toml"),
     load: |values, grid| {
         Ok(Box::new(Rifle {
@@ -83,7 +85,7 @@ struct House {
 }
 
 impl Rules for Rifle {
-    fn musters(&self) -> Vec<(Kind, Muster)> {
+    fn unit_types(&self) -> Vec<(Kind, UnitType)> {
         let house = &self.house;
         let base = |figures, depth: Size| match self.grid.is_board() {
             // R20: drawn small enough for any formation to fit its cell.
@@ -97,7 +99,7 @@ impl Rules for Rifle {
             },
         };
         let options = |formations: &[_]| if formations.contains(&Skirmish) { &["marksmen", "prone"][..] } else { &[] };
-        let muster = |base, bases, formations, weapons| Muster {
+        let unit_type = |base, bases, formations, weapons| UnitType {
             base,
             bases,
             formations,
@@ -107,15 +109,15 @@ impl Rules for Rifle {
         vec![
             (
                 Kind::Infantry,
-                muster(base(RIFLEMEN_PER_BASE, house.foot_depth), 4..=6, &[Line, DoubleLine, Column, Skirmish], &[]),
+                unit_type(base(RIFLEMEN_PER_BASE, house.foot_depth), 4..=6, &[Line, DoubleLine, Column, Skirmish], &[]),
             ),
             (
                 Kind::Cavalry,
-                muster(base(house.troopers_per_base.0, house.mounted_depth), 4..=6, &[Line, Column, Foragers], &[]),
+                unit_type(base(house.troopers_per_base.0, house.mounted_depth), 4..=6, &[Line, Column, Foragers], &[]),
             ),
             (
                 Kind::Artillery,
-                muster(
+                unit_type(
                     base(house.gunners_per_gun.0, house.mounted_depth),
                     1..=3,
                     &[Unlimbered, Limbered],
@@ -129,7 +131,7 @@ impl Rules for Rifle {
         self.one_page()
     }
 
-    fn check(&self, piece: &Piece, order: &Order) -> Result<(), Veto> {
+    fn check(&self, piece: &Piece, order: &Order) -> Result<(), Refusal> {
         drill::check(piece, order)
     }
 
@@ -156,19 +158,19 @@ impl Rules for Rifle {
         }
     }
 
-    fn sight<'a>(&self, battle: &'a Battle, layout: &'a Layout) -> Sight<'a> {
-        Sight::new(battle, layout, Some((self.house.wood_sight.0, self.going.lining_within.0)))
+    fn sight<'a>(&self, battle: &'a Battle, index: &'a SpatialIndex) -> Sight<'a> {
+        Sight::new(battle, index, Some((self.house.wood_sight.0, self.going.lining_within.0)))
     }
 
     fn make_moves(&self, play: &mut Play, half: Half) {
-        sequence::move_half(play, self, half, |play, movers| march::advance(play, self, movers));
+        sequence::move_half(play, self, half, |play, movers| movement::advance(play, self, movers));
         if half == Half::Second {
             self.gather_men_passed(play);
             self.drop_back(play);
         }
     }
 
-    fn prospect(&self, sight: &Sight, unit: usize) -> Prospect {
+    fn prospect(&self, sight: &Sight, unit: usize) -> FireForecast {
         self.choose_target(sight, unit, &sight.battle.units[unit])
     }
 

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::Rifle;
+use crate::engine::battle::Play;
 use crate::geometry::{Length, Pose};
 use crate::id::Id;
-use crate::rules::battle::Play;
+use crate::model::{Cause, Event, Mood, Phase, Status, Stragglers, Trial};
 use crate::scenario::Kind;
-use crate::view::{Cause, Event, Group, Mood, Phase, Status, Trial};
 
 /// R12, R13
 const STEADY_ON: u32 = 4;
@@ -58,8 +58,8 @@ impl Rifle {
     /// Sends up to `figures` men out of the ranks.
     pub(super) fn detach(play: &mut Play, number: usize, figures: u32, mood: Mood, rule: &'static str) {
         let piece = &play.battle.units[number];
-        let serial = piece.groups.iter().map(|group| group.number).max().unwrap_or(0) + 1;
-        let group = Group { number: serial, figures: figures.min(piece.present), at: piece.pose.at, mood };
+        let serial = piece.stragglers.iter().map(|group| group.number).max().unwrap_or(0) + 1;
+        let group = Stragglers { number: serial, figures: figures.min(piece.present), at: piece.pose.at, mood };
         if group.figures > 0 {
             play.emit(Event::Detached { unit: piece.id, group, rule: rule.into() });
         }

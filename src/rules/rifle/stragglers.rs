@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::Rifle;
+use crate::engine::Rules;
+use crate::engine::battle::{Play, Unit};
+use crate::engine::movement::{MovementRules, nearest_spot};
+use crate::engine::spatial_index::SpatialIndex;
+use crate::engine::terrain::Sight;
 use crate::geometry::{INCH, Obstacles, Point, Pose, Segment};
-use crate::rules::Rules;
-use crate::rules::battle::{Play, Unit};
-use crate::rules::layout::Layout;
-use crate::rules::march::{Drill, nearest_spot};
-use crate::rules::table::Sight;
-use crate::view::{Cause, Event, Group, Mood, Status};
+use crate::model::{Cause, Event, Mood, Status, Stragglers};
 
 impl Rifle {
     /// R13: men who have gone to ground rejoin at once when their unit goes back past them.
@@ -17,7 +17,7 @@ impl Rifle {
         let mut events = Vec::new();
         for unit in play.battle.units.iter().filter(|unit| unit.stands() && unit.now.distance > 0) {
             let way = Segment::new(unit.now.start.at, unit.pose.at);
-            let passed = unit.groups.iter().filter(|group| self.is_passed(unit, way, group));
+            let passed = unit.stragglers.iter().filter(|group| self.is_passed(unit, way, group));
             if unit.now.start.facing.angle_to(way.bearing()) > 90 {
                 events.extend(passed.map(|group| rejoin(unit, group, "R13")));
             }
@@ -25,14 +25,14 @@ impl Rifle {
         play.emit_all(events);
     }
 
-    fn is_passed(&self, unit: &Unit, way: Segment, group: &Group) -> bool {
+    fn is_passed(&self, unit: &Unit, way: Segment, group: &Stragglers) -> bool {
         let (aside, along) = Pose { at: way.from, facing: way.bearing() }.relative(group.at);
         let reach = self.house.rejoin_within.0.max(unit.block().width / 2);
         group.mood.is_down() && way.from != way.to && (0..=way.length()).contains(&along) && aside.abs() <= reach
     }
 
     pub(super) fn move_stragglers(&self, play: &mut Play) {
-        let units = play.battle.those(|unit| unit.is_on_table() && !unit.groups.is_empty());
+        let units = play.battle.those(|unit| unit.is_on_table() && !unit.stragglers.is_empty());
         if units.is_empty() {
             return;
         }
@@ -41,8 +41,8 @@ impl Rifle {
             _ => None,
         });
         let fresh: BTreeSet<_> = detached.collect();
-        let mut layout = Layout::of(&play.battle);
-        let sight = self.sight(&play.battle, &layout);
+        let mut index = SpatialIndex::of(&play.battle);
+        let sight = self.sight(&play.battle, &index);
         let fates = units.iter().flat_map(|&number| {
             self.fates(&sight, number, |group| fresh.contains(&(sight.battle.units[number].id, group.number)))
         });
@@ -50,7 +50,7 @@ impl Rifle {
         play.emit_all(events);
         for &number in &units {
             Self::settle(play, number, Status::Fled);
-            layout.refresh(&play.battle, number);
+            index.refresh(&play.battle, number);
         }
         let beaten = play.events.iter().filter_map(|event| match event {
             Event::Detached { unit, rule, .. } if rule.as_str() == "R16" => Some(*unit),
@@ -59,38 +59,38 @@ impl Rifle {
         let beaten: BTreeSet<_> = beaten.collect();
         let scattered = play.battle.those(|unit| unit.is_scattered() && !beaten.contains(&unit.id));
         for number in play.in_turn(scattered) {
-            if let Some(pose) = self.place_to_reform(play, &layout, number) {
+            if let Some(pose) = self.place_to_reform(play, &index, number) {
                 let unit = &play.battle.units[number];
                 let rejoined = self.rallying_group(unit).map(|group| rejoin(unit, group, "R14"));
                 play.emit_all([Event::Reformed { unit: unit.id, pose }].into_iter().chain(rejoined));
-                layout.refresh(&play.battle, number);
+                index.refresh(&play.battle, number);
             }
         }
     }
 
     /// What becomes of each of one unit's groups this turn.
-    fn fates(&self, sight: &Sight, number: usize, is_fresh: impl Fn(&Group) -> bool) -> Vec<Event> {
-        let (unit, block) = (&sight.battle.units[number], &sight.layout.blocks[number]);
+    fn fates(&self, sight: &Sight, number: usize, is_fresh: impl Fn(&Stragglers) -> bool) -> Vec<Event> {
+        let (unit, block) = (&sight.battle.units[number], &sight.index.blocks[number]);
         let table = sight.battle.field.grid.bounds();
-        let change = |group: &Group, at, mood| Event::Regrouped {
+        let change = |group: &Stragglers, at, mood| Event::Regrouped {
             unit: unit.id,
-            group: Group { at: self.grid.snap(at), mood, ..*group },
+            group: Stragglers { at: self.grid.snap(at), mood, ..*group },
             from: group.at,
         };
-        let run = |group: &Group, to: Point| match table.clamp(to) {
+        let run = |group: &Stragglers, to: Point| match table.clamp(to) {
             edge if edge == to || self.is_safe(sight, number, edge) => change(group, edge, Mood::Fleeing),
             _ => Event::Lost { unit: unit.id, figures: group.figures, group: Some(group.number), cause: Cause::Flight },
         };
         let is_near =
             |at: Point| unit.stands() && self.grid.gap_to(block, at) <= self.grid.or_cell(self.house.rejoin_within.0);
-        let flight = |group: &Group| {
+        let flight = |group: &Stragglers| {
             let is_running = group.mood == Mood::Fleeing && (is_fresh(group) || !self.is_safe(sight, number, group.at));
             is_running.then(|| Segment::new(group.at, self.run_from(sight, number, group.at)))
         };
         // With nobody in the ranks, it is the unit itself that is running.
         let rout = unit.largest_group().filter(|_| !unit.stands()).and_then(flight);
-        let is_trodden_on = !unit.stands() && !sight.layout.enemies_touching(sight.battle, number, block).is_empty();
-        let fate = |group: &Group| match (group.mood, rout) {
+        let is_trodden_on = !unit.stands() && !sight.index.enemies_touching(sight.battle, number, block).is_empty();
+        let fate = |group: &Stragglers| match (group.mood, rout) {
             (Mood::Fleeing, _) => {
                 Some(flight(group).map_or(change(group, group.at, Mood::Rallied), |way| run(group, way.to)))
             }
@@ -110,26 +110,26 @@ impl Rifle {
             (Mood::GoneToGround, _) if unit.carried => Some(change(group, group.at, Mood::Heartened)),
             _ => None,
         };
-        unit.groups.iter().filter_map(fate).collect()
+        unit.stragglers.iter().filter_map(fate).collect()
     }
 
     /// The men that a scattered unit would form again on: its largest group, or the steady gunners at their guns.
-    fn rallying_group<'a>(&self, unit: &'a Unit) -> Option<&'a Group> {
+    fn rallying_group<'a>(&self, unit: &'a Unit) -> Option<&'a Stragglers> {
         if !unit.is_unmanned() {
             return unit.largest_group();
         }
         let reach = self.grid.or_cell(self.house.rejoin_within.0);
         let is_at_hand =
-            |group: &&Group| group.mood != Mood::Fleeing && self.grid.gap_to(&unit.block(), group.at) <= reach;
-        unit.groups.iter().rev().filter(is_at_hand).max_by_key(|group| group.figures)
+            |group: &&Stragglers| group.mood != Mood::Fleeing && self.grid.gap_to(&unit.block(), group.at) <= reach;
+        unit.stragglers.iter().rev().filter(is_at_hand).max_by_key(|group| group.figures)
     }
 
     /// A scattered unit forms again once those men are steady and there is room.
-    fn place_to_reform(&self, play: &Play, layout: &Layout, number: usize) -> Option<Pose> {
+    fn place_to_reform(&self, play: &Play, index: &SpatialIndex, number: usize) -> Option<Pose> {
         let (battle, unit) = (&play.battle, &play.battle.units[number]);
         let group = self.rallying_group(unit).filter(|_| unit.is_scattered())?;
         let from = if unit.is_unmanned() { unit.pose.at } else { group.at };
-        let threat = layout.threat(battle, number, from);
+        let threat = index.threat(battle, number, from);
         let facing = match group.mood {
             Mood::Rallied if unit.is_unmanned() => unit.pose.facing,
             Mood::Rallied => unit.pose.facing.or_along(threat - from),
@@ -144,7 +144,7 @@ impl Rifle {
             let block = wanted.moved_to(self.grid.snap(at));
             self.grid.bounds().contains(at)
                 && footing.bears(&block)
-                && layout.has_room(battle, number, &block)
+                && index.has_room(battle, number, &block)
                 && ground.barring(Segment::new(from, at)).is_none()
         };
         let at = nearest_spot(footing.kept_on_table(&wanted, from), facing.reversed(), reach, has_room)?;
@@ -152,6 +152,6 @@ impl Rifle {
     }
 }
 
-fn rejoin(unit: &Unit, group: &Group, rule: &'static str) -> Event {
+fn rejoin(unit: &Unit, group: &Stragglers, rule: &'static str) -> Event {
     Event::Rejoined { unit: unit.id, group: group.number, figures: group.figures, rule: rule.into() }
 }

@@ -3,10 +3,11 @@
 use super::Rifle;
 use super::aim::shelter;
 use super::melee::bonus;
+use crate::engine::terrain::ARC;
 use crate::geometry::{INCH, Length};
-use crate::rules::table::ARC;
+use crate::model::{Aspect, Piece};
 use crate::scenario::{Formation, Kind};
-use crate::view::{Arms, Aspect, Piece, Stance, Tactics};
+use crate::view::{Capabilities, CombatEstimates, Stance};
 
 /// A figure, in thousandths of a full battalion.
 const FIGURE: i64 = 55;
@@ -20,15 +21,15 @@ impl Rifle {
     }
 }
 
-impl Tactics for Rifle {
-    fn arms(&self, piece: &Piece) -> Arms {
+impl CombatEstimates for Rifle {
+    fn arms(&self, piece: &Piece) -> Capabilities {
         let is_foot = piece.kind == Kind::Infantry;
         let brisk = match piece.kind {
             Kind::Infantry => ("quick march", 4),
             Kind::Cavalry => ("trot", 8),
             _ => ("move", (self.house.limbered_move.0 / INCH).max(1)),
         };
-        Arms {
+        Capabilities {
             steady: is_foot.then(|| ("march", self.ground_for(3))),
             brisk: (brisk.0, self.ground_for(brisk.1)),
             charge: (piece.kind != Kind::Artillery).then(|| self.top_speed(piece.kind) + self.grid.or_cell(INCH)),

@@ -3,10 +3,10 @@
 use arrayvec::ArrayVec;
 
 use super::Rifle;
+use crate::engine::battle::Unit;
 use crate::geometry::{INCH, Length};
-use crate::rules::battle::Unit;
+use crate::model::{CannotFire, Piece};
 use crate::scenario::{Formation, Kind};
-use crate::view::{Balk, Piece};
 
 pub const GUNS: [&str; 3] = ["rifled", "smoothbore", "mitrailleuse"];
 /// R9: 200 yards.
@@ -59,16 +59,16 @@ impl Rifle {
 }
 
 /// How many of the unit's bases can fire this turn.
-pub fn firing_bases(unit: &Unit) -> Result<usize, Balk> {
+pub fn firing_bases(unit: &Unit) -> Result<usize, CannotFire> {
     // R8: every three figures fire as a base, and so does a remainder of two.
     let per_base = unit.base.figures;
     let bases = unit.present / per_base + u32::from(unit.present % per_base * 2 > per_base);
     match unit.formation {
-        _ if unit.now.pace == Some(crate::orders::Pace::Charge) => Err(Balk::Charging),
-        Formation::Limbered => Err(Balk::Limbered),
-        Formation::Unlimbered if unit.now.stirred => Err(Balk::GunsMoved),
-        _ if unit.now.distance > FIRING_MOVE => Err(Balk::MovedTooFar),
-        _ if bases == 0 => Err(Balk::TooFewMen),
+        _ if unit.now.pace == Some(crate::orders::Pace::Charge) => Err(CannotFire::Charging),
+        Formation::Limbered => Err(CannotFire::Limbered),
+        Formation::Unlimbered if unit.now.stirred => Err(CannotFire::GunsMoved),
+        _ if unit.now.distance > FIRING_MOVE => Err(CannotFire::MovedTooFar),
+        _ if bases == 0 => Err(CannotFire::TooFewMen),
         Formation::Column => Ok(1),
         _ => Ok(bases as usize),
     }

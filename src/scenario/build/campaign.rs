@@ -9,12 +9,12 @@ use toml::Spanned;
 use super::sides::{add_zone, name_or_id, seat_id};
 use super::units::unit_id;
 use super::{at_most, choose, id, name, prose, syntax, within};
-use crate::error::{Result, Slip};
+use crate::error::{Mistake, Result};
 use crate::id::Id;
-use crate::lexer::spelling;
-use crate::quotes;
 use crate::scenario::file::Zone;
-use crate::scenario::{Campaign, Commander, Leg, Scenario, Veteran};
+use crate::scenario::{Campaign, CampaignBattle, Commander, Scenario, Veteran};
+use crate::text::lexer::spelling;
+use crate::text::quotes;
 
 type Text = Spanned<String>;
 const END: &str = "end";
@@ -71,22 +71,22 @@ struct Battle {
 pub fn read_campaign(text: &str, file_name: &str, load: &dyn Fn(&str) -> Result<Scenario>) -> Result<Campaign> {
     let text = quotes::straightened(text);
     let campaign = toml::from_str(&text).map_err(syntax).and_then(|file| build(&file, load));
-    campaign.map_err(|slip| {
-        Slip {
-            remedy: slip.remedy.replace(
+    campaign.map_err(|mistake| {
+        Mistake {
+            remedy: mistake.remedy.replace(
                 "scenario show ford --source` prints a scenario",
                 "campaign show august-1870 --source` prints a campaign",
             ),
-            ..slip
+            ..mistake
         }
         .locate(&text, 1)
         .in_file(file_name)
     })
 }
 
-fn build(file: &File, load: &dyn Fn(&str) -> Result<Scenario>) -> Result<Campaign, Slip> {
+fn build(file: &File, load: &dyn Fn(&str) -> Result<Scenario>) -> Result<Campaign, Mistake> {
     let [first, second] = &file.side.get_ref()[..] else {
-        return Err(Slip::new(file.side.span(), "a campaign has two sides", "Write two [[side]] sections."));
+        return Err(Mistake::new(file.side.span(), "a campaign has two sides", "Write two [[side]] sections."));
     };
     let one = seat_id(&first.id, &[])?;
     let sides = [(one, first), (seat_id(&second.id, &[one])?, second)];
@@ -109,19 +109,24 @@ fn build(file: &File, load: &dyn Fn(&str) -> Result<Scenario>) -> Result<Campaig
     let battles = file.battle.get_ref();
     at_most(battles, 50, "battles")?;
     if battles.is_empty() {
-        return Err(Slip::new(file.battle.span(), "this campaign has no battles", "Write a [[battle]] section."));
+        return Err(Mistake::new(file.battle.span(), "this campaign has no battles", "Write a [[battle]] section."));
     }
-    let mut legs: Vec<Leg> = Vec::new();
+    let mut legs: Vec<CampaignBattle> = Vec::new();
     for battle in battles.iter().map(Spanned::get_ref) {
         if battle.id.get_ref() == END || legs.iter().any(|leg| leg.id.as_str() == battle.id.get_ref()) {
-            return Err(Slip::new(battle.id.span(), format!("the id \"{}\" is taken", battle.id), "Choose another."));
+            return Err(Mistake::new(
+                battle.id.span(),
+                format!("the id \"{}\" is taken", battle.id),
+                "Choose another.",
+            ));
         }
         let source = battle.scenario.as_ref().unwrap_or(&battle.id);
-        let scenario = load(source.get_ref()).map_err(|error| Slip::new(source.span(), error.cause, error.remedy))?;
+        let scenario =
+            load(source.get_ref()).map_err(|error| Mistake::new(source.span(), error.cause, error.remedy))?;
         let mut scenario = under_sides(scenario, battle, &seats)?;
         let veterans = enlist(&mut scenario, battle, &units, &legs)?;
         for (side, zone) in &battle.zones {
-            let rank = scenario.terms.rank(seats[rank_of(side, &seats)?].id);
+            let rank = scenario.settings.rank(seats[rank_of(side, &seats)?].id);
             add_zone(&mut scenario, rank, zone)?;
         }
         let (mut drafts, place) = ([0; 2], |name: &Text| {
@@ -135,7 +140,7 @@ fn build(file: &File, load: &dyn Fn(&str) -> Result<Scenario>) -> Result<Campaig
             next[rank_of(side, &seats)?] = place(name)?;
         }
         let points = battle.points.as_ref().map_or(Ok(1), |points| within(points, 0..=1000, "a battle's points"))?;
-        legs.push(Leg {
+        legs.push(CampaignBattle {
             id: id(&battle.id)?,
             scenario,
             veterans,
@@ -147,7 +152,7 @@ fn build(file: &File, load: &dyn Fn(&str) -> Result<Scenario>) -> Result<Campaig
     check_roads(&legs, battles)?;
     if let Some(idle) = units.iter().position(|unit| legs.iter().all(|leg| !leg.veterans.contains(&unit.id))) {
         let remedy = format!("Add it to a battle's units, as in units = {{ {} = \"its id there\" }}.", units[idle].id);
-        return Err(Slip::new(
+        return Err(Mistake::new(
             file.unit[idle].get_ref().id.span(),
             format!("{} is in no battle", units[idle].id),
             remedy,
@@ -161,13 +166,13 @@ fn build(file: &File, load: &dyn Fn(&str) -> Result<Scenario>) -> Result<Campaig
     Ok(Campaign { title, situation, recovery, rout_recovery: share(&file.rout_recovery, recovery / 2)?, units, legs })
 }
 
-fn rank_of(written: &Text, seats: &[Commander; 2]) -> Result<usize, Slip> {
+fn rank_of(written: &Text, seats: &[Commander; 2]) -> Result<usize, Mistake> {
     choose(written, "side", seats.iter().map(|seat| seat.id.as_str()))
 }
 
 /// The scenario with the campaign's sides, each under one commander.
-fn under_sides(mut scenario: Scenario, battle: &Battle, seats: &[Commander; 2]) -> Result<Scenario, Slip> {
-    let theirs = scenario.terms.sides.each_ref().map(|side| side.id);
+fn under_sides(mut scenario: Scenario, battle: &Battle, seats: &[Commander; 2]) -> Result<Scenario, Mistake> {
+    let theirs = scenario.settings.sides.each_ref().map(|side| side.id);
     // Whether the campaign's first side is the scenario's second. One side that is known settles it.
     let mut is_swapped = (0..4).find(|pair| seats[pair / 2].id == theirs[pair % 2]).map(|pair| pair / 2 != pair % 2);
     for (ours, other) in &battle.sides {
@@ -177,7 +182,7 @@ fn under_sides(mut scenario: Scenario, battle: &Battle, seats: &[Commander; 2]) 
     }
     let remedy = format!("Say which is which, as in sides = {{ {} = \"{}\" }}.", seats[0].id, theirs[0]);
     let is_swapped = is_swapped
-        .ok_or_else(|| Slip::new(battle.id.span(), "this scenario's sides are not the campaign's", remedy))?;
+        .ok_or_else(|| Mistake::new(battle.id.span(), "this scenario's sides are not the campaign's", remedy))?;
     let mut commanders = seats.clone();
     for (rank, old) in theirs.into_iter().enumerate() {
         // What all of a side's commanders are told is the side's own briefing.
@@ -187,43 +192,48 @@ fn under_sides(mut scenario: Scenario, battle: &Battle, seats: &[Commander; 2]) 
             briefings[0].split("\n\n").filter(|paragraph| briefings.iter().all(|other| other.contains(paragraph)));
         let seat = &mut commanders[rank ^ usize::from(is_swapped)];
         seat.briefing = shared.collect::<Vec<_>>().join("\n\n");
-        let side = &mut Arc::make_mut(&mut scenario.terms).sides[rank];
+        let side = &mut Arc::make_mut(&mut scenario.settings).sides[rank];
         (side.id, side.name) = (seat.id, seat.name.clone());
     }
     for unit in scenario.units.iter_mut().map(Arc::make_mut) {
-        unit.side = scenario.terms.sides[usize::from(unit.side == theirs[1])].id;
+        unit.side = scenario.settings.sides[usize::from(unit.side == theirs[1])].id;
         unit.commander = unit.side;
     }
     Ok(Scenario { commanders: commanders.into(), ..scenario })
 }
 
 /// Gives the campaign's units their parts in a scenario, and returns their ids.
-fn enlist(scenario: &mut Scenario, battle: &Battle, units: &[Veteran], earlier: &[Leg]) -> Result<Vec<Id>, Slip> {
+fn enlist(
+    scenario: &mut Scenario,
+    battle: &Battle,
+    units: &[Veteran],
+    earlier: &[CampaignBattle],
+) -> Result<Vec<Id>, Mistake> {
     let mut parts: BTreeMap<usize, (&Veteran, &Text)> = BTreeMap::new();
     for (ours, theirs) in &battle.units {
         let veteran = &units[choose(ours, "unit in this campaign called", units.iter().map(|unit| unit.id.as_str()))?];
         let part = choose(theirs, "unit in that scenario called", scenario.units.iter().map(|unit| unit.id.as_str()))?;
-        let (profile, wrong) = (&scenario.units[part], |cause: String| {
-            Err(Slip::new(theirs.span(), cause, "Choose another of the scenario's units."))
+        let (spec, wrong) = (&scenario.units[part], |cause: String| {
+            Err(Mistake::new(theirs.span(), cause, "Choose another of the scenario's units."))
         });
         let mut before =
             earlier.iter().filter(|leg| leg.veterans.contains(&veteran.id)).flat_map(|leg| &leg.scenario.units);
-        if profile.side != veteran.side {
+        if spec.side != veteran.side {
             return wrong(format!("{theirs} is not on the side of {ours}"));
-        } else if let Some(other) = before.find(|unit| unit.id == veteran.id && unit.kind != profile.kind) {
-            return wrong(format!("{theirs} is {}, but {ours} is {}", profile.kind, other.kind));
+        } else if let Some(other) = before.find(|unit| unit.id == veteran.id && unit.kind != spec.kind) {
+            return wrong(format!("{theirs} is {}, but {ours} is {}", spec.kind, other.kind));
         } else if let Some((other, _)) = parts.insert(part, (veteran, ours)) {
             return wrong(format!("{} plays {theirs} already", other.id));
         }
     }
     for (part, (veteran, _)) in &parts {
-        let profile = Arc::make_mut(&mut scenario.units[*part]);
-        (profile.id, profile.name) = (veteran.id, veteran.name.clone());
+        let spec = Arc::make_mut(&mut scenario.units[*part]);
+        (spec.id, spec.name) = (veteran.id, veteran.name.clone());
     }
     let namesakes =
         |id: Id| scenario.units.iter().filter(|unit| spelling(unit.id.as_str()) == spelling(id.as_str())).count();
     match parts.values().find(|(veteran, _)| namesakes(veteran.id) > 1) {
-        Some((_, ours)) => Err(Slip::new(
+        Some((_, ours)) => Err(Mistake::new(
             ours.span(),
             format!("that scenario has another unit called {ours}"),
             "Give the campaign's unit another id.",
@@ -233,7 +243,7 @@ fn enlist(scenario: &mut Scenario, battle: &Battle, units: &[Veteran], earlier: 
 }
 
 /// Every battle must be on some road from the first to the end.
-fn check_roads(legs: &[Leg], battles: &[Spanned<Battle>]) -> Result<(), Slip> {
+fn check_roads(legs: &[CampaignBattle], battles: &[Spanned<Battle>]) -> Result<(), Mistake> {
     let (mut is_reached, mut can_end): (Vec<bool>, _) =
         ((0..legs.len()).map(|leg| leg == 0).collect(), vec![false; legs.len()]);
     for (number, leg) in legs.iter().enumerate().cycle().take(legs.len() * legs.len()) {
@@ -242,7 +252,7 @@ fn check_roads(legs: &[Leg], battles: &[Spanned<Battle>]) -> Result<(), Slip> {
     }
     let blame = |flags: &[bool], cause: &str, remedy: &str| {
         let battle = flags.iter().position(|flag| !flag).map(|number| &battles[number].get_ref().id);
-        battle.map_or(Ok(()), |id| Err(Slip::new(id.span(), format!("{cause} {id}"), remedy)))
+        battle.map_or(Ok(()), |id| Err(Mistake::new(id.span(), format!("{cause} {id}"), remedy)))
     };
     blame(
         &can_end,

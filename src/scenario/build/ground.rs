@@ -3,13 +3,13 @@
 use toml::Spanned;
 
 use super::{Rulebook, at_most, name, within};
-use crate::error::Slip;
-use crate::geometry::{Grid, INCH, Inches, Lattice, Outline, Path, Point};
+use crate::error::Mistake;
+use crate::geometry::{Grid, GridKind, INCH, Inches, Outline, Path, Point};
 use crate::scenario::file::{self, File, Spot};
 use crate::scenario::{Feature, Field, Objective, Shape, Terrain};
-use crate::words::listed;
+use crate::text::listed;
 
-fn grid(table: &file::Table, rulebook: &dyn Rulebook) -> Result<Grid, Slip> {
+fn grid(table: &file::Table, rulebook: &dyn Rulebook) -> Result<Grid, Mistake> {
     let lattices = rulebook.lattices();
     let lattice = match &table.grid {
         Some(given) if !lattices.contains(given.get_ref()) => {
@@ -17,7 +17,7 @@ fn grid(table: &file::Table, rulebook: &dyn Rulebook) -> Result<Grid, Slip> {
                 "Use {}.",
                 listed(lattices.iter().map(|lattice| format!("\"{lattice:?}\"").to_lowercase()), "or")
             );
-            return Err(Slip::new(
+            return Err(Mistake::new(
                 given.span(),
                 format!("the {} rules are not played on that", rulebook.name()),
                 remedy,
@@ -25,7 +25,7 @@ fn grid(table: &file::Table, rulebook: &dyn Rulebook) -> Result<Grid, Slip> {
         }
         given => given.as_ref().map_or(lattices[0], |given| *given.get_ref()),
     };
-    let (sizes, unit) = if lattice == Lattice::Measured { (12..=2000, "inches") } else { (2..=300, "cells") };
+    let (sizes, unit) = if lattice == GridKind::Measured { (12..=2000, "inches") } else { (2..=300, "cells") };
     let size = |given: &Spanned<Inches>, name: &str| {
         let size = within(
             given,
@@ -33,20 +33,20 @@ fn grid(table: &file::Table, rulebook: &dyn Rulebook) -> Result<Grid, Slip> {
             &format!("the table's {name} in {unit}"),
         )?
         .0;
-        let is_sound = lattice == Lattice::Measured || size % INCH == 0;
+        let is_sound = lattice == GridKind::Measured || size % INCH == 0;
         is_sound
             .then_some(size)
-            .ok_or_else(|| Slip::new(given.span(), "a board has whole cells", "Give a whole number."))
+            .ok_or_else(|| Mistake::new(given.span(), "a board has whole cells", "Give a whole number."))
     };
     let (width, depth) = (size(&table.width, "width")?, size(&table.depth, "depth")?);
-    Ok(if lattice == Lattice::Measured {
+    Ok(if lattice == GridKind::Measured {
         Grid { width, depth, lattice }
     } else {
         Grid::board(lattice, width / INCH, depth / INCH)
     })
 }
 
-pub fn field(file: &File, rulebook: &dyn Rulebook) -> Result<Field, Slip> {
+pub fn field(file: &File, rulebook: &dyn Rulebook) -> Result<Field, Mistake> {
     let grid = grid(&file.table, rulebook)?;
     at_most(&file.terrain, 1000, "terrain features")?;
     at_most(&file.objective, 100, "objectives")?;
@@ -55,7 +55,8 @@ pub fn field(file: &File, rulebook: &dyn Rulebook) -> Result<Field, Slip> {
         let points = within(&written.points, 0..=1000, "an objective's points")?;
         Ok(Objective { name: name(&written.name)?, at: grid.set_down(point(&written.at, &grid)?), points })
     });
-    let field = Field { grid, terrain, objectives: objectives.collect::<Result<_, _>>()?, survey: Default::default() };
+    let field =
+        Field { grid, terrain, objectives: objectives.collect::<Result<_, _>>()?, cell_cache: Default::default() };
     for (feature, written) in field.terrain.iter().zip(&file.terrain) {
         if let (Shape::At(at), Some(spot)) = (&feature.shape, &written.get_ref().at) {
             let banks = field.lines(Terrain::is_water).map(|(_, water)| water.nearest(*at));
@@ -64,20 +65,24 @@ pub fn field(file: &File, rulebook: &dyn Rulebook) -> Result<Field, Slip> {
                 Some(bank) => format!("The nearest water is at [{}, {}].", Inches(bank.x), Inches(bank.y)),
                 None => "Add a stream or a river for it to cross.".to_owned(),
             };
-            return Err(Slip::new(spot.span(), format!("{} is not on a stream or a river", feature.title()), remedy));
+            return Err(Mistake::new(
+                spot.span(),
+                format!("{} is not on a stream or a river", feature.title()),
+                remedy,
+            ));
         }
     }
     Ok(field)
 }
 
-pub fn point(spot: &Spanned<Spot>, grid: &Grid) -> Result<Point, Slip> {
+pub fn point(spot: &Spanned<Spot>, grid: &Grid) -> Result<Point, Mistake> {
     match *spot.get_ref() {
         Spot::Point(point) if grid.bounds().contains(point) => Ok(point),
         Spot::Cell(cell) if grid.has(cell) => Ok(grid.centre(cell)),
         _ => {
             let (width, depth, last) = (Inches(grid.width), Inches(grid.depth), grid.last());
             let remedy = format!("The table runs from [0, 0] to [{width}, {depth}], or A1 to {last}.");
-            Err(Slip::new(spot.span(), "this place is off the table", remedy))
+            Err(Mistake::new(spot.span(), "this place is off the table", remedy))
         }
     }
 }
@@ -101,7 +106,7 @@ fn run_out(points: Vec<Point>, kind: Terrain, grid: &Grid) -> Vec<Point> {
     start.into_iter().chain(points).chain(end).collect()
 }
 
-fn feature(written: &file::Feature, grid: &Grid) -> Result<Feature, Slip> {
+fn feature(written: &file::Feature, grid: &Grid) -> Result<Feature, Mistake> {
     let kind = *written.kind.get_ref();
     let points = |spots: &Spanned<Vec<Spanned<Spot>>>| {
         at_most(spots.get_ref(), 200, "points in one feature")?;
@@ -112,7 +117,7 @@ fn feature(written: &file::Feature, grid: &Grid) -> Result<Feature, Slip> {
         Terrain::Ford | Terrain::Bridge => "at = [36, 24]",
         _ => "path = [[0, 22], [20, 25]]",
     };
-    let misshapen = |span, cause: &str| Slip::new(span, cause, format!("For example: {example}"));
+    let misshapen = |span, cause: &str| Mistake::new(span, cause, format!("For example: {example}"));
     let key = example.split(' ').next().unwrap_or_default();
     if let Some(spots) = &written.cells {
         let cells: Vec<_> = points(spots)?.into_iter().map(|point| grid.cell(point)).collect();
@@ -120,7 +125,8 @@ fn feature(written: &file::Feature, grid: &Grid) -> Result<Feature, Slip> {
         let outline = grid.outline(&cells).and_then(|corners| Outline::try_from(corners).ok()).filter(|_| is_alone);
         let remedy = "Only a hill, wood or village has cells. Write each patch of them that join side to side as its own feature.";
         let shape = Shape::Outline(
-            outline.ok_or_else(|| Slip::new(spots.span(), "these cells do not make one area without holes", remedy))?,
+            outline
+                .ok_or_else(|| Mistake::new(spots.span(), "these cells do not make one area without holes", remedy))?,
         );
         return Ok(Feature { kind, name: written.name.as_ref().map(name).transpose()?, shape });
     }

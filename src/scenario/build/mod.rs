@@ -14,17 +14,17 @@ pub use campaign::read_campaign;
 pub use units::recruit;
 
 use super::file::File;
-use super::{Base, Formation, HouseValues, Kind, Scenario, Terms};
-use crate::error::{Result, Slip, choose_from, likeliest};
-use crate::geometry::{Grid, INCH, Inches, Lattice};
+use super::{Base, Formation, HouseValues, Kind, Scenario, Settings};
+use crate::error::{Mistake, Result, choose_from, likeliest};
+use crate::geometry::{Grid, GridKind, INCH, Inches};
 use crate::id::Id;
-use crate::quotes;
+use crate::text::quotes;
 
 const MAX_NAME: usize = 80;
 const MAX_PROSE: usize = 5_000;
 
 /// What a rule set allows of one kind of unit. The first formation and weapon are the usual ones.
-pub struct Muster {
+pub struct UnitType {
     pub base: Base,
     pub bases: RangeInclusive<u32>,
     pub formations: &'static [Formation],
@@ -38,22 +38,22 @@ pub trait Rulebook {
     fn name(&self) -> &'static str;
 
     /// What it can be played on. The first is the usual one.
-    fn lattices(&self) -> &'static [Lattice];
+    fn lattices(&self) -> &'static [GridKind];
 
     fn house_values(&self) -> HouseValues;
 
     /// The kinds of unit under these house values, or what is wrong with the values.
-    fn musters(&self, house: &HouseValues, grid: Grid) -> Result<Vec<(Kind, Muster)>, String>;
+    fn unit_types(&self, house: &HouseValues, grid: Grid) -> Result<Vec<(Kind, UnitType)>, String>;
 }
 
 /// Reads the text of a scenario. A file that names no rule set gets the first of `rulebooks`.
 pub fn read(text: &str, file_name: &str, rulebooks: &[&dyn Rulebook]) -> Result<Scenario> {
     let text = quotes::straightened(text);
     let scenario = toml::from_str(&text).map_err(syntax).and_then(|file| build(&file, rulebooks));
-    scenario.map_err(|slip| slip.locate(&text, 1).in_file(file_name))
+    scenario.map_err(|mistake| mistake.locate(&text, 1).in_file(file_name))
 }
 
-fn syntax(error: toml::de::Error) -> Slip {
+fn syntax(error: toml::de::Error) -> Mistake {
     // serde words these as "unknown field `x`, expected one of `a`, `b`".
     let mut quoted = error.message().split('`').skip(1).step_by(2);
     let near = error.message().starts_with("unknown").then(|| likeliest(quoted.next()?, quoted)).flatten();
@@ -71,10 +71,10 @@ fn syntax(error: toml::de::Error) -> Slip {
         .replace("u32", "a whole number")
         .replace("u8", "a whole number")
         .replace("i64", "a whole number");
-    Slip::new(error.span().unwrap_or(0..0), cause.replace("f64", "a number"), remedy)
+    Mistake::new(error.span().unwrap_or(0..0), cause.replace("f64", "a number"), remedy)
 }
 
-fn build(file: &File, rulebooks: &[&dyn Rulebook]) -> Result<Scenario, Slip> {
+fn build(file: &File, rulebooks: &[&dyn Rulebook]) -> Result<Scenario, Mistake> {
     let rulebook = match &file.rules {
         None => rulebooks[0],
         Some(name) => rulebooks[choose(name, "rule set", rulebooks.iter().map(|book| book.name()))?],
@@ -83,8 +83,8 @@ fn build(file: &File, rulebooks: &[&dyn Rulebook]) -> Result<Scenario, Slip> {
         given.as_ref().map(|given| Ok(within(given, Inches(INCH)..=Inches(3000 * INCH), what)?.0)).transpose()
     };
     let field = ground::field(file, rulebook)?;
-    let (house, musters) = house(file, rulebook, field.grid)?;
-    let terms = Terms {
+    let (house, unit_types) = house(file, rulebook, field.grid)?;
+    let settings = Settings {
         title: name(&file.title)?,
         situation: prose(file.situation.as_ref())?,
         rules: rulebook.name().into(),
@@ -97,9 +97,9 @@ fn build(file: &File, rulebooks: &[&dyn Rulebook]) -> Result<Scenario, Slip> {
         sides: sides::sides(file)?,
         house,
     };
-    let commanders = sides::commanders(file, &terms)?;
-    let units = units::units(file, &terms, &field, &commanders, &musters)?;
-    let mut scenario = Scenario { terms: Arc::new(terms), field: Arc::new(field), commanders, units };
+    let commanders = sides::commanders(file, &settings)?;
+    let units = units::units(file, &settings, &field, &commanders, &unit_types)?;
+    let mut scenario = Scenario { settings: Arc::new(settings), field: Arc::new(field), commanders, units };
     for (rank, side) in file.side.iter().enumerate() {
         side.get_ref().zone.iter().try_for_each(|zone| sides::add_zone(&mut scenario, rank, zone))?;
     }
@@ -107,18 +107,19 @@ fn build(file: &File, rulebooks: &[&dyn Rulebook]) -> Result<Scenario, Slip> {
 }
 
 /// The rule set's house values with the file's overrides, each tried alone so that a bad one is blamed by its line.
-fn house(file: &File, rulebook: &dyn Rulebook, grid: Grid) -> Result<(HouseValues, Vec<(Kind, Muster)>), Slip> {
+fn house(file: &File, rulebook: &dyn Rulebook, grid: Grid) -> Result<(HouseValues, Vec<(Kind, UnitType)>), Mistake> {
     let mut house = rulebook.house_values();
-    let mut musters = rulebook.musters(&house, grid).map_err(|cause| Slip::new(0..0, cause, "Reinstall Galloper."))?;
+    let mut unit_types =
+        rulebook.unit_types(&house, grid).map_err(|cause| Mistake::new(0..0, cause, "Reinstall Galloper."))?;
     for (key, value) in &file.house {
         choose(key, "house value", house.keys().map(String::as_str))?;
         let usual = house.insert(key.get_ref().clone(), value.clone()).unwrap_or_default();
-        musters = rulebook.musters(&house, grid).map_err(|cause| {
+        unit_types = rulebook.unit_types(&house, grid).map_err(|cause| {
             let usual = toml::Value::try_from(&usual).map_or(usual.to_string(), |usual| usual.to_string());
-            Slip::new(key.span(), format!("{key} cannot be that: {cause}"), format!("The usual value is {usual}."))
+            Mistake::new(key.span(), format!("{key} cannot be that: {cause}"), format!("The usual value is {usual}."))
         })?;
     }
-    Ok((house, musters))
+    Ok((house, unit_types))
 }
 
 /// Which of `choices` was written.
@@ -126,9 +127,13 @@ fn choose<'a>(
     written: &Spanned<String>,
     what: &str,
     choices: impl Iterator<Item = &'a str> + Clone,
-) -> Result<usize, Slip> {
+) -> Result<usize, Mistake> {
     choices.clone().position(|choice| choice == written.get_ref()).ok_or_else(|| {
-        Slip::new(written.span(), format!("there is no {what} \"{written}\""), choose_from(written.get_ref(), choices))
+        Mistake::new(
+            written.span(),
+            format!("there is no {what} \"{written}\""),
+            choose_from(written.get_ref(), choices),
+        )
     })
 }
 
@@ -136,52 +141,52 @@ fn within<T: Copy + PartialOrd + std::fmt::Display>(
     value: &Spanned<T>,
     range: RangeInclusive<T>,
     what: &str,
-) -> Result<T, Slip> {
+) -> Result<T, Mistake> {
     if range.contains(value.get_ref()) {
         return Ok(*value.get_ref());
     }
     let remedy = format!("Give a number from {} to {}.", range.start(), range.end());
-    Err(Slip::new(value.span(), format!("{what} cannot be {value}"), remedy))
+    Err(Mistake::new(value.span(), format!("{what} cannot be {value}"), remedy))
 }
 
-fn at_most<T>(items: &[Spanned<T>], limit: usize, what: &str) -> Result<(), Slip> {
+fn at_most<T>(items: &[Spanned<T>], limit: usize, what: &str) -> Result<(), Mistake> {
     match items.get(limit) {
-        Some(extra) => Err(Slip::new(extra.span(), format!("too many {what}"), format!("The limit is {limit}."))),
+        Some(extra) => Err(Mistake::new(extra.span(), format!("too many {what}"), format!("The limit is {limit}."))),
         None => Ok(()),
     }
 }
 
-fn id(written: &Spanned<String>) -> Result<Id, Slip> {
+fn id(written: &Spanned<String>) -> Result<Id, Mistake> {
     let text = written.get_ref();
     let is_word =
         text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
     Id::new(text).filter(|_| is_word).ok_or_else(|| {
         let remedy = format!("Use one word of up to {} letters and digits, starting with a letter.", Id::MAX);
-        Slip::new(written.span(), format!("\"{text}\" cannot be an id"), remedy)
+        Mistake::new(written.span(), format!("\"{text}\" cannot be an id"), remedy)
     })
 }
 
 /// A name, on one line.
-fn name(written: &Spanned<String>) -> Result<String, Slip> {
+fn name(written: &Spanned<String>) -> Result<String, Mistake> {
     let name = limited(written, MAX_NAME)?.split_whitespace().collect::<Vec<_>>().join(" ");
     if name.is_empty() {
-        Err(Slip::new(written.span(), "this name is empty", "Write a word or two."))
+        Err(Mistake::new(written.span(), "this name is empty", "Write a word or two."))
     } else {
         Ok(name)
     }
 }
 
-fn prose(written: Option<&Spanned<String>>) -> Result<String, Slip> {
+fn prose(written: Option<&Spanned<String>>) -> Result<String, Mistake> {
     written.map_or(Ok(String::new()), |written| Ok(limited(written, MAX_PROSE)?.trim().to_owned()))
 }
 
-fn limited(written: &Spanned<String>, most: usize) -> Result<&str, Slip> {
+fn limited(written: &Spanned<String>, most: usize) -> Result<&str, Mistake> {
     let text = written.get_ref();
     if text.chars().count() > most {
-        Err(Slip::new(written.span(), "this text is too long", format!("Keep it to {most} characters.")))
+        Err(Mistake::new(written.span(), "this text is too long", format!("Keep it to {most} characters.")))
     } else if text.contains(|c: char| (c.is_control() && !"\n\t".contains(c)) || ('\u{fffe}'..='\u{ffff}').contains(&c))
     {
-        Err(Slip::new(
+        Err(Mistake::new(
             written.span(),
             "this text holds a control character",
             "Remove it, or write \\\\ for a backslash.",

@@ -5,17 +5,17 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use super::{at_most, choose, id, name, prose};
-use crate::error::Slip;
+use crate::error::Mistake;
 use crate::geometry::{Bounds, Grid};
 use crate::id::Id;
 use crate::scenario::file::{self, File, Spot};
-use crate::scenario::{Commander, Scenario, Side, Terms};
-use crate::words::capitalised;
+use crate::scenario::{Commander, Scenario, Settings, Side};
+use crate::text::capitalised;
 
-pub fn sides(file: &File) -> Result<[Side; 2], Slip> {
+pub fn sides(file: &File) -> Result<[Side; 2], Mistake> {
     let [first, second] = &file.side[..] else {
         let cause = format!("a battle has two sides, and this has {}", file.side.len());
-        return Err(Slip::new(file.side.last().map_or(0..0, Spanned::span), cause, "Write two [[side]] sections."));
+        return Err(Mistake::new(file.side.last().map_or(0..0, Spanned::span), cause, "Write two [[side]] sections."));
     };
     let side = |written: &file::Side, taken: &[Id]| {
         let id = seat_id(&written.id, taken)?;
@@ -25,20 +25,20 @@ pub fn sides(file: &File) -> Result<[Side; 2], Slip> {
     let second = side(written, &[first.id])?;
     if second.edge.forward() != first.edge.forward().reversed() {
         let remedy = format!("Write edge = \"{}\".", first.edge.forward());
-        return Err(Slip::new(written.edge.span(), "the sides must have opposite edges", remedy));
+        return Err(Mistake::new(written.edge.span(), "the sides must have opposite edges", remedy));
     }
     Ok([first, second])
 }
 
-pub fn commanders(file: &File, terms: &Terms) -> Result<Vec<Commander>, Slip> {
+pub fn commanders(file: &File, settings: &Settings) -> Result<Vec<Commander>, Mistake> {
     at_most(&file.commander, 50, "commanders")?;
     let mut commanders: Vec<Commander> = Vec::new();
-    for (rank, side) in terms.sides.iter().enumerate() {
+    for (rank, side) in settings.sides.iter().enumerate() {
         let briefing = prose(file.side[rank].get_ref().briefing.as_ref())?;
         for written in file.commander.iter().map(Spanned::get_ref) {
-            if side_of(&written.side, terms)? == side.id {
+            if side_of(&written.side, settings)? == side.id {
                 let taken: Vec<Id> =
-                    commanders.iter().map(|other| other.id).chain([terms.sides[1 - rank].id]).collect();
+                    commanders.iter().map(|other| other.id).chain([settings.sides[1 - rank].id]).collect();
                 let id = seat_id(&written.id, &taken)?;
                 let briefing = format!("{briefing}\n\n{}", prose(written.briefing.as_ref())?).trim().to_owned();
                 commanders.push(Commander {
@@ -57,7 +57,7 @@ pub fn commanders(file: &File, terms: &Terms) -> Result<Vec<Commander>, Slip> {
 }
 
 /// Gives the side of that rank a zone to deploy in, which must be clear of the enemy and of theirs.
-pub fn add_zone(scenario: &mut Scenario, rank: usize, written: &file::Zone) -> Result<(), Slip> {
+pub fn add_zone(scenario: &mut Scenario, rank: usize, written: &file::Zone) -> Result<(), Mistake> {
     let grid = &scenario.field.grid;
     let mut corners = Vec::new();
     for spot in written.get_ref() {
@@ -67,33 +67,33 @@ pub fn add_zone(scenario: &mut Scenario, rank: usize, written: &file::Zone) -> R
         let bounds = Bounds::around([at]).grown(if is_square || grid.is_board() { Grid::CELL / 2 } else { 0 });
         corners.extend([bounds.min, bounds.max].map(|corner| grid.bounds().clamp(corner)));
     }
-    let (zone, enemy) = (Bounds::around(corners), &scenario.terms.sides[1 - rank]);
+    let (zone, enemy) = (Bounds::around(corners), &scenario.settings.sides[1 - rank]);
     let inside =
         scenario.units.iter().find(|unit| unit.side == enemy.id && unit.arrives == 0 && zone.contains(unit.start.at));
     let intruder = inside.map(|unit| format!("the enemy's {}", unit.id));
     if let Some(what) =
         intruder.or(enemy.zone.filter(|theirs| theirs.grown(-1).meets(&zone)).map(|_| "the enemy's zone".to_owned()))
     {
-        return Err(Slip::new(written.span(), format!("this zone takes in {what}"), "Make it smaller."));
+        return Err(Mistake::new(written.span(), format!("this zone takes in {what}"), "Make it smaller."));
     }
-    Arc::make_mut(&mut scenario.terms).sides[rank].zone = Some(zone);
+    Arc::make_mut(&mut scenario.settings).sides[rank].zone = Some(zone);
     Ok(())
 }
 
-pub fn side_of(written: &Spanned<String>, terms: &Terms) -> Result<Id, Slip> {
-    Ok(terms.sides[choose(written, "side", terms.sides.iter().map(|side| side.id.as_str()))?].id)
+pub fn side_of(written: &Spanned<String>, settings: &Settings) -> Result<Id, Mistake> {
+    Ok(settings.sides[choose(written, "side", settings.sides.iter().map(|side| side.id.as_str()))?].id)
 }
 
-pub fn name_or_id(written: Option<&Spanned<String>>, id: Id) -> Result<String, Slip> {
+pub fn name_or_id(written: Option<&Spanned<String>>, id: Id) -> Result<String, Mistake> {
     written.map_or(Ok(capitalised(id.as_str())), name)
 }
 
 /// An id that will also name report files, on systems that ignore letter case.
-pub fn seat_id(written: &Spanned<String>, taken: &[Id]) -> Result<Id, Slip> {
+pub fn seat_id(written: &Spanned<String>, taken: &[Id]) -> Result<Id, Mistake> {
     let id = id(written)?;
     let mut taken = taken.iter().map(Id::as_str).chain(["umpire", "all"]);
     if taken.any(|other| other.to_lowercase() == id.as_str().to_lowercase()) {
-        return Err(Slip::new(written.span(), format!("the id \"{id}\" is taken"), "Choose another."));
+        return Err(Mistake::new(written.span(), format!("the id \"{id}\" is taken"), "Choose another."));
     }
     Ok(id)
 }

@@ -6,41 +6,40 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use super::sides::{name_or_id, side_of};
-use super::{Muster, at_most, choose, ground, id, within};
-use crate::error::Slip;
+use super::{UnitType, at_most, choose, ground, id, within};
+use crate::error::Mistake;
 use crate::geometry::{Block, Cell, Facing, Pose};
 use crate::id::Id;
-use crate::lexer;
 use crate::scenario::file::{self, File};
-use crate::scenario::{Base, Commander, Field, Kind, Profile, Scenario, Terms};
-use crate::words::listed;
+use crate::scenario::{Base, Commander, Field, Kind, Scenario, Settings, UnitSpec};
+use crate::text::{lexer, listed};
 
 /// Words that would mean something else at the start of an order.
 const RESERVED: &[&str] = &["all", "and", "else", "enemy", "everyone", "if", "nearest", "ready", "the", "to", "wait"];
 
 pub fn units(
     file: &File,
-    terms: &Terms,
+    settings: &Settings,
     field: &Field,
     commanders: &[Commander],
-    musters: &[(Kind, Muster)],
-) -> Result<Vec<Arc<Profile>>, Slip> {
+    unit_types: &[(Kind, UnitType)],
+) -> Result<Vec<Arc<UnitSpec>>, Mistake> {
     at_most(&file.unit, crate::scenario::MAX_UNITS, "units")?;
     let claims = claims(file)?;
     let mut spellings = HashSet::new();
     let mut units = Vec::new();
     for written in file.unit.iter().map(Spanned::get_ref) {
         let id = unit_id(&written.id, &mut spellings)?;
-        let side = side_of(&written.side, terms)?;
+        let side = side_of(&written.side, settings)?;
         let named = written.commander.as_ref().or(claims.get(id.as_str()).copied());
         let commander = commander_of(written, named, commanders.iter().filter(|commander| commander.side == side))?;
-        units.push(Arc::new(profile(written, (id, side, commander), terms, field, musters)?));
+        units.push(Arc::new(spec(written, (id, side, commander), settings, field, unit_types)?));
     }
     if let Some(idle) = commanders.iter().find(|commander| units.iter().all(|unit| unit.commander != commander.id)) {
         let sides = file.side.iter().map(|side| &side.get_ref().id);
         let mut ids = file.commander.iter().map(|commander| &commander.get_ref().id).chain(sides);
         let span = ids.find(|id| id.get_ref() == idle.id.as_str()).map_or(0..0, Spanned::span);
-        return Err(Slip::new(span, format!("{} has no units", idle.id), "Add a [[unit]] for them."));
+        return Err(Mistake::new(span, format!("{} has no units", idle.id), "Add a [[unit]] for them."));
     }
     keep_apart(&units, file)?;
     Ok(units)
@@ -51,38 +50,38 @@ pub fn recruit(
     keys: &toml::Table,
     scenario: &Scenario,
     taken: impl Iterator<Item = Id>,
-    musters: &[(Kind, Muster)],
-) -> Result<Profile, Slip> {
+    unit_types: &[(Kind, UnitType)],
+) -> Result<UnitSpec, Mistake> {
     let written: file::Unit = toml::from_str(&keys.to_string()).map_err(|error| {
-        let slip = super::syntax(error);
-        let is_vague = slip.remedy.starts_with("Mend");
-        Slip {
-            remedy: if is_vague { "Give it as a scenario's unit would have it.".to_owned() } else { slip.remedy },
-            ..slip
+        let mistake = super::syntax(error);
+        let is_vague = mistake.remedy.starts_with("Mend");
+        Mistake {
+            remedy: if is_vague { "Give it as a scenario's unit would have it.".to_owned() } else { mistake.remedy },
+            ..mistake
         }
     })?;
     let id = unit_id(&written.id, &mut taken.map(|id| lexer::spelling(id.as_str())).collect())?;
-    let side = side_of(&written.side, &scenario.terms)?;
+    let side = side_of(&written.side, &scenario.settings)?;
     let of_side = scenario.commanders.iter().filter(|commander| commander.side == side);
     let commander = commander_of(&written, written.commander.as_ref(), of_side)?;
-    profile(&written, (id, side, commander), &scenario.terms, &scenario.field, musters)
+    spec(&written, (id, side, commander), &scenario.settings, &scenario.field, unit_types)
 }
 
 /// For each unit that a commander's `units` names, that commander.
-fn claims(file: &File) -> Result<HashMap<&str, &Spanned<String>>, Slip> {
+fn claims(file: &File) -> Result<HashMap<&str, &Spanned<String>>, Mistake> {
     let mut claims = HashMap::new();
     for commander in file.commander.iter().map(Spanned::get_ref) {
         for unit in &commander.units {
             choose(unit, "unit", file.unit.iter().map(|unit| unit.get_ref().id.get_ref().as_str()))?;
             if let Some(other) = claims.insert(unit.get_ref().as_str(), &commander.id) {
-                return Err(Slip::new(unit.span(), format!("{other} already has {unit}"), "List each unit once."));
+                return Err(Mistake::new(unit.span(), format!("{other} already has {unit}"), "List each unit once."));
             }
         }
     }
     Ok(claims)
 }
 
-pub fn unit_id(written: &Spanned<String>, spellings: &mut HashSet<String>) -> Result<Id, Slip> {
+pub fn unit_id(written: &Spanned<String>, spellings: &mut HashSet<String>) -> Result<Id, Mistake> {
     let id = id(written)?;
     let spelling = lexer::spelling(id.as_str());
     let squashed = spelling.replace(' ', "");
@@ -95,60 +94,64 @@ pub fn unit_id(written: &Spanned<String>, spellings: &mut HashSet<String>) -> Re
     } else {
         return Ok(id);
     };
-    Err(Slip::new(written.span(), format!("the id \"{id}\" {cause}"), "Choose another short word, such as \"guard\"."))
+    Err(Mistake::new(
+        written.span(),
+        format!("the id \"{id}\" {cause}"),
+        "Choose another short word, such as \"guard\".",
+    ))
 }
 
 fn commander_of<'a>(
     written: &file::Unit,
     named: Option<&Spanned<String>>,
     of_side: impl Iterator<Item = &'a Commander>,
-) -> Result<Id, Slip> {
+) -> Result<Id, Mistake> {
     let ids: Vec<Id> = of_side.map(|commander| commander.id).collect();
     match (named, &ids[..]) {
         (Some(named), _) => Ok(ids[choose(named, &format!("{} commander", written.side), ids.iter().map(Id::as_str))?]),
         (None, [only]) => Ok(*only),
         (None, _) => {
             let remedy = format!("Add a line such as commander = \"{}\".", ids[0]);
-            Err(Slip::new(written.id.span(), format!("{} has no commander", written.id), remedy))
+            Err(Mistake::new(written.id.span(), format!("{} has no commander", written.id), remedy))
         }
     }
 }
 
-fn profile(
+fn spec(
     written: &file::Unit,
     (id, side, commander): (Id, Id, Id),
-    terms: &Terms,
+    settings: &Settings,
     field: &Field,
-    musters: &[(Kind, Muster)],
-) -> Result<Profile, Slip> {
+    unit_types: &[(Kind, UnitType)],
+) -> Result<UnitSpec, Mistake> {
     let kind = *written.kind.get_ref();
-    let Some((_, muster)) = musters.iter().find(|(known, _)| *known == kind) else {
-        let remedy = format!("Use {}.", listed(musters.iter().map(|(kind, _)| kind), "or"));
-        return Err(Slip::new(written.kind.span(), format!("the {} rules have no {kind}", terms.rules), remedy));
+    let Some((_, unit_type)) = unit_types.iter().find(|(known, _)| *known == kind) else {
+        let remedy = format!("Use {}.", listed(unit_types.iter().map(|(kind, _)| kind), "or"));
+        return Err(Mistake::new(written.kind.span(), format!("the {} rules have no {kind}", settings.rules), remedy));
     };
     let formation = match &written.formation {
-        Some(formation) if !muster.formations.contains(formation.get_ref()) => {
-            let remedy = format!("Use {}.", listed(muster.formations.iter().map(|known| known.name()), "or"));
-            return Err(Slip::new(
+        Some(formation) if !unit_type.formations.contains(formation.get_ref()) => {
+            let remedy = format!("Use {}.", listed(unit_type.formations.iter().map(|known| known.name()), "or"));
+            return Err(Mistake::new(
                 formation.span(),
                 format!("{kind} cannot be {}", formation.get_ref().phrase()),
                 remedy,
             ));
         }
-        formation => formation.as_ref().map_or(muster.formations[0], |formation| *formation.get_ref()),
+        formation => formation.as_ref().map_or(unit_type.formations[0], |formation| *formation.get_ref()),
     };
     let weapon = match &written.weapon {
-        Some(weapon) if muster.weapons.is_empty() => {
-            return Err(Slip::new(weapon.span(), format!("{kind} have no choice of weapon"), "Remove this line."));
+        Some(weapon) if unit_type.weapons.is_empty() => {
+            return Err(Mistake::new(weapon.span(), format!("{kind} have no choice of weapon"), "Remove this line."));
         }
-        Some(weapon) => Some(muster.weapons[choose(weapon, "weapon", muster.weapons.iter().copied())?]),
-        None => muster.weapons.first().copied(),
+        Some(weapon) => Some(unit_type.weapons[choose(weapon, "weapon", unit_type.weapons.iter().copied())?]),
+        None => unit_type.weapons.first().copied(),
     };
-    let allow = |key: &str, span| match muster.options.contains(&key) {
+    let allow = |key: &str, span| match unit_type.options.contains(&key) {
         true => Ok(()),
-        false => Err(Slip::new(
+        false => Err(Mistake::new(
             span,
-            format!("\"{key}\" means nothing for {kind} under the {} rules", terms.rules),
+            format!("\"{key}\" means nothing for {kind} under the {} rules", settings.rules),
             "Remove this line.",
         )),
     };
@@ -157,13 +160,13 @@ fn profile(
     };
     let grade =
         written.grade.as_ref().map(|grade| allow("grade", grade.span()).and_then(|()| within(grade, 1..=3, "a grade")));
-    let arrives = written.arrives.as_ref().map(|turn| within(turn, 1..=terms.turns, "the turn of arrival"));
+    let arrives = written.arrives.as_ref().map(|turn| within(turn, 1..=settings.turns, "the turn of arrival"));
     let bases =
-        written.bases.as_ref().map(|bases| within(bases, muster.bases.clone(), &format!("the bases of {kind}")));
-    let full = bases.transpose()?.unwrap_or(*muster.bases.end()) * muster.base.figures;
+        written.bases.as_ref().map(|bases| within(bases, unit_type.bases.clone(), &format!("the bases of {kind}")));
+    let full = bases.transpose()?.unwrap_or(*unit_type.bases.end()) * unit_type.base.figures;
     let figures = written.figures.as_ref().map(|figures| within(figures, 1..=full, "this unit's figures"));
     let facing = written.facing.as_ref().map(|facing| within(facing, 0..=360, "a facing")).transpose()?;
-    Ok(Profile {
+    Ok(UnitSpec {
         id,
         side,
         commander,
@@ -172,21 +175,21 @@ fn profile(
         weapon: weapon.map(Id::from),
         marksmen: flag(&written.marksmen, "marksmen")?,
         heavy: flag(&written.heavy, "heavy")?,
-        grade: grade.transpose()?.unwrap_or(if muster.options.contains(&"grade") { 2 } else { 0 }),
+        grade: grade.transpose()?.unwrap_or(if unit_type.options.contains(&"grade") { 2 } else { 0 }),
         arrives: arrives.transpose()?.unwrap_or(0),
         figures: figures.transpose()?.unwrap_or(full),
-        base: Base { is_centred: field.grid.is_board(), ..muster.base },
+        base: Base { is_centred: field.grid.is_board(), ..unit_type.base },
         start: Pose {
             at: field.grid.set_down(ground::point(&written.at, &field.grid)?),
-            facing: facing.map_or(terms.side(side).edge.forward(), Facing::from),
+            facing: facing.map_or(settings.side(side).edge.forward(), Facing::from),
         },
         formation,
         prone: flag(&written.prone, "prone")? && kind == Kind::Infantry,
     })
 }
 
-fn keep_apart(units: &[Arc<Profile>], file: &File) -> Result<(), Slip> {
-    let block = |unit: &Profile| unit.base.block(unit.start, unit.formation, unit.base.needed_for(unit.figures));
+fn keep_apart(units: &[Arc<UnitSpec>], file: &File) -> Result<(), Mistake> {
+    let block = |unit: &UnitSpec| unit.base.block(unit.start, unit.formation, unit.base.needed_for(unit.figures));
     let mut blocks: Vec<(Block, usize)> =
         units.iter().map(|unit| block(unit)).zip(0..).filter(|&(_, n)| units[n].arrives == 0).collect();
     blocks.sort_by_key(|(block, _)| block.bounds.min.x);
@@ -200,7 +203,7 @@ fn keep_apart(units: &[Arc<Profile>], file: &File) -> Result<(), Slip> {
             {
                 let cause = format!("{} stands on top of {}", later.id, earlier.id);
                 let remedy = "Move one of them. \"at\" is the centre of the front edge, and the bases lie behind it.";
-                return Err(Slip::new(file.unit[*a.max(b)].get_ref().at.span(), cause, remedy));
+                return Err(Mistake::new(file.unit[*a.max(b)].get_ref().at.span(), cause, remedy));
             }
         }
     }

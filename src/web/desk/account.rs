@@ -3,10 +3,10 @@
 use serde::Deserialize;
 
 use crate::dice::Digest;
+use crate::email::{Account, Config, Security, Server};
 use crate::error::{Error, Result};
-use crate::office::{self, Answers, Question};
-use crate::post::{Account, Config, Security, Server};
 use crate::store::write_synced;
+use crate::tick::{self, Answers, Question};
 use crate::web::action::{Action, Outcome, Sent};
 use crate::web::forms::Typed;
 
@@ -128,7 +128,7 @@ impl Action for SetUp {
                 "Give its IMAP and SMTP servers, which its help pages will name.",
             )),
         };
-        if let Err(error) = office::set_up(home, answers, &ask, &|_| Ok(())) {
+        if let Err(error) = tick::set_up(home, answers, &ask, &|_| Ok(())) {
             if let Some(file) = fresh {
                 let _ = std::fs::remove_file(file);
             }

@@ -9,13 +9,13 @@ use jiff::Timestamp;
 use tempfile::NamedTempFile;
 
 use crate::error::{AtPath, Error, Result};
-use crate::game::{self, Mended, Record, Settings};
-use crate::office::Office;
+use crate::game::{self, Mended, Record, RestoredSettings};
 use crate::store::Home;
+use crate::text::{count, listed};
+use crate::tick::Office;
 use crate::web::access::Umpire;
 use crate::web::action::{Outcome, Sent};
 use crate::web::responses::{Reply, blocking, download};
-use crate::words::{count, listed};
 
 /// The largest backup that the desk takes.
 pub const MAX_BYTES: usize = 2_000_000_000;
@@ -58,7 +58,7 @@ pub fn restore(sent: &Sent, file: &Path) -> Result<Outcome> {
     wait_for_the_mail(home)?;
     let mut words = Vec::new();
     if game::is_vacant(home)? {
-        game::restore(home, file, Settings::Harmless, sent.now).map_err(renamed)?;
+        game::restore(home, file, RestoredSettings::Harmless, sent.now).map_err(renamed)?;
         words.push(format!("Restored {}.", count(names.len(), "game")));
     } else {
         let mut left = Vec::new();

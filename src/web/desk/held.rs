@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::error::{Result, without_commands};
 use crate::id::Id;
-use crate::office::{Glance, Held, Office, glance_at, held_mail, standing};
+use crate::tick::{Glance, Held, Office, glance_at, held_mail, standing};
 use crate::web::action::{Action, Outcome, Sent};
 use crate::web::forms::Typed;
 use crate::web::site::Site;

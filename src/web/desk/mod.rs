@@ -3,23 +3,23 @@
 pub mod account;
 pub mod backups;
 pub mod held;
+pub mod new_game;
 pub mod scenarios;
-pub mod starting;
 
 use askama::Template;
 use serde::Deserialize;
 
 use super::access::Umpire;
 use super::action::{Action, Outcome, Sent};
+use super::cache::Spine;
 use super::forms::{Kept, Query};
 use super::keys;
 use super::notebook::Notebook;
 use super::responses::{Page, Reply, blocking};
-use super::shelf::Spine;
 use super::site::Site;
+use crate::email::{Account, Config, Schedule, moment};
 use crate::error::{Error, Result};
-use crate::office::PRESETS;
-use crate::post::{Account, Config, Pace, moment};
+use crate::tick::PRESETS;
 use held::Tray;
 use scenarios::Card;
 
@@ -42,7 +42,7 @@ pub fn troubles(site: &Site) -> Vec<(String, Error)> {
     if troubles.is_empty() {
         return Vec::new();
     }
-    let pace = Config::read(&site.home).and_then(|config| Pace::parse(None, &config));
+    let pace = Config::read(&site.home).and_then(|config| Schedule::parse(None, &config));
     let zone = pace.map_or("UTC".to_owned(), |pace| pace.zone);
     let told = troubles.into_iter().map(|trouble| {
         let when = moment(trouble.since, &zone);

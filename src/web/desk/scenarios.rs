@@ -7,8 +7,8 @@ use axum::response::IntoResponse;
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
-use crate::game::{self, Plan};
-use crate::history::Eye;
+use crate::game::{self, GameSource};
+use crate::history::Viewer;
 use crate::report::map;
 use crate::scenario::built_ins;
 use crate::web::access::Umpire;
@@ -18,7 +18,7 @@ use crate::web::responses::{Reply, blocking};
 /// A built-in scenario or campaign, as the desk shows it.
 pub struct Card {
     pub name: &'static str,
-    pub plan: Plan,
+    pub plan: GameSource,
 }
 
 impl Card {
@@ -33,15 +33,15 @@ impl Card {
 /// The smallest first, since that is the one to learn on.
 pub fn cards() -> &'static [Card] {
     static CARDS: LazyLock<Vec<Card>> = LazyLock::new(|| {
-        let card = |name| Some(Card { name, plan: Plan::load(name).ok()? });
+        let card = |name| Some(Card { name, plan: GameSource::load(name).ok()? });
         let mut cards: Vec<Card> = built_ins().filter_map(|built_in| card(built_in.name)).collect();
-        cards.sort_by_key(|card| (matches!(card.plan, Plan::Campaign(_)), card.plan.first().units.len()));
+        cards.sort_by_key(|card| (matches!(card.plan, GameSource::Campaign(_)), card.plan.first().units.len()));
         cards
     });
     &CARDS
 }
 
-pub fn built_in(name: &str) -> Result<Plan> {
+pub fn built_in(name: &str) -> Result<GameSource> {
     let card = cards().iter().find(|card| card.name == name);
     card.map(|card| card.plan.clone()).ok_or_else(|| Error::new("no scenario was chosen", "Choose one on the desk."))
 }
@@ -54,7 +54,7 @@ pub struct Chosen {
 /// Whoever looks at it may be about to play, so under fog it has no troops.
 pub async fn map(_: Umpire, Query(chosen): Query<Chosen>) -> Reply {
     blocking(move || {
-        let view = game::opening("", built_in(&chosen.scenario)?.first().clone())?.view_from(Eye::Room);
+        let view = game::opening("", built_in(&chosen.scenario)?.first().clone())?.view_from(Viewer::Room);
         Ok(([(header::CONTENT_TYPE, "image/svg+xml")], map::plan_svg(&view, &[])?).into_response())
     })
     .await

@@ -10,9 +10,9 @@ pub mod taps;
 use serde::Deserialize;
 
 use super::access::Player;
+use super::cache;
 use super::forms::Query;
-use super::responses::{Page, Refusal, Reply, blocking};
-use super::shelf;
+use super::responses::{ErrorPage, Page, Reply, blocking};
 use crate::game::Chapter;
 use answer::Answer;
 
@@ -26,7 +26,7 @@ pub struct Which {
 pub async fn show(Player { game, seat, .. }: Player, Query(which): Query<Which>) -> Reply<Page> {
     let chapter = which.turn.map(|turn| Chapter { battle: which.battle.unwrap_or(1), turn });
     if chapter.is_some_and(|chapter| !game.public().chapters().contains(&chapter)) {
-        return Err(Refusal::missing());
+        return Err(ErrorPage::missing());
     }
     blocking(move || {
         let make = || page::make(&game, seat, chapter, "", Answer::default());
@@ -37,7 +37,7 @@ pub async fn show(Player { game, seat, .. }: Player, Query(which): Query<Which>)
 
 /// The replay and the export show everything, so a player has them only at the end.
 fn check_is_over(player: &Player) -> Reply<()> {
-    if player.game.public().state.is_over() { Ok(()) } else { Err(Refusal::missing()) }
+    if player.game.public().state.is_over() { Ok(()) } else { Err(ErrorPage::missing()) }
 }
 
 pub async fn replay(player: Player) -> Reply {
@@ -47,5 +47,5 @@ pub async fn replay(player: Player) -> Reply {
 
 pub async fn export(player: Player) -> Reply {
     check_is_over(&player)?;
-    blocking(move || Ok(shelf::export(player.game.public())?)).await
+    blocking(move || Ok(cache::export(player.game.public())?)).await
 }

@@ -6,13 +6,13 @@ use super::answer::Answer;
 use crate::error::Result;
 use crate::game::Chapter;
 use crate::id::Id;
-use crate::orders::{Signal, Standing};
+use crate::orders::{Allegiance, Signal};
 use crate::report::Report;
 use crate::report::map::{self, Layers};
 use crate::rules;
-use crate::view::{Call, View};
+use crate::view::{CallForOrders, View};
+use crate::web::cache::Open;
 use crate::web::responses::Page;
-use crate::web::shelf::Open;
 
 #[derive(Template)]
 #[template(path = "web/player.html")]
@@ -36,7 +36,7 @@ struct Layout<'a> {
 
 impl Layout<'_> {
     /// The call that orders can be sent for.
-    fn call(&self) -> Option<&Call> {
+    fn call(&self) -> Option<&CallForOrders> {
         self.view.call.as_ref().filter(|call| !call.is_locked)
     }
 
@@ -102,7 +102,7 @@ pub fn make(game: &Open, seat: Id, chapter: Option<Chapter>, draft: &str, answer
     let mut units = view.pieces().zip(&advice.units);
     let post = &record.state.post;
     Page::of(&Layout {
-        has_units: units.any(|(piece, outlook)| outlook.takes_orders && view.standing_of(piece) == Standing::Mine),
+        has_units: units.any(|(piece, outlook)| outlook.takes_orders && view.allegiance_of(piece) == Allegiance::Mine),
         report: Report::on_screen(&view, &advice),
         layers: Layers::of(&view, &advice)?,
         chapters: record.chapters(),

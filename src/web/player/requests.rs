@@ -1,8 +1,8 @@
 //! The lines in the order box that are not orders or messages, such as `help`.
 
 use crate::error::{Error, Result};
-use crate::office::Request;
 use crate::orders::Line;
+use crate::tick::Request;
 
 const HELP: [&str; 7] = [
     "Tap a unit and then a place or an enemy, or type one order to a line, as in \"UNIT: advance 3; fire at UNIT\".",

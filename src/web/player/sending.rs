@@ -12,9 +12,9 @@ use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::game::{self, Game, Hand, Record};
 use crate::id::Id;
-use crate::office;
 use crate::orders::{Line, MAX_MEGABYTES};
 use crate::report::rendered;
+use crate::tick;
 use crate::web::access::Player;
 use crate::web::forms::{Form, Typed};
 use crate::web::responses::{Reply, blocking};
@@ -154,7 +154,7 @@ fn send(player: &Player, form: &Orders, sorted: Sorted) -> Result<Answer> {
     let is_played = !is_open(&game, form.round);
     let record = game.release();
     if record.state.post.pace.is_some() {
-        if let Err(error) = office::pass_to_umpire(&site.home, &record, id, now) {
+        if let Err(error) = tick::pass_to_umpire(&site.home, &record, id, now) {
             site.postman.note(error);
         }
         site.postman.call();

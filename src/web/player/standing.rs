@@ -4,14 +4,15 @@
 
 use crate::game::numbered;
 use crate::geometry::{Grid, Inches};
-use crate::history::{Beat, State};
+use crate::history::{State, TimelineEntry};
+use crate::model::{Piece, StandingOrders};
 use crate::orders::{Draft, Extent, Goal, Order, Orders, Roster, Step};
 use crate::report::order_words;
 use crate::rules;
-use crate::view::{Command, Known, Piece, View};
+use crate::view::{View, VisibleUnit};
 
 /// The orders that would have the unit carry on as it is.
-fn remainder(view: &View, piece: &Piece, command: &Command) -> Orders {
+fn remainder(view: &View, piece: &Piece, command: &StandingOrders) -> Orders {
     let mut steps = command.plain_steps().to_vec();
     // "Advance 9" would start afresh from where it has got to, so it becomes the distance that is left.
     if let (Some(Step::Go(first)), Some(aim)) = (steps.first_mut(), command.plain.aim)
@@ -28,10 +29,10 @@ fn remainder(view: &View, piece: &Piece, command: &Command) -> Orders {
 }
 
 /// The lines, in their writer's own words as far as may be. `None` unless they come to just what the unit is doing.
-pub fn standing_order(state: &State, view: &View, roster: &Roster, unit: &Known) -> Option<String> {
+pub fn standing_order(state: &State, view: &View, roster: &Roster, unit: &VisibleUnit) -> Option<String> {
     let (id, command) = (unit.piece.id, unit.command.as_ref()?);
     let written = state.timeline.iter().rev().find_map(|beat| match beat {
-        Beat::Ordered(submission) if submission.orders.contains_key(&id) => Some(&submission.text),
+        TimelineEntry::Ordered(submission) if submission.orders.contains_key(&id) => Some(&submission.text),
         _ => None,
     })?;
     let wanted = remainder(view, &unit.piece, command);

@@ -7,13 +7,14 @@ use super::standing::standing_order;
 use crate::geometry::Point;
 use crate::history::State;
 use crate::id::Id;
-use crate::orders::{Draft, MAX_MEGABYTES, Standing};
+use crate::model::Piece;
+use crate::orders::{Allegiance, Draft, MAX_MEGABYTES};
 use crate::report::{self, Mark, map};
 use crate::rules;
-use crate::view::{Arms, Known, Piece, View};
+use crate::view::{Capabilities, View, VisibleUnit};
 use crate::web::access::Player;
 use crate::web::forms::{Form, Typed};
-use crate::web::responses::{Refusal, Reply, blocking};
+use crate::web::responses::{ErrorPage, Reply, blocking};
 
 /// With `unit` chosen: a tap at `x`,`y`, in hundredths of an inch, which may be `on` another unit. With no place, the
 /// unit has only been chosen.
@@ -54,17 +55,17 @@ pub async fn tap(player: Player, form: Form<Tap, MAX_MEGABYTES>) -> Reply<Json<M
     blocking(move || meanings(&player.game.public().state, player.seat, &form.value).map(Json)).await
 }
 
-fn on_table<'a>(view: &'a View, id: &str) -> Option<&'a Known> {
+fn on_table<'a>(view: &'a View, id: &str) -> Option<&'a VisibleUnit> {
     view.units.iter().find(|known| known.piece.id.as_str() == id && known.piece.is_on_table())
 }
 
 /// Every clause that the tap could mean, and how many of the first it plainly does.
-fn candidates(view: &View, piece: &Piece, arms: &Arms, tap: &Tap) -> (Vec<String>, usize) {
+fn candidates(view: &View, piece: &Piece, arms: &Capabilities, tap: &Tap) -> (Vec<String>, usize) {
     let clauses = |mark: Mark| report::offers(view, piece, arms, &mark);
     let place = tap.x.zip(tap.y).map(|(x, y)| Point::new(x.into(), y.into()));
     let moves = map::place_labelled(&view.field, &tap.label).or(place).map(|place| clauses(Mark::Place(place)));
     match (on_table(view, &tap.on), moves) {
-        _ if view.standing_of(piece) != Standing::Mine => (Vec::new(), 0),
+        _ if view.allegiance_of(piece) != Allegiance::Mine => (Vec::new(), 0),
         // It is to fire or to charge, unless the finger was meant for the ground beside the enemy.
         (Some(other), moves) => {
             let mut attacks = clauses(Mark::Unit(&other.piece));
@@ -78,7 +79,7 @@ fn candidates(view: &View, piece: &Piece, arms: &Arms, tap: &Tap) -> (Vec<String
 
 fn meanings(state: &State, seat: Id, tap: &Tap) -> Reply<Meanings> {
     let view = &state.table_for(seat);
-    let unit = on_table(view, &tap.unit).ok_or_else(Refusal::missing)?;
+    let unit = on_table(view, &tap.unit).ok_or_else(ErrorPage::missing)?;
     let (piece, roster) = (&unit.piece, view.roster());
     let arms = rules::consult(view, |tactics, _| tactics.arms(piece))?;
     let (clauses, plain) = candidates(view, piece, &arms, tap);

@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 
+use crate::email::{Config, Schedule};
 use crate::error::{Error, Result};
-use crate::office::progress;
-use crate::post::{Config, Pace};
+use crate::text::count;
+use crate::tick::progress;
 use crate::web::action::{Action, Outcome, Sent};
 use crate::web::forms::{Tick, Typed, sitting};
-use crate::words::count;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -61,7 +61,7 @@ pub struct ChangePace {
 
 impl Action for ChangePace {
     fn carry_out(self, sent: &Sent) -> Result<Outcome> {
-        let pace = Pace::parse(Some(self.pace.required("a pace")?), &Config::read(&sent.umpire.site.home)?)?;
+        let pace = Schedule::parse(Some(self.pace.required("a pace")?), &Config::read(&sent.umpire.site.home)?)?;
         sent.change(|game| {
             let words = format!("From the next report, turns fall due {pace}. This turn's deadline stands.");
             game.set_pace(pace, sent.now)?;

@@ -1,7 +1,7 @@
 //! The umpire's page for one game. Its forms are in the files beside this one.
 
 pub mod clock;
-pub mod papers;
+pub mod printouts;
 pub mod rulings;
 pub mod seats;
 pub mod sheets;
@@ -19,15 +19,15 @@ use super::forms::{Kept, Query};
 use super::keys;
 use super::notebook::Notebook;
 use super::responses::{Page, Reply, blocking};
+use crate::email::moment;
 use crate::error::{Error, Result};
 use crate::game::{Chapter, Record};
 use crate::history::State;
-use crate::office::{progress, runs_at, standing};
-use crate::post::moment;
 use crate::report::Report;
 use crate::report::map::{self, Layers};
 use crate::rules;
 use crate::scenario::{Commander, Formation, Kind};
+use crate::tick::{progress, runs_at, standing};
 use crate::view::View;
 
 struct Seat<'a> {
@@ -117,9 +117,9 @@ pub fn page(umpire: &Umpire, kept: Kept) -> Result<Page> {
     let advice = rules::advise(&view)?;
     let (read, unread) = messages(&game.whole).into_iter().partition(|message| notebook.has_read(message.time));
     let (mut kinds, mut formations) = (Vec::new(), Vec::new());
-    for (kind, muster) in rules::load(&view.terms, &view.field)?.musters() {
+    for (kind, unit_type) in rules::load(&view.settings, &view.field)?.unit_types() {
         kinds.push(kind);
-        for formation in muster.formations {
+        for formation in unit_type.formations {
             if !formations.contains(formation) {
                 formations.push(*formation);
             }

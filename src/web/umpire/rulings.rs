@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 
+use crate::engine::Act;
 use crate::error::{Error, Result};
 use crate::game::Request;
-use crate::rules::Act;
+use crate::text::listed;
 use crate::web::action::{Action, Outcome, Sent};
 use crate::web::forms::Typed;
-use crate::words::listed;
 
 const MAX_LOSSES: u32 = 9999;
 
@@ -19,7 +19,7 @@ fn rule(sent: &Sent, request: &Request, reason: &Typed) -> Result<Outcome> {
         let act = request.act(&game.state)?;
         let reason = request.reason(&game.state, reason.required("a reason, which the players are told")?)?;
         let result = |winner| match winner {
-            Some(side) => format!("as a victory for the side “{}”", before.terms.side(side).name),
+            Some(side) => format!("as a victory for the side “{}”", before.settings.side(side).name),
             None => "as a draw".to_owned(),
         };
         let question = match &act {

@@ -2,14 +2,14 @@
 
 use serde::Deserialize;
 
+use crate::email::{self, Config, Schedule};
 use crate::error::{Error, Result};
 use crate::game::{COMPUTER, Game, Hand, numbered};
 use crate::id::Id;
-use crate::office::standing;
-use crate::post::{self, Config, Pace};
+use crate::text::listed;
+use crate::tick::standing;
 use crate::web::action::{Action, Outcome, Sent};
 use crate::web::forms::Typed;
-use crate::words::listed;
 
 /// The commander who was chosen, and their name.
 fn chosen(game: &Game, commander: &Typed) -> Result<(Id, String)> {
@@ -99,7 +99,7 @@ impl Replace {
                 refused("there is no mail account to write to them from", "Set up mail on the desk first.")
             }
             (Some(Successor::Mail), _) => {
-                let address = post::address(self.address.required("their email address")?)?.to_string();
+                let address = email::address(self.address.required("their email address")?)?.to_string();
                 Ok((address.clone(), address))
             }
             (Some(_), Some(_)) => refused("only someone who plays by mail has an address", "Clear it, or choose mail."),
@@ -112,7 +112,7 @@ impl Action for Replace {
         let config = Config::read(&sent.umpire.site.home)?;
         sent.change(|game| {
             let (commander, name) = chosen(game, &self.commander)?;
-            let ((address, who), pace) = (self.successor(&config)?, Pace::parse(None, &config)?);
+            let ((address, who), pace) = (self.successor(&config)?, Schedule::parse(None, &config)?);
             if !sent.is_sure() {
                 let mut question = format!("Give the seat of {name} to {who}? Its link and reply keys stop working.");
                 if self.by == Some(Successor::Mail) && game.state.post.pace.is_none() {

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::game::Record;
-use crate::history::Eye;
+use crate::history::Viewer;
 use crate::report::{MoveSheet, map};
 use crate::view::View;
 use crate::web::access::Umpire;
@@ -54,9 +54,9 @@ struct Position {
 }
 
 impl Position {
-    fn at(record: &Record, commit: usize, eye: Eye) -> Result<Self> {
+    fn at(record: &Record, commit: usize, viewer: Viewer) -> Result<Self> {
         let state = record.state_at(commit)?;
-        Ok(Self { battle: state.fought.len(), view: state.view_from(eye) })
+        Ok(Self { battle: state.fought.len(), view: state.view_from(viewer) })
     }
 
     /// A ruling that this onlooker cannot see must not start a new sheet, or they would know that there was one.
@@ -72,10 +72,10 @@ fn commits_of(record: &Record, hashes: &[Digest]) -> Vec<usize> {
 }
 
 /// Starts a new sheet if the table has changed. It must be shown, or the next would leave its changes out.
-fn bring_up_to_date(record: &Record, hashes: &mut Vec<Digest>, eye: Eye) -> Result<()> {
+fn bring_up_to_date(record: &Record, hashes: &mut Vec<Digest>, viewer: Viewer) -> Result<()> {
     let now = record.commits.len() - 1;
     let is_current = match commits_of(record, hashes).last() {
-        Some(&last) => Position::at(record, last, eye)?.is_same_as(&Position::at(record, now, eye)?),
+        Some(&last) => Position::at(record, last, viewer)?.is_same_as(&Position::at(record, now, viewer)?),
         None => false,
     };
     if !is_current {
@@ -90,27 +90,27 @@ pub async fn show(umpire: Umpire, Query(which): Query<Which>) -> Reply<Page> {
 
 fn page(umpire: &Umpire, which: Which) -> Result<Page> {
     let game = umpire.open()?;
-    let sides = &game.public().state.battle.terms.sides;
-    let (record, eye, secret_to) = match sides.iter().find(|side| side.id.as_str() == which.table) {
-        Some(side) => (game.public(), Eye::Side(side.id), Some(format!("the side “{}”", side.name))),
-        None if which.table == "umpire" => (&game.whole, Eye::Umpire, Some("the umpire".to_owned())),
-        None if which.table.is_empty() => (game.public(), Eye::Room, None),
+    let sides = &game.public().state.battle.settings.sides;
+    let (record, viewer, secret_to) = match sides.iter().find(|side| side.id.as_str() == which.table) {
+        Some(side) => (game.public(), Viewer::Side(side.id), Some(format!("the side “{}”", side.name))),
+        None if which.table == "umpire" => (&game.whole, Viewer::Umpire, Some("the umpire".to_owned())),
+        None if which.table.is_empty() => (game.public(), Viewer::Room, None),
         None => return Err(Error::new("there is no such table", "Open the move sheet from the game's page.")),
     };
     let commits = Notebook::change(&record.dir, |notebook| {
         let hashes = notebook.sheets.entry(which.table.clone()).or_default();
         if which.number.is_none() || commits_of(record, hashes).is_empty() {
-            bring_up_to_date(record, hashes, eye)?;
+            bring_up_to_date(record, hashes, viewer)?;
         }
         Ok(commits_of(record, hashes))
     })?;
     let number = which.number.unwrap_or(commits.len()).clamp(1, commits.len());
-    let position = Position::at(record, commits[number - 1], eye)?;
+    let position = Position::at(record, commits[number - 1], viewer)?;
     let before =
-        if number > 1 && !which.afresh.0 { Some(Position::at(record, commits[number - 2], eye)?) } else { None };
+        if number > 1 && !which.afresh.0 { Some(Position::at(record, commits[number - 2], viewer)?) } else { None };
     let before = before.filter(|before| before.battle == position.battle).map(|before| before.view);
     let mut tables = Vec::new();
-    if game.public().state.is_veiled() || secret_to.is_some() {
+    if game.public().state.is_fogged() || secret_to.is_some() {
         tables.push((String::new(), "both sides".to_owned()));
         tables.extend(sides.iter().map(|side| (side.id.to_string(), side.name.clone())));
         tables.push(("umpire".to_owned(), "the umpire".to_owned()));
@@ -122,7 +122,7 @@ fn page(umpire: &Umpire, which: Which) -> Result<Page> {
         latest: commits.len(),
         is_by_number: which.number.is_some(),
         since: before.as_ref().map(crate::report::stage),
-        is_held: game.is_held() && eye != Eye::Umpire,
+        is_held: game.is_held() && viewer != Viewer::Umpire,
         table: which.table,
         secret_to,
         tables,

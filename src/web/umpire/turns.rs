@@ -4,10 +4,10 @@ use serde::Deserialize;
 
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::office::progress;
+use crate::text::listed;
+use crate::tick::progress;
 use crate::web::action::{Action, Outcome, Sent};
 use crate::web::forms::Typed;
-use crate::words::listed;
 
 fn played(game: &Game) -> Outcome {
     Outcome::Done(format!("{} {}", game.headline(), progress(&game.state)))

@@ -1,0 +1,287 @@
+//! The whole truth about a battle, and the handle through which the rules change it.
+
+use std::collections::BTreeSet;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use crate::dice::{Dice, Roll};
+use crate::error::{Error, Result, choose_from};
+use crate::id::Id;
+use crate::model::{Activity, Cause, Contact, Event, LastSeen, Outcome, Piece, Score, StandingOrders, Status};
+use crate::scenario::{Field, Scenario, Seniority, Settings};
+use crate::text::lexer::spelling;
+use crate::view::View;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Battle {
+    pub settings: Arc<Settings>,
+    pub field: Arc<Field>,
+    /// In order of seniority (R2), so that whatever goes by a unit's number is fair.
+    pub units: Vec<Unit>,
+    /// Each unit's id and number, in order of id.
+    index: Arc<Vec<(Id, usize)>>,
+    /// The last turn that was resolved whole.
+    pub turn: u32,
+    /// Whether the next turn has begun.
+    pub midway: bool,
+    /// Whether the armies have still to be set out in their zones.
+    pub is_deploying: bool,
+    pub contacts: Vec<Contact>,
+    pub holders: Vec<Option<Id>>,
+    pub score: [Score; 2],
+    pub outcome: Option<Outcome>,
+    /// Whether sightings are being kept. An imagined battle has only what is in sight, so it keeps none.
+    pub has_fog: bool,
+    /// F5: for each side, who it believes holds each objective.
+    pub beliefs: [Vec<Option<Id>>; 2],
+    /// The units that the umpire added, in that order.
+    pub added: Vec<Id>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Unit {
+    pub piece: Piece,
+    pub command: StandingOrders,
+    /// This turn, or between turns the one just ended.
+    pub now: Activity,
+    pub last: Activity,
+    /// R13: it carried its objective this turn.
+    pub carried: bool,
+    /// P8: it has been hit since it last tested its morale.
+    pub is_untested: bool,
+    /// The enemies that it is in contact with.
+    pub opponents: BTreeSet<Id>,
+    /// F1: whether the enemy sees it.
+    pub is_seen: bool,
+    pub trace: Option<LastSeen>,
+}
+
+impl Deref for Unit {
+    type Target = Piece;
+    fn deref(&self) -> &Piece {
+        &self.piece
+    }
+}
+
+impl Unit {
+    pub(super) fn new(piece: Piece, command: StandingOrders, now: Activity) -> Self {
+        Self {
+            piece,
+            command,
+            now,
+            last: Activity::default(),
+            carried: false,
+            is_untested: false,
+            opponents: BTreeSet::new(),
+            is_seen: true,
+            trace: None,
+        }
+    }
+
+    /// The event that finishes the step in hand.
+    pub fn step_done(&self) -> Event {
+        Event::Progressed { unit: self.id, progress: self.command.acting().1.next() }
+    }
+
+    /// R3
+    pub fn is_pinned(&self) -> bool {
+        !self.opponents.is_empty()
+    }
+
+    /// R3: whether it may be re-ordered between the halves of a turn.
+    pub fn can_counter_move(&self) -> bool {
+        self.now.moves_second && self.stands() && !self.is_pinned()
+    }
+}
+
+impl Battle {
+    pub fn new(scenario: &Scenario) -> Self {
+        let pieces = scenario.units.iter().cloned().map(Piece::new);
+        let units = pieces.map(|piece| Unit::new(piece, StandingOrders::default(), Activity::default()));
+        let units = units.map(|unit| Unit { is_seen: !scenario.settings.fog, ..unit });
+        Self {
+            has_fog: scenario.settings.fog,
+            ..Self::set_out(scenario.settings.clone(), scenario.field.clone(), units.collect())
+        }
+    }
+
+    fn set_out(settings: Arc<Settings>, field: Arc<Field>, units: Vec<Unit>) -> Self {
+        let (holders, score) = (vec![None; field.objectives.len()], Default::default());
+        let beliefs = [holders.clone(), holders.clone()];
+        let is_deploying = settings.sides.iter().any(|side| side.zone.is_some());
+        let mut battle = Self {
+            settings,
+            field,
+            units,
+            index: Arc::default(),
+            turn: 0,
+            midway: false,
+            is_deploying,
+            contacts: Vec::new(),
+            holders,
+            score,
+            outcome: None,
+            has_fog: false,
+            beliefs,
+            added: Vec::new(),
+        };
+        battle.number_units();
+        battle
+    }
+
+    /// Puts the units in order, once any have been added.
+    pub(super) fn number_units(&mut self) {
+        self.units.sort_by_cached_key(|unit| (self.settings.seniority(&self.field.grid, unit), unit.id));
+        let mut index: Vec<(Id, usize)> = self.units.iter().map(|unit| unit.id).zip(0..).collect();
+        index.sort_unstable();
+        self.index = Arc::new(index);
+    }
+
+    pub fn seniority(&self, number: usize) -> Seniority {
+        self.settings.seniority(&self.field.grid, &self.units[number])
+    }
+
+    /// The enemies that a unit is in contact with, in the order in which it met them.
+    pub fn opponents_of(&self, unit: &Unit) -> Vec<usize> {
+        if !unit.is_pinned() {
+            return Vec::new();
+        }
+        let mut numbers = Vec::new();
+        for opponent in self.contacts.iter().filter_map(|contact| contact.opponent_of(unit.id)) {
+            numbers.extend(self.find(opponent).filter(|number| !numbers.contains(number)));
+        }
+        numbers
+    }
+
+    /// The battle as one commander would set it out from their report. Units whose orders they lack stand still.
+    pub fn imagined(view: &View) -> Self {
+        let known = view.units.iter().cloned();
+        let units = known.map(|known| Unit {
+            last: known.last_turn,
+            ..Unit::new(known.piece, known.command.unwrap_or_default(), known.so_far)
+        });
+        let mut battle = Self::set_out(view.settings.clone(), view.field.clone(), units.collect());
+        (battle.turn, battle.midway, battle.is_deploying) = (view.turn, view.midway, view.is_deploying);
+        for contact in &view.contacts {
+            battle.join(contact);
+        }
+        battle
+    }
+
+    /// In an imagined battle, where no dice are rolled: lets a unit's `if under fire` know that it would be.
+    pub fn foresee_fire_on(&mut self, target: Id) {
+        if let Some(number) = self.find(target) {
+            self.units[number].now.fired_on = true;
+        }
+    }
+
+    pub fn find(&self, id: Id) -> Option<usize> {
+        let place = self.index.binary_search_by(|(known, _)| known.cmp(&id)).ok()?;
+        Some(self.index[place].1)
+    }
+
+    pub fn unit(&self, id: Id) -> Option<&Unit> {
+        self.find(id).map(|number| &self.units[number])
+    }
+
+    /// The unit whose id or whole name a user gave.
+    pub fn named(&self, name: &str) -> Result<&Unit> {
+        let wanted = spelling(name);
+        let found = |text: fn(&Unit) -> &str| self.units.iter().find(|unit| spelling(text(unit)) == wanted);
+        found(|unit| unit.id.as_str()).or_else(|| found(|unit| &unit.name)).ok_or_else(|| {
+            let ids = self.units.iter().map(|unit| unit.id.as_str());
+            Error::new(format!("there is no unit called \"{name}\""), choose_from(name, ids))
+        })
+    }
+
+    /// The numbers of the units that pass `test`.
+    pub fn those(&self, test: impl Fn(&Unit) -> bool) -> Vec<usize> {
+        (0..self.units.len()).filter(|&number| test(&self.units[number])).collect()
+    }
+
+    /// Whether that unit's side has a part in this round.
+    fn is_called(&self, unit: &Unit) -> bool {
+        !self.is_deploying || self.settings.side(unit.side).zone.is_some()
+    }
+
+    /// Whether that unit could be ordered now.
+    pub fn takes_orders(&self, unit: &Unit) -> bool {
+        self.is_called(unit) && if self.midway { unit.can_counter_move() } else { !unit.status.is_gone() }
+    }
+
+    /// The commanders who have such a unit. Under fog it is all, since who is asked would tell.
+    pub fn owing(&self) -> Vec<Id> {
+        let units = self.units.iter().filter(|unit| self.takes_orders(unit) || (self.has_fog && self.is_called(unit)));
+        units.map(|unit| unit.commander).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Under fog, the units that their enemy sees.
+    pub fn in_sight(&self) -> BTreeSet<Id> {
+        self.units.iter().filter(|unit| self.has_fog && unit.is_seen).map(|unit| unit.id).collect()
+    }
+
+    /// The turn that the latest report is about.
+    pub fn turn_shown(&self) -> u32 {
+        self.turn + u32::from(self.midway)
+    }
+
+    /// The turn that is being played, or is next.
+    pub fn turn_in_hand(&self) -> u32 {
+        self.turn + 1
+    }
+
+    /// The turn that history files the round in hand under. The deployment is turn 0.
+    pub fn turn_of_record(&self) -> u32 {
+        self.turn + u32::from(!self.is_deploying)
+    }
+}
+
+/// A battle being resolved. An event is applied as it is emitted, so later steps see it.
+pub struct Play<'a> {
+    pub battle: Battle,
+    pub events: Vec<Event>,
+    dice: &'a mut dyn Dice,
+    /// The side that won this round's toss, once one has been needed.
+    pub(super) toss: Option<Id>,
+}
+
+impl<'a> Play<'a> {
+    pub fn new(battle: Battle, dice: &'a mut dyn Dice) -> Self {
+        Self { battle, events: Vec::new(), dice, toss: None }
+    }
+
+    pub fn emit(&mut self, event: Event) {
+        let applied = self.battle.apply(&event);
+        debug_assert!(applied.is_some(), "the rules emitted an event that cannot be applied: {event:?}");
+        let heard = super::fog::heard(&self.battle, &event);
+        self.events.push(event);
+        self.events.extend(heard);
+    }
+
+    pub fn emit_all(&mut self, events: impl IntoIterator<Item = Event>) {
+        events.into_iter().for_each(|event| self.emit(event));
+    }
+
+    /// Takes losses from a unit that has no men apart, and removes it under `rule` if that leaves nobody.
+    pub fn wound(&mut self, number: usize, losses: u32, cause: Cause, rule: &'static str) {
+        let (unit, left) = (self.battle.units[number].id, self.battle.units[number].present);
+        self.emit_all((losses > 0).then_some(Event::Lost { unit, figures: losses.min(left), group: None, cause }));
+        self.emit_all((losses >= left).then_some(Event::Removed {
+            unit,
+            status: Status::Destroyed,
+            rule: rule.into(),
+        }));
+    }
+
+    /// Ends the contacts of each unit that passes `test`.
+    pub fn part(&mut self, test: impl Fn(&Unit) -> bool) {
+        for number in self.battle.those(|unit| unit.is_pinned() && test(unit)) {
+            self.emit(Event::Parted { unit: self.battle.units[number].id });
+        }
+    }
+
+    pub fn roll(&mut self, step: &str, unit: Id, purpose: &str, count: u32, sides: u8) -> Roll {
+        let label = format!("{step}/{unit}/{purpose}");
+        Roll { dice: self.dice.roll(&label, count as usize, sides), label, sides }
+    }
+}

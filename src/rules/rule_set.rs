@@ -1,0 +1,35 @@
+//! What a rule set tells the registry.
+
+use crate::engine::Rules;
+use crate::geometry::{Grid, GridKind};
+use crate::scenario::{HouseValues, Kind, Rulebook, UnitType};
+
+pub struct RuleSet {
+    pub name: &'static str,
+    /// Rises whenever the same orders and dice could give another result.
+    pub revision: u32,
+    pub lattices: &'static [GridKind],
+    /// The usual house values, as TOML.
+    pub house: &'static str,
+    pub load: Loader,
+}
+
+type Loader = fn(&HouseValues, Grid) -> Result<Box<dyn Rules>, String>;
+
+impl Rulebook for RuleSet {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn lattices(&self) -> &'static [GridKind] {
+        self.lattices
+    }
+
+    fn house_values(&self) -> HouseValues {
+        toml::from_str(self.house).expect("the built-in house values are TOML")
+    }
+
+    fn unit_types(&self, house: &HouseValues, grid: Grid) -> Result<Vec<(Kind, UnitType)>, String> {
+        Ok((self.load)(house, grid)?.unit_types())
+    }
+}
