@@ -10,8 +10,8 @@ use std::time::Instant;
 
 use galloper::dice::Digest;
 use galloper::game::load_scenario;
-use galloper::rules::read_scenario;
-use galloper::scenario::{BUILT_IN, Scenario};
+use galloper::rules::{built_in_scenarios, read_scenario};
+use galloper::scenario::Scenario;
 use galloper::simulation::simulate;
 
 fn main() {
@@ -24,7 +24,7 @@ fn main() {
     println!(
         "| Battle | Beats random | Beats advance | First side wins | Second side wins | Battles a second |\n|---|--:|--:|--:|--:|--:|"
     );
-    for built_in in BUILT_IN {
+    for built_in in built_in_scenarios() {
         let (scenario, start) = (load_scenario(built_in.name).unwrap(), Instant::now());
         let tally = simulate(scenario.clone(), games as u32, Digest::of("bench"), || {}).unwrap();
         let (speed, [first, second, _]) =

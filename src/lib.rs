@@ -23,3 +23,5 @@ pub mod text;
 pub mod tick;
 pub mod view;
 pub mod web;
+
+pub mod visibility;

@@ -50,9 +50,9 @@ fn orders(game: &Record, side: &str, turns_left: u32, seed: u64) -> String {
     let view = game.state.view(Some(game.state.commander(side).unwrap().id));
     let mut text = generate::orders(&mut generate::rng(seed), &view, 100);
     if turns_left > 30 {
-        let is_mine = |piece: &&galloper::model::Piece| Some(piece.side) == view.side() && !piece.status.is_gone();
+        let is_mine = |piece: &&galloper::model::Piece| Some(piece.side()) == view.side() && !piece.status.is_gone();
         let step = |piece: &galloper::model::Piece| {
-            format!("{}: {} 2; hold fire\n", piece.id, ["retire", "advance"][view.turn as usize % 2])
+            format!("{}: {} 2; hold fire\n", piece.id(), ["retire", "advance"][view.track.turn as usize % 2])
         };
         text = view.pieces().filter(is_mine).map(step).collect();
     }
@@ -70,7 +70,7 @@ fn measure(folder: &Path, rules: &str, (_, units, turns, features): (&str, usize
     for turn in 0..turns {
         let (mut game, left) = (Game::open(&home, "g").unwrap(), turns - turn);
         let [north, south] = [("north", 0), ("south", 1)]
-            .map(|(side, rank)| orders(&game, side, left, seed << 20 | u64::from(turn) << 1 | rank));
+            .map(|(side, rank)| orders(game.record(), side, left, seed << 20 | u64::from(turn) << 1 | rank));
         game.submit("south".into(), &numbered(&south), Hand::Own, Timestamp::now()).unwrap();
         fs::write(folder.join("o.txt"), &north).unwrap();
         if left > 30 {

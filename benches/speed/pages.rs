@@ -45,7 +45,7 @@ pub fn run() {
         time(folder.path(), &format!("new {name} --scenario s.toml --seed bench"));
         let mut game = Game::open(&home, &name).unwrap();
         let mut orders = |game: &Game, side: &'static str| {
-            let view = game.state.view(Some(side.into()));
+            let view = game.state().view(Some(side.into()));
             generate::accepted(&view, &generate::orders(&mut rng, &view, 100))
         };
         for _ in 0..3 {

@@ -46,7 +46,7 @@ impl Claim {
         let fault = match self {
             Self::Start(start) => difference("the opening position", &start.events, &rules::open(&start.scenario)?.1),
             Self::Round { before, resolution, secret, derives } => {
-                let what = format!("round {} (turn {})", resolution.round, before.turn_in_hand());
+                let what = format!("round {} (turn {})", resolution.round, before.track.turn_in_hand());
                 let rolls = || resolution.events.iter().flat_map(Event::rolls);
                 let (_, derived) = match secret {
                     _ if !derives => (before, resolution.events.clone()),

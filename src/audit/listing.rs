@@ -5,12 +5,13 @@ use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::game::Record;
-use crate::history::{Entry, Postal, State, Viewer};
-use crate::id::Id;
+use crate::history::{AdminEvent, Entry, State};
+use crate::id::UnitId;
 use crate::model::{Deed, Event};
 use crate::report::{headline, order_words, sentences};
 use crate::text::listed;
 use crate::view::View;
+use crate::visibility::Viewer;
 
 pub const KINDS: [&str; 16] = [
     "start",
@@ -45,7 +46,7 @@ pub struct Row {
     pub time: Timestamp,
     pub turn: u32,
     pub kind: &'static str,
-    pub units: Vec<Id>,
+    pub units: Vec<UnitId>,
     pub text: String,
     /// Whether it has been rolled back.
     pub void: bool,
@@ -75,7 +76,7 @@ fn kind_of(event: &Event) -> &'static str {
     }
 }
 
-type Told = (&'static str, Vec<Id>, String);
+type Told = (&'static str, Vec<UnitId>, String);
 
 fn event_rows(view: &View) -> Vec<Told> {
     let units = |event: &Event| event.unit().into_iter().chain(event.others()).collect();
@@ -84,7 +85,7 @@ fn event_rows(view: &View) -> Vec<Told> {
 
 fn tell(state: &State, entry: &Entry, time: Timestamp) -> Result<Vec<Told>> {
     let one = |kind, text: String| vec![(kind, Vec::new(), text)];
-    let ending = || Ok::<_, Error>(state.after(std::slice::from_ref(entry), time)?.view_from(Viewer::Umpire));
+    let ending = || Ok::<_, Error>(state.after(std::slice::from_ref(entry), time)?.table.view_from(Viewer::Umpire));
     Ok(match entry {
         Entry::Started(start) => one(
             "start",
@@ -95,8 +96,8 @@ fn tell(state: &State, entry: &Entry, time: Timestamp) -> Result<Vec<Told>> {
         }
         Entry::Submitted(submission) => {
             let (view, by) = (
-                state.table_for(submission.commander),
-                if submission.by_deputy { "The deputy" } else { state.name_of(submission.commander) },
+                state.table.table_for(submission.commander),
+                if submission.by_deputy { "The deputy" } else { state.table.name_of(submission.commander) },
             );
             let orders = submission.orders.iter().map(|(unit, orders)| {
                 ("orders", vec![*unit], format!("{by} to {unit}: {}", order_words(&view, orders)))
@@ -109,7 +110,7 @@ fn tell(state: &State, entry: &Entry, time: Timestamp) -> Result<Vec<Told>> {
         Entry::Resolved(resolution) => {
             let mut view = ending()?;
             let (headline, missing) =
-                (headline(&view), listed(resolution.missing.iter().map(|&id| state.name_of(id)), "and"));
+                (headline(&view), listed(resolution.missing.iter().map(|&id| state.table.name_of(id)), "and"));
             view.events.clone_from(&resolution.events);
             let forced = if resolution.forced { " Forced by the umpire." } else { "" };
             let missing = if missing.is_empty() { missing } else { format!(" Not in: {missing}.") };
@@ -117,10 +118,10 @@ fn tell(state: &State, entry: &Entry, time: Timestamp) -> Result<Vec<Told>> {
         }
         Entry::Closed { .. } => one("result", headline(&ending()?)),
         Entry::Ruled(ruling) => {
-            let mut rows = vec![("ruling", ruling.act.units(), ruling.words(&state.battle))];
-            if ruling.events.iter().any(Event::is_toll) {
-                let mut view = state.view_from(Viewer::Umpire);
-                view.events = ruling.events.iter().filter(|event| event.is_toll()).cloned().collect();
+            let mut rows = vec![("ruling", ruling.act.units(), ruling.words(&state.battle()))];
+            if ruling.events.iter().any(Event::changes_losses) {
+                let mut view = state.table.view_from(Viewer::Umpire);
+                view.events = ruling.events.iter().filter(|event| event.changes_losses()).cloned().collect();
                 rows.extend(event_rows(&view));
             }
             rows
@@ -132,8 +133,8 @@ fn tell(state: &State, entry: &Entry, time: Timestamp) -> Result<Vec<Told>> {
             one("secrets", format!("The secrets of {} are shown.", crate::text::count(secrets.len(), "round")))
         }
         Entry::Announced(text) => one("note", text.clone()),
-        Entry::Post(Postal::Paused { reason, .. }) => one("post", format!("Paused: {reason}")),
-        Entry::Post(postal) => one("post", serde_json::to_string(postal).map_err(Error::internal)?),
+        Entry::Admin(AdminEvent::Paused { reason, .. }) => one("post", format!("Paused: {reason}")),
+        Entry::Admin(admin) => one("post", serde_json::to_string(admin).map_err(Error::internal)?),
     })
 }
 
@@ -142,10 +143,10 @@ pub fn listing(record: &Record, filter: &Filter) -> Result<Vec<Row>> {
     let (mut state, mut rows) = (State::before(&record.commits)?, Vec::<Row>::new());
     for (line, commit) in (1..).zip(&record.commits) {
         state.apply_watched(commit, |state, entry| {
-            let turn = if matches!(entry, Entry::Started(_)) || state.battle.is_deploying {
+            let turn = if matches!(entry, Entry::Started(_)) || state.battle().track.is_deploying() {
                 0
             } else {
-                state.battle.turn_in_hand()
+                state.battle().track.turn_in_hand()
             };
             if let Entry::RolledBack { round, .. } = entry {
                 let first = state.settled(Some(*round)).map(|(place, _)| place);

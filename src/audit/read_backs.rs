@@ -9,8 +9,8 @@ use std::path::Path;
 use super::findings::{Intervention, forgery, who_can_check};
 use super::receipts::Kept;
 use crate::error::Result;
-use crate::history::{Commit, Entry, Postal, State, Submission};
-use crate::id::Id;
+use crate::history::{AdminEvent, Commit, Entry, State, Submission};
+use crate::id::CommanderId;
 use crate::orders::Signal;
 use crate::report::{self, ORDERS_RECEIVED, RESIGNED, SOME_NOT_READ};
 use crate::store::chain::{RELEASE, damaged};
@@ -18,7 +18,7 @@ use crate::text::unspaced;
 use crate::view::View;
 
 /// One person's time in a seat.
-type Tenure = (Id, u32);
+type Tenure = (CommanderId, u32);
 
 #[derive(Default)]
 pub struct Comparison {
@@ -48,19 +48,19 @@ pub fn compare(log: &Path, commits: &[Commit], mail: &[Kept], vouched: &[usize])
         let mail = mail_by_line.remove(&line).unwrap_or_default();
         check_is_stored(commit, &mail).map_err(|error| damaged(log, line, error))?;
         let compared = state.apply_watched(commit, |state, entry| {
-            let tenure = |commander: Id| (commander, state.player(commander).tenure);
-            let note = |text| Intervention { line, turn: state.battle.turn_in_hand(), kind: "read-back", text };
+            let tenure = |commander: CommanderId| (commander, state.player(commander).tenure);
+            let note = |text| Intervention { line, turn: state.battle().track.turn_in_hand(), kind: "read-back", text };
             match entry {
-                Entry::Post(Postal::Resigned { commander })
+                Entry::Admin(AdminEvent::Resigned { commander })
                     if !mail.iter().any(|kept| kept.text.contains(RESIGNED)) =>
                 {
-                    let name = state.name_of(*commander);
+                    let name = state.table.name_of(*commander);
                     let text =
                         format!("No mail here acknowledges that {name} resigned. If they did not, the host forged it.");
                     unanswered.push((tenure(*commander), note(text)));
                 }
                 Entry::Submitted(submission) if !submission.by_deputy => {
-                    let view = state.table_for(submission.commander);
+                    let view = state.table.table_for(submission.commander);
                     let Some(reading) = mail.iter().find_map(|kept| reading_in(kept, &view)) else {
                         if !vouched.contains(&line) {
                             unanswered.push((tenure(submission.commander), note(lacks_read_back(state, submission))));
@@ -109,7 +109,7 @@ fn lacks_read_back(state: &State, submission: &Submission) -> String {
     format!(
         "No mail here reads back these orders of {}: \"{:.300}\". Add that mail, or the --receipt that their page gave. \
          If they did not write them, the host did.",
-        state.name_of(submission.commander),
+        state.table.name_of(submission.commander),
         submission.text.replace('\n', " / ")
     )
 }
@@ -118,7 +118,7 @@ fn lacks_read_back(state: &State, submission: &Submission) -> String {
 fn difference(view: &View, submission: &Submission, reading: &str) -> Option<String> {
     let words = unspaced(reading);
     let has_line = |start: &str| reading.lines().any(|line| line.starts_with(start));
-    for unit in view.units.iter().filter(|known| known.command.is_some()).map(|known| known.piece.id) {
+    for unit in view.units.iter().filter(|known| known.command.is_some()).map(|known| known.piece.id()) {
         let (label, sentences) = report::as_read_back(view, unit, submission.orders.get(&unit).map(|orders| &**orders));
         if let Some(lacking) = sentences.iter().find(|sentence| !words.contains(&unspaced(sentence))) {
             return Some(format!("the log has \"{lacking}\", which is not what was read back for {unit}"));

@@ -2,8 +2,8 @@
 
 use super::findings::demand;
 use crate::error::Result;
-use crate::history::{Commit, Entry, Letter, Postal, State, Submission, Surrender};
-use crate::id::Id;
+use crate::history::{AdminEvent, Commit, Entry, Letter, State, Submission, Surrender};
+use crate::id::{CommanderId, UnitId};
 use crate::orders::Signal;
 
 /// The first log format in which giving up by mail has to be confirmed.
@@ -14,21 +14,21 @@ fn is_announced(commit: &Commit) -> bool {
 }
 
 /// Whether the commit owes that commander a read-back.
-fn is_answered(commit: &Commit, commander: Id) -> bool {
-    let is_answer = |entry: &Entry| matches!(entry, Entry::Post(Postal::Owed { to, letter: Letter::Answer { .. } }) if *to == commander);
+fn is_answered(commit: &Commit, commander: CommanderId) -> bool {
+    let is_answer = |entry: &Entry| matches!(entry, Entry::Admin(AdminEvent::Owed { to, letter: Letter::Answer { .. } }) if *to == commander);
     commit.entries.iter().any(is_answer)
 }
 
-fn was_asked(state: &State, commander: Id, about: Surrender) -> bool {
+fn was_asked(state: &State, commander: CommanderId, about: Surrender) -> bool {
     let asked = state.round.as_ref().and_then(|round| round.desk(commander).asked);
     asked.is_some_and(|(asked, commit)| asked == about && commit < state.commits)
 }
 
 /// Fails if nobody could have made this submission. Returns what an auditor should be told of it, if anything.
 pub fn check_speaker(state: &State, commit: &Commit, submission: &Submission) -> Result<Option<String>> {
-    let (by, name) = (submission.commander, state.name_of(submission.commander));
+    let (by, name) = (submission.commander, state.table.name_of(submission.commander));
     demand(state.scenario().commanders.iter().any(|seat| seat.id == by), || format!("there is no commander {by}"))?;
-    let is_theirs = |unit: &Id| state.battle.unit(*unit).is_some_and(|unit| unit.commander == by);
+    let is_theirs = |unit: &UnitId| state.battle().unit(*unit).is_some_and(|unit| unit.piece.spec.commander == by);
     demand(submission.orders.keys().all(is_theirs), || format!("{by} orders a unit that is not theirs"))?;
     let Some(round) = &state.round else { return Ok(None) };
     let is_deputised = state.deputised().contains(&by);
@@ -45,7 +45,7 @@ pub fn check_speaker(state: &State, commit: &Commit, submission: &Submission) ->
         demand(is_announced(commit), || format!("{by}'s orders are changed unannounced, after the dice were known"))?;
         return Ok(Some(format!("The orders of {name} were changed after the dice were known.")));
     }
-    let gets_mail = state.post.letters.iter().any(|owing| owing.to == by);
+    let gets_mail = state.mail.outbox.iter().any(|owing| owing.to == by);
     if submission.written.is_some() {
         demand(gets_mail, || format!("these orders came by mail from {by}, who does not play by mail"))?;
         let withdraws = submission.signal == Some(Signal::Withdraw) && round.desk(by).signal != Some(Signal::Withdraw);
@@ -64,18 +64,18 @@ pub fn check_speaker(state: &State, commit: &Commit, submission: &Submission) ->
 }
 
 /// The same for a change in who has a seat.
-pub fn check_seating(state: &State, commit: &Commit, postal: &Postal) -> Result<Option<String>> {
+pub fn check_seating(state: &State, commit: &Commit, admin: &AdminEvent) -> Result<Option<String>> {
     let is_first_line = state.commits == 0;
-    match postal {
-        Postal::Resigned { commander } => {
+    match admin {
+        AdminEvent::Resigned { commander } => {
             let is_confirmed = commit.format < CONFIRMS_SURRENDER || was_asked(state, *commander, Surrender::Resign);
             demand(is_confirmed, || format!("{commander} resigns without having been asked to confirm it"))?;
-            Ok(Some(format!("{} resigned.", state.name_of(*commander))))
+            Ok(Some(format!("{} resigned.", state.table.name_of(*commander))))
         }
-        Postal::Seated { commander } | Postal::Deputised { commander, .. } if !is_first_line => {
+        AdminEvent::Seated { commander } | AdminEvent::Deputised { commander, .. } if !is_first_line => {
             demand(is_announced(commit), || format!("the seat of {commander} changes hands unannounced"))?;
-            let to = if matches!(postal, Postal::Seated { .. }) { "changed hands" } else { "went to the deputy" };
-            Ok(Some(format!("The seat of {} {to}.", state.name_of(*commander))))
+            let to = if matches!(admin, AdminEvent::Seated { .. }) { "changed hands" } else { "went to the deputy" };
+            Ok(Some(format!("The seat of {} {to}.", state.table.name_of(*commander))))
         }
         _ => Ok(None),
     }

@@ -11,7 +11,7 @@ use super::submissions::Stored;
 use crate::campaign::CampaignPosition;
 use crate::dice::Digest;
 use crate::error::{Error, Result};
-use crate::history::{Commit, Entry, Postal, Resolution, State};
+use crate::history::{AdminEvent, Commit, Entry, Resolution, State};
 use crate::model::{Event, Outcome};
 use crate::rules;
 use crate::scenario::Settings;
@@ -50,13 +50,13 @@ pub fn audit(dir: &GameDir, commits: &[Commit]) -> Result<Findings> {
     for (line, commit) in (1..).zip(commits) {
         auditor.line = line;
         let folded = auditor.fold(&mut state, commit);
-        if folded.is_err() || line == commits.len() || auditor.claims.len() * state.battle.units.len() > BATCH {
+        if folded.is_err() || line == commits.len() || auditor.claims.len() * state.battle().units.len() > BATCH {
             auditor.test_claims().map_err(|(line, error)| damaged(&path, line, error))?;
         }
         folded.map_err(|error| damaged(&path, line, error))?;
     }
     auditor.findings.not_rederived.sort_by_key(|note| note.line);
-    let (game, over, seeded) = (state.start.game.clone(), state.is_over(), state.start.seeded);
+    let (game, over, seeded) = (state.table.start().game.clone(), state.table.is_over(), state.table.start().seeded);
     Ok(Findings { game, over, seeded, commits: commits.len(), receipt: state.receipt, ..auditor.findings })
 }
 
@@ -68,7 +68,7 @@ impl<'a> Auditor<'a> {
         })?;
         self.commit = commit;
         state.apply_watched(commit, |state, entry| self.examine(state, entry))?;
-        let is_over = state.battle.outcome.is_some();
+        let is_over = state.battle().outcome.is_some();
         demand(is_over || state.round.is_some(), || {
             "this leaves the game neither over nor open for orders".to_owned()
         })?;
@@ -93,7 +93,7 @@ impl<'a> Auditor<'a> {
     }
 
     fn note(&self, state: &State, kind: &'static str, text: String) -> Intervention {
-        Intervention { line: self.line, turn: state.battle.turn_in_hand(), kind, text }
+        Intervention { line: self.line, turn: state.battle().track.turn_in_hand(), kind, text }
     }
 
     fn list(&mut self, state: &State, kind: &'static str, text: String) {
@@ -120,18 +120,18 @@ impl<'a> Auditor<'a> {
     }
 
     fn examine(&mut self, state: &State, entry: &Entry) -> Result<()> {
-        let before = || state.battle.clone();
+        let before = || state.battle().clone();
         let claim = match entry {
             Entry::Started(start) => {
                 let is_current =
                     self.is_current(&start.scenario.settings, state, "The opening position", start.revision)?;
                 if let Some((campaign, eve)) =
-                    state.campaign.as_ref().zip(state.start.eve.as_ref()).filter(|_| is_current)
+                    state.table.campaign.as_ref().zip(state.table.start().eve.as_ref()).filter(|_| is_current)
                 {
                     let due = if state.timeline.is_empty() {
                         Some(CampaignPosition::first(campaign))
                     } else {
-                        eve.next(campaign, &state.battle)
+                        eve.next(campaign, &state.battle())
                     };
                     let follows = due == start.eve && due.is_some_and(|eve| eve.scenario(campaign) == start.scenario);
                     demand(follows, || {
@@ -144,7 +144,7 @@ impl<'a> Auditor<'a> {
             Entry::Opened(opening) => {
                 let round = opening.round;
                 let owing: Vec<_> =
-                    state.battle.owing().into_iter().filter(|id| !state.resigned().contains(id)).collect();
+                    state.battle().owing().into_iter().filter(|id| !state.resigned().contains(id)).collect();
                 demand(opening.owing == owing, || format!("round {round} does not call on the right commanders"))?;
                 let is_promised = self
                     .secrets
@@ -171,7 +171,7 @@ impl<'a> Auditor<'a> {
                 }
                 self.findings.unit_orders += submission.orders.len();
                 Some(Claim::Orders(Box::new(Stored {
-                    view: state.table_for(submission.commander),
+                    view: state.table.table_for(submission.commander),
                     desk: state.round.as_ref().map(|round| round.desk(submission.commander)).unwrap_or_default(),
                     submission: submission.clone(),
                     format: self.commit.format,
@@ -180,7 +180,7 @@ impl<'a> Auditor<'a> {
             }
             Entry::Resolved(resolution) => self.examine_round(state, resolution)?,
             Entry::Closed { events } => {
-                let settings = &state.battle.settings;
+                let settings = &state.battle().settings;
                 let has_given_up = |side| {
                     state
                         .scenario()
@@ -211,9 +211,9 @@ impl<'a> Auditor<'a> {
                 None
             }
             Entry::Ruled(ruling) => {
-                let told = listed(ruling.told.iter().map(|&id| state.name_of(id)), "and");
-                self.list(state, "ruling", format!("{} (Told to {told}.)", ruling.words(&state.battle)));
-                self.is_current(&state.battle.settings, state, "A ruling", ruling.revision)?
+                let told = listed(ruling.told.iter().map(|&id| state.table.name_of(id)), "and");
+                self.list(state, "ruling", format!("{} (Told to {told}.)", ruling.words(&state.battle())));
+                self.is_current(&state.battle().settings, state, "A ruling", ruling.revision)?
                     .then(|| Claim::Ruling { before: before(), ruling: ruling.clone() })
             }
             Entry::RolledBack { round, reason } => {
@@ -228,19 +228,19 @@ impl<'a> Auditor<'a> {
                 self.list(state, "announcement", text.clone());
                 None
             }
-            Entry::Post(Postal::Restored) => {
+            Entry::Admin(AdminEvent::Restored) => {
                 self.list(state, "restored", "The log was restored from a backup.".to_owned());
                 None
             }
-            Entry::Post(postal) => {
-                if let Some(text) = check_seating(state, self.commit, postal)? {
+            Entry::Admin(admin) => {
+                if let Some(text) = check_seating(state, self.commit, admin)? {
                     self.list(state, "seat", text);
                 }
                 None
             }
             Entry::Revealed(_) => None,
         };
-        self.claims.extend(claim.map(|claim| (self.line, state.battle.turn_in_hand(), claim)));
+        self.claims.extend(claim.map(|claim| (self.line, state.battle().track.turn_in_hand(), claim)));
         Ok(())
     }
 
@@ -258,7 +258,7 @@ impl<'a> Auditor<'a> {
         demand(resolution.forced || round.is_locked || !is_early, || {
             format!("round {number} is played before its deadline without everyone, and not marked as forced")
         })?;
-        demand(resolution.secret.is_some() || state.battle.has_fog, || {
+        demand(resolution.secret.is_some() || state.battle().has_fog, || {
             format!("round {number} does not show its secret")
         })?;
         let shown = resolution.secret.or(self.revealed.get(&number).copied());
@@ -266,12 +266,12 @@ impl<'a> Auditor<'a> {
         let is_promised = secret.is_none_or(|secret| secret.commitment() == round.opening.commitment);
         demand(is_promised, || format!("the secret of round {number} is not the one that was promised"))?;
         if resolution.forced {
-            let missing = listed(resolution.missing.iter().map(|&id| state.name_of(id)), "and");
+            let missing = listed(resolution.missing.iter().map(|&id| state.table.name_of(id)), "and");
             let without = if missing.is_empty() { String::new() } else { format!(", without {missing}") };
             self.list(state, "forced", format!("The umpire forced round {number}{without}."));
         }
         let derives =
-            self.is_current(&state.battle.settings, state, &format!("Round {number}"), resolution.revision)?;
+            self.is_current(&state.battle().settings, state, &format!("Round {number}"), resolution.revision)?;
         match secret {
             Some(_) => {
                 self.findings.rolls += resolution.events.iter().map(|event| event.rolls().len()).sum::<usize>();
@@ -279,6 +279,6 @@ impl<'a> Auditor<'a> {
             }
             None => self.findings.sealed_rounds.push(number),
         }
-        Ok(Some(Claim::Round { before: state.battle.clone(), resolution: resolution.clone(), secret, derives }))
+        Ok(Some(Claim::Round { before: state.battle().clone(), resolution: resolution.clone(), secret, derives }))
     }
 }

@@ -2,16 +2,17 @@
 
 use crate::error::{Error, Result};
 use crate::game::numbered;
-use crate::history::{Course, PlayedRound, State, Submission, TimelineEntry, Viewer};
-use crate::id::Id;
+use crate::history::{PlayedRound, State, Submission, TableState, TimelineEntry};
+use crate::id::UnitId;
 use crate::model::{Event, StandingOrders, Status};
 use crate::orders::Fire;
 use crate::report::{order_words, story_text, wrapped};
 use crate::rules;
+use crate::visibility::Viewer;
 
 /// The lines of a submission that speak to this unit.
-fn lines_for(course: &Course, submission: &Submission, unit: Id) -> Result<Vec<String>> {
-    let view = course.table_for(submission.commander);
+fn lines_for(table: &TableState, submission: &Submission, unit: UnitId) -> Result<Vec<String>> {
+    let view = table.table_for(submission.commander);
     let (lines, mut named, mut swept) = (numbered(&submission.text), Vec::new(), Vec::new());
     for (line, sheet) in lines.iter().zip(rules::read_each(&view, &view.roster(), lines.iter().map(|&line| [line]))?) {
         if sheet.orders.contains_key(&unit) {
@@ -22,9 +23,9 @@ fn lines_for(course: &Course, submission: &Submission, unit: Id) -> Result<Vec<S
     Ok(if named.is_empty() { swept } else { named })
 }
 
-/// The order that the unit had in a round, and what came of it. `course` is as the round left it.
-fn round_for(course: &Course, played: &PlayedRound, unit: Id, command: &StandingOrders) -> Result<String> {
-    let mut view = course.view_from(Viewer::Umpire);
+/// The order that the unit had in a round, and what came of it. `table` is as the round left it.
+fn round_for(table: &TableState, played: &PlayedRound, unit: UnitId, command: &StandingOrders) -> Result<String> {
+    let mut view = table.view_from(Viewer::Umpire);
     // What others failed to do to it is their story.
     let is_its_story = |event: &&Event| match event {
         Event::Phase(_) => true,
@@ -39,15 +40,19 @@ fn round_for(course: &Course, played: &PlayedRound, unit: Id, command: &Standing
     if !story.trim().is_empty() {
         return Ok(order + story.trim_end());
     }
-    let quiet = match course.battle.unit(unit) {
-        Some(unit) if unit.status == Status::Waiting => format!("It is not due until turn {}.", unit.arrives),
-        Some(unit) if course.battle.midway && unit.now.moves_second => {
+    let quiet = match table.battle().unit(unit) {
+        Some(unit) if unit.piece.status == Status::Waiting => {
+            format!("It is not due until turn {}.", unit.piece.spec.arrives)
+        }
+        Some(unit) if table.battle().track.is_midway() && unit.now.moves_second => {
             "It moves second, so its move is to come.".to_owned()
         }
         Some(unit) if !left.plain.steps.is_empty() && unit.now.distance > 0 => {
             "It had made its move, and nothing more befell it.".to_owned()
         }
-        Some(_) if course.battle.midway || course.battle.turn == 0 => "It stayed where it was.".to_owned(),
+        Some(_) if table.battle().track.is_midway() || table.battle().track.turn == 0 => {
+            "It stayed where it was.".to_owned()
+        }
         _ if command.fire() == Some(Fire::Hold) => "It held its ground and its fire, and nothing befell it.".to_owned(),
         _ => "It had no move to make and no enemy within its reach, and nothing befell it.".to_owned(),
     };
@@ -57,24 +62,25 @@ fn round_for(course: &Course, played: &PlayedRound, unit: Id, command: &Standing
 /// For one turn, or for all that stand.
 pub fn why(state: &State, name: &str, turn: Option<u32>) -> Result<String> {
     let (unit, last) =
-        (state.unit_named(name)?, state.editions.keys().map(|stage| stage.turn_shown()).max().unwrap_or(0));
+        (state.unit_named(name)?, state.editions.keys().map(|stage| stage.track.turn_shown()).max().unwrap_or(0));
     if let Some(turn) = turn.filter(|turn| !(1..=last).contains(turn)) {
         let remedy =
             if last == 0 { "No turn has been yet.".to_owned() } else { format!("Give a turn from 1 to {last}.") };
         return Err(Error::new(format!("turn {turn} has not been played"), remedy));
     }
-    let (mut course, mut text, mut written) = (state.course_until(0), String::new(), String::new());
+    let (mut table, mut text, mut written) = (state.table_until(0), String::new(), String::new());
     for beat in &state.timeline {
-        let now = course.battle.turn_of_record();
-        let was_midway = course.battle.midway;
+        let now = table.battle().track.turn_of_record();
+        let was_midway = table.battle().track.is_midway();
         let is_wanted = turn.is_none_or(|turn| turn == now);
-        let before = course.battle.unit(unit).filter(|unit| !unit.status.is_gone()).map(|unit| unit.command.clone());
+        let before =
+            table.battle().unit(unit).filter(|unit| !unit.piece.status.is_gone()).map(|unit| unit.command.clone());
         if let TimelineEntry::Ordered(submission) = beat
             && submission.orders.contains_key(&unit)
         {
             let (by, lines) = (
-                if submission.by_deputy { "the deputy" } else { course.name_of(submission.commander) },
-                lines_for(&course, submission, unit)?.join(" / "),
+                if submission.by_deputy { "the deputy" } else { table.name_of(submission.commander) },
+                lines_for(&table, submission, unit)?.join(" / "),
             );
             written = if lines.is_empty() {
                 lines
@@ -82,24 +88,24 @@ pub fn why(state: &State, name: &str, turn: Option<u32>) -> Result<String> {
                 wrapped("", format!("For turn {now}, {by} wrote: {lines}")) + "\n"
             };
         }
-        course.advance(beat);
+        table.advance(beat);
         match (beat, before) {
-            (TimelineEntry::Started(_), _) if course.campaign.is_some() && course.battle.unit(unit).is_some() => {
+            (TimelineEntry::Started(_), _) if table.campaign.is_some() && table.battle().unit(unit).is_some() => {
                 written.clear();
-                text += &format!("{}\n\n", course.battle.settings.title.to_uppercase());
+                text += &format!("{}\n\n", table.battle().settings.title.to_uppercase());
             }
             (TimelineEntry::Ruled(ruling), _) if is_wanted && ruling.act.units().contains(&unit) => {
-                let when = if course.battle.midway { "During" } else { "Before" };
-                text += &format!("== {when} turn {now} ==\n{}\n\n", wrapped("", ruling.words(&course.battle)));
+                let when = if table.battle().track.is_midway() { "During" } else { "Before" };
+                text += &format!("== {when} turn {now} ==\n{}\n\n", wrapped("", ruling.words(&table.battle())));
             }
             (TimelineEntry::Played(played), Some(command)) if is_wanted => {
-                let half = match (was_midway, course.battle.midway) {
+                let half = match (was_midway, table.battle().track.is_midway()) {
                     (false, false) => "",
                     (false, true) => ", first half",
                     (true, _) => ", second half",
                 };
                 let heading = if now == 0 { "Deployment".to_owned() } else { format!("Turn {now}{half}") };
-                text += &format!("== {heading} ==\n{written}{}\n\n", round_for(&course, played, unit, &command)?);
+                text += &format!("== {heading} ==\n{written}{}\n\n", round_for(&table, played, unit, &command)?);
             }
             _ => {}
         }

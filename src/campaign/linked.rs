@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Battle;
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::model::Status;
 use crate::scenario::{Campaign, Scenario};
 
@@ -15,7 +15,7 @@ use crate::scenario::{Campaign, Scenario};
 pub struct CampaignPosition {
     pub leg: usize,
     /// Each veteran's, as a percentage of full.
-    pub strengths: BTreeMap<Id, u32>,
+    pub strengths: BTreeMap<UnitId, u32>,
 }
 
 impl CampaignPosition {
@@ -24,17 +24,17 @@ impl CampaignPosition {
     }
 
     /// Each veteran's strength as `battle` has left it. Of a unit that fled, half the men come back.
-    pub fn worn(&self, campaign: &Campaign, battle: &Battle) -> BTreeMap<Id, u32> {
+    pub fn worn(&self, campaign: &Campaign, battle: &Battle) -> BTreeMap<UnitId, u32> {
         let mut strengths = self.strengths.clone();
         for unit in campaign.legs[self.leg].veterans.iter().filter_map(|&unit| battle.unit(unit)) {
-            let halves = match unit.status {
+            let halves = match unit.piece.status {
                 Status::Destroyed | Status::Captured => 0,
                 Status::Fled => 1,
                 Status::Waiting | Status::Active | Status::Withdrawn => 2,
             };
-            strengths
-                .entry(unit.id)
-                .and_modify(|strength| *strength = *strength * unit.survivors() * halves / (2 * unit.figures.max(1)));
+            strengths.entry(unit.id()).and_modify(|strength| {
+                *strength = *strength * unit.piece.survivors() * halves / (2 * unit.piece.spec.figures.max(1))
+            });
         }
         strengths
     }

@@ -56,14 +56,14 @@ fn restore_game(home: &Home, file: &Path, name: &str) -> Result<()> {
     let words = match mended {
         Mended::Whole => format!("Mended {name}. Nothing was lost, and it goes on as it was."),
         Mended::FromBackup if state.round.is_none() => format!("Restored {name}."),
-        Mended::FromBackup if state.post.pause.is_some() => format!(
+        Mended::FromBackup if state.clock.pause.is_some() => format!(
             "Restored {name} to {}, and paused it. Run `galloper tick` to collect any answers. Then \
              `galloper umpire resume {name}` goes on with new dice, since the players may have seen the old ones.",
-            state.in_hand()
+            state.table.in_hand()
         ),
         Mended::FromBackup => format!(
             "Restored {name} to {}, with new dice. `galloper status {name}` shows whose orders are still wanted.",
-            state.in_hand()
+            state.table.in_hand()
         ),
     };
     say(wrapped("", words))

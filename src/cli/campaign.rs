@@ -104,8 +104,8 @@ pub fn run(home: Result<Home>, command: Command) -> Result<()> {
         }
         Command::Status { game, json } => {
             let state = Record::read(&home?, &game)?.state;
-            let view = state.view_from(crate::history::Viewer::Room);
-            let campaign = state.standings(None).ok_or_else(|| {
+            let view = state.table.view_from(crate::visibility::Viewer::Room);
+            let campaign = state.table.standings(None).ok_or_else(|| {
                 Error::new(format!("{game} is a single battle"), format!("Use `galloper status {game}`."))
             })?;
             if !json {
@@ -116,9 +116,9 @@ pub fn run(home: Result<Home>, command: Command) -> Result<()> {
                 .iter()
                 .map(|(title, winner, points)| json!({ "title": title, "winner": winner, "points": points }));
             let points = view.settings.sides.iter().map(|side| (side.id.to_string(), json!(campaign.points(side.id))));
-            let strengths = state.start.eve.as_ref().map(|eve| &eve.strengths);
+            let strengths = state.table.start().eve.as_ref().map(|eve| &eve.strengths);
             say_json(&json!({
-                "title": campaign.title, "over": state.is_over(), "leader": campaign.leader(&view.settings), "points": points.collect::<serde_json::Map<_, _>>(),
+                "title": campaign.title, "over": state.table.is_over(), "leader": campaign.leader(&view.settings), "points": points.collect::<serde_json::Map<_, _>>(),
                 "battles": fought.collect::<Vec<_>>(), "current": campaign.current.as_ref().map(|(title, _)| title), "strengths": strengths,
             }))
         }

@@ -148,7 +148,7 @@ fn deliver(record: &Record, out: &Path, text: &str, advice: &str) -> Result<()> 
 
 pub fn export(home: &Home, args: Export) -> Result<()> {
     let record = Record::read(home, &args.game)?;
-    if !record.state.is_over() && !args.umpire {
+    if !record.state.table.is_over() && !args.umpire {
         let cause = format!("{} is not over, and an export shows every side's orders and positions", args.game);
         return Err(Error::new(cause, "Add --umpire if it is for your own eyes."));
     }
@@ -164,8 +164,8 @@ pub fn export(home: &Home, args: Export) -> Result<()> {
 pub fn replay(home: Result<Home>, args: Replay) -> Result<()> {
     let record = Record::at(find(home, &args.game)?)?;
     let name: String =
-        record.state.start.game.chars().filter(|&c| c.is_ascii_alphanumeric() || "-_".contains(c)).collect();
-    let advice = if record.state.is_over() {
+        record.state.table.start().game.chars().filter(|&c| c.is_ascii_alphanumeric() || "-_".contains(c)).collect();
+    let advice = if record.state.table.is_over() {
         "Open it in a browser."
     } else {
         "The game is not over, so keep it from the players."

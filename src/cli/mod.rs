@@ -27,7 +27,7 @@ use clap::{Parser, Subcommand};
 use crate::error::{Error, Result};
 use crate::game::Hand;
 use crate::history::State;
-use crate::id::Id;
+use crate::id::CommanderId;
 use crate::store::Home;
 
 /// An umpire for miniature wargames, played by email or by file.
@@ -192,6 +192,6 @@ fn say_json(value: &serde_json::Value) -> Result<()> {
 }
 
 /// The seat that `--as` names. With none, or `umpire`, it is the umpire's.
-fn seat(state: &State, name: Option<&str>) -> Result<Option<Id>> {
+fn seat(state: &State, name: Option<&str>) -> Result<Option<CommanderId>> {
     name.filter(|name| *name != "umpire").map(|name| Ok(state.commander(name)?.id)).transpose()
 }

@@ -63,17 +63,17 @@ pub fn start(home: &Home, mut plan: GameSource, args: Options) -> Result<()> {
     if args.hold_reports {
         game.set_vetting(true, Timestamp::now())?;
     }
-    let (name, scenario) = (&game.dir.name, game.state.scenario());
+    let (name, scenario) = (&game.record().dir.name, game.state().scenario());
     say(format_args!(
         "Started \"{name}\": {}.\nThe briefings are in {}",
         scenario.settings.title,
-        game.write_reports()?.display()
+        game.record().write_reports()?.display()
     ))?;
-    if let Some(pace) = &game.state.post.pace {
+    if let Some(pace) = &game.state().clock.schedule {
         say(format_args!("Turns fall due {pace}. The next `galloper tick` sends the briefings."))?;
     }
     let mut by_file = scenario.commanders.iter().filter(|commander| {
-        let player = game.state.player(commander.id);
+        let player = game.state().player(commander.id);
         player.address.is_none() && !player.is_computer
     });
     by_file.try_for_each(|commander| {

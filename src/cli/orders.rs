@@ -55,7 +55,7 @@ pub fn check(home: &Home, args: Args) -> Result<()> {
 pub fn submit(home: &Home, args: Args, hand: Hand) -> Result<()> {
     let text = read_text(&args.file, MAX_MEGABYTES)?;
     let mut game = Game::open(home, &args.game)?;
-    let commander = game.state.commander(&args.commander)?.id;
+    let commander = game.state().commander(&args.commander)?.id;
     let reading = game.submit(commander, &numbered(&text), hand, Timestamp::now())?;
     let state = game.release().state;
     let missing = state.open_round()?.missing();

@@ -21,9 +21,9 @@ pub struct Args {
 pub fn run(home: &Home, args: Args) -> Result<()> {
     let mut game = Game::open_to_resolve(home, &args.game)?;
     game.resolve(args.turn, args.force, Timestamp::now())?;
-    let folder = game.write_reports().map_err(|error| {
+    let folder = game.record().write_reports().map_err(|error| {
         let remedy = format!("The turn is resolved and safe. `galloper report {}` makes its reports again.", args.game);
         Error::new(error.cause, remedy)
     })?;
-    say(format_args!("{}\nThe reports are in {}", wrapped("", game.headline()), folder.display()))
+    say(format_args!("{}\nThe reports are in {}", wrapped("", game.record().headline()), folder.display()))
 }

@@ -141,8 +141,8 @@ pub fn run(home: &Home, command: Command) -> Result<()> {
         Command::Rollback { grounds, turn, reopen } => {
             let mut game = Game::open(home, &grounds.game)?;
             game.roll_back(turn, reopen, &grounds.reason, now)?;
-            let (what, name) = (game.state.in_hand(), &grounds.game);
-            match game.state.open_round()?.is_locked {
+            let (what, name) = (game.state().table.in_hand(), &grounds.game);
+            match game.state().open_round()?.is_locked {
                 false => say(format_args!("Orders for {what} are open again, with new dice."))?,
                 true => say(format_args!(
                     "The game is back before {what}. Make your rulings; then `galloper resolve {name}` plays it with the same dice."
@@ -168,16 +168,20 @@ pub fn run(home: &Home, command: Command) -> Result<()> {
 
 pub fn make(home: &Home, grounds: &Grounds, request: &Request) -> Result<()> {
     let mut game = Game::open(home, &grounds.game)?;
-    let before = game.state.battle.clone();
+    let before = game.state().battle().clone();
     let ruling =
-        game.rule(request.act(&game.state)?, &request.reason(&game.state, &grounds.reason)?, Timestamp::now())?;
+        game.rule(request.act(&game.state())?, &request.reason(&game.state(), &grounds.reason)?, Timestamp::now())?;
     if let Request::End { losses, .. } = request {
         if !losses.is_empty() {
             say(crate::report::wrapped("", ruling.words(&before)))?;
         }
         say(crate::report::wrapped(
             "",
-            format!("{}: {} `galloper umpire rollback` takes that back.", before.settings.title, game.headline()),
+            format!(
+                "{}: {} `galloper umpire rollback` takes that back.",
+                before.settings.title,
+                game.record().headline()
+            ),
         ))?;
     }
     done(&game, Some(&ruling))
@@ -187,12 +191,12 @@ fn done(game: &Game, ruling: Option<&Ruling>) -> Result<()> {
     if let Some(ruling) = ruling {
         say(format_args!(
             "Done, and announced to {}.",
-            listed(ruling.told.iter().map(|&id| game.state.name_of(id)), "and")
+            listed(ruling.told.iter().map(|&id| game.state().table.name_of(id)), "and")
         ))?;
     }
-    let folder = game.write_reports().map_err(|error| {
+    let folder = game.record().write_reports().map_err(|error| {
         Error::new(error.cause, "The ruling is made and safe. `galloper report` makes the reports again.")
     })?;
-    let mail = if game.state.unsent().next().is_some() { " The next `galloper tick` sends the mail." } else { "" };
+    let mail = if game.state().unsent().next().is_some() { " The next `galloper tick` sends the mail." } else { "" };
     say(format_args!("The reports are in {}.{mail}", folder.display()))
 }

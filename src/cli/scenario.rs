@@ -5,7 +5,8 @@ use serde_json::json;
 use super::{print, say, say_json, show};
 use crate::error::{Error, Result};
 use crate::game::{Format, load_scenario, opening, render, scenario_source};
-use crate::scenario::{BUILT_IN, STARTER, Scenario};
+use crate::rules::built_in_scenarios;
+use crate::scenario::{STARTER, Scenario};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -47,8 +48,8 @@ fn outline(scenario: &Scenario) -> String {
 pub fn run(command: Command) -> Result<()> {
     match command {
         Command::List { json } => {
-            let scenarios = BUILT_IN
-                .iter()
+            let scenarios = built_in_scenarios()
+                .into_iter()
                 .map(|built_in| Ok((built_in.name, load_scenario(built_in.name)?)))
                 .collect::<Result<Vec<_>>>()?;
             if !json {

@@ -51,7 +51,7 @@ fn table(view: &View) -> Value {
             .iter()
             .map(|group| json!({ "figures": group.figures, "at": inches(group.at), "state": group.mood }));
         json!({
-            "id": piece.id, "side": piece.side, "commander": piece.commander, "name": piece.name, "kind": piece.kind,
+            "id": piece.id(), "side": piece.side(), "commander": piece.spec.commander, "name": piece.spec.name, "kind": piece.kind(),
             "status": piece.status_name(), "at": inches(piece.pose.at), "square": view.field.grid.cell(piece.pose.at).to_string(),
             "facing": piece.pose.facing, "formation": piece.formation, "prone": piece.prone, "bases": piece.bases(),
             "figures": piece.survivors(), "present": piece.present, "casualties": piece.lost, "groups": stragglers.collect::<Vec<_>>(),
@@ -63,10 +63,10 @@ fn table(view: &View) -> Value {
     let score =
         view.settings.sides.iter().zip(view.score).map(|(side, score)| (side.id.to_string(), json!(score.total())));
     json!({
-        "game": view.game, "title": view.settings.title, "rules": view.settings.rules, "turn": view.turn, "turns": view.settings.turns,
-        "awaiting_counter_moves": view.midway, "deploying": view.is_deploying, "over": view.outcome.is_some(),
+        "game": view.game, "title": view.settings.title, "rules": view.settings.rules, "turn": view.track.turn, "turns": view.settings.turns,
+        "awaiting_counter_moves": view.track.is_midway(), "deploying": view.track.is_deploying(), "over": view.outcome.is_some(),
         "winner": view.outcome.as_ref().and_then(|outcome| outcome.winner), "score": score.collect::<serde_json::Map<_, _>>(),
-        "last_seen": view.traces.iter().map(|trace| json!({ "id": trace.piece.id, "at": inches(trace.piece.pose.at), "turn": trace.turn })).collect::<Vec<_>>(),
+        "last_seen": view.traces.iter().map(|trace| json!({ "id": trace.piece.id(), "at": inches(trace.piece.pose.at), "turn": trace.turn })).collect::<Vec<_>>(),
     "objectives": objectives.collect::<Vec<_>>(), "units": view.pieces().map(unit).collect::<Vec<_>>(),
     })
 }

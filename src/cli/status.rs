@@ -56,9 +56,9 @@ fn unsent(state: &State) -> usize {
 fn words(name: &str, record: &Record) -> String {
     let state = &record.state;
     if let Err(error) = record.check_not_gone_back() {
-        return format!("{name}: {}\n{}", state.title(), wrapped("  ", error.in_words()));
+        return format!("{name}: {}\n{}", state.table.title(), wrapped("  ", error.in_words()));
     }
-    let title = if state.is_over() { state.title() } else { state.battle.settings.title.clone() };
+    let title = if state.table.is_over() { state.table.title() } else { state.battle().settings.title.clone() };
     let mut lines = vec![format!("{name}: {title}"), progress(state)];
     if let Some(round) = &state.round {
         for commander in &state.scenario().commanders {
@@ -70,7 +70,7 @@ fn words(name: &str, record: &Record) -> String {
         lines.extend(outlook(state, jiff::Timestamp::now()));
         lines.extend(round.is_locked.then(|| format!("It waits for `galloper resolve {name}`.")));
     }
-    lines.extend(state.post.unapproved.map(|_| format!("The reports wait for `galloper umpire approve {name}`.")));
+    lines.extend(state.mail.unapproved.map(|_| format!("The reports wait for `galloper umpire approve {name}`.")));
     lines.extend(
         (unsent(state) > 0).then(|| format!("{} to send: `galloper tick` sends mail.", count(unsent(state), "mail"))),
     );
@@ -79,7 +79,7 @@ fn words(name: &str, record: &Record) -> String {
 
 fn facts(name: &str, record: &Record) -> Value {
     let state = &record.state;
-    let paused = record.check_not_gone_back().err().map(|error| error.cause).or(state.post.pause.clone());
+    let paused = record.check_not_gone_back().err().map(|error| error.cause).or(state.clock.pause.clone());
     let commanders = state.scenario().commanders.iter().map(|commander| {
         let (id, player, round) = (commander.id, state.player(commander.id), state.round.as_ref());
         json!({
@@ -88,8 +88,8 @@ fn facts(name: &str, record: &Record) -> Value {
         })
     });
     json!({
-        "game": name, "turn": state.battle.turn, "over": state.is_over(), "round": state.round.as_ref().map(|round| round.opening.round),
+        "game": name, "turn": state.battle().track.turn, "over": state.table.is_over(), "round": state.round.as_ref().map(|round| round.opening.round),
         "waiting_for": state.round.as_ref().map(Round::missing).unwrap_or_default(), "deadline": state.deadline(), "runs_at": runs_at(state),
-        "paused": paused, "winner": state.winner().filter(|_| state.is_over()), "awaiting_approval": state.post.unapproved.is_some(), "unsent": unsent(state), "commanders": commanders.collect::<Vec<_>>(),
+        "paused": paused, "winner": state.table.winner().filter(|_| state.table.is_over()), "awaiting_approval": state.mail.unapproved.is_some(), "unsent": unsent(state), "commanders": commanders.collect::<Vec<_>>(),
     })
 }

@@ -124,20 +124,20 @@ pub fn run(home: &Home, command: Command) -> Result<()> {
         Command::Pause(Target { game, reason }) => open(&game)?.hold_clock(reason.as_deref(), now),
         Command::Resume(Target { game, reason }) => {
             let mut game = Game::open_to_recover(home, &game)?;
-            game.resume(reason.as_deref(), now).and_then(|()| game.write_reports().map(drop))
+            game.resume(reason.as_deref(), now).and_then(|()| game.record().write_reports().map(drop))
         }
         Command::Recover(Target { game, reason }) => {
             let mut game = Game::open_to_recover(home, &game)?;
-            game.recover(reason.as_deref(), now).and_then(|()| game.write_reports().map(drop))
+            game.recover(reason.as_deref(), now).and_then(|()| game.record().write_reports().map(drop))
         }
         Command::Resend { game, commander } => {
             let mut game = open(&game)?;
-            game.resend(game.state.commander(&commander)?.id, now)
+            game.resend(game.state().commander(&commander)?.id, now)
         }
         Command::Schedule { game, pace: text } => open(&game)?.set_pace(pace(Some(&text))?, now),
         Command::Player { target, commander, address } => {
             let mut game = open(&target.game)?;
-            game.seat(game.state.commander(&commander)?.id, &address, pace(None)?, target.reason.as_deref(), now)
+            game.seat(game.state().commander(&commander)?.id, &address, pace(None)?, target.reason.as_deref(), now)
         }
     }?;
     say("Done. The players hear of it with the next `galloper tick`.")

@@ -62,7 +62,7 @@ pub fn assign(situation: &Situation) -> Vec<Aim> {
         })
         .collect();
     prizes.sort_by_key(|prize| (-prize.points, situation.station(prize.at)));
-    for foe in foes.iter().filter(|foe| foe.piece.stands() && foe.piece.kind != Kind::Artillery) {
+    for foe in foes.iter().filter(|foe| foe.piece.stands() && foe.piece.kind() != Kind::Artillery) {
         let ours = prizes.iter_mut().filter(|prize| {
             prize.is_ours && foe.piece.pose.at.distance(prize.at) - reach <= foe.arms.brisk.1 * turns_left
         });
@@ -77,7 +77,7 @@ pub fn assign(situation: &Situation) -> Vec<Aim> {
     let turns_to = |friend: usize, at: Point| {
         (friends[friend].known.piece.pose.at.distance(at) - reach).max(0) / friends[friend].arms.brisk.1.max(1) + 1
     };
-    let kind = |friend: usize| friends[friend].known.piece.kind;
+    let kind = |friend: usize| friends[friend].known.piece.kind();
     let mut free: Vec<usize> =
         (0..friends.len()).filter(|&friend| matches!(kind(friend), Kind::Infantry | Kind::Cavalry)).collect();
     let mut aims: Vec<Option<Aim>> = vec![None; friends.len()];

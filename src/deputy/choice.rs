@@ -57,10 +57,10 @@ struct Chooser<'a> {
 
 pub fn choose(situation: &Situation, friend: usize, aim: &Aim) -> Choice {
     let (piece, arms) = (&situation.friends[friend].known.piece, &situation.friends[friend].arms);
-    let is_there = situation.grid.gap_to(&piece.block(), aim.at) <= aim.leash || piece.kind == Kind::Leader;
+    let is_there = situation.grid.gap_to(&piece.block(), aim.at) <= aim.leash || piece.kind() == Kind::Leader;
     let way = if is_there { Vec::new() } else { situation.survey.way(piece, aim.at) };
     let chooser = Chooser { situation, friend, piece, arms, aim, heeded: situation.heeded_by(friend), way };
-    match piece.kind {
+    match piece.kind() {
         Kind::Leader => chooser.lead(),
         Kind::Artillery => chooser.lay_guns(),
         Kind::Infantry | Kind::Cavalry => chooser.charge().unwrap_or_else(|| chooser.manoeuvre()),
@@ -125,7 +125,7 @@ impl Chooser<'_> {
             let (there, range) = (foe.piece.pose.at, situation.range(from, heeded.foe));
             let can_be_caught = foe.piece.stands()
                 || foe.piece.is_unmanned()
-                || (self.piece.kind == Kind::Cavalry && foe.piece.is_in_panic());
+                || (self.piece.kind() == Kind::Cavalry && foe.piece.is_in_panic());
             // Horse that must wheel far can only trot up.
             let is_abreast =
                 self.arms.wheel < 180 && foe.block.nearest_in_arc(self.piece.pose, self.arms.wheel).is_none();
@@ -214,7 +214,7 @@ impl Chooser<'_> {
         let (here, stance) = lying.map_or((standing, upright), |lying| (lying, self.stance(formation, true)));
         // A unit that is nearly spent, or cannot shoot back, has more to fear.
         let caution =
-            if self.piece.survivors() * 5 < self.piece.figures * 2 || self.arms.bands.is_empty() { 2 } else { 1 };
+            if self.piece.survivors() * 5 < self.piece.spec.figures * 2 || self.arms.bands.is_empty() { 2 } else { 1 };
         let purpose = if here.dealt > 0 { Purpose::Fire } else { Purpose::Objective(self.aim.objective) };
         let mut best = (
             here.dealt - caution * here.taken + support(from).unwrap_or(0) + INERTIA,
@@ -258,7 +258,7 @@ impl Chooser<'_> {
             let fires = Some(gait) == self.arms.steady && turns <= 1;
             // It loses some fire by moving, but will have it all next turn.
             let dealt = there.dealt * if fires { 3 } else { 2 } / 4;
-            let shelter = 2 * SUPPORT * i64::from(self.piece.kind == Kind::Infantry && self.is_covered(to))
+            let shelter = 2 * SUPPORT * i64::from(self.piece.kind() == Kind::Infantry && self.is_covered(to))
                 - 2 * SUPPORT * i64::from(self.is_covered(from));
             let progress = self.progress(to);
             let on_the_way = (turns - 1) * (INERTIA + caution * standing.taken / 3);
@@ -301,7 +301,7 @@ impl Chooser<'_> {
     /// The edges of the woods, villages and walls within three turns' march.
     fn cover(&self) -> impl Iterator<Item = Point> {
         let (from, terrain) = (self.piece.pose.at, &self.situation.view.field.terrain);
-        let is_wanted = self.piece.kind == Kind::Infantry && (!self.is_covered(from) || self.way.is_empty());
+        let is_wanted = self.piece.kind() == Kind::Infantry && (!self.is_covered(from) || self.way.is_empty());
         let near = terrain.iter().enumerate().filter(move |(_, feature)| {
             is_wanted
                 && (feature.kind.is_close() || feature.kind.is_barrier())
@@ -334,7 +334,7 @@ impl Chooser<'_> {
         let onward = self.ahead(gait.1);
         // Guns go forward only behind their infantry.
         let front = self.heeded.first().map_or(self.aim.at, |near| self.situation.foes[near.foe].piece.pose.at);
-        let foot = self.situation.friends.iter().filter(|friend| friend.known.piece.kind == Kind::Infantry);
+        let foot = self.situation.friends.iter().filter(|friend| friend.known.piece.kind() == Kind::Infantry);
         let nearest =
             foot.map(|friend| friend.bound.distance(front) + 4 * INCH).chain([from.distance(front)]).min().unwrap_or(0);
         let places = [1, 2, 3].into_iter().flat_map(|turns| self.ring(turns * gait.1)).chain([onward]);
@@ -359,7 +359,7 @@ impl Chooser<'_> {
         let need = |&other: &usize| {
             let (friend, piece) = (&situation.friends[other], &situation.friends[other].known.piece);
             let is_led = situation.friends.iter().enumerate().any(|(leader, rival)| {
-                leader != self.friend && rival.known.piece.kind == Kind::Leader && rival.bound == friend.bound
+                leader != self.friend && rival.known.piece.kind() == Kind::Leader && rival.bound == friend.bound
             });
 
             let danger = situation.foes.iter().map(|foe| foe.piece.pose.at.distance(friend.bound)).min().unwrap_or(0);
@@ -371,7 +371,7 @@ impl Chooser<'_> {
             )
         };
         let troops = (0..situation.friends.len())
-            .filter(|&other| matches!(situation.friends[other].known.piece.kind, Kind::Infantry | Kind::Cavalry));
+            .filter(|&other| matches!(situation.friends[other].known.piece.kind(), Kind::Infantry | Kind::Cavalry));
         let (deed, to) = troops
             .max_by_key(need)
             .map_or((Deed::Stand, from), |other| (Deed::Join(other), situation.friends[other].bound));

@@ -2,7 +2,7 @@
 
 use super::choice::{Choice, Deed};
 use crate::geometry::{Block, Grid, INCH, Length, Point, Pose};
-use crate::id::Id;
+use crate::id::{SideId, UnitId};
 use crate::model::{Aspect, Piece};
 use crate::scenario::{Formation, Kind, Station};
 use crate::view::{Capabilities, CombatEstimates, Stance, TerrainQueries, View, VisibleUnit};
@@ -36,7 +36,7 @@ pub struct Foe<'a> {
 
 pub struct Situation<'a> {
     pub view: &'a View,
-    pub side: Id,
+    pub side: SideId,
     pub tactics: &'a dyn CombatEstimates,
     pub survey: &'a dyn TerrainQueries,
     pub grid: Grid,
@@ -63,24 +63,24 @@ pub struct Exchange {
 }
 
 impl<'a> Situation<'a> {
-    pub fn new(view: &'a View, side: Id, tactics: &'a dyn CombatEstimates, survey: &'a dyn TerrainQueries) -> Self {
+    pub fn new(view: &'a View, side: SideId, tactics: &'a dyn CombatEstimates, survey: &'a dyn TerrainQueries) -> Self {
         let opponents =
-            |unit: Id| view.contacts.iter().filter(|contact| contact.opponent_of(unit).is_some()).count() as i64;
-        let friends = view.units.iter().filter(|known| known.piece.side == side && known.piece.stands());
+            |unit: UnitId| view.contacts.iter().filter(|contact| contact.opponent_of(unit).is_some()).count() as i64;
+        let friends = view.units.iter().filter(|known| known.piece.side() == side && known.piece.stands());
         let friends = friends.map(|known| Friend {
             known,
             arms: tactics.arms(&known.piece),
             bound: known.piece.pose.at,
             block: known.piece.block(),
-            is_pinned: opponents(known.piece.id) > 0,
+            is_pinned: opponents(known.piece.id()) > 0,
         });
         let remembered =
-            view.traces.iter().filter(|trace| trace.turn + MEMORY > view.turn).map(|trace| (&trace.piece, false));
+            view.traces.iter().filter(|trace| trace.turn + MEMORY > view.track.turn).map(|trace| (&trace.piece, false));
         let foes = view.pieces().map(|piece| (piece, true)).chain(remembered);
         let foes = foes
-            .filter(|(piece, _)| piece.side != side && piece.is_on_table() && piece.kind != Kind::Leader)
+            .filter(|(piece, _)| piece.side() != side && piece.is_on_table() && piece.kind() != Kind::Leader)
             .map(|(piece, is_seen)| {
-                let chargers = opponents(piece.id);
+                let chargers = opponents(piece.id());
                 Foe {
                     piece,
                     arms: tactics.arms(piece),
@@ -91,13 +91,13 @@ impl<'a> Situation<'a> {
                     firers: 0,
                 }
             });
-        let turns_left = i64::from(view.settings.turns.saturating_sub(view.turn));
+        let turns_left = i64::from(view.settings.turns.saturating_sub(view.track.turn));
         // Every tie between units then goes by seniority, as in the rules.
         let grid = view.field.grid;
         let mut friends: Vec<Friend> = friends.collect();
-        friends.sort_by_cached_key(|friend| view.settings.seniority(&grid, &friend.known.piece));
+        friends.sort_by_cached_key(|friend| view.settings.seniority(&grid, &friend.known.piece.spec));
         let mut foes: Vec<Foe> = foes.collect();
-        foes.sort_by_cached_key(|foe| view.settings.seniority(&grid, foe.piece));
+        foes.sort_by_cached_key(|foe| view.settings.seniority(&grid, &foe.piece.spec));
         Self { view, side, tactics, survey, grid, friends, foes, turns_left }
     }
 
@@ -123,7 +123,7 @@ impl<'a> Situation<'a> {
     /// Whether no other friend will be on that ground.
     pub fn has_room(&self, friend: usize, block: &Block) -> bool {
         let is_in_the_way = |(other, rival): (usize, &Friend)| {
-            other != friend && rival.block.overlaps(block) && rival.known.piece.kind != Kind::Leader
+            other != friend && rival.block.overlaps(block) && rival.known.piece.kind() != Kind::Leader
         };
         self.grid.is_board() || !self.friends.iter().enumerate().any(is_in_the_way)
     }
@@ -148,7 +148,7 @@ impl<'a> Situation<'a> {
                 .friends
                 .iter()
                 .enumerate()
-                .filter(|(other, rival)| *other != friend && rival.known.piece.kind != Kind::Leader);
+                .filter(|(other, rival)| *other != friend && rival.known.piece.kind() != Kind::Leader);
             for (_, other) in others {
                 rivals[2] = rivals[2].min(other.bound.distance_squared(self.foes[foe].piece.pose.at));
                 rivals.sort_unstable();
@@ -193,12 +193,13 @@ impl<'a> Situation<'a> {
             let is_in_range = (!enemy.is_pinned && range <= reach(arms)) || (is_free && closer <= reach(&enemy.arms));
             let may_charge = is_free && enemy.arms.charge.is_some_and(|reach| range <= reach);
             // For horse, a charge that will be on offer next turn is as good as a shot.
-            let is_poised =
-                piece.kind == Kind::Cavalry && enemy.piece.stands() && arms.charge.is_some_and(|reach| range <= reach);
+            let is_poised = piece.kind() == Kind::Cavalry
+                && enemy.piece.stands()
+                && arms.charge.is_some_and(|reach| range <= reach);
             if is_poised && self.survey.can_reach(piece, there) {
                 exchange.dealt = exchange
                     .dealt
-                    .max((self.odds(friend, *foe) - 60) * if enemy.piece.kind == Kind::Artillery { 9 } else { 5 });
+                    .max((self.odds(friend, *foe) - 60) * if enemy.piece.kind() == Kind::Artillery { 9 } else { 5 });
             }
             if !is_in_range && !may_charge {
                 continue;
@@ -210,9 +211,9 @@ impl<'a> Situation<'a> {
                 let harm = self.tactics.harm(piece, enemy.piece, range, self.stance_of(enemy.piece, at));
                 // Fire tells most on guns, on the shaken, and where others are firing too.
                 let weight = 100
-                    + 40 * i64::from(enemy.piece.kind == Kind::Artillery)
+                    + 40 * i64::from(enemy.piece.kind() == Kind::Artillery)
                     + 12 * enemy.firers.min(3)
-                    + 50 * i64::from(enemy.piece.lost) / i64::from(enemy.piece.figures.max(1))
+                    + 50 * i64::from(enemy.piece.lost) / i64::from(enemy.piece.spec.figures.max(1))
                     - 50 * i64::from(!enemy.is_seen);
                 if !enemy.is_pinned && !enemy.piece.is_abandoned() && harm * weight / 100 > exchange.dealt {
                     (exchange.dealt, exchange.target) = (harm * weight / 100, Some(*foe));
@@ -241,7 +242,7 @@ impl<'a> Situation<'a> {
             .friends
             .iter()
             .enumerate()
-            .filter(|(other, rival)| *other != friend && rival.known.piece.kind != Kind::Leader);
+            .filter(|(other, rival)| *other != friend && rival.known.piece.kind() != Kind::Leader);
         others
             .map(|(_, other)| other.bound.distance_squared(at))
             .try_fold(0, |count, squared| (squared >= elbow * elbow).then_some(count + i64::from(squared <= arm * arm)))

@@ -15,7 +15,7 @@ pub fn lines(situation: &Situation, friend: usize, choice: &Choice) -> String {
     let (piece, arms) = (&situation.friends[friend].known.piece, &situation.friends[friend].arms);
     let (grid, Choice { to, stance, .. }) = (&situation.grid, *choice);
     let named =
-        |foe: Option<usize>| foe.map(|foe| &situation.foes[foe]).filter(|foe| foe.is_seen).map(|foe| foe.piece.id);
+        |foe: Option<usize>| foe.map(|foe| &situation.foes[foe]).filter(|foe| foe.is_seen).map(|foe| foe.piece.id());
     let place = if grid.is_board() {
         grid.nearest_cell(to).to_string()
     } else {
@@ -26,7 +26,7 @@ pub fn lines(situation: &Situation, friend: usize, choice: &Choice) -> String {
         .map(|foe| situation.foes[foe].block.centre())
         .filter(|&at| at != to)
         .map(|at| Facing::of(at - to));
-    let is_guns = piece.kind == Kind::Artillery;
+    let is_guns = piece.kind() == Kind::Artillery;
     let is_near = choice.danger.is_some_and(|foe| situation.range(to, foe) < 20 * INCH);
 
     let mut clauses = Vec::new();
@@ -38,10 +38,10 @@ pub fn lines(situation: &Situation, friend: usize, choice: &Choice) -> String {
         Deed::Stand => {}
         Deed::Rally => clauses.push("rally".to_owned()),
         Deed::Charge => clauses.extend(named(choice.target).map(|foe| format!("charge {foe}"))),
-        Deed::Join(other) => clauses.push(format!("follow {}", situation.friends[other].known.piece.id)),
+        Deed::Join(other) => clauses.push(format!("follow {}", situation.friends[other].known.piece.id())),
         Deed::Move((verb, _)) => {
             let heading = Facing::of(to - piece.pose.at);
-            let gives_ground = piece.kind == Kind::Infantry
+            let gives_ground = piece.kind() == Kind::Infantry
                 && danger.is_some_and(|danger| danger.angle_to(heading) > 80 && danger.angle_to(facing) < 45);
             clauses.push(format!("{} to {place}", if gives_ground { "retire" } else { verb }));
             facing = if gives_ground { facing } else { heading };
@@ -87,11 +87,11 @@ pub fn lines(situation: &Situation, friend: usize, choice: &Choice) -> String {
     };
     let order = if clauses.is_empty() { "hold".to_owned() } else { clauses.join("; ") };
 
-    let guards_flank = piece.kind == Kind::Infantry
+    let guards_flank = piece.kind() == Kind::Infantry
         && choice.deed == Deed::Stand
         && choice.target.is_none()
         && is_near
         && arms.arc.is_some();
-    let guard = if guards_flank { format!("{} if enemy on flank: face nearest\n", piece.id) } else { String::new() };
-    format!("{}: {order}  # {purpose}\n{guard}", piece.id)
+    let guard = if guards_flank { format!("{} if enemy on flank: face nearest\n", piece.id()) } else { String::new() };
+    format!("{}: {order}  # {purpose}\n{guard}", piece.id())
 }

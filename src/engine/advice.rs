@@ -7,7 +7,7 @@ use super::contract::Rules;
 use super::spatial_index::SpatialIndex;
 use super::{deployment, examples, fog, refusals, threats};
 use crate::error::Result;
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::orders::{Fire, Line, Order, Refusal, Roster, Sheet, Step, Target};
 use crate::scenario::Kind;
 use crate::text::listed;
@@ -18,14 +18,18 @@ pub fn advise(rules: &dyn Rules, view: &View) -> Advice {
     let index = SpatialIndex::of(&battle);
     let outlook = |known: &VisibleUnit| {
         let piece = &known.piece;
-        let is_ours = view.side().is_none_or(|side| side == piece.side);
-        let nearest = battle.find(piece.id).filter(|_| is_ours && piece.is_on_table());
+        let is_ours = view.side().is_none_or(|side| side == piece.side());
+        let nearest = battle.find(piece.id()).filter(|_| is_ours && piece.is_on_table());
         let nearest = nearest.and_then(|number| index.nearest_enemy_to(number, &index.blocks[number], |_| true));
-        let is_placed_already = view.is_deploying && !piece.is_on_table();
+        let is_placed_already = view.track.is_deploying() && !piece.is_on_table();
         UnitAdvice {
-            nearest: nearest.map(|(gap, enemy)| (battle.units[enemy].id, gap, rules.band(piece, gap))),
-            moves_second: if view.midway { known.so_far.moves_second } else { rules.moves_second(&battle, piece) },
-            takes_orders: battle.unit(piece.id).is_some_and(|unit| battle.takes_orders(unit)) && !is_placed_already,
+            nearest: nearest.map(|(gap, enemy)| (battle.units[enemy].id(), gap, rules.band(piece, gap))),
+            moves_second: if view.track.is_midway() {
+                known.so_far.moves_second
+            } else {
+                rules.moves_second(&battle, piece)
+            },
+            takes_orders: battle.unit(piece.id()).is_some_and(|unit| battle.takes_orders(unit)) && !is_placed_already,
         }
     };
     let units: Vec<UnitAdvice> = view.units.iter().map(outlook).collect();
@@ -47,32 +51,32 @@ pub fn read_each<'a>(
     sheets: impl IntoIterator<Item = impl IntoIterator<Item = Line<'a>>>,
 ) -> Vec<Sheet> {
     let (battle, unit_types) = (Battle::imagined(view), rules.unit_types());
-    let index = view.is_deploying.then(|| SpatialIndex::of(&battle));
+    let index = view.track.is_deploying().then(|| SpatialIndex::of(&battle));
     let formations: HashMap<_, _> = unit_types.iter().map(|(kind, unit_type)| (*kind, unit_type.formations)).collect();
-    let check = |id: Id, order: &Order| -> Result<(), Refusal> {
+    let check = |id: UnitId, order: &Order| -> Result<(), Refusal> {
         let Some(unit) = battle.unit(id) else { return Ok(()) };
-        if view.midway && !unit.can_counter_move() {
+        if view.track.is_midway() && !unit.can_counter_move() {
             let why = if unit.now.moves_second { "is pinned or scattered" } else { "has made its move this turn" };
             return Err((
                 format!("{id} {why}, and cannot counter-move"),
                 "Order it again when the turn's report comes.".to_owned(),
             ));
         }
-        rules.check(unit, order)?;
-        refusals::no_retiring_forward(unit, order, view.settings.side(unit.side).edge.forward())?;
+        rules.check(&unit.piece, order)?;
+        refusals::no_retiring_forward(&unit.piece, order, view.settings.side(unit.side()).edge.forward())?;
         if let Some((index, number)) = index.as_ref().zip(battle.find(id)) {
             deployment::check(&battle, index, rules, number, order)?;
         }
         let targets =
             order.steps.iter().filter_map(|step| if let Step::Charge(target) = step { Some(*target) } else { None });
         for target in targets.chain(order.fire.and_then(Fire::target)) {
-            if matches!(target, Target::Unit(id) if battle.unit(id).is_some_and(|enemy| enemy.kind == Kind::Leader))
+            if matches!(target, Target::Unit(id) if battle.unit(id).is_some_and(|enemy| enemy.kind() == Kind::Leader))
                 || target == Target::Enemy(Some(Kind::Leader))
             {
                 return Err(("a leader cannot be attacked".to_owned(), "Name the troops that he is with.".to_owned()));
             }
         }
-        let known = formations.get(&unit.kind).copied().unwrap_or_default();
+        let known = formations.get(&unit.kind()).copied().unwrap_or_default();
         for step in &order.steps {
             if let Step::Form(formation) = step
                 && !known.contains(formation)
@@ -81,7 +85,7 @@ pub fn read_each<'a>(
                 return Err((
                     format!(
                         "{id} is {} and cannot be {} under the {} rules",
-                        unit.kind,
+                        unit.kind(),
                         formation.phrase(),
                         view.settings.rules
                     ),

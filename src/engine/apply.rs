@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::battle::{Battle, Unit};
 use crate::geometry::Pose;
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::model::{
     Activity, Cause, Contact, Event, Hindrance, LastSeen, OrderProgress, Piece, StandingOrders, Status, Trial,
+    TurnStatus, TurnTrack,
 };
 use crate::orders::{Orders, Pace};
 
@@ -18,12 +19,12 @@ impl Unit {
 }
 
 impl Battle {
-    fn unit_mut(&mut self, id: Id) -> Option<&mut Unit> {
+    fn unit_mut(&mut self, id: UnitId) -> Option<&mut Unit> {
         self.find(id).map(|number| &mut self.units[number])
     }
 
     /// Replaces a unit's orders. `None` if there is no such unit.
-    pub fn order(&mut self, unit: Id, orders: Arc<Orders>) -> Option<()> {
+    pub fn order(&mut self, unit: UnitId, orders: Arc<Orders>) -> Option<()> {
         self.unit_mut(unit)?.command = StandingOrders { orders, ..StandingOrders::default() };
         Some(())
     }
@@ -36,10 +37,13 @@ impl Battle {
         }
         match event {
             Event::Began { second, .. } => {
-                self.midway = true;
+                self.track.status = TurnStatus::Midway;
                 for unit in &mut self.units {
-                    let fresh =
-                        Activity { start: unit.pose, checked_by: unit.now.to_be_checked_by, ..Activity::default() };
+                    let fresh = Activity {
+                        start: unit.piece.pose,
+                        checked_by: unit.now.to_be_checked_by,
+                        ..Activity::default()
+                    };
                     (unit.last, unit.carried) = (std::mem::replace(&mut unit.now, fresh), false);
                 }
                 for unit in second {
@@ -107,9 +111,9 @@ impl Battle {
                 let unit = self.unit_mut(*unit)?;
                 (unit.is_seen, unit.now.is_seen_charging) = (false, false);
             }
-            Event::Deployed => self.is_deploying = false,
+            Event::Deployed => self.track.status = TurnStatus::BetweenTurns,
             Event::Looked => {
-                let turn = self.turn_shown();
+                let turn = self.track.turn_shown();
                 for unit in self.units.iter_mut().filter(|unit| unit.is_seen) {
                     unit.trace = Some(LastSeen { piece: unit.piece.clone(), turn });
                 }
@@ -182,7 +186,10 @@ impl Battle {
                 self.part(*unit)?;
             }
             Event::Held { objective, side } => *self.holders.get_mut(*objective)? = *side,
-            Event::Ended { turn, score } => (self.turn, self.midway, self.score) = (*turn, false, *score),
+            Event::Ended { turn, score } => {
+                self.track = TurnTrack { turn: *turn, status: TurnStatus::BetweenTurns };
+                self.score = *score;
+            }
             Event::Scored(score) => self.score = *score,
             Event::Over(outcome) => self.outcome = Some(outcome.clone()),
             Event::Phase(_)
@@ -210,7 +217,7 @@ impl Battle {
         Some(())
     }
 
-    fn part(&mut self, unit: Id) -> Option<()> {
+    fn part(&mut self, unit: UnitId) -> Option<()> {
         let opponents = std::mem::take(&mut self.unit_mut(unit)?.opponents);
         if !opponents.is_empty() {
             self.contacts.retain(|contact| contact.opponent_of(unit).is_none());

@@ -1,14 +1,15 @@
 //! The whole truth about a battle, and the handle through which the rules change it.
 
 use std::collections::BTreeSet;
-use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::dice::{Dice, Roll};
 use crate::error::{Error, Result, choose_from};
-use crate::id::Id;
-use crate::model::{Activity, Cause, Contact, Event, LastSeen, Outcome, Piece, Score, StandingOrders, Status};
-use crate::scenario::{Field, Scenario, Seniority, Settings};
+use crate::id::{CommanderId, SideId, UnitId};
+use crate::model::{
+    Activity, Cause, Contact, Event, LastSeen, Outcome, Piece, Score, StandingOrders, Status, TurnStatus, TurnTrack,
+};
+use crate::scenario::{Field, Kind, Scenario, Seniority, Settings};
 use crate::text::lexer::spelling;
 use crate::view::View;
 
@@ -19,23 +20,18 @@ pub struct Battle {
     /// In order of seniority (R2), so that whatever goes by a unit's number is fair.
     pub units: Vec<Unit>,
     /// Each unit's id and number, in order of id.
-    index: Arc<Vec<(Id, usize)>>,
-    /// The last turn that was resolved whole.
-    pub turn: u32,
-    /// Whether the next turn has begun.
-    pub midway: bool,
-    /// Whether the armies have still to be set out in their zones.
-    pub is_deploying: bool,
+    index: Arc<Vec<(UnitId, usize)>>,
+    pub track: TurnTrack,
     pub contacts: Vec<Contact>,
-    pub holders: Vec<Option<Id>>,
+    pub holders: Vec<Option<SideId>>,
     pub score: [Score; 2],
     pub outcome: Option<Outcome>,
     /// Whether sightings are being kept. An imagined battle has only what is in sight, so it keeps none.
     pub has_fog: bool,
     /// F5: for each side, who it believes holds each objective.
-    pub beliefs: [Vec<Option<Id>>; 2],
+    pub beliefs: [Vec<Option<SideId>>; 2],
     /// The units that the umpire added, in that order.
-    pub added: Vec<Id>,
+    pub added: Vec<UnitId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -50,17 +46,10 @@ pub struct Unit {
     /// P8: it has been hit since it last tested its morale.
     pub is_untested: bool,
     /// The enemies that it is in contact with.
-    pub opponents: BTreeSet<Id>,
+    pub opponents: BTreeSet<UnitId>,
     /// F1: whether the enemy sees it.
     pub is_seen: bool,
     pub trace: Option<LastSeen>,
-}
-
-impl Deref for Unit {
-    type Target = Piece;
-    fn deref(&self) -> &Piece {
-        &self.piece
-    }
 }
 
 impl Unit {
@@ -78,9 +67,26 @@ impl Unit {
         }
     }
 
+    pub fn id(&self) -> UnitId {
+        self.piece.id()
+    }
+
+    pub fn side(&self) -> SideId {
+        self.piece.side()
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.piece.kind()
+    }
+
+    /// On the table with men in its ranks.
+    pub fn stands(&self) -> bool {
+        self.piece.stands()
+    }
+
     /// The event that finishes the step in hand.
     pub fn step_done(&self) -> Event {
-        Event::Progressed { unit: self.id, progress: self.command.acting().1.next() }
+        Event::Progressed { unit: self.id(), progress: self.command.acting().1.next() }
     }
 
     /// R3
@@ -108,15 +114,14 @@ impl Battle {
     fn set_out(settings: Arc<Settings>, field: Arc<Field>, units: Vec<Unit>) -> Self {
         let (holders, score) = (vec![None; field.objectives.len()], Default::default());
         let beliefs = [holders.clone(), holders.clone()];
-        let is_deploying = settings.sides.iter().any(|side| side.zone.is_some());
+        let has_zones = settings.sides.iter().any(|side| side.zone.is_some());
+        let status = if has_zones { TurnStatus::Deploying } else { TurnStatus::BetweenTurns };
         let mut battle = Self {
             settings,
             field,
             units,
             index: Arc::default(),
-            turn: 0,
-            midway: false,
-            is_deploying,
+            track: TurnTrack { turn: 0, status },
             contacts: Vec::new(),
             holders,
             score,
@@ -131,14 +136,14 @@ impl Battle {
 
     /// Puts the units in order, once any have been added.
     pub(super) fn number_units(&mut self) {
-        self.units.sort_by_cached_key(|unit| (self.settings.seniority(&self.field.grid, unit), unit.id));
-        let mut index: Vec<(Id, usize)> = self.units.iter().map(|unit| unit.id).zip(0..).collect();
+        self.units.sort_by_cached_key(|unit| (self.settings.seniority(&self.field.grid, &unit.piece.spec), unit.id()));
+        let mut index: Vec<(UnitId, usize)> = self.units.iter().map(|unit| unit.id()).zip(0..).collect();
         index.sort_unstable();
         self.index = Arc::new(index);
     }
 
     pub fn seniority(&self, number: usize) -> Seniority {
-        self.settings.seniority(&self.field.grid, &self.units[number])
+        self.settings.seniority(&self.field.grid, &self.units[number].piece.spec)
     }
 
     /// The enemies that a unit is in contact with, in the order in which it met them.
@@ -147,7 +152,7 @@ impl Battle {
             return Vec::new();
         }
         let mut numbers = Vec::new();
-        for opponent in self.contacts.iter().filter_map(|contact| contact.opponent_of(unit.id)) {
+        for opponent in self.contacts.iter().filter_map(|contact| contact.opponent_of(unit.id())) {
             numbers.extend(self.find(opponent).filter(|number| !numbers.contains(number)));
         }
         numbers
@@ -161,7 +166,7 @@ impl Battle {
             ..Unit::new(known.piece, known.command.unwrap_or_default(), known.so_far)
         });
         let mut battle = Self::set_out(view.settings.clone(), view.field.clone(), units.collect());
-        (battle.turn, battle.midway, battle.is_deploying) = (view.turn, view.midway, view.is_deploying);
+        battle.track = view.track;
         for contact in &view.contacts {
             battle.join(contact);
         }
@@ -169,18 +174,18 @@ impl Battle {
     }
 
     /// In an imagined battle, where no dice are rolled: lets a unit's `if under fire` know that it would be.
-    pub fn foresee_fire_on(&mut self, target: Id) {
+    pub fn foresee_fire_on(&mut self, target: UnitId) {
         if let Some(number) = self.find(target) {
             self.units[number].now.fired_on = true;
         }
     }
 
-    pub fn find(&self, id: Id) -> Option<usize> {
+    pub fn find(&self, id: UnitId) -> Option<usize> {
         let place = self.index.binary_search_by(|(known, _)| known.cmp(&id)).ok()?;
         Some(self.index[place].1)
     }
 
-    pub fn unit(&self, id: Id) -> Option<&Unit> {
+    pub fn unit(&self, id: UnitId) -> Option<&Unit> {
         self.find(id).map(|number| &self.units[number])
     }
 
@@ -188,8 +193,8 @@ impl Battle {
     pub fn named(&self, name: &str) -> Result<&Unit> {
         let wanted = spelling(name);
         let found = |text: fn(&Unit) -> &str| self.units.iter().find(|unit| spelling(text(unit)) == wanted);
-        found(|unit| unit.id.as_str()).or_else(|| found(|unit| &unit.name)).ok_or_else(|| {
-            let ids = self.units.iter().map(|unit| unit.id.as_str());
+        found(|unit| unit.piece.spec.id.as_str()).or_else(|| found(|unit| &unit.piece.spec.name)).ok_or_else(|| {
+            let ids = self.units.iter().map(|unit| unit.piece.spec.id.as_str());
             Error::new(format!("there is no unit called \"{name}\""), choose_from(name, ids))
         })
     }
@@ -201,38 +206,24 @@ impl Battle {
 
     /// Whether that unit's side has a part in this round.
     fn is_called(&self, unit: &Unit) -> bool {
-        !self.is_deploying || self.settings.side(unit.side).zone.is_some()
+        !self.track.is_deploying() || self.settings.side(unit.side()).zone.is_some()
     }
 
     /// Whether that unit could be ordered now.
     pub fn takes_orders(&self, unit: &Unit) -> bool {
-        self.is_called(unit) && if self.midway { unit.can_counter_move() } else { !unit.status.is_gone() }
+        self.is_called(unit)
+            && if self.track.is_midway() { unit.can_counter_move() } else { !unit.piece.status.is_gone() }
     }
 
     /// The commanders who have such a unit. Under fog it is all, since who is asked would tell.
-    pub fn owing(&self) -> Vec<Id> {
+    pub fn owing(&self) -> Vec<CommanderId> {
         let units = self.units.iter().filter(|unit| self.takes_orders(unit) || (self.has_fog && self.is_called(unit)));
-        units.map(|unit| unit.commander).collect::<BTreeSet<_>>().into_iter().collect()
+        units.map(|unit| unit.piece.spec.commander).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Under fog, the units that their enemy sees.
-    pub fn in_sight(&self) -> BTreeSet<Id> {
-        self.units.iter().filter(|unit| self.has_fog && unit.is_seen).map(|unit| unit.id).collect()
-    }
-
-    /// The turn that the latest report is about.
-    pub fn turn_shown(&self) -> u32 {
-        self.turn + u32::from(self.midway)
-    }
-
-    /// The turn that is being played, or is next.
-    pub fn turn_in_hand(&self) -> u32 {
-        self.turn + 1
-    }
-
-    /// The turn that history files the round in hand under. The deployment is turn 0.
-    pub fn turn_of_record(&self) -> u32 {
-        self.turn + u32::from(!self.is_deploying)
+    pub fn in_sight(&self) -> BTreeSet<UnitId> {
+        self.units.iter().filter(|unit| self.has_fog && unit.is_seen).map(|unit| unit.id()).collect()
     }
 }
 
@@ -242,7 +233,7 @@ pub struct Play<'a> {
     pub events: Vec<Event>,
     dice: &'a mut dyn Dice,
     /// The side that won this round's toss, once one has been needed.
-    pub(super) toss: Option<Id>,
+    pub(super) toss: Option<SideId>,
 }
 
 impl<'a> Play<'a> {
@@ -264,7 +255,7 @@ impl<'a> Play<'a> {
 
     /// Takes losses from a unit that has no men apart, and removes it under `rule` if that leaves nobody.
     pub fn wound(&mut self, number: usize, losses: u32, cause: Cause, rule: &'static str) {
-        let (unit, left) = (self.battle.units[number].id, self.battle.units[number].present);
+        let (unit, left) = (self.battle.units[number].id(), self.battle.units[number].piece.present);
         self.emit_all((losses > 0).then_some(Event::Lost { unit, figures: losses.min(left), group: None, cause }));
         self.emit_all((losses >= left).then_some(Event::Removed {
             unit,
@@ -276,12 +267,12 @@ impl<'a> Play<'a> {
     /// Ends the contacts of each unit that passes `test`.
     pub fn part(&mut self, test: impl Fn(&Unit) -> bool) {
         for number in self.battle.those(|unit| unit.is_pinned() && test(unit)) {
-            self.emit(Event::Parted { unit: self.battle.units[number].id });
+            self.emit(Event::Parted { unit: self.battle.units[number].id() });
         }
     }
 
-    pub fn roll(&mut self, step: &str, unit: Id, purpose: &str, count: u32, sides: u8) -> Roll {
-        let label = format!("{step}/{unit}/{purpose}");
+    pub fn roll(&mut self, step: &str, roller: impl std::fmt::Display, purpose: &str, count: u32, sides: u8) -> Roll {
+        let label = format!("{step}/{roller}/{purpose}");
         Roll { dice: self.dice.roll(&label, count as usize, sides), label, sides }
     }
 }

@@ -30,7 +30,7 @@ pub fn choose_orders(play: &mut Play, rules: &dyn Rules, units: &[usize], half: 
         let is_finished = counter.is_some() && command.steps().is_empty();
         if counter != command.counter.map(|(number, _)| number) || is_finished {
             let counter = counter.map(|number| (number, command.orders.counters[number].clone()));
-            events.push(Event::Countered { unit: battle.units[unit].id, counter });
+            events.push(Event::Countered { unit: battle.units[unit].id(), counter });
         }
     }
     play.emit_all(events);
@@ -51,10 +51,12 @@ impl Judge<'_> {
             Test::Seen(who, signs) => self.is_seen(*who, signs),
             Test::NotSeen(who, signs) => !self.is_seen(*who, signs),
             Test::UnderFire => unit.last.fired_on || unit.now.fired_on,
-            Test::Lost(Losses::Figures(figures)) => unit.lost >= *figures,
-            Test::Lost(Losses::Bases(bases)) => unit.base.needed_for(unit.figures) - unit.bases() >= *bases,
+            Test::Lost(Losses::Figures(figures)) => unit.piece.lost >= *figures,
+            Test::Lost(Losses::Bases(bases)) => {
+                unit.piece.spec.base.needed_for(unit.piece.spec.figures) - unit.piece.bases() >= *bases
+            }
             Test::Lost(Losses::Percent(percent)) => {
-                u64::from(unit.lost) * 100 >= u64::from(unit.figures) * u64::from(*percent)
+                u64::from(unit.piece.lost) * 100 >= u64::from(unit.piece.spec.figures) * u64::from(*percent)
             }
         }
     }
@@ -68,7 +70,7 @@ impl Judge<'_> {
                 let near = reach
                     .map_or(self.battle.field.grid.bounds(), |reach| self.index.blocks[self.unit].bounds.grown(reach));
                 let fits = |&other: &usize| {
-                    self.battle.units[other].stands() && kind.is_none_or(|kind| self.battle.units[other].kind == kind)
+                    self.battle.units[other].stands() && kind.is_none_or(|kind| self.battle.units[other].kind() == kind)
                 };
                 self.index.known_enemies_near(self.unit, near).into_iter().filter(fits).any(shows_all)
             }
@@ -83,13 +85,13 @@ impl Judge<'_> {
         let is_charging = if has_moved { seen.now.is_seen_charging } else { seen.last.is_seen_charging };
         match sign {
             Sign::Within(reach) => grid.is_within(*reach, ours, theirs),
-            Sign::InRange => self.rules.band(unit, grid.gap(ours, theirs)).is_some(),
+            Sign::InRange => self.rules.band(&unit.piece, grid.gap(ours, theirs)).is_some(),
             Sign::Charging => is_charging,
             Sign::ChargingUs => {
-                is_charging && grid.is_within(reach, ours, theirs) && ours.nearest_in_arc(seen.pose, 30).is_some()
+                is_charging && grid.is_within(reach, ours, theirs) && ours.nearest_in_arc(seen.piece.pose, 30).is_some()
             }
             Sign::OnFlank => {
-                grid.is_within(reach, ours, theirs) && aspect(grid, seen, seen.pose, ours) != Aspect::Front
+                grid.is_within(reach, ours, theirs) && aspect(grid, &seen.piece, seen.piece.pose, ours) != Aspect::Front
             }
             Sign::At(place, reach) => self.is_at(theirs, place, *reach),
         }

@@ -6,7 +6,7 @@ use super::spatial_index::SpatialIndex;
 use super::terrain::Sight;
 use super::victory::Victory;
 use crate::geometry::Length;
-use crate::id::Id;
+use crate::id::Word;
 use crate::model::Piece;
 use crate::orders::{Order, Refusal};
 use crate::scenario::{Kind, UnitType};
@@ -52,5 +52,5 @@ pub trait Rules: movement::MovementRules + CombatEstimates {
     fn prospect(&self, sight: &Sight, unit: usize) -> FireForecast;
 
     /// The range band of the unit's weapon at that distance.
-    fn band(&self, piece: &Piece, range: Length) -> Option<Id>;
+    fn band(&self, piece: &Piece, range: Length) -> Option<Word>;
 }

@@ -9,16 +9,16 @@ use crate::orders::{Goal, Move, Order, Refusal, Step};
 use crate::scenario::{Formation, Kind};
 
 fn zone_of(battle: &Battle, unit: &Unit) -> Option<Bounds> {
-    battle.settings.side(unit.side).zone
+    battle.settings.side(unit.side()).zone
 }
 
 /// Whether the ground lets it stand there.
 fn is_open(battle: &Battle, rules: &dyn Rules, piece: &Piece, pose: Pose) -> bool {
     let field = &battle.field;
     rules.going().is_none_or(|going| match field.grid.is_board() {
-        true => super::terrain::board::bars(field.lie(pose.at), piece.kind).is_none(),
+        true => super::terrain::board::bars(field.lie(pose.at), piece.kind()).is_none(),
         false => {
-            piece.kind == Kind::Infantry
+            piece.kind() == Kind::Infantry
                 || going.is_on_road(field, pose.at)
                 || !field.areas(|kind| kind.is_close()).any(|(_, area)| area.contains(pose.at))
         }
@@ -45,7 +45,7 @@ fn set_out(battle: &Battle, index: &SpatialIndex, rules: &dyn Rules, number: usi
             }
             Step::Turn(degrees) => piece.pose.facing = piece.pose.facing.turned(*degrees),
             Step::Form(formation) => piece.formation = *formation,
-            Step::Deploy => piece.formation = piece.deployed(),
+            Step::Deploy => piece.formation = piece.spec.deployed(),
             Step::LieDown | Step::Rise => piece.prone = *step == Step::LieDown,
             Step::Charge(_) | Step::Rally => {}
         }
@@ -66,16 +66,16 @@ pub fn check(
     order: &Order,
 ) -> Result<(), Refusal> {
     let (unit, grid) = (&battle.units[number], &battle.field.grid);
-    let zone = zone_of(battle, unit).filter(|_| unit.status == Status::Active);
+    let zone = zone_of(battle, unit).filter(|_| unit.piece.status == Status::Active);
     let zone = zone.ok_or_else(|| {
-        (format!("{} has its place already", unit.id), "Give it orders when the first turn opens.".to_owned())
+        (format!("{} has its place already", unit.id()), "Give it orders when the first turn opens.".to_owned())
     })?;
     let is_march = |step: &Step| {
         matches!(step, Step::Charge(_) | Step::Rally | Step::Go(Move { goal: Goal::Follow(_) | Goal::Via(_), .. }))
     };
     if order.fire.is_some() || order.steps.iter().any(is_march) {
         let example =
-            format!("deploy at {} facing {}", grid.cell(zone.min.midway(zone.max)), unit.pose.facing.compass());
+            format!("deploy at {} facing {}", grid.cell(zone.min.midway(zone.max)), unit.piece.pose.facing.compass());
         let remedy = format!("Say only where it stands, as in \"{example}\". Orders for turn 1 come next.");
         return Err(("the armies are still deploying".to_owned(), remedy));
     }
@@ -86,7 +86,7 @@ pub fn check(
             format!("Choose a place from {}.", grid.extent(zone)),
         )),
         true if !is_open(battle, rules, &placed, placed.pose) => {
-            Err((format!("{} cannot stand there", unit.id), "Choose open ground, or a road.".to_owned()))
+            Err((format!("{} cannot stand there", unit.id()), "Choose open ground, or a road.".to_owned()))
         }
         _ => Ok(()),
     }
@@ -97,8 +97,8 @@ pub fn place(play: &mut Play, rules: &dyn Rules) {
     let is_ordered = |unit: &Unit| unit.stands() && !unit.command.plain_steps().is_empty();
     let ordered = play.in_turn(play.battle.those(is_ordered));
     let (battle, index) = (&play.battle, SpatialIndex::of(&play.battle));
-    let fixed = battle.units.iter().filter(|unit| unit.stands() && unit.kind != Kind::Leader && !is_ordered(unit));
-    let (mut taken, mut events): (Vec<Block>, _) = (fixed.map(|unit| unit.block()).collect(), Vec::new());
+    let fixed = battle.units.iter().filter(|unit| unit.stands() && unit.kind() != Kind::Leader && !is_ordered(unit));
+    let (mut taken, mut events): (Vec<Block>, _) = (fixed.map(|unit| unit.piece.block()).collect(), Vec::new());
     for number in ordered {
         let (unit, grid) = (&battle.units[number], &battle.field.grid);
         let (wanted, zone) = (
@@ -114,23 +114,25 @@ pub fn place(play: &mut Play, rules: &dyn Rules) {
             grid.bounds().contains(at)
                 && footing.bears(&block)
                 && is_open(battle, rules, &wanted, block.pose)
-                && (unit.kind == Kind::Leader || !taken.iter().any(is_on))
+                && (unit.kind() == Kind::Leader || !taken.iter().any(is_on))
         };
-        let is_allowed = |at| zone.contains(grid.snap(at)) || at == unit.pose.at;
+        let is_allowed = |at| zone.contains(grid.snap(at)) || at == unit.piece.pose.at;
         let near = |test: &dyn Fn(_) -> bool, centre, reach| {
             movement::nearest_spot(centre, wanted.pose.facing.reversed(), reach * INCH, test)
         };
         let at = near(&|at| is_allowed(at) && has_room(at, wanted.formation), wanted.pose.at, 24);
         let pose = pose_at(
-            at.or_else(|| near(&|at| has_room(at, wanted.formation), unit.pose.at, 60)).unwrap_or(unit.pose.at),
+            at.or_else(|| near(&|at| has_room(at, wanted.formation), unit.piece.pose.at, 60))
+                .unwrap_or(unit.piece.pose.at),
         );
-        taken.extend((unit.kind != Kind::Leader).then(|| wanted.block_as(pose, wanted.formation)));
-        let (id, done) = (unit.id, unit.command.orders.plain.steps.len());
+        taken.extend((unit.kind() != Kind::Leader).then(|| wanted.block_as(pose, wanted.formation)));
+        let (id, done) = (unit.id(), unit.command.orders.plain.steps.len());
         events.push(Event::Arrived { unit: id, pose });
         events.extend(
-            (wanted.formation != unit.formation).then_some(Event::Formed { unit: id, formation: wanted.formation }),
+            (wanted.formation != unit.piece.formation)
+                .then_some(Event::Formed { unit: id, formation: wanted.formation }),
         );
-        events.extend((wanted.prone != unit.prone).then_some(Event::Lay { unit: id, prone: wanted.prone }));
+        events.extend((wanted.prone != unit.piece.prone).then_some(Event::Lay { unit: id, prone: wanted.prone }));
         events.extend(
             (pose.at != wanted.pose.at)
                 .then_some(Event::Hindered { unit: id, by: crate::model::Hindrance::MakingRoom }),

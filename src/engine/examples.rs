@@ -17,15 +17,20 @@ type Choices<'a> = (&'a Piece, Vec<String>);
 
 pub fn for_position(view: &View, outlooks: &[UnitAdvice], battle: &Battle, rules: &dyn Rules) -> Vec<String> {
     let can_be_ordered = |piece: &Piece| {
-        let unit = battle.unit(piece.id).filter(|_| view.allegiance_of(piece) == Allegiance::Mine);
-        unit.is_some_and(|unit| if view.midway { unit.can_counter_move() } else { unit.stands() && !unit.is_pinned() })
+        let unit = battle.unit(piece.id()).filter(|_| view.allegiance_of(piece) == Allegiance::Mine);
+        unit.is_some_and(|unit| {
+            if view.track.is_midway() { unit.can_counter_move() } else { unit.stands() && !unit.is_pinned() }
+        })
     };
     let mut choices: Vec<Choices> = Vec::new();
     for (kind, most) in [(Kind::Infantry, 2), (Kind::Artillery, 1), (Kind::Cavalry, 1)] {
-        let units = view.pieces().zip(outlooks).filter(|(piece, _)| piece.kind == kind && can_be_ordered(piece));
+        let units = view.pieces().zip(outlooks).filter(|(piece, _)| piece.kind() == kind && can_be_ordered(piece));
         for (nth, (piece, outlook)) in units.take(most).enumerate() {
-            let orders =
-                if view.is_deploying { deployments(view, piece) } else { orders_for(view, piece, outlook, nth) };
+            let orders = if view.track.is_deploying() {
+                deployments(view, piece)
+            } else {
+                orders_for(view, piece, outlook, nth)
+            };
             choices.push((piece, orders));
         }
     }
@@ -37,7 +42,7 @@ pub fn for_position(view: &View, outlooks: &[UnitAdvice], battle: &Battle, rules
 
 fn deployments(view: &View, piece: &Piece) -> Vec<String> {
     let (grid, facing) = (&view.field.grid, piece.pose.facing.compass());
-    let Some(zone) = view.settings.side(piece.side).zone else { return Vec::new() };
+    let Some(zone) = view.settings.side(piece.side()).zone else { return Vec::new() };
     let cell = grid.cell(piece.pose.at);
     let here = zone.contains(grid.centre(cell)).then(|| format!("deploy at {cell} facing {facing}"));
     here.into_iter().chain([format!("face {facing}")]).collect()
@@ -47,7 +52,7 @@ fn orders_for(view: &View, piece: &Piece, outlook: &UnitAdvice, nth: usize) -> V
     let grid = &view.field.grid;
     let in_range = outlook.nearest.filter(|(.., band)| band.is_some()).map(|(enemy, ..)| enemy);
     let advance = format!("advance {}", if grid.is_board() { 1 } else { 3 });
-    let first = match piece.kind {
+    let first = match piece.kind() {
         Kind::Artillery => {
             let lead = if piece.formation == Formation::Limbered { "unlimber; " } else { "" };
             let named = in_range.filter(|_| lead.is_empty()).map(|enemy| format!("fire at {enemy}"));
@@ -56,14 +61,14 @@ fn orders_for(view: &View, piece: &Piece, outlook: &UnitAdvice, nth: usize) -> V
         Kind::Infantry if nth == 0 => {
             let objectives = view.field.objectives.iter().zip(&view.holders);
             let wanted =
-                objectives.filter(|(_, holder)| **holder != Some(piece.side)).map(|(objective, _)| objective.at);
+                objectives.filter(|(_, holder)| **holder != Some(piece.side())).map(|(objective, _)| objective.at);
             wanted.min_by_key(|at| at.distance(piece.pose.at)).map(|at| format!("move to {}", grid.cell(at)))
         }
         Kind::Infantry => in_range.map(|enemy| format!("face {enemy}; fire at {enemy}")),
         _ => {
             let onward = format!("move to {}", grid.cell(piece.pose.offset(0, Grid::CELL + 2 * INCH)));
             let reach = if grid.is_board() { 3 } else { 12 };
-            return vec![format!("{onward}\n{} if enemy within {reach}: charge nearest", piece.id), onward, advance];
+            return vec![format!("{onward}\n{} if enemy within {reach}: charge nearest", piece.id()), onward, advance];
         }
     };
     first.into_iter().chain([advance, "hold".to_owned()]).collect()
@@ -83,11 +88,11 @@ fn first_that_work(view: &View, battle: &Battle, rules: &dyn Rules, choices: &[C
         }
         let mut trials = Vec::new();
         for (place, (piece, orders)) in choices.iter().enumerate() {
-            let Some((text, number)) = orders.get(tried[place]).zip(battle.find(piece.id)) else { continue };
-            let text = format!("{}: {text}", piece.id);
+            let Some((text, number)) = orders.get(tried[place]).zip(battle.find(piece.id())) else { continue };
+            let text = format!("{}: {text}", piece.id());
             let mut sheet = Sheet::read((1..).zip(text.lines()), &roster, |_, order| rules.check(piece, order));
-            let orders = sheet.orders.remove(&piece.id).filter(|_| sheet.faults.is_empty()).map(Arc::new);
-            play.battle.order(piece.id, orders.clone().unwrap_or_default());
+            let orders = sheet.orders.remove(&piece.id()).filter(|_| sheet.faults.is_empty()).map(Arc::new);
+            play.battle.order(piece.id(), orders.clone().unwrap_or_default());
             trials.push(Trial { place, number, text, orders });
         }
         let numbers: Vec<usize> = trials.iter().map(|trial| trial.number).collect();

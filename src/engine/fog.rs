@@ -24,24 +24,23 @@ pub fn look_with(play: &mut Play, met: &[usize]) {
     }
     let (battle, index) = (&play.battle, SpatialIndex::of(&play.battle));
     let sight = Sight::new(battle, &index, Some(DEPTHS));
-    let changes =
-        battle.units.iter().enumerate().filter(|(_, unit)| unit.is_on_table()).filter_map(|(number, unit)| {
-            match (unit.is_seen, met.contains(&number) || is_seen(&sight, number)) {
-                (false, true) => Some(Event::Sighted { unit: unit.id, at: unit.pose.at }),
-                (true, false) => {
-                    let at = unit.trace.as_ref().map_or(unit.pose.at, |trace| trace.piece.pose.at);
-                    Some(Event::Vanished { unit: unit.id, at })
-                }
-                _ => None,
+    let changes = battle.units.iter().enumerate().filter(|(_, unit)| unit.piece.is_on_table()).filter_map(
+        |(number, unit)| match (unit.is_seen, met.contains(&number) || is_seen(&sight, number)) {
+            (false, true) => Some(Event::Sighted { unit: unit.id(), at: unit.piece.pose.at }),
+            (true, false) => {
+                let at = unit.trace.as_ref().map_or(unit.piece.pose.at, |trace| trace.piece.pose.at);
+                Some(Event::Vanished { unit: unit.id(), at })
             }
-        });
+            _ => None,
+        },
+    );
     let changes: Vec<Event> = changes.chain([Event::Looked]).collect();
     play.emit_all(changes);
 }
 
 // F2
 fn is_in_hiding(battle: &Battle, unit: &Unit) -> bool {
-    let (field, at) = (&battle.field, unit.pose.at);
+    let (field, at) = (&battle.field, unit.piece.pose.at);
     let is_covered = match field.grid.is_board() {
         true => field.in_cell(at, |kind| kind.is_close() || kind == Terrain::Trench).is_some(),
         false => {
@@ -61,9 +60,9 @@ fn is_seen(sight: &Sight, number: usize) -> bool {
     let reach =
         if is_in_hiding(battle, unit) { settings.cover_sight.min(settings.sight) } else { settings.sight }.max(earshot);
     let mut watchers = index.enemies_near(number, block.bounds.grown(reach));
-    watchers.sort_by_key(|&enemy| battle.units[enemy].pose.at.distance_squared(unit.pose.at));
+    watchers.sort_by_key(|&enemy| battle.units[enemy].piece.pose.at.distance_squared(unit.piece.pose.at));
     let sees = |&enemy: &usize| {
-        let (theirs, stances) = (&index.blocks[enemy], [battle.units[enemy].pose.at, unit.pose.at]);
+        let (theirs, stances) = (&index.blocks[enemy], [battle.units[enemy].piece.pose.at, unit.piece.pose.at]);
         let is_clear = |from, to| sight.is_terrain_clear(Segment::new(from, to), stances);
         let wings = theirs.corners[..2].iter().map(|&viewer| (viewer, block.nearest(viewer)));
         let ends = block.corners[..2]
@@ -85,10 +84,10 @@ pub fn heard(battle: &Battle, event: &Event) -> Vec<Event> {
     let firer = event.shot().and_then(|(unit, _)| battle.unit(unit)).filter(|unit| !unit.is_seen);
     let Some(firer) = firer else { return Vec::new() };
     let victims =
-        event.others().into_iter().filter_map(|unit| battle.unit(unit)).filter(|unit| unit.side != firer.side);
+        event.others().into_iter().filter_map(|unit| battle.unit(unit)).filter(|unit| unit.side() != firer.side());
     let hears = |victim: &Unit| {
-        let bearing = Facing::of(firer.pose.at - victim.pose.at).degrees();
-        Event::FiredOn { unit: victim.id, from: Facing::from((bearing + 22) / 45 * 45) }
+        let bearing = Facing::of(firer.piece.pose.at - victim.piece.pose.at).degrees();
+        Event::FiredOn { unit: victim.id(), from: Facing::from((bearing + 22) / 45 * 45) }
     };
     victims.map(hears).collect()
 }

@@ -7,7 +7,7 @@ use super::battle::{Battle, Play, Unit};
 use super::spatial_index::SpatialIndex;
 use super::{Half, Rules, deployment};
 use crate::dice::Digest;
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::model::{Event, Status};
 use crate::orders::{Allegiance, Orders};
 use crate::view::{FireForecast, Forecast, View};
@@ -20,16 +20,16 @@ const EFFORT: usize = 600;
 /// Plays the rest of the turn in hand, and says what it comes to for each of `units`.
 pub fn this_turn(play: &mut Play, rules: &dyn Rules, units: &[usize]) -> Vec<Forecast> {
     let mut prospects = BTreeMap::new();
-    if play.battle.is_deploying {
+    if play.battle.track.is_deploying() {
         deployment::place(play, rules);
         prospects.extend(units.iter().map(|&unit| (unit, FireForecast::Silent)));
     } else {
-        if !play.battle.midway {
+        if !play.battle.track.is_midway() {
             prospects.extend(rules.foresee(play, Half::First));
         }
         prospects.extend(rules.foresee(play, Half::Second));
     }
-    let mut deeds: BTreeMap<Option<Id>, Vec<Event>> = BTreeMap::new();
+    let mut deeds: BTreeMap<Option<UnitId>, Vec<Event>> = BTreeMap::new();
     for event in std::mem::take(&mut play.events) {
         deeds.entry(event.subject()).or_default().push(event);
     }
@@ -39,15 +39,15 @@ pub fn this_turn(play: &mut Play, rules: &dyn Rules, units: &[usize]) -> Vec<For
         let unit = &play.battle.units[number];
         let defence =
             play.battle.opponents_of(unit).into_iter().find_map(|enemy| match rules.prospect(&sight, enemy) {
-                FireForecast::Fires { target, shots, .. } if target == unit.id => {
-                    Some((play.battle.units[enemy].id, shots))
+                FireForecast::Fires { target, shots, .. } if target == unit.id() => {
+                    Some((play.battle.units[enemy].id(), shots))
                 }
                 _ => None,
             });
         Forecast {
             after: unit.piece.clone(),
             defence,
-            events: deeds.remove(&Some(unit.id)).unwrap_or_default(),
+            events: deeds.remove(&Some(unit.id())).unwrap_or_default(),
             onward: Vec::new(),
             turns: unit.command.plain_steps().is_empty().then_some(1),
             more_than: None,
@@ -59,14 +59,14 @@ pub fn this_turn(play: &mut Play, rules: &dyn Rules, units: &[usize]) -> Vec<For
 }
 
 /// One for each of the seat's units on the table, in the view's order, once `fresh` have replaced their orders.
-pub fn forecast(rules: &dyn Rules, view: &View, fresh: &BTreeMap<Id, Orders>) -> Vec<Forecast> {
+pub fn forecast(rules: &dyn Rules, view: &View, fresh: &BTreeMap<UnitId, Orders>) -> Vec<Forecast> {
     let mut no_dice = Digest::default();
     let mut play = Play::new(Battle::imagined(view), &mut no_dice);
     for (unit, orders) in fresh {
         play.battle.order(*unit, Arc::new(orders.clone()));
     }
     let mine = view.pieces().filter(|piece| view.allegiance_of(piece) == Allegiance::Mine && !piece.status.is_gone());
-    let mine: Vec<usize> = mine.filter_map(|piece| play.battle.find(piece.id)).collect();
+    let mine: Vec<usize> = mine.filter_map(|piece| play.battle.find(piece.id())).collect();
     let mut forecasts: Vec<(usize, Forecast)> = mine.iter().copied().zip(this_turn(&mut play, rules, &mine)).collect();
     // Nobody can say when an `if` order will be true, so later turns follow the plain orders alone.
     for unit in &mut play.battle.units {
@@ -77,27 +77,29 @@ pub fn forecast(rules: &dyn Rules, view: &View, fresh: &BTreeMap<Id, Orders>) ->
         }
     }
     let is_going = |unit: &Unit| {
-        (unit.stands() || unit.status == Status::Waiting) && !unit.is_pinned() && !unit.command.plain_steps().is_empty()
+        (unit.stands() || unit.piece.status == Status::Waiting)
+            && !unit.is_pinned()
+            && !unit.command.plain_steps().is_empty()
     };
     let mut effort = EFFORT + 2 * forecasts.len();
-    let last_turn = HORIZON.min(view.settings.turns.saturating_sub(view.turn));
+    let last_turn = HORIZON.min(view.settings.turns.saturating_sub(view.track.turn));
     let is_change = |event: &&Event| {
         matches!(event, Event::Moved(_) | Event::Formed { .. } | Event::Progressed { .. } | Event::Turned { .. })
     };
     let first_turn = forecasts.iter().flat_map(|(_, forecast)| &forecast.events);
-    let mut stirring: BTreeSet<Id> = first_turn.filter(is_change).filter_map(Event::subject).collect();
+    let mut stirring: BTreeSet<UnitId> = first_turn.filter(is_change).filter_map(Event::subject).collect();
     for turns in 2.. {
         let going = play.battle.units.iter().filter(|unit| is_going(unit)).count();
         if going == 0 || going > effort || turns > last_turn {
-            let is_under_way = |unit: &Unit| is_going(unit) && (turns <= last_turn || stirring.contains(&unit.id));
+            let is_under_way = |unit: &Unit| is_going(unit) && (turns <= last_turn || stirring.contains(&unit.id()));
             let unfinished = forecasts.iter_mut().filter(|(number, _)| is_under_way(&play.battle.units[*number]));
             unfinished.for_each(|(_, forecast)| forecast.more_than = Some(turns - 1));
             break;
         }
         effort -= going;
-        play.emit(Event::Ended { turn: play.battle.turn_in_hand(), score: play.battle.score });
+        play.emit(Event::Ended { turn: play.battle.track.turn_in_hand(), score: play.battle.score });
         [Half::First, Half::Second].into_iter().for_each(|half| rules.make_moves(&mut play, half));
-        let mut paths: BTreeMap<Id, Vec<_>> = BTreeMap::new();
+        let mut paths: BTreeMap<UnitId, Vec<_>> = BTreeMap::new();
         let mut snags = BTreeMap::new();
         stirring = play.events.iter().filter(is_change).filter_map(Event::subject).collect();
         for event in play.events.drain(..) {
@@ -113,11 +115,11 @@ pub fn forecast(rules: &dyn Rules, view: &View, fresh: &BTreeMap<Id, Orders>) ->
         }
         for (number, forecast) in forecasts.iter_mut().filter(|(_, forecast)| forecast.turns.is_none()) {
             let unit = &play.battle.units[*number];
-            forecast.onward.extend(paths.remove(&unit.id).unwrap_or_default());
-            forecast.note_snags(snags.remove(&unit.id).unwrap_or_default());
+            forecast.onward.extend(paths.remove(&unit.id()).unwrap_or_default());
+            forecast.note_snags(snags.remove(&unit.id()).unwrap_or_default());
             forecast.turns = unit.command.plain_steps().is_empty().then_some(turns);
         }
-        let is_awaited = |unit: &Unit| unit.status == Status::Waiting && is_going(unit);
+        let is_awaited = |unit: &Unit| unit.piece.status == Status::Waiting && is_going(unit);
         if stirring.is_empty() && !play.battle.units.iter().any(is_awaited) {
             break;
         }

@@ -6,7 +6,7 @@ use crate::orders::{Direction, Fire, Goal, Move, Order, Refusal, Step};
 use crate::scenario::Kind;
 
 pub fn cannot(piece: &Piece, what: &str, remedy: &str) -> Refusal {
-    (format!("{} is {} and cannot {what}", piece.id, piece.kind), remedy.to_owned())
+    (format!("{} is {} and cannot {what}", piece.id(), piece.kind()), remedy.to_owned())
 }
 
 /// For an order that belongs to another rule set.
@@ -16,7 +16,7 @@ pub fn foreign(what: &str, rules: &str, remedy: &str) -> Refusal {
 
 /// Where cavalry have no firearms.
 pub fn unless_armed(piece: &Piece, order: &Order) -> Result<(), Refusal> {
-    match piece.kind == Kind::Cavalry && order.fire.is_some_and(|fire| fire != Fire::Hold) {
+    match piece.kind() == Kind::Cavalry && order.fire.is_some_and(|fire| fire != Fire::Hold) {
         true => Err(cannot(piece, "fire", "Cavalry fight by charging: write \"charge\" and the enemy.")),
         false => Ok(()),
     }
@@ -34,7 +34,7 @@ pub fn no_choice_of_shot(order: &Order, rules: &str) -> Result<(), Refusal> {
 }
 
 pub fn by_kind(piece: &Piece, step: &Step) -> Result<(), Refusal> {
-    match (piece.kind, step) {
+    match (piece.kind(), step) {
         (Kind::Artillery, Step::Charge(_)) => Err(cannot(piece, "charge", "Write \"fire at\" and the enemy.")),
         (Kind::Cavalry | Kind::Artillery, Step::LieDown | Step::Rise) => {
             Err(cannot(piece, "lie down or rise", "Only infantry can."))
@@ -51,7 +51,7 @@ pub fn no_retiring_forward(piece: &Piece, order: &Order, forward: Facing) -> Res
                 if way.angle_to(piece.pose.facing) <= 45 && way.angle_to(forward) <= 90 =>
             {
                 let (way, back) = (way.compass(), piece.pose.facing.reversed().compass());
-                let cause = format!("{way} is forward for {}, so this would be an advance", piece.id);
+                let cause = format!("{way} is forward for {}, so this would be an advance", piece.id());
                 return Err((
                     cause,
                     format!("To go back, write {back} or give no direction. To go {way}, write \"advance\"."),

@@ -12,7 +12,7 @@ use super::{Rules, fog, movement};
 use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::geometry::Pose;
-use crate::id::Id;
+use crate::id::{SideId, UnitId};
 use crate::model::{Cause, Event, Outcome, Status, Stragglers};
 use crate::scenario::{self, Formation, Kind, MAX_UNITS, Scenario, UnitSpec};
 use crate::text::{count, listed};
@@ -21,28 +21,28 @@ use crate::text::{count, listed};
 #[serde(rename_all = "snake_case")]
 pub enum Act {
     Move {
-        unit: Id,
+        unit: UnitId,
         pose: Pose,
         formation: Formation,
     },
     Damage {
-        unit: Id,
+        unit: UnitId,
         losses: u32,
     },
     /// It gets back so many of its losses, and all its stragglers. One that had left play returns.
     Restore {
-        unit: Id,
+        unit: UnitId,
         losses: u32,
     },
     Add(Arc<UnitSpec>),
     Remove {
-        unit: Id,
+        unit: UnitId,
     },
     /// `losses` are taken first, as when a battle was fought on a real table.
     End {
-        winner: Option<Id>,
+        winner: Option<SideId>,
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-        losses: BTreeMap<Id, u32>,
+        losses: BTreeMap<UnitId, u32>,
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         ends_campaign: bool,
     },
@@ -51,7 +51,7 @@ pub enum Act {
 }
 
 impl Act {
-    pub fn unit(&self) -> Option<Id> {
+    pub fn unit(&self) -> Option<UnitId> {
         match self {
             Self::Move { unit, .. }
             | Self::Damage { unit, .. }
@@ -63,7 +63,7 @@ impl Act {
     }
 
     /// Every unit that it touches.
-    pub fn units(&self) -> Vec<Id> {
+    pub fn units(&self) -> Vec<UnitId> {
         match self {
             Self::End { losses, .. } => losses.keys().copied().collect(),
             _ => self.unit().into_iter().collect(),
@@ -74,7 +74,7 @@ impl Act {
 /// A unit to add to `battle`, from the keys that a scenario would give it.
 pub fn recruit(rules: &dyn Rules, scenario: &Scenario, battle: &Battle, keys: &toml::Table) -> Result<UnitSpec> {
     let unit_types = rules.unit_types();
-    scenario::recruit(keys, scenario, battle.units.iter().map(|unit| unit.id), &unit_types)
+    scenario::recruit(keys, scenario, battle.units.iter().map(|unit| unit.id()), &unit_types)
         .map_err(|mistake| Error::new(mistake.cause, mistake.remedy.replace("this line", "that option")))
 }
 
@@ -86,7 +86,7 @@ pub fn rule(rules: &dyn Rules, battle: Battle, act: &Act) -> Result<(Battle, Vec
         Act::Narrate => return Ok((play.battle, play.events)),
         Act::End { winner, losses, ends_campaign } => {
             losses.iter().try_for_each(|(unit, losses)| damage(&mut play, *unit, *losses))?;
-            if !play.battle.is_deploying {
+            if !play.battle.track.is_deploying() {
                 rules.victory().settle_objectives(&mut play);
             }
             rescore(&mut play, rules);
@@ -99,7 +99,7 @@ pub fn rule(rules: &dyn Rules, battle: Battle, act: &Act) -> Result<(Battle, Vec
             return Ok((play.battle, play.events));
         }
         Act::Move { unit, pose, formation } => {
-            let kind = play.battle.units[on_table(&play.battle, *unit)?].kind;
+            let kind = play.battle.units[on_table(&play.battle, *unit)?].kind();
             let unit_types = rules.unit_types();
             let known = unit_types
                 .iter()
@@ -121,10 +121,10 @@ pub fn rule(rules: &dyn Rules, battle: Battle, act: &Act) -> Result<(Battle, Vec
         }
         Act::Add(spec) => play.emit(Event::Joined(spec.clone())),
         Act::Remove { unit } => {
-            if play.battle.units[number_of(&play.battle, *unit)?].status.is_gone() {
+            if play.battle.units[number_of(&play.battle, *unit)?].piece.status.is_gone() {
                 return Err(Error::new(format!("{unit} has left play already"), "There is nothing to do."));
             }
-            play.emit(Event::Removed { unit: *unit, status: Status::Withdrawn, rule: Id::default() });
+            play.emit(Event::Removed { unit: *unit, status: Status::Withdrawn, rule: "".into() });
         }
     }
     if let Some(unit) = act.unit().filter(|_| matches!(act, Act::Move { .. } | Act::Restore { .. } | Act::Add(_))) {
@@ -133,7 +133,7 @@ pub fn rule(rules: &dyn Rules, battle: Battle, act: &Act) -> Result<(Battle, Vec
             movement::note_contacts(&mut play, |other| other == unit);
         }
     }
-    if !play.battle.is_deploying {
+    if !play.battle.track.is_deploying() {
         fog::look(&mut play);
     }
     rescore(&mut play, rules);
@@ -145,8 +145,8 @@ pub fn drawn_onto_table(battle: &Battle, act: Act) -> Act {
     let Act::Move { unit, pose, formation } = act else { return act };
     let table = battle.field.grid.bounds();
     let Some(piece) = battle.unit(unit).filter(|_| table.contains(pose.at)) else { return act };
-    let footing = Footing::new(&battle.field, piece.kind, table, None);
-    let at = footing.kept_on_table(&piece.block_as(pose, formation), pose.at);
+    let footing = Footing::new(&battle.field, piece.kind(), table, None);
+    let at = footing.kept_on_table(&piece.piece.block_as(pose, formation), pose.at);
     Act::Move { unit, pose: Pose { at, ..pose }, formation }
 }
 
@@ -158,19 +158,19 @@ fn rescore(play: &mut Play, rules: &dyn Rules) {
 }
 
 /// The side that would win if the battle ended now, once these losses were taken. `None` is a draw.
-pub fn side_ahead(rules: &dyn Rules, battle: &Battle, losses: &BTreeMap<Id, u32>) -> Result<Option<Id>> {
+pub fn side_ahead(rules: &dyn Rules, battle: &Battle, losses: &BTreeMap<UnitId, u32>) -> Result<Option<SideId>> {
     let (ended, _) =
         rule(rules, battle.clone(), &Act::End { winner: None, losses: losses.clone(), ends_campaign: false })?;
     Ok(rules.victory().outcome(&ended).winner)
 }
 
-fn number_of(battle: &Battle, unit: Id) -> Result<usize> {
+fn number_of(battle: &Battle, unit: UnitId) -> Result<usize> {
     battle.find(unit).ok_or_else(|| Error::new(format!("there is no unit called \"{unit}\""), "Give its id."))
 }
 
-fn on_table(battle: &Battle, unit: Id) -> Result<usize> {
+fn on_table(battle: &Battle, unit: UnitId) -> Result<usize> {
     let number = number_of(battle, unit)?;
-    match battle.units[number].status {
+    match battle.units[number].piece.status {
         Status::Active => Ok(number),
         Status::Waiting => {
             Err(Error::new(format!("{unit} has not come on yet"), "Wait until it has, or remove it and add another."))
@@ -180,7 +180,7 @@ fn on_table(battle: &Battle, unit: Id) -> Result<usize> {
     }
 }
 
-fn place(play: &mut Play, unit: Id, pose: Pose, formation: Formation) -> Result<()> {
+fn place(play: &mut Play, unit: UnitId, pose: Pose, formation: Formation) -> Result<()> {
     let (grid, piece) = (play.battle.field.grid, play.battle.units[number_of(&play.battle, unit)?].clone());
     if !grid.bounds().contains(pose.at) {
         return Err(Error::new(
@@ -189,22 +189,24 @@ fn place(play: &mut Play, unit: Id, pose: Pose, formation: Formation) -> Result<
         ));
     }
     let pose = Pose { at: grid.set_down(pose.at), ..pose };
-    play.part(|other| other.id == unit);
-    play.emit_all((formation != piece.formation).then_some(Event::Formed { unit, formation }));
+    play.part(|other| other.id() == unit);
+    play.emit_all((formation != piece.piece.formation).then_some(Event::Formed { unit, formation }));
     play.emit(Event::Placed { unit, pose });
     // A scattered unit is wherever its men are.
-    for group in piece.stragglers.iter().filter(|group| piece.is_scattered() && group.at == piece.pose.at) {
+    for group in
+        piece.piece.stragglers.iter().filter(|group| piece.piece.is_scattered() && group.at == piece.piece.pose.at)
+    {
         play.emit(Event::Regrouped { unit, group: Stragglers { at: pose.at, ..*group }, from: group.at });
     }
     Ok(())
 }
 
 /// Takes from the ranks first, and then from the stragglers.
-fn damage(play: &mut Play, unit: Id, losses: u32) -> Result<()> {
+fn damage(play: &mut Play, unit: UnitId, losses: u32) -> Result<()> {
     let piece = play.battle.units[number_of(&play.battle, unit)?].piece.clone();
-    if losses > piece.survivors() || piece.status.is_gone() || piece.kind == Kind::Leader {
-        let left = if piece.status.is_gone() || piece.kind == Kind::Leader { 0 } else { piece.survivors() };
-        let cause = format!("{unit} can lose only {}", count(left, piece.base.wound.noun()));
+    if losses > piece.survivors() || piece.status.is_gone() || piece.kind() == Kind::Leader {
+        let left = if piece.status.is_gone() || piece.kind() == Kind::Leader { 0 } else { piece.survivors() };
+        let cause = format!("{unit} can lose only {}", count(left, piece.spec.base.wound.noun()));
         return Err(Error::new(cause, "Give a smaller number, or use `galloper umpire remove`.")
             .on_page("Give a smaller number, or remove the unit."));
     }
@@ -220,17 +222,17 @@ fn damage(play: &mut Play, unit: Id, losses: u32) -> Result<()> {
     play.emit_all((losses == piece.survivors()).then_some(Event::Removed {
         unit,
         status: Status::Destroyed,
-        rule: Id::default(),
+        rule: "".into(),
     }));
-    play.part(|other| other.id == unit && !other.stands());
+    play.part(|other| other.id() == unit && !other.stands());
     Ok(())
 }
 
-fn restore(play: &mut Play, rules: &dyn Rules, unit: Id, losses: u32) -> Result<()> {
+fn restore(play: &mut Play, rules: &dyn Rules, unit: UnitId, losses: u32) -> Result<()> {
     let number = number_of(&play.battle, unit)?;
     let piece = play.battle.units[number].piece.clone();
     if (piece.lost > 0 && losses > piece.lost) || losses.saturating_add(piece.survivors()) == 0 {
-        let cause = format!("{unit} has lost {}", count(piece.lost, piece.base.wound.noun()));
+        let cause = format!("{unit} has lost {}", count(piece.lost, piece.spec.base.wound.noun()));
         return Err(Error::new(cause, "Give a number from 1 to that, or none to restore them all.")
             .on_page("Give a number from 1 to that, or “all”."));
     }
@@ -242,7 +244,7 @@ fn restore(play: &mut Play, rules: &dyn Rules, unit: Id, losses: u32) -> Result<
         unit,
         group: group.number,
         figures: group.figures,
-        rule: Id::default(),
+        rule: "".into(),
     }));
     // It may have grown, or others may have taken its ground.
     let (battle, index) = (&play.battle, SpatialIndex::of(&play.battle));
@@ -257,25 +259,26 @@ fn restore(play: &mut Play, rules: &dyn Rules, unit: Id, losses: u32) -> Result<
 }
 
 /// Someone whose ground the unit is on.
-pub(super) fn crowding(battle: &Battle, number: usize) -> Option<Id> {
+pub(super) fn crowding(battle: &Battle, number: usize) -> Option<UnitId> {
     let (unit, is_board) = (&battle.units[number], battle.field.grid.is_board());
-    let block = unit.block();
-    let mut others = battle.units.iter().filter(|other| other.id != unit.id && other.stands() && unit.stands());
+    let block = unit.piece.block();
+    let mut others = battle.units.iter().filter(|other| other.id() != unit.id() && other.stands() && unit.stands());
     let other = others.find(|other| match is_board {
-        true => other.pose.at == unit.pose.at,
-        false if other.kind == Kind::Leader || unit.kind == Kind::Leader => false,
+        true => other.piece.pose.at == unit.piece.pose.at,
+        false if other.kind() == Kind::Leader || unit.kind() == Kind::Leader => false,
         false => {
-            let may_mingle = other.side == unit.side && (other.formation.is_open() || unit.formation.is_open());
-            !may_mingle && block.overlaps(&other.block())
+            let may_mingle =
+                other.side() == unit.side() && (other.piece.formation.is_open() || unit.piece.formation.is_open());
+            !may_mingle && block.overlaps(&other.piece.block())
         }
     });
-    other.map(|other| other.id)
+    other.map(|other| other.id())
 }
 
 fn refuse_crowding(battle: &Battle, number: usize) -> Result<()> {
     crowding(battle, number).map_or(Ok(()), |other| {
         Err(Error::new(
-            format!("{} would stand on top of {other}", battle.units[number].id),
+            format!("{} would stand on top of {other}", battle.units[number].id()),
             "Choose another place, or move that unit first.",
         ))
     })

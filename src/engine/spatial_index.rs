@@ -44,8 +44,8 @@ pub struct SpatialIndex {
 
 impl SpatialIndex {
     pub fn of(battle: &Battle) -> Self {
-        let blocks: Vec<Block> = battle.units.iter().map(|unit| unit.block()).collect();
-        let ranks: Vec<usize> = battle.units.iter().map(|unit| battle.settings.rank(unit.side)).collect();
+        let blocks: Vec<Block> = battle.units.iter().map(|unit| unit.piece.block()).collect();
+        let ranks: Vec<usize> = battle.units.iter().map(|unit| battle.settings.rank(unit.side())).collect();
         let sides = [0, 1].map(|rank| {
             let units = (0..blocks.len()).filter(|&n| ranks[n] == rank && Self::is_indexed(&battle.units[n]));
             Boxes::new(units.map(|n| (n, blocks[n].bounds)))
@@ -53,7 +53,7 @@ impl SpatialIndex {
         let grid = battle.field.grid;
         let mut cells = vec![None; if grid.is_board() { grid.number(grid.last()) + 1 } else { 0 }];
         for (number, unit) in battle.units.iter().enumerate().filter(|(_, unit)| grid.is_board() && unit.stands()) {
-            cells[grid.number(grid.cell(unit.pose.at))] = Some(number as u16);
+            cells[grid.number(grid.cell(unit.piece.pose.at))] = Some(number as u16);
         }
         Self { blocks, sides, ranks, seen: battle.units.iter().map(|unit| unit.is_seen).collect(), grid, cells }
     }
@@ -65,7 +65,7 @@ impl SpatialIndex {
 
     /// Leaders are left out, so that nothing ever runs into one, aims at one or is hidden by one.
     fn is_indexed(unit: &Unit) -> bool {
-        unit.is_on_table() && unit.kind != Kind::Leader
+        unit.piece.is_on_table() && unit.kind() != Kind::Leader
     }
 
     /// R3: how near enemies are when they are in contact.
@@ -94,14 +94,14 @@ impl SpatialIndex {
     /// Catches up with one unit that has moved.
     pub fn refresh(&mut self, battle: &Battle, unit: usize) {
         if self.grid.is_board() {
-            let [was, is] =
-                [self.blocks[unit].pose.at, battle.units[unit].pose.at].map(|at| self.grid.number(self.grid.cell(at)));
+            let [was, is] = [self.blocks[unit].pose.at, battle.units[unit].piece.pose.at]
+                .map(|at| self.grid.number(self.grid.cell(at)));
             self.cells[was].take_if(|occupant| usize::from(*occupant) == unit);
             self.cells[is] = battle.units[unit].stands().then_some(unit as u16).or(self.cells[is]);
         }
         let side = &mut self.sides[self.ranks[unit]].0;
         side.remove(&Boxes::entry(unit, self.blocks[unit].bounds));
-        self.blocks[unit] = battle.units[unit].block();
+        self.blocks[unit] = battle.units[unit].piece.block();
         if Self::is_indexed(&battle.units[unit]) {
             side.insert(Boxes::entry(unit, self.blocks[unit].bounds));
         }
@@ -165,11 +165,11 @@ impl SpatialIndex {
     pub fn target(&self, battle: &Battle, unit: usize, target: Target, test: impl Fn(&Unit) -> bool) -> Option<usize> {
         match target {
             Target::Unit(id) => {
-                battle.find(id).filter(|&other| battle.units[other].is_on_table() && self.knows(unit, other))
+                battle.find(id).filter(|&other| battle.units[other].piece.is_on_table() && self.knows(unit, other))
             }
             Target::Enemy(kind) => {
                 let fits = |other: usize| {
-                    test(&battle.units[other]) && kind.is_none_or(|kind| battle.units[other].kind == kind)
+                    test(&battle.units[other]) && kind.is_none_or(|kind| battle.units[other].kind() == kind)
                 };
                 self.nearest_enemy_to(unit, &self.blocks[unit], fits).map(|(_, other)| other)
             }
@@ -181,7 +181,7 @@ impl SpatialIndex {
         let spot = Block::new(crate::geometry::Pose { at: from, ..self.blocks[unit].pose }, 0, 0);
         match self.nearest_enemy_to(unit, &spot, |other| battle.units[other].stands()) {
             Some((_, enemy)) => self.blocks[enemy].centre(),
-            None => from + battle.settings.side(battle.units[unit].side).edge.forward().step(100_000),
+            None => from + battle.settings.side(battle.units[unit].side()).edge.forward().step(100_000),
         }
     }
 }

@@ -29,23 +29,25 @@ pub fn choose<T>(
         },
         None => {}
     }
-    let block = unit.block();
+    let block = unit.piece.block();
     let is_ahead = |&enemy: &usize| {
-        let (right, ahead) = unit.pose.relative(index.blocks[enemy].pose.at);
+        let (right, ahead) = unit.piece.pose.relative(index.blocks[enemy].pose.at);
         let slack = block.width
             + block.depth
             + index.blocks[enemy].width
             + index.blocks[enemy].depth
             + battle.field.grid.or_cell(0);
         // The arc is less than 3 wide for every 5 ahead.
-        !has_arc || unit.opponents.contains(&battle.units[enemy].id) || (right.abs() - slack) * 5 <= (ahead + slack) * 3
+        !has_arc
+            || unit.opponents.contains(&battle.units[enemy].id())
+            || (right.abs() - slack) * 5 <= (ahead + slack) * 3
     };
     let ranking = |enemy: usize| {
         let other = &battle.units[enemy];
-        let is_second_best = favoured.is_some_and(|kind| other.kind != kind);
+        let is_second_best = favoured.is_some_and(|kind| other.kind() != kind);
         (
             is_second_best,
-            !unit.opponents.contains(&other.id),
+            !unit.opponents.contains(&other.id()),
             battle.field.grid.gap(&block, &index.blocks[enemy]),
             enemy,
         )
@@ -57,7 +59,7 @@ pub fn choose<T>(
     for (.., enemy) in enemies {
         match aim(enemy) {
             Ok(aimed) => {
-                let passed_over = favoured.filter(|&kind| battle.units[enemy].kind != kind);
+                let passed_over = favoured.filter(|&kind| battle.units[enemy].kind() != kind);
                 return Ok((
                     enemy,
                     aimed,
@@ -79,7 +81,7 @@ pub fn excuse(unit: &Unit, prospect: &FireForecast) -> Option<Event> {
         | FireForecast::Cannonades { balked, .. } => ((*balked)?, true),
         FireForecast::Silent | FireForecast::Fights { .. } => return None,
     };
-    let is_meant_to_fire = unit.command.fire().is_some() || unit.formation == Formation::Unlimbered;
+    let is_meant_to_fire = unit.command.fire().is_some() || unit.piece.formation == Formation::Unlimbered;
     let is_plain_to_see = matches!(
         why,
         CannotFire::NoTarget
@@ -89,5 +91,5 @@ pub fn excuse(unit: &Unit, prospect: &FireForecast) -> Option<Event> {
             | CannotFire::Limbered
             | CannotFire::Rallying
     );
-    (is_meant_to_fire || !is_plain_to_see).then_some(Event::Balked { unit: unit.id, why, is_switched })
+    (is_meant_to_fire || !is_plain_to_see).then_some(Event::Balked { unit: unit.id(), why, is_switched })
 }

@@ -37,7 +37,7 @@ impl TerrainQueries for Surveyor<'_> {
 
     fn can_reach(&self, piece: &Piece, to: Point) -> bool {
         let (field, line) = (&self.sight.battle.field, Segment::new(piece.pose.at, to));
-        field.grid.bounds().contains(to) && is_way_open(field, self.rules.going(), piece.kind, line)
+        field.grid.bounds().contains(to) && is_way_open(field, self.rules.going(), piece.kind(), line)
     }
 
     fn is_at_bridge(&self, piece: &Piece, ahead: Point) -> bool {
@@ -52,12 +52,12 @@ impl TerrainQueries for Surveyor<'_> {
 
     fn way(&self, piece: &Piece, to: Point) -> Vec<Point> {
         let Sight { battle, index, .. } = self.sight;
-        battle.find(piece.id).and_then(|unit| movement::way(battle, index, self.rules, unit, to)).unwrap_or_default()
+        battle.find(piece.id()).and_then(|unit| movement::way(battle, index, self.rules, unit, to)).unwrap_or_default()
     }
 
     fn post_in(&self, piece: &Piece, feature: usize) -> Option<Destination> {
         let Sight { battle, index, .. } = self.sight;
-        movement::aim(battle, index, self.rules, battle.find(piece.id)?, &Goal::Occupy(Place::Feature(feature)))
+        movement::aim(battle, index, self.rules, battle.find(piece.id())?, &Goal::Occupy(Place::Feature(feature)))
     }
 
     fn aspect(&self, attacker: &Piece, defender: &Piece) -> Aspect {

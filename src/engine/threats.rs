@@ -20,20 +20,23 @@ pub fn strains(view: &View, rules: &dyn Rules) -> [Option<ArmyLosses>; 2] {
             return None;
         }
         let pieces = view.pieces().chain(view.traces.iter().map(|trace| &trace.piece));
-        let strain = rules.victory().strain(pieces.filter(|piece| piece.side == side.id));
+        let strain = rules.victory().strain(pieces.filter(|piece| piece.side() == side.id));
         Some(ArmyLosses { is_known: !view.is_fogged || view.side() == Some(side.id), ..strain })
     })
 }
 
 /// At most one for each enemy, the worst first. `battle` is imagined from `view`.
 pub fn threats(view: &View, battle: &Battle, index: &SpatialIndex, rules: &dyn Rules) -> Vec<Threat> {
-    let Some(side) = view.side().filter(|_| view.outcome.is_none() && !view.is_deploying) else { return Vec::new() };
+    let Some(side) = view.side().filter(|_| view.outcome.is_none() && !view.track.is_deploying()) else {
+        return Vec::new();
+    };
     let watch = Watch { view, battle, index, rules };
-    let is_free = |unit: &Unit| unit.side != side && unit.stands() && !unit.is_pinned() && unit.kind != Kind::Leader;
+    let is_free =
+        |unit: &Unit| unit.side() != side && unit.stands() && !unit.is_pinned() && unit.kind() != Kind::Leader;
     let mut threats = Vec::new();
     for enemy in battle.those(is_free) {
-        let arms = rules.arms(&battle.units[enemy]);
-        let has_its_move = !view.midway || view.is_fogged || battle.units[enemy].now.moves_second;
+        let arms = rules.arms(&battle.units[enemy].piece);
+        let has_its_move = !view.track.is_midway() || view.is_fogged || battle.units[enemy].now.moves_second;
         let on_the_move = has_its_move.then(|| watch.charge(enemy, &arms).or_else(|| watch.objective(enemy, &arms)));
         threats.extend(on_the_move.flatten().or_else(|| watch.fire(enemy, &arms)));
     }
@@ -61,7 +64,7 @@ impl Watch<'_> {
         near.retain(|&unit| {
             let piece = &self.battle.units[unit];
             piece.stands()
-                && self.view.allegiance_of(piece) == Allegiance::Mine
+                && self.view.allegiance_of(&piece.piece) == Allegiance::Mine
                 && self.battle.field.grid.is_within(reach, own, &blocks[unit])
                 && arc.is_none_or(|arc| blocks[unit].nearest_in_arc(own.pose, arc).is_some())
         });
@@ -69,37 +72,38 @@ impl Watch<'_> {
     }
 
     fn line_to(&self, enemy: usize, unit: usize) -> Segment {
-        let from = self.battle.units[enemy].pose.at;
+        let from = self.battle.units[enemy].piece.pose.at;
         Segment::new(from, self.battle.field.grid.snap(self.index.blocks[unit].nearest(from)))
     }
 
     fn charge(&self, enemy: usize, arms: &Capabilities) -> Option<Threat> {
         let unit = self.prey(enemy, arms.charge?, Some(arms.wheel).filter(|&wheel| wheel <= 90))?;
         let (attacker, field) = (&self.battle.units[enemy], &self.battle.field);
-        let aspect = aspect(&field.grid, attacker, attacker.pose, &self.index.blocks[unit]);
-        is_way_open(field, self.rules.going(), attacker.kind, self.line_to(enemy, unit)).then_some(Threat::Charge {
-            enemy: attacker.id,
-            unit: self.battle.units[unit].id,
+        let aspect = aspect(&field.grid, &attacker.piece, attacker.piece.pose, &self.index.blocks[unit]);
+        is_way_open(field, self.rules.going(), attacker.kind(), self.line_to(enemy, unit)).then_some(Threat::Charge {
+            enemy: attacker.id(),
+            unit: self.battle.units[unit].id(),
             aspect,
         })
     }
 
     fn objective(&self, enemy: usize, arms: &Capabilities) -> Option<Threat> {
         let (unit, field) = (&self.battle.units[enemy], &self.battle.field);
-        let reach = self.rules.victory().hold_within.0 + if unit.kind == Kind::Artillery { 0 } else { arms.brisk.1 };
+        let reach = self.rules.victory().hold_within.0 + if unit.kind() == Kind::Artillery { 0 } else { arms.brisk.1 };
         let is_at_risk = |&number: &usize| {
             self.view.holders[number] == self.view.side()
                 && field.grid.gap_to(&self.index.blocks[enemy], field.objectives[number].at) <= reach
         };
         let objective = (0..field.objectives.len()).find(is_at_risk)?;
-        Some(Threat::Objective { enemy: unit.id, objective })
+        Some(Threat::Objective { enemy: unit.id(), objective })
     }
 
     fn fire(&self, enemy: usize, arms: &Capabilities) -> Option<Threat> {
         let (firer, &(band, reach)) = (&self.battle.units[enemy], arms.bands.first()?);
-        let unit =
-            self.prey(enemy, reach, arms.arc).filter(|_| firer.formation != Formation::Limbered && reach <= DEADLY)?;
+        let unit = self
+            .prey(enemy, reach, arms.arc)
+            .filter(|_| firer.piece.formation != Formation::Limbered && reach <= DEADLY)?;
         let is_clear = self.rules.sight(self.battle, self.index).is_clear(self.line_to(enemy, unit), [enemy, unit]);
-        is_clear.then_some(Threat::Fire { enemy: firer.id, unit: self.battle.units[unit].id, band })
+        is_clear.then_some(Threat::Fire { enemy: firer.id(), unit: self.battle.units[unit].id(), band })
     }
 }

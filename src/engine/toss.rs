@@ -2,7 +2,7 @@
 
 use super::battle::Play;
 use crate::geometry::{INCH, Length};
-use crate::id::Id;
+use crate::id::SideId;
 use crate::model::Event;
 
 /// Nothing that one unit does in a step can take the ground of another that is farther off than this.
@@ -10,7 +10,7 @@ const OUT_OF_THE_WAY: Length = 48 * INCH;
 
 impl Play<'_> {
     /// The side that has the better of this round's ties. The die is rolled when it is first needed.
-    pub fn win_toss(&mut self) -> Id {
+    pub fn win_toss(&mut self) -> SideId {
         if let Some(winner) = self.toss {
             return winner;
         }
@@ -30,13 +30,13 @@ impl Play<'_> {
         let battle = &self.battle;
         let is_tie = |pair: &[usize]| {
             let (one, other) = (&battle.units[pair[0]], &battle.units[pair[1]]);
-            one.side != other.side
+            one.side() != other.side()
                 && battle.seniority(pair[0]) == battle.seniority(pair[1])
-                && one.pose.at.distance(other.pose.at) <= OUT_OF_THE_WAY
+                && one.piece.pose.at.distance(other.piece.pose.at) <= OUT_OF_THE_WAY
         };
         if units.windows(2).any(is_tie) {
             let winner = self.win_toss();
-            units.sort_by_key(|&unit| (self.battle.seniority(unit), self.battle.units[unit].side != winner));
+            units.sort_by_key(|&unit| (self.battle.seniority(unit), self.battle.units[unit].side() != winner));
         }
         units
     }

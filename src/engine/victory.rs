@@ -27,16 +27,16 @@ impl Victory {
         let is_withdrawn = piece.status == Status::Withdrawn;
         if self.counts_figures {
             // The dead of a unit that the umpire took away stay dead, and the living are no longer in the army.
-            return (piece.lost, if is_withdrawn { piece.lost } else { piece.figures });
+            return (piece.lost, if is_withdrawn { piece.lost } else { piece.spec.figures });
         }
-        let counts = piece.kind != Kind::Leader && !is_withdrawn;
+        let counts = piece.kind() != Kind::Leader && !is_withdrawn;
         (u32::from(counts && piece.status.is_gone()), u32::from(counts))
     }
 
     /// How near to breaking an army of these units is.
     pub fn strain<'a>(&self, pieces: impl Iterator<Item = &'a Piece>) -> ArmyLosses {
         let (mut lost, mut all, mut had_troops, mut has_troops) = (0, 0, false, false);
-        for piece in pieces.filter(|piece| piece.kind != Kind::Leader) {
+        for piece in pieces.filter(|piece| piece.kind() != Kind::Leader) {
             let toll = self.toll(piece);
             (lost, all) = (lost + toll.0, all + toll.1);
             had_troops = true;
@@ -49,7 +49,7 @@ impl Victory {
 
     fn strains(&self, battle: &Battle) -> [ArmyLosses; 2] {
         let pieces = || battle.units.iter().map(|unit| &unit.piece);
-        battle.settings.sides.each_ref().map(|side| self.strain(pieces().filter(|piece| piece.side == side.id)))
+        battle.settings.sides.each_ref().map(|side| self.strain(pieces().filter(|piece| piece.side() == side.id)))
     }
 
     pub fn score(&self, battle: &Battle) -> [Score; 2] {
@@ -91,7 +91,7 @@ impl Victory {
         let is_broken = self.strains(&play.battle).map(ArmyLosses::is_broken);
         for (objective, near) in near.iter().enumerate() {
             // The side that alone has troops near an objective takes it, and keeps it until the other does.
-            let mut sides = near.iter().map(|&unit| play.battle.units[unit].side);
+            let mut sides = near.iter().map(|&unit| play.battle.units[unit].side());
             let holder =
                 sides.next().filter(|&first| sides.all(|side| side == first)).or(play.battle.holders[objective]);
             // A broken army leaves the field, and what it held with it.
@@ -102,7 +102,7 @@ impl Victory {
             for (rank, watcher) in settings.sides.iter().enumerate() {
                 let battle = &play.battle;
                 let can_tell =
-                    near.iter().any(|&unit| battle.units[unit].side == watcher.id || battle.units[unit].is_seen);
+                    near.iter().any(|&unit| battle.units[unit].side() == watcher.id || battle.units[unit].is_seen);
                 if battle.has_fog && can_tell && battle.beliefs[rank][objective] != side {
                     play.emit(Event::Learned { side: watcher.id, objective, holder: side });
                 }

@@ -1,7 +1,7 @@
 //! Fire that rolls a handful of dice for hits.
 
 use super::battle::Play;
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::model::{Event, Shot, Volley};
 
 /// Adds one base's shot to those that need the same.
@@ -23,7 +23,7 @@ pub fn gather(shots: &mut Vec<Shot>, shot: Shot) {
 }
 
 /// Rolls one unit's fire, and returns its hits.
-pub fn roll(play: &mut Play, unit: Id, target: Id, shots: Vec<Shot>, rule: &'static str) -> u32 {
+pub fn roll(play: &mut Play, unit: UnitId, target: UnitId, shots: Vec<Shot>, rule: &'static str) -> u32 {
     let volley = |(shot, serial): (Shot, u32)| {
         let roll = play.roll("fire", unit, &format!("hit-{serial}"), shot.dice, 6);
         let hits = roll.successes(shot.needs);

@@ -38,9 +38,9 @@ pub fn back_up(home: &Home, file: &Path) -> Result<Vec<String>> {
         for game in &games {
             // A damaged game must not replace a good backup unnoticed.
             let locked = Game::open(home, game)?;
-            locked.check_secret()?;
+            locked.record().check_secret()?;
             ["log.jsonl", "secret"].iter().try_for_each(|name| add(&format!("games/{game}/{name}")))?;
-            if locked.dir.notebook().exists() {
+            if locked.record().dir.notebook().exists() {
                 add(&format!("games/{game}/desk.json"))?;
             }
         }

@@ -3,12 +3,12 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::Game;
-use super::postal::owed;
+use super::admin::owed;
 use super::rulings::stated;
 use crate::email::{self, Schedule};
 use crate::error::{Error, Result};
-use crate::history::{Entry, Letter, Postal, Private, with_reason};
-use crate::id::Id;
+use crate::history::{AdminEvent, Entry, Letter, Private, with_reason};
+use crate::id::CommanderId;
 
 /// A clock that is out by less than this is left alone.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_hours(1);
@@ -25,10 +25,10 @@ pub fn is_in_the_future(time: Timestamp, now: Timestamp) -> bool {
 impl Game {
     /// Puts right what a wrong clock has left in the log, now that it shows `now`.
     pub fn mend_clock(&mut self, now: Timestamp) -> Result<()> {
-        let (state, round) = (&self.state, self.state.round.as_ref());
+        let (state, round) = (&self.state(), self.state().round.as_ref());
         let mut entries = Vec::new();
-        let is_deadline_wrong = if is_in_the_future(state.post.latest_time, now) {
-            entries.push(Entry::Post(Postal::ClockSetBack));
+        let is_deadline_wrong = if is_in_the_future(state.clock.latest_time, now) {
+            entries.push(Entry::Admin(AdminEvent::ClockSetBack));
             round.and_then(|round| round.deadline_set).is_some_and(|set| is_in_the_future(set, now))
         } else {
             // If the clock has leapt forward again, it was the earlier time that was right.
@@ -46,7 +46,7 @@ impl Game {
 
     /// Commits `entries`, and gives the open round a whole turn's time from now.
     pub fn reschedule(&mut self, mut entries: Vec<Entry>, why: &str, now: Timestamp) -> Result<()> {
-        entries.push(Entry::Post(Postal::Rescheduled { until: self.pace()?.deadline(now) }));
+        entries.push(Entry::Admin(AdminEvent::Rescheduled { until: self.pace()?.deadline(now) }));
         self.announce(entries, why.to_owned(), now)
     }
 
@@ -63,10 +63,12 @@ impl Game {
     }
 
     pub fn pace(&self) -> Result<Schedule> {
-        self.state.open_round()?;
-        let remedy =
-            format!("Give a commander an address with `galloper umpire player {} SIDE ADDRESS`.", self.dir.name);
-        self.state.post.pace.clone().ok_or_else(|| {
+        self.state().open_round()?;
+        let remedy = format!(
+            "Give a commander an address with `galloper umpire player {} SIDE ADDRESS`.",
+            self.record().dir.name
+        );
+        self.state().clock.schedule.clone().ok_or_else(|| {
             Error::new("this game is played by file, and has no clock", remedy).on_page("Set a countdown instead.")
         })
     }
@@ -74,17 +76,17 @@ impl Game {
     pub fn set_pace(&mut self, pace: Schedule, now: Timestamp) -> Result<()> {
         self.pace()?;
         let text = format!("From the next report, turns fall due {pace}.");
-        self.announce(vec![Entry::Post(Postal::Paced(pace))], text, now)
+        self.announce(vec![Entry::Admin(AdminEvent::Paced(pace))], text, now)
     }
 
     pub fn extend(&mut self, days: u16, reason: Option<&str>, now: Timestamp) -> Result<()> {
         let pace = self.pace()?;
         self.mend_clock(now)?;
-        let until = pace.hour_on(pace.today(self.state.deadline().unwrap_or(now).max(now)), days);
-        let mut entries = vec![Entry::Post(Postal::Extended { until })];
+        let until = pace.hour_on(pace.today(self.state().deadline().unwrap_or(now).max(now)), days);
+        let mut entries = vec![Entry::Admin(AdminEvent::Extended { until })];
         let mut text = "The umpire has extended the deadline.".to_owned();
-        if self.state.open_round()?.missing().is_empty() {
-            entries.push(Entry::Post(Postal::KeptOpen));
+        if self.state().open_round()?.missing().is_empty() {
+            entries.push(Entry::Admin(AdminEvent::KeptOpen));
             text += " The turn waits for it, unless everyone says \"ready\" again.";
         }
         self.announce(entries, explained(&text, reason)?, now)
@@ -98,8 +100,8 @@ impl Game {
 
     pub fn pause(&mut self, reason: &str, round_seen: Option<u32>, now: Timestamp) -> Result<()> {
         let reason = stated(reason)?;
-        let paused = vec![Entry::Post(Postal::Paused { reason: reason.clone(), round_seen })];
-        match self.state.post.pause {
+        let paused = vec![Entry::Admin(AdminEvent::Paused { reason: reason.clone(), round_seen })];
+        match self.state().clock.pause {
             Some(_) => self.commit(now, paused, Private::default()),
             None => self.announce(paused, format!("The game is paused: {reason}"), now),
         }
@@ -108,24 +110,24 @@ impl Game {
     /// Starts the clock again with a whole turn's time. A game that has come from a backup gets new dice, and if
     /// anything is known to have been lost, it recovers.
     pub fn resume(&mut self, reason: Option<&str>, now: Timestamp) -> Result<()> {
-        if self.gone_back_from().is_some() || self.state.post.round_seen > self.state.last_round {
+        if self.record().gone_back_from().is_some() || self.state().mail.round_seen > self.state().last_round {
             return self.recover(reason, now);
         }
         let pace = self.pace()?;
-        if self.state.post.pause.is_none() {
+        if self.state().clock.pause.is_none() {
             return Err(Error::new("this game is not paused", "There is nothing to resume."));
         }
-        if self.check_dice_are_unseen().is_err() {
+        if self.record().check_dice_are_unseen().is_err() {
             return self.redraw_dice(reason, now);
         }
         self.mend_clock(now)?;
-        let round = self.state.open_round()?;
+        let round = self.state().open_round()?;
         let text = if round.missing().is_empty() && round.waiting().is_empty() && !round.is_kept_open {
             "The game goes on. Everyone is in, so the turn will not wait for its deadline."
         } else {
             "The game goes on."
         };
-        let entries = [Postal::Resumed, Postal::Extended { until: pace.deadline(now) }].map(Entry::Post);
+        let entries = [AdminEvent::Resumed, AdminEvent::Extended { until: pace.deadline(now) }].map(Entry::Admin);
         self.announce(entries.into(), explained(text, reason)?, now)
     }
 
@@ -138,17 +140,17 @@ impl Game {
         };
         self.commit(
             now,
-            vec![Entry::Post(Postal::Vetting(is_on)), Entry::Announced(text.to_owned())],
+            vec![Entry::Admin(AdminEvent::Vetting(is_on)), Entry::Announced(text.to_owned())],
             Private::default(),
         )
     }
 
     pub fn approve(&mut self, now: Timestamp) -> Result<()> {
-        match self.state.post.unapproved {
-            Some(_) => self.record(vec![Postal::Approved], now),
+        match self.state().mail.unapproved {
+            Some(_) => self.record_admin(vec![AdminEvent::Approved], now),
             None => Err(Error::new(
                 "no reports are waiting for approval",
-                format!("`galloper umpire hold {}` makes them wait.", self.dir.name),
+                format!("`galloper umpire hold {}` makes them wait.", self.record().dir.name),
             )
             .on_page("The players have the latest turn already.")),
         }
@@ -157,29 +159,34 @@ impl Game {
     /// Gives a seat to this address, to `computer`, or to a `person` with no address. The last holder's keys stop working, and the new one is brought up to date.
     pub fn seat(
         &mut self,
-        commander: Id,
+        commander: CommanderId,
         address: &str,
         usual_pace: Schedule,
         reason: Option<&str>,
         now: Timestamp,
     ) -> Result<()> {
-        self.state.open_round()?;
+        self.state().open_round()?;
         let is_computer = address.eq_ignore_ascii_case(super::COMPUTER);
         if is_computer || address.eq_ignore_ascii_case("person") {
-            let (postal, who) = if is_computer {
-                (Postal::Deputised { commander, is_computer }, "the computer")
+            let (admin, who) = if is_computer {
+                (AdminEvent::Deputised { commander, is_computer }, "the computer")
             } else {
-                (Postal::Returned { commander }, "a person")
+                (AdminEvent::Returned { commander }, "a person")
             };
-            let text = explained(&format!("{} will be played by {who}.", self.state.name_of(commander)), reason)?;
-            let entries = vec![Entry::Post(Postal::Seated { commander }), Entry::Post(postal), Entry::Announced(text)];
+            let text =
+                explained(&format!("{} will be played by {who}.", self.state().table.name_of(commander)), reason)?;
+            let entries =
+                vec![Entry::Admin(AdminEvent::Seated { commander }), Entry::Admin(admin), Entry::Announced(text)];
             return self.commit(now, entries, Private::default());
         }
         let addresses = [(commander, email::address(address)?.to_string())].into();
-        let text = explained(&format!("{} will be played from a new address.", self.state.name_of(commander)), reason)?;
-        let mut entries = vec![Entry::Post(Postal::Seated { commander }), Entry::Announced(text)];
-        entries.extend(self.state.post.pace.is_none().then_some(Entry::Post(Postal::Paced(usual_pace))));
-        entries.extend((self.state.briefing() != self.state.edition()).then(|| owed(commander, Letter::Briefing)));
+        let text = explained(
+            &format!("{} will be played from a new address.", self.state().table.name_of(commander)),
+            reason,
+        )?;
+        let mut entries = vec![Entry::Admin(AdminEvent::Seated { commander }), Entry::Announced(text)];
+        entries.extend(self.state().clock.schedule.is_none().then_some(Entry::Admin(AdminEvent::Paced(usual_pace))));
+        entries.extend((self.state().briefing() != self.state().edition()).then(|| owed(commander, Letter::Briefing)));
         entries.push(owed(commander, Letter::Report));
         self.commit(now, entries, Private { addresses, ..Private::default() })
     }

@@ -5,14 +5,12 @@ use jiff::Timestamp;
 use super::Record;
 use crate::dice::Digest;
 use crate::geometry::Point;
-use crate::history::{Commit, Letter, Mail, Postal, State};
-use crate::id::Id;
+use crate::history::{AdminEvent, Commit, Letter, Mail, Recipient, State};
+use crate::id::CommanderId;
 use crate::scenario::{Kind, Scenario};
 use crate::text::lexer::spelling;
 use crate::text::listed;
 
-/// Whom a message for the umpire is filed under. No commander can have this id.
-const UMPIRE: &str = "umpire";
 const MAX_CHARACTERS: usize = 2000;
 
 /// A line of the form `to NAME: words`.
@@ -40,7 +38,7 @@ impl Message {
     }
 
     /// The commanders that it is for: one, a whole side, or all.
-    pub fn addressees(&self, scenario: &Scenario) -> Vec<Id> {
+    pub fn addressees(&self, scenario: &Scenario) -> Vec<CommanderId> {
         let plain = |name: &str| spelling(name).trim_start_matches("the ").to_owned();
         let wanted = plain(&self.to);
         let is_called = |names: [&str; 2]| names.into_iter().any(|name| plain(name) == wanted);
@@ -50,13 +48,14 @@ impl Message {
                 || is_called([side.id.as_str(), &side.name])
                 || is_called(["all", "everyone"])
         });
-        let called: Vec<Id> = called.map(|commander| commander.id).collect();
+        let called: Vec<CommanderId> = called.map(|commander| commander.id).collect();
         if !called.is_empty() || wanted.is_empty() {
             return called;
         }
         // "General Woyna" will do for General von Woyna, if it fits nobody else.
         let fits = |name: &str| wanted.split(' ').all(|word| spelling(name).split(' ').any(|own| own == word));
-        let fitting: Vec<Id> = scenario.commanders.iter().filter(|seat| fits(&seat.name)).map(|seat| seat.id).collect();
+        let fitting: Vec<CommanderId> =
+            scenario.commanders.iter().filter(|seat| fits(&seat.name)).map(|seat| seat.id).collect();
         if fitting.len() == 1 { fitting } else { Vec::new() }
     }
 
@@ -71,8 +70,8 @@ pub struct Posted {
     /// For the sender.
     pub remarks: Vec<String>,
     /// Each with who it is for.
-    pub texts: Vec<(Id, String)>,
-    pub entries: Vec<Postal>,
+    pub texts: Vec<(Recipient, String)>,
+    pub entries: Vec<AdminEvent>,
 }
 
 pub(super) fn mail_in(commit: &Commit) -> Option<&Mail> {
@@ -83,7 +82,7 @@ pub(super) fn mail_in(commit: &Commit) -> Option<&Mail> {
 pub struct ToUmpire {
     /// The mail or form that it came in.
     pub mail: Digest,
-    pub from: Id,
+    pub from: CommanderId,
     pub time: Timestamp,
     pub text: String,
 }
@@ -94,7 +93,7 @@ impl Record {
         let mut messages = Vec::new();
         for commit in &self.commits {
             let Some(mail) = mail_in(commit) else { continue };
-            for (_, text) in mail.messages.iter().filter(|(to, _)| to.as_str() == UMPIRE) {
+            for (_, text) in mail.messages.iter().filter(|(to, _)| *to == Recipient::Umpire) {
                 messages.push(ToUmpire { mail: mail.id, from: mail.from, time: commit.time, text: text.clone() });
             }
         }
@@ -103,40 +102,44 @@ impl Record {
 }
 
 /// A message for the umpire, as a `Mail` keeps it.
-pub fn to_umpire(text: &str) -> (Id, String) {
-    (UMPIRE.into(), text.chars().take(MAX_CHARACTERS).collect())
+pub fn to_umpire(text: &str) -> (Recipient, String) {
+    (Recipient::Umpire, text.chars().take(MAX_CHARACTERS).collect())
 }
 
 /// Whom that commander can write to, as advice.
-pub(super) fn whom_to_write_to(scenario: &Scenario, from: Id) -> String {
+pub(super) fn whom_to_write_to(scenario: &Scenario, from: CommanderId) -> String {
     let others = scenario.commanders.iter().map(|commander| commander.id).filter(|&id| id != from);
-    format!("Write to {}.", listed(others.chain([UMPIRE.into()]), "or"))
+    format!("Write to {}.", listed(others.map(|id| id.to_string()).chain(["umpire".to_owned()]), "or"))
 }
 
 /// Where a commander is: with their leader, or else amid their troops.
-fn headquarters(state: &State, commander: Id) -> Option<Point> {
-    let units = || state.battle.units.iter().filter(|unit| unit.commander == commander);
-    let leader = units().find(|unit| unit.kind == Kind::Leader && unit.is_on_table());
-    let is_on = units().any(|unit| unit.is_on_table());
-    let points: Vec<Point> = units().filter(|unit| unit.is_on_table() || !is_on).map(|unit| unit.pose.at).collect();
+fn headquarters(state: &State, commander: CommanderId) -> Option<Point> {
+    let units = || state.battle().units.iter().filter(|unit| unit.piece.spec.commander == commander);
+    let leader = units().find(|unit| unit.kind() == Kind::Leader && unit.piece.is_on_table());
+    let is_on = units().any(|unit| unit.piece.is_on_table());
+    let points: Vec<Point> =
+        units().filter(|unit| unit.piece.is_on_table() || !is_on).map(|unit| unit.piece.pose.at).collect();
     let sum = points.iter().copied().reduce(|sum, point| sum + point);
-    leader.map(|leader| leader.pose.at).or(sum.map(|sum| sum.scaled(1, points.len() as i64)))
+    leader.map(|leader| leader.piece.pose.at).or(sum.map(|sum| sum.scaled(1, points.len() as i64)))
 }
 
 /// How many turns a message takes. Only allies use couriers: words to the enemy are table talk.
-fn turns_on_the_road(state: &State, from: Id, to: Id) -> Option<u32> {
-    let side = |id: Id| state.commander(id.as_str()).ok().map(|commander| commander.side);
-    let ride = state.battle.settings.courier.filter(|_| side(from) == side(to) && state.round.is_some())?;
+fn turns_on_the_road(state: &State, from: CommanderId, to: CommanderId) -> Option<u32> {
+    let side = |id: CommanderId| state.commander(id.as_str()).ok().map(|commander| commander.side);
+    let ride = state.battle().settings.courier.filter(|_| side(from) == side(to) && state.round.is_some())?;
     Some((headquarters(state, from)?.distance(headquarters(state, to)?) / ride) as u32)
 }
 
-pub fn post_messages<'a>(state: &State, from: Id, messages: impl IntoIterator<Item = &'a Message>) -> Posted {
+pub fn post_messages<'a>(state: &State, from: CommanderId, messages: impl IntoIterator<Item = &'a Message>) -> Posted {
     let mut posted = Posted::default();
     let mut sent = state.round.as_ref().map(|round| round.desk(from).messages).unwrap_or_default();
     for message in messages {
-        let mut others =
-            if message.is_for_umpire() { vec![UMPIRE.into()] } else { message.addressees(state.scenario()) };
-        others.retain(|&other| other != from);
+        let others: Vec<Recipient> = if message.is_for_umpire() {
+            vec![Recipient::Umpire]
+        } else {
+            let commanders = message.addressees(state.scenario()).into_iter();
+            commanders.filter(|&other| other != from).map(Recipient::Commander).collect()
+        };
         if message.text.is_empty() {
             posted.remarks.push("No message was sent: write it on the same line, after the colon.".to_owned());
             continue;
@@ -146,30 +149,33 @@ pub fn post_messages<'a>(state: &State, from: Id, messages: impl IntoIterator<It
             let name = &message.to;
             posted.remarks.push(format!("There is nobody called \"{name}\", so that message was not sent. {advice}"));
         }
-        for to in others {
-            let name = if message.is_for_umpire() { "the umpire" } else { state.name_of(to) };
+        for recipient in others {
+            let name = match recipient {
+                Recipient::Umpire => "the umpire",
+                Recipient::Commander(to) => state.table.name_of(to),
+            };
             let text: String = message.text.chars().take(MAX_CHARACTERS).collect();
             // One who mends a line sends all the others again with it.
-            if !sent.insert((to, text.clone())) {
+            if !sent.insert((recipient, text.clone())) {
                 posted.remarks.push(format!("Sent to {name} already in this round, and not again: \"{text}\""));
                 continue;
             }
-            if message.is_for_umpire() {
+            let Recipient::Commander(to) = recipient else {
                 posted.remarks.push(format!("Passed to the umpire: \"{text}\""));
-                posted.texts.push((to, text));
+                posted.texts.push((recipient, text));
                 continue;
-            }
+            };
             let turns = turns_on_the_road(state, from, to).unwrap_or(0);
-            let due = state.battle.turn + turns;
+            let due = state.battle().track.turn + turns;
             posted.remarks.push(match turns {
                 0 => format!("Sent to {name}: \"{text}\""),
                 _ => format!("A courier is riding to {name}, and arrives with the report of turn {due}: \"{text}\""),
             });
             let entry = match turns == 0 && state.player(to).address.is_some() {
-                true => Postal::Owed { to, letter: Letter::Message { from } },
-                false => Postal::Dispatched { from, to, due },
+                true => AdminEvent::Owed { to, letter: Letter::Message { from } },
+                false => AdminEvent::Dispatched { from, to, due },
             };
-            posted.texts.push((to, text));
+            posted.texts.push((recipient, text));
             posted.entries.extend((!posted.entries.contains(&entry)).then_some(entry));
         }
     }

@@ -1,5 +1,6 @@
 //! The one place that changes a game.
 
+mod admin;
 mod archive;
 mod backup;
 mod clock;
@@ -7,7 +8,6 @@ mod deputies;
 mod issue;
 mod messages;
 mod plan;
-mod postal;
 mod recovery;
 mod replay;
 mod reports;
@@ -21,12 +21,12 @@ mod submit;
 
 use jiff::Timestamp;
 
+pub use admin::{Delivery, Presence, copies};
 pub use backup::{back_up, zipped};
 pub use clock::is_in_the_future;
 pub use deputies::draft;
 pub use messages::{Message, Posted, ToUmpire, post_messages, to_umpire};
 pub use plan::{GameSource, load_campaign, load_scenario, scenario_source};
-pub use postal::{Delivery, Presence, copies};
 pub use replay::replay;
 pub use reports::{Format, page, render, render_close_up};
 pub use request::Request;
@@ -95,7 +95,7 @@ impl Record {
 
     /// The number of the commit after which that report was last written.
     fn edition(&self, battle: Option<usize>, turn: Option<u32>) -> Result<usize> {
-        let fought = self.state.stage().battle + 1;
+        let fought = self.state.table.stage().battle + 1;
         let number = battle.unwrap_or(fought);
         let editions = self.state.editions.iter().filter(|(stage, _)| stage.battle + 1 == number);
         let Some((last, _)) = editions.clone().next_back() else {
@@ -105,11 +105,11 @@ impl Record {
             ));
         };
 
-        let mut editions = editions.filter(|(stage, _)| turn.is_none_or(|turn| stage.turn_shown() == turn));
+        let mut editions = editions.filter(|(stage, _)| turn.is_none_or(|turn| stage.track.turn_shown() == turn));
         let unplayed = || {
             Error::new(
                 format!("turn {} has not been played", turn.unwrap_or(0)),
-                format!("Give a turn from 0 to {}.", last.turn),
+                format!("Give a turn from 0 to {}.", last.track.turn),
             )
         };
         Ok(*editions.next_back().ok_or_else(unplayed)?.1)
@@ -122,25 +122,18 @@ pub struct Game {
     _lock: Lock,
 }
 
-impl std::ops::Deref for Game {
-    type Target = Record;
-    fn deref(&self) -> &Record {
-        &self.record
-    }
-}
-
 impl Game {
     pub fn open(home: &Home, name: &str) -> Result<Self> {
         let game = Self::open_to_recover(home, name)?;
-        game.check_not_gone_back()?;
+        game.record().check_not_gone_back()?;
         Ok(game)
     }
 
     /// A round whose line was torn may be played again, since with the same orders its dice give the same result.
     pub fn open_to_resolve(home: &Home, name: &str) -> Result<Self> {
         let game = Self::open_to_recover(home, name)?;
-        if !game.lacks_only_a_torn_line() {
-            game.check_not_gone_back()?;
+        if !game.record().lacks_only_a_torn_line() {
+            game.record().check_not_gone_back()?;
         }
         Ok(game)
     }
@@ -151,6 +144,14 @@ impl Game {
         Ok(Self { _lock: dir.lock()?, record: Record::at(dir)? })
     }
 
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    pub fn state(&self) -> &State {
+        &self.record.state
+    }
+
     /// Gives up the lock.
     pub fn release(self) -> Record {
         self.record
@@ -158,7 +159,7 @@ impl Game {
 
     /// Entries are tried first, because one that did not follow from the rest would shut the game for good.
     fn commit(&mut self, now: Timestamp, entries: Vec<Entry>, private: Private) -> Result<()> {
-        self.state.after(&entries, now)?;
+        self.state().after(&entries, now)?;
         self.append(now, entries, private)
     }
 
@@ -167,7 +168,7 @@ impl Game {
             self.record.chain.append(now, entries, Some(private).filter(|private| *private != Private::default()))?;
         self.record.state.apply(&commit)?;
         self.record.commits.push(commit);
-        self.record.stamp = stamp(&self.dir.log());
+        self.record.stamp = stamp(&self.record().dir.log());
         self.record.raise_high_water();
         Ok(())
     }

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::{Error, Result, choose_from};
-use crate::rules::{self};
-use crate::scenario::{self, BUILT_IN, Campaign, Scenario, built_ins};
+use crate::rules::{self, built_in_scenarios, built_ins};
+use crate::scenario::{self, Campaign, Scenario};
 use crate::store::read_text;
 use crate::text::count;
 
@@ -123,7 +123,7 @@ pub fn load_campaign(name: &str) -> Result<Campaign> {
 }
 
 fn is_built_in(scenario: &str) -> bool {
-    BUILT_IN.iter().any(|built_in| built_in.name == scenario)
+    built_in_scenarios().into_iter().any(|built_in| built_in.name == scenario)
 }
 
 /// A scenario file is looked for beside the campaign's own.

@@ -8,7 +8,7 @@ use super::clock::explained;
 use super::issue::Occasion;
 use super::{Game, Record};
 use crate::error::{Error, Result};
-use crate::history::{Entry, Opening, Postal, Private};
+use crate::history::{AdminEvent, Entry, Opening, Private};
 use crate::store::HighWater;
 
 /// Round numbers jump by this much, past any whose keys players may still hold.
@@ -40,8 +40,8 @@ impl Record {
 
     /// Whether the log itself says that it was restored, or that a player holds the key of a later round.
     fn may_have_shown_its_dice(&self) -> bool {
-        let post = &self.state.post;
-        post.is_restored || post.round_seen > self.state.last_round
+        let mail = &self.state.mail;
+        mail.is_restored || mail.round_seen > self.state.last_round
     }
 
     pub fn check_not_gone_back(&self) -> Result<()> {
@@ -75,7 +75,7 @@ impl Record {
     /// The highest round that is known ever to have been opened.
     pub(super) fn highest_round(&self) -> u32 {
         let marked = self.own_mark().map_or(0, |mark| mark.last_round);
-        marked.max(self.state.last_round).max(self.state.post.round_seen)
+        marked.max(self.state.last_round).max(self.state.mail.round_seen)
     }
 
     /// Refuses to play a round whose dice may have been seen.
@@ -94,31 +94,35 @@ impl Record {
 impl Game {
     /// Calls for the open turn's orders afresh, because some may have been lost.
     pub fn recover(&mut self, reason: Option<&str>, now: Timestamp) -> Result<()> {
-        if self.state.round.is_none() && self.gone_back_from().is_some() {
+        if self.state().round.is_none() && self.record().gone_back_from().is_some() {
             self.note("The game was restored from a backup.", reason, now)?;
             return self.march_on(now).map(drop);
         }
-        self.state.open_round()?;
+        self.state().open_round()?;
         let text = format!(
             "The game was restored from a backup. Turn {} is open again, with new dice: please send your orders afresh.",
-            self.state.battle.turn_in_hand()
+            self.state().battle().track.turn_in_hand()
         );
         self.reopen(None, explained(&text, reason)?, now)
     }
 
     /// Gives the open round new dice, and keeps its orders and keys.
     pub(super) fn redraw_dice(&mut self, reason: Option<&str>, now: Timestamp) -> Result<()> {
-        let round = self.state.open_round()?.opening.round;
+        let round = self.state().open_round()?.opening.round;
         let text = "The game was restored from a backup, and goes on with new dice. Your orders stand as this report shows them.";
         self.reopen(Some(round), explained(text, reason)?, now)
     }
 
     fn reopen(&mut self, continues: Option<u32>, text: String, now: Timestamp) -> Result<()> {
-        let opening = self.opening(&self.state.battle, self.highest_round().saturating_add(LOST_ROUNDS))?;
-        let mut entries =
-            vec![Entry::Post(Postal::Resumed), Entry::Opened(Opening { continues, ..opening }), Entry::Announced(text)];
-        if !self.state.post.is_restored {
-            entries.insert(0, Entry::Post(Postal::Restored));
+        let opening =
+            self.opening(&self.state().battle(), self.record().highest_round().saturating_add(LOST_ROUNDS))?;
+        let mut entries = vec![
+            Entry::Admin(AdminEvent::Resumed),
+            Entry::Opened(Opening { continues, ..opening }),
+            Entry::Announced(text),
+        ];
+        if !self.state().mail.is_restored {
+            entries.insert(0, Entry::Admin(AdminEvent::Restored));
         }
         self.issue(entries, Occasion::Reopening, Private::default(), now)
     }
@@ -126,10 +130,10 @@ impl Game {
     /// Records that the log has come from a backup. A game by mail then waits for the umpire, and any other goes on
     /// with new dice.
     pub(super) fn note_restored(&mut self, now: Timestamp) -> Result<()> {
-        let round_seen = Some(self.highest_round()).filter(|&highest| highest > self.state.last_round);
-        self.record(vec![Postal::Restored], now)?;
-        let Some(round) = &self.state.round else { return Ok(()) };
-        if self.state.post.pace.is_some() {
+        let round_seen = Some(self.record().highest_round()).filter(|&highest| highest > self.state().last_round);
+        self.record_admin(vec![AdminEvent::Restored], now)?;
+        let Some(round) = &self.state().round else { return Ok(()) };
+        if self.state().clock.schedule.is_some() {
             self.pause("it has been restored from a backup, and the umpire will say when it goes on.", round_seen, now)
         } else if round_seen.is_some() {
             self.recover(None, now)

@@ -6,17 +6,18 @@
 use std::collections::BTreeMap;
 
 use crate::error::Result;
-use crate::history::{Course, Scene, State, TimelineEntry, Viewer};
-use crate::id::Id;
+use crate::history::{State, TableState, TimelineEntry};
+use crate::id::CommanderId;
 use crate::model::Event;
 use crate::report::{Replay, Snapshot, despatch, story_by_step, story_html};
 use crate::view::View;
+use crate::visibility::{Scene, Viewer};
 
 /// A heading and its text, with the commanders who may read it.
 struct Paper {
     heading: String,
     text: String,
-    readers: Vec<Id>,
+    readers: Vec<CommanderId>,
 }
 
 struct Filming {
@@ -25,7 +26,7 @@ struct Filming {
     /// The umpire's, and then each side's.
     eyes: [Viewer; 3],
     /// The game as it will stand when the beat in hand is over.
-    ahead: Course,
+    ahead: TableState,
     /// For each eye, the words of each step of the round in hand. There are none between rounds.
     stories: Vec<BTreeMap<usize, String>>,
     /// How many steps of that round have begun.
@@ -36,11 +37,11 @@ struct Filming {
 
 /// The whole game as one page.
 pub fn replay(state: &State) -> Result<String> {
-    let ahead = state.course_until(0);
-    let [first, second] = ahead.battle.settings.sides.each_ref().map(|side| Viewer::Side(side.id));
+    let ahead = state.table_until(0);
+    let [first, second] = ahead.battle().settings.sides.each_ref().map(|side| Viewer::Side(side.id));
     let mut filming = Filming {
         film: Replay::default(),
-        title: state.title(),
+        title: state.table.title(),
         eyes: [Viewer::Umpire, first, second],
         ahead,
         stories: Vec::new(),
@@ -69,19 +70,19 @@ impl Filming {
             }
             TimelineEntry::Ordered(submission) => {
                 let hand = if submission.by_deputy { " (by the deputy)" } else { "" };
-                let heading = format!("Orders: {}{hand}", scene.course.name_of(submission.commander));
+                let heading = format!("Orders: {}{hand}", scene.table.name_of(submission.commander));
                 self.orders.push(Paper { heading, text: submission.text.clone(), readers: vec![submission.commander] });
             }
             TimelineEntry::Played(_) => self.show_step(scene)?,
             TimelineEntry::Ruled(ruling) => {
-                let text = ruling.words(&scene.course.battle);
+                let text = ruling.words(&scene.table.battle());
                 let paper = Paper { heading: "Ruling".to_owned(), text, readers: ruling.told.clone() };
                 self.show("The umpire", |viewer| scene.view(viewer), &[paper])?;
             }
             TimelineEntry::Closed(_) => {}
         }
         let ends_round = matches!(scene.beat, TimelineEntry::Played(_)) && scene.is_last;
-        let ends_battle = scene.is_last && self.ahead.battle.outcome.is_some();
+        let ends_battle = scene.is_last && self.ahead.battle().outcome.is_some();
         if ends_round || ends_battle {
             self.show_report(scene)?;
         }
@@ -93,7 +94,7 @@ impl Filming {
         let seats = &self.ahead.scenario().commanders;
         let shot = |viewer: Viewer| {
             let is_ours =
-                |reader: &Id| seats.iter().any(|seat| seat.id == *reader && viewer == Viewer::Side(seat.side));
+                |reader: &CommanderId| seats.iter().any(|seat| seat.id == *reader && viewer == Viewer::Side(seat.side));
             let theirs = papers.iter().filter(|paper| viewer == Viewer::Umpire || paper.readers.iter().any(is_ours));
             let papers = theirs.map(|paper| (paper.heading.clone(), paper.text.clone())).collect();
             Snapshot { view: view(viewer), story: String::new(), papers }
@@ -106,9 +107,13 @@ impl Filming {
         if orders.is_empty() {
             return Ok(());
         }
-        let course = self.ahead.clone();
-        let turn = course.battle.turn_of_record();
-        self.show("Orders", |viewer| View { turn, midway: false, ..course.table_from(viewer) }, &orders)
+        let table = self.ahead.clone();
+        let turn = table.battle().track.turn_of_record();
+        self.show(
+            "Orders",
+            |viewer| View { track: table.battle().track.labelled(turn), ..table.table_from(viewer) },
+            &orders,
+        )
     }
 
     fn show_step(&mut self, scene: &Scene) -> Result<()> {
@@ -120,7 +125,7 @@ impl Filming {
         }
         self.step += scene.events.iter().filter(|event| matches!(event, Event::Phase(_))).count();
         // F6: the report of a battle's last round hides nothing.
-        let is_lifted = self.ahead.battle.outcome.is_some();
+        let is_lifted = self.ahead.battle().outcome.is_some();
         let mut shots = Vec::new();
         for (viewer, stories) in self.eyes.into_iter().zip(&mut self.stories) {
             let view = scene.view(if is_lifted { Viewer::Umpire } else { viewer });
@@ -135,8 +140,9 @@ impl Filming {
 
     /// Adds the map and the despatch of the report that follows this scene.
     fn show_report(&mut self, scene: &Scene) -> Result<()> {
-        let battle = &self.ahead.battle;
-        let is_one_round = matches!(scene.beat, TimelineEntry::Played(_)) && self.ahead.latest.len() == 1;
+        let battle = &self.ahead.battle();
+        let is_one_round =
+            matches!(scene.beat, TimelineEntry::Played(_)) && self.ahead.current().latest_rounds.len() == 1;
         let tells_more = battle.has_fog && battle.outcome.is_some() && !is_one_round;
         let mut shots = Vec::new();
         for viewer in self.eyes {
@@ -145,7 +151,11 @@ impl Filming {
             if tells_more {
                 story += &story_html(&view)?;
             }
-            shots.push(Snapshot { view: View { turn: scene.turn, midway: false, ..view }, story, papers: Vec::new() });
+            shots.push(Snapshot {
+                view: View { track: view.track.labelled(scene.turn), ..view },
+                story,
+                papers: Vec::new(),
+            });
         }
         self.film.add(Some(if battle.outcome.is_some() { "The end" } else { "The report" }), &shots)
     }

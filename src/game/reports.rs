@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use super::Record;
 use crate::error::{Error, Result};
-use crate::history::{State, TimelineEntry, Viewer};
+use crate::history::{State, TimelineEntry};
 use crate::report::{Picture, Report, headline, map, stage};
 use crate::rules;
 use crate::store::write_private;
 use crate::view::View;
+use crate::visibility::Viewer;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -57,10 +58,14 @@ pub fn render_close_up(view: &View, format: Format) -> Result<Vec<u8>> {
 impl Record {
     /// The latest turn in a few words. Whoever runs a game may also play in it, so under fog it tells nothing.
     pub fn headline(&self) -> String {
-        let view = self.state.view_from(Viewer::Room);
+        let view = self.state.table.view_from(Viewer::Room);
         match self.battle_just_ended() {
-            Ok(Some(ended)) => format!("{} Next: {}.", headline(&ended.view_from(Viewer::Room)), view.settings.title),
-            _ if view.is_fogged || view.turn_shown() == 0 && view.outcome.is_none() => format!("{}.", stage(&view)),
+            Ok(Some(ended)) => {
+                format!("{} Next: {}.", headline(&ended.table.view_from(Viewer::Room)), view.settings.title)
+            }
+            _ if view.is_fogged || view.track.turn_shown() == 0 && view.outcome.is_none() => {
+                format!("{}.", stage(&view))
+            }
             _ => headline(&view),
         }
     }
@@ -74,14 +79,16 @@ impl Record {
     }
 
     fn battle_just_ended(&self) -> Result<Option<State>> {
-        let earlier = self.state.fought.len();
+        let earlier = self.state.table.earlier_battles();
         let is_fresh = earlier > 0 && matches!(self.state.timeline.last(), Some(TimelineEntry::Started(_)));
         is_fresh.then(|| self.state_after(Some(earlier), None)).transpose()
     }
 
     fn write_reports_of(&self, state: &State) -> Result<PathBuf> {
-        let folder =
-            self.dir.reports(state.campaign.as_ref().map(|_| state.fought.len() + 1), state.battle.turn_shown());
+        let folder = self.dir.reports(
+            state.table.campaign.as_ref().map(|_| state.table.earlier_battles() + 1),
+            state.battle().track.turn_shown(),
+        );
         let mut press = map::Rasteriser::default();
         for seat in state.scenario().commanders.iter().map(|commander| Some(commander.id)).chain([None]) {
             let view = state.view(seat);

@@ -11,7 +11,7 @@ use crate::engine::{Act, Battle, Unit};
 use crate::error::{Error, Result, choose_from};
 use crate::geometry::{Cell, Facing, Inches, Point, Pose};
 use crate::history::State;
-use crate::id::Id;
+use crate::id::{SideId, UnitId};
 use crate::rules::{self};
 use crate::scenario::{Field, Formation};
 use crate::text::count;
@@ -62,22 +62,22 @@ fn halves<'a>(text: &'a str, example: &str) -> Result<(&'a str, &'a str)> {
 
 impl Request {
     pub fn act(&self, state: &State) -> Result<Act> {
-        let battle = &state.battle;
+        let battle = &state.battle();
         Ok(match self {
             Self::Move { unit, to, facing, formation } => {
                 let unit = battle.named(unit)?;
-                let at = to.as_deref().map_or(Ok(unit.pose.at), |to| point_named(&battle.field, to))?;
-                let pose = Pose { at, facing: facing.as_deref().map_or(Ok(unit.pose.facing), facing_named)? };
+                let at = to.as_deref().map_or(Ok(unit.piece.pose.at), |to| point_named(&battle.field, to))?;
+                let pose = Pose { at, facing: facing.as_deref().map_or(Ok(unit.piece.pose.facing), facing_named)? };
                 Act::Move {
-                    unit: unit.id,
+                    unit: unit.id(),
                     pose,
-                    formation: formation.as_deref().map_or(Ok(unit.formation), formation_named)?,
+                    formation: formation.as_deref().map_or(Ok(unit.piece.formation), formation_named)?,
                 }
             }
-            Self::Damage { unit, losses } => Act::Damage { unit: battle.named(unit)?.id, losses: *losses },
+            Self::Damage { unit, losses } => Act::Damage { unit: battle.named(unit)?.id(), losses: *losses },
             Self::Restore { unit, losses } => {
                 let unit = battle.named(unit)?;
-                Act::Restore { unit: unit.id, losses: losses.unwrap_or(unit.lost) }
+                Act::Restore { unit: unit.id(), losses: losses.unwrap_or(unit.piece.lost) }
             }
             Self::Add { at, named, more } => {
                 let at = point_named(&battle.field, at)?;
@@ -98,13 +98,13 @@ impl Request {
                 }
                 Act::Add(Arc::new(rules::recruit(state.scenario(), battle, &keys)?))
             }
-            Self::Remove { unit } => Act::Remove { unit: battle.named(unit)?.id },
+            Self::Remove { unit } => Act::Remove { unit: battle.named(unit)?.id() },
             Self::End { winner, losses } => {
-                let losses = losses.iter().map(|pair| loss(battle, pair).map(|loss| (loss.unit.id, loss.amount)));
+                let losses = losses.iter().map(|pair| loss(battle, pair).map(|loss| (loss.unit.id(), loss.amount)));
                 let losses = losses.collect::<Result<_>>()?;
                 Act::End { winner: winner_of(state, winner.as_deref(), &losses)?, losses, ends_campaign: false }
             }
-            Self::EndCampaign { .. } if state.campaign.is_none() => {
+            Self::EndCampaign { .. } if state.table.campaign.is_none() => {
                 return Err(Error::new("this game is not a campaign", "End the battle instead."));
             }
             Self::EndCampaign { winner } => {
@@ -119,11 +119,11 @@ impl Request {
         let mut text = stated(reason)?;
         let Self::End { losses, .. } = self else { return Ok(text) };
         for pair in losses {
-            let Loss { unit, amount, percent: Some(percent) } = loss(&state.battle, pair)? else { continue };
-            let entered = amount * 100 / unit.survivors().max(1);
+            let Loss { unit, amount, percent: Some(percent) } = loss(&state.battle(), pair)? else { continue };
+            let entered = amount * 100 / unit.piece.survivors().max(1);
             if entered.abs_diff(percent) > NEAR_ENOUGH || (amount == 0 && percent > 0) {
-                let amount = count(amount, unit.base.wound.noun());
-                text += &format!(" ({percent}% of {} is rounded to {amount}, or {entered}%.)", unit.id);
+                let amount = count(amount, unit.piece.spec.base.wound.noun());
+                text += &format!(" ({percent}% of {} is rounded to {amount}, or {entered}%.)", unit.id());
             }
         }
         Ok(text)
@@ -146,8 +146,8 @@ fn loss<'a>(battle: &'a Battle, pair: &str) -> Result<Loss<'a>> {
     let percent =
         text.strip_suffix('%').and_then(|percent| percent.trim().parse().ok()).filter(|&percent| percent <= 100);
     let amount = match percent {
-        Some(percent) => Some((unit.survivors() * percent + 50) / 100),
-        None if text.eq_ignore_ascii_case("all") => Some(unit.survivors()),
+        Some(percent) => Some((unit.piece.survivors() * percent + 50) / 100),
+        None if text.eq_ignore_ascii_case("all") => Some(unit.piece.survivors()),
         None => text.parse().ok(),
     };
     let not_a_loss = || Error::new(format!("\"{text}\" is not a loss"), "Give a number, a share such as 40%, or all.");
@@ -155,9 +155,9 @@ fn loss<'a>(battle: &'a Battle, pair: &str) -> Result<Loss<'a>> {
 }
 
 /// The side that is named, or else the one that is ahead after these losses. `None` is a draw.
-fn winner_of(state: &State, name: Option<&str>, losses: &BTreeMap<Id, u32>) -> Result<Option<Id>> {
-    let Some(name) = name else { return rules::side_ahead(&state.battle, losses) };
-    let sides = &state.battle.settings.sides;
+fn winner_of(state: &State, name: Option<&str>, losses: &BTreeMap<UnitId, u32>) -> Result<Option<SideId>> {
+    let Some(name) = name else { return rules::side_ahead(&state.battle(), losses) };
+    let sides = &state.battle().settings.sides;
     match sides.iter().find(|side| [side.id.as_str(), &side.name].map(spelling).contains(&spelling(name))) {
         None if !name.eq_ignore_ascii_case("draw") => Err(Error::new(
             format!("there is no side called \"{name}\""),

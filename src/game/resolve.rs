@@ -11,7 +11,7 @@ use crate::dice::Digest;
 use crate::engine::Battle;
 use crate::error::{Error, Result};
 use crate::history::{Entry, Opening, Private, Resolution, State};
-use crate::id::Id;
+use crate::id::CommanderId;
 use crate::model::Event;
 use crate::rules::{self};
 use crate::store::Secrets;
@@ -20,7 +20,7 @@ use crate::view::View;
 
 pub(super) fn open_round(
     battle: &Battle,
-    resigned: Vec<Id>,
+    resigned: Vec<CommanderId>,
     round: u32,
     secrets: &Secrets,
     is_seeded: bool,
@@ -37,7 +37,7 @@ pub(super) fn open_round(
 
 fn resolution(state: &State, secret: Digest, forced: bool) -> Result<(Battle, Resolution)> {
     let round = state.open_round()?;
-    let (battle, events) = rules::play_round(state.battle.clone(), &mut { secret })?;
+    let (battle, events) = rules::play_round(state.battle().clone(), &mut { secret })?;
     let resolution = Resolution {
         round: round.opening.round,
         revision: rules::rule_set(&battle.settings)?.revision,
@@ -89,7 +89,13 @@ impl Game {
     }
 
     pub(super) fn opening(&self, battle: &Battle, round: u32) -> Result<Opening> {
-        Ok(open_round(battle, self.state.resigned(), round, &self.dir.secrets()?, self.state.start.seeded))
+        Ok(open_round(
+            battle,
+            self.state().resigned(),
+            round,
+            &self.record().dir.secrets()?,
+            self.state().table.start().seeded,
+        ))
     }
 
     /// Resolves the open round at the umpire's word. With `turn`, it will resolve no other.
@@ -97,8 +103,8 @@ impl Game {
         if self.march_on(now)? {
             return Ok(());
         }
-        let (state, game) = (&self.state, &self.dir.name);
-        let open = state.battle.turn_in_hand();
+        let (state, game) = (&self.state(), &self.record().dir.name);
+        let open = state.battle().track.turn_in_hand();
         match turn {
             Some(turn) if turn < open => {
                 let remedy = format!("Nothing was done. `galloper report {game} --turn {turn}` shows it.");
@@ -113,7 +119,7 @@ impl Game {
         if round.is_locked {
             return self.run_round(false, now);
         }
-        if state.post.unapproved.is_some() {
+        if state.mail.unapproved.is_some() {
             let remedy = format!(
                 "Send them with `galloper umpire approve {game}`, or take the turn back with `galloper umpire rollback`."
             );
@@ -121,7 +127,7 @@ impl Game {
                 .on_page("Let the players see that turn, or roll it back."));
         }
         let (missing, waiting) = (round.missing(), round.waiting());
-        let with_unread = |id: &Id| {
+        let with_unread = |id: &CommanderId| {
             if round.desk(*id).unread.is_some() { format!("{id} (who has an unread line)") } else { id.to_string() }
         };
         if !force && !missing.is_empty() {
@@ -144,10 +150,10 @@ impl Game {
     }
 
     pub fn run_round(&mut self, forced: bool, now: Timestamp) -> Result<()> {
-        let (state, secrets) = (&self.state, self.dir.secrets()?);
+        let (state, secrets) = (&self.state(), self.record().dir.secrets()?);
         let round = state.open_round()?;
-        self.check_secret()?;
-        self.check_dice_are_unseen()?;
+        self.record().check_secret()?;
+        self.record().check_dice_are_unseen()?;
         let secret = secrets.of_round(&round.opening.nonce);
         if let Some(outcome) = round.withdrawal(state.scenario()) {
             return self.issue(

@@ -98,7 +98,7 @@ pub fn restore(home: &Home, file: &Path, settings: RestoredSettings, now: Timest
     let games = draft.games()?;
     for name in &games {
         let mut game = Game::open(&draft, name)?;
-        game.check_secret()?;
+        game.record().check_secret()?;
         // This home may have held the game before, and know how far it got.
         game.record.high_water = home.place_for(name).high_water();
         game.note_restored(now)?;
@@ -142,17 +142,17 @@ pub fn restore_game(home: &Home, file: &Path, name: &str, now: Timestamp) -> Res
     let saved_log = fs::read(saved.dir.log()).at("read", &saved.dir.log())?;
     write_synced(&saved.dir.log(), pieced_together(&[&old_log, &saved_log]))?;
     let mut game = Game::open_to_recover(&draft, name)?;
-    if game.commits[0].hash != saved.commits[0].hash {
+    if game.record().commits[0].hash != saved.commits[0].hash {
         return Err(another_game(name));
     }
     game.record.high_water = dir.high_water().filter(|mark| mark.first == saved.commits[0].hash);
     // With no mark to go by, only a log that was sound and had all that the backup has is known to be the latest.
     let was_latest = present.is_some_and(|present| present.commits.len() >= saved.commits.len());
-    let is_whole = game.gone_back_from().is_none() && (game.high_water.is_some() || was_latest);
+    let is_whole = game.record().gone_back_from().is_none() && (game.record().high_water.is_some() || was_latest);
     if !is_whole {
         game.note_restored(now)?;
     }
-    put_in_place(&game, &dir, &old_log)?;
+    put_in_place(game.record(), &dir, &old_log)?;
     Record::at(dir)?.write_reports()?;
     Ok(if is_whole { Mended::Whole } else { Mended::FromBackup })
 }

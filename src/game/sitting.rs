@@ -6,8 +6,8 @@ use super::messages::mail_in;
 use super::{Game, Record};
 use crate::dice::Digest;
 use crate::error::{Error, Result};
-use crate::history::{Commit, Entry, Postal, ReportStage, RoomClock, State, Submission};
-use crate::id::Id;
+use crate::history::{AdminEvent, Commit, Entry, ReportStage, RoomClock, State, Submission};
+use crate::id::CommanderId;
 use crate::view::View;
 
 /// The most submissions from one commander's page in a round, since each is kept for ever.
@@ -21,7 +21,7 @@ pub struct Chapter {
     pub turn: u32,
 }
 
-fn is_from(commit: &Commit, commander: Id) -> bool {
+fn is_from(commit: &Commit, commander: CommanderId) -> bool {
     commit.entries.iter().any(|entry| matches!(entry, Entry::Submitted(sent) if sent.commander == commander))
 }
 
@@ -39,12 +39,12 @@ impl Record {
                 high_water: None,
             })
         };
-        self.state.post.unapproved.map(earlier).transpose()
+        self.state.mail.unapproved.map(earlier).transpose()
     }
 
     /// In order.
     pub fn chapters(&self) -> Vec<Chapter> {
-        let chapter = |stage: &ReportStage| Chapter { battle: stage.battle + 1, turn: stage.turn_shown() };
+        let chapter = |stage: &ReportStage| Chapter { battle: stage.battle + 1, turn: stage.track.turn_shown() };
         let mut chapters: Vec<Chapter> = self.state.editions.keys().map(chapter).collect();
         chapters.dedup();
         chapters
@@ -52,11 +52,11 @@ impl Record {
 
     /// That commander's view of a state of this game, with the receipt of the last commit that they know of. A page
     /// that is watched would otherwise tell when the enemy writes, or when the umpire touches a hidden unit.
-    pub fn watched_by(&self, state: &State, commander: Id) -> View {
+    pub fn watched_by(&self, state: &State, commander: CommanderId) -> View {
         let is_known = |entry: &Entry| match entry {
             Entry::Ruled(ruling) => ruling.told.contains(&commander),
             Entry::Submitted(sent) => sent.commander == commander,
-            Entry::Post(_) => false,
+            Entry::Admin(_) => false,
             _ => true,
         };
         let last = self.commits[..state.commits].iter().rfind(|commit| commit.entries.iter().any(is_known));
@@ -64,7 +64,7 @@ impl Record {
     }
 
     /// The state that a report shows, without any later edition that this commander was not told of.
-    pub fn chapter_for(&self, commander: Id, chapter: Chapter) -> Result<State> {
+    pub fn chapter_for(&self, commander: CommanderId, chapter: Chapter) -> Result<State> {
         let is_told = |entry: &Entry| match entry {
             Entry::Ruled(ruling) => ruling.told.contains(&commander),
             entry => entry.makes_edition(),
@@ -82,9 +82,9 @@ impl Record {
     }
 
     /// Refuses a form that was written for any round but the open one, or that is one too many.
-    pub fn admit(&self, commander: Id, round: u32) -> Result<()> {
+    pub fn admit(&self, commander: CommanderId, round: u32) -> Result<()> {
         let open = self.state.round.as_ref().filter(|open| open.opening.round == round && !open.is_locked);
-        if open.is_none() || self.state.post.unapproved.is_some() {
+        if open.is_none() || self.state.mail.unapproved.is_some() {
             let remedy =
                 "Nothing was stored. Your text is still in the box: read the latest report before you send it again.";
             return Err(Error::new("the round that these orders were written for has closed", remedy));
@@ -102,25 +102,25 @@ impl Record {
 
 impl Game {
     pub fn sit(&mut self, sitting: RoomClock, now: Timestamp) -> Result<()> {
-        if self.state.post.pace.is_some() {
+        if self.state().clock.schedule.is_some() {
             return Err(Error::new("this game is played by mail", "Its clock is its pace and deadline."));
         }
-        self.record(vec![Postal::Timed(sitting)], now)
+        self.record_admin(vec![AdminEvent::Timed(sitting)], now)
     }
 
     /// In a prompt sitting, runs the open round if all are ready, and any after it that need no person.
     pub fn play_on(&mut self, now: Timestamp) -> Result<()> {
         let is_due = |state: &State| {
-            let post = &state.post;
-            let is_prompt = post.sitting.is_prompt && post.pace.is_none() && post.unapproved.is_none();
+            let is_prompt =
+                state.clock.room.is_prompt && state.clock.schedule.is_none() && state.mail.unapproved.is_none();
             // A whole turn with no person in it waits for the umpire, or the computer would play to the end unwatched.
-            let is_brief = state.battle.midway || state.battle.is_deploying;
+            let is_brief = state.battle().track.is_midway() || state.battle().track.is_deploying();
             let round = state.round.as_ref().filter(|round| is_prompt && !round.is_locked && round.is_ready());
             round.is_some_and(|round| is_brief || round.persons().next().is_some())
         };
-        while is_due(&self.state) {
+        while is_due(&self.state()) {
             self.run_round(false, now)?;
-            self.write_reports()?;
+            self.record().write_reports()?;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::postal::owed;
+use super::admin::owed;
 use super::resolve::open_round;
 use super::{Game, GameSource};
 use crate::campaign::CampaignPosition;
@@ -13,7 +13,7 @@ use crate::dice::Digest;
 use crate::email::{self, Schedule};
 use crate::engine::Battle;
 use crate::error::{Error, Result};
-use crate::history::{Commit, Entry, Letter, Postal, Private, Start, State};
+use crate::history::{AdminEvent, Commit, Entry, Letter, Private, Start, State};
 use crate::rules::{self};
 use crate::scenario::Scenario;
 use crate::store::chain::Chain;
@@ -79,9 +79,9 @@ impl Game {
             dir.keep_secrets(&secrets)?;
             let mut entries = vec![Entry::Started(Arc::new(started)), Entry::Opened(first)];
             entries.extend(
-                computers.iter().map(|&commander| Entry::Post(Postal::Deputised { commander, is_computer: true })),
+                computers.iter().map(|&commander| Entry::Admin(AdminEvent::Deputised { commander, is_computer: true })),
             );
-            entries.extend((!addresses.is_empty()).then_some(Entry::Post(Postal::Paced(setup.pace))));
+            entries.extend((!addresses.is_empty()).then_some(Entry::Admin(AdminEvent::Paced(setup.pace))));
             entries.extend(addresses.keys().map(|&to| owed(to, Letter::Report)));
             let private =
                 Some(Private { addresses, zones, mail: None }).filter(|private| *private != Private::default());

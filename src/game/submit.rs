@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use super::admin::owed;
 use super::deputies::hand_back;
 use super::messages::{Message, post_messages, whom_to_write_to};
-use super::postal::owed;
 use super::rulings::stated;
 use super::{Game, Record};
 use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::history::{Entry, Letter, Mail, Private, State, Submission, with_reason};
-use crate::id::Id;
+use crate::id::CommanderId;
 use crate::orders::{Line, Refusal, Roster, Sheet};
 use crate::report::ReadBack;
 use crate::rules;
@@ -67,7 +67,7 @@ pub enum Hand<'a> {
 }
 
 /// Why a line that looks like a message is not sent as one.
-fn objection(message: &Message, from: Id, scenario: &Scenario, roster: &Roster) -> Option<Refusal> {
+fn objection(message: &Message, from: CommanderId, scenario: &Scenario, roster: &Roster) -> Option<Refusal> {
     // "To all: advance 3" must not go to the enemy.
     if roster.is_order(&message.as_order()) {
         let remedy = "For an order, leave out the \"to\". For a message, name the player.";
@@ -86,11 +86,11 @@ struct Sorted<'a> {
 
 impl Record {
     /// Reads orders, and stores nothing.
-    pub fn check(&self, commander: Id, lines: &[Line]) -> Result<Reading> {
+    pub fn check(&self, commander: CommanderId, lines: &[Line]) -> Result<Reading> {
         Ok(self.sort(commander, lines)?.reading)
     }
 
-    fn sort<'a>(&self, commander: Id, lines: &[Line<'a>]) -> Result<Sorted<'a>> {
+    fn sort<'a>(&self, commander: CommanderId, lines: &[Line<'a>]) -> Result<Sorted<'a>> {
         let round = self.state.open_round()?;
         let view = self.state.view(Some(commander));
         let roster = view.roster();
@@ -125,9 +125,9 @@ impl Record {
 
 impl Game {
     /// Reads orders, stores the good lines and sends the messages.
-    pub fn submit(&mut self, commander: Id, lines: &[Line], hand: Hand, now: Timestamp) -> Result<Reading> {
+    pub fn submit(&mut self, commander: CommanderId, lines: &[Line], hand: Hand, now: Timestamp) -> Result<Reading> {
         let (state, reason) =
-            (&self.state, if let Hand::Umpire { reason } = hand { Some(stated(reason)?) } else { None });
+            (&self.state(), if let Hand::Umpire { reason } = hand { Some(stated(reason)?) } else { None });
         if state.open_round()?.is_locked && reason.is_none() {
             let cause = "this turn is being played again with the dice that it had, so its orders are closed";
             return Err(Error::new(
@@ -136,22 +136,22 @@ impl Game {
             )
             .on_page("The umpire can still enter them for you."));
         }
-        let Sorted { reading, orders, messages } = self.sort(commander, lines)?;
+        let Sorted { reading, orders, messages } = self.record().sort(commander, lines)?;
         let posted = post_messages(state, commander, &messages);
         let form = if let Hand::Page(id) = hand { Some(id) } else { None };
         let id = form.unwrap_or_else(Digest::random);
-        let mut mail = Mail { id, from: commander, messages: posted.texts, ..Mail::default() };
-        let mut entries: Vec<Entry> = posted.entries.into_iter().map(Entry::Post).collect();
+        let mut mail = Mail { messages: posted.texts, ..Mail::new(id, commander) };
+        let mut entries: Vec<Entry> = posted.entries.into_iter().map(Entry::Admin).collect();
         if !reading.sheet.is_blank() {
             let has_mail = state.player(commander).address.is_some();
             let is_on_behalf = reason.is_some() || (has_mail && matches!(hand, Hand::Keyboard));
             entries.push(Entry::Submitted(Arc::new(submission(state, commander, &orders, &reading.sheet))));
             entries.extend(hand_back(state, commander).into_iter().filter(|_| !is_on_behalf));
             if is_on_behalf {
-                let text = format!("The umpire entered orders on behalf of {}.", state.name_of(commander));
+                let text = format!("The umpire entered orders on behalf of {}.", state.table.name_of(commander));
                 let explained = with_reason(&text, reason.as_deref());
                 (mail.sheet, mail.remarks) = (reading.sheet.clone(), vec![explained.clone()]);
-                match reason.filter(|_| state.is_fogged()) {
+                match reason.filter(|_| state.table.is_fogged()) {
                     // The reason may well speak of the orders.
                     Some(reason) => entries.extend([Entry::Announced(text), self.word_to_side_of(commander, &reason)?]),
                     None => entries.push(Entry::Announced(explained)),
@@ -168,7 +168,7 @@ impl Game {
     }
 }
 
-pub(super) fn submission(state: &State, commander: Id, lines: &[Line], sheet: &Sheet) -> Submission {
+pub(super) fn submission(state: &State, commander: CommanderId, lines: &[Line], sheet: &Sheet) -> Submission {
     // A gap decides which order a lone condition belongs to, so the audit must find it again.
     let (mut text, mut before) = (Vec::new(), 0);
     for &(number, line) in lines.iter().filter(|(_, line)| !line.trim().is_empty()) {

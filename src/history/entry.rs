@@ -11,7 +11,7 @@ use crate::campaign::CampaignPosition;
 use crate::dice::Digest;
 use crate::email::Schedule;
 use crate::engine::{Act, Battle};
-use crate::id::Id;
+use crate::id::{CommanderId, UnitId};
 use crate::model::Event;
 use crate::orders::{Orders, Sheet, Signal};
 use crate::scenario::{Campaign, Scenario};
@@ -41,27 +41,28 @@ pub enum Entry {
     Revealed(Vec<(u32, Digest)>),
     /// Something for the next report to say.
     Announced(String),
-    Post(Postal),
+    #[serde(rename = "post")]
+    Admin(AdminEvent),
 }
 
 impl Entry {
     /// Whether the reports are written afresh after it.
     pub fn makes_edition(&self) -> bool {
-        !matches!(self, Self::Submitted(_) | Self::Announced(_) | Self::Post(_))
+        !matches!(self, Self::Submitted(_) | Self::Announced(_) | Self::Admin(_))
     }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Postal {
+pub enum AdminEvent {
     Paced(Schedule),
     /// Someone new has this seat. Their address is in the private part.
     Seated {
-        commander: Id,
+        commander: CommanderId,
     },
     /// Letters are numbered from 0, in the order owed.
     Owed {
-        to: Id,
+        to: CommanderId,
         letter: Letter,
     },
     Sent {
@@ -77,20 +78,20 @@ pub enum Postal {
         letter: u32,
     },
     Away {
-        commander: Id,
+        commander: CommanderId,
         until: Option<Date>,
     },
     Resigned {
-        commander: Id,
+        commander: CommanderId,
     },
     /// The commander is asked whether they really mean this; or, with `None`, no longer is.
     Asked {
-        commander: Id,
+        commander: CommanderId,
         about: Option<Surrender>,
     },
     /// The umpire has been told of this commander's unread line.
     Referred {
-        commander: Id,
+        commander: CommanderId,
     },
     Extended {
         until: Timestamp,
@@ -113,12 +114,12 @@ pub enum Postal {
     Resumed,
     /// The deputy takes the seat: for good if `is_computer`, and otherwise until its player writes.
     Deputised {
-        commander: Id,
+        commander: CommanderId,
         is_computer: bool,
     },
     /// The player has their seat back from the deputy.
     Returned {
-        commander: Id,
+        commander: CommanderId,
     },
     /// How a game without mail is run in a room.
     Timed(RoomClock),
@@ -127,8 +128,8 @@ pub enum Postal {
     Approved,
     /// The messages for `to` in the private part come with the report of turn `due`.
     Dispatched {
-        from: Id,
-        to: Id,
+        from: CommanderId,
+        to: CommanderId,
         due: u32,
     },
 }
@@ -161,7 +162,7 @@ pub enum Letter {
     Reminder,
     /// Its words are in the private part.
     Message {
-        from: Id,
+        from: CommanderId,
     },
     Notice(String),
 }
@@ -215,7 +216,7 @@ pub struct Opening {
     pub nonce: String,
     /// The hash of the round's secret.
     pub commitment: Digest,
-    pub owing: Vec<Id>,
+    pub owing: Vec<CommanderId>,
     /// The round that this one takes the place of, only for the sake of new dice. Its orders and keys stay good.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub continues: Option<u32>,
@@ -224,10 +225,10 @@ pub struct Opening {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Submission {
     pub round: u32,
-    pub commander: Id,
+    pub commander: CommanderId,
     /// Every line that the order reader was given, as it was written. Formats 1 and 2 left out those that it refused.
     pub text: String,
-    pub orders: BTreeMap<Id, Arc<Orders>>,
+    pub orders: BTreeMap<UnitId, Arc<Orders>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signal: Option<Signal>,
     /// When the mail that it came in was written.
@@ -235,7 +236,7 @@ pub struct Submission {
     pub written: Option<Timestamp>,
     /// Present if any line could not be read: the units that those lines named.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub unread: Option<BTreeSet<Id>>,
+    pub unread: Option<BTreeSet<UnitId>>,
     /// Whether the mail had orders in a place where they could not be read, such as its quotation.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_stray: bool,
@@ -250,7 +251,7 @@ pub struct Resolution {
     pub secret: Option<Digest>,
     /// The commanders who were not in.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub missing: Vec<Id>,
+    pub missing: Vec<CommanderId>,
     /// Whether the umpire resolved it before it was due.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub forced: bool,
@@ -264,15 +265,16 @@ pub struct Ruling {
     pub reason: String,
     pub revision: u32,
     /// The commanders who hear of it.
-    pub told: Vec<Id>,
+    pub told: Vec<CommanderId>,
     pub events: Vec<Event>,
 }
 
 impl Ruling {
     /// As it is announced. It never says where a unit went, since some of those who are told may not see that.
     pub fn words(&self, battle: &Battle) -> String {
-        let amount =
-            |unit: &Id, losses: u32| count(losses, battle.unit(*unit).map_or("figure", |unit| unit.base.wound.noun()));
+        let amount = |unit: &UnitId, losses: u32| {
+            count(losses, battle.unit(*unit).map_or("figure", |unit| unit.piece.spec.base.wound.noun()))
+        };
         let deed = match &self.act {
             Act::Narrate => return format!("From the umpire: {}", self.reason),
             Act::Move { unit, .. } => format!("moved {unit}"),
@@ -300,27 +302,61 @@ pub fn with_reason(text: &str, reason: Option<&str>) -> String {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Private {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub addresses: BTreeMap<Id, String>,
+    pub addresses: BTreeMap<CommanderId, String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub zones: BTreeMap<Id, String>,
+    pub zones: BTreeMap<CommanderId, String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mail: Option<Mail>,
 }
 
 /// A mail from a player, as it was understood.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mail {
     pub id: Digest,
-    pub from: Id,
+    pub from: CommanderId,
+    #[serde(default)]
     pub message_id: Option<String>,
+    #[serde(default)]
     pub sheet: Sheet,
     /// Whether its orders were only to be checked.
+    #[serde(default)]
     pub is_trial: bool,
+    #[serde(default)]
     pub wants_help: bool,
+    #[serde(default)]
     pub wants_status: bool,
+    #[serde(default)]
     pub remarks: Vec<String>,
+    #[serde(default)]
     pub passed_over: Vec<String>,
     /// Each with who it is for.
-    pub messages: Vec<(Id, String)>,
+    #[serde(default)]
+    pub messages: Vec<(Recipient, String)>,
+}
+
+impl Mail {
+    /// One that says nothing yet.
+    pub fn new(id: Digest, from: CommanderId) -> Self {
+        Self {
+            id,
+            from,
+            message_id: None,
+            sheet: Sheet::default(),
+            is_trial: false,
+            wants_help: false,
+            wants_status: false,
+            remarks: Vec::new(),
+            passed_over: Vec::new(),
+            messages: Vec::new(),
+        }
+    }
+}
+
+/// Who a player's message is for. The log has the commander's id or "umpire", which is no id.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Recipient {
+    Umpire,
+    #[serde(untagged)]
+    Commander(CommanderId),
 }

@@ -5,37 +5,49 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 use jiff::civil::Date;
 
-use super::entry::{Commit, Letter, Postal};
+use super::entry::{AdminEvent, Commit, Letter, Recipient};
 use super::notices::Lifetime;
 use super::round::Round;
 use super::state::State;
 use crate::dice::Digest;
 use crate::email::Schedule;
-use crate::id::Id;
+use crate::id::CommanderId;
 
+/// Who plays each commander.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Seats {
+    pub players: BTreeMap<CommanderId, Player>,
+}
+
+/// The mail that has come in, and the mail that is owed.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct MailState {
-    pub pace: Option<Schedule>,
-    pub players: BTreeMap<Id, Player>,
     /// Every letter there has been. A letter's number is its place here.
-    pub letters: Vec<OutboxItem>,
+    pub outbox: Vec<OutboxItem>,
     /// The mail that has been acted on.
     pub received: BTreeSet<Digest>,
-    /// Why the clock is stopped.
-    pub pause: Option<String>,
     /// The highest round that any player has been seen to hold a key for.
     pub round_seen: u32,
     /// Whether the log has come from a backup since the open round's dice were promised.
     pub is_restored: bool,
-    /// The latest time in the log, since the clock was last set back.
-    pub latest_time: Timestamp,
     /// Whether each turn's mail waits for the umpire's approval.
-    pub is_vetted: bool,
+    pub needs_approval: bool,
     /// The first commit whose mail is waiting for it.
     pub unapproved: Option<usize>,
-    pub sitting: super::RoomClock,
+}
+
+/// What decides when a round falls due.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ClockState {
+    /// `None` in a game that is not played by mail.
+    pub schedule: Option<Schedule>,
+    /// Why the clock is stopped.
+    pub pause: Option<String>,
+    /// The latest time in the log, since the clock was last set back.
+    pub latest_time: Timestamp,
+    pub room: super::RoomClock,
     /// When that was last set, or a turn approved. Either starts the countdown again.
-    pub(super) sat: Timestamp,
+    pub(super) countdown_from: Timestamp,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -60,7 +72,7 @@ pub struct Player {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct OutboxItem {
-    pub to: Id,
+    pub to: CommanderId,
     pub letter: Letter,
     /// The commit that owes it, from 0, and its time.
     pub commit: usize,
@@ -87,14 +99,14 @@ impl OutboxItem {
 impl State {
     pub(super) fn take_private(&mut self, commit: &Commit) {
         let Some(private) = &commit.private else { return };
-        let players = &mut self.post.players;
+        let players = &mut self.seats.players;
         private
             .addresses
             .iter()
             .for_each(|(id, address)| players.entry(*id).or_default().address = Some(address.clone()));
         private.zones.iter().for_each(|(id, zone)| players.entry(*id).or_default().zone = Some(zone.clone()));
         if let Some(mail) = &private.mail {
-            self.post.received.insert(mail.id);
+            self.mail.received.insert(mail.id);
             let player = players.entry(mail.from).or_default();
             player.told_unread.extend(mail.sheet.faults.iter().map(|fault| fault.excerpt.clone()));
             player.last_wrote = self.last_round;
@@ -104,17 +116,17 @@ impl State {
         }
     }
 
-    pub(super) fn enter_postal(&mut self, postal: &Postal, commit: &Commit) -> Option<()> {
-        let (post, time) = (&mut self.post, commit.time);
-        match postal {
-            Postal::Paced(pace) => post.pace = Some(pace.clone()),
-            Postal::Seated { commander } => {
-                let player = post.players.entry(*commander).or_default();
+    pub(super) fn apply_admin(&mut self, admin: &AdminEvent, commit: &Commit) -> Option<()> {
+        let time = commit.time;
+        match admin {
+            AdminEvent::Paced(pace) => self.clock.schedule = Some(pace.clone()),
+            AdminEvent::Seated { commander } => {
+                let player = self.seats.players.entry(*commander).or_default();
                 let address = commit.private.as_ref().and_then(|private| private.addresses.get(commander)).cloned();
                 *player = Player { tenure: player.tenure + 1, address, ..Player::default() };
 
                 // What was owed to the last holder of the seat is not for the next.
-                for owing in post.letters.iter_mut().filter(|owing| owing.to == *commander) {
+                for owing in self.mail.outbox.iter_mut().filter(|owing| owing.to == *commander) {
                     owing.settled = owing.settled.or(Some(time));
                     owing.is_undelivered = false;
                 }
@@ -122,9 +134,9 @@ impl State {
                     desk.asked = None;
                 }
             }
-            Postal::Owed { to, letter } => {
+            AdminEvent::Owed { to, letter } => {
                 let (commit, round) = (self.commits, self.last_round);
-                post.letters.push(OutboxItem {
+                self.mail.outbox.push(OutboxItem {
                     to: *to,
                     letter: letter.clone(),
                     commit,
@@ -136,8 +148,8 @@ impl State {
                     is_undelivered: false,
                 });
             }
-            Postal::Sent { letter, deadline } => {
-                let owing = post.letters.get_mut(*letter as usize)?;
+            AdminEvent::Sent { letter, deadline } => {
+                let owing = self.mail.outbox.get_mut(*letter as usize)?;
                 (owing.settled, owing.deadline) = (Some(time), *deadline);
                 owing.was_sent = true;
                 let sets_deadline = owing.letter == Letter::Report && deadline.is_some();
@@ -145,61 +157,66 @@ impl State {
                     round.deadline_set = Some(time);
                 }
             }
-            Postal::Undelivered { letter } => {
-                let owing = post.letters.get_mut(*letter as usize)?;
+            AdminEvent::Undelivered { letter } => {
+                let owing = self.mail.outbox.get_mut(*letter as usize)?;
                 owing.settled = Some(time);
                 owing.is_undelivered = true;
             }
-            Postal::Asked { commander, about } => {
+            AdminEvent::Asked { commander, about } => {
                 let desk = self.round.as_mut()?.desks.entry(*commander).or_default();
                 desk.asked = about.map(|about| (about, self.commits));
             }
-            Postal::Withdrawn { letter } => post.letters.get_mut(*letter as usize)?.settled = Some(time),
-            Postal::Away { commander, until } => post.players.entry(*commander).or_default().away_until = *until,
-            Postal::Resigned { commander } => {
-                post.players.entry(*commander).or_default().has_resigned = true;
+            AdminEvent::Withdrawn { letter } => self.mail.outbox.get_mut(*letter as usize)?.settled = Some(time),
+            AdminEvent::Away { commander, until } => {
+                self.seats.players.entry(*commander).or_default().away_until = *until
+            }
+            AdminEvent::Resigned { commander } => {
+                self.seats.players.entry(*commander).or_default().has_resigned = true;
                 let round = self.round.as_mut()?;
                 round.opening.owing.retain(|owing| owing != commander);
                 round.desks.remove(commander);
             }
-            Postal::Referred { commander } => self.round.as_mut()?.desks.get_mut(commander)?.is_referred = true,
-            Postal::Extended { until } => {
+            AdminEvent::Referred { commander } => self.round.as_mut()?.desks.get_mut(commander)?.is_referred = true,
+            AdminEvent::Extended { until } => {
                 let round = self.round.as_mut()?;
                 round.extended = Some(*until);
                 round.deadline_set = Some(time);
             }
-            Postal::KeptOpen => {
+            AdminEvent::KeptOpen => {
                 let round = self.round.as_mut()?;
                 round.is_kept_open = true;
                 round.unready(|_| true);
             }
-            Postal::ClockSetBack => self.set_clock_back(time),
-            Postal::Rescheduled { until } => self.reschedule(*until, time)?,
-            Postal::Restored => post.is_restored = true,
-            Postal::Paused { reason, round_seen } => {
-                post.pause = Some(reason.clone());
-                post.round_seen = post.round_seen.max(round_seen.unwrap_or(0));
+            AdminEvent::ClockSetBack => self.set_clock_back(time),
+            AdminEvent::Rescheduled { until } => self.reschedule(*until, time)?,
+            AdminEvent::Restored => self.mail.is_restored = true,
+            AdminEvent::Paused { reason, round_seen } => {
+                self.clock.pause = Some(reason.clone());
+                self.mail.round_seen = self.mail.round_seen.max(round_seen.unwrap_or(0));
             }
-            Postal::Resumed => {
-                post.pause = None;
+            AdminEvent::Resumed => {
+                self.clock.pause = None;
                 self.notices.forget_pause();
             }
-            Postal::Vetting(is_on) => (post.is_vetted, post.unapproved) = (*is_on, post.unapproved.filter(|_| *is_on)),
-            Postal::Approved => (post.unapproved, post.sat) = (None, time),
-            Postal::Timed(sitting) => (post.sitting, post.sat) = (*sitting, time),
-            Postal::Deputised { commander, is_computer } => {
-                let player = post.players.entry(*commander).or_default();
+            AdminEvent::Vetting(is_on) => {
+                (self.mail.needs_approval, self.mail.unapproved) = (*is_on, self.mail.unapproved.filter(|_| *is_on))
+            }
+            AdminEvent::Approved => (self.mail.unapproved, self.clock.countdown_from) = (None, time),
+            AdminEvent::Timed(sitting) => (self.clock.room, self.clock.countdown_from) = (*sitting, time),
+            AdminEvent::Deputised { commander, is_computer } => {
+                let player = self.seats.players.entry(*commander).or_default();
                 (player.is_computer, player.is_absent, player.away_until) = (*is_computer, !is_computer, None);
             }
-            Postal::Returned { commander } => {
-                let player = post.players.entry(*commander).or_default();
+            AdminEvent::Returned { commander } => {
+                let player = self.seats.players.entry(*commander).or_default();
                 (player.is_computer, player.is_absent, player.has_resigned, player.silences) = (false, false, false, 0);
             }
-            Postal::Dispatched { from, to, due } => {
+            AdminEvent::Dispatched { from, to, due } => {
                 let texts =
                     commit.private.iter().filter_map(|private| private.mail.as_ref()).flat_map(|mail| &mail.messages);
-                for (_, text) in texts.filter(|(reader, _)| reader == to) {
-                    let (names, turn) = ([from, to].map(|id| self.name_of(*id)), self.battle.turn_in_hand());
+                for (_, text) in texts.filter(|(reader, _)| *reader == Recipient::Commander(*to)) {
+                    let (names, turn) =
+                        ([from, to].map(|id| self.table.name_of(*id)), self.battle().track.turn_in_hand());
                     let text = format!("{} to {}, written before turn {turn}: \"{text}\"", names[0], names[1]);
                     match *due < turn {
                         true => self.notices.announce(text, Some(vec![*to]), Lifetime::Lasting),
@@ -208,13 +225,13 @@ impl State {
                 }
             }
         }
-        if let Postal::Seated { commander }
-        | Postal::Returned { commander }
-        | Postal::Deputised { commander, .. }
-        | Postal::Resigned { commander } = postal
+        if let AdminEvent::Seated { commander }
+        | AdminEvent::Returned { commander }
+        | AdminEvent::Deputised { commander, .. }
+        | AdminEvent::Resigned { commander } = admin
         {
             let deputised = self.deputised();
-            let is_called = !self.player(*commander).has_resigned && self.battle.owing().contains(commander);
+            let is_called = !self.player(*commander).has_resigned && self.battle().owing().contains(commander);
             if let Some(round) = &mut self.round {
                 round.deputised = deputised;
                 if is_called && !round.opening.owing.contains(commander) {
@@ -226,52 +243,56 @@ impl State {
     }
 
     /// Those for whom the deputy writes.
-    pub fn deputised(&self) -> BTreeSet<Id> {
+    pub fn deputised(&self) -> BTreeSet<CommanderId> {
         let players = self
-            .post
+            .seats
             .players
             .iter()
             .filter(|(_, player)| player.is_computer || player.is_absent || player.has_resigned);
         players.map(|(id, _)| *id).collect()
     }
 
-    pub fn player(&self, commander: Id) -> Player {
-        self.post.players.get(&commander).cloned().unwrap_or_default()
+    pub fn player(&self, commander: CommanderId) -> Player {
+        self.seats.players.get(&commander).cloned().unwrap_or_default()
     }
 
     /// The commanders who get mail.
-    pub fn correspondents(&self) -> impl Iterator<Item = Id> {
-        self.post.players.iter().filter(|(_, player)| player.address.is_some()).map(|(id, _)| *id)
+    pub fn correspondents(&self) -> impl Iterator<Item = CommanderId> {
+        self.seats.players.iter().filter(|(_, player)| player.address.is_some()).map(|(id, _)| *id)
     }
 
     /// The letters that can go now, each with its number.
     pub fn unsent(&self) -> impl Iterator<Item = (u32, &OutboxItem)> {
-        let is_free = |owing: &OutboxItem| self.post.unapproved.is_none_or(|commit| owing.commit < commit);
-        (0..).zip(&self.post.letters).filter(move |(_, owing)| owing.settled.is_none() && is_free(owing))
+        let is_free = |owing: &OutboxItem| self.mail.unapproved.is_none_or(|commit| owing.commit < commit);
+        (0..).zip(&self.mail.outbox).filter(move |(_, owing)| owing.settled.is_none() && is_free(owing))
     }
 
     /// The number that a letter shows. Under fog each reader's are counted apart, or the gaps would tell of others' mail.
     pub fn label_of(&self, number: u32) -> u32 {
-        let (earlier, later) = self.post.letters.split_at(number as usize);
-        if self.battle.has_fog { earlier.iter().filter(|owing| owing.to == later[0].to).count() as u32 } else { number }
+        let (earlier, later) = self.mail.outbox.split_at(number as usize);
+        if self.battle().has_fog {
+            earlier.iter().filter(|owing| owing.to == later[0].to).count() as u32
+        } else {
+            number
+        }
     }
 
     /// Every letter to that commander, each with its number.
-    pub fn letters_to(&self, commander: Id) -> impl DoubleEndedIterator<Item = (u32, &OutboxItem)> + Clone {
-        let numbered = self.post.letters.iter().enumerate().map(|(number, owing)| (number as u32, owing));
+    pub fn letters_to(&self, commander: CommanderId) -> impl DoubleEndedIterator<Item = (u32, &OutboxItem)> + Clone {
+        let numbered = self.mail.outbox.iter().enumerate().map(|(number, owing)| (number as u32, owing));
         numbered.filter(move |(_, owing)| owing.to == commander)
     }
 
     /// The letters of the open round.
     pub fn letters_of(&self, round: &Round) -> impl Iterator<Item = &OutboxItem> {
         let number = round.opening.round;
-        self.post.letters.iter().rev().take_while(move |owing| owing.round == number)
+        self.mail.outbox.iter().rev().take_while(move |owing| owing.round == number)
     }
 
     /// The number of the report that this commander must have before the open round can go on without them, if it has
     /// not reached them.
-    pub fn report_awaited(&self, round: &Round, commander: Id) -> Option<u32> {
-        let numbered = self.post.letters.iter().enumerate().rev();
+    pub fn report_awaited(&self, round: &Round, commander: CommanderId) -> Option<u32> {
+        let numbered = self.mail.outbox.iter().enumerate().rev();
         let theirs = numbered.take_while(|(_, owing)| owing.round == round.opening.round);
         let mut has_copy = round.desk(commander).heard.is_some();
         for (number, owing) in theirs.filter(|(_, owing)| owing.to == commander) {
@@ -287,17 +308,17 @@ impl State {
     }
 
     /// Whether that report was turned away or bounced.
-    pub fn is_cut_off(&self, round: &Round, commander: Id) -> bool {
-        self.report_awaited(round, commander).is_some_and(|letter| self.post.letters[letter as usize].is_undelivered)
+    pub fn is_cut_off(&self, round: &Round, commander: CommanderId) -> bool {
+        self.report_awaited(round, commander).is_some_and(|letter| self.mail.outbox[letter as usize].is_undelivered)
     }
 
-    pub fn resigned(&self) -> Vec<Id> {
-        self.post.players.iter().filter(|(_, player)| player.has_resigned).map(|(id, _)| *id).collect()
+    pub fn resigned(&self) -> Vec<CommanderId> {
+        self.seats.players.iter().filter(|(_, player)| player.has_resigned).map(|(id, _)| *id).collect()
     }
 
     /// The zone in which that commander is told the time.
-    pub fn zone_of(&self, commander: Option<Id>) -> &str {
-        let own = commander.and_then(|commander| self.post.players.get(&commander)?.zone.as_deref());
-        own.or(self.post.pace.as_ref().map(|pace| pace.zone.as_str())).unwrap_or("UTC")
+    pub fn zone_of(&self, commander: Option<CommanderId>) -> &str {
+        let own = commander.and_then(|commander| self.seats.players.get(&commander)?.zone.as_deref());
+        own.or(self.clock.schedule.as_ref().map(|pace| pace.zone.as_str())).unwrap_or("UTC")
     }
 }

@@ -1,22 +1,18 @@
 //! The log's entries, and their fold into the state of a game.
 
 mod clock;
-mod course;
 mod entry;
 mod letters;
 mod notices;
-mod room;
 mod round;
 mod state;
-mod veil;
-mod viewing;
+mod table;
 
-pub use course::{Course, PlayedRound, ReportStage, TimelineEntry};
 pub use entry::{
-    Commit, Entry, Letter, Mail, Opening, Postal, Private, Resolution, RoomClock, Ruling, Start, Submission, Surrender,
-    with_reason,
+    AdminEvent, Commit, Entry, Letter, Mail, Opening, Private, Recipient, Resolution, RoomClock, Ruling, Start,
+    Submission, Surrender, with_reason,
 };
-pub use letters::{MailState, OutboxItem, Player};
+pub use letters::{ClockState, MailState, OutboxItem, Player, Seats};
 pub use round::{Round, SubmissionStatus};
 pub use state::State;
-pub use viewing::{Scene, Viewer};
+pub use table::{BattleRecord, PlayedRound, ReportStage, TableState, TimelineEntry, Witnessed};

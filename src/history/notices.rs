@@ -3,7 +3,7 @@
 //! Each report is a *page*, known by the place in the timeline of what it reports. A notice goes on the next page that
 //! is turned, and on any copy of the latest until then.
 
-use crate::id::Id;
+use crate::id::CommanderId;
 
 /// Which rollbacks make a notice untrue.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub(super) enum Lifetime {
 struct Notice {
     text: String,
     /// `None` is everyone.
-    to: Option<Vec<Id>>,
+    to: Option<Vec<CommanderId>>,
     lifetime: Lifetime,
     /// For a message that goes by courier: the turn with whose report it comes.
     due: Option<u32>,
@@ -36,14 +36,14 @@ pub(super) struct Notices {
 }
 
 impl Notices {
-    pub fn announce(&mut self, text: String, to: Option<Vec<Id>>, lifetime: Lifetime) {
+    pub fn announce(&mut self, text: String, to: Option<Vec<CommanderId>>, lifetime: Lifetime) {
         let notice = Notice { text, to, lifetime, due: None, page: None };
         if self.notices.last() != Some(&notice) {
             self.notices.push(notice);
         }
     }
 
-    pub fn send_by_courier(&mut self, text: String, to: Id, due: u32) {
+    pub fn send_by_courier(&mut self, text: String, to: CommanderId, due: u32) {
         self.notices.push(Notice { text, to: Some(vec![to]), lifetime: Lifetime::Lasting, due: Some(due), page: None });
     }
 
@@ -76,7 +76,7 @@ impl Notices {
     }
 
     /// Those that every one of `readers` is told. With no readers, that is all.
-    pub fn read_by(&self, readers: &[Id]) -> Vec<String> {
+    pub fn read_by(&self, readers: &[CommanderId]) -> Vec<String> {
         self.current(|to| readers.iter().all(|reader| to.contains(reader)))
     }
 
@@ -86,7 +86,7 @@ impl Notices {
     }
 
     /// Those of the latest page. `may_read` is asked of each list of addressees.
-    fn current(&self, may_read: impl Fn(&[Id]) -> bool) -> Vec<String> {
+    fn current(&self, may_read: impl Fn(&[CommanderId]) -> bool) -> Vec<String> {
         let is_current = |notice: &&Notice| match notice.page {
             Some(page) => self.pages.last() == Some(&page),
             None => notice.due.is_none(),

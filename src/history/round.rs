@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
-use super::entry::{Opening, Submission, Surrender};
-use crate::id::Id;
+use super::entry::{Opening, Recipient, Submission, Surrender};
+use crate::id::{CommanderId, SideId, UnitId};
 use crate::model::Outcome;
 use crate::orders::{Sheet, Signal};
 use crate::scenario::Scenario;
@@ -13,7 +13,7 @@ use crate::scenario::Scenario;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Round {
     pub opening: Opening,
-    pub desks: BTreeMap<Id, SubmissionStatus>,
+    pub desks: BTreeMap<CommanderId, SubmissionStatus>,
     pub opened: Timestamp,
     /// The earlier rounds that this one continues, whose keys are still good.
     pub continued: Vec<u32>,
@@ -27,7 +27,7 @@ pub struct Round {
     /// After a rollback that keeps the orders. Its dice are known, so players cannot change them.
     pub is_locked: bool,
     /// Those for whom the deputy will write, unless they do themselves.
-    pub deputised: BTreeSet<Id>,
+    pub deputised: BTreeSet<CommanderId>,
 }
 
 /// What one commander has sent in the open round.
@@ -38,16 +38,16 @@ pub struct SubmissionStatus {
     /// Whether the umpire has taken their `ready` back, and they have not written since.
     pub was_ready: bool,
     /// The messages that they have sent, each with who it was for.
-    pub messages: BTreeSet<(Id, String)>,
+    pub messages: BTreeSet<(Recipient, String)>,
     /// Present while a line is unread: the units that still need theirs sent again.
-    pub unread: Option<BTreeSet<Id>>,
+    pub unread: Option<BTreeSet<UnitId>>,
     /// Whether the umpire has been told of that line.
     pub is_referred: bool,
     /// When the last submission was stored, and when the latest was written.
     pub heard: Option<Timestamp>,
     pub written: Option<Timestamp>,
     /// When each unit's orders were written.
-    pub ordered: BTreeMap<Id, Timestamp>,
+    pub ordered: BTreeMap<UnitId, Timestamp>,
     /// What they have been asked to confirm, and the commit that asks.
     pub asked: Option<(Surrender, usize)>,
 }
@@ -59,7 +59,7 @@ impl SubmissionStatus {
 
     /// Settles what a new sheet comes to beside what has been sent before, and returns the units whose orders it loses.
     /// `written` is when its mail was written, if it came in one.
-    pub fn weigh(&self, sheet: &mut Sheet, written: Option<Timestamp>) -> Vec<Id> {
+    pub fn weigh(&self, sheet: &mut Sheet, written: Option<Timestamp>) -> Vec<UnitId> {
         // Two mails apply in the order written, even when the earlier comes later.
         let is_overtaken = |time: Option<&Timestamp>| written.is_some() && time.copied() > written;
         let overtaken = sheet.orders.extract_if(.., |unit, _| is_overtaken(self.ordered.get(unit)));
@@ -101,7 +101,7 @@ impl SubmissionStatus {
 }
 
 impl Round {
-    pub(super) fn new(opening: Opening, opened: Timestamp, deputised: BTreeSet<Id>) -> Self {
+    pub(super) fn new(opening: Opening, opened: Timestamp, deputised: BTreeSet<CommanderId>) -> Self {
         Self {
             opening,
             desks: BTreeMap::new(),
@@ -122,7 +122,7 @@ impl Round {
     }
 
     /// Takes back the `ready` of each commander who passes `test`.
-    pub(super) fn unready(&mut self, test: impl Fn(Id) -> bool) {
+    pub(super) fn unready(&mut self, test: impl Fn(CommanderId) -> bool) {
         for (commander, desk) in &mut self.desks {
             if test(*commander) && desk.signal == Some(Signal::Ready) {
                 desk.signal = None;
@@ -131,17 +131,17 @@ impl Round {
         }
     }
 
-    pub fn desk(&self, commander: Id) -> SubmissionStatus {
+    pub fn desk(&self, commander: CommanderId) -> SubmissionStatus {
         self.desks.get(&commander).cloned().unwrap_or_default()
     }
 
     /// Those who owe orders and are not in.
-    pub fn missing(&self) -> Vec<Id> {
+    pub fn missing(&self) -> Vec<CommanderId> {
         self.persons().filter(|&commander| !self.desk(commander).is_in()).collect()
     }
 
     /// Those who owe orders and give them themselves.
-    pub fn persons(&self) -> impl Iterator<Item = Id> {
+    pub fn persons(&self) -> impl Iterator<Item = CommanderId> {
         self.opening.owing.iter().copied().filter(|commander| !self.deputised.contains(commander))
     }
 
@@ -153,7 +153,7 @@ impl Round {
     }
 
     /// Whether all of `side` who owe orders have said that the army withdraws.
-    fn withdraws(&self, side: Id, scenario: &Scenario) -> bool {
+    fn withdraws(&self, side: SideId, scenario: &Scenario) -> bool {
         let seats =
             scenario.commanders.iter().filter(|seat| seat.side == side && self.opening.owing.contains(&seat.id));
         let mut signals =
@@ -163,13 +163,13 @@ impl Round {
 
     /// How the battle ends, if an army withdraws.
     pub fn withdrawal(&self, scenario: &Scenario) -> Option<Outcome> {
-        let (withdrawn, staying): (Vec<Id>, Vec<Id>) =
+        let (withdrawn, staying): (Vec<SideId>, Vec<SideId>) =
             scenario.settings.sides.iter().map(|side| side.id).partition(|&side| self.withdraws(side, scenario));
         (!withdrawn.is_empty()).then(|| Outcome { winner: staying.first().copied(), withdrawn, ..Outcome::default() })
     }
 
     /// Those who have asked for the turn not to run early, or have still to confirm that they give up.
-    pub fn waiting(&self) -> Vec<Id> {
+    pub fn waiting(&self) -> Vec<CommanderId> {
         let waits = |desk: &SubmissionStatus| desk.signal == Some(Signal::Wait) || desk.asked.is_some();
         self.desks.iter().filter(|(_, desk)| waits(desk)).map(|(id, _)| *id).collect()
     }

@@ -5,22 +5,22 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::course::{Course, PlayedRound, ReportStage, TimelineEntry};
-use super::entry::{Commit, Entry, Opening, Postal, Resolution, Ruling, Start, with_reason};
-use super::letters::MailState;
+use super::entry::{AdminEvent, Commit, Entry, Opening, Resolution, Ruling, Start, with_reason};
+use super::letters::{ClockState, MailState, Seats};
 use super::notices::{Lifetime, Notices};
 use super::round::Round;
+use super::table::{PlayedRound, ReportStage, TableState, TimelineEntry};
 use crate::dice::Digest;
-use crate::engine::Act;
+use crate::engine::{Act, Battle};
 use crate::error::{Error, Result};
-use crate::id::Id;
-use crate::scenario::Commander;
+use crate::id::{CommanderId, UnitId};
+use crate::scenario::{Commander, Scenario};
 use crate::store::chain::damage;
 use crate::text::listed;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct State {
-    pub course: Course,
+    pub table: TableState,
     /// What brought the course about, leaving out whatever was rolled back.
     pub timeline: Vec<TimelineEntry>,
     /// The rounds in which a battle was ended without being played, each with the place of that in the timeline.
@@ -37,19 +37,13 @@ pub struct State {
     pub(super) notices: Notices,
     /// That of the rules which settled the latest round.
     pub revision: u32,
-    pub post: MailState,
+    pub seats: Seats,
+    pub mail: MailState,
+    pub clock: ClockState,
     /// How many commits have been applied.
     pub commits: usize,
     /// The hash of the last commit.
     pub receipt: Digest,
-}
-
-impl std::ops::Deref for State {
-    type Target = Course;
-
-    fn deref(&self) -> &Course {
-        &self.course
-    }
 }
 
 impl State {
@@ -72,7 +66,7 @@ impl State {
 
     fn new(start: &Arc<Start>) -> Self {
         Self {
-            course: Course::new(start),
+            table: TableState::new(start),
             timeline: Vec::new(),
             endings: Vec::new(),
             round: None,
@@ -82,10 +76,32 @@ impl State {
             editions: BTreeMap::new(),
             notices: Notices::default(),
             revision: start.revision,
-            post: MailState::default(),
+            seats: Seats::default(),
+            mail: MailState::default(),
+            clock: ClockState::default(),
             commits: 0,
             receipt: Digest::default(),
         }
+    }
+
+    /// The notices of the latest report that every one of `readers` is told. With none, that is all.
+    pub fn notices_read_by(&self, readers: &[CommanderId]) -> Vec<String> {
+        self.notices.read_by(readers)
+    }
+
+    /// The notices of the latest report that are addressed to nobody in particular.
+    pub fn public_notices(&self) -> Vec<String> {
+        self.notices.public()
+    }
+
+    /// The current battle.
+    pub fn battle(&self) -> &Battle {
+        self.table.battle()
+    }
+
+    /// The current battle's scenario.
+    pub fn scenario(&self) -> &Scenario {
+        self.table.scenario()
     }
 
     pub fn apply(&mut self, commit: &Commit) -> Result<()> {
@@ -100,12 +116,12 @@ impl State {
             self.enter(entry, commit)
                 .ok_or_else(|| damage("this line records something that cannot follow from those before"))?;
             if entry.makes_edition() {
-                self.editions.split_off(&self.stage());
-                self.editions.insert(self.stage(), self.commits);
+                self.editions.split_off(&self.table.stage());
+                self.editions.insert(self.table.stage(), self.commits);
             }
         }
         (self.receipt, self.commits) = (commit.hash, self.commits + 1);
-        self.post.latest_time = self.post.latest_time.max(commit.time);
+        self.clock.latest_time = self.clock.latest_time.max(commit.time);
         Ok(())
     }
 
@@ -118,21 +134,24 @@ impl State {
 
     fn enter(&mut self, entry: &Entry, commit: &Commit) -> Option<()> {
         match entry {
-            Entry::Started(start) if self.timeline.is_empty() || (self.battle.outcome.is_some() && !self.is_over()) => {
+            Entry::Started(start)
+                if self.timeline.is_empty() || (self.battle().outcome.is_some() && !self.table.is_over()) =>
+            {
                 (self.timeline.is_empty() || start.is_sound()).then_some(())?;
                 self.revision = start.revision;
                 self.beat(TimelineEntry::Started(start.clone()))?;
                 self.turn_page();
                 Some(())
             }
-            Entry::Opened(opening) if opening.round > self.last_round && self.battle.outcome.is_none() => {
+            Entry::Opened(opening) if opening.round > self.last_round && self.battle().outcome.is_none() => {
                 self.open(opening, commit.time)
             }
             Entry::Started(_) | Entry::Opened(_) => None,
             Entry::Submitted(submission) => {
                 let round = self.round.as_mut().filter(|round| round.opening.round == submission.round)?;
                 round.desks.entry(submission.commander).or_default().take(submission, commit.time);
-                if let Some(player) = self.post.players.get_mut(&submission.commander).filter(|_| !submission.by_deputy)
+                if let Some(player) =
+                    self.seats.players.get_mut(&submission.commander).filter(|_| !submission.by_deputy)
                 {
                     player.silences = 0;
                 }
@@ -155,7 +174,7 @@ impl State {
                 self.notices.announce(text.clone(), None, self.lifetime_of_note(commit));
                 Some(())
             }
-            Entry::Post(postal) => self.enter_postal(postal, commit),
+            Entry::Admin(admin) => self.apply_admin(admin, commit),
         }
     }
 
@@ -167,7 +186,7 @@ impl State {
             round.continued = [earlier.continued, vec![number]].concat();
         }
         self.last_round = opening.round;
-        self.post.is_restored = false;
+        self.mail.is_restored = false;
         self.round = Some(round);
         Some(())
     }
@@ -178,18 +197,18 @@ impl State {
         let outlasts_rollback = |entry: &Entry| {
             matches!(
                 entry,
-                Entry::Post(
-                    Postal::Seated { .. }
-                        | Postal::Deputised { .. }
-                        | Postal::Returned { .. }
-                        | Postal::Paced(_)
-                        | Postal::Vetting(_)
+                Entry::Admin(
+                    AdminEvent::Seated { .. }
+                        | AdminEvent::Deputised { .. }
+                        | AdminEvent::Returned { .. }
+                        | AdminEvent::Paced(_)
+                        | AdminEvent::Vetting(_)
                 )
             )
         };
         if commit.entries.iter().any(is_rollback) {
             Lifetime::UntilRollback
-        } else if commit.entries.iter().any(|entry| matches!(entry, Entry::Post(Postal::Paused { .. }))) {
+        } else if commit.entries.iter().any(|entry| matches!(entry, Entry::Admin(AdminEvent::Paused { .. }))) {
             Lifetime::UntilResumed
         } else if commit.entries.iter().any(outlasts_rollback) {
             Lifetime::Lasting
@@ -200,19 +219,19 @@ impl State {
 
     /// The latest beat has a report of its own. When a battle ends, every courier comes in.
     fn turn_page(&mut self) {
-        let turn = if self.battle.outcome.is_some() { u32::MAX } else { self.battle.turn };
+        let turn = if self.battle().outcome.is_some() { u32::MAX } else { self.battle().track.turn };
         self.notices.turn_page(self.timeline.len() - 1, turn);
     }
 
     fn beat(&mut self, beat: TimelineEntry) -> Option<()> {
-        self.course.advance(&beat)?;
+        self.table.advance(&beat)?;
         self.timeline.push(beat);
         Some(())
     }
 
     fn resolve(&mut self, resolution: &Arc<Resolution>) -> Option<()> {
         let round = self.round.take().filter(|round| round.opening.round == resolution.round)?;
-        let missing = listed(resolution.missing.iter().map(|&id| self.name_of(id)), "and");
+        let missing = listed(resolution.missing.iter().map(|&id| self.table.name_of(id)), "and");
         let lateness = match (resolution.forced, missing.is_empty()) {
             (true, true) => Some("The umpire forced this turn before the deadline.".to_owned()),
             (true, false) => {
@@ -228,12 +247,12 @@ impl State {
             self.notices.announce(text, None, Lifetime::Needs(self.timeline.len() + 1));
         }
         for commander in resolution.missing.iter().filter(|_| !resolution.forced && !round.is_locked) {
-            self.post.players.entry(*commander).or_default().silences += 1;
+            self.seats.players.entry(*commander).or_default().silences += 1;
         }
         if resolution.secret.is_none() {
             self.sealed.insert(resolution.round, round.opening.clone());
         }
-        self.post.unapproved = self.post.unapproved.or(self.post.is_vetted.then_some(self.commits));
+        self.mail.unapproved = self.mail.unapproved.or(self.mail.needs_approval.then_some(self.commits));
         self.beat(TimelineEntry::Played(Arc::new(PlayedRound { round, resolution: resolution.clone() })))?;
         self.turn_page();
         Some(())
@@ -249,8 +268,8 @@ impl State {
         let is_for_everyone =
             ruling.act == Act::Narrate && self.scenario().commanders.iter().all(|seat| ruling.told.contains(&seat.id));
         let to = if is_for_everyone { None } else { Some(ruling.told.clone()) };
-        self.notices.announce(ruling.words(&self.course.battle), to, lifetime);
-        if self.battle.outcome.is_some()
+        self.notices.announce(ruling.words(&self.table.battle()), to, lifetime);
+        if self.battle().outcome.is_some()
             && let Some(round) = self.round.take()
         {
             self.endings.push((self.timeline.len() - 1, round));
@@ -263,11 +282,11 @@ impl State {
         let (place, open) = self.settled(Some(round))?;
         self.round = Some(Round { is_locked: true, ..open.clone() });
         self.endings.retain(|(ended, _)| *ended < place);
-        self.course = self.course_until(place);
+        self.table = self.table_until(place);
         self.timeline.truncate(place);
         self.revision = self.round_revision();
         self.notices.take_back(place);
-        let text = format!("The umpire rolled the game back to before {} was played.", self.in_hand());
+        let text = format!("The umpire rolled the game back to before {} was played.", self.table.in_hand());
         self.notices.announce(with_reason(&text, Some(reason)), None, Lifetime::UntilRollback);
         Some(())
     }
@@ -299,7 +318,7 @@ impl State {
     }
 
     /// How many of that commander's submissions stand.
-    pub fn submissions_by(&self, commander: Id) -> usize {
+    pub fn submissions_by(&self, commander: CommanderId) -> usize {
         self.timeline
             .iter()
             .filter(|beat| matches!(beat, TimelineEntry::Ordered(sent) if sent.commander == commander))
@@ -312,13 +331,14 @@ impl State {
     }
 
     /// The course as it stood before the beat at `place`.
-    pub fn course_until(&self, place: usize) -> Course {
-        let first = if let Some(TimelineEntry::Started(start)) = self.timeline.first() { start } else { &self.start };
-        let mut course = Course::new(first);
+    pub fn table_until(&self, place: usize) -> TableState {
+        let first =
+            if let Some(TimelineEntry::Started(start)) = self.timeline.first() { start } else { &self.table.start() };
+        let mut table = TableState::new(first);
         for beat in &self.timeline[..place] {
-            course.advance(beat);
+            table.advance(beat);
         }
-        course
+        table
     }
 
     /// The commit of the latest report, which changes with every round, ruling and rollback.
@@ -328,19 +348,19 @@ impl State {
 
     /// The commit of the present battle's briefing.
     pub fn briefing(&self) -> usize {
-        let of_this_battle = self.editions.iter().find(|(stage, _)| stage.battle == self.fought.len());
+        let of_this_battle = self.editions.iter().find(|(stage, _)| stage.battle == self.table.earlier_battles());
         of_this_battle.map_or(0, |(_, commit)| *commit)
     }
 
     /// The unit that a user named, in this battle or an earlier one.
-    pub fn unit_named(&self, name: &str) -> Result<Id> {
+    pub fn unit_named(&self, name: &str) -> Result<UnitId> {
         let starts = self
             .timeline
             .iter()
             .filter_map(|beat| if let TimelineEntry::Started(start) = beat { Some(start) } else { None });
         let earlier =
             || starts.flat_map(|start| &start.scenario.units).map(|unit| unit.id).find(|id| id.as_str() == name);
-        self.battle.named(name).map(|unit| unit.id).or_else(|error| earlier().ok_or(error))
+        self.battle().named(name).map(|unit| unit.id()).or_else(|error| earlier().ok_or(error))
     }
 
     /// The commander that a user named.
@@ -351,8 +371,8 @@ impl State {
     /// The open round, or why there is none.
     pub fn open_round(&self) -> Result<&Round> {
         self.round.as_ref().ok_or_else(|| {
-            let game = &self.start.game;
-            if !self.is_over() {
+            let game = &self.table.start().game;
+            if !self.table.is_over() {
                 return Error::new(
                     "the campaign's next battle has not opened yet",
                     format!("`galloper resolve {game}` opens it."),

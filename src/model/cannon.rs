@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::Roll;
 use crate::geometry::{Length, Point, bounded};
-use crate::id::Id;
+use crate::id::{RuleNumber, UnitId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -36,24 +36,24 @@ pub enum Load {
         colour: Colour,
     },
     /// For each unit and section: who was under it, what was needed, and a die for each figure.
-    Canister(Vec<(Id, u8, Roll)>),
+    Canister(Vec<(UnitId, u8, Roll)>),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cannonade {
-    pub unit: Id,
-    pub target: Id,
+    pub unit: UnitId,
+    pub target: UnitId,
     pub load: Load,
     pub template: Vec<Patch>,
     /// Friend or foe, each with its hits.
-    pub struck: Vec<(Id, u32)>,
-    pub rule: Id,
+    pub struck: Vec<(UnitId, u32)>,
+    pub rule: RuleNumber,
 }
 
 /// What a gun's shot may come to, as shares of `outcomes`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Gunnery {
-    pub target: Id,
+    pub target: UnitId,
     pub is_canister: bool,
     pub outcomes: u64,
     /// The hits on the enemy, added up over all outcomes.

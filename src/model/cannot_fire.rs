@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Length, bounded};
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::scenario::Kind;
 
 /// Why a unit cannot fire.
@@ -16,19 +16,19 @@ pub enum CannotFire {
     GunsMoved,
     TooFewMen,
     NoTarget,
-    OutOfRange(Id, #[serde(deserialize_with = "bounded")] Length),
-    OutOfArc(Id),
-    OutOfSight(Id),
-    TooSheltered(Id),
-    InMelee(Id),
+    OutOfRange(UnitId, #[serde(deserialize_with = "bounded")] Length),
+    OutOfArc(UnitId),
+    OutOfSight(UnitId),
+    TooSheltered(UnitId),
+    InMelee(UnitId),
     Rallying,
     /// It was shaken by fire last turn.
     Silenced,
     /// Fire does nothing to that enemy.
-    Unharmed(Id),
-    FriendsAtRisk(Id),
+    Unharmed(UnitId),
+    FriendsAtRisk(UnitId),
     /// Nobody is with those guns.
-    Abandoned(Id),
+    Abandoned(UnitId),
     /// The enemy that it was given has left the table, or its side's sight.
     TargetGone,
     /// No enemy of the kind that it was given is in range and arc.
@@ -38,7 +38,7 @@ pub enum CannotFire {
 }
 
 impl CannotFire {
-    pub fn enemy(self) -> Option<Id> {
+    pub fn enemy(self) -> Option<UnitId> {
         match self {
             Self::OutOfRange(enemy, _) | Self::OutOfArc(enemy) | Self::OutOfSight(enemy) => Some(enemy),
             Self::TooSheltered(enemy) | Self::InMelee(enemy) | Self::Unharmed(enemy) => Some(enemy),

@@ -10,7 +10,7 @@ use super::ladder::{Climb, Deed};
 use super::piece::{OrderProgress, Status, Stragglers};
 use crate::dice::Roll;
 use crate::geometry::{Facing, Length, Point, Pose, bounded};
-use crate::id::Id;
+use crate::id::{RuleNumber, SideId, UnitId, Word};
 use crate::orders::{Counter, Pace};
 use crate::scenario::{Formation, Terrain, UnitSpec};
 
@@ -21,195 +21,195 @@ pub enum Event {
     Began {
         #[serde(deserialize_with = "bounded")]
         turn: u32,
-        second: Vec<Id>,
+        second: Vec<UnitId>,
     },
     Phase(Phase),
     /// R2: the side `caller` rolls for the better of this round's ties.
     Tossed {
-        caller: Id,
+        caller: SideId,
         roll: Roll,
-        winner: Id,
+        winner: SideId,
     },
     /// The unit takes up one of its `if` orders afresh, or goes back to its plain order.
     Countered {
-        unit: Id,
+        unit: UnitId,
         counter: Option<(usize, Counter)>,
     },
     Progressed {
-        unit: Id,
+        unit: UnitId,
         progress: OrderProgress,
     },
     /// It reached the place it was sent to, or beat the enemy it charged.
     Carried {
-        unit: Id,
+        unit: UnitId,
     },
     Hindered {
-        unit: Id,
+        unit: UnitId,
         by: Hindrance,
     },
     Formed {
-        unit: Id,
+        unit: UnitId,
         formation: Formation,
     },
     Lay {
-        unit: Id,
+        unit: UnitId,
         prone: bool,
     },
     /// `is_free` if the turn does not count as moving.
     Turned {
-        unit: Id,
+        unit: UnitId,
         facing: Facing,
         is_free: bool,
     },
     Moved(Movement),
     /// It now counts as having moved `distance`.
     DroppedBack {
-        unit: Id,
+        unit: UnitId,
         to: Point,
         #[serde(deserialize_with = "bounded")]
         distance: Length,
     },
     /// It now stands here, without having marched.
     Placed {
-        unit: Id,
+        unit: UnitId,
         pose: Pose,
     },
     /// R3: it has lined up front to front with the side of the enemy that it attacked.
     SquaredUp {
-        unit: Id,
-        enemy: Id,
+        unit: UnitId,
+        enemy: UnitId,
         pose: Pose,
     },
     /// R14: it had scattered, and stands in its ranks again.
     Reformed {
-        unit: Id,
+        unit: UnitId,
         pose: Pose,
     },
     Arrived {
-        unit: Id,
+        unit: UnitId,
         pose: Pose,
     },
     /// It gives up this turn's move and fire, to rally.
     Resting {
-        unit: Id,
+        unit: UnitId,
     },
     Climbed(Climb),
     Retired {
-        unit: Id,
+        unit: UnitId,
         from: Point,
         pose: Pose,
     },
     /// It had to retire, and could not.
     Cornered {
-        unit: Id,
+        unit: UnitId,
     },
     /// It loses its next shot.
     Silenced {
-        unit: Id,
+        unit: UnitId,
     },
     Recovered {
-        unit: Id,
+        unit: UnitId,
         figures: u32,
     },
     Cannonade(Box<Cannonade>),
     /// One unit's blows in a melee.
     Struck {
-        unit: Id,
-        target: Id,
+        unit: UnitId,
+        target: UnitId,
         roll: Roll,
         #[serde(deserialize_with = "bounded")]
         hits: u32,
-        rule: Id,
+        rule: RuleNumber,
     },
     Contact(Contact),
     Fired {
-        unit: Id,
-        target: Id,
+        unit: UnitId,
+        target: UnitId,
         volleys: Vec<Volley>,
-        rule: Id,
+        rule: RuleNumber,
     },
     /// It did not fire, or with `is_switched` fires at another enemy than the one that it was given.
     Balked {
-        unit: Id,
+        unit: UnitId,
         why: CannotFire,
         is_switched: bool,
     },
     /// From the ranks, or from the numbered group.
     Lost {
-        unit: Id,
+        unit: UnitId,
         figures: u32,
         group: Option<u32>,
         cause: Cause,
     },
     Tested {
-        unit: Id,
+        unit: UnitId,
         trial: Trial,
         roll: Roll,
         passed: bool,
     },
     Detached {
-        unit: Id,
+        unit: UnitId,
         group: Stragglers,
-        rule: Id,
+        rule: RuleNumber,
     },
     /// The group of that number has moved, or changed its mood.
     Regrouped {
-        unit: Id,
+        unit: UnitId,
         group: Stragglers,
         from: Point,
     },
     Rejoined {
-        unit: Id,
+        unit: UnitId,
         group: u32,
         figures: u32,
-        rule: Id,
+        rule: RuleNumber,
     },
     /// `winner` is a side, or `None` for a tie.
     Fought {
         sides: [Vec<Fighter>; 2],
-        winner: Option<Id>,
+        winner: Option<SideId>,
     },
     /// Beaten without a fight.
     Overrun {
-        unit: Id,
-        by: Id,
-        rule: Id,
+        unit: UnitId,
+        by: UnitId,
+        rule: RuleNumber,
     },
     /// It is no longer in contact with anyone.
     Parted {
-        unit: Id,
+        unit: UnitId,
     },
     Removed {
-        unit: Id,
+        unit: UnitId,
         status: Status,
-        rule: Id,
+        rule: RuleNumber,
     },
     Held {
         objective: usize,
-        side: Option<Id>,
+        side: Option<SideId>,
     },
     /// F1: the enemy now sees it.
     Sighted {
-        unit: Id,
+        unit: UnitId,
         at: Point,
     },
     /// F1: the enemy, who last saw it there, no longer does.
     Vanished {
-        unit: Id,
+        unit: UnitId,
         at: Point,
     },
     /// The end of a round of sightings.
     Looked,
     /// F4: an enemy whom its side cannot see is firing on it, from roughly that direction.
     FiredOn {
-        unit: Id,
+        unit: UnitId,
         from: Facing,
     },
     /// F5: `side` finds out who holds an objective.
     Learned {
-        side: Id,
+        side: SideId,
         objective: usize,
-        holder: Option<Id>,
+        holder: Option<SideId>,
     },
     /// Both armies have been set out.
     Deployed,
@@ -235,10 +235,10 @@ pub enum Phase {
     Morale,
     Rallying,
     /// Where the sides take turns, these four are each for one side.
-    Cannon(Id),
-    Moves(Id),
-    Combat(Id),
-    Nerve(Id),
+    Cannon(SideId),
+    Moves(SideId),
+    Combat(SideId),
+    Nerve(SideId),
     Reckoning,
     /// Never logged: a view puts it before what the umpire has done since the turn.
     Rulings,
@@ -248,11 +248,11 @@ pub enum Phase {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Hindrance {
-    Friend(Id),
+    Friend(UnitId),
     /// It is going round that friend.
-    Round(Id),
+    Round(UnitId),
     /// It is standing aside for that friend.
-    MakingWay(Id),
+    MakingWay(UnitId),
     MakingRoom,
     Pinned,
     /// It had no room to turn or change formation, and gave that step up.
@@ -268,7 +268,7 @@ pub enum Hindrance {
     /// R12: it is deploying to return fire.
     Checked,
     /// It is making for another ford or bridge, because that friend is on the nearest.
-    Diverted(Id),
+    Diverted(UnitId),
     /// It was told to go by road, and none leads that way.
     NoRoad,
     /// It is forming column, to pass where it otherwise could not.
@@ -286,7 +286,7 @@ pub enum Hindrance {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Movement {
-    pub unit: Id,
+    pub unit: UnitId,
     /// From where it started to where it ended.
     pub path: Vec<Point>,
     pub facing: Facing,
@@ -297,7 +297,7 @@ pub struct Movement {
     /// Making for an enemy under an order to charge, at whatever pace.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub charging: bool,
-    pub rule: Id,
+    pub rule: RuleNumber,
 }
 
 /// What a unit has done and suffered so far in a turn.
@@ -318,17 +318,17 @@ pub struct Activity {
     pub has_fired: bool,
     pub shot_down: u32,
     /// The last friend that it had to wait for.
-    pub held_up_by: Option<Id>,
+    pub held_up_by: Option<UnitId>,
     /// R12: the enemy whose fire last turn makes it deploy and answer.
-    pub checked_by: Option<Id>,
+    pub checked_by: Option<UnitId>,
     /// R12: the same, for next turn.
-    pub to_be_checked_by: Option<Id>,
+    pub to_be_checked_by: Option<UnitId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Contact {
-    pub attacker: Id,
-    pub defender: Id,
+    pub attacker: UnitId,
+    pub defender: UnitId,
     /// The turn in which they met.
     #[serde(deserialize_with = "bounded")]
     pub turn: u32,
@@ -338,7 +338,7 @@ pub struct Contact {
 
 impl Contact {
     /// The other party, if `unit` is one of them.
-    pub fn opponent_of(&self, unit: Id) -> Option<Id> {
+    pub fn opponent_of(&self, unit: UnitId) -> Option<UnitId> {
         (self.attacker == unit).then_some(self.defender).or((self.defender == unit).then_some(self.attacker))
     }
 }
@@ -363,7 +363,7 @@ pub struct Shot {
     #[serde(deserialize_with = "bounded")]
     pub range: Length,
     /// The band that it counts as, after any shelter.
-    pub band: Id,
+    pub band: Word,
     pub needs: u8,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shelter: Option<Shelter>,
@@ -421,11 +421,11 @@ pub enum Cause {
 #[serde(rename_all = "snake_case")]
 pub enum Trial {
     /// R12
-    LongRange { from: Id },
+    LongRange { from: UnitId },
     /// R13
     Hits { casualties: u32 },
     /// R15
-    Charge { by: Id, figures: u32 },
+    Charge { by: UnitId, figures: u32 },
     /// P8
     Nerve {
         #[serde(deserialize_with = "bounded")]
@@ -449,7 +449,7 @@ impl Trial {
 /// One unit's share of its side's total in a melee.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fighter {
-    pub unit: Id,
+    pub unit: UnitId,
     #[serde(deserialize_with = "bounded")]
     pub points: u32,
     pub aspect: Aspect,
@@ -482,15 +482,15 @@ impl Score {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
     /// `None` is a draw.
-    pub winner: Option<Id>,
+    pub winner: Option<SideId>,
     /// The sides that had lost too much to go on. With none, time ran out.
-    pub broken: Vec<Id>,
+    pub broken: Vec<SideId>,
     /// Whether the loser resigned.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub conceded: bool,
     /// The sides that left the field to save their armies.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub withdrawn: Vec<Id>,
+    pub withdrawn: Vec<SideId>,
     /// Whether the umpire ended it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_ruled: bool,
@@ -501,7 +501,7 @@ pub struct Outcome {
 
 impl Event {
     /// The one unit that this is chiefly about.
-    pub fn unit(&self) -> Option<Id> {
+    pub fn unit(&self) -> Option<UnitId> {
         match self {
             Self::Countered { unit, .. } | Self::Progressed { unit, .. } | Self::Carried { unit } => Some(*unit),
             Self::Hindered { unit, .. } | Self::Formed { unit, .. } | Self::Lay { unit, .. } => Some(*unit),
@@ -525,12 +525,12 @@ impl Event {
     }
 
     /// The unit in whose story it is told.
-    pub fn subject(&self) -> Option<Id> {
+    pub fn subject(&self) -> Option<UnitId> {
         if let Self::Contact(contact) = self { Some(contact.attacker) } else { self.unit() }
     }
 
     /// The other units that it concerns.
-    pub fn others(&self) -> Vec<Id> {
+    pub fn others(&self) -> Vec<UnitId> {
         match self {
             Self::Fired { target, .. } | Self::Struck { target, .. } | Self::Overrun { by: target, .. } => {
                 vec![*target]
@@ -548,12 +548,12 @@ impl Event {
         }
     }
 
-    pub fn concerns(&self, unit: Id) -> bool {
+    pub fn concerns(&self, unit: UnitId) -> bool {
         self.unit() == Some(unit) || self.others().contains(&unit)
     }
 
     /// If this is a shot: who fired, and at whom.
-    pub fn shot(&self) -> Option<(Id, Id)> {
+    pub fn shot(&self) -> Option<(UnitId, UnitId)> {
         match self {
             Self::Fired { unit, target, .. } => Some((*unit, *target)),
             Self::Cannonade(shot) => Some((shot.unit, shot.target)),
@@ -601,7 +601,7 @@ impl Event {
     }
 
     /// Whether it changes what a side has lost.
-    pub fn is_toll(&self) -> bool {
+    pub fn changes_losses(&self) -> bool {
         matches!(self, Self::Lost { .. } | Self::Recovered { .. } | Self::Removed { .. })
     }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Roll;
-use crate::id::Id;
+use crate::id::{RuleNumber, UnitId};
 
 /// Each rung holds from its number up to the next. The lowest also holds below it.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
@@ -61,8 +61,8 @@ impl Ladder {
 /// A try at a ladder, before the dice are rolled.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Attempt {
-    pub unit: Id,
-    pub target: Option<Id>,
+    pub unit: UnitId,
+    pub target: Option<UnitId>,
     pub deed: Deed,
     /// Each with how many rungs it is worth.
     #[serde(deserialize_with = "few_rungs")]
@@ -132,7 +132,7 @@ pub struct Climb {
     pub attempt: Attempt,
     pub own: Roll,
     pub opposing: Roll,
-    pub rule: Id,
+    pub rule: RuleNumber,
 }
 
 impl Climb {

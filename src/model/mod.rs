@@ -10,3 +10,6 @@ pub use cannot_fire::CannotFire;
 pub use event::*;
 pub use ladder::{Attempt, Climb, Deed, Effect, Factor, Ladder, Rung};
 pub use piece::{Destination, LastSeen, Mood, OrderProgress, Piece, StandingOrders, Status, Stragglers};
+
+mod turn_track;
+pub use turn_track::{TurnStatus, TurnTrack};

@@ -1,13 +1,13 @@
 //! A unit as anyone looking at the table would see it, and the orders that only its commander sees.
 
-use std::ops::Deref;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Block, Facing, Point, Pose};
+use crate::id::{SideId, UnitId};
 use crate::orders::{Fire, Order, Orders, Step};
-use crate::scenario::{Formation, UnitSpec};
+use crate::scenario::{Formation, Kind, UnitSpec};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Piece {
@@ -23,13 +23,6 @@ pub struct Piece {
     pub status: Status,
 }
 
-impl Deref for Piece {
-    type Target = UnitSpec;
-    fn deref(&self) -> &UnitSpec {
-        &self.spec
-    }
-}
-
 impl Piece {
     pub fn new(spec: Arc<UnitSpec>) -> Self {
         let UnitSpec { start: pose, formation, prone, figures: present, .. } = *spec;
@@ -37,12 +30,24 @@ impl Piece {
         Self { spec, pose, formation, prone, present, lost: 0, stragglers: Vec::new(), status }
     }
 
+    pub fn id(&self) -> UnitId {
+        self.spec.id
+    }
+
+    pub fn side(&self) -> SideId {
+        self.spec.side
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.spec.kind
+    }
+
     pub fn survivors(&self) -> u32 {
-        self.figures.saturating_sub(self.lost)
+        self.spec.figures.saturating_sub(self.lost)
     }
 
     pub fn bases(&self) -> u32 {
-        self.base.needed_for(self.survivors())
+        self.spec.base.needed_for(self.survivors())
     }
 
     pub fn is_on_table(&self) -> bool {
@@ -83,25 +88,25 @@ impl Piece {
     pub fn block(&self) -> Block {
         match self.largest_group() {
             Some(group) if self.present == 0 && !self.is_unmanned() => {
-                self.base.block(self.pose, Formation::DoubleLine, self.base.needed_for(group.figures))
+                self.spec.base.block(self.pose, Formation::DoubleLine, self.spec.base.needed_for(group.figures))
             }
             _ => self.block_as(self.pose, self.formation),
         }
     }
 
     pub fn block_as(&self, pose: Pose, formation: Formation) -> Block {
-        self.base.block(pose, formation, self.bases())
+        self.spec.base.block(pose, formation, self.bases())
     }
 
     /// The front of each base. Those present fill them in this order.
     pub fn fronts(&self) -> impl Iterator<Item = Pose> + use<> {
-        self.base.fronts(self.pose, self.formation, self.bases())
+        self.spec.base.fronts(self.pose, self.formation, self.bases())
     }
 
     /// The bases that have men on them.
     pub fn manned_bases(&self) -> impl Iterator<Item = Block> + use<> {
-        let (width, depth) = (self.base.width, self.base.depth);
-        let manned = self.base.needed_for(self.present) as usize;
+        let (width, depth) = (self.spec.base.width, self.spec.base.depth);
+        let manned = self.spec.base.needed_for(self.present) as usize;
         self.fronts().take(manned).map(move |front| Block::new(front, width, depth))
     }
 

@@ -11,7 +11,7 @@ use super::sentence::Sentence;
 use super::sheet::tokens;
 use super::subject::Subject;
 use super::syntax::Step;
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::scenario::Formation;
 
 /// What a clause is about. A new clause takes the place of those on the same topic.
@@ -70,7 +70,7 @@ fn order_line(subject: &str, phrases: &[Phrase]) -> String {
 }
 
 /// The sentences of a line, if it can be read, and the units that it names either way.
-fn read(line: &str, roster: &Roster) -> (Option<Vec<Sentence>>, Vec<Id>) {
+fn read(line: &str, roster: &Roster) -> (Option<Vec<Sentence>>, Vec<UnitId>) {
     let mut named = Vec::new();
     let sentences = tokens(line).and_then(|tokens| {
         let mut cursor = Cursor { line, tokens: &tokens, at: 0, roster };
@@ -83,7 +83,7 @@ fn read(line: &str, roster: &Roster) -> (Option<Vec<Sentence>>, Vec<Id>) {
 /// Some text, with one unit's orders taken out of it.
 pub struct Draft<'a> {
     roster: &'a Roster,
-    unit: Id,
+    unit: UnitId,
     /// The other lines.
     lines: Vec<String>,
     /// Where among them the unit's own go.
@@ -98,7 +98,7 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(text: &str, unit: Id, roster: &'a Roster) -> Self {
+    pub fn new(text: &str, unit: UnitId, roster: &'a Roster) -> Self {
         let typed: Vec<&str> = text.trim_end().lines().collect();
         let orders = joined(typed.iter().copied().enumerate(), roster);
         let readings: Vec<_> = orders.iter().map(|order| read(&order.text, roster)).collect();
@@ -196,8 +196,9 @@ impl<'a> Draft<'a> {
     /// The subject without the unit, if that leaves anyone.
     fn others_in(&self, sentence: &Sentence, written: &str) -> Option<String> {
         let subject = &sentence.subject;
-        let is_other = |unit: &&Id| **unit != self.unit && !subject.except.contains(unit);
-        let others: Vec<&str> = subject.named.iter().chain(&subject.swept).filter(is_other).map(Id::as_str).collect();
+        let is_other = |unit: &&UnitId| **unit != self.unit && !subject.except.contains(unit);
+        let others: Vec<&str> =
+            subject.named.iter().chain(&subject.swept).filter(is_other).map(UnitId::as_str).collect();
         if others.is_empty() && subject.rest.is_none() {
             None
         } else if subject.swept.is_empty() && subject.rest.is_none() {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::syntax::Place;
 use crate::error::likeliest;
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::scenario::{Field, Kind};
 use crate::text::lexer::{self, Lexeme, Token};
 
@@ -24,7 +24,7 @@ pub enum Allegiance {
 
 #[derive(Debug, Clone)]
 pub struct Listed {
-    pub id: Id,
+    pub id: UnitId,
     pub name: String,
     pub kind: Kind,
     pub standing: Allegiance,
@@ -128,7 +128,7 @@ pub struct Names {
 }
 
 impl Names {
-    fn new<'a>(named: impl Iterator<Item = (Option<Id>, &'a str)>) -> Self {
+    fn new<'a>(named: impl Iterator<Item = (Option<UnitId>, &'a str)>) -> Self {
         let mut names = Self { ids: HashMap::new(), words: Vec::new(), having: HashMap::new() };
         for (number, (id, name)) in named.enumerate() {
             if let Some(id) = id.map(|id| lexer::spelling(id.as_str())) {

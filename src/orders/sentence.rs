@@ -8,7 +8,7 @@ use super::subject::Subject;
 use super::syntax::{Condition, Step};
 use super::vocabulary::{IF, TAGS};
 use crate::error::Mistake;
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::text::lexer::Lexeme;
 
 #[derive(Debug, Clone)]
@@ -44,7 +44,7 @@ impl Cursor<'_> {
     }
 
     /// Every sentence of the line. Each subject is also put in `subjects`, even if the line then fails.
-    pub fn sentences(&mut self, subjects: &mut Vec<Id>) -> Result<Vec<Sentence>, Mistake> {
+    pub fn sentences(&mut self, subjects: &mut Vec<UnitId>) -> Result<Vec<Sentence>, Mistake> {
         let mut sentences: Vec<Sentence> = Vec::new();
         while !self.is_done() {
             self.skip(OTHERWISE);

@@ -10,7 +10,7 @@ use super::names::{Allegiance, Roster};
 use super::sentence::Sentence;
 use super::syntax::{Counter, Order, Orders, Step};
 use crate::error::{Fault, Mistake};
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::text::lexer::{self, Token};
 
 /// The largest submission.
@@ -43,11 +43,11 @@ pub type Refusal = (String, String);
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sheet {
-    pub orders: BTreeMap<Id, Orders>,
+    pub orders: BTreeMap<UnitId, Orders>,
     pub signal: Option<Signal>,
     pub faults: Vec<Fault>,
     /// The units that the bad lines were meant for, where that much could be read.
-    pub unmended: BTreeSet<Id>,
+    pub unmended: BTreeSet<UnitId>,
 }
 
 impl Sheet {
@@ -55,7 +55,7 @@ impl Sheet {
     pub fn read<'a>(
         lines: impl IntoIterator<Item = Line<'a>>,
         roster: &Roster,
-        check: impl Fn(Id, &Order) -> Result<(), Refusal>,
+        check: impl Fn(UnitId, &Order) -> Result<(), Refusal>,
     ) -> Self {
         let mut sheet = Self::default();
         let (mut read, mut mentioned, mut work) = (Vec::new(), Vec::new(), 0);
@@ -104,7 +104,7 @@ impl Sheet {
         // Even a bad line takes the units that it names out of `everyone else`.
         let sentences = || read.iter().flat_map(|(_, sentences)| sentences);
         let units_of = |sentence: &Sentence| [&sentence.subject.named[..], &sentence.subject.swept].concat();
-        let is_spoken_for: BTreeSet<Id> = mentioned.into_iter().chain(sentences().flat_map(units_of)).collect();
+        let is_spoken_for: BTreeSet<UnitId> = mentioned.into_iter().chain(sentences().flat_map(units_of)).collect();
         let mut swept = BTreeSet::new();
         for (joined, sentences) in &read {
             let mut changed = BTreeMap::new();
@@ -113,7 +113,7 @@ impl Sheet {
                     let is_of_kind = sentence.subject.rest.flatten().is_none_or(|kind| unit.kind == kind);
                     is_of_kind && unit.standing == Allegiance::Mine && unit.in_play && !is_spoken_for.contains(&unit.id)
                 });
-                let units: BTreeSet<Id> = units_of(sentence).into_iter().chain(rest.map(|unit| unit.id)).collect();
+                let units: BTreeSet<UnitId> = units_of(sentence).into_iter().chain(rest.map(|unit| unit.id)).collect();
                 units.into_iter().filter(|unit| !sentence.subject.except.contains(unit)).try_for_each(|unit| {
                     let orders =
                         changed.entry(unit).or_insert_with(|| sheet.orders.get(&unit).cloned().unwrap_or_default());

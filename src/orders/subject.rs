@@ -4,7 +4,7 @@ use super::cursor::{Cursor, Found};
 use super::names::{Allegiance, Exactness, Listed};
 use super::vocabulary::{IF, KINDS};
 use crate::error::Mistake;
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::scenario::Kind;
 use crate::text::lexer::Lexeme;
 
@@ -12,12 +12,12 @@ const EXCEPT: &str = "except|except for|but|apart from|other than";
 
 #[derive(Debug, Clone, Default)]
 pub struct Subject {
-    pub named: Vec<Id>,
+    pub named: Vec<UnitId>,
     /// Units taken in by `all`, or `all infantry`.
-    pub swept: Vec<Id>,
+    pub swept: Vec<UnitId>,
     /// `everyone else`, or the rest of one kind: known only once every line is read.
     pub rest: Option<Option<Kind>>,
-    pub except: Vec<Id>,
+    pub except: Vec<UnitId>,
 }
 
 impl Cursor<'_> {
@@ -131,7 +131,7 @@ impl Cursor<'_> {
             }
             _ if is_all || kind.is_some() => {
                 self.eat("unit|troops");
-                let swept: Vec<Id> =
+                let swept: Vec<UnitId> =
                     commanded.filter(|unit| kind.is_none_or(|kind| unit.kind == kind)).map(|unit| unit.id).collect();
                 if swept.is_empty() {
                     return Err(self.mistake_from(start, "you have no such units left", "Remove this line."));

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Cell, Facing, Length, Point, bounded, bounded_if_any};
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::scenario::{Formation, Kind};
 
 /// Everything that one unit has been told.
@@ -94,7 +94,7 @@ pub enum Goal {
     /// To a place, and then to face the enemy.
     Occupy(Place),
     Across(Place),
-    Follow(Id),
+    Follow(UnitId),
     By(Direction, Extent),
 }
 
@@ -134,7 +134,7 @@ pub enum Place {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Target {
-    Unit(Id),
+    Unit(UnitId),
     /// The nearest enemy, or the nearest of one kind; in a condition, any.
     Enemy(Option<Kind>),
 }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::narrator::Narrator;
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::model::{Attempt, Climb, Deed, Effect, Factor, Ladder, Rung};
 use crate::scenario::Kind;
 use crate::text::listed;
@@ -125,7 +125,8 @@ impl Narrator<'_> {
     }
 
     fn result_of(&self, attempt: &Attempt, rung: &Rung) -> String {
-        let kind = |unit: Option<Id>| unit.and_then(|unit| self.piece(unit)).map_or(Kind::Infantry, |piece| piece.kind);
+        let kind =
+            |unit: Option<UnitId>| unit.and_then(|unit| self.piece(unit)).map_or(Kind::Infantry, |piece| piece.kind());
         result(attempt.deed, rung, [kind(Some(attempt.unit)), kind(attempt.target)])
     }
 

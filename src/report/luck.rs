@@ -1,6 +1,6 @@
 //! Each side's dice against what could be expected of them.
 
-use crate::id::Id;
+use crate::id::{SideId, UnitId};
 use crate::model::{Event, Load, Trial};
 use crate::view::View;
 
@@ -48,10 +48,10 @@ pub(super) fn chance(needs: u8) -> f64 {
 
 impl Luck {
     /// `view` must be the umpire's.
-    pub fn count(&mut self, view: &View, first_side: Id) {
-        let ranks: std::collections::HashMap<Id, usize> =
-            view.pieces().map(|piece| (piece.id, usize::from(piece.side != first_side))).collect();
-        let rank = |unit: &Id| ranks.get(unit).copied().unwrap_or(0);
+    pub fn count(&mut self, view: &View, first_side: Option<SideId>) {
+        let ranks: std::collections::HashMap<UnitId, usize> =
+            view.pieces().map(|piece| (piece.id(), usize::from(Some(piece.side()) != first_side))).collect();
+        let rank = |unit: &UnitId| ranks.get(unit).copied().unwrap_or(0);
         for event in &view.events {
             let [hits, tests, _, rungs] = &mut self.0[event.unit().as_ref().map_or(0, rank)];
             match event {

@@ -6,7 +6,7 @@ use super::narrator::Narrator;
 use super::stage;
 use super::unit_list::arms;
 use crate::geometry::{Inches, Length, Point};
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::model::Piece;
 use crate::scenario::LossUnit;
 use crate::text::{capitalised, count, plural};
@@ -23,7 +23,7 @@ pub struct MoveSheet {
 }
 
 pub struct Placing {
-    pub id: Id,
+    pub id: UnitId,
     pub name: String,
     /// What kind of troops they are.
     pub troops: String,
@@ -60,20 +60,20 @@ fn size(view: &View) -> String {
     }
 }
 
-fn on_table(view: Option<&View>) -> BTreeMap<Id, &Piece> {
+fn on_table(view: Option<&View>) -> BTreeMap<UnitId, &Piece> {
     let pieces = view.into_iter().flat_map(View::pieces);
-    pieces.filter(|piece| piece.is_on_table()).map(|piece| (piece.id, piece)).collect()
+    pieces.filter(|piece| piece.is_on_table()).map(|piece| (piece.id(), piece)).collect()
 }
 
 impl Narrator<'_> {
     /// What to do about a unit's losses.
     fn toll(&self, earlier: &Piece, piece: &Piece) -> String {
-        let amount = self.men(piece.id, piece.lost.abs_diff(earlier.lost));
+        let amount = self.men(piece.id(), piece.lost.abs_diff(earlier.lost));
         let bases = piece.bases().abs_diff(earlier.bases());
         let and_bases =
             |verb: &str| if bases > 0 { format!(", so {verb} {}", count(bases, "base")) } else { String::new() };
         let is_loss = piece.lost > earlier.lost;
-        match piece.base.wound {
+        match piece.spec.base.wound {
             _ if piece.lost == earlier.lost => String::new(),
             LossUnit::Figure if is_loss => format!("Take off {amount}"),
             LossUnit::Figure => format!("Give back {amount}"),
@@ -102,15 +102,15 @@ impl Narrator<'_> {
             return None;
         }
         let (place, stance) = if has_moved { stand(piece) } else { Default::default() };
-        let (id, name) = (piece.id, piece.name.clone());
+        let (id, name) = (piece.id(), piece.spec.name.clone());
         Some(Placing { id, name, troops: arms(piece), change, place, stance, strength: strength(piece) })
     }
 
     fn lifting(&self, piece: &Piece) -> Placing {
-        let why = self.known(piece.id).map_or("hidden by the fog", |known| known.piece.status_name());
+        let why = self.known(piece.id()).map_or("hidden by the fog", |known| known.piece.status_name());
         Placing {
-            id: piece.id,
-            name: piece.name.clone(),
+            id: piece.id(),
+            name: piece.spec.name.clone(),
             troops: arms(piece),
             change: "Take the unit off".to_owned(),
             place: String::new(),
@@ -125,9 +125,9 @@ impl MoveSheet {
     pub fn new(before: Option<&View>, view: &View) -> Self {
         let (narrator, was, is) = (Narrator::new(view), on_table(before), on_table(Some(view)));
         let sides = view.settings.sides.iter().map(|side| {
-            let present = view.pieces().filter(|piece| piece.side == side.id && piece.is_on_table());
-            let changed = present.filter_map(|piece| narrator.placing(was.get(&piece.id).copied(), piece));
-            let gone = was.values().filter(|piece| piece.side == side.id && !is.contains_key(&piece.id));
+            let present = view.pieces().filter(|piece| piece.side() == side.id && piece.is_on_table());
+            let changed = present.filter_map(|piece| narrator.placing(was.get(&piece.id()).copied(), piece));
+            let gone = was.values().filter(|piece| piece.side() == side.id && !is.contains_key(&piece.id()));
             (side.name.clone(), changed.chain(gone.map(|piece| narrator.lifting(piece))).collect())
         });
         Self {

@@ -4,7 +4,7 @@ use super::climbing::Drawn;
 use super::narrator::Narrator;
 use super::news::Firers;
 use super::wording::{Told, Words, agreeing, sounds_plural};
-use crate::id::Id;
+use crate::id::{RuleNumber, UnitId};
 use crate::model::{Cause, Event, Phase};
 
 pub struct Section {
@@ -23,7 +23,7 @@ impl Section {
 /// What one unit did in one step, or one fight.
 #[derive(Default)]
 pub struct Item {
-    unit: Option<Id>,
+    unit: Option<UnitId>,
     /// Whether it tells of a shot or blows, after which "it" could be either party.
     is_attack: bool,
     /// 0 or 1: whose it is.
@@ -33,7 +33,7 @@ pub struct Item {
     pub text: String,
     /// The dice, and what was needed.
     pub workings: Vec<String>,
-    pub rules: Vec<Id>,
+    pub rules: Vec<RuleNumber>,
     /// For a climb: the ladder, from the bottom up.
     pub ladder: Vec<Drawn>,
 }
@@ -49,7 +49,7 @@ impl Item {
         if self.rules.is_empty() {
             String::new()
         } else {
-            format!(" [{}]", self.rules.iter().map(Id::as_str).collect::<Vec<_>>().join(", "))
+            format!(" [{}]", self.rules.iter().map(RuleNumber::as_str).collect::<Vec<_>>().join(", "))
         }
     }
 }
@@ -57,7 +57,7 @@ impl Item {
 impl Narrator<'_> {
     /// The name of what comes before a round's first step.
     pub fn prelude(&self) -> &'static str {
-        if self.view.turn_shown() == 0 { "Deployment" } else { "Arrivals" }
+        if self.view.track.turn_shown() == 0 { "Deployment" } else { "Arrivals" }
     }
 
     pub fn narrative(&self) -> Vec<Section> {
@@ -102,7 +102,7 @@ impl Narrator<'_> {
         sections
     }
 
-    fn flush(&self, sections: &mut [Section], choices: &mut std::collections::BTreeMap<Id, &Event>) {
+    fn flush(&self, sections: &mut [Section], choices: &mut std::collections::BTreeMap<UnitId, &Event>) {
         for event in std::mem::take(choices).into_values() {
             self.add(sections, event, self.tell(event));
         }
@@ -126,7 +126,7 @@ impl Narrator<'_> {
         let story = story.map(|(place, _)| place);
         let (is_same_story, place) = (story.is_some(), story.unwrap_or(section.items.len()));
         if !is_same_story {
-            let rank = unit.and_then(|unit| self.piece(unit)).map(|piece| self.view.settings.rank(piece.side));
+            let rank = unit.and_then(|unit| self.piece(unit)).map(|piece| self.view.settings.rank(piece.side()));
             section.items.push(Item { unit, rank, ..Item::default() });
         }
         let item = &mut section.items[place];
@@ -143,7 +143,7 @@ impl Narrator<'_> {
         };
         item.workings.extend(told.workings);
         for rule in told.rules {
-            if !item.rules.contains(&rule) && rule != Id::default() {
+            if !item.rules.contains(&rule) && rule != "".into() {
                 item.rules.push(rule);
             }
         }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
 use crate::geometry::{Grid, INCH, Inches, Length, Point};
-use crate::id::Id;
+use crate::id::{SideId, UnitId};
 use crate::model::{Movement, Piece};
 use crate::scenario::{Feature, Kind, LossUnit, Shape, Terrain};
 use crate::text::count;
@@ -12,55 +12,57 @@ use crate::view::{View, VisibleUnit};
 
 pub struct Narrator<'a> {
     pub view: &'a View,
-    units: HashMap<Id, &'a VisibleUnit>,
+    units: HashMap<UnitId, &'a VisibleUnit>,
     /// The units whose long names have been given.
-    introduced: RefCell<HashSet<Id>>,
+    introduced: RefCell<HashSet<UnitId>>,
 }
 
 impl<'a> Narrator<'a> {
     pub fn new(view: &'a View) -> Self {
-        let units = view.units.iter().map(|known| (known.piece.id, known)).collect();
+        let units = view.units.iter().map(|known| (known.piece.id(), known)).collect();
         Self { view, units, introduced: RefCell::default() }
     }
 
-    pub fn known(&self, unit: Id) -> Option<&'a VisibleUnit> {
+    pub fn known(&self, unit: UnitId) -> Option<&'a VisibleUnit> {
         self.units.get(&unit).copied()
     }
 
-    pub fn piece(&self, unit: Id) -> Option<&'a Piece> {
-        let lost_from_sight = || self.view.traces.iter().map(|trace| &trace.piece).find(|piece| piece.id == unit);
+    pub fn piece(&self, unit: UnitId) -> Option<&'a Piece> {
+        let lost_from_sight = || self.view.traces.iter().map(|trace| &trace.piece).find(|piece| piece.id() == unit);
         self.known(unit).map(|known| &known.piece).or_else(lost_from_sight)
     }
 
     /// "15th Hussars (hus)": the name for the story, and the id that the map shows.
-    pub fn name(&self, unit: Id) -> String {
+    pub fn name(&self, unit: UnitId) -> String {
         match self.piece(unit) {
-            Some(piece) if piece.name.to_lowercase() != unit.as_str().to_lowercase() => {
-                format!("{} ({unit})", piece.name)
+            Some(piece) if piece.spec.name.to_lowercase() != unit.as_str().to_lowercase() => {
+                format!("{} ({unit})", piece.spec.name)
             }
-            Some(piece) => piece.name.clone(),
+            Some(piece) => piece.spec.name.clone(),
             None => unit.to_string(),
         }
     }
 
     /// The same the first time, and after that just "hus".
-    pub fn mention(&self, unit: Id) -> String {
+    pub fn mention(&self, unit: UnitId) -> String {
         if self.introduced.borrow_mut().insert(unit) { self.name(unit) } else { unit.to_string() }
     }
 
     /// "the Prussians".
-    pub fn side(&self, side: Id) -> String {
+    pub fn side(&self, side: SideId) -> String {
         let name = &self.view.settings.side(side).name;
         let is_plural = ["s", "ch", "sh", "ese", "army", "Army", "Guard"].iter().any(|ending| name.ends_with(ending));
         if is_plural && !name.to_lowercase().starts_with("the ") { format!("the {name}") } else { name.clone() }
     }
 
     /// "3 men", in the word that suits the unit.
-    pub fn men(&self, unit: Id, figures: u32) -> String {
-        if let Some(wound) = self.piece(unit).map(|piece| piece.base.wound).filter(|&wound| wound != LossUnit::Figure) {
+    pub fn men(&self, unit: UnitId, figures: u32) -> String {
+        if let Some(wound) =
+            self.piece(unit).map(|piece| piece.spec.base.wound).filter(|&wound| wound != LossUnit::Figure)
+        {
             return count(figures, wound.noun());
         }
-        match self.piece(unit).map(|piece| piece.kind) {
+        match self.piece(unit).map(|piece| piece.kind()) {
             Some(Kind::Cavalry) => count(figures, "trooper"),
             Some(Kind::Artillery) => count(figures, "gunner"),
             _ if figures == 1 => "1 man".to_owned(),

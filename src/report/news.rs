@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::narrator::Narrator;
 use super::wording::{agreeing, removed, some_of, sounds_plural};
 use crate::geometry::{Pose, Segment};
-use crate::id::Id;
+use crate::id::{SideId, UnitId};
 use crate::model::{Cause, Climb, Deed, Event, Fighter, Movement, Status, Trial};
 use crate::scenario::{Formation, Shape, Terrain};
 use crate::text::capitalised;
@@ -37,16 +37,16 @@ pub struct News {
     /// The number of the event that it tells of.
     pub when: usize,
     /// The units that the sentence begins with. With none, `deed` is the whole of it.
-    units: Vec<Id>,
+    units: Vec<UnitId>,
     deed: String,
 }
 
 impl News {
-    fn of(weight: Weight, unit: Id, deed: impl Into<String>) -> Self {
+    fn of(weight: Weight, unit: UnitId, deed: impl Into<String>) -> Self {
         Self::of_all(weight, vec![unit], deed.into())
     }
 
-    fn of_all(weight: Weight, units: Vec<Id>, deed: String) -> Self {
+    fn of_all(weight: Weight, units: Vec<UnitId>, deed: String) -> Self {
         Self { weight, when: 0, units, deed }
     }
 
@@ -63,11 +63,11 @@ impl News {
 
 /// For each unit, those whose fire it has yet to take the losses of.
 #[derive(Default)]
-pub struct Firers(HashMap<Id, Vec<Id>>);
+pub struct Firers(HashMap<UnitId, Vec<UnitId>>);
 
 impl Firers {
     pub fn note(&mut self, event: &Event) {
-        let mut hit = |target: Id, firer: Id| self.0.entry(target).or_default().push(firer);
+        let mut hit = |target: UnitId, firer: UnitId| self.0.entry(target).or_default().push(firer);
         match event {
             Event::Fired { unit, target, volleys, .. } if volleys.iter().any(|volley| volley.hits > 0) => {
                 hit(*target, *unit)
@@ -75,13 +75,13 @@ impl Firers {
             Event::Cannonade(shot) => shot.struck.iter().for_each(|(target, _)| hit(*target, shot.unit)),
             Event::Climbed(_) => event.shot().into_iter().for_each(|(unit, target)| hit(target, unit)),
             // With an unseen enemy among them, no list would be whole.
-            Event::FiredOn { unit, .. } => hit(*unit, Id::default()),
+            Event::FiredOn { unit, .. } => hit(*unit, UnitId::from("")),
             _ => {}
         }
     }
 
-    pub fn take(&mut self, unit: Id) -> Vec<Id> {
-        self.0.remove(&unit).filter(|firers| !firers.contains(&Id::default())).unwrap_or_default()
+    pub fn take(&mut self, unit: UnitId) -> Vec<UnitId> {
+        self.0.remove(&unit).filter(|firers| !firers.contains(&UnitId::from(""))).unwrap_or_default()
     }
 }
 
@@ -93,18 +93,18 @@ struct Toll {
     retired: bool,
     is_checked: bool,
     when: usize,
-    firers: Vec<Id>,
+    firers: Vec<UnitId>,
 }
 
 impl Narrator<'_> {
     /// The heaviest first.
     pub fn news(&self) -> Vec<News> {
         let mut all: Vec<News> = Vec::new();
-        let mut places: HashMap<(Option<Id>, String), usize> = HashMap::new();
+        let mut places: HashMap<(Option<SideId>, String), usize> = HashMap::new();
         for (when, event) in self.view.events.iter().enumerate() {
             let Some(news) = self.news_of(event).map(|news| News { when, ..news }) else { continue };
             // Units of one side that did the same share a sentence.
-            let side = news.units.first().and_then(|&unit| self.piece(unit)).map(|piece| piece.side);
+            let side = news.units.first().and_then(|&unit| self.piece(unit)).map(|piece| piece.side());
             let place = *places.entry((side, news.deed.clone())).or_insert(all.len());
             match all.get_mut(place) {
                 Some(earlier) if news.units.iter().all(|unit| !earlier.units.contains(unit)) => {
@@ -123,7 +123,7 @@ impl Narrator<'_> {
     }
 
     fn news_of(&self, event: &Event) -> Option<News> {
-        let whereabouts = |unit: Id| self.piece(unit).map(|piece| self.whereabouts(piece.pose.at));
+        let whereabouts = |unit: UnitId| self.piece(unit).map(|piece| self.whereabouts(piece.pose.at));
         Some(match event {
             Event::Held { objective, side: side @ Some(_) } => {
                 News::of_all(Weight::Objective, Vec::new(), self.held(*objective, *side)?)
@@ -168,7 +168,7 @@ impl Narrator<'_> {
     }
 
     /// How a unit left play, and what brought it to that.
-    fn end_of(&self, unit: Id, status: Status) -> String {
+    fn end_of(&self, unit: UnitId, status: Status) -> String {
         let (mut cause, mut overrun_by) = (None, None);
         for event in self.view.events.iter().filter(|event| event.unit() == Some(unit)) {
             match event {
@@ -187,7 +187,7 @@ impl Narrator<'_> {
         }
     }
 
-    fn fight(&self, sides: &[Vec<Fighter>; 2], winner: Option<Id>) -> Option<News> {
+    fn fight(&self, sides: &[Vec<Fighter>; 2], winner: Option<SideId>) -> Option<News> {
         let first = winner.map_or(0, |winner| self.view.settings.rank(winner));
         let units = |rank: usize| sides[rank].iter().map(|fighter| fighter.unit).collect::<Vec<_>>();
         let place = self.where_it_fought(*units(first).first()?)?;
@@ -200,7 +200,7 @@ impl Narrator<'_> {
     }
 
     /// It may have run since.
-    fn where_it_fought(&self, unit: Id) -> Option<String> {
+    fn where_it_fought(&self, unit: UnitId) -> Option<String> {
         let left_from = self.view.events.iter().find_map(|event| match event {
             Event::Detached { unit: left, group, .. } if *left == unit => Some(group.at),
             _ => None,
@@ -239,7 +239,7 @@ impl Narrator<'_> {
 
     /// The units still in play that suffered heavily from fire, or else the one on each side that suffered most.
     fn heaviest_fire(&self) -> Vec<News> {
-        let (mut tolls, mut firers) = (BTreeMap::<Id, Toll>::new(), Firers::default());
+        let (mut tolls, mut firers) = (BTreeMap::<UnitId, Toll>::new(), Firers::default());
         for (when, event) in self.view.events.iter().enumerate() {
             firers.note(event);
             match event {
@@ -259,10 +259,10 @@ impl Narrator<'_> {
                 _ => {}
             }
         }
-        let news = |(unit, toll): (&Id, &Toll)| {
+        let news = |(unit, toll): (&UnitId, &Toll)| {
             let piece = self.piece(*unit).filter(|piece| toll.fell > 0 && piece.status == Status::Active)?;
             let mut deed = self.lost(*unit, toll.fell, Cause::Fire, &toll.firers)?;
-            let mut percent = (2 * toll.fell + toll.left_ranks) * 50 / piece.figures.max(1);
+            let mut percent = (2 * toll.fell + toll.left_ranks) * 50 / piece.spec.figures.max(1);
             if self.has_lost_its_ranks(*unit) {
                 deed += ", which emptied the ranks";
                 percent = 100;
@@ -274,9 +274,9 @@ impl Narrator<'_> {
                 deed += &format!(", and {}", agreeing(sounds_plural(*unit), "was checked"));
             }
             let weight = if percent >= HEAVY_FIRE { Weight::HeavyFire(percent) } else { Weight::Fire(percent) };
-            Some((piece.side, News { when: toll.when, ..News::of(weight, *unit, deed) }))
+            Some((piece.side(), News { when: toll.when, ..News::of(weight, *unit, deed) }))
         };
-        let mut all: Vec<(Id, News)> = tolls.iter().filter_map(news).collect();
+        let mut all: Vec<(SideId, News)> = tolls.iter().filter_map(news).collect();
         all.sort_by_key(|(_, news)| std::cmp::Reverse(news.weight));
         let mut sides_told = BTreeSet::new();
         all.retain(|(side, news)| sides_told.insert(*side) || matches!(news.weight, Weight::HeavyFire(_)));
@@ -284,14 +284,14 @@ impl Narrator<'_> {
     }
 
     /// Which way a side moved on the whole, and who is now foremost or hindmost.
-    fn manoeuvres(&self, side: Id) -> Option<News> {
+    fn manoeuvres(&self, side: SideId) -> Option<News> {
         let view = self.view;
         let facing = view.settings.side(side).edge.forward();
         let forwardness = |at| Pose { facing, ..Pose::default() }.relative(at).1;
         let mut moves = Vec::new();
         for event in &view.events {
             if let Event::Moved(movement) = event
-                && self.piece(movement.unit).is_some_and(|piece| piece.side == side)
+                && self.piece(movement.unit).is_some_and(|piece| piece.side() == side)
             {
                 moves.push((movement.unit, *movement.path.first()?, *movement.path.last()?));
             }
@@ -301,7 +301,7 @@ impl Narrator<'_> {
         let deed = match moves.iter().max_by_key(|&&(_, _, to)| forwardness(to)) {
             None if view.is_fogged && view.side() != Some(side) => format!("Nothing was seen of any move by {name}."),
             // In the middle of a turn, those who have not moved may yet.
-            None if view.midway => return None,
+            None if view.track.is_midway() => return None,
             None => format!("{name} stood fast."),
             Some(&(unit, _, at)) => {
                 let way = match gained / moves.len() as i64 {

@@ -2,7 +2,7 @@
 
 use super::narrator::Narrator;
 use super::read_back_heading;
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::model::Status;
 use crate::orders::Allegiance;
 use crate::text::listed;
@@ -15,7 +15,7 @@ pub struct OrderSlip {
     pub instructions: String,
     pub examples: Vec<String>,
     /// Each unit that can be ordered, with its strength and place, and what happens if it is not.
-    pub units: Vec<(Id, String, String)>,
+    pub units: Vec<(UnitId, String, String)>,
 }
 
 impl OrderSlip {
@@ -28,9 +28,9 @@ impl OrderSlip {
                 continue;
             }
             if outlook.takes_orders {
-                units.push((piece.id, narrator.slip_facts(known), narrator.if_left_blank(known)));
+                units.push((piece.id(), narrator.slip_facts(known), narrator.if_left_blank(known)));
             } else if piece.is_on_table() {
-                others.push(piece.id);
+                others.push(piece.id());
             }
         }
         let instructions = match view.zone_to_deploy_in() {
@@ -39,7 +39,7 @@ impl OrderSlip {
                 "Write where each unit is to stand, anywhere from {}, and how it faces.",
                 view.field.grid.extent(zone)
             ),
-            None if view.midway && !others.is_empty() => {
+            None if view.track.is_midway() && !others.is_empty() => {
                 format!(
                     "Only these units may counter-move, and not {}. A blank keeps the standing order.",
                     listed(others, "or")
@@ -54,17 +54,17 @@ impl OrderSlip {
 
 impl Narrator<'_> {
     fn slip_facts(&self, VisibleUnit { piece, .. }: &VisibleUnit) -> String {
-        let (name, strength, cell) = (&piece.name, self.strength(piece), self.view.field.grid.cell(piece.pose.at));
+        let (name, strength, cell) = (&piece.spec.name, self.strength(piece), self.view.field.grid.cell(piece.pose.at));
         match piece.status {
-            Status::Waiting => format!("{name}: not on the table yet. Due on turn {} at {cell}.", piece.arrives),
-            _ if self.view.is_deploying => format!("{name}: {strength}"),
+            Status::Waiting => format!("{name}: not on the table yet. Due on turn {} at {cell}.", piece.spec.arrives),
+            _ if self.view.track.is_deploying() => format!("{name}: {strength}"),
             _ => format!("{name}: {strength}, at {cell}"),
         }
     }
 
     fn if_left_blank(&self, known: &VisibleUnit) -> String {
         let piece = &known.piece;
-        if self.view.is_deploying && piece.is_on_table() {
+        if self.view.track.is_deploying() && piece.is_on_table() {
             format!("If this is blank it stands at {}, facing {}.", self.spot(piece.pose.at), piece.pose.facing)
         } else {
             self.standing(known).unwrap_or_default()

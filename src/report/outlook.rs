@@ -41,7 +41,7 @@ pub fn gauge(strain: ArmyLosses) -> Gauge {
 impl Narrator<'_> {
     /// A paragraph, unless there is nothing to say.
     pub fn outlook(&self, advice: &Advice) -> Option<String> {
-        if self.view.outcome.is_some() || self.view.is_deploying {
+        if self.view.outcome.is_some() || self.view.track.is_deploying() {
             return None;
         }
         let mut sentences: Vec<String> = Vec::new();
@@ -101,15 +101,15 @@ impl Narrator<'_> {
 
     fn distance_apart(&self, advice: &Advice) -> Option<String> {
         let ours = self.view.pieces().zip(&advice.units).filter(|(piece, _)| piece.stands());
-        let gaps = ours.filter_map(|(piece, outlook)| outlook.nearest.map(|(enemy, gap, _)| (gap, piece.id, enemy)));
+        let gaps = ours.filter_map(|(piece, outlook)| outlook.nearest.map(|(enemy, gap, _)| (gap, piece.id(), enemy)));
         let (gap, unit, enemy) = gaps.min_by_key(|(gap, ..)| *gap).filter(|_| self.view.contacts.is_empty())?;
         Some(format!("The armies are nearest where {unit} is {} from {enemy}.", self.range(gap)))
     }
 
     fn time_left(&self) -> Option<String> {
         let view = self.view;
-        let left = match view.settings.turns.saturating_sub(view.turn) {
-            _ if view.midway => return None,
+        let left = match view.settings.turns.saturating_sub(view.track.turn) {
+            _ if view.track.is_midway() => return None,
             1 => "The next turn is the last".to_owned(),
             turns if turns <= LAST_TURNS => format!("Only {turns} turns are left"),
             _ => return None,

@@ -7,7 +7,7 @@ use super::narrator::Narrator;
 use super::phrases::{Tense, fire_words};
 use super::{rendered, shelter, wrapped};
 use crate::error::{Fault, Result};
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::model::{Event, Hindrance, Shot, Status};
 use crate::orders::{Fire, Goal, Move, Orders, Sheet, Signal, Step};
 use crate::text::{count, listed};
@@ -27,7 +27,7 @@ pub struct ReadBack {
 }
 
 pub struct Reading {
-    pub id: Id,
+    pub id: UnitId,
     pub name: String,
     pub order: String,
     pub lines: Vec<String>,
@@ -44,11 +44,11 @@ impl Reading {
 
 pub fn read_back_heading(view: &View) -> String {
     let name = view.seat.as_ref().map_or("", |seat| &seat.name);
-    format!("{name}: {} for {}", if view.midway { "counter-moves" } else { "orders" }, super::in_hand(view))
+    format!("{name}: {} for {}", if view.track.is_midway() { "counter-moves" } else { "orders" }, super::in_hand(view))
 }
 
 /// How a read-back starts a unit's paragraph, and the sentences in which it gives these orders.
-pub fn as_read_back(view: &View, unit: Id, orders: Option<&Orders>) -> (String, Vec<String>) {
+pub fn as_read_back(view: &View, unit: UnitId, orders: Option<&Orders>) -> (String, Vec<String>) {
     let narrator = Narrator::new(view);
     let label = format!("{}: ", narrator.name(unit));
     let Some(orders) = orders else { return (label, Vec::new()) };
@@ -83,22 +83,22 @@ impl ReadBack {
     pub fn new(view: &View, sheet: &Sheet, forecasts: Vec<Forecast>) -> Self {
         let narrator = Narrator::new(view);
         let (ordered, others): (Vec<_>, Vec<_>) =
-            forecasts.iter().partition(|forecast| sheet.orders.contains_key(&forecast.after.id));
+            forecasts.iter().partition(|forecast| sheet.orders.contains_key(&forecast.after.id()));
         let standing = |forecast: &&Forecast| {
             narrator
-                .known(forecast.after.id)
+                .known(forecast.after.id())
                 .and_then(|known| known.command.as_ref())
                 .filter(|command| !command.plain_steps().is_empty())
         };
         let mut remarks: Vec<String> = (others
             .iter()
-            .filter_map(|forecast| Some((forecast.after.id, standing(forecast)?))))
+            .filter_map(|forecast| Some((forecast.after.id(), standing(forecast)?))))
         .map(|(unit, command)| {
             format!("Standing order of {unit}: {}.", narrator.order(command.plain_steps(), command.orders.plain.fire))
         })
         .collect();
         let idle: Vec<_> =
-            others.iter().filter(|forecast| standing(forecast).is_none()).map(|forecast| forecast.after.id).collect();
+            others.iter().filter(|forecast| standing(forecast).is_none()).map(|forecast| forecast.after.id()).collect();
         remarks.extend((!idle.is_empty()).then(|| format!("No move ordered for {}.", listed(idle, "or"))));
         remarks.extend(signal_remarks(view, sheet));
         Self {
@@ -129,7 +129,7 @@ impl Narrator<'_> {
     }
 
     /// Each part of a unit's stored orders that is still to be done, and that `orders` leave out.
-    fn cancelled(&self, unit: Id, orders: &Orders) -> Vec<String> {
+    fn cancelled(&self, unit: UnitId, orders: &Orders) -> Vec<String> {
         let Some(earlier) = self.known(unit).and_then(|known| known.command.as_ref()) else { return Vec::new() };
         let mut cancelled = Vec::new();
         let steps = earlier.plain_steps();
@@ -159,7 +159,7 @@ impl Narrator<'_> {
             return None;
         }
         let is_following = matches!(orders.plain.steps.last(), Some(Step::Go(Move { goal: Goal::Follow(_), .. })));
-        let (turns_left, end) = (self.view.settings.turns.saturating_sub(self.view.turn), self.place(end));
+        let (turns_left, end) = (self.view.settings.turns.saturating_sub(self.view.track.turn), self.place(end));
         Some(match forecast.more_than {
             _ if is_following => format!("It follows until told otherwise, and as things stand gets as far as {end}."),
             Some(turns) if turns >= turns_left => format!("The battle ends first: it gets as far as {end}."),
@@ -169,7 +169,7 @@ impl Narrator<'_> {
     }
 
     fn reading(&self, sheet: &Sheet, forecast: &Forecast) -> Reading {
-        let (after, orders) = (&forecast.after, &sheet.orders[&forecast.after.id]);
+        let (after, orders) = (&forecast.after, &sheet.orders[&forecast.after.id()]);
         let mut lines = self.counter_sentences(orders);
         let (mut deeds, mut warnings) = (Vec::new(), Vec::new());
         let mut is_countering = false;
@@ -204,9 +204,9 @@ impl Narrator<'_> {
         let (spot, facing) = (self.spot(after.pose.at), after.pose.facing);
         lines.push(match deeds.is_empty() {
             true if after.status == Status::Waiting => {
-                format!("It is due on turn {}, at {spot}, and its orders wait for it.", after.arrives)
+                format!("It is due on turn {}, at {spot}, and its orders wait for it.", after.spec.arrives)
             }
-            _ if self.view.is_deploying => {
+            _ if self.view.track.is_deploying() => {
                 format!("It will stand at {spot}, facing {facing}, {}.", after.formation.phrase())
             }
             true => format!("This turn it stays at {spot}, facing {facing}."),
@@ -216,7 +216,7 @@ impl Narrator<'_> {
         match shelter::words(self.view, after) {
             _ if is_in_contact => {}
             Some(words) => lines.push(format!("That leaves it {words}.")),
-            None if self.piece(after.id).is_some_and(|before| shelter::words(self.view, before).is_some()) => {
+            None if self.piece(after.id()).is_some_and(|before| shelter::words(self.view, before).is_some()) => {
                 lines.push("That leaves it with no cover to its front.".to_owned());
             }
             None => {}
@@ -289,12 +289,12 @@ impl Narrator<'_> {
                 lines.push(format!("Fire on {target}, {}. {}", each.join("; "), odds(shots)));
             }
         }
-        let cancelled = self.cancelled(after.id, orders).into_iter();
+        let cancelled = self.cancelled(after.id(), orders).into_iter();
         let cancellations = cancelled.map(|order| format!("This cancels its earlier order \"{order}\".")).collect();
         warnings.dedup();
         Reading {
-            id: after.id,
-            name: self.name(after.id),
+            id: after.id(),
+            name: self.name(after.id()),
             order: self.order(&orders.plain.steps, orders.plain.fire),
             lines,
             warnings,

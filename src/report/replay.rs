@@ -9,7 +9,7 @@ use super::packing::{Texts, packed};
 use super::summary::IN_FULL;
 use super::{map, rendered};
 use crate::error::Result;
-use crate::id::Id;
+use crate::id::SideId;
 use crate::scenario::Kind;
 use crate::view::View;
 
@@ -44,7 +44,7 @@ pub struct Replay {
     title: String,
     sides: [String; 2],
     /// A campaign's scenarios may list the sides in either order.
-    first_side: Id,
+    first_side: Option<SideId>,
     is_over: bool,
     frames: Vec<Frame>,
     /// Pictures and words.
@@ -98,7 +98,7 @@ impl Replay {
     pub fn set(&mut self, title: &str, view: &View) -> Result<()> {
         if self.frames.is_empty() {
             (self.title, self.sides) = (title.to_owned(), view.settings.sides.each_ref().map(|side| side.name.clone()));
-            self.first_side = view.settings.sides[0].id;
+            self.first_side = Some(view.settings.sides[0].id);
         }
         self.ground = self.texts.add(&map::ground(view)?);
         self.strengths.push(("0".to_owned(), [100; 2]));
@@ -115,8 +115,8 @@ impl Replay {
         let whole = &shots[0].view;
         self.is_over =
             whole.outcome.is_some() && whole.campaign.as_ref().is_none_or(|campaign| campaign.current.is_none());
-        if self.strengths.last().is_some_and(|(turn, _)| *turn != whole.turn.to_string()) {
-            self.strengths.push((whole.turn.to_string(), [0; 2]));
+        if self.strengths.last().is_some_and(|(turn, _)| *turn != whole.track.turn.to_string()) {
+            self.strengths.push((whole.track.turn.to_string(), [0; 2]));
         }
         let turn = self.strengths.len() - 1;
         self.strengths[turn].1 = strength(whole, self.first_side);
@@ -126,14 +126,15 @@ impl Replay {
         let mut eyes: Vec<[usize; 3]> = Vec::new();
         for Snapshot { view, story, papers } in shots {
             let picture = match eyes.first() {
-                Some([umpires, ..]) if !view.is_fogged && !view.is_deploying => *umpires,
+                Some([umpires, ..]) if !view.is_fogged && !view.track.is_deploying() => *umpires,
                 _ => self.texts.add(&map::overlay(view, None)?),
             };
             let words = self.texts.add(&(rendered(&Papers { papers })? + story));
             let score = self.texts.add(&score_line(view)?);
             eyes.push([picture, words, score]);
         }
-        let when = if whole.turn == 0 { whole.settings.title.clone() } else { format!("Turn {}", whole.turn) };
+        let when =
+            if whole.track.turn == 0 { whole.settings.title.clone() } else { format!("Turn {}", whole.track.turn) };
         let title = format!("{when} · {}", name.map_or_else(|| super::step_name(whole), str::to_owned));
         self.frames.push(Frame { turn, title, ground: self.ground, eyes });
         Ok(())
@@ -167,11 +168,13 @@ impl Replay {
 }
 
 /// The percentage of each side's troops that is neither lost nor gone.
-fn strength(view: &View, first_side: Id) -> [u32; 2] {
+fn strength(view: &View, first_side: Option<SideId>) -> [u32; 2] {
     [true, false].map(|is_first| {
-        let troops = view.pieces().filter(|piece| (piece.side == first_side) == is_first && piece.kind != Kind::Leader);
+        let troops = view
+            .pieces()
+            .filter(|piece| (Some(piece.side()) == first_side) == is_first && piece.kind() != Kind::Leader);
         let (left, all) = troops.fold((0, 0), |(left, all), piece| {
-            (left + if piece.status.is_gone() { 0 } else { piece.survivors() }, all + piece.figures)
+            (left + if piece.status.is_gone() { 0 } else { piece.survivors() }, all + piece.spec.figures)
         });
         left * 100 / all.max(1)
     })

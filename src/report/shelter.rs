@@ -10,8 +10,8 @@ pub fn of_bases(view: &View, piece: &Piece) -> Vec<Option<Terrain>> {
     if view.field.grid.is_board() {
         return vec![view.field.cover_in_cell(piece.pose.at); piece.manned_bases().count()];
     }
-    let is_attacking = view.contacts.iter().any(|contact| contact.attacker == piece.id);
-    let cover = Cover::at(&view.field, lining, &piece.block()).for_troops(piece.kind, is_attacking);
+    let is_attacking = view.contacts.iter().any(|contact| contact.attacker == piece.id());
+    let cover = Cover::at(&view.field, lining, &piece.block()).for_troops(piece.kind(), is_attacking);
     if cover.is_none() {
         return Vec::new();
     }

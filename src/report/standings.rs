@@ -27,7 +27,7 @@ pub fn standings(view: &View) -> Vec<String> {
     let army: Vec<String> = campaign.army.iter().map(|(name, strength)| format!("{name} {strength}%")).collect();
     lines.extend((!army.is_empty()).then(|| format!("Units that carry their losses on: {}.", army.join("; "))));
     let [usual, routed] = campaign.recovery;
-    lines.extend((view.outcome.is_none() && view.turn_shown() == 0).then(|| {
+    lines.extend((view.outcome.is_none() && view.track.turn_shown() == 0).then(|| {
         format!(
             "Between battles they make good {usual}% of their losses, or {routed}% if the army was broken. \
              To give a battle up before that happens, write \"withdraw the army\"."

@@ -55,7 +55,7 @@ pub fn sentences(view: &View) -> Vec<(&Event, String)> {
     let sentence = |event: &Event| {
         let told = narrator.tell(event)?;
         let words = match (told.words, event.subject()) {
-            (Words::Did(text), subject) => format!("{} {text}.", subject.unwrap_or_default()),
+            (Words::Did(text), subject) => format!("{} {text}.", subject?),
             (Words::Aside(text), Some(subject)) => format!("{subject}: {text}"),
             (Words::Aside(text), None) => text,
         };

@@ -13,7 +13,7 @@ impl Narrator<'_> {
     /// With at most `most` pieces of news.
     pub fn summary(&self, most: usize) -> String {
         let view = self.view;
-        let is_fought = view.turn_shown() > 0;
+        let is_fought = view.track.turn_shown() > 0;
         if !is_fought && view.outcome.is_none() {
             return "The armies are drawn up, and the battle can begin.".to_owned();
         }
@@ -27,12 +27,12 @@ impl Narrator<'_> {
         match self.losses(|cause| cause != Cause::Ruling) {
             Some(losses) if view.is_fogged => sentences.push(format!("As far as could be seen, {losses}.")),
             Some(losses) => sentences.push(format!("In all, {losses}.")),
-            None if view.midway || ruled.is_some() || !is_fought => {}
+            None if view.track.is_midway() || ruled.is_some() || !is_fought => {}
             None if view.is_fogged => sentences.push("Nobody was seen to fall.".to_owned()),
             None => sentences.push("Nobody fell.".to_owned()),
         }
         sentences.extend(ruled.map(|losses| format!("By the umpire's ruling, {losses}.")));
-        if view.midway && view.outcome.is_none() {
+        if view.track.is_midway() && view.outcome.is_none() {
             sentences.push("Counter-moves come next.".to_owned());
         }
         sentences.join(" ")
@@ -45,11 +45,11 @@ impl Narrator<'_> {
             if let Event::Lost { unit, figures, cause, .. } = event
                 && let Some(piece) = self.piece(*unit).filter(|_| test(*cause))
             {
-                lost[self.view.settings.rank(piece.side)] += figures;
+                lost[self.view.settings.rank(piece.side())] += figures;
             }
         }
         let [first, second] = self.view.settings.sides.each_ref().map(|side| self.side(side.id));
-        let wound = self.view.pieces().next().map(|piece| piece.base.wound).unwrap_or_default();
+        let wound = self.view.pieces().next().map(|piece| piece.spec.base.wound).unwrap_or_default();
         let (verb, none) = if wound == LossUnit::Figure { ("lost", "nobody") } else { ("took", "none") };
         let amount = |figures: u32| count(figures, wound.noun());
         match lost {
@@ -69,7 +69,7 @@ impl Narrator<'_> {
             [] if outcome.is_ruled => "The umpire ended the battle".to_owned(),
             [] if outcome.conceded => capitalised(&format!(
                 "{} resigned",
-                self.side(self.view.settings.enemy_of(outcome.winner.unwrap_or_default()).id)
+                outcome.winner.map_or("a side".to_owned(), |winner| self.side(self.view.settings.enemy_of(winner).id))
             )),
             [] => "The day is over".to_owned(),
             [side] => capitalised(&format!("{} could take no more", self.side(side))),

@@ -18,7 +18,7 @@ pub enum Mark<'a> {
 
 /// Some clauses, the likeliest first. The rules have still to be asked which of them they allow.
 pub fn offers(view: &View, piece: &Piece, arms: &Capabilities, mark: &Mark) -> Vec<String> {
-    let loads: &[&str] = if piece.kind == Kind::Artillery { &LOADS } else { &[] };
+    let loads: &[&str] = if piece.kind() == Kind::Artillery { &LOADS } else { &[] };
     match *mark {
         Mark::Nothing => {
             let forms = ["form line", "form column", "form double line", "skirmish", "form foragers"];
@@ -35,12 +35,12 @@ pub fn offers(view: &View, piece: &Piece, arms: &Capabilities, mark: &Mark) -> V
             loads.iter().copied().chain(forms).chain(rest).filter(is_news).map(str::to_owned).collect()
         }
         Mark::Unit(other) if view.allegiance_of(other) == Allegiance::Enemy => {
-            let attacks = if piece.kind == Kind::Cavalry { ["charge", "fire at"] } else { ["fire at", "charge"] };
-            let attacks = attacks.map(|verb| format!("{verb} {}", other.id));
-            let loaded = loads.iter().map(|load| format!("{load} at {}", other.id));
-            attacks.into_iter().chain(loaded).chain([format!("face {}", other.id)]).collect()
+            let attacks = if piece.kind() == Kind::Cavalry { ["charge", "fire at"] } else { ["fire at", "charge"] };
+            let attacks = attacks.map(|verb| format!("{verb} {}", other.id()));
+            let loaded = loads.iter().map(|load| format!("{load} at {}", other.id()));
+            attacks.into_iter().chain(loaded).chain([format!("face {}", other.id())]).collect()
         }
-        Mark::Unit(other) => vec![format!("follow {}", other.id)],
+        Mark::Unit(other) => vec![format!("follow {}", other.id())],
         Mark::Place(at) => to_place(view, piece, arms, at),
     }
 }
@@ -51,7 +51,7 @@ fn to_place(view: &View, piece: &Piece, arms: &Capabilities, at: Point) -> Vec<S
     let at = grid.snap(grid.bounds().clamp(Point::new(halves(at.x), halves(at.y))));
     let place = if grid.is_board() { grid.cell(at).to_string() } else { at.to_string() };
     let facing = format!("face {}", Facing::of(at - piece.pose.at).degrees());
-    if view.is_deploying {
+    if view.track.is_deploying() {
         return vec![format!("deploy at {place}"), facing];
     }
     let mut verbs: Vec<&str> =

@@ -14,7 +14,7 @@ const MAX_ROWS: Length = 60;
 pub fn letters(view: &View) -> impl Iterator<Item = char> {
     let mut counts = [0, 0];
     view.pieces().map(move |piece| {
-        let rank = view.settings.rank(piece.side);
+        let rank = view.settings.rank(piece.side());
         counts[rank] = counts[rank] % 26 + 1;
         char::from(b"@`"[rank] + counts[rank])
     })

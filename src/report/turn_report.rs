@@ -100,7 +100,7 @@ impl Report {
     pub fn new(view: &View, advice: &Advice) -> Self {
         let narrator = Narrator::new(view);
         // What follows a deployment needs no second briefing.
-        let is_briefing = view.turn_shown() == 0 && !view.events.contains(&Event::Deployed);
+        let is_briefing = view.track.turn_shown() == 0 && !view.events.contains(&Event::Deployed);
         let prologue = view
             .campaign
             .as_ref()
@@ -183,12 +183,12 @@ impl Report {
 }
 
 pub fn stage(view: &View) -> String {
-    match view.turn_shown() {
+    match view.track.turn_shown() {
         0 if view.outcome.is_some() => "The end".to_owned(),
-        0 if view.is_deploying => format!("Briefing: deployment, then {}", count(view.settings.turns, "turn")),
+        0 if view.track.is_deploying() => format!("Briefing: deployment, then {}", count(view.settings.turns, "turn")),
         0 if view.events.contains(&Event::Deployed) => "The armies deployed".to_owned(),
         0 => format!("Briefing: {}", count(view.settings.turns, "turn")),
-        turn if view.midway => format!("Turn {turn} of {}: first moves", view.settings.turns),
+        turn if view.track.is_midway() => format!("Turn {turn} of {}: first moves", view.settings.turns),
         turn if view.outcome.is_some() => format!("Turn {turn}: the end"),
         turn => format!("Turn {turn} of {}", view.settings.turns),
     }
@@ -196,14 +196,16 @@ pub fn stage(view: &View) -> String {
 
 /// What orders are now for: "turn 4", or "deployment".
 pub fn in_hand(view: &View) -> String {
-    if view.is_deploying { "deployment".to_owned() } else { format!("turn {}", view.turn + 1) }
+    if view.track.is_deploying() { "deployment".to_owned() } else { format!("turn {}", view.track.turn + 1) }
 }
 
 pub fn due(view: &View) -> Option<String> {
     let call = view.call.as_ref()?;
-    let what = format!("{} for {}", if view.midway { "Counter-moves" } else { "Orders" }, in_hand(view));
+    let what = format!("{} for {}", if view.track.is_midway() { "Counter-moves" } else { "Orders" }, in_hand(view));
     Some(match &call.deadline {
-        _ if call.is_locked => format!("The umpire is playing turn {} again, with the same orders.", view.turn + 1),
+        _ if call.is_locked => {
+            format!("The umpire is playing turn {} again, with the same orders.", view.track.turn + 1)
+        }
         _ if view.seat.is_some() && !call.is_owed => "You have no unit that can be ordered now.".to_owned(),
         Some(deadline) => format!("{what} are due by {deadline}."),
         None => format!("{what} are open."),
@@ -216,7 +218,7 @@ fn how_to_answer(view: &View, advice: &Advice, has_box: bool) -> String {
             "First set your troops out, anywhere in the shaded zone from {}. A unit with no order stays where the map shows it. ",
             view.field.grid.extent(zone)
         ),
-        None if view.midway => "Only units that may counter-move can be ordered now. ".to_owned(),
+        None if view.track.is_midway() => "Only units that may counter-move can be ordered now. ".to_owned(),
         None => String::new(),
     };
     let (how, more) = match view.call.as_ref().is_some_and(|call| call.is_by_mail) {

@@ -4,7 +4,7 @@ use super::narrator::Narrator;
 use super::shelter;
 use super::text_map::letters;
 use super::wording::enemy;
-use crate::id::Id;
+use crate::id::{SideId, UnitId};
 use crate::model::{LastSeen, Mood, Piece, Status};
 use crate::orders::Allegiance;
 use crate::scenario::{Kind, LossUnit};
@@ -18,7 +18,7 @@ pub struct UnitList {
 }
 
 pub struct Row {
-    pub id: Id,
+    pub id: UnitId,
     /// Its letter on the character map.
     pub letter: char,
     pub name: String,
@@ -30,16 +30,16 @@ pub struct Row {
 
 /// What kind of troops they are: "6 bases of infantry".
 pub fn arms(piece: &Piece) -> String {
-    match (piece.kind, piece.weapon) {
-        (kind, weapon) if piece.base.wound != LossUnit::Figure => capitalised(&format!(
+    match (piece.kind(), piece.spec.weapon) {
+        (kind, weapon) if piece.spec.base.wound != LossUnit::Figure => capitalised(&format!(
             "{}{kind}{}",
-            if piece.heavy { "heavy " } else { "" },
+            if piece.spec.heavy { "heavy " } else { "" },
             weapon.map(|weapon| format!(" ({weapon})")).unwrap_or_default()
         )),
         (Kind::Artillery, weapon) => {
             count(piece.bases(), "gun") + &weapon.map(|weapon| format!(" ({weapon})")).unwrap_or_default()
         }
-        _ if piece.marksmen => format!("{} of marksmen", count(piece.bases(), "base")),
+        _ if piece.spec.marksmen => format!("{} of marksmen", count(piece.bases(), "base")),
         (kind, _) => format!("{} of {kind}", count(piece.bases(), "base")),
     }
 }
@@ -48,8 +48,8 @@ impl Narrator<'_> {
     pub fn rolls(&self, outlooks: &[UnitAdvice]) -> Vec<UnitList> {
         let view = self.view;
         let units: Vec<_> = view.units.iter().zip(outlooks).zip(letters(view)).collect();
-        let roll = |heading: String, side: Id, test: &dyn Fn(&Piece) -> bool| {
-            let units = units.iter().filter(|((known, _), _)| known.piece.side == side && test(&known.piece));
+        let roll = |heading: String, side: SideId, test: &dyn Fn(&Piece) -> bool| {
+            let units = units.iter().filter(|((known, _), _)| known.piece.side() == side && test(&known.piece));
             UnitList {
                 heading,
                 rank: view.settings.rank(side),
@@ -69,9 +69,9 @@ impl Narrator<'_> {
             let facts =
                 vec![format!("Last seen {when} at {}, {}.", self.spot(piece.pose.at), piece.formation.phrase())];
             Row {
-                id: piece.id,
+                id: piece.id(),
                 letter: '?',
-                name: piece.name.clone(),
+                name: piece.spec.name.clone(),
                 strength: self.strength(piece),
                 fitness: 0,
                 facts,
@@ -88,27 +88,27 @@ impl Narrator<'_> {
         let (strength, facts) = match piece.is_on_table() {
             true => (self.strength(piece), self.facts(known, outlook)),
             false if piece.status == Status::Waiting => (
-                format!("due on turn {} at {}", piece.arrives, self.view.field.grid.cell(piece.pose.at)),
+                format!("due on turn {} at {}", piece.spec.arrives, self.view.field.grid.cell(piece.pose.at)),
                 self.standing(known).into_iter().collect(),
             ),
             false => (piece.status_name().to_owned(), Vec::new()),
         };
-        let fitness = if piece.is_on_table() { piece.present * 100 / piece.figures.max(1) } else { 0 };
-        Row { id: piece.id, letter, name: piece.name.clone(), strength, fitness, facts }
+        let fitness = if piece.is_on_table() { piece.present * 100 / piece.spec.figures.max(1) } else { 0 };
+        Row { id: piece.id(), letter, name: piece.spec.name.clone(), strength, fitness, facts }
     }
 
     pub fn strength(&self, piece: &Piece) -> String {
-        match (piece.base.wound, piece.kind) {
-            (LossUnit::Figure, _) => format!("{} of {}", piece.present, self.men(piece.id, piece.figures)),
-            (LossUnit::Disruption, _) if piece.figures < 3 => format!(
+        match (piece.spec.base.wound, piece.kind()) {
+            (LossUnit::Figure, _) => format!("{} of {}", piece.present, self.men(piece.id(), piece.spec.figures)),
+            (LossUnit::Disruption, _) if piece.spec.figures < 3 => format!(
                 "grade {}, {}, under strength: lasts {}",
-                piece.grade,
-                self.men(piece.id, piece.lost),
-                piece.figures
+                piece.spec.grade,
+                self.men(piece.id(), piece.lost),
+                piece.spec.figures
             ),
-            (LossUnit::Disruption, _) => format!("grade {}, {}", piece.grade, self.men(piece.id, piece.lost)),
+            (LossUnit::Disruption, _) => format!("grade {}, {}", piece.spec.grade, self.men(piece.id(), piece.lost)),
             (LossUnit::Hit, Kind::Infantry | Kind::Cavalry) => {
-                let carried = piece.bases() * piece.base.figures - piece.present;
+                let carried = piece.bases() * piece.spec.base.figures - piece.present;
                 format!("{}, carrying {}", count(piece.bases(), "base"), count(carried, "hit"))
             }
             (LossUnit::Hit, _) => "in action".to_owned(),
@@ -149,18 +149,20 @@ impl Narrator<'_> {
             };
             format!("{} {mood} in {}", group.figures, view.field.grid.cell(group.at))
         });
-        let opponents: std::collections::BTreeSet<Id> =
-            view.contacts.iter().filter_map(|contact| contact.opponent_of(piece.id)).collect();
+        let opponents: std::collections::BTreeSet<UnitId> =
+            view.contacts.iter().filter_map(|contact| contact.opponent_of(piece.id())).collect();
         let state: Vec<String> = (opponents.iter().map(|enemy| format!("in a melee with {enemy}")))
             .chain(stragglers)
             .chain(known.so_far.is_silenced.then(|| "loses its next shot".to_owned()))
-            .chain((piece.lost > 0 && piece.base.wound == LossUnit::Figure).then(|| format!("{} lost", piece.lost)))
+            .chain(
+                (piece.lost > 0 && piece.spec.base.wound == LossUnit::Figure).then(|| format!("{} lost", piece.lost)),
+            )
             .chain(known.so_far.to_be_checked_by.map(|by| format!("must deploy and answer the fire of {}", enemy(by))))
             .collect();
         facts.extend((!state.is_empty()).then(|| capitalised(&state.join("; ")) + "."));
         if let Some(standing) = self.standing(known) {
             facts.push(standing);
-            let turn = match (view.midway, outlook.moves_second) {
+            let turn = match (view.track.is_midway(), outlook.moves_second) {
                 (true, true) if opponents.is_empty() && piece.stands() => "May counter-move now.",
                 (true, _) => "Cannot counter-move.",
                 (false, true) => "Moves second.",
@@ -168,7 +170,7 @@ impl Narrator<'_> {
             };
             let nearest = outlook.nearest.map(|(enemy, range, band)| {
                 let band = band.map_or(
-                    if matches!(piece.kind, Kind::Cavalry | Kind::Leader) {
+                    if matches!(piece.kind(), Kind::Cavalry | Kind::Leader) {
                         String::new()
                     } else {
                         " (out of range)".to_owned()

@@ -2,7 +2,7 @@
 
 use super::narrator::Narrator;
 use super::phrases::{Tense, score};
-use crate::id::Id;
+use crate::id::{RuleNumber, SideId, UnitId};
 use crate::model::{
     Aspect, Cannonade, Cause, Contact, Deed, Event, Fighter, Load, Mood, Movement, Phase, Status, Trial, Volley,
 };
@@ -21,14 +21,14 @@ pub enum Words {
 pub struct Told {
     pub words: Words,
     pub workings: Vec<String>,
-    pub rules: Vec<Id>,
+    pub rules: Vec<RuleNumber>,
 }
 
-fn did(text: impl Into<String>, rule: impl Into<Id>) -> Option<Told> {
+fn did(text: impl Into<String>, rule: impl Into<RuleNumber>) -> Option<Told> {
     Some(Told { words: Words::Did(text.into()), workings: Vec::new(), rules: vec![rule.into()] })
 }
 
-fn aside(text: impl Into<String>, rule: impl Into<Id>) -> Option<Told> {
+fn aside(text: impl Into<String>, rule: impl Into<RuleNumber>) -> Option<Told> {
     Some(Told { words: Words::Aside(text.into()), workings: Vec::new(), rules: vec![rule.into()] })
 }
 
@@ -58,7 +58,7 @@ impl Narrator<'_> {
             Event::Turned { facing, .. } => did(format!("turned to face {facing}"), ""),
             Event::Moved(movement) => did(self.moved(movement)?, movement.rule),
             Event::DroppedBack { .. } => did("dropped back 1\" to fire", "R5"),
-            Event::Arrived { pose, .. } if self.view.turn_shown() == 0 => {
+            Event::Arrived { pose, .. } if self.view.track.turn_shown() == 0 => {
                 did(format!("took post at {}", self.place(pose.at)), "")
             }
             Event::Arrived { pose, .. } => did(format!("came on at {}", self.place(pose.at)), ""),
@@ -89,7 +89,7 @@ impl Narrator<'_> {
             Event::Retired { pose, .. } => did(format!("retired to {}", self.place(pose.at)), ""),
             Event::Cornered { .. } => did("could not retire", "L6"),
             Event::Silenced { .. } => did("was shaken, and loses its next shot", "L5"),
-            Event::Recovered { unit, figures } if self.piece(*unit)?.base.wound == LossUnit::Figure => {
+            Event::Recovered { unit, figures } if self.piece(*unit)?.spec.base.wound == LossUnit::Figure => {
                 did(format!("got back {}", self.men(*unit, *figures)), "")
             }
             Event::Recovered { unit, figures } => did(format!("shed {}", self.men(*unit, *figures)), ""),
@@ -157,7 +157,7 @@ impl Narrator<'_> {
     }
 
     /// Whether the last men in its ranks fell this turn, and did not run.
-    pub fn has_lost_its_ranks(&self, unit: Id) -> bool {
+    pub fn has_lost_its_ranks(&self, unit: UnitId) -> bool {
         if !self.piece(unit).is_some_and(|piece| piece.is_scattered()) {
             return false;
         }
@@ -174,7 +174,7 @@ impl Narrator<'_> {
         if self.view.seat.is_some() { by_us } else { by_either }
     }
 
-    pub fn held(&self, objective: usize, side: Option<Id>) -> Option<String> {
+    pub fn held(&self, objective: usize, side: Option<SideId>) -> Option<String> {
         let name = &self.view.field.objectives.get(objective)?.name;
         // F5: a side finds out who holds a place, but not since when.
         let is_discovery = self.view.is_fogged && (side.is_none() || side != self.view.side());
@@ -187,9 +187,9 @@ impl Narrator<'_> {
     }
 
     /// "lost 2 men to the fire of guns and rifles". `firers` may be none, if it is not known who they were.
-    pub fn lost(&self, unit: Id, figures: u32, cause: Cause, firers: &[Id]) -> Option<String> {
+    pub fn lost(&self, unit: UnitId, figures: u32, cause: Cause, firers: &[UnitId]) -> Option<String> {
         let amount = self.men(unit, figures);
-        let is_men = self.piece(unit)?.base.wound == LossUnit::Figure;
+        let is_men = self.piece(unit)?.spec.base.wound == LossUnit::Figure;
         let loss = if is_men { format!("lost {amount}") } else { format!("took {amount}") };
         let link = if is_men { "to" } else { "from" };
         Some(match cause {
@@ -217,7 +217,7 @@ impl Narrator<'_> {
         Some(format!("{verb} {} {way} to {}", self.distance(movement), self.place(to)))
     }
 
-    fn fired(&self, target: Id, volleys: &[Volley], rule: Id) -> Option<Told> {
+    fn fired(&self, target: UnitId, volleys: &[Volley], rule: RuleNumber) -> Option<Told> {
         let result = match volleys.iter().map(|volley| volley.hits).sum() {
             0 => "and missed".to_owned(),
             hits => format!("and scored {}", count::<u32>(hits, "hit")),
@@ -232,18 +232,18 @@ impl Narrator<'_> {
             told.rules.extend(
                 shot.shelter
                     .filter(|_| rule.as_str().starts_with('R'))
-                    .map(|_| Id::from("R10"))
+                    .map(|_| RuleNumber::from("R10"))
                     .into_iter()
-                    .chain(shot.confirm.map(|_| Id::from("R11"))),
+                    .chain(shot.confirm.map(|_| RuleNumber::from("R11"))),
             );
         }
         Some(told)
     }
 
     fn cannonade(&self, shot: &Cannonade) -> Option<Told> {
-        let own = self.piece(shot.unit)?.side;
-        let victim = |(unit, hits): &(Id, u32)| {
-            let whose = if self.piece(*unit).is_some_and(|piece| piece.side == own) { "its own side's " } else { "" };
+        let own = self.piece(shot.unit)?.side();
+        let victim = |(unit, hits): &(UnitId, u32)| {
+            let whose = if self.piece(*unit).is_some_and(|piece| piece.side() == own) { "its own side's " } else { "" };
             format!("{} on {whose}{unit}", count(hits, "hit"))
         };
         let result = if shot.struck.is_empty() {
@@ -284,7 +284,7 @@ impl Narrator<'_> {
     }
 
     pub fn heading(&self, phase: Phase) -> String {
-        let of = |side: Id, what: &str| format!("{}: {what}", self.view.settings.side(side).name);
+        let of = |side: SideId, what: &str| format!("{}: {what}", self.view.settings.side(side).name);
         match phase {
             Phase::FirstMoves => "First moves".to_owned(),
             Phase::CounterMoves => "Counter-moves".to_owned(),
@@ -298,7 +298,7 @@ impl Narrator<'_> {
         }
     }
 
-    fn tested(&self, unit: Id, trial: Trial, passed: bool) -> (String, String, &'static str) {
+    fn tested(&self, unit: UnitId, trial: Trial, passed: bool) -> (String, String, &'static str) {
         match trial {
             Trial::LongRange { from } => {
                 let from = enemy(from);
@@ -345,7 +345,7 @@ impl Narrator<'_> {
         }
     }
 
-    fn fought(&self, sides: &[Vec<Fighter>; 2], winner: Option<Id>) -> Option<Told> {
+    fn fought(&self, sides: &[Vec<Fighter>; 2], winner: Option<SideId>) -> Option<Told> {
         let totals = sides.each_ref().map(|side| side.iter().map(Fighter::total).sum::<u32>());
         let first = winner.map_or(0, |winner| self.view.settings.rank(winner));
         let names = |rank: usize| listed(sides[rank].iter().map(|fighter| fighter.unit), "and");
@@ -388,12 +388,12 @@ fn contacted(contact: &Contact) -> String {
 }
 
 /// "a, b and c", or with too many for a sentence "a, b, c and 4 more".
-pub fn some_of(units: &[Id]) -> String {
+pub fn some_of(units: &[UnitId]) -> String {
     const MOST: usize = 4;
     if units.len() <= MOST {
         return listed(units, "and");
     }
-    let named = units[..MOST - 1].iter().map(Id::to_string);
+    let named = units[..MOST - 1].iter().map(UnitId::to_string);
     listed(named.chain([format!("{} more", units.len() - MOST + 1)]), "and")
 }
 
@@ -405,13 +405,13 @@ pub fn agreeing(is_plural: bool, deed: &str) -> String {
     }
 }
 
-pub fn sounds_plural(unit: Id) -> bool {
+pub fn sounds_plural(unit: UnitId) -> bool {
     unit.as_str().ends_with('s') && !unit.as_str().ends_with("ss")
 }
 
 /// A view blanks the id of an enemy that cannot be seen.
-pub fn enemy(unit: Id) -> String {
-    if unit == Id::default() { "an unseen enemy".to_owned() } else { unit.to_string() }
+pub fn enemy(unit: UnitId) -> String {
+    if unit == UnitId::from("") { "an unseen enemy".to_owned() } else { unit.to_string() }
 }
 
 pub fn removed(status: Status) -> &'static str {

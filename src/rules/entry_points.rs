@@ -4,7 +4,7 @@ use super::registry::load;
 use crate::dice::Dice;
 use crate::engine::{Act, Battle, advice, forecast, round, ruling, terrain_queries};
 use crate::error::Result;
-use crate::id::Id;
+use crate::id::{SideId, UnitId};
 use crate::model::Event;
 use crate::orders::{Line, Orders, Roster, Sheet};
 use crate::scenario::{Scenario, UnitSpec};
@@ -36,7 +36,7 @@ pub fn recruit(scenario: &Scenario, battle: &Battle, keys: &toml::Table) -> Resu
 }
 
 /// The side that would win if the battle ended now, once these losses were taken. `None` is a draw.
-pub fn side_ahead(battle: &Battle, losses: &BTreeMap<Id, u32>) -> Result<Option<Id>> {
+pub fn side_ahead(battle: &Battle, losses: &BTreeMap<UnitId, u32>) -> Result<Option<SideId>> {
     let rules = load(&battle.settings, &battle.field)?;
     ruling::side_ahead(&*rules, battle, losses)
 }
@@ -63,7 +63,7 @@ pub fn read_each<'a>(
 }
 
 /// What will become of each of the commander's units, once `fresh` have replaced their orders.
-pub fn forecast(view: &View, fresh: &BTreeMap<Id, Orders>) -> Result<Vec<Forecast>> {
+pub fn forecast(view: &View, fresh: &BTreeMap<UnitId, Orders>) -> Result<Vec<Forecast>> {
     let rules = load(&view.settings, &view.field)?;
     Ok(forecast::forecast(&*rules, view, fresh))
 }

@@ -2,17 +2,24 @@
 
 use crate::engine::Rules;
 use crate::geometry::{Grid, GridKind};
+use crate::scenario::BuiltIn;
 use crate::scenario::{HouseValues, Kind, Rulebook, UnitType};
 
 pub struct RuleSet {
     pub name: &'static str,
+    /// Rule sets are listed in this order. The first is for a scenario that names none.
+    pub place_in_list: u32,
     /// Rises whenever the same orders and dice could give another result.
     pub revision: u32,
     pub lattices: &'static [GridKind],
     /// The usual house values, as TOML.
     pub house: &'static str,
+    /// The scenarios that come with it.
+    pub scenarios: &'static [BuiltIn],
     pub load: Loader,
 }
+
+inventory::collect!(RuleSet);
 
 type Loader = fn(&HouseValues, Grid) -> Result<Box<dyn Rules>, String>;
 

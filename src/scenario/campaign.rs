@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Scenario;
-use crate::id::Id;
+use crate::id::{SideId, UnitId, Word};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Campaign {
@@ -21,18 +21,18 @@ pub struct Campaign {
 /// A unit that carries its losses from battle to battle.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Veteran {
-    pub id: Id,
-    pub side: Id,
+    pub id: UnitId,
+    pub side: SideId,
     pub name: String,
 }
 
 /// One battle. Whatever is given for each side is in the order of the campaign's sides.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CampaignBattle {
-    pub id: Id,
+    pub id: Word,
     /// With the campaign's sides, one commander each, and its veterans under their own ids.
     pub scenario: Scenario,
-    pub veterans: Vec<Id>,
+    pub veterans: Vec<UnitId>,
     /// What winning it is worth.
     pub points: u32,
     /// Fresh men who join each veteran before it, as a percentage of full strength.
@@ -42,12 +42,12 @@ pub struct CampaignBattle {
 }
 
 impl Campaign {
-    pub fn sides(&self) -> [Id; 2] {
+    pub fn sides(&self) -> [SideId; 2] {
         [0, 1].map(|rank| self.legs[0].scenario.commanders[rank].side)
     }
 
     /// 0 or 1, or 2 for nobody.
-    pub fn rank(&self, side: Option<Id>) -> usize {
+    pub fn rank(&self, side: Option<SideId>) -> usize {
         self.sides().iter().position(|&own| Some(own) == side).unwrap_or(2)
     }
 }

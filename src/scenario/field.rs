@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Bounds, Cell, Grid, Length, Outline, Path, Point, Segment};
-use crate::id::Id;
+use crate::id::SideId;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Field {
@@ -107,7 +107,7 @@ impl Field {
     }
 
     /// What the objectives that `side` holds are worth.
-    pub fn points_held(&self, holders: &[Option<Id>], side: Id) -> u32 {
+    pub fn points_held(&self, holders: &[Option<SideId>], side: SideId) -> u32 {
         let held = self.objectives.iter().zip(holders).filter(|(_, holder)| **holder == Some(side));
         held.map(|(objective, _)| objective.points).sum()
     }

@@ -6,6 +6,7 @@ mod cover;
 mod field;
 mod file;
 mod seniority;
+mod side_index;
 mod soundness;
 mod troops;
 
@@ -18,11 +19,12 @@ pub use campaign::{Campaign, CampaignBattle, Veteran};
 pub use cover::Cover;
 pub use field::{CellTerrain, Feature, Field, Objective, Shape, Terrain};
 pub use seniority::{Seniority, Station};
+pub use side_index::{PerSide, SideIndex};
 pub use troops::{Base, Formation, Kind, LossUnit, UnitSpec};
 
 use crate::error::{Error, Result, choose_from};
 use crate::geometry::{Bounds, Facing, Length};
-use crate::id::Id;
+use crate::id::{CommanderId, SideId, Word};
 
 /// The largest scenario file.
 pub const MAX_MEGABYTES: u64 = 4;
@@ -34,23 +36,8 @@ pub struct BuiltIn {
     pub text: &'static str,
 }
 
-macro_rules! built_in {
-    ($($name:literal),*) => {
-        &[$(BuiltIn {
-            name: $name,
-            text: include_str!(concat!("../../games/", $name, ".toml")),
-
-        }),*]
-    };
-}
-
-pub const BUILT_IN: &[BuiltIn] =
-    built_in!("skirmish", "ford", "bredow", "st-privat", "spicheren", "wissembourg", "edgehill");
-pub const BUILT_IN_CAMPAIGNS: &[BuiltIn] = built_in!("august-1870");
-/// The scenarios, and then the campaigns.
-pub fn built_ins() -> impl Iterator<Item = &'static BuiltIn> + Clone {
-    BUILT_IN.iter().chain(BUILT_IN_CAMPAIGNS)
-}
+pub const BUILT_IN_CAMPAIGNS: &[BuiltIn] =
+    &[BuiltIn { name: "august-1870", text: include_str!("../../games/august-1870.toml") }];
 
 /// A scenario to start from, with every key explained.
 pub const STARTER: &str = include_str!("../../games/starter.toml");
@@ -69,17 +56,18 @@ pub struct Scenario {
 
 impl Scenario {
     /// All of the side of that name, or else the one commander.
-    pub fn commanders_called(&self, name: &str) -> Result<Vec<Id>> {
+    pub fn commanders_called(&self, name: &str) -> Result<Vec<CommanderId>> {
         let of_side = self.commanders.iter().filter(|seat| seat.side.as_str().eq_ignore_ascii_case(name));
-        let of_side: Vec<Id> = of_side.map(|seat| seat.id).collect();
+        let of_side: Vec<CommanderId> = of_side.map(|seat| seat.id).collect();
         Ok(if of_side.is_empty() { vec![self.commander(name)?.id] } else { of_side })
     }
     /// The commander that a user named. A side with just one commander names them too.
     pub fn commander(&self, name: &str) -> Result<&Commander> {
-        let is_named = |id: Id| id.as_str().to_lowercase() == name.to_lowercase();
-        let of_side: Vec<&Commander> = self.commanders.iter().filter(|commander| is_named(commander.side)).collect();
+        let is_named = |id: &str| id.to_lowercase() == name.to_lowercase();
+        let of_side: Vec<&Commander> =
+            self.commanders.iter().filter(|commander| is_named(commander.side.as_str())).collect();
         let only = of_side.first().copied().filter(|_| of_side.len() == 1);
-        self.commanders.iter().find(|commander| is_named(commander.id)).or(only).ok_or_else(|| {
+        self.commanders.iter().find(|commander| is_named(commander.id.as_str())).or(only).ok_or_else(|| {
             let ids = self.commanders.iter().map(|commander| commander.id.as_str());
             Error::new(format!("this game has no commander called \"{name}\""), choose_from(name, ids))
         })
@@ -91,7 +79,7 @@ impl Scenario {
 pub struct Settings {
     pub title: String,
     pub situation: String,
-    pub rules: Id,
+    pub rules: Word,
     pub turns: u32,
     pub fog: bool,
     /// Under fog: how far troops see, and how far they see those who lie hidden in cover.
@@ -108,17 +96,27 @@ pub struct Settings {
 }
 
 impl Settings {
+    pub fn has_side(&self, side: SideId) -> bool {
+        self.sides.iter().any(|known| known.id == side)
+    }
+
+    /// `side` must be one of the two. A log that names any other is refused as it is read.
+    pub fn index_of(&self, side: SideId) -> SideIndex {
+        debug_assert!(self.has_side(side), "{side} is not in this battle");
+        if self.sides[SideIndex::First].id == side { SideIndex::First } else { SideIndex::Second }
+    }
+
     /// 0 for the side listed first, else 1.
-    pub fn rank(&self, side: Id) -> usize {
+    pub fn rank(&self, side: SideId) -> usize {
         usize::from(self.sides[0].id != side)
     }
 
-    pub fn side(&self, side: Id) -> &Side {
-        &self.sides[self.rank(side)]
+    pub fn side(&self, side: SideId) -> &Side {
+        &self.sides[self.index_of(side)]
     }
 
-    pub fn enemy_of(&self, side: Id) -> &Side {
-        &self.sides[1 - self.rank(side)]
+    pub fn enemy_of(&self, side: SideId) -> &Side {
+        &self.sides[self.index_of(side).other()]
     }
 }
 
@@ -134,7 +132,7 @@ pub enum CounterMoves {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Side {
-    pub id: Id,
+    pub id: SideId,
     pub name: String,
     pub edge: Edge,
     /// The north-west and south-east corners of the ground that it may deploy on before the first turn.
@@ -166,8 +164,8 @@ impl Edge {
 /// Someone who gives orders. A side with just one uses the side's id.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Commander {
-    pub id: Id,
-    pub side: Id,
+    pub id: CommanderId,
+    pub side: SideId,
     pub name: String,
     pub briefing: String,
 }

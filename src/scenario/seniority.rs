@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Settings, UnitSpec};
 use crate::geometry::{Grid, Length, Point, Pose};
-use crate::id::Id;
+use crate::id::{SideId, Word};
 
 /// A place as one side sees it from its own edge. The least is farthest to the right, and then farthest forward.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,12 +27,12 @@ pub struct Seniority {
     kind: u8,
     figures: Reverse<u32>,
     /// For reinforcements who are alike so far: whatever else could tell them apart on the table.
-    quality: Reverse<(u8, bool, bool, Option<Id>)>,
+    quality: Reverse<(u8, bool, bool, Option<Word>)>,
     stance: (u8, bool, i64),
 }
 
 impl Settings {
-    pub fn station(&self, grid: &Grid, side: Id, at: Point) -> Station {
+    pub fn station(&self, grid: &Grid, side: SideId, at: Point) -> Station {
         // Both points are doubled, so that a table of any size has an exact centre.
         let centre = Pose { at: Point::new(grid.width, grid.depth), facing: self.side(side).edge.forward() };
         let (right, ahead) = centre.relative(at + at);

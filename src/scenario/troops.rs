@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Block, Length, Pose};
-use crate::id::Id;
+use crate::id::{CommanderId, SideId, UnitId, Word};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -160,13 +160,13 @@ impl Base {
 /// The facts about a unit that never change, and where it starts.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct UnitSpec {
-    pub id: Id,
-    pub side: Id,
-    pub commander: Id,
+    pub id: UnitId,
+    pub side: SideId,
+    pub commander: CommanderId,
     pub name: String,
     pub kind: Kind,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub weapon: Option<Id>,
+    pub weapon: Option<Word>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub marksmen: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

@@ -11,7 +11,7 @@ pub use tally::{Tally, interval};
 use crate::dice::Digest;
 use crate::error::Result;
 use crate::game::{draft, numbered, opening};
-use crate::history::Course;
+use crate::history::TableState;
 use crate::model::Event;
 use crate::rules;
 use crate::scenario::Scenario;
@@ -20,41 +20,43 @@ use crate::view::View;
 /// Whatever writes one side's orders.
 pub type Player<'a> = &'a mut dyn FnMut(&View) -> Result<String>;
 
-/// Plays on from `course` to the end of the battle, showing `watch` each round's result.
+/// Plays on from `table` to the end of the battle, showing `watch` each round's result.
 pub fn fight(
-    mut course: Course,
-    players: [Player; 2],
+    mut table: TableState,
+    mut players: [Player; 2],
     seed: Digest,
-    mut watch: impl FnMut(&Course, &[Event]),
-) -> Result<Course> {
+    mut watch: impl FnMut(&TableState, &[Event]),
+) -> Result<TableState> {
     for round in 0.. {
-        if course.battle.outcome.is_some() {
+        if table.battle().outcome.is_some() {
             break;
         }
         // Everyone writes before anyone's orders are entered, as allies by mail would.
-        let views: Vec<View> = course.battle.owing().into_iter().map(|commander| course.table_for(commander)).collect();
+        let views: Vec<View> = table.battle().owing().into_iter().map(|commander| table.table_for(commander)).collect();
         for view in views {
-            let text = players[view.settings.rank(view.side().unwrap_or_default())](&view)?;
+            let Some(side) = view.side() else { continue };
+            let text = players[view.settings.index_of(side)](&view)?;
             for (unit, orders) in rules::read_orders(&view, &view.roster(), numbered(&text))?.orders {
-                course.battle.order(unit, Arc::new(orders));
+                table.current_mut().battle.order(unit, Arc::new(orders));
             }
         }
-        let events;
-        (course.battle, events) = rules::play_round(course.battle, &mut seed.derive(&round.to_string()))?;
-        watch(&course, &events);
+        let record = table.current_mut();
+        let (battle, events) = rules::play_round(record.battle.clone(), &mut seed.derive(&round.to_string()))?;
+        record.battle = battle;
+        watch(&table, &events);
     }
-    Ok(course)
+    Ok(table)
 }
 
 /// Plays the deputy against itself, on every core. `progress` is told of each battle that ends.
 pub fn simulate(scenario: Scenario, games: u32, seed: Digest, progress: impl Fn() + Sync) -> Result<Tally> {
-    let start = opening("simulation", scenario)?.course;
+    let start = opening("simulation", scenario)?.table;
     let one = |game: u32| {
         let mut tally = Tally::default();
-        let end = fight(start.clone(), [&mut draft, &mut draft], seed.derive(&game.to_string()), |course, events| {
-            tally.note_round(&course.battle, events)
+        let end = fight(start.clone(), [&mut draft, &mut draft], seed.derive(&game.to_string()), |table, events| {
+            tally.note_round(&table.battle(), events)
         })?;
-        tally.note_end(&end.battle);
+        tally.note_end(&end.battle());
         progress();
         Ok(tally)
     };

@@ -31,7 +31,7 @@ impl Tally {
             match (event, unit) {
                 (Event::Moved(movement), _) => stood.extend(movement.path.last().map(|&at| (movement.unit, at))),
                 (Event::Lost { figures, .. }, Some(unit)) => {
-                    let at = stood.get(&unit.id).copied().unwrap_or(unit.now.start.at);
+                    let at = stood.get(&unit.id()).copied().unwrap_or(unit.now.start.at);
                     *self.fallen.entry(grid.centre(grid.cell(at))).or_default() += figures;
                 }
                 _ => {}
@@ -44,11 +44,11 @@ impl Tally {
         self.games += 1;
         self.wins[outcome.winner.map_or(2, |side| battle.settings.rank(side))] += 1;
         outcome.broken.iter().for_each(|&side| self.broken[battle.settings.rank(side)] += 1);
-        *self.lengths.entry(battle.turn).or_default() += 1;
-        for unit in battle.units.iter().filter(|unit| unit.kind != Kind::Leader) {
-            let [lost, all] = &mut self.losses[battle.settings.rank(unit.side)];
-            *lost += u64::from(if unit.status.is_gone() { unit.figures } else { unit.lost });
-            *all += u64::from(unit.figures);
+        *self.lengths.entry(battle.track.turn).or_default() += 1;
+        for unit in battle.units.iter().filter(|unit| unit.kind() != Kind::Leader) {
+            let [lost, all] = &mut self.losses[battle.settings.rank(unit.side())];
+            *lost += u64::from(if unit.piece.status.is_gone() { unit.piece.spec.figures } else { unit.piece.lost });
+            *all += u64::from(unit.piece.spec.figures);
         }
     }
 

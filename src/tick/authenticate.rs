@@ -12,8 +12,8 @@ use super::{Office, compose};
 use crate::email::{Incoming, Nature, Token, is_same_person};
 use crate::error::{AtPath, Error, Result};
 use crate::game::{Game, Record};
-use crate::history::{Entry, Letter, Postal};
-use crate::id::Id;
+use crate::history::{AdminEvent, Entry, Letter};
+use crate::id::CommanderId;
 
 /// One stored mail.
 pub struct Item {
@@ -27,7 +27,7 @@ pub struct Item {
 /// Who a mail is from, and what it is allowed to do.
 #[derive(Clone, Copy)]
 pub struct Writer {
-    pub commander: Id,
+    pub commander: CommanderId,
     /// The round whose key it has.
     pub round: Option<u32>,
 }
@@ -112,7 +112,7 @@ impl Office<'_> {
             let is_lost = Incoming::parse(&raw).is_some_and(|mail| {
                 let is_for_round =
                     mail.token().is_some_and(|token| token.game == name && round.takes_key_of(token.round));
-                is_for_round && !state.post.received.contains(&mail.id)
+                is_for_round && !state.mail.received.contains(&mail.id)
             });
             if is_lost && !self.mail_store.was_held(&id)? {
                 self.mail_store.shelve(&id, Shelf::Read, Shelf::Waiting)?;
@@ -125,7 +125,7 @@ impl Office<'_> {
         let raw = self.raw(Shelf::Waiting, &item.id)?;
         let mail = Incoming::parse(&raw).ok_or_else(|| Error::internal("a stored mail can no longer be read"))?;
         match self.screen(game, &mail, item)? {
-            Some(reason) => self.hold(item, Some(&mail), Some(&game.dir.name), reason),
+            Some(reason) => self.hold(item, Some(&mail), Some(&game.record().dir.name), reason),
             None => self.mail_store.shelve(&item.id, Shelf::Waiting, Shelf::Read),
         }
     }
@@ -134,46 +134,49 @@ impl Office<'_> {
     fn screen(&mut self, game: &mut Game, mail: &Incoming, item: &Item) -> Result<Option<String>> {
         let from = mail.from.as_deref().unwrap_or_default();
         let Some(token) = mail.token() else {
-            let has_bounced =
-                |seat: &Id| game.state.player(*seat).address.is_some_and(|address| mail.is_bare_bounce_for(&address));
-            if let Some(commander) = game.state.correspondents().collect::<Vec<_>>().into_iter().find(has_bounced) {
-                return self.take_bounce(game, commander, game.state.last_round).map(Some);
+            let has_bounced = |seat: &CommanderId| {
+                game.state().player(*seat).address.is_some_and(|address| mail.is_bare_bounce_for(&address))
+            };
+            if let Some(commander) = game.state().correspondents().collect::<Vec<_>>().into_iter().find(has_bounced) {
+                return self.take_bounce(game, commander, game.state().last_round).map(Some);
             }
-            if let Some(commander) = seat_of(game, from) {
+            if let Some(commander) = seat_of(game.record(), from) {
                 self.answer(game, mail, item, Writer { commander, round: None })?;
             }
             return Ok(Some("it has no reply key, so its sender was asked to answer the game's own mail".to_owned()));
         };
-        let Some(commander) = holder_of(game, &token)? else {
+        let Some(commander) = holder_of(game.record(), &token)? else {
             return Ok(Some("its reply key is not one of this game's".to_owned()));
         };
-        let (name, address) =
-            (game.state.name_of(commander).to_owned(), game.state.player(commander).address.unwrap_or_default());
+        let (name, address) = (
+            game.state().table.name_of(commander).to_owned(),
+            game.state().player(commander).address.unwrap_or_default(),
+        );
         let is_anothers =
-            seat_of(game, from).is_some_and(|seat| seat != commander) && !from.eq_ignore_ascii_case(&address);
+            seat_of(game.record(), from).is_some_and(|seat| seat != commander) && !from.eq_ignore_ascii_case(&address);
         let is_from_holder = is_same_person(from, &address) && !is_anothers;
         Ok(match mail.nature {
             Nature::Bounce => Some(self.take_bounce(game, commander, token.round)?),
             Nature::Robot | Nature::Ours => Some(format!("it is an automatic reply to mail for {name}")),
             Nature::Person if !is_from_holder => Some(format!("it has the key of {name}, who plays from {address}")),
-            Nature::Person if token.round > game.state.last_round => {
+            Nature::Person if token.round > game.state().last_round => {
                 let reason =
                     "a player has answered a turn that the log lacks, so an old backup must have been restored.";
                 game.pause(reason, Some(token.round), (self.clock)())?;
-                let name = &game.dir.name;
+                let name = &game.record().dir.name;
                 Some(format!(
                     "it answers a round that the log lacks, so the game is paused. Restore a newer backup with `galloper restore FILE --game {name}`, or go on from this one with `galloper umpire resume {name}`"
                 ))
             }
-            Nature::Person if !has_had_round(game, token.round) => {
+            Nature::Person if !has_had_round(game.record(), token.round) => {
                 let text = format!(
                     "{name} has answered round {}, which was lost when the game was restored. A turn was played that the \
                      log lacks, and is being played again with new dice.",
                     token.round
                 );
                 self.mail_store.tell(
-                    format!("lost/{}/{}", game.dir.name, token.round),
-                    Some(&game.dir.name),
+                    format!("lost/{}/{}", game.record().dir.name, token.round),
+                    Some(&game.record().dir.name),
                     text,
                     (self.clock)(),
                 )?;
@@ -185,15 +188,15 @@ impl Office<'_> {
 
     /// Stops the clock for a player who has not written since mail of that round failed to reach them. Returns the reason to
     /// hold the bounce.
-    fn take_bounce(&mut self, game: &mut Game, commander: Id, round: u32) -> Result<String> {
-        let (state, player) = (&game.state, game.state.player(commander));
-        let (name, address) = (state.name_of(commander), player.address.unwrap_or_default());
+    fn take_bounce(&mut self, game: &mut Game, commander: CommanderId, round: u32) -> Result<String> {
+        let (state, player) = (&game.state(), game.state().player(commander));
+        let (name, address) = (state.table.name_of(commander), player.address.unwrap_or_default());
         let mut reason = format!("it is a bounce, so mail to {name} at {address} is not arriving");
         let latest = state.letters_to(commander).rfind(|(_, owing)| owing.letter == Letter::Report);
         let report = latest.filter(|(_, owing)| owing.is_delivered() && owing.round == state.last_round);
         if let Some((letter, _)) = report.filter(|_| state.round.is_some() && player.last_wrote < round) {
-            reason += &format!(". {}", cut_off_advice(&game.dir.name, commander).trim_end_matches('.'));
-            game.record(vec![Postal::Undelivered { letter }], (self.clock)())?;
+            reason += &format!(". {}", cut_off_advice(&game.record().dir.name, commander).trim_end_matches('.'));
+            game.record_admin(vec![AdminEvent::Undelivered { letter }], (self.clock)())?;
         }
         Ok(reason)
     }
@@ -205,7 +208,7 @@ fn has_had_round(record: &Record, round: u32) -> bool {
 }
 
 /// The commander whose key this is.
-pub(super) fn holder_of(record: &Record, token: &Token) -> Result<Option<Id>> {
+pub(super) fn holder_of(record: &Record, token: &Token) -> Result<Option<CommanderId>> {
     let secrets = record.dir.secrets()?;
     Ok(record.state.correspondents().find(|&seat| compose::token(record, &secrets, seat, token.round).key == token.key))
 }

@@ -8,8 +8,8 @@ use crate::email::{Config, Outgoing, Token, html_to_text, moment};
 use crate::engine::Act;
 use crate::error::{Error, Result};
 use crate::game::{Record, read_back, replay, zipped};
-use crate::history::{Commit, Entry, Letter, Mail, OutboxItem, State};
-use crate::id::Id;
+use crate::history::{Commit, Entry, Letter, Mail, OutboxItem, Recipient, State};
+use crate::id::CommanderId;
 use crate::orders::Signal;
 use crate::report::{Envelope, HELP, Note, ORDERS_RECEIVED, Picture, Report, SOME_NOT_READ, headline, in_hand, map};
 use crate::rules::{self};
@@ -30,8 +30,8 @@ const ARCHIVE: [&str; 2] = [
 ];
 const IN_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'@').remove(b'.').remove(b'-').remove(b'_').remove(b'/');
 
-pub fn token(record: &Record, secrets: &Secrets, commander: Id, round: u32) -> Token {
-    let tenure = record.state.post.players.get(&commander).map_or(0, |player| player.tenure);
+pub fn token(record: &Record, secrets: &Secrets, commander: CommanderId, round: u32) -> Token {
+    let tenure = record.state.seats.players.get(&commander).map_or(0, |player| player.tenure);
     Token::new(&record.dir.name, round, &format!("{commander}/{tenure}"), &secrets.keys)
 }
 
@@ -46,7 +46,7 @@ pub struct Draft {
 
 /// The text of a letter in each form that a client might quote, for telling it from what the player typed.
 pub fn as_quoted(record: &Record, config: &Config, number: u32) -> Vec<String> {
-    let deadline = record.state.post.letters[number as usize].deadline;
+    let deadline = record.state.mail.outbox[number as usize].deadline;
     let Ok(Draft { mail, .. }) = write(record, config, number, deadline) else { return Vec::new() };
     let whole_report = mail.attachments.iter().find(|(name, ..)| name == WHOLE_REPORT);
     let whole_report = whole_report.map(|(_, _, bytes)| String::from_utf8_lossy(bytes).into_owned());
@@ -78,18 +78,18 @@ fn final_receipt(commits: &[Commit]) -> Option<Digest> {
 /// The deadline that this letter gives if it is sent now. A report starts the clock.
 pub fn deadline_for(state: &State, owing: &OutboxItem, now: Timestamp) -> Option<Timestamp> {
     let round =
-        state.round.as_ref().filter(|round| round.opening.round == owing.round && state.post.pause.is_none())?;
-    let pace = state.post.pace.as_ref()?;
+        state.round.as_ref().filter(|round| round.opening.round == owing.round && state.clock.pause.is_none())?;
+    let pace = state.clock.schedule.as_ref()?;
     let fresh = (owing.letter == Letter::Report).then(|| state.put_off(round, pace.deadline(now)));
     fresh.max(state.deadline())
 }
 
 pub fn write(record: &Record, config: &Config, number: u32, deadline: Option<Timestamp>) -> Result<Draft> {
-    let owing = &record.state.post.letters[number as usize];
+    let owing = &record.state.mail.outbox[number as usize];
     let (commit, reader) = (&record.commits[owing.commit], owing.to);
     let state = record.state_at(shown_at(record, owing)?)?;
     let mut view = state.view(Some(reader));
-    if state.is_over() {
+    if state.table.is_over() {
         view.receipt = final_receipt(&record.commits[..state.commits]).unwrap_or(view.receipt);
     }
     if let Some(call) = &mut view.call {
@@ -179,14 +179,14 @@ pub fn write(record: &Record, config: &Config, number: u32, deadline: Option<Tim
             let texts = private()?
                 .messages
                 .iter()
-                .filter(|(to, _)| *to == reader)
-                .map(|(_, text)| format!("{} writes: \"{text}\"", state.name_of(*from)));
+                .filter(|(to, _)| *to == Recipient::Commander(reader))
+                .map(|(_, text)| format!("{} writes: \"{text}\"", state.table.name_of(*from)));
             let how = format!(
                 "To write back, start a line with \"to {from}:\". Anything else in your reply is read as usual."
             );
             (
                 "message",
-                format!("message from {}", state.name_of(*from)),
+                format!("message from {}", state.table.name_of(*from)),
                 Some(Note::new(&view, texts.chain([how]).collect())),
             )
         }
@@ -205,11 +205,14 @@ pub fn write(record: &Record, config: &Config, number: u32, deadline: Option<Tim
     }
     let id_of = |number: usize, owing: &OutboxItem| {
         // One commit can owe letters to several, and their labels may be the same.
-        let reader =
-            if record.state.battle.has_fog { format!(".{:.8}", Digest::of(owing.to.as_str())) } else { String::new() };
+        let reader = if record.state.battle().has_fog {
+            format!(".{:.8}", Digest::of(owing.to.as_str()))
+        } else {
+            String::new()
+        };
         format!("galloper.{:.24}.{}{reader}", record.commits[owing.commit].hash, record.state.label_of(number as u32))
     };
-    let first = record.state.post.letters.iter().enumerate().find(|(_, earlier)| earlier.to == reader);
+    let first = record.state.mail.outbox.iter().enumerate().find(|(_, earlier)| earlier.to == reader);
     mail.thread = first.filter(|(first, _)| *first != number as usize).map(|(number, owing)| id_of(number, owing));
     mail.id = id_of(number as usize, owing);
     mail.to = record.state.player(reader).address.unwrap_or_default();
@@ -227,7 +230,7 @@ fn answer(state: &State, before: &View, view: &View, mail: &Mail) -> Result<(Str
     let Some(round) = &state.round else { return Ok(("the game is over".to_owned(), note)) };
     let (desk, missing) = (round.desk(mail.from), round.missing());
     let others: Vec<&str> =
-        missing.iter().filter(|&&other| other != mail.from).map(|&other| state.name_of(other)).collect();
+        missing.iter().filter(|&&other| other != mail.from).map(|&other| state.table.name_of(other)).collect();
     let own = match () {
         () if !round.opening.owing.contains(&mail.from) => "Nothing is needed from you.",
         () if desk.asked.is_some() => "The turn waits for your answer, but not beyond its deadline.",
@@ -241,7 +244,7 @@ fn answer(state: &State, before: &View, view: &View, mail: &Mail) -> Result<(Str
         }
         () => "You are not in yet.",
     };
-    let rest = match (&others[..], &state.post.pause) {
+    let rest = match (&others[..], &state.clock.pause) {
         (_, Some(reason)) => format!("The game is paused: {reason}"),
         ([], _) if missing.is_empty() && round.is_kept_open => {
             "Everyone is in. The turn runs at the deadline, or at once if all have said \"ready\".".to_owned()

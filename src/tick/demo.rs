@@ -10,7 +10,7 @@ use super::Office;
 use crate::email::{Config, Incoming, Outgoing, Schedule};
 use crate::error::{AtPath, Error, Result};
 use crate::game::{Game, GameSource, Record, Setup, draft, replay};
-use crate::scenario::built_ins;
+use crate::rules::built_ins;
 use crate::store::{Home, write_private};
 
 /// Plays the battle in `folder`, telling `progress` of each turn, and returns the folder of the last reports.
@@ -39,7 +39,7 @@ pub fn demo(source: &str, folder: &Path, progress: &dyn Fn(&str) -> Result<()>) 
         pace: Schedule::parse(None, &Config::default())?,
         seed,
     };
-    Game::create(&home, setup, clock())?.write_reports()?;
+    Game::create(&home, setup, clock())?.record().write_reports()?;
     loop {
         let tally = Office::open(&home, &clock)?.tick()?;
         tally.troubles.into_iter().try_for_each(Err)?;

@@ -20,7 +20,7 @@ const MAX_NOTES: usize = 200;
 pub fn pass_to_umpire(home: &Home, record: &Record, form: Digest, now: Timestamp) -> Result<()> {
     let mut mail_store = MailStore::new(home);
     for (nth, message) in record.messages_to_umpire().iter().filter(|message| message.mail == form).enumerate() {
-        let text = format!("{} writes: {}", record.state.name_of(message.from), message.text);
+        let text = format!("{} writes: {}", record.state.table.name_of(message.from), message.text);
         mail_store.tell(format!("page/{form}/{nth}"), Some(&record.dir.name), text, now)?;
     }
     Ok(())

@@ -6,8 +6,8 @@ use super::handle_mail::Answering;
 use super::mail_commands::Request;
 use crate::email;
 use crate::game::{Message, Presence, copies, draft, post_messages};
-use crate::history::{Letter, Postal};
-use crate::id::Id;
+use crate::history::{AdminEvent, Letter};
+use crate::id::CommanderId;
 
 const MAX_DAYS_AWAY: i64 = 60;
 
@@ -41,9 +41,9 @@ impl Answering<'_> {
             }
             Request::Back => {
                 self.say("Welcome back. Deadlines are as usual again.");
-                self.delivery.changes.push(Postal::Away { commander, until: None });
+                self.delivery.changes.push(AdminEvent::Away { commander, until: None });
                 // The deadline that has been announced stays, so that nobody else is caught out.
-                self.delivery.changes.extend(state.deadline().map(|until| Postal::Extended { until }));
+                self.delivery.changes.extend(state.deadline().map(|until| AdminEvent::Extended { until }));
             }
             Request::Away(date) => self.go_away(date),
             Request::Cancel if self.mail.remarks.is_empty() => {
@@ -53,14 +53,14 @@ impl Answering<'_> {
         }
     }
 
-    fn owe_once(&mut self, to: Id, letter: Letter) {
+    fn owe_once(&mut self, to: CommanderId, letter: Letter) {
         if !self.delivery.letters.contains(&(to, letter.clone())) {
             self.delivery.letters.push((to, letter));
         }
     }
 
     fn suggest(&mut self) {
-        let can_draft = self.state.round.is_some() && self.state.post.unapproved.is_none();
+        let can_draft = self.state.round.is_some() && self.state.mail.unapproved.is_none();
         let draft = if can_draft { draft(self.view).unwrap_or_default() } else { String::new() };
         if draft.is_empty() {
             return self.say("The deputy has nothing to suggest just now.");
@@ -82,7 +82,7 @@ impl Answering<'_> {
     }
 
     fn go_away(&mut self, date: &str) {
-        let Some(today) = self.state.post.pace.as_ref().map(|pace| pace.today(self.now)) else { return };
+        let Some(today) = self.state.clock.schedule.as_ref().map(|pace| pace.today(self.now)) else { return };
         match email::date_ahead(date, today) {
             None => self.say(format!("The date \"{date:.40}\" was not understood, so the deadline stands. Write it like \"away until 5 March\".")),
             Some(until) if until > today.saturating_add(MAX_DAYS_AWAY.days()) => {
@@ -92,8 +92,8 @@ impl Answering<'_> {
                 let (commander, day) = (self.mail.from, until.strftime("%A %-d %B"));
                 self.say(format!("No deadline will fall until the day after {day}. To have the game go on without you instead, write \"deputy\"."));
                 self.for_umpire.push(format!("is away until {day}."));
-                self.delivery.changes.push(Postal::Away { commander, until: Some(until) });
-                self.tell_others(format!("{}: away until {day}.", self.state.name_of(commander)));
+                self.delivery.changes.push(AdminEvent::Away { commander, until: Some(until) });
+                self.tell_others(format!("{}: away until {day}.", self.state.table.name_of(commander)));
             }
         }
     }
@@ -107,7 +107,7 @@ impl Answering<'_> {
         self.mail.messages.extend(posted.texts);
         for entry in posted.entries {
             match entry {
-                Postal::Owed { to, letter } => self.owe_once(to, letter),
+                AdminEvent::Owed { to, letter } => self.owe_once(to, letter),
                 _ if self.delivery.changes.contains(&entry) => {}
                 _ => self.delivery.changes.push(entry),
             }

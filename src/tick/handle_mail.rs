@@ -12,7 +12,7 @@ use super::thread::Correspondence;
 use crate::email::{Content, Incoming, Unreadable};
 use crate::error::Result;
 use crate::game::{Delivery, Game, MAX_MESSAGES, Presence, to_umpire};
-use crate::history::{Letter, Mail, Postal, State, Surrender};
+use crate::history::{AdminEvent, Letter, Mail, State, Surrender};
 use crate::orders::{Line, MAX_MEGABYTES, Roster, Signal, names_own_troops};
 use crate::report::RESIGNED;
 use crate::rules;
@@ -48,14 +48,14 @@ impl Office<'_> {
         item: &Item,
         writer: Writer,
     ) -> Result<Option<String>> {
-        if game.state.post.received.contains(&incoming.id) {
+        if game.state().mail.received.contains(&incoming.id) {
             return Ok(None);
         }
-        let (state, now, from) = (game.state.clone(), (self.clock)(), writer.commander);
+        let (state, now, from) = (game.state().clone(), (self.clock)(), writer.commander);
         let view = state.view(Some(from));
         let roster = view.roster();
         let thread = Correspondence {
-            record: game,
+            record: game.record(),
             config: &self.config,
             mail_store: &self.mail_store,
             roster: &roster,
@@ -78,7 +78,7 @@ impl Office<'_> {
             roster: &roster,
             now,
             is_open: open.zip(writer.round).is_some_and(|(open, round)| open.takes_key_of(round)),
-            mail: Mail { id: incoming.id, from, message_id: incoming.message_id.clone(), ..Mail::default() },
+            mail: Mail { message_id: incoming.message_id.clone(), ..Mail::new(incoming.id, from) },
             delivery: Delivery { written: item.written, ..Delivery::default() },
             for_umpire: Vec::new(),
         };
@@ -95,8 +95,8 @@ impl Office<'_> {
         };
         work.settle_answer(is_empty);
         for (nth, text) in work.for_umpire.iter().enumerate() {
-            let text = format!("{} {text:.2000}", state.name_of(from));
-            self.mail_store.tell(format!("mail/{}/{nth}", item.id), Some(&state.start.game), text, now)?;
+            let text = format!("{} {text:.2000}", state.table.name_of(from));
+            self.mail_store.tell(format!("mail/{}/{nth}", item.id), Some(&state.table.start().game), text, now)?;
         }
         game.take_mail(work.mail, work.delivery, now)?;
         self.tally.read += 1;
@@ -206,17 +206,17 @@ impl Answering<'_> {
         }
         self.mail.remarks.extend(step.words(state));
         match step {
-            Step::Ask(about) => self.delivery.changes.push(Postal::Asked { commander, about: Some(about) }),
-            Step::Cancel(_) => self.delivery.changes.push(Postal::Asked { commander, about: None }),
+            Step::Ask(about) => self.delivery.changes.push(AdminEvent::Asked { commander, about: Some(about) }),
+            Step::Cancel(_) => self.delivery.changes.push(AdminEvent::Asked { commander, about: None }),
             Step::Confirm(Surrender::Withdraw) => {
                 reply.add_order("withdraw the army");
-                self.delivery.changes.push(Postal::Asked { commander, about: None });
+                self.delivery.changes.push(AdminEvent::Asked { commander, about: None });
             }
             Step::Confirm(Surrender::Resign) => {
                 self.say(format!("{RESIGNED} Thank you for the game."));
                 self.for_umpire.push("has resigned.".to_owned());
-                self.delivery.changes.push(Postal::Resigned { commander });
-                self.tell_others(format!("{} resigned.", state.name_of(commander)));
+                self.delivery.changes.push(AdminEvent::Resigned { commander });
+                self.tell_others(format!("{} resigned.", state.table.name_of(commander)));
             }
             Step::Stay => {
                 self.say("The army stays. The turn now waits for its deadline, unless you say \"ready\".");
@@ -274,7 +274,7 @@ impl Answering<'_> {
     /// Owes the writer an answer, unless they have had too many today. Orders are stored either way.
     fn settle_answer(&mut self, is_empty: bool) {
         let (from, day) = (self.mail.from, SignedDuration::from_hours(24));
-        let today = self.state.post.letters.iter().rev().take_while(|owing| self.now.duration_since(owing.since) < day);
+        let today = self.state.mail.outbox.iter().rev().take_while(|owing| self.now.duration_since(owing.since) < day);
         let answers = today.filter(|owing| {
             owing.to == from
                 && (owing.letter == Letter::Answer { is_empty: true }

@@ -7,7 +7,7 @@ use super::mail_store::{Held, MailStore, Shelf, held_mail};
 use crate::email::{Incoming, Nature};
 use crate::error::{Error, Result};
 use crate::game::Record;
-use crate::id::Id;
+use crate::id::CommanderId;
 use crate::store::Home;
 
 /// What the umpire judges a held mail by.
@@ -16,7 +16,7 @@ pub struct Glance {
     /// Its subject, and the start of its text.
     pub text: String,
     /// The commander whose key or address it has, if a person wrote it.
-    pub writer: Option<Id>,
+    pub writer: Option<CommanderId>,
 }
 
 /// `record` is the game that the mail names, if there is one.
@@ -31,7 +31,7 @@ pub fn glance_at(home: &Home, held: &Held, record: Option<&Record>) -> Glance {
     }
 }
 
-fn writer_of(record: &Record, mail: &Incoming) -> Result<Option<Id>> {
+fn writer_of(record: &Record, mail: &Incoming) -> Result<Option<CommanderId>> {
     let keyed = mail.token().map(|token| holder_of(record, &token)).transpose()?.flatten();
     Ok(keyed.or(mail.from.as_deref().and_then(|from| seat_of(record, from))))
 }
@@ -71,7 +71,7 @@ impl Office<'_> {
         mail.id = mail.id.derive("accepted");
         let (item, _) = self.item(held.id, Some(&mail))?;
         let writer = self.change(&name, |office, game| {
-            let round = game.state.open_round()?;
+            let round = game.state().open_round()?;
             if round.is_locked {
                 return Err(Error::new(
                     "this turn is being played again, so its orders are closed",
@@ -80,22 +80,23 @@ impl Office<'_> {
                 .on_page("Enter them yourself, on the game's page."));
             }
             let commander = match commander {
-                Some(name) => Some(game.state.commander(&name)?.id),
-                None => writer_of(game, &mail)?,
+                Some(name) => Some(game.state().commander(&name)?.id),
+                None => writer_of(game.record(), &mail)?,
             };
             let commander = commander.ok_or_else(|| {
                 Error::new("nothing in that mail shows whose it is", "Say whose with --as.")
                     .on_page("Choose its commander from the list.")
             })?;
-            let text = format!("The umpire accepted a held mail as coming from {}.", game.state.name_of(commander));
+            let text =
+                format!("The umpire accepted a held mail as coming from {}.", game.state().table.name_of(commander));
             game.note(&text, reason, (office.clock)())?;
-            match office.answer(game, &mail, &item, Writer { commander, round: Some(game.state.last_round) })? {
+            match office.answer(game, &mail, &item, Writer { commander, round: Some(game.state().last_round) })? {
                 Some(reason) => Err(Error::new(
                     format!("that mail cannot be read: {reason}"),
                     "Enter its orders with `galloper submit`.",
                 )
                 .on_page("Enter its orders yourself, on the game's page.")),
-                None => Ok(game.state.name_of(commander).to_owned()),
+                None => Ok(game.state().table.name_of(commander).to_owned()),
             }
         })?;
         self.mail_store.shelve(&item.id, Shelf::Held, Shelf::Read)?;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{schedule, split_reply};
 use crate::email::{Incoming, Nature, is_same_person};
 use crate::game::Record;
-use crate::id::Id;
+use crate::id::CommanderId;
 use crate::store::Home;
 
 /// Mail may be dated this long before a game began, by a wrong clock or zone, and still be about it.
@@ -40,8 +40,8 @@ impl Hint {
             owes_mail: state.unsent().next().is_some(),
             is_in_play: state.round.is_some(),
             began: record.commits.iter().map(|commit| commit.time).min().unwrap_or_default(),
-            latest: state.post.latest_time,
-            addresses: state.post.players.values().filter_map(|player| player.address.clone()).collect(),
+            latest: state.clock.latest_time,
+            addresses: state.seats.players.values().filter_map(|player| player.address.clone()).collect(),
         }
     }
 
@@ -56,7 +56,7 @@ impl Hint {
 }
 
 /// The seat of whoever writes from that address.
-pub fn seat_of(record: &Record, from: &str) -> Option<Id> {
+pub fn seat_of(record: &Record, from: &str) -> Option<CommanderId> {
     let state = &record.state;
     let seat_where = |test: &dyn Fn(&str) -> bool| {
         state.correspondents().find(|&seat| state.player(seat).address.is_some_and(|address| test(&address)))

@@ -204,7 +204,7 @@ impl<'a> Office<'a> {
     fn change<T>(&mut self, name: &str, work: impl FnOnce(&mut Self, &mut Game) -> Result<T>) -> Result<T> {
         let mut game = Game::open(self.home, name)?;
         let done = game.mend_clock((self.clock)()).and_then(|()| work(self, &mut game));
-        self.remember(&game);
+        self.remember(game.record());
         done
     }
 

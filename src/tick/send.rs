@@ -8,8 +8,8 @@ use super::{Office, compose};
 use crate::email::{Blame, Failure, Sender};
 use crate::error::{Error, Result};
 use crate::game::Record;
-use crate::history::{Letter, OutboxItem, Postal, State};
-use crate::id::Id;
+use crate::history::{AdminEvent, Letter, OutboxItem, State};
+use crate::id::CommanderId;
 use crate::report::map;
 
 /// How long a letter that a server keeps putting off is tried for. RFC 5321, 4.5.4.1, asks for four or five days.
@@ -25,7 +25,7 @@ struct Delivery<'a> {
 }
 
 /// What the umpire is told when a player cannot be reached with the report of the open round.
-pub fn cut_off_advice(game: &str, commander: Id) -> String {
+pub fn cut_off_advice(game: &str, commander: CommanderId) -> String {
     format!(
         "They will not be timed out, and their report is tried again each day for a week. Use \
          `galloper umpire player {game} {commander} ADDRESS` for a new address, `galloper umpire resend {game} {commander}` \
@@ -48,10 +48,10 @@ impl Office<'_> {
         self.send_digest(&mut delivery.sender)
     }
 
-    fn settle(&mut self, record: Record, postal: Vec<Postal>) -> Result<Record> {
+    fn settle(&mut self, record: Record, admin: Vec<AdminEvent>) -> Result<Record> {
         let mut game = record.lock()?;
-        game.record(postal, (self.clock)())?;
-        self.remember(&game);
+        game.record_admin(admin, (self.clock)())?;
+        self.remember(game.record());
         Ok(game.release())
     }
 
@@ -66,18 +66,18 @@ impl Office<'_> {
             let owing = owing.clone();
             next = letter + 1;
             let address = record.state.player(owing.to).address.unwrap_or_default();
-            let postal = if owing.letter == Letter::Reminder && !is_still_missing(&record.state, &owing) {
-                vec![Postal::Withdrawn { letter }]
+            let admin = if owing.letter == Letter::Reminder && !is_still_missing(&record.state, &owing) {
+                vec![AdminEvent::Withdrawn { letter }]
             } else if delivery.put_off.contains(&address) {
                 Vec::new()
             } else {
                 match self.send_letter(&record, letter, delivery) {
-                    Ok(deadline) => vec![Postal::Sent { letter, deadline }],
+                    Ok(deadline) => vec![AdminEvent::Sent { letter, deadline }],
                     Err(failure) => self.take_failure(&record, letter, failure, delivery)?,
                 }
             };
-            if !postal.is_empty() {
-                record = self.settle(record, postal)?;
+            if !admin.is_empty() {
+                record = self.settle(record, admin)?;
             }
         }
         Ok(())
@@ -91,7 +91,7 @@ impl Office<'_> {
         delivery: &mut Delivery,
     ) -> Result<Option<Timestamp>, Failure> {
         let now = (self.clock)();
-        let deadline = compose::deadline_for(&record.state, &record.state.post.letters[letter as usize], now);
+        let deadline = compose::deadline_for(&record.state, &record.state.mail.outbox[letter as usize], now);
         let mut compose = || {
             let mut draft = compose::write(record, &self.config, letter, deadline)?;
             let mut draw = |svg: String| delivery.press.png(&svg).map(<[u8]>::to_vec);
@@ -112,9 +112,9 @@ impl Office<'_> {
         letter: u32,
         failure: Failure,
         delivery: &mut Delivery,
-    ) -> Result<Vec<Postal>> {
+    ) -> Result<Vec<AdminEvent>> {
         let (state, name, now) = (&record.state, &record.dir.name, (self.clock)());
-        let (Failure { blame, is_final, error }, owing) = (failure, &state.post.letters[letter as usize]);
+        let (Failure { blame, is_final, error }, owing) = (failure, &state.mail.outbox[letter as usize]);
         if blame == Blame::Server {
             delivery.is_down = true;
             self.tally.troubles.push(error);
@@ -140,7 +140,7 @@ impl Office<'_> {
         self.trouble_once(format!("given-up/{key}"), Some(name), Error::new(error.cause, remedy).on_page("On the game's page you can send their report again, give the seat a new address, or resolve without them."))?;
         let word = word_of_loss(state, owing)
             .filter(|_| blame != Blame::Recipient || matches!(owing.letter, Letter::Message { .. }));
-        Ok([Postal::Undelivered { letter }].into_iter().chain(word).collect())
+        Ok([AdminEvent::Undelivered { letter }].into_iter().chain(word).collect())
     }
 }
 
@@ -150,11 +150,14 @@ fn is_still_missing(state: &State, owing: &OutboxItem) -> bool {
 
 /// A short note for the player who would otherwise never learn that a letter was lost. It has none of their own words,
 /// which are what a server most often objects to.
-fn word_of_loss(state: &State, owing: &OutboxItem) -> Option<Postal> {
+fn word_of_loss(state: &State, owing: &OutboxItem) -> Option<AdminEvent> {
     let (to, text) = match owing.letter {
         Letter::Message { from } => (
             from,
-            format!("The mail server refused your message to {}, so they have not had it.", state.name_of(owing.to)),
+            format!(
+                "The mail server refused your message to {}, so they have not had it.",
+                state.table.name_of(owing.to)
+            ),
         ),
         Letter::Answer { is_empty: false } => {
             let text = "Your mail was acted on, but the mail server refused the answer to it, perhaps for a link that it \
@@ -163,5 +166,5 @@ fn word_of_loss(state: &State, owing: &OutboxItem) -> Option<Postal> {
         }
         _ => return None,
     };
-    state.player(to).address.map(|_| Postal::Owed { to, letter: Letter::Notice(text) })
+    state.player(to).address.map(|_| AdminEvent::Owed { to, letter: Letter::Notice(text) })
 }

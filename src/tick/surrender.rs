@@ -5,7 +5,7 @@ use jiff::Timestamp;
 
 use super::mail_commands::Request;
 use crate::history::{Letter, State, Surrender};
-use crate::id::Id;
+use crate::id::CommanderId;
 use crate::orders::Signal;
 
 /// What a mail does about giving up.
@@ -23,7 +23,13 @@ pub enum Step {
 }
 
 /// `arrived` is when the mail came, and `has_orders` whether it orders any unit.
-pub fn step(state: &State, commander: Id, requests: &[Request], has_orders: bool, arrived: Timestamp) -> Option<Step> {
+pub fn step(
+    state: &State,
+    commander: CommanderId,
+    requests: &[Request],
+    has_orders: bool,
+    arrived: Timestamp,
+) -> Option<Step> {
     let named = if requests.contains(&Request::Resign) {
         Some(Surrender::Resign)
     } else {
@@ -43,7 +49,7 @@ pub fn step(state: &State, commander: Id, requests: &[Request], has_orders: bool
         return named.map(Step::Ask).or(confirms.then_some(Step::NothingToConfirm));
     };
     // To say it twice is to confirm it only if the question could have been read in between.
-    let mut letters = state.post.letters.iter().rev().take_while(|owing| owing.commit >= commit);
+    let mut letters = state.mail.outbox.iter().rev().take_while(|owing| owing.commit >= commit);
     let has_been_asked = letters.any(|owing| {
         let is_question = owing.to == commander && matches!(owing.letter, Letter::Answer { .. });
         is_question && owing.was_sent && owing.settled.is_some_and(|sent| sent.as_second() <= arrived.as_second() + 1)
@@ -61,7 +67,7 @@ pub fn step(state: &State, commander: Id, requests: &[Request], has_orders: bool
 impl Step {
     /// What the player is told, unless it is carried out.
     pub fn words(self, state: &State) -> Option<String> {
-        let whole = if state.campaign.is_some() { "the whole campaign" } else { "the game" };
+        let whole = if state.table.campaign.is_some() { "the whole campaign" } else { "the game" };
         let how = "reply with the one word \"confirm\". To fight on, reply \"cancel\" or send orders.";
         Some(match self {
             Self::Ask(Surrender::Resign) | Self::AskAgain(Surrender::Resign) => {

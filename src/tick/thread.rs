@@ -8,7 +8,7 @@ use super::mail_store::MailStore;
 use crate::email::{Config, EarlierMail, Incoming, Thread};
 use crate::game::Record;
 use crate::history::{Letter, Mail};
-use crate::id::Id;
+use crate::id::CommanderId;
 use crate::orders::Roster;
 
 /// How many of a player's mails, and of ours to them, are looked back over.
@@ -20,7 +20,7 @@ pub struct Correspondence<'a> {
     pub config: &'a Config,
     pub mail_store: &'a MailStore,
     pub roster: &'a Roster,
-    pub commander: Id,
+    pub commander: CommanderId,
     pub reply: &'a Incoming<'a>,
     /// The forms of each letter of ours that has been asked for.
     pub written: RefCell<HashMap<u32, Vec<String>>>,

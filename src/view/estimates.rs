@@ -1,7 +1,7 @@
 //! What a player who knows the rules could work out from their own report.
 
 use crate::geometry::{Length, Point};
-use crate::id::Id;
+use crate::id::Word;
 use crate::model::{Aspect, Destination, Piece};
 use crate::scenario::Formation;
 
@@ -23,7 +23,7 @@ pub struct Capabilities {
     /// How many degrees to each side it can fire. `None` is all round.
     pub arc: Option<i64>,
     /// From the nearest outward.
-    pub bands: Vec<(Id, Length)>,
+    pub bands: Vec<(Word, Length)>,
     pub can_skirmish: bool,
     pub can_lie_down: bool,
     pub can_rally: bool,

@@ -1,7 +1,7 @@
 //! What a unit's orders will come to if the enemy stands still.
 
 use crate::geometry::Point;
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::model::{Attempt, CannotFire, Event, Gunnery, Hindrance, Piece, Shot};
 
 #[derive(Debug, Clone)]
@@ -20,7 +20,7 @@ pub struct Forecast {
     pub snags: Vec<Hindrance>,
     pub prospect: FireForecast,
     /// The enemy that it is in contact with, and the shots that this enemy can fire at it before they fight.
-    pub defence: Option<(Id, Vec<Shot>)>,
+    pub defence: Option<(UnitId, Vec<Shot>)>,
 }
 
 impl Forecast {
@@ -45,7 +45,7 @@ pub enum FireForecast {
     Silent,
     /// `balked` is why it cannot fire at the target that it was given.
     Fires {
-        target: Id,
+        target: UnitId,
         shots: Vec<Shot>,
         balked: Option<CannotFire>,
     },
@@ -59,14 +59,14 @@ pub enum FireForecast {
     },
     /// In a melee, hitting on 6.
     Fights {
-        target: Id,
+        target: UnitId,
         dice: u32,
     },
     Balked(CannotFire),
 }
 
 impl FireForecast {
-    pub fn target(&self) -> Option<Id> {
+    pub fn target(&self) -> Option<UnitId> {
         match self {
             Self::Fires { target, .. } | Self::Fights { target, .. } => Some(*target),
             Self::Climbs { attempt, .. } => attempt.target,

@@ -10,8 +10,8 @@ pub use forecast::{FireForecast, Forecast};
 
 use crate::dice::Digest;
 use crate::geometry::{Bounds, Length};
-use crate::id::Id;
-use crate::model::{Activity, Aspect, Contact, Event, LastSeen, Outcome, Piece, Score, StandingOrders};
+use crate::id::{SideId, UnitId, Word};
+use crate::model::{Activity, Aspect, Contact, Event, LastSeen, Outcome, Piece, Score, StandingOrders, TurnTrack};
 use crate::orders::{Allegiance, Listed, Roster};
 use crate::scenario::{Commander, Field, Settings};
 
@@ -22,12 +22,7 @@ pub struct View {
     pub field: Arc<Field>,
     /// Whose view it is. `None` is the umpire's.
     pub seat: Option<Commander>,
-    /// The last turn that was resolved whole.
-    pub turn: u32,
-    /// Whether the next turn's first moves have been made, and it waits for live counter-moves.
-    pub midway: bool,
-    /// Whether the armies have still to be set out in their zones.
-    pub is_deploying: bool,
+    pub track: TurnTrack,
     pub campaign: Option<Standings>,
     /// In the scenario's order.
     pub units: Vec<VisibleUnit>,
@@ -37,7 +32,7 @@ pub struct View {
     pub traces: Vec<LastSeen>,
     pub contacts: Vec<Contact>,
     /// The side that holds each objective.
-    pub holders: Vec<Option<Id>>,
+    pub holders: Vec<Option<SideId>>,
     pub score: [Score; 2],
     pub outcome: Option<Outcome>,
     /// What was seen of the latest turn.
@@ -69,7 +64,7 @@ pub struct Standings {
     pub title: String,
     pub situation: String,
     /// Each battle that is over: its title, who won it, and what it was worth.
-    pub fought: Vec<(String, Option<Id>, u32)>,
+    pub fought: Vec<(String, Option<SideId>, u32)>,
     /// The title and worth of the battle that is being fought or comes next. With none, the campaign is over.
     pub current: Option<(String, u32)>,
     /// This side's veterans, with their strength as a percentage.
@@ -79,12 +74,12 @@ pub struct Standings {
 }
 
 impl Standings {
-    pub fn points(&self, side: Id) -> u32 {
+    pub fn points(&self, side: SideId) -> u32 {
         self.fought.iter().filter(|(_, winner, _)| *winner == Some(side)).map(|(.., points)| points).sum()
     }
 
     /// The side that wins if the campaign ends here. `latest` is how its latest battle ended.
-    pub fn winner(&self, settings: &Settings, latest: Option<&Outcome>) -> Option<Id> {
+    pub fn winner(&self, settings: &Settings, latest: Option<&Outcome>) -> Option<SideId> {
         match latest {
             Some(outcome) if outcome.conceded => outcome.winner,
             _ => self.leader(settings),
@@ -92,7 +87,7 @@ impl Standings {
     }
 
     /// The side with more points.
-    pub fn leader(&self, settings: &Settings) -> Option<Id> {
+    pub fn leader(&self, settings: &Settings) -> Option<SideId> {
         let [first, second] = settings.sides.each_ref().map(|side| self.points(side.id));
         (first != second).then(|| settings.sides[usize::from(second > first)].id)
     }
@@ -166,55 +161,50 @@ impl ArmyLosses {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Threat {
     Charge {
-        enemy: Id,
-        unit: Id,
+        enemy: UnitId,
+        unit: UnitId,
         aspect: Aspect,
     },
     /// It is within a move of an objective that this side holds.
     Objective {
-        enemy: Id,
+        enemy: UnitId,
         objective: usize,
     },
     /// It has the unit in its nearest band, which is called `band`.
     Fire {
-        enemy: Id,
-        unit: Id,
-        band: Id,
+        enemy: UnitId,
+        unit: UnitId,
+        band: Word,
     },
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct UnitAdvice {
     /// The nearest enemy, how far it is, and the range band that this is for the unit's own weapon.
-    pub nearest: Option<(Id, Length, Option<Id>)>,
+    pub nearest: Option<(UnitId, Length, Option<Word>)>,
     pub moves_second: bool,
     /// Whether an order can do anything for it in this round.
     pub takes_orders: bool,
 }
 
 impl View {
-    pub fn side(&self) -> Option<Id> {
+    pub fn side(&self) -> Option<SideId> {
         self.seat.as_ref().map(|seat| seat.side)
     }
 
     /// The reader's zone, while troops are being set out.
     pub fn zone_to_deploy_in(&self) -> Option<Bounds> {
-        self.side().and_then(|side| self.settings.side(side).zone).filter(|_| self.is_deploying)
+        self.side().and_then(|side| self.settings.side(side).zone).filter(|_| self.track.is_deploying())
     }
 
     pub fn pieces(&self) -> impl Iterator<Item = &Piece> + Clone {
         self.units.iter().map(|known| &known.piece)
     }
 
-    /// The turn that the report is about.
-    pub fn turn_shown(&self) -> u32 {
-        self.turn + u32::from(self.midway)
-    }
-
     pub fn allegiance_of(&self, piece: &Piece) -> Allegiance {
         match &self.seat {
-            Some(seat) if seat.id == piece.commander => Allegiance::Mine,
-            Some(seat) if seat.side == piece.side => Allegiance::Allied,
+            Some(seat) if seat.id == piece.spec.commander => Allegiance::Mine,
+            Some(seat) if seat.side == piece.side() => Allegiance::Allied,
             _ => Allegiance::Enemy,
         }
     }
@@ -222,13 +212,16 @@ impl View {
     /// Everything that this seat's orders can name.
     pub fn roster(&self) -> Roster {
         let listed = |piece: &Piece| Listed {
-            id: piece.id,
-            name: piece.name.clone(),
-            kind: piece.kind,
+            id: piece.id(),
+            name: piece.spec.name.clone(),
+            kind: piece.kind(),
             standing: self.allegiance_of(piece),
             in_play: !piece.status.is_gone(),
         };
-        let enemy = self.settings.enemy_of(self.side().unwrap_or_default());
+        let enemy = match self.side() {
+            Some(side) => self.settings.enemy_of(side),
+            None => &self.settings.sides[0],
+        };
         Roster::new(self.pieces().map(listed).collect(), self.field.clone(), [enemy.id.as_str(), &enemy.name])
     }
 }

@@ -12,7 +12,7 @@ use super::keys;
 use super::responses::{ErrorPage, Reply, blocking};
 use super::site::Site;
 use crate::error::{Error, Result};
-use crate::id::Id;
+use crate::id::CommanderId;
 
 /// Where a connection comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,7 +59,7 @@ fn check_origin(request: &Parts, site: &Site) -> Reply<()> {
 pub struct Player {
     pub site: Arc<Site>,
     pub game: Arc<Open>,
-    pub seat: Id,
+    pub seat: CommanderId,
 }
 
 impl FromRequestParts<Arc<Site>> for Player {

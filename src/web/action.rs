@@ -68,7 +68,7 @@ impl Sent {
     /// Works on the page's game under its lock.
     pub fn change(&self, work: impl FnOnce(&mut Game) -> Result<Outcome>) -> Result<Outcome> {
         self.change_even_if_stopped(|game| {
-            game.check_not_gone_back()?;
+            game.record().check_not_gone_back()?;
             work(game)
         })
     }
@@ -77,11 +77,11 @@ impl Sent {
     pub fn change_even_if_stopped(&self, work: impl FnOnce(&mut Game) -> Result<Outcome>) -> Result<Outcome> {
         let site = &self.umpire.site;
         let mut game = Game::open_to_recover(&site.home, self.umpire.game_name())?;
-        self.check_edition(&game.state)?;
+        self.check_edition(&game.state())?;
         let outcome = work(&mut game)?;
         // It is done and safe whatever happens now, so the form must not come back as refused.
         if matches!(outcome, Outcome::Done(_))
-            && let Err(error) = game.play_on(self.now).and_then(|()| game.write_reports())
+            && let Err(error) = game.play_on(self.now).and_then(|()| game.record().write_reports())
         {
             site.postman.note(error);
         }

@@ -8,7 +8,7 @@ use axum::response::Response;
 use super::responses::{Page, download};
 use crate::error::Result;
 use crate::game::{self, Record};
-use crate::id::Id;
+use crate::id::CommanderId;
 use crate::store::{Home, Secrets, stamp};
 
 const MAX_GAMES: usize = 64;
@@ -67,20 +67,20 @@ pub struct Spine {
     /// The time of each message to the umpire.
     pub messages: Vec<jiff::Timestamp>,
     /// Each commander who is a person, with their name.
-    pub persons: Vec<(Id, String)>,
+    pub persons: Vec<(CommanderId, String)>,
 }
 
 impl Spine {
     fn of(record: &Record) -> Self {
         let state = &record.state;
         let persons = state.scenario().commanders.iter().filter(|seat| !state.player(seat.id).is_computer);
-        let persons: Vec<(Id, String)> = persons.map(|seat| (seat.id, seat.name.clone())).collect();
+        let persons: Vec<(CommanderId, String)> = persons.map(|seat| (seat.id, seat.name.clone())).collect();
         Self {
-            title: state.title(),
+            title: state.table.title(),
             progress: crate::tick::progress(state)
-                + if state.round.is_some() && state.post.pause.is_some() { " Paused." } else { "" },
-            is_over: state.is_over(),
-            is_solo: persons.len() == 1 && state.post.pace.is_none(),
+                + if state.round.is_some() && state.clock.pause.is_some() { " Paused." } else { "" },
+            is_over: state.table.is_over(),
+            is_solo: persons.len() == 1 && state.clock.schedule.is_none(),
             messages: record.messages_to_umpire().iter().map(|message| message.time).collect(),
             persons,
         }

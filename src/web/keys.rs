@@ -3,7 +3,7 @@
 use super::cache::Open;
 use crate::dice::Digest;
 use crate::error::Result;
-use crate::id::Id;
+use crate::id::CommanderId;
 use crate::store::{Home, Lock, read_text, write_synced};
 use crate::text::is_hex;
 
@@ -26,8 +26,8 @@ pub fn of_room(game: &Open) -> String {
 }
 
 /// It changes whenever the seat changes hands.
-pub fn of_seat(game: &Open, commander: Id) -> String {
-    let tenure = game.whole.state.post.players.get(&commander).map_or(0, |player| player.tenure);
+pub fn of_seat(game: &Open, commander: CommanderId) -> String {
+    let tenure = game.whole.state.seats.players.get(&commander).map_or(0, |player| player.tenure);
     format!("{:.LENGTH$}", game.secrets.keys.derive(&format!("web/{commander}/{tenure}")))
 }
 
@@ -36,6 +36,6 @@ pub fn fits(given: &str, key: &str) -> bool {
     Digest::of(given) == Digest::of(key)
 }
 
-pub fn holder(game: &Open, key: &str) -> Option<Id> {
+pub fn holder(game: &Open, key: &str) -> Option<CommanderId> {
     game.whole.state.scenario().commanders.iter().map(|seat| seat.id).find(|&seat| fits(key, &of_seat(game, seat)))
 }

@@ -7,11 +7,11 @@ use super::cache::Open;
 use super::responses::{Page, Reply, blocking};
 use crate::error::Result;
 use crate::game::Record;
-use crate::history::Viewer;
 use crate::model::Event;
 use crate::report::{self, Report, map};
 use crate::rules;
 use crate::view::View;
+use crate::visibility::Viewer;
 
 /// One step of a round, with the title and the score as they then stood.
 struct Frame {
@@ -27,7 +27,7 @@ impl Frame {
     fn new(view: &View, heading: String, words: String) -> Result<Self> {
         Ok(Self {
             title: view.settings.title.clone(),
-            stage: if view.turn == 0 { "Deployment".to_owned() } else { format!("Turn {}", view.turn) },
+            stage: if view.track.turn == 0 { "Deployment".to_owned() } else { format!("Turn {}", view.track.turn) },
             score: score(view)?,
             troops: map::overlay(view, None)?,
             heading,
@@ -76,7 +76,7 @@ impl Replay {
             }
         }
         if is_between_battles {
-            let view = record.state_after(Some(state.fought.len()), None)?.view_from(Viewer::Room);
+            let view = record.state_after(Some(state.table.earlier_battles()), None)?.table.view_from(Viewer::Room);
             film.add(&view, "The end of the battle".to_owned(), report::despatch(&view)?)?;
         }
         Ok(film)

@@ -41,7 +41,7 @@ fn a_question_or_a_wrapped_line_never_gives_up_or_hands_over() {
         assert!(!answer.says("confirm") && answer.says("No orders were found"), "{typed}:\n{}", answer.text);
         club.write(ANN, "confirm");
         let state = club.state();
-        assert!(state.deputised().is_empty() && signal(&club).is_none() && !state.is_over(), "{typed}");
+        assert!(state.deputised().is_empty() && signal(&club).is_none() && !state.table.is_over(), "{typed}");
     }
 }
 
@@ -55,12 +55,16 @@ fn resigning_takes_a_second_mail_and_holds_the_turn_meanwhile() {
     club.wait(120);
     club.tick();
     assert!(club.last_to(ANN).says("You have NOT resigned yet") && !club.last_to(BOB).says("resign"));
-    assert_eq!((club.state().battle.turn, club.state().is_over()), (0, false), "she had not seen the question");
+    assert_eq!(
+        (club.state().battle().track.turn, club.state().table.is_over()),
+        (0, false),
+        "she had not seen the question"
+    );
     assert!(club.write(ANN, "hus: walk 2").says("You have not resigned"));
     assert!(club.write(ANN, "confirm").says("nothing to confirm"));
     club.write(ANN, "resign");
     club.write(ANN, "resign");
-    assert!(club.state().is_over());
+    assert!(club.state().table.is_over());
     let record = club.record();
     galloper::audit::audit(&record.dir, &record.commits).unwrap();
 }
@@ -77,7 +81,7 @@ fn a_withdrawal_is_confirmed_and_ready_never_drops_it() {
     club.write(ANN, "confirm");
     club.write(BOB, "ready");
     let record = club.record();
-    assert_eq!(record.state.battle.outcome.as_ref().unwrap().withdrawn, [id("prussia")]);
+    assert_eq!(record.state.battle().outcome.as_ref().unwrap().withdrawn, [id("prussia")]);
     galloper::audit::audit(&record.dir, &record.commits).unwrap();
 
     let table = crate::table::Table::new(crate::language::BROOK);
@@ -322,7 +326,7 @@ fn the_same_orders_sent_again_are_new() {
         club.write(ANN, if turn == 0 { "hus: walk 2\nready" } else { "jag: hold\n\nRight wing:\nhus: walk 2\nready" });
         club.write(BOB, "ready");
     }
-    assert_eq!(club.state().battle.unit(id("hus")).unwrap().pose.at.y, 1000);
+    assert_eq!(club.state().battle().unit(id("hus")).unwrap().piece.pose.at.y, 1000);
 }
 
 #[test]
@@ -343,7 +347,7 @@ fn a_mail_with_an_opaque_signature_is_read_and_an_encrypted_one_is_explained() {
 #[test]
 fn a_player_is_known_with_or_without_a_tag_but_not_with_another() {
     let club = Club::new();
-    let pace = club.state().post.pace.unwrap();
+    let pace = club.state().clock.schedule.unwrap();
     club.game().seat(id("prussia"), "ann+war@example.org", pace, None, club.now.get()).unwrap();
     club.tick();
     let from =

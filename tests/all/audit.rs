@@ -75,7 +75,7 @@ pub fn eventful(game: &str, is_foggy: bool, seed: u64) -> (Host, String) {
     let mut game = host.game();
     game.roll_back(None, false, "a slip", NOW).unwrap();
     let request = Request::Move { unit: "blue0".to_owned(), to: Some("B2".to_owned()), facing: None, formation: None };
-    game.rule(request.act(&game.state).unwrap(), "misplaced", NOW).unwrap();
+    game.rule(request.act(&game.state()).unwrap(), "misplaced", NOW).unwrap();
     game.resolve(None, false, NOW).unwrap();
     drop(game);
     let host = host.finished(seed);

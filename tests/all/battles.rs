@@ -19,16 +19,16 @@ pub fn seeds(usual: u64) -> std::ops::Range<u64> {
 /// Plays to the end, showing `watch` each round: the battle before it, its events, and the battle after.
 pub fn fight(draft: &Draft, seed: u64, sides: [&str; 2], mut watch: impl FnMut(&Battle, &[Event], &Table)) -> Battle {
     let mut table = Table::new(&draft.text());
-    for round in 0..=2 * table.0.battle.settings.turns {
-        if table.0.battle.outcome.is_some() {
-            return table.0.course.battle;
+    for round in 0..=2 * table.0.battle().settings.turns {
+        if table.0.battle().outcome.is_some() {
+            return table.0.table.battle();
         }
         for side in sides {
             let mut rng = generate::rng(seed << 20 | u64::from(round) << 1 | u64::from(side == "north"));
             let orders = generate::orders(&mut rng, &table.0.view(Some(id(side))), if round == 0 { 100 } else { 30 });
             table.order(side, &orders);
         }
-        let before = table.0.battle.clone();
+        let before = table.0.battle().clone();
         let events = table.play(&mut Digest::of(format!("{seed}/{round}")));
         watch(&before, &events, &table);
     }
@@ -38,12 +38,13 @@ pub fn fight(draft: &Draft, seed: u64, sides: [&str; 2], mut watch: impl FnMut(&
 /// How deeply two units' ground overlaps, worked out in floats and without the library's geometry.
 fn overlap(a: &Unit, b: &Unit) -> f64 {
     let axes = |unit: &Unit| {
-        let (sin, cos) = (unit.pose.facing.degrees() as f64).to_radians().sin_cos();
+        let (sin, cos) = (unit.piece.pose.facing.degrees() as f64).to_radians().sin_cos();
         [(cos, sin), (sin, -cos)]
     };
     let shadow = |unit: &Unit, axis: (f64, f64)| {
-        let ([right, ahead], block) = (axes(unit).map(|own| own.0 * axis.0 + own.1 * axis.1), unit.block());
-        let centre = unit.pose.at.x as f64 * axis.0 + unit.pose.at.y as f64 * axis.1 - ahead * block.depth as f64 / 2.0;
+        let ([right, ahead], block) = (axes(unit).map(|own| own.0 * axis.0 + own.1 * axis.1), unit.piece.block());
+        let centre = unit.piece.pose.at.x as f64 * axis.0 + unit.piece.pose.at.y as f64 * axis.1
+            - ahead * block.depth as f64 / 2.0;
         (centre, (right.abs() * block.width as f64 + ahead.abs() * block.depth as f64) / 2.0)
     };
     let depths = axes(a).into_iter().chain(axes(b)).map(|axis| (shadow(a, axis), shadow(b, axis)));
@@ -59,15 +60,15 @@ fn check_rifle_moves(before: &Battle, events: &[Event], after: &Battle, seed: u6
         let moves: Vec<&Movement> = events
             .iter()
             .filter_map(|event| if let Event::Moved(movement) = event { Some(movement) } else { None })
-            .filter(|movement| movement.unit == unit.id)
+            .filter(|movement| movement.unit == unit.id())
             .collect();
-        let allowance = |movement: &&Movement| match (unit.kind, movement.pace) {
+        let allowance = |movement: &&Movement| match (unit.kind(), movement.pace) {
             (Kind::Artillery, _) | (_, Some(Pace::Trot)) => 800.0,
             (Kind::Cavalry, Some(Pace::Charge)) => 1600.0,
             (_, Some(Pace::Gallop)) => 1200.0,
             (_, Some(Pace::Walk)) => 400.0,
             (_, pace) => {
-                let road = if unit.formation == Formation::Column { 100.0 } else { 0.0 };
+                let road = if unit.piece.formation == Formation::Column { 100.0 } else { 0.0 };
                 road + [
                     (Pace::March, 300.0),
                     (Pace::QuickMarch, 400.0),
@@ -86,18 +87,18 @@ fn check_rifle_moves(before: &Battle, events: &[Event], after: &Battle, seed: u6
         assert!(
             gone <= moves.iter().map(allowance).fold(0.0, f64::max) + slack,
             "seed {seed}: {} went {gone}: {moves:?}",
-            unit.id
+            unit.id()
         );
         for movement in moves {
-            let arc = match (unit.kind, movement.pace) {
+            let arc = match (unit.kind(), movement.pace) {
                 (Kind::Cavalry, Some(Pace::Trot)) => 60,
                 (Kind::Cavalry, Some(Pace::Gallop | Pace::Charge)) => 30,
                 _ => 180,
             };
             assert!(
-                unit.pose.facing.angle_to(movement.facing) <= arc,
+                unit.piece.pose.facing.angle_to(movement.facing) <= arc,
                 "seed {seed}: {} turned too far: {movement:?}",
-                unit.id
+                unit.id()
             );
             for (_, river) in after.field.lines(|kind| kind == Terrain::River) {
                 for at in movement
@@ -110,7 +111,7 @@ fn check_rifle_moves(before: &Battle, events: &[Event], after: &Battle, seed: u6
                         .terrain
                         .iter()
                         .any(|feature| matches!(feature.shape, Shape::At(bridge) if bridge.distance(at) <= 175));
-                    assert!(is_bridged, "seed {seed}: {} swam the river at {at}", unit.id);
+                    assert!(is_bridged, "seed {seed}: {} swam the river at {at}", unit.id());
                 }
             }
         }
@@ -123,67 +124,82 @@ pub fn check_invariants(before: &Battle, events: &[Event], after: &Battle, seed:
     stored.iter().for_each(|event| replayed.apply(event).unwrap());
     assert!(replayed == *after, "seed {seed}: replay differs from the live state");
     for (number, unit) in after.units.iter().enumerate() {
-        let apart: u32 = unit.stragglers.iter().map(|group| group.figures).sum();
-        assert_eq!(unit.present + apart + unit.lost, unit.figures, "seed {seed}: {} has not kept its figures", unit.id);
-        assert!(unit.survivors() > 0 || unit.status.is_gone(), "seed {seed}: {} plays on with nobody", unit.id);
-        if unit.kind == Kind::Leader {
-            assert!(unit.lost == 0 && !unit.is_pinned(), "seed {seed}: a leader was attacked");
+        let apart: u32 = unit.piece.stragglers.iter().map(|group| group.figures).sum();
+        assert_eq!(
+            unit.piece.present + apart + unit.piece.lost,
+            unit.piece.spec.figures,
+            "seed {seed}: {} has not kept its figures",
+            unit.id()
+        );
+        assert!(
+            unit.piece.survivors() > 0 || unit.piece.status.is_gone(),
+            "seed {seed}: {} plays on with nobody",
+            unit.id()
+        );
+        if unit.kind() == Kind::Leader {
+            assert!(unit.piece.lost == 0 && !unit.is_pinned(), "seed {seed}: a leader was attacked");
             continue;
         }
         let grid = after.field.grid;
         if grid.is_board() && unit.stands() {
-            assert_eq!(grid.snap(unit.pose.at), unit.pose.at, "seed {seed}: {} is between cells", unit.id);
+            assert_eq!(
+                grid.snap(unit.piece.pose.at),
+                unit.piece.pose.at,
+                "seed {seed}: {} is between cells",
+                unit.id()
+            );
             assert!(
-                after.units[..number].iter().all(|other| !other.stands() || other.pose.at != unit.pose.at),
+                after.units[..number].iter().all(|other| !other.stands() || other.piece.pose.at != unit.piece.pose.at),
                 "seed {seed}: {} shares a cell after {events:?}",
-                unit.id
+                unit.id()
             );
             continue;
         }
-        assert!(grid.bounds().contains(unit.pose.at), "seed {seed}: {} is off the table", unit.id);
+        assert!(grid.bounds().contains(unit.piece.pose.at), "seed {seed}: {} is off the table", unit.id());
         if !unit.stands() {
             continue;
         }
         let story = |other: &Unit| {
-            let both = [Some(unit.id), Some(other.id)];
+            let both = [Some(unit.id()), Some(other.id())];
             events.iter().filter(|event| both.contains(&event.unit())).collect::<Vec<_>>()
         };
         if let Some(fault) = footing_fault(after, unit) {
-            let was_set_down_so = footing_fault(before, before.unit(unit.id).unwrap()).is_some();
-            assert!(was_set_down_so, "seed {seed}: {} {fault} after {:?}", unit.id, story(unit));
+            let was_set_down_so = footing_fault(before, before.unit(unit.id()).unwrap()).is_some();
+            assert!(was_set_down_so, "seed {seed}: {} {fault} after {:?}", unit.id(), story(unit));
         }
-        for other in after.units[..number].iter().filter(|other| other.stands() && other.kind != Kind::Leader) {
+        for other in after.units[..number].iter().filter(|other| other.stands() && other.kind() != Kind::Leader) {
             // R3: formed troops may be part of the way through open order, but only if they could not get clear.
             let was_under_way = |unit: &Unit| {
-                before.unit(unit.id).unwrap().command.has_move_to_make() || !unit.command.orders.counters.is_empty()
+                before.unit(unit.id()).unwrap().command.has_move_to_make() || !unit.command.orders.counters.is_empty()
             };
-            let were_mingled = overlap(before.unit(unit.id).unwrap(), before.unit(other.id).unwrap()) > 0.0;
-            let is_passing =
-                unit.formation.is_open() != other.formation.is_open() && (was_under_way(unit) || was_under_way(other));
+            let were_mingled = overlap(before.unit(unit.id()).unwrap(), before.unit(other.id()).unwrap()) > 0.0;
+            let is_passing = unit.piece.formation.is_open() != other.piece.formation.is_open()
+                && (was_under_way(unit) || was_under_way(other));
             assert!(
                 overlap(unit, other) <= 5.0
-                    || (unit.side == other.side
-                        && (is_passing || (were_mingled && unit.formation.is_open() != other.formation.is_open()))),
+                    || (unit.side() == other.side()
+                        && (is_passing
+                            || (were_mingled && unit.piece.formation.is_open() != other.piece.formation.is_open()))),
                 "seed {seed}: {} overlaps {} after {:?}",
-                unit.id,
-                other.id,
+                unit.id(),
+                other.id(),
                 story(other)
             );
         }
     }
-    for unit in before.units.iter().filter(|unit| unit.formation == Formation::Unlimbered && !unit.stands()) {
-        let now = after.unit(unit.id).unwrap();
+    for unit in before.units.iter().filter(|unit| unit.piece.formation == Formation::Unlimbered && !unit.stands()) {
+        let now = after.unit(unit.id()).unwrap();
         assert!(
-            now.stands() || now.pose == unit.pose,
+            now.stands() || now.piece.pose == unit.piece.pose,
             "seed {seed}: the gunners of {} carried their guns off",
-            unit.id
+            unit.id()
         );
     }
 }
 
 /// R18: bases stay on the table, and out of a river but for its crossings.
 fn footing_fault(battle: &Battle, unit: &Unit) -> Option<String> {
-    let (field, block) = (&battle.field, unit.block());
+    let (field, block) = (&battle.field, unit.piece.block());
     if !unit.stands() {
         return None;
     }
@@ -208,8 +224,8 @@ fn random_rifle_battles_keep_the_invariants_and_end() {
     for seed in seeds(60) {
         let draft = generate::scenario(&mut generate::rng(seed), "rifle", 8, 20);
         fight(&draft, seed, ["north", "south"], |before, events, table| {
-            check_invariants(before, events, &table.0.battle, seed);
-            check_rifle_moves(before, events, &table.0.battle, seed);
+            check_invariants(before, events, &table.0.battle(), seed);
+            check_rifle_moves(before, events, &table.0.battle(), seed);
             melees += events.iter().filter(|event| matches!(event, Event::Fought { .. })).count();
             losses += events.iter().filter(|event| matches!(event, Event::Lost { .. })).count();
         });
@@ -248,14 +264,14 @@ fn random_battles_on_boards_and_under_the_other_rules_keep_the_invariants_and_en
                 seed,
                 ["north", "south"],
                 |before, events, table| {
-                    check_invariants(before, events, &table.0.battle, seed);
+                    check_invariants(before, events, &table.0.battle(), seed);
                     losses += events.iter().filter(|event| matches!(event, Event::Lost { .. })).count();
                     for unit in &before.units {
                         let moves = events
                             .iter()
                             .filter_map(|event| if let Event::Moved(movement) = event { Some(movement) } else { None });
                         let gone: f64 = moves
-                            .filter(|movement| movement.unit == unit.id)
+                            .filter(|movement| movement.unit == unit.id())
                             .map(|movement| {
                                 if *game == "pike" {
                                     length(movement) / 100.0
@@ -270,7 +286,7 @@ fn random_battles_on_boards_and_under_the_other_rules_keep_the_invariants_and_en
                             "ladd" => [3.0, 5.0, 3.0, 0.0],
                             _ => [2.0, 5.0, 2.0, 0.0],
                         };
-                        assert!(gone <= most[unit.kind as usize], "{game}, seed {seed}: {} went {gone}", unit.id);
+                        assert!(gone <= most[unit.kind() as usize], "{game}, seed {seed}: {} went {gone}", unit.id());
                     }
                 },
             );

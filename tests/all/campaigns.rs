@@ -200,7 +200,7 @@ fn august_1870_is_played_to_its_end_by_mail() {
         briefings += usize::from(club.last_to(BOB).subject.contains("briefing"));
         for (seat, player) in [("prussia", ANN), ("france", BOB)] {
             let view = club.state().view(Some(id(seat)));
-            let orders = if view.is_deploying {
+            let orders = if view.track.is_deploying() {
                 galloper::rules::advise(&view).unwrap().examples.join("\n")
             } else {
                 draft(&view).unwrap()
@@ -214,8 +214,8 @@ fn august_1870_is_played_to_its_end_by_mail() {
         assert_ne!(club.state().round, Some(round));
     }
     let state = club.state();
-    assert!(state.is_over() && state.fought.len() == 3 && briefings == 4);
-    assert!(state.start.eve.as_ref().unwrap().strengths.values().any(|&strength| strength < 100));
+    assert!(state.table.is_over() && state.table.earlier_battles() == 3 && briefings == 4);
+    assert!(state.table.start().eve.as_ref().unwrap().strengths.values().any(|&strength| strength < 100));
     assert_eq!(club.sent.borrow().iter().filter(|sent| sent.subject.contains("the replay")).count(), 2);
     assert!(club.sent.borrow().iter().any(|sent| sent.to == ANN && sent.says("The campaign is over")));
     let record = Record::read(&club.home, "brook").unwrap();

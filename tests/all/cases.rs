@@ -115,7 +115,7 @@ fn reasons(kind: &str, event: &Event) -> Vec<String> {
 
 /// What is really so of `fact`'s subject, in the words that a case would use for it.
 fn observe(table: &Table, events: &[Event], unit: &str, fact: &str) -> String {
-    let (battle, key) = (&table.0.battle, fact.split(' ').next().unwrap());
+    let (battle, key) = (&table.0.battle(), fact.split(' ').next().unwrap());
     if unit == "battle" {
         return match (key, &battle.outcome) {
             ("score", _) => format!("score {} {}", battle.score[0].total(), battle.score[1].total()),
@@ -128,7 +128,7 @@ fn observe(table: &Table, events: &[Event], unit: &str, fact: &str) -> String {
     }
     let piece = table.unit(unit);
     let apart = |test: fn(Mood) -> bool| {
-        piece.stragglers.iter().filter(|group| test(group.mood)).map(|group| group.figures).sum::<u32>()
+        piece.piece.stragglers.iter().filter(|group| test(group.mood)).map(|group| group.figures).sum::<u32>()
     };
     let own = || events.iter().filter(|event| event.unit() == Some(id(unit)));
     let volleys = || {
@@ -137,29 +137,29 @@ fn observe(table: &Table, events: &[Event], unit: &str, fact: &str) -> String {
         )
     };
     let value = match key {
-        "at" if !fact.contains(',') => battle.field.grid.cell(piece.pose.at).to_string(),
-        "at" => piece.pose.at.to_string(),
+        "at" if !fact.contains(',') => battle.field.grid.cell(piece.piece.pose.at).to_string(),
+        "at" => piece.piece.pose.at.to_string(),
         "near" => {
             let (x, y) = fact[5..].split_once(',').unwrap();
             let [x, y] = [x, y].map(|inches| (inches.parse::<f64>().unwrap() * 100.0) as i64);
-            if piece.pose.at.distance(Point::new(x, y)) <= 35 {
+            if piece.piece.pose.at.distance(Point::new(x, y)) <= 35 {
                 fact[5..].to_owned()
             } else {
-                piece.pose.at.to_string()
+                piece.piece.pose.at.to_string()
             }
         }
         "moved" => Inches(piece.now.distance).to_string(),
         "pace" => piece.now.pace.map_or("none", |pace| pace.name()).to_owned(),
-        "facing" => piece.pose.facing.degrees().to_string(),
-        "in" => piece.formation.name().to_owned(),
-        "lost" => piece.lost.to_string(),
-        "bases" => piece.bases().to_string(),
-        "present" => piece.present.to_string(),
+        "facing" => piece.piece.pose.facing.degrees().to_string(),
+        "in" => piece.piece.formation.name().to_owned(),
+        "lost" => piece.piece.lost.to_string(),
+        "bases" => piece.piece.bases().to_string(),
+        "present" => piece.piece.present.to_string(),
         "ground" => apart(Mood::is_down).to_string(),
         "fleeing" => apart(|mood| mood == Mood::Fleeing).to_string(),
         "rallied" => apart(|mood| mood == Mood::Rallied).to_string(),
-        "group" => piece.stragglers.first().map_or("none".to_owned(), |group| group.at.to_string()),
-        "is" => piece.status_name().to_owned(),
+        "group" => piece.piece.stragglers.first().map_or("none".to_owned(), |group| group.at.to_string()),
+        "is" => piece.piece.status_name().to_owned(),
         "tests" => own().filter(|event| matches!(event, Event::Tested { .. })).count().to_string(),
         "excuse" | "hindered" | "exposes" => {
             let found: Vec<String> = own().flat_map(|event| reasons(key, event)).collect();
@@ -168,13 +168,13 @@ fn observe(table: &Table, events: &[Event], unit: &str, fact: &str) -> String {
         }
         "steps" => piece.command.plain_steps().len().to_string(),
         "pinned" | "free" => return if piece.is_pinned() { "pinned" } else { "free" }.to_owned(),
-        "prone" | "upright" => return if piece.prone { "prone" } else { "upright" }.to_owned(),
+        "prone" | "upright" => return if piece.piece.prone { "prone" } else { "upright" }.to_owned(),
         "first" | "second" => return if piece.now.moves_second { "second" } else { "first" }.to_owned(),
         "total" => (events
             .iter()
             .filter_map(|event| if let Event::Fought { sides, .. } = event { Some(sides) } else { None })
             .flatten())
-        .find(|side| side.iter().any(|fighter| fighter.unit == piece.id))
+        .find(|side| side.iter().any(|fighter| fighter.unit == piece.id()))
         .map_or("none".to_owned(), |side| side.iter().map(|fighter| fighter.total()).sum::<u32>().to_string()),
         "climbs" => own()
             .find_map(|event| if let Event::Climbed(climb) = event { Some(climb) } else { None })
@@ -224,7 +224,7 @@ fn run(rules: &str, lines: &[&str]) -> Result<(), String> {
     let (mut table, mut dice, mut events) = (Table::new(&scenario(rules, setup)), Loaded::default(), Vec::new());
     let mut orders: Vec<&str> = Vec::new();
     let side_of =
-        |table: &Table, order: &str| table.unit(order.split([':', ' ', ',']).next().unwrap()).side.to_string();
+        |table: &Table, order: &str| table.unit(order.split([':', ' ', ',']).next().unwrap()).side().to_string();
     for line in script {
         let (kind, rest) = line.split_once(' ').unwrap_or((line, "1"));
         match kind {

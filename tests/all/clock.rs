@@ -12,7 +12,7 @@ fn time(text: &str) -> Timestamp {
 
 fn turn_at(club: &Club, time: &str) -> u32 {
     club.tick_at(time);
-    club.state().battle.turn
+    club.state().battle().track.turn
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_host_that_was_off_for_weeks_resolves_one_turn_and_the_umpire_hears_who_was_
     assert!(club.last_to(UMPIRE).says("French was not in by the deadline of turn 1"));
     assert_eq!(turn_at(&club, "2027-01-28T20:30Z"), 2);
     assert_eq!(
-        club.state().battle.unit(crate::table::id("hus")).unwrap().pose.at.y,
+        club.state().battle().unit(crate::table::id("hus")).unwrap().piece.pose.at.y,
         1200,
         "the standing order carried on"
     );
@@ -157,9 +157,9 @@ fn live_counter_moves_take_two_rounds_of_mail() {
     club.write(BOB, "drag: walk 2\nready");
     assert_eq!(
         (
-            club.state().battle.turn,
+            club.state().battle().track.turn,
             club.state().last_round,
-            club.state().battle.unit(crate::table::id("drag")).unwrap().pose.at.y
+            club.state().battle().unit(crate::table::id("drag")).unwrap().piece.pose.at.y
         ),
         (1, 3, 4200)
     );

@@ -153,6 +153,6 @@ impl Club {
 
     /// How many steps that unit has been ordered to take.
     pub fn steps(&self, unit: &str) -> usize {
-        self.state().battle.unit(id(unit)).unwrap().command.orders.plain.steps.len()
+        self.state().battle().unit(id(unit)).unwrap().command.orders.plain.steps.len()
     }
 }

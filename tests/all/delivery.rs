@@ -49,7 +49,7 @@ impl Post {
     }
 
     fn turn(&self) -> u32 {
-        self.club.state().battle.turn
+        self.club.state().battle().track.turn
     }
 
     fn mail_to(&self, address: &str) -> Vec<Sent> {
@@ -75,7 +75,7 @@ fn orders_that_the_server_will_not_give_up_are_waited_for_and_not_lost() {
         assert_eq!((post.turn(), post.club.is_in("france"), post.tick().troubles), (0, true, vec![]), "{fault:?}");
         post.rogues.script().faults.clear();
         post.tick();
-        assert_eq!(post.club.state().battle.unit(id("hus")).unwrap().pose.at.y, 600, "{fault:?}");
+        assert_eq!(post.club.state().battle().unit(id("hus")).unwrap().piece.pose.at.y, 600, "{fault:?}");
     }
 }
 
@@ -304,8 +304,8 @@ fn a_game_is_played_to_its_end_through_servers_that_do_all_of_this() {
         }
     }
     let record = post.club.record();
-    assert!(record.state.is_over() && record.state.unsent().count() == 0);
-    assert_eq!(record.state.battle.unit(id("hus")).unwrap().pose.at.y, 400 + 6 * 100);
+    assert!(record.state.table.is_over() && record.state.unsent().count() == 0);
+    assert_eq!(record.state.battle().unit(id("hus")).unwrap().piece.pose.at.y, 400 + 6 * 100);
     for (number, sent) in post.mail_to(BOB).iter().enumerate() {
         post.club.drop_file(&format!("saved/{number}.eml"), &sent.raw);
     }

@@ -3,7 +3,7 @@
 use galloper::dice::Digest;
 use galloper::game::{draft, load_scenario, numbered, opening};
 use galloper::rules;
-use galloper::scenario::BUILT_IN;
+use galloper::rules::built_in_scenarios;
 use galloper::simulation::{fight, interval, simulate};
 use galloper::view::View;
 use serde_json::json;
@@ -19,7 +19,7 @@ use crate::table::{Table, id};
 
 #[test]
 fn all_that_it_writes_is_read_in_every_rule_set() {
-    let built_in = BUILT_IN.iter().map(|built_in| built_in.text.to_owned());
+    let built_in = built_in_scenarios().into_iter().map(|built_in| built_in.text.to_owned());
     let generated = GAMES.into_iter().flat_map(|game| {
         seeds(4).map(move |seed| {
             format!(
@@ -35,9 +35,9 @@ fn all_that_it_writes_is_read_in_every_rule_set() {
             assert_eq!(rules::read_orders(view, &view.roster(), numbered(&orders))?.faults, [], "battle {number}");
             Ok(orders)
         };
-        let start = opening("g", rules::read_scenario(&text, "test").unwrap()).unwrap().course;
+        let start = opening("g", rules::read_scenario(&text, "test").unwrap()).unwrap().table;
         let end = fight(start, [&mut { checked }, &mut { checked }], Digest::of(&text), |_, _| {}).unwrap();
-        assert!(end.battle.units.iter().any(|unit| unit.lost > 0), "battle {number} was never fought");
+        assert!(end.battle().units.iter().any(|unit| unit.piece.lost > 0), "battle {number} was never fought");
     }
 }
 
@@ -94,7 +94,7 @@ fn it_beats_random_orders_and_a_plain_advance_in_each_rule_set() {
 
 #[test]
 fn either_side_can_win_each_built_in_scenario() {
-    for built_in in BUILT_IN {
+    for built_in in built_in_scenarios() {
         let tally = simulate(load_scenario(built_in.name).unwrap(), 40, Digest::of("balance"), || {}).unwrap();
         assert!(tally.wins[..2].iter().all(|&wins| wins >= 8), "{}: {:?}", built_in.name, tally.wins);
     }
@@ -152,11 +152,11 @@ fn it_takes_over_at_the_second_missed_deadline_until_the_player_writes() {
         );
     }
     club.write(ANN, "ready");
-    assert_eq!(club.state().battle.turn, 3, "nobody waits for the deputy");
+    assert_eq!(club.state().battle().track.turn, 3, "nobody waits for the deputy");
     assert!(club.last_to(BOB).says("The computer deputy gives the orders of French"));
     assert!(club.exchange(BOB, stale).says("You have your command back"));
     club.write(ANN, "ready");
-    assert_eq!((deputised(&club), club.state().battle.turn), (false, 3));
+    assert_eq!((deputised(&club), club.state().battle().track.turn), (false, 3));
     deadline_passes(&club);
     assert!(!deputised(&club), "the count starts again");
 }
@@ -169,14 +169,15 @@ fn a_player_asks_for_a_draft_or_hands_over_while_away() {
     assert!(club.write(ANN, "deputy").says("The deputy will give your orders"));
     club.write(BOB, "ready");
     assert!(
-        club.state().battle.turn == 1 && club.last_to(BOB).says("Prussians is away, so the computer deputy takes over")
+        club.state().battle().track.turn == 1
+            && club.last_to(BOB).says("Prussians is away, so the computer deputy takes over")
     );
     club.write(BOB, "deputy");
     club.wait(120);
     club.tick();
-    assert_eq!(club.state().battle.turn, 1, "with both away, the game keeps its usual pace");
+    assert_eq!(club.state().battle().track.turn, 1, "with both away, the game keeps its usual pace");
     deadline_passes(&club);
-    assert_eq!(club.state().battle.turn, 2);
+    assert_eq!(club.state().battle().track.turn, 2);
 }
 
 #[test]
@@ -187,7 +188,7 @@ fn it_plays_on_for_one_of_several_commanders_who_resigns() {
     club.write(ANN, "confirm");
     club.game().resolve(None, true, club.now.get()).unwrap();
     club.tick();
-    assert!(club.state().battle.unit(id("fusiliers")).unwrap().now.stirred && club.state().round.is_some());
+    assert!(club.state().battle().unit(id("fusiliers")).unwrap().now.stirred && club.state().round.is_some());
     club.write(ANN, "Good luck to you all.");
     assert!(club.state().player(id("francois")).has_resigned);
     assert!(club.write(ANN, "fusiliers: halt").says("You are in") && club.state().deputised().is_empty());

@@ -2,7 +2,7 @@
 
 use galloper::game::{Format, draft, load_scenario, opening, read_back, render};
 use galloper::report::map;
-use galloper::scenario::BUILT_IN;
+use galloper::rules::built_in_scenarios;
 use galloper::simulation::fight;
 use galloper::{dice::Digest, history::Viewer, rules};
 use serde_json::json;
@@ -184,16 +184,16 @@ fn the_examples_in_a_hint_are_on_the_table() {
 
 /// Each commander's view after each round of each built-in scenario, as the deputy plays it.
 fn each_report(fog: bool, mut check: impl FnMut(&galloper::view::View)) {
-    for built_in in BUILT_IN {
+    for built_in in built_in_scenarios() {
         let mut scenario = load_scenario(built_in.name).unwrap();
         std::sync::Arc::make_mut(&mut scenario.settings).fog |= fog;
-        let start = opening("g", scenario).unwrap().course;
-        let mut seen = start.battle.in_sight();
-        fight(start, [&mut draft, &mut draft], Digest::of(built_in.name), |course, events| {
-            let mut course = course.clone();
-            course.ruled = vec![(events.to_vec(), std::mem::replace(&mut seen, course.battle.in_sight()))];
-            for seat in &course.scenario().commanders {
-                check(&course.view_from(Viewer::Commander(seat.id)));
+        let start = opening("g", scenario).unwrap().table;
+        let mut seen = start.battle().in_sight();
+        fight(start, [&mut draft, &mut draft], Digest::of(built_in.name), |table, events| {
+            let mut table = table.clone();
+            table.ruled = vec![(events.to_vec(), std::mem::replace(&mut seen, table.battle().in_sight()))];
+            for seat in &table.scenario().commanders {
+                check(&table.view_from(Viewer::Commander(seat.id)));
             }
         })
         .unwrap();
@@ -205,7 +205,11 @@ fn in_whole_battles_a_long_name_comes_once_and_every_example_does_what_it_says()
     each_report(false, |view| {
         let text = flat(&String::from_utf8(render(view, Format::Text).unwrap()).unwrap());
         for piece in view.pieces() {
-            assert!(text.matches(&format!("{} ({})", piece.name, piece.id)).count() <= 1, "{}: {text}", piece.id);
+            assert!(
+                text.matches(&format!("{} ({})", piece.spec.name, piece.id())).count() <= 1,
+                "{}: {text}",
+                piece.id()
+            );
         }
         // They are written for troops that have no other orders.
         let mut view = view.clone();
@@ -229,9 +233,9 @@ fn under_fog_a_unit_last_seen_has_the_losses_that_it_was_seen_to_take() {
     each_report(true, |view| {
         let seat = view.seat.as_ref().unwrap().id;
         for trace in &view.traces {
-            let key = (view.settings.title.clone(), seat, trace.piece.id);
+            let key = (view.settings.title.clone(), seat, trace.piece.id());
             let taken = view.events.iter().filter_map(|event| match event {
-                galloper::model::Event::Lost { unit, figures, .. } if *unit == trace.piece.id => Some(*figures),
+                galloper::model::Event::Lost { unit, figures, .. } if *unit == trace.piece.id() => Some(*figures),
                 _ => None,
             });
             let (before, taken) = (known.get(&key).copied().unwrap_or(0), taken.sum::<u32>());
@@ -241,7 +245,7 @@ fn under_fog_a_unit_last_seen_has_the_losses_that_it_was_seen_to_take() {
             }
         }
         for piece in view.pieces().chain(view.traces.iter().map(|trace| &trace.piece)) {
-            known.insert((view.settings.title.clone(), seat, piece.id), piece.lost);
+            known.insert((view.settings.title.clone(), seat, piece.id()), piece.lost);
         }
         let text = flat(&String::from_utf8(render(view, Format::Text).unwrap()).unwrap());
         let enemy = &view.settings.enemy_of(view.side().unwrap()).name;

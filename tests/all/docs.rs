@@ -77,6 +77,6 @@ fn the_example_scenarios_can_be_played() {
     for block in blocks("docs/scenarios.md", "toml").iter().filter(|block| block.starts_with("title")) {
         let mut table = Table::new(block);
         table.play(&mut galloper::dice::Digest::default());
-        assert_eq!(table.0.battle.turn, 1);
+        assert_eq!(table.0.battle().track.turn, 1);
     }
 }

@@ -63,7 +63,7 @@ fn a_tap_changes_one_units_move_and_nothing_else() {
         let text = generate::accepted(&view, &parts.concat());
         let read = |text: &str| rules::read_orders(&view, &roster, numbered(text)).unwrap();
         let unit =
-            view.pieces().filter(|piece| view.allegiance_of(piece) == Allegiance::Mine).choose(&mut rng).unwrap().id;
+            view.pieces().filter(|piece| view.allegiance_of(piece) == Allegiance::Mine).choose(&mut rng).unwrap().id();
         let draft = Draft::new(&text, unit, &roster);
         let [mut before, mut after, cleared] =
             [text.clone(), draft.with("advance 1"), draft.cleared()].map(|text| read(&text));

@@ -234,7 +234,7 @@ fn games_by_mail_outlast_bad_mail_failing_servers_and_crashes() {
         assert_eq!(resolved, (1..=resolved.len() as u32).collect::<Vec<_>>(), "g{game}");
         assert_eq!(galloper::audit::audit(&record.dir, &record.commits).unwrap().verified_rounds, resolved.len());
         assert!(
-            resolved.len() >= (days - day) / 12 || record.state.is_over(),
+            resolved.len() >= (days - day) / 12 || record.state.table.is_over(),
             "g{game} stalled at round {}",
             resolved.len()
         );

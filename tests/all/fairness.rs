@@ -6,7 +6,7 @@ use galloper::dice::{Dice, Digest};
 use galloper::engine::{Battle, Unit};
 use galloper::game::{draft, opening};
 use galloper::geometry::{Cell, Facing, Grid, GridKind, Point, Pose};
-use galloper::id::Id;
+use galloper::id::{CommanderId, RuleNumber, SideId, UnitId, Word};
 use galloper::model::Event;
 use galloper::orders::Orders;
 use galloper::rules::read_scenario;
@@ -103,23 +103,37 @@ impl Change {
         Arc::new(serde_json::from_value(self.value("", &json!(orders))).unwrap())
     }
 
-    fn id(&self, unit: Id) -> Id {
+    fn id(&self, unit: UnitId) -> UnitId {
         id(&(self.rename)(unit.as_str()))
     }
 
     /// The first unit of `one` that `other` does not have just so.
     fn difference(&self, one: &Battle, other: &Battle, events: [&[Event]; 2]) -> Option<String> {
-        let facts = |unit: &Unit| (unit.formation, unit.prone, unit.present, unit.lost, unit.status, unit.is_pinned());
-        let story =
-            |events: &[Event], unit: Id| json!(events.iter().filter(|event| event.concerns(unit)).collect::<Vec<_>>());
+        let facts = |unit: &Unit| {
+            (
+                unit.piece.formation,
+                unit.piece.prone,
+                unit.piece.present,
+                unit.piece.lost,
+                unit.piece.status,
+                unit.is_pinned(),
+            )
+        };
+        let story = |events: &[Event], unit: UnitId| {
+            json!(events.iter().filter(|event| event.concerns(unit)).collect::<Vec<_>>())
+        };
         one.units.iter().find_map(|unit| {
-            let twin = other.unit(self.id(unit.id)).unwrap();
-            let expected =
-                (self.pose(unit.pose), facts(unit), unit.stragglers.iter().map(|group| self.point(group.at)).collect());
+            let twin = other.unit(self.id(unit.id())).unwrap();
+            let expected = (
+                self.pose(unit.piece.pose),
+                facts(unit),
+                unit.piece.stragglers.iter().map(|group| self.point(group.at)).collect(),
+            );
             let found: (_, _, Vec<Point>) =
-                (twin.pose, facts(twin), twin.stragglers.iter().map(|group| group.at).collect());
-            let stories = || format!("{}\n{}", story(events[0], unit.id), story(events[1], twin.id));
-            (expected != found).then(|| format!("{} should be {expected:?}, and is {found:?}\n{}", twin.id, stories()))
+                (twin.piece.pose, facts(twin), twin.piece.stragglers.iter().map(|group| group.at).collect());
+            let stories = || format!("{}\n{}", story(events[0], unit.id()), story(events[1], twin.id()));
+            (expected != found)
+                .then(|| format!("{} should be {expected:?}, and is {found:?}\n{}", twin.id(), stories()))
         })
     }
 }
@@ -155,7 +169,7 @@ fn set_out(scenario: Value) -> Table {
 fn turned_renamed_and_reordered(seed: u64, game: &str, by_deputy: bool) {
     let scenario = generated(seed, game);
     let mut one = set_out(scenario.clone());
-    let (grid, terrain) = (one.0.battle.field.grid, one.0.battle.field.terrain.len());
+    let (grid, terrain) = (one.0.battle().field.grid, one.0.battle().field.terrain.len());
     let quarter_turns = if grid.lattice == GridKind::Hexes { 2 } else { 1 + seed as usize % 3 };
     let change = Change { grid, quarter_turns, rename: scrambled, reversed_terrain: Some(terrain) };
     let mut changed = change.value("", &scenario);
@@ -165,7 +179,7 @@ fn turned_renamed_and_reordered(seed: u64, game: &str, by_deputy: bool) {
     let mut other = set_out(changed);
     let mut rng = rng(seed);
     for round in 0.. {
-        if one.0.battle.outcome.is_some() {
+        if one.0.battle().outcome.is_some() {
             break;
         }
         for side in ["north", "south"] {
@@ -178,16 +192,16 @@ fn turned_renamed_and_reordered(seed: u64, game: &str, by_deputy: bool) {
             for (unit, orders) in
                 one.order(side, &generate::orders(&mut rng, &view, if round == 0 { 100 } else { 30 })).orders
             {
-                other.0.course.battle.order(change.id(unit), change.orders(&orders)).unwrap();
+                other.0.table.battle().order(change.id(unit), change.orders(&orders)).unwrap();
             }
         }
         let secret = Digest::of(format!("{seed}/{round}"));
         let events = [one.play(&mut Relabelled(secret, str::to_owned)), other.play(&mut Relabelled(secret, scrambled))];
-        if let Some(difference) = change.difference(&one.0.battle, &other.0.battle, [&events[0], &events[1]]) {
+        if let Some(difference) = change.difference(&one.0.battle(), &other.0.battle(), [&events[0], &events[1]]) {
             panic!("{game}, seed {seed}, round {round}: {difference}");
         }
     }
-    assert_eq!((&one.0.battle.outcome, one.0.battle.score), (&other.0.battle.outcome, other.0.battle.score));
+    assert_eq!((&one.0.battle().outcome, one.0.battle().score), (&other.0.battle().outcome, other.0.battle().score));
 }
 
 #[test]
@@ -235,21 +249,21 @@ fn a_symmetric_battle_with_the_same_luck_stays_symmetric_until_a_toss_parts_the_
     for (game, seed) in SIMULTANEOUS.into_iter().flat_map(|game| seeds(12).map(move |seed| (game, seed))) {
         let (scenario, change) = symmetric(seed, game);
         let (mut table, mut rng) = (set_out(scenario), rng(seed));
-        while table.0.battle.outcome.is_none() {
+        while table.0.battle().outcome.is_none() {
             let [north, south] = ["north", "south"].map(|side| table.0.view(Some(id(side))));
             if seed % 2 == 0 {
                 table.order("north", &draft(&north).unwrap());
                 table.order("south", &draft(&south).unwrap());
             } else {
                 for (unit, orders) in table.order("north", &generate::orders(&mut rng, &north, 60)).orders {
-                    table.0.course.battle.order(change.id(unit), change.orders(&orders)).unwrap();
+                    table.0.table.battle().order(change.id(unit), change.orders(&orders)).unwrap();
                 }
             }
             // A unit and its opposite number roll the same dice.
             let events =
                 table.play(&mut Relabelled(Digest::of(format!("{rounds}")), |word| word.replace("red", "blue")));
             rounds += 1;
-            if let Some(difference) = change.difference(&table.0.battle, &table.0.battle, [&events; 2]) {
+            if let Some(difference) = change.difference(&table.0.battle(), &table.0.battle(), [&events; 2]) {
                 let was_tossed = events.iter().any(|event| matches!(event, Event::Tossed { .. }));
                 assert!(was_tossed, "{game}, seed {seed}: {difference}");
                 break;

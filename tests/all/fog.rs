@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use galloper::game::{Format, Request, numbered, read_back, render};
 use galloper::geometry::{Point, Pose};
-use galloper::history::{PlayedRound, Resolution, State, Viewer};
-use galloper::id::Id;
+use galloper::history::{PlayedRound, Resolution, State};
+use galloper::id::{CommanderId, RuleNumber, SideId, UnitId, Word};
 use galloper::model::{Activity, Event, Status};
 use galloper::rules;
 use galloper::view::View;
+use galloper::visibility::Viewer;
 use rand::RngExt;
 use serde_json::json;
 
@@ -119,7 +120,7 @@ fn a_ruling_on_a_hidden_unit_is_told_to_its_own_side_alone() {
     club.tick();
     let rule = |request: Request| {
         let mut game = club.game();
-        game.rule(request.act(&game.state).unwrap(), "a lame horse", club.now.get()).unwrap();
+        game.rule(request.act(&game.state()).unwrap(), "a lame horse", club.now.get()).unwrap();
         drop(game);
         club.tick().into_iter().map(|sent| sent.to).collect::<Vec<_>>()
     };
@@ -144,17 +145,18 @@ fn on_the_wall(state: &State) -> Vec<u8> {
 }
 
 /// The same game, but for everything about the enemy that `side` cannot see, and all that those who stayed unseen did.
-fn scrambled(state: &State, side: Id, seed: u64) -> (State, usize) {
+fn scrambled(state: &State, side: SideId, seed: u64) -> (State, usize) {
     let (mut state, mut rng) = (state.clone(), rng(seed));
-    let course = &mut state.course;
-    let is_glimpsed = |unit: Id, (played, seen): &(Arc<PlayedRound>, std::collections::BTreeSet<Id>)| {
+    let table = &mut state.table;
+    let is_glimpsed = |unit: UnitId, (played, seen): &(Arc<PlayedRound>, std::collections::BTreeSet<UnitId>)| {
         let reveals =
             |event: &Event| matches!(event, Event::Sighted { .. } | Event::Contact(_)) && event.concerns(unit);
         seen.contains(&unit) || played.resolution.events.iter().any(reveals)
     };
-    let hidden = course.battle.units.iter().filter(|unit| unit.side != side && !unit.is_seen).map(|unit| unit.id);
-    let lurkers: Vec<Id> = hidden.filter(|&unit| !course.latest.iter().any(|round| is_glimpsed(unit, round))).collect();
-    for (played, _) in &mut course.latest {
+    let hidden = table.battle().units.iter().filter(|unit| unit.side() != side && !unit.is_seen).map(|unit| unit.id());
+    let lurkers: Vec<UnitId> =
+        hidden.filter(|&unit| !table.latest.iter().any(|round| is_glimpsed(unit, round))).collect();
+    for (played, _) in &mut table.latest {
         let is_kept = |event: &&Event| {
             !matches!(event, Event::Held { .. }) && event.unit().is_none_or(|unit| !lurkers.contains(&unit))
         };
@@ -162,9 +164,9 @@ fn scrambled(state: &State, side: Id, seed: u64) -> (State, usize) {
         let resolution = Arc::new(Resolution { events, ..(*played.resolution).clone() });
         *played = Arc::new(PlayedRound { round: played.round.clone(), resolution });
     }
-    let battle = &mut course.battle;
+    let battle = &mut table.battle();
     for unit in &mut battle.units {
-        if unit.side == side {
+        if unit.side() == side {
             (unit.is_seen, unit.trace) = (rng.random(), None);
             continue;
         }
@@ -177,7 +179,7 @@ fn scrambled(state: &State, side: Id, seed: u64) -> (State, usize) {
             let piece = &mut unit.piece;
             piece.pose =
                 Pose { at: Point::new(rng.random_range(0..4000), rng.random_range(0..4000)), facing: 77.into() };
-            (piece.present, piece.lost, piece.stragglers) = (1, piece.figures - 1, Vec::new());
+            (piece.present, piece.lost, piece.stragglers) = (1, piece.spec.figures - 1, Vec::new());
             piece.status = [Status::Active, Status::Destroyed, Status::Waiting][rng.random_range(0..3)];
             Arc::make_mut(&mut piece.spec).name = "Somebody else".to_owned();
         }
@@ -262,14 +264,14 @@ fn the_mail_of_twin_games_is_the_same_byte_for_byte() {
         clubs.iter().for_each(|club| drop(club.tick()));
         for round in 0..5 {
             let [north, mut south] = ["north", "south"].map(|side| clubs[0].state().view(Some(id(side))));
-            south.units.retain(|known| known.piece.id != id("ghost"));
+            south.units.retain(|known| known.piece.id() != id("ghost"));
             let [north, south] = [north, south].map(|view| generate::orders(&mut rng(seed + round), &view, 100));
             for (club, twin) in clubs.iter().zip(["ghost: hold fire", "ghost: move to 30,151\nwraith: hold fire"]) {
                 club.write(ANN, &format!("{north}\nblue0: charge wraith\nstatus"));
                 if twin.contains("wraith") {
                     let mut game = club.game();
                     game.rule(
-                        Request::Damage { unit: "wraith".to_owned(), losses: 1 }.act(&game.state).unwrap(),
+                        Request::Damage { unit: "wraith".to_owned(), losses: 1 }.act(&game.state()).unwrap(),
                         "fever",
                         club.now.get(),
                     )
@@ -285,7 +287,7 @@ fn the_mail_of_twin_games_is_the_same_byte_for_byte() {
             .each_ref()
             .map(|club| club.sent.borrow().iter().filter(|sent| sent.to == ANN).map(whole).collect::<Vec<_>>());
         assert!(one.len() > 12 && clubs[0].state().last_round == 6, "{game}");
-        assert_ne!(clubs[0].state().battle.holders, clubs[1].state().battle.holders, "{game}");
+        assert_ne!(clubs[0].state().battle().holders, clubs[1].state().battle().holders, "{game}");
         assert_eq!(one.len(), other.len(), "{game}, seed {seed}");
         for (one, other) in one.iter().zip(&other) {
             assert_eq!(one.0, other.0, "{game}, seed {seed}");
@@ -304,7 +306,7 @@ fn nothing_of_a_held_turn_that_is_rolled_back_gets_out() {
     club.game().resolve(None, true, now).unwrap();
     club.receive(club.reply(ANN, "gmail", "suggest"));
     let mut game = club.game();
-    let act = Request::Damage { unit: "lurkers".to_owned(), losses: 1 }.act(&game.state).unwrap();
+    let act = Request::Damage { unit: "lurkers".to_owned(), losses: 1 }.act(&game.state()).unwrap();
     assert_eq!(game.rule(act, "a misfire", now).unwrap().told.len(), 2);
     game.roll_back(None, true, "a slip", now).unwrap();
     drop(game);
@@ -318,7 +320,7 @@ fn no_step_of_a_turn_shows_where_a_unit_slipped_out_of_sight_to() {
     for (game, seed) in GAMES.into_iter().flat_map(|game| seeds(12).map(move |seed| (game, seed))) {
         let state = Host::generated(game, 8, 8, true, seed).finished(seed).record().state;
         // Since the last look: where its enemy was shown each unit.
-        let mut shown: Vec<(Id, Point)> = Vec::new();
+        let mut shown: Vec<(UnitId, Point)> = Vec::new();
         let watched = state.scenes(0, |scene| {
             for event in scene.events {
                 if let Event::Vanished { unit, at } = event {
@@ -326,13 +328,15 @@ fn no_step_of_a_turn_shows_where_a_unit_slipped_out_of_sight_to() {
                         shown.iter().all(|(other, place)| other != unit || place == at),
                         "{game}, seed {seed}: {unit}"
                     );
-                    slipped += usize::from(scene.course.battle.unit(*unit).unwrap().pose.at != *at);
+                    slipped += usize::from(scene.table.battle().unit(*unit).unwrap().piece.pose.at != *at);
                 }
                 shown.retain(|_| *event != Event::Looked);
             }
             for side in ["north", "south"].map(id) {
                 let view = scene.view(Viewer::Side(side));
-                shown.extend(view.pieces().filter(|piece| piece.side != side).map(|piece| (piece.id, piece.pose.at)));
+                shown.extend(
+                    view.pieces().filter(|piece| piece.side() != side).map(|piece| (piece.id(), piece.pose.at)),
+                );
             }
             Ok::<_, ()>(())
         });
@@ -346,21 +350,21 @@ fn each_step_on_the_wall_tells_only_of_melees_that_both_sides_are_told_of() {
     let mut told = 0;
     for (game, seed) in GAMES.into_iter().flat_map(|game| seeds(6).map(move |seed| (game, seed))) {
         let state = Host::generated(game, 8, 8, true, seed).finished(seed).record().state;
-        let mut course = state.course_until(0);
+        let mut table = state.table_until(0);
         for (place, beat) in state.timeline.iter().enumerate() {
-            let mut fighters: Vec<Id> =
-                course.battle.contacts.iter().flat_map(|met| [met.attacker, met.defender]).collect();
-            course.advance(beat);
-            if !matches!(beat, galloper::history::TimelineEntry::Played(_)) || !course.is_fogged() {
+            let mut fighters: Vec<UnitId> =
+                table.battle().contacts.iter().flat_map(|met| [met.attacker, met.defender]).collect();
+            table.advance(beat);
+            if !matches!(beat, galloper::history::TimelineEntry::Played(_)) || !table.is_fogged() {
                 continue;
             }
-            let [north, south] = ["north", "south"].map(|side| course.view_of_round(Viewer::Side(id(side))).events);
+            let [north, south] = ["north", "south"].map(|side| table.view_of_round(Viewer::Side(id(side))).events);
             let contacts = north.iter().filter(|event| matches!(event, Event::Contact(_)) && south.contains(event));
             fighters.extend(contacts.flat_map(Event::others));
             // The error only stops it at the end of the round.
             let _ = state.scenes(place, |scene| {
                 let view = scene.view(Viewer::Room);
-                assert!(view.pieces().all(|piece| fighters.contains(&piece.id)), "{game}, seed {seed}");
+                assert!(view.pieces().all(|piece| fighters.contains(&piece.id())), "{game}, seed {seed}");
                 for event in &view.events {
                     assert!(north.contains(event) && south.contains(event), "{game}, seed {seed}: {event:?}");
                     told += usize::from(!matches!(event, Event::Phase(_)));

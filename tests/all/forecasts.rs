@@ -41,9 +41,9 @@ impl Dice for Harmless {
 fn compare(table: &Table, side: &str, context: &str) -> usize {
     let mut trial = Table(table.0.clone());
     let enemies: Vec<_> =
-        trial.0.battle.units.iter().filter(|unit| unit.side != id(side)).map(|unit| unit.id).collect();
+        trial.0.battle().units.iter().filter(|unit| unit.side() != id(side)).map(|unit| unit.id()).collect();
     for enemy in enemies {
-        let battle = &mut trial.0.course.battle;
+        let battle = &mut trial.0.table.battle();
         battle.order(enemy, Default::default());
         // Nor does R12 make it deploy.
         let number = battle.find(enemy).unwrap();
@@ -52,30 +52,31 @@ fn compare(table: &Table, side: &str, context: &str) -> usize {
     }
     // No forecast can allow for an enemy who is hidden, so those leave the table.
     let view = trial.0.view(Some(id(side)));
-    for unit in &mut trial.0.course.battle.units {
-        if view.pieces().all(|piece| piece.id != unit.id) {
+    for unit in &mut trial.0.table.battle().units {
+        if view.pieces().all(|piece| piece.id() != unit.id()) {
             unit.piece.status = Status::Withdrawn;
         }
     }
-    let before = trial.0.battle.clone();
+    let before = trial.0.battle().clone();
     let forecasts = forecast(&view, &BTreeMap::new()).unwrap();
     let mut events = trial.play(&mut Harmless);
-    if trial.0.battle.midway {
+    if trial.0.battle().track.is_midway() {
         events.extend(trial.play(&mut Harmless));
     }
 
     let Some(after) = after_the_moves(before, &events) else { return 0 };
     for forecast in &forecasts {
-        let unit = after.unit(forecast.after.id).unwrap();
+        let unit = after.unit(forecast.after.id()).unwrap();
         assert_eq!(forecast.after, unit.piece, "{context}\nforeseen {:?}\nplayed {events:?}", forecast.events);
-        let shot_at = events.iter().filter_map(Event::shot).find(|(firer, _)| *firer == unit.id);
-        let is_first_half_over = view.midway && view.settings.rules.as_str() == "pike" && !unit.now.moves_second;
+        let shot_at = events.iter().filter_map(Event::shot).find(|(firer, _)| *firer == unit.id());
+        let is_first_half_over =
+            view.track.is_midway() && view.settings.rules.as_str() == "pike" && !unit.now.moves_second;
         if let Some((_, target)) = shot_at.filter(|_| !is_first_half_over) {
             assert_eq!(
                 forecast.prospect.target(),
                 Some(target),
                 "{context}: {} foresaw {:?}\n{:?}\n{events:?}",
-                unit.id,
+                unit.id(),
                 forecast.prospect,
                 forecast.events
             );
@@ -94,7 +95,7 @@ fn the_forecast_is_the_real_move_against_a_standing_enemy_in_every_rule_set_and_
             let mut table = Table::new(&format!("{}{text}", if seed % 3 == 2 { FOG } else { "" }));
             let mut rng = rng(seed);
             for round in 0.. {
-                if table.0.battle.outcome.is_some() {
+                if table.0.battle().outcome.is_some() {
                     break;
                 }
                 for side in ["north", "south"] {
@@ -104,8 +105,8 @@ fn the_forecast_is_the_real_move_against_a_standing_enemy_in_every_rule_set_and_
                 for side in ["north", "south"] {
                     let count = compare(&table, side, &format!("{game}, {mode}, seed {seed}, round {round}"));
                     compared += count;
-                    fogged += if table.0.battle.has_fog { count } else { 0 };
-                    midway += if table.0.battle.midway { count } else { 0 };
+                    fogged += if table.0.battle().has_fog { count } else { 0 };
+                    midway += if table.0.battle().track.is_midway() { count } else { 0 };
                 }
                 table.play(&mut Digest::of(format!("{seed}/{round}")));
             }

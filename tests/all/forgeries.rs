@@ -23,7 +23,7 @@ fn handle(desk: &Desk, log: &str) -> bool {
     let (state, seat) = (&record.state, record.state.scenario().commanders[0].id);
     let _: [Result<()>; 7] = [
         audit::listing(&record, &Filter::default()).map(drop),
-        audit::why(state, state.battle.units[0].id.as_str(), None).map(drop),
+        audit::why(state, state.battle().units[0].id().as_str(), None).map(drop),
         game::replay(state).map(drop),
         game::render(&state.view(Some(seat)), Format::Text).map(drop),
         record.preview(NOW).and_then(|view| game::render(&view, Format::Html)).map(drop),

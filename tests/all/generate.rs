@@ -127,7 +127,7 @@ pub fn scenario_among(rng: &mut StdRng, game: &str, each: usize, turns: u32, fea
 /// Orders for about `percent` of the seat's units. The rules may refuse some.
 pub fn orders(rng: &mut StdRng, view: &View, percent: u32) -> String {
     let mut pieces: Vec<_> = view.pieces().filter(|piece| piece.is_on_table()).collect();
-    pieces.sort_by_key(|piece| piece.id);
+    pieces.sort_by_key(|piece| piece.id());
     let (mine, others): (Vec<_>, Vec<_>) =
         pieces.into_iter().partition(|piece| view.allegiance_of(piece) == Allegiance::Mine);
     let mut text = String::new();
@@ -136,11 +136,11 @@ pub fn orders(rng: &mut StdRng, view: &View, percent: u32) -> String {
             continue;
         }
         if others.is_empty() {
-            writeln!(text, "{}: advance {}", piece.id, rng.random_range(1..9)).unwrap();
+            writeln!(text, "{}: advance {}", piece.id(), rng.random_range(1..9)).unwrap();
             continue;
         }
         let near = |rng: &mut StdRng, pieces: &[&galloper::model::Piece]| {
-            pieces.sample(rng, 4).min_by_key(|other| other.pose.at.distance(piece.pose.at)).unwrap().id
+            pieces.sample(rng, 4).min_by_key(|other| other.pose.at.distance(piece.pose.at)).unwrap().id()
         };
         let (enemy, friend) = (near(rng, &others), near(rng, &mine));
         let offset = galloper::geometry::Point::new(rng.random_range(-1500..1500), rng.random_range(-2000..2000));
@@ -154,7 +154,7 @@ pub fn orders(rng: &mut StdRng, view: &View, percent: u32) -> String {
             .choose(rng)
             .cloned()
             .unwrap_or(cell.to_string());
-        let (pace, formation) = match piece.kind {
+        let (pace, formation) = match piece.kind() {
             _ if view.settings.rules.as_str() == "pike" => ("move", "face nearest"),
             Kind::Infantry if view.settings.rules.as_str() == "ladder" => {
                 ("move", pick(rng, &["form line", "skirmish", "lie down", "rally", "rally"]))
@@ -169,12 +169,12 @@ pub fn orders(rng: &mut StdRng, view: &View, percent: u32) -> String {
             }
             _ => ("move", "unlimber"),
         };
-        let attack = if piece.kind == Kind::Artillery {
+        let attack = if piece.kind() == Kind::Artillery {
             format!("unlimber; fire at {enemy}")
         } else {
             format!("charge {enemy}")
         };
-        let fire = if piece.kind == Kind::Cavalry {
+        let fire = if piece.kind() == Kind::Cavalry {
             ""
         } else {
             pick(rng, &["", "; fire", "; fire at nearest", "; hold fire"])
@@ -189,7 +189,7 @@ pub fn orders(rng: &mut StdRng, view: &View, percent: u32) -> String {
             10 => format!("{pace} to {enemy} via {cell}"),
             _ => format!("face {}{fire}", rng.random_range(0..360)),
         };
-        writeln!(text, "{}: {order}", piece.id).unwrap();
+        writeln!(text, "{}: {order}", piece.id()).unwrap();
         if rng.random_ratio(1, 4) {
             let when = pick(
                 rng,
@@ -202,7 +202,7 @@ pub fn orders(rng: &mut StdRng, view: &View, percent: u32) -> String {
                     "under fire",
                 ],
             );
-            writeln!(text, "{} if {when}: {}", piece.id, pick(rng, &["retire 3", "face nearest", &attack])).unwrap();
+            writeln!(text, "{} if {when}: {}", piece.id(), pick(rng, &["retire 3", "face nearest", &attack])).unwrap();
         }
     }
     text

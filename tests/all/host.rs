@@ -53,14 +53,14 @@ impl Host {
     /// Plays a round, and says whether there is another.
     pub fn round(&self, seed: u64) -> bool {
         let mut game = self.game();
-        let mut rng = generate::rng(seed << 16 | u64::from(game.state.last_round));
-        for commander in game.state.round.as_ref().unwrap().opening.owing.clone() {
-            let view = game.state.view(Some(commander));
+        let mut rng = generate::rng(seed << 16 | u64::from(game.state().last_round));
+        for commander in game.state().round.as_ref().unwrap().opening.owing.clone() {
+            let view = game.state().view(Some(commander));
             let orders = generate::accepted(&view, &generate::orders(&mut rng, &view, 60));
             game.submit(commander, &numbered(&orders), Hand::Own, NOW).unwrap();
         }
         game.resolve(None, false, NOW).unwrap();
-        game.state.round.is_some()
+        game.state().round.is_some()
     }
 
     pub fn finished(self, seed: u64) -> Self {

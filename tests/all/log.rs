@@ -101,7 +101,7 @@ fn a_torn_last_line_is_set_aside_on_the_next_write() {
     let start = log.trim_end().rfind('\n').unwrap() + 1;
     for end in start + 1..log.len() - 1 {
         desk.file(LOG, &log.as_bytes()[..end]);
-        assert_eq!(read(&desk).unwrap_or_else(|error| panic!("cut at {end}: {error}")).state.battle.turn, 1);
+        assert_eq!(read(&desk).unwrap_or_else(|error| panic!("cut at {end}: {error}")).state.battle().track.turn, 1);
     }
     desk.ok("resolve g --force");
     assert_eq!(desk.ok("show g --json"), table, "the same round gives the same dice");
@@ -117,7 +117,7 @@ fn a_log_whose_line_ends_an_editor_changed_still_opens() {
     let desk = played();
     desk.file(LOG, desk.read(LOG).replace('\n', "\r\n").trim_end());
     desk.ok("resolve g --force");
-    assert_eq!(read(&desk).unwrap().state.battle.turn, 3);
+    assert_eq!(read(&desk).unwrap().state.battle().track.turn, 3);
 }
 
 #[test]

@@ -39,7 +39,9 @@ fn a_report_has_the_parts_and_headers_that_clients_need() {
     let references = header(&MessageParser::default().parse(&answer.raw).unwrap(), "References");
     assert!(references.contains(&briefing.id) && references.contains("@client.example"));
     assert!(
-        answer.says(&club.game().commits.iter().rfind(|commit| commit.private.is_some()).unwrap().hash.to_string())
+        answer.says(
+            &club.game().record().commits.iter().rfind(|commit| commit.private.is_some()).unwrap().hash.to_string()
+        )
     );
 }
 
@@ -137,7 +139,7 @@ fn one_person_plays_in_two_games_from_one_mailbox() {
     club.tick();
     club.receive(club.reply(ANN, "gmail", "hus: walk 2"));
     club.receive(to_first);
-    let other = galloper::game::Record::read(&club.home, "other").unwrap().state.course.battle;
+    let other = galloper::game::Record::read(&club.home, "other").unwrap().state.table.battle();
     assert_eq!(
         (club.steps("fus1"), club.steps("hus"), other.unit(id("hus")).unwrap().command.steps().len()),
         (1, 0, 1)
@@ -275,7 +277,7 @@ fn the_log_holds_no_reply_key_and_addresses_only_in_its_private_parts() {
     let club = Club::new();
     club.write(ANN, "fus1: advance 3\nto france: my secret words\nSee you, ann@example.org");
     let (log, key) = (
-        std::fs::read_to_string(club.game().dir.log()).unwrap(),
+        std::fs::read_to_string(club.game().record().dir.log()).unwrap(),
         galloper::email::Token::in_subject(&club.last_to(ANN).subject).unwrap().key,
     );
     let public: String = log.lines().map(|line| line.split(",\"private\":{").next().unwrap()).collect();

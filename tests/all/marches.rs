@@ -19,7 +19,7 @@ fn march(mut table: Table, orders: &str, turns: u32, seed: u64) -> Table {
     println!("seed {seed}:\n{orders}");
     for _ in 0..turns {
         play_turn(&mut table, seed);
-        if table.0.battle.units.iter().all(|unit| unit.command.plain_steps().is_empty()) {
+        if table.0.battle().units.iter().all(|unit| unit.command.plain_steps().is_empty()) {
             return table;
         }
     }
@@ -28,20 +28,24 @@ fn march(mut table: Table, orders: &str, turns: u32, seed: u64) -> Table {
 
 /// Plays a turn, and prints it in case the test fails.
 fn play_turn(table: &mut Table, seed: u64) {
-    let before = table.0.battle.clone();
+    let before = table.0.battle().clone();
     let events = table.play(&mut Digest::default());
     for unit in before.units.iter().filter(|unit| !unit.command.plain_steps().is_empty()) {
         let hindrances = events.iter().filter_map(|event| match event {
-            Event::Hindered { unit: hindered, by } if *hindered == unit.id => Some(by),
+            Event::Hindered { unit: hindered, by } if *hindered == unit.id() => Some(by),
             _ => None,
         });
-        let (turn, hindrances) = (before.turn_in_hand(), hindrances.collect::<Vec<_>>());
+        let (turn, hindrances) = (before.track.turn_in_hand(), hindrances.collect::<Vec<_>>());
         println!(
             "{turn}: {} {} {:?} {} {:?} {hindrances:?}",
-            unit.id, unit.kind, unit.formation, unit.pose.at, unit.pose.facing
+            unit.id(),
+            unit.kind(),
+            unit.piece.formation,
+            unit.piece.pose.at,
+            unit.piece.pose.facing
         );
     }
-    check_invariants(&before, &events, &table.0.battle, seed);
+    check_invariants(&before, &events, &table.0.battle(), seed);
 }
 
 const SIDES: &str = "side = [{ id = 'blue', edge = 'north' }, { id = 'red', edge = 'south' }]";
@@ -76,11 +80,11 @@ fn troops_of_every_kind_and_formation_get_over_a_river_by_its_bridge() {
         for (number, goal) in goals.into_iter().enumerate() {
             let [before, after] = [&start, &end].map(|table| table.unit(&format!("unit{number}")));
             assert!(
-                after.pose.at.distance(goal) <= 800,
+                after.piece.pose.at.distance(goal) <= 800,
                 "seed {seed}: unit{number} ended at {}, not {goal}",
-                after.pose.at
+                after.piece.pose.at
             );
-            assert_eq!(after.formation, before.formation, "seed {seed}");
+            assert_eq!(after.piece.formation, before.piece.formation, "seed {seed}");
         }
     }
 }
@@ -144,8 +148,12 @@ fn friends_who_crowd_a_bridge_from_both_banks_all_get_over_it() {
         let end = march(Table(start.0.clone()), &orders, 60, seed);
         for (number, goal) in goals.into_iter().enumerate() {
             let [before, after] = [&start, &end].map(|table| table.unit(&format!("unit{number}")));
-            assert!(after.pose.at.distance(goal) <= 600, "seed {seed}: unit{number} ended at {}", after.pose.at);
-            assert_eq!(after.formation, before.formation, "seed {seed}");
+            assert!(
+                after.piece.pose.at.distance(goal) <= 600,
+                "seed {seed}: unit{number} ended at {}",
+                after.piece.pose.at
+            );
+            assert_eq!(after.piece.formation, before.piece.formation, "seed {seed}");
         }
     }
 }
@@ -158,7 +166,7 @@ fn on_a_table_friends_who_are_sent_through_each_other_all_finish_their_march() {
         let start = crowd(&mut rng, "", &places);
         let mut orders = String::new();
         for number in 0..places.len() {
-            let next = start.unit(&format!("unit{}", (number + 1) % places.len())).pose.at;
+            let next = start.unit(&format!("unit{}", (number + 1) % places.len())).piece.pose.at;
             let verb = ["move", "move", "retire"].choose(&mut rng).unwrap();
             writeln!(orders, "unit{number}: {verb} to {next}").unwrap();
         }
@@ -172,7 +180,7 @@ fn a_follower_never_keeps_its_leader_from_its_order() {
     for seed in seeds(40) {
         let mut rng = rng(seed);
         let mut table = crowd(&mut rng, "", &[(40, 60, 180); 3]);
-        let order = if table.unit("unit0").kind == Kind::Infantry { orders[seed as usize % 5] } else { "retire 6" };
+        let order = if table.unit("unit0").kind() == Kind::Infantry { orders[seed as usize % 5] } else { "retire 6" };
         let sheet = table.order("blue", &format!("unit0: {order}\nunit1: follow unit0\nunit2: follow unit1"));
         assert_eq!(sheet.faults, []);
         for _ in 0..20 {
@@ -180,7 +188,7 @@ fn a_follower_never_keeps_its_leader_from_its_order() {
         }
         let leader = table.unit("unit0");
         assert_eq!(leader.command.plain_steps(), [], "seed {seed}: {order}");
-        assert!(!order.starts_with("retire") || leader.pose.at == Point::new(4000, 5400), "seed {seed}");
+        assert!(!order.starts_with("retire") || leader.piece.pose.at == Point::new(4000, 5400), "seed {seed}");
     }
 }
 
@@ -205,7 +213,7 @@ fn on_a_board_friends_who_are_sent_through_each_other_all_arrive() {
         let end = march(Table::new(&text), &orders, 20, seed);
         for (number, goal) in goals.iter().enumerate() {
             assert_eq!(
-                &end.0.battle.field.grid.cell(end.unit(&format!("unit{number}")).pose.at).to_string(),
+                &end.0.battle().field.grid.cell(end.unit(&format!("unit{number}")).piece.pose.at).to_string(),
                 goal,
                 "seed {seed}"
             );

@@ -67,7 +67,7 @@ fn a_deleted_stale_or_garbled_index_changes_nothing() {
             sent.push(club.tick_at(time).len());
         }
         // An answer; a reminder; two reports and a digest.
-        assert_eq!((sent, club.state().battle.turn), (vec![1, 0, 1, 0, 3, 0], 1), "damage {damage}");
+        assert_eq!((sent, club.state().battle().track.turn), (vec![1, 0, 1, 0, 3, 0], 1), "damage {damage}");
     }
 }
 
@@ -91,11 +91,14 @@ fn a_turn_is_not_resolved_until_the_mailbox_can_be_read() {
     club.drop_file("Maildir/new/1", club.reply(ANN, "gmail", "hus: walk 4"));
     fs::rename(club.home.path("Maildir"), club.home.path("away")).unwrap();
     club.wait(10 * 24 * 60);
-    assert_eq!((club.try_tick().troubles.len(), club.state().battle.turn), (1, 0));
+    assert_eq!((club.try_tick().troubles.len(), club.state().battle().track.turn), (1, 0));
     fs::rename(club.home.path("away"), club.home.path("Maildir")).unwrap();
     assert!(club.tick().iter().any(|sent| sent.to == UMPIRE && sent.says("its mail cannot be fetched")));
     assert_eq!(
-        (club.state().battle.turn, club.state().battle.unit(crate::table::id("hus")).unwrap().pose.at.y),
+        (
+            club.state().battle().track.turn,
+            club.state().battle().unit(crate::table::id("hus")).unwrap().piece.pose.at.y
+        ),
         (1, 800)
     );
 }
@@ -164,7 +167,7 @@ fn a_crash_before_a_mail_is_shelved_or_marked_sent_repeats_only_the_letter() {
     let answer = club.write(ANN, "fus1: advance 3");
     fs::remove_dir(club.home.path("mail/waiting")).unwrap();
     fs::rename(club.home.path("mail/read"), club.home.path("mail/waiting")).unwrap();
-    let path = club.game().dir.log();
+    let path = club.game().record().dir.log();
     let log = fs::read_to_string(&path).unwrap();
     fs::write(&path, &log[..log.len() - 40]).unwrap();
     fs::remove_dir_all(club.home.path("outbox")).unwrap();
@@ -194,9 +197,9 @@ fn assert_recovers(club: &Club, turn: u32, mishap: &str) {
     club.tick();
     let record = club.game().release();
     let (battle, sent) =
-        (&record.state.battle, club.sent.borrow().iter().filter(|sent| sent.to != UMPIRE).count() as u32);
+        (&record.state.battle(), club.sent.borrow().iter().filter(|sent| sent.to != UMPIRE).count() as u32);
     // Two briefings, and in each turn two answers and two reports.
-    let found = (battle.turn, battle.unit(crate::table::id("hus")).unwrap().pose.at.y, sent);
+    let found = (battle.track.turn, battle.unit(crate::table::id("hus")).unwrap().piece.pose.at.y, sent);
     assert_eq!(found, (turn, 400 + 100 * i64::from(turn), 2 + 4 * turn), "{mishap}");
     assert_eq!(galloper::audit::audit(&record.dir, &record.commits).unwrap().verified_rounds as u32, turn, "{mishap}");
 }
@@ -278,7 +281,9 @@ fn a_reply_to_a_round_that_the_log_lacks_pauses_the_game_until_it_is_resumed_wit
     club.receive(&reply);
     club.tick_at("2027-02-01T12:00Z");
     assert!(
-        club.last_to(UMPIRE).says("the game is paused") && club.state().battle.turn == 0 && club.steps("fus1") == 0
+        club.last_to(UMPIRE).says("the game is paused")
+            && club.state().battle().track.turn == 0
+            && club.steps("fus1") == 0
     );
     club.game().resume(None, club.now.get()).unwrap();
     let opening = club.state().round.unwrap().opening;
@@ -289,7 +294,7 @@ fn a_reply_to_a_round_that_the_log_lacks_pauses_the_game_until_it_is_resumed_wit
 fn a_damaged_game_holds_up_no_other_and_its_mail_waits() {
     let club = Club::new();
     let reply = club.reply(ANN, "gmail", "fus1: advance 3");
-    let path = club.game().dir.log();
+    let path = club.game().record().dir.log();
     let log = fs::read_to_string(&path).unwrap();
     fs::write(&path, log.replacen("Hussars", "Hussarz", 1)).unwrap();
     club.start("other", BROOK);

@@ -61,8 +61,8 @@ fn the_shooting_ladder() {
         ),
         "{reading}"
     );
-    assert_eq!([0, 1, 2].map(|dps| count(&tables, |table| table.unit("theirs").lost == dps)), [3, 5, 1]);
-    assert_eq!(count(&tables, |table| table.unit("theirs").prone), 8);
+    assert_eq!([0, 1, 2].map(|dps| count(&tables, |table| table.unit("theirs").piece.lost == dps)), [3, 5, 1]);
+    assert_eq!(count(&tables, |table| table.unit("theirs").piece.prone), 8);
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn the_melee_ladder() {
     assert!(reading.contains("3 in 9: defender 2 DP, retires. 3 in 9: defender 1 DP, retires. 2 in 9: attacker 1 DP; defender 1 DP. 1 in 9: attacker 1 DP, retires."), "{reading}");
     assert_eq!(
         [(0, 2), (0, 1), (1, 1), (1, 0)]
-            .map(|dps| count(&tables, |table| (table.unit("ours").lost, table.unit("theirs").lost) == dps)),
+            .map(|dps| count(&tables, |table| (table.unit("ours").piece.lost, table.unit("theirs").piece.lost) == dps)),
         [3, 3, 2, 1]
     );
 }
@@ -82,7 +82,7 @@ fn the_rallying_ladder() {
     let units = pair("kind = \"infantry\", grade = 1, prone = true, at = \"C3\"", "kind = \"infantry\", at = \"C20\"");
     let (reading, tables) = enumerate("ladder", &units, "ours: rally", ["own", "opposing"], [3, 3]);
     assert!(reading.contains("3 in 9: sheds 1 DP, rises. 3 in 9: rises. 3 in 9: nothing."), "{reading}");
-    assert_eq!(count(&tables, |table| table.unit("ours").prone), 3);
+    assert_eq!(count(&tables, |table| table.unit("ours").piece.prone), 3);
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn roundshot_and_the_chance_of_hitting_friends() {
     let (reading, tables) =
         enumerate("pike", &units, "ours: fire at theirs\nfriend: hold fire", ["swing", "colour"], [6, 3]);
     assert!(reading.contains("The chance of hitting friends is 33%"), "{reading}");
-    assert_eq!(count(&tables, |table| table.unit("friend").lost > 0), 6);
-    let hits: u32 = tables.iter().map(|table| table.unit("theirs").lost).sum();
+    assert_eq!(count(&tables, |table| table.unit("friend").piece.lost > 0), 6);
+    let hits: u32 = tables.iter().map(|table| table.unit("theirs").piece.lost).sum();
     assert!(hits > 0 && reading.contains(&format!("expect {:.1} hits", f64::from(hits) / 18.0)), "{reading}");
 }

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use galloper::game::Request;
-use galloper::history::{State, Viewer};
+use galloper::history::State;
 use galloper::model::Piece;
+use galloper::visibility::Viewer;
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
@@ -62,14 +63,14 @@ impl RealTable {
     }
 
     fn compare(&mut self, state: &State, viewer: Viewer) {
-        let view = state.view_from(viewer);
+        let view = state.table.view_from(viewer);
         let pieces: BTreeMap<String, &Piece> =
-            view.pieces().filter(|piece| piece.is_on_table()).map(|piece| (piece.id.to_string(), piece)).collect();
+            view.pieces().filter(|piece| piece.is_on_table()).map(|piece| (piece.id().to_string(), piece)).collect();
         assert!(self.units.keys().eq(pieces.keys()), "{}", self.sheet);
         let grid = &view.field.grid;
         for (figures, piece) in self.units.values_mut().zip(pieces.into_values()) {
             let lost = i64::from(*figures.lost_before.get_or_insert(piece.lost)) + figures.toll;
-            assert_eq!(lost, i64::from(piece.lost), "{}: {}", self.sheet, piece.id);
+            assert_eq!(lost, i64::from(piece.lost), "{}: {}", self.sheet, piece.id());
             let prone = if piece.prone { ", prone" } else { "" };
             let stance = format!("{}, facing {}{prone}", piece.formation.name(), piece.pose.facing);
             assert_eq!(figures.stance.to_lowercase(), stance);
@@ -82,7 +83,7 @@ impl RealTable {
                 let (inches, edge) = measure.split_once("\" from ").unwrap();
                 let length = (inches.parse::<f64>().unwrap() * 100.0).round() as i64;
                 let place = if ["west", "north"].contains(&edge) { length } else { whole - length };
-                assert!((place - true_place).abs() <= 5, "{}: {measure}", piece.id);
+                assert!((place - true_place).abs() <= 5, "{}: {measure}", piece.id());
             }
         }
     }
@@ -106,14 +107,14 @@ fn keep_tables(host: &Host, tables: &[(&str, Viewer)], seed: u64) -> usize {
         }
         // Looking back at an old sheet must not use up a new one.
         served.get(&format!("{}g/sheet?number=1", served.desk));
-        let unit = state.battle.units.iter().choose(&mut rng).unwrap().id.to_string();
+        let unit = state.battle().units.iter().choose(&mut rng).unwrap().id().to_string();
         let request = match rng.random_range(0..12) {
             _ if state.round.is_none() => break,
             0 | 1 => Request::Damage { unit, losses: 1 },
             2 => Request::Restore { unit, losses: None },
             3 => Request::Move { unit, to: None, facing: Some("east".to_owned()), formation: None },
             4 => Request::Remove { unit },
-            5 if state.battle.turn > 1 => {
+            5 if state.battle().track.turn > 1 => {
                 host.game().roll_back(None, true, "so", NOW).unwrap();
                 continue;
             }

@@ -26,7 +26,7 @@ fn one_tick_with_the_clock_a_year_fast_times_nobody_out_and_the_next_mends_all()
     let club = Club::new();
     let question = club.reply(ANN, "gmail", "to umpire: is it raining");
     club.tick_at("2028-01-04T12:30Z");
-    assert_eq!((club.state().battle.turn, deadline(&club).as_str()), (0, "2028-01-07T20:00:00Z"));
+    assert_eq!((club.state().battle().track.turn, deadline(&club).as_str()), (0, "2028-01-07T20:00:00Z"));
     club.now.set("2027-01-04T13:00Z".parse().unwrap());
     club.receive(question);
     club.tick();
@@ -36,7 +36,7 @@ fn one_tick_with_the_clock_a_year_fast_times_nobody_out_and_the_next_mends_all()
     club.write(BOB, "drag: walk 2");
     club.wait(61);
     club.tick();
-    assert_eq!(club.state().battle.turn, 1);
+    assert_eq!(club.state().battle().track.turn, 1);
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn a_turn_that_ran_by_a_fast_clock_gets_a_true_deadline() {
     let club = Club::new();
     club.tick_at("2027-02-04T12:30Z");
     club.tick_at("2027-01-04T13:00Z");
-    assert_eq!((club.state().battle.turn, deadline(&club).as_str()), (1, "2027-01-07T20:00:00Z"));
+    assert_eq!((club.state().battle().track.turn, deadline(&club).as_str()), (1, "2027-01-07T20:00:00Z"));
     let record = club.record();
     galloper::audit::audit(&record.dir, &record.commits).unwrap();
 }
@@ -54,7 +54,7 @@ fn one_tick_with_the_clock_slow_times_nobody_out_either() {
     let club = Club::new();
     club.tick_at("2026-12-20T12:00Z");
     club.tick_at("2027-01-04T13:00Z");
-    assert_eq!((club.state().battle.turn, deadline(&club).as_str()), (0, "2027-01-07T20:00:00Z"));
+    assert_eq!((club.state().battle().track.turn, deadline(&club).as_str()), (0, "2027-01-07T20:00:00Z"));
 }
 
 #[test]
@@ -65,14 +65,14 @@ fn a_turn_that_everyone_is_in_for_keeps_to_an_extended_deadline_unless_all_say_r
         club.write(BOB, "drag: walk 2");
         club.game().extend(2, None, club.now.get()).unwrap();
         club.tick_at("2027-01-09T19:00Z");
-        assert_eq!(club.state().battle.turn, 0);
+        assert_eq!(club.state().battle().track.turn, 0);
         if says_ready {
             club.write(ANN, "ready");
             club.write(BOB, "ready");
         } else {
             club.tick_at("2027-01-09T20:30Z");
         }
-        assert_eq!(club.state().battle.turn, 1);
+        assert_eq!(club.state().battle().track.turn, 1);
     }
 }
 
@@ -256,25 +256,27 @@ fn a_campaign_keeps_no_stale_notes_briefs_on_the_true_battle_and_names_its_own_w
     let club = Club::unopened("august-1870");
     let end = |winner: &str, reason: &str| {
         let mut game = club.game();
-        let act = Request::End { winner: Some(winner.to_owned()), losses: Vec::new() }.act(&game.state).unwrap();
+        let act = Request::End { winner: Some(winner.to_owned()), losses: Vec::new() }.act(&game.state()).unwrap();
         game.rule(act, reason, club.now.get()).unwrap();
     };
-    let first = club.state().battle.settings.title.clone();
+    let first = club.state().battle().settings.title.clone();
     club.game().resolve(None, true, club.now.get()).unwrap();
     end("france", "a mistake");
     club.game().roll_back(None, false, "wrong result", club.now.get()).unwrap();
-    let pace = club.state().post.pace.unwrap();
+    let pace = club.state().clock.schedule.unwrap();
     club.game().seat(id("france"), "cat@example.org", pace, None, club.now.get()).unwrap();
     let briefing = club.tick().into_iter().find(|sent| sent.to == "cat@example.org").unwrap();
     assert!(briefing.subject.starts_with(&format!("{first}: briefing")), "{}", briefing.subject);
 
     end("prussia", "the first");
     assert_eq!(club.state().view(Some(id("france"))).notices, [""; 0]);
-    while club.state().campaign.as_ref().unwrap().legs[club.state().start.eve.as_ref().unwrap().leg].next != [None; 3] {
+    while club.state().table.campaign.as_ref().unwrap().legs[club.state().table.start().eve.as_ref().unwrap().leg].next
+        != [None; 3]
+    {
         end("prussia", "another");
     }
     end("france", "the last");
-    let (state, points) = (club.state(), |side| club.state().standings(None).unwrap().points(id(side)));
+    let (state, points) = (club.state(), |side| club.state().table.standings(None).unwrap().points(id(side)));
     assert!(points("prussia") > points("france") && galloper::tick::progress(&state).contains("prussia won"));
     assert_eq!(state.view(None).notices.len(), 1);
 }

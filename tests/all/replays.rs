@@ -2,9 +2,10 @@
 
 use base64::Engine;
 use galloper::game::{Record, replay};
-use galloper::history::{Entry, Viewer};
+use galloper::history::Entry;
 use galloper::report::{Report, story_html};
 use galloper::rules;
+use galloper::visibility::Viewer;
 use serde_json::Value;
 
 use crate::battles::seeds;
@@ -55,19 +56,20 @@ fn compare_with_reports(record: &Record, name: &str) -> usize {
             continue;
         }
         let state = record.state_at(number).unwrap();
-        let title = format!("Turn {} ·", state.battle.turn_shown());
+        let title = format!("Turn {} ·", state.battle().track.turn_shown());
         let of_turn: Vec<&Value> =
             frames.iter().filter(|frame| frame["title"].as_str().unwrap().starts_with(&title)).collect();
-        for (viewer, side) in (1..).zip(&state.battle.settings.sides) {
+        for (viewer, side) in (1..).zip(&state.battle().settings.sides) {
             let part = |part: usize| -> Vec<&str> {
                 of_turn
                     .iter()
                     .map(|frame| texts[frame["eyes"][viewer][part].as_u64().unwrap() as usize].as_str())
                     .collect()
             };
-            let (told, view) = (paragraphs(&part(1).concat()), state.view_from(Viewer::Side(side.id)));
+            let (told, view) = (paragraphs(&part(1).concat()), state.table.view_from(Viewer::Side(side.id)));
             // The second report of a turn tells its first moves over again.
-            let story = if state.is_over() { view.clone() } else { state.view_of_round(Viewer::Side(side.id)) };
+            let story =
+                if state.table.is_over() { view.clone() } else { state.table.view_of_round(Viewer::Side(side.id)) };
             for paragraph in paragraphs(&story_html(&story).unwrap()) {
                 assert!(told.contains(&paragraph), "{name}, {title} {}: {paragraph}", side.id);
                 compared += 1;

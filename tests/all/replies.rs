@@ -33,7 +33,7 @@ fn every_client_gives_the_game_that_a_file_gives() {
         let answer = club.exchange(ANN, club.reply(ANN, client, "ready"));
         assert!(answer.says("You are ready") && !answer.says("This turn"), "{client}:\n{}", answer.text);
         club.exchange(BOB, club.reply(BOB, client, "drag: trot to B5\nready"));
-        assert!(club.state().battle == by_file.state().battle, "{client}");
+        assert!(club.state().battle() == by_file.state().battle(), "{client}");
         let answer = club.exchange(ANN, club.reply(ANN, client, "Thanks, lovely map"));
         assert!(answer.says("No orders were found") && !club.is_in("prussia"), "{client}:\n{}", answer.text);
     }
@@ -195,11 +195,11 @@ fn a_condition_on_a_line_of_its_own_is_not_taken_for_chat() {
 
 #[test]
 fn every_rule_set_reads_its_own_quoted_mail_as_old_text() {
-    for built_in in galloper::scenario::BUILT_IN {
+    for built_in in galloper::rules::built_in_scenarios() {
         let club = Club::unopened(built_in.text);
         let others = club.state().scenario().commanders.clone();
         for other in &others[1..others.len() - 1] {
-            club.game().seat(other.id, "computer", club.state().post.pace.unwrap(), None, club.now.get()).unwrap();
+            club.game().seat(other.id, "computer", club.state().clock.schedule.unwrap(), None, club.now.get()).unwrap();
         }
         club.tick();
         for client in

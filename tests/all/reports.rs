@@ -62,9 +62,11 @@ fn in_random_battles_text_fits_a_mail_labels_keep_apart_and_the_examples_are_goo
                 }
                 for piece in view.pieces().filter(|piece| piece.is_on_table()) {
                     assert!(
-                        [format!(">{}<", piece.id), format!(">{} ", piece.id)].iter().any(|label| svg.contains(label)),
+                        [format!(">{}<", piece.id()), format!(">{} ", piece.id())]
+                            .iter()
+                            .any(|label| svg.contains(label)),
                         "seed {seed}: {} has no label",
-                        piece.id
+                        piece.id()
                     );
                 }
             },

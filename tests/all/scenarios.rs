@@ -106,7 +106,7 @@ fn fuzzed_scenarios_are_refused_or_can_be_drawn_and_played() {
     for seed in seeds(300) {
         let mut rng = rng(seed);
         let mut lines: Vec<String> =
-            galloper::scenario::BUILT_IN.choose(&mut rng).unwrap().text.lines().map(str::to_owned).collect();
+            galloper::rules::built_in_scenarios().choose(&mut rng).unwrap().text.lines().map(str::to_owned).collect();
         let (at, value) = (rng.random_range(0..lines.len()), values.choose(&mut rng).unwrap());
         lines[at] = match (rng.random_range(0..4), lines[at].split_once('=')) {
             (0, _) | (_, None) => String::new(),
@@ -116,8 +116,8 @@ fn fuzzed_scenarios_are_refused_or_can_be_drawn_and_played() {
         };
         if let Ok(scenario) = read_scenario(&lines.join("\n"), "s.toml") {
             let mut state = opening("g", scenario).unwrap();
-            state.course.battle =
-                galloper::rules::play_round(state.course.battle, &mut galloper::dice::Digest::default()).unwrap().0;
+            state.table.battle() =
+                galloper::rules::play_round(state.table.battle(), &mut galloper::dice::Digest::default()).unwrap().0;
             assert!(render(&state.view(None), Format::Html).unwrap().len() > 1000);
             played += 1;
         }

@@ -6,13 +6,13 @@ use galloper::dice::Dice;
 use galloper::engine::Unit;
 use galloper::game::{numbered, opening};
 use galloper::history::State;
-use galloper::id::Id;
+use galloper::id::{CommanderId, RuleNumber, SideId, UnitId, Word};
 use galloper::model::Event;
 use galloper::orders::Sheet;
 use galloper::rules::{self};
 
-pub fn id(text: &str) -> Id {
-    Id::new(text).unwrap()
+pub fn id<T: From<Word>>(text: &str) -> T {
+    Word::new(text).unwrap().into()
 }
 
 pub struct Table(pub State);
@@ -24,7 +24,7 @@ impl Table {
     }
 
     pub fn unit(&self, unit: &str) -> &Unit {
-        self.0.battle.unit(id(unit)).unwrap_or_else(|| panic!("no unit {unit}"))
+        self.0.battle().unit(id(unit)).unwrap_or_else(|| panic!("no unit {unit}"))
     }
 
     pub fn read(&self, commander: &str, text: &str) -> Sheet {
@@ -36,14 +36,14 @@ impl Table {
     pub fn order(&mut self, commander: &str, text: &str) -> Sheet {
         let sheet = self.read(commander, text);
         for (unit, orders) in &sheet.orders {
-            self.0.course.battle.order(*unit, Arc::new(orders.clone())).unwrap();
+            self.0.table.battle().order(*unit, Arc::new(orders.clone())).unwrap();
         }
         sheet
     }
 
     pub fn play(&mut self, dice: &mut dyn Dice) -> Vec<Event> {
-        let (battle, events) = rules::play_round(self.0.battle.clone(), dice).unwrap();
-        self.0.course.battle = battle;
+        let (battle, events) = rules::play_round(self.0.battle().clone(), dice).unwrap();
+        self.0.table.battle() = battle;
         events
     }
 }

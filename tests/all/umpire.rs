@@ -143,8 +143,12 @@ fn the_umpire_ends_a_game_and_can_take_that_back() {
 
 fn damage(club: &Club, reason: &str) {
     let mut game = club.game();
-    game.rule(Request::Damage { unit: "hus".to_owned(), losses: 1 }.act(&game.state).unwrap(), reason, club.now.get())
-        .unwrap();
+    game.rule(
+        Request::Damage { unit: "hus".to_owned(), losses: 1 }.act(&game.state()).unwrap(),
+        reason,
+        club.now.get(),
+    )
+    .unwrap();
 }
 
 #[test]
@@ -161,10 +165,14 @@ fn several_rulings_go_out_as_one_corrected_report_that_can_be_answered() {
             && sent.says("Reason: second"))
     );
     club.write(BOB, "ready");
-    assert_eq!((club.state().battle.turn, club.state().deadline()), (0, deadline), "Ann's ready was for another table");
+    assert_eq!(
+        (club.state().battle().track.turn, club.state().deadline()),
+        (0, deadline),
+        "Ann's ready was for another table"
+    );
     club.wait(61);
     club.tick();
-    assert_eq!(club.state().battle.turn, 1);
+    assert_eq!(club.state().battle().track.turn, 1);
 }
 
 #[test]
@@ -179,7 +187,7 @@ fn held_reports_and_all_later_mail_wait_for_approval() {
     club.game().narrate(&["france".to_owned()], "Dust rises in the north.", club.now.get()).unwrap();
     club.wait(30 * 24 * 60);
     assert!(club.tick().iter().all(|sent| sent.to == UMPIRE));
-    assert_eq!((club.state().battle.turn, club.state().deadline()), (1, None));
+    assert_eq!((club.state().battle().track.turn, club.state().deadline()), (1, None));
     club.game().approve(club.now.get()).unwrap();
     let reports: Vec<_> = club.tick().into_iter().filter(|sent| sent.subject.contains("turn 1 of 18")).collect();
     assert_eq!(
@@ -202,7 +210,7 @@ fn a_rolled_back_turn_takes_no_orders_by_mail_and_does_not_run_by_the_clock() {
     );
     club.wait(30 * 24 * 60);
     club.tick();
-    assert_eq!((club.state().battle.turn, club.steps("hus")), (0, 0));
+    assert_eq!((club.state().battle().track.turn, club.steps("hus")), (0, 0));
     club.game().resolve(None, false, club.now.get()).unwrap();
     club.tick();
     assert!(club.write(ANN, "hus: advance 3").says("You are in"));
@@ -262,7 +270,11 @@ fn a_backup_restores_on_another_machine_paused_and_goes_on_either_way() {
         galloper::game::restore(&new.home, &file, galloper::game::RestoredSettings::AsTheyWere, new.now.get()).unwrap();
         new.wait(30 * 24 * 60);
         new.tick();
-        assert_eq!((new.state().battle.turn, new.steps("hus")), (0, 1), "nothing runs until the umpire says so");
+        assert_eq!(
+            (new.state().battle().track.turn, new.steps("hus")),
+            (0, 1),
+            "nothing runs until the umpire says so"
+        );
         if is_lost { new.game().recover(None, new.now.get()) } else { new.game().resume(None, new.now.get()) }.unwrap();
         new.tick();
         let answer = new.exchange(BOB, club.reply(BOB, "gmail", "drag: advance 3"));

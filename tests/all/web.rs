@@ -163,7 +163,7 @@ fn every_answer_to_a_player_or_the_room_is_the_same_in_twin_games() {
             ));
             let [north, mut south] =
                 ["north", "south"].map(|side| record.as_ref().unwrap().state.view(Some(side.into())));
-            south.units.retain(|known| known.piece.id.as_str() != "ghost");
+            south.units.retain(|known| known.piece.id().as_str() != "ghost");
             let [north, south] = [north, south].map(|view| generate::orders(&mut rng(seed + round), &view, 100));
             for ((night, seen), own) in twins.iter().zip(&mut seen).zip(["ghost: hold fire", "ghost: move to 30,151"]) {
                 let probe = format!("{north}\nblue0: charge wraith\nblue1: face ghost");

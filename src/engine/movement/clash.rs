@@ -8,7 +8,7 @@ use super::{GRAZE, MOVE};
 use crate::engine::battle::Battle;
 use crate::engine::spatial_index::{Boxes, SpatialIndex};
 use crate::geometry::{Block, Bounds};
-use crate::id::Id;
+use crate::id::SideId;
 use crate::orders::Pace;
 use crate::scenario::Kind;
 
@@ -46,14 +46,14 @@ struct Clash<'a> {
     /// Pairs of friends who could pass through each other, but may not in this move, as it would end with them mingled.
     apart: &'a BTreeSet<(usize, usize)>,
     /// The side that won the toss.
-    toss: Option<Id>,
+    toss: Option<SideId>,
     needs_toss: Cell<bool>,
     ends: Vec<End>,
     /// Where each mover is about to be, unless it has stopped or must wait.
     next: Vec<Option<(i64, Stage)>>,
 }
 
-pub fn run(battle: &Battle, index: &SpatialIndex, plans: &[MovePlan], toss: Option<Id>) -> Outcome {
+pub fn run(battle: &Battle, index: &SpatialIndex, plans: &[MovePlan], toss: Option<SideId>) -> Outcome {
     let start = |plan: &MovePlan| End {
         time: plan.brief.time,
         stage: plan.stages[0],
@@ -102,7 +102,7 @@ fn neighbours(battle: &Battle, index: &SpatialIndex, plans: &[MovePlan]) -> Vec<
             .map(|(unit, mover)| Neighbour { unit, mover, is_enemy: !index.are_friends(unit, plan.brief.unit) })
             .filter(|other| {
                 other.unit != plan.brief.unit
-                    && [other.unit, plan.brief.unit].iter().all(|&n| battle.units[n].kind != Kind::Leader)
+                    && [other.unit, plan.brief.unit].iter().all(|&n| battle.units[n].kind() != Kind::Leader)
             })
             .filter(|other| {
                 other.is_enemy || sweep.meets(other.mover.map_or(&index.blocks[other.unit].bounds, |n| &sweeps[n]))
@@ -166,7 +166,10 @@ impl Clash<'_> {
     }
 
     fn is_open(&self, other: Neighbour) -> bool {
-        other.mover.map_or(self.battle.units[other.unit].formation, |mover| self.ends[mover].stage.formation).is_open()
+        other
+            .mover
+            .map_or(self.battle.units[other.unit].piece.formation, |mover| self.ends[mover].stage.formation)
+            .is_open()
     }
 
     fn present(&self, other: Neighbour) -> &Block {
@@ -217,7 +220,7 @@ impl Clash<'_> {
             false
         } else if other.is_enemy {
             self.needs_toss.set(self.toss.is_none());
-            self.toss != Some(self.battle.units[unit].side)
+            self.toss != Some(self.battle.units[unit].side())
         } else {
             other.unit < unit
         }

@@ -4,7 +4,7 @@ use super::MovementRules;
 use crate::engine::battle::{Battle, Play};
 use crate::engine::spatial_index::SpatialIndex;
 use crate::geometry::{Block, Facing, INCH, Length, Obstacles, Pose, Segment};
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::model::{Aspect, Contact, Event};
 use crate::scenario::Kind;
 
@@ -12,11 +12,11 @@ use crate::scenario::Kind;
 const GAPS: [Length; 2] = [INCH / 2, 19 * INCH / 20];
 
 /// Enemies who are set down within reach of each other are in contact, if either passes `is_fresh`.
-pub fn note_contacts(play: &mut Play, is_fresh: impl Fn(Id) -> bool) {
-    let (index, turn) = (SpatialIndex::of(&play.battle), play.battle.turn_in_hand());
-    for unit in play.battle.those(|unit| unit.stands() && unit.kind != Kind::Leader) {
+pub fn note_contacts(play: &mut Play, is_fresh: impl Fn(UnitId) -> bool) {
+    let (index, turn) = (SpatialIndex::of(&play.battle), play.battle.track.turn_in_hand());
+    for unit in play.battle.those(|unit| unit.stands() && unit.kind() != Kind::Leader) {
         for enemy in index.enemies_touching(&play.battle, unit, &index.blocks[unit]) {
-            let (attacker, defender) = (play.battle.units[unit].id, play.battle.units[enemy].id);
+            let (attacker, defender) = (play.battle.units[unit].id(), play.battle.units[enemy].id());
             let contact = Contact { attacker, defender, turn, is_charge: false, aspect: Aspect::Front };
             play.emit_all((is_fresh(attacker) || is_fresh(defender)).then_some(Event::Contact(contact)));
         }
@@ -99,7 +99,7 @@ fn squared(
     let theirs = &index.blocks[defender];
     let mut opponents = battle.opponents_of(unit);
     opponents.sort_unstable();
-    if unit.kind == Kind::Artillery || !opponents.contains(&defender) {
+    if unit.kind() == Kind::Artillery || !opponents.contains(&defender) {
         return None;
     }
     if battle.field.grid.is_board() {
@@ -116,8 +116,8 @@ fn squared(
         Aspect::Flank if theirs.pose.relative(unit.now.start.at).0 > 0 => right,
         Aspect::Flank => left,
     };
-    let footing = drill.footing(&battle.field, unit, theirs.bounds.grown(own.width + own.depth)).excusing(own);
-    let ground = drill.going().map(|going| going.ground(&battle.field, unit.kind, own.pose.at));
+    let footing = drill.footing(&battle.field, &unit.piece, theirs.bounds.grown(own.width + own.depth)).excusing(own);
+    let ground = drill.going().map(|going| going.ground(&battle.field, unit.kind(), own.pose.at));
     let has_room = |pose: &Pose| {
         let (block, way) = (own.placed(*pose), Segment::new(own.pose.at, pose.at));
         let is_on =

@@ -27,8 +27,8 @@ impl Planner<'_> {
     /// The friends in `bounds` that the unit must go round. Open order lets friends through, and slips through them.
     fn solid_friends(&self, bounds: Bounds) -> Vec<(usize, Block)> {
         let is_solid = |(friend, block): &(usize, Block)| {
-            let open =
-                [self.now.formation, self.scene.battle.units[*friend].formation].map(|formation| formation.is_open());
+            let open = [self.now.formation, self.scene.battle.units[*friend].piece.formation]
+                .map(|formation| formation.is_open());
             match open {
                 [false, false] => !block.overlaps(&self.now.block),
                 [true, true] => self.plan.brief.is_second_try && !block.overlaps(&self.now.block),
@@ -137,7 +137,7 @@ impl Planner<'_> {
             }
         };
         if let Some(Obstacle::Friend(friend)) = obstacle.filter(|_| way.len() > 1) {
-            let friend = self.scene.battle.units[friend].id;
+            let friend = self.scene.battle.units[friend].id();
             let is_diverted =
                 crossing.zip(self.crossing_on(&way)).is_some_and(|(nearest, taken)| nearest.at != taken.at);
             self.note(if is_diverted { Hindrance::Diverted(friend) } else { Hindrance::Round(friend) });
@@ -188,14 +188,14 @@ impl Planner<'_> {
 
     /// A friend stands on its goal. It has got as near as it can, unless that friend has orders to move on.
     pub fn stop_behind(&mut self, friend: usize) -> bool {
-        self.note(Hindrance::Friend(self.scene.battle.units[friend].id));
+        self.note(Hindrance::Friend(self.scene.battle.units[friend].id()));
         let leader = self.scene.leader_of(friend);
         leader.is_none_or(|leader| leader == self.plan.brief.unit)
     }
 
     fn could_form_column(&self) -> bool {
         let drill = self.scene.drill;
-        drill.column(self.unit).is_some_and(|column| column != self.now.formation)
+        drill.column(&self.unit.piece).is_some_and(|column| column != self.now.formation)
             && drill.forced_formation(self.unit).is_none()
     }
 
@@ -204,7 +204,7 @@ impl Planner<'_> {
         if stop == self.pose().at {
             return false;
         }
-        let head = Block::new(self.pose(), self.unit.base.width, self.unit.base.depth);
+        let head = Block::new(self.pose(), self.unit.piece.spec.base.width, self.unit.piece.spec.base.depth);
         match order.goal {
             Goal::By(..) => self.obstacle_ahead(stop).is_some() && self.first_in_way(&head, route[0]).is_none(),
             _ => self.detour(head, stop, most).is_some(),
@@ -226,7 +226,7 @@ impl Planner<'_> {
     /// Takes up a column for the time being, and says whether it did.
     pub fn form_column(&mut self) -> bool {
         let formation = self.now.formation;
-        let Some(column) = self.scene.drill.column(self.unit).filter(|_| self.could_form_column()) else {
+        let Some(column) = self.scene.drill.column(&self.unit.piece).filter(|_| self.could_form_column()) else {
             return false;
         };
         self.note(Hindrance::TooWide);
@@ -240,7 +240,7 @@ impl Planner<'_> {
     /// Takes up again the formation that it left to pass a gap, if the way to `goal` is now wide enough.
     pub fn leave_column(&mut self, goal: Point) {
         let Some(formation) = self.now.progress.resume else { return };
-        let block = self.unit.block_as(self.pose(), formation);
+        let block = self.unit.piece.block_as(self.pose(), formation);
         let is_over = self.ground().is_none_or(|ground| ground.barring(Segment::new(self.pose().at, goal)).is_none());
         if is_over && self.is_free(&block) && self.first_in_way(&block, goal).is_none() && self.form(formation) {
             self.now.progress.resume = None;

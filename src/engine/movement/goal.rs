@@ -5,7 +5,7 @@ use super::route::BRIDGEHEAD;
 use crate::engine::battle::Battle;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::geometry::{Facing, Grid, INCH, Inches, Length, Outline, Path, Point, Pose, Segment};
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::model::{Destination, Hindrance};
 use crate::orders::{Direction, Extent, Goal, Place, Step, Target};
 use crate::scenario::{Feature, Formation, Kind, Shape, Station, Terrain};
@@ -37,8 +37,8 @@ pub fn locate(battle: &Battle, index: &SpatialIndex, unit: usize, from: Point, p
         Place::Beside(side, distance, place) => {
             let own = &index.blocks[unit];
             let beside = if let Place::Troops(target) = **place { Some(troops(target)?) } else { None };
-            let forward =
-                beside.map_or(battle.settings.side(battle.units[unit].side).edge.forward(), |block| block.pose.facing);
+            let forward = beside
+                .map_or(battle.settings.side(battle.units[unit].side()).edge.forward(), |block| block.pose.facing);
             let side = match **side {
                 Direction::Compass(facing) => facing,
                 Direction::Relative(turn) => forward.turned(turn),
@@ -150,7 +150,7 @@ impl Planner<'_> {
         // A place on the line between two cells is in the nearer.
         spot.at = grid.snap(if grid.is_board() { spot.at.toward(from, 3) } else { spot.at });
         if let Some(friend) = self.friend_joined(goal) {
-            spot.facing = Some(self.scene.battle.units[friend].pose.facing);
+            spot.facing = Some(self.scene.battle.units[friend].piece.pose.facing);
         }
         if !follows_troops(goal) {
             self.now.progress.aim = Some(spot);
@@ -158,13 +158,13 @@ impl Planner<'_> {
         Some(spot)
     }
 
-    fn is_changing_formation(&self, friend: Id) -> bool {
+    fn is_changing_formation(&self, friend: UnitId) -> bool {
         let step = self.scene.battle.unit(friend).and_then(|friend| friend.command.steps().first());
         matches!(step, Some(Step::Form(_) | Step::Deploy))
     }
 
     /// How far, and which way, a friend is to go backward with its front kept. Those who follow it must go first.
-    fn retreat_of(&self, friend: Id) -> Option<Point> {
+    fn retreat_of(&self, friend: UnitId) -> Option<Point> {
         let battle = self.scene.battle;
         let leader = self.scene.leader_of(battle.find(friend)?)?;
         let unit = &battle.units[leader];
@@ -173,12 +173,12 @@ impl Planner<'_> {
             return None;
         }
         let end = self.scene.bound_for(leader)?;
-        (unit.pose.relative(end).1 < 0).then(|| end - unit.pose.at)
+        (unit.piece.pose.relative(end).1 < 0).then(|| end - unit.piece.pose.at)
     }
 
     /// The friend that a goal would have the unit follow or stand by. It then faces as that friend does.
     pub fn friend_joined(&self, goal: &Goal) -> Option<usize> {
-        fn troops(place: &Place) -> Option<Id> {
+        fn troops(place: &Place) -> Option<UnitId> {
             match place {
                 Place::Troops(Target::Unit(unit)) => Some(*unit),
                 Place::Beside(_, _, place) | Place::Near(_, place) => troops(place),
@@ -198,18 +198,18 @@ impl Planner<'_> {
     fn alongside(&self, friend: usize) -> Option<Point> {
         let (friend, from) = (&self.scene.battle.units[friend], self.pose().at);
         let beside = |turn: i64| {
-            let troops = Box::new(Place::Troops(Target::Unit(friend.id)));
+            let troops = Box::new(Place::Troops(Target::Unit(friend.id())));
             self.locate(&Place::Beside(Box::new(Direction::Relative(turn)), None, troops))
         };
         let places = [90, 270, 180].into_iter().filter_map(beside);
-        let is_taken = |at: Point| !self.is_free(&self.now.block.placed(Pose { at, facing: friend.pose.facing }));
+        let is_taken = |at: Point| !self.is_free(&self.now.block.placed(Pose { at, facing: friend.piece.pose.facing }));
         places.min_by_key(|&at| (is_taken(at), at.distance_squared(from)))
     }
 
     /// Whether no friend would be in the way of the unit deployed there.
     fn is_vacant(&self, pose: Pose) -> bool {
         let pose = Pose { at: self.scene.battle.field.grid.snap(pose.at), ..pose };
-        self.occupant(&self.unit.block_as(pose, self.lining_formation())).is_none()
+        self.occupant(&self.unit.piece.block_as(pose, self.lining_formation())).is_none()
     }
 
     fn lining_formation(&self) -> Formation {
@@ -221,7 +221,7 @@ impl Planner<'_> {
         let (me, from) = (self.plan.brief.unit, self.pose().at);
         let at = match place {
             Place::Feature(number) => match battle.field.terrain.get(*number)? {
-                Feature { kind, shape: Shape::Outline(area), .. } if kind.is_close() => match self.unit.kind {
+                Feature { kind, shape: Shape::Outline(area), .. } if kind.is_close() => match self.unit.kind() {
                     Kind::Infantry => return Some(self.line_edge(area)),
                     _ if drill.going().is_some_and(|going| !going.is_on_road(&battle.field, area.centre())) => {
                         area.edge().nearest(from).toward(area.centre(), INSET)
@@ -241,7 +241,7 @@ impl Planner<'_> {
                 if battle.field.grid.is_board() {
                     let short = if index.are_friends(me, other) { 0 } else { 2 * Grid::CELL };
                     return Some(Destination {
-                        at: battle.field.grid.along(Segment::new(battle.units[other].pose.at, from), short),
+                        at: battle.field.grid.along(Segment::new(battle.units[other].piece.pose.at, from), short),
                         facing: None,
                     });
                 }
@@ -266,7 +266,7 @@ impl Planner<'_> {
     /// The place on the edge of a wood or village that best faces the enemy.
     fn line_edge(&self, area: &Outline) -> Destination {
         let threat = self.threat(area.centre());
-        let frontage = self.unit.block_as(self.pose(), self.lining_formation()).width;
+        let frontage = self.unit.piece.block_as(self.pose(), self.lining_formation()).width;
         let mut legs: Vec<Segment> = area.edge().legs().collect();
         // Each inch by which an edge is too short counts as five degrees off the enemy.
         let off_enemy =
@@ -280,7 +280,7 @@ impl Planner<'_> {
     fn line_barrier(&self, path: &Path) -> Destination {
         let from = self.pose().at;
         let threat = self.threat(path.nearest(from));
-        let frontage = self.unit.block_as(self.pose(), self.lining_formation()).width;
+        let frontage = self.unit.piece.block_as(self.pose(), self.lining_formation()).width;
         let mut legs: Vec<Segment> = path.legs().collect();
         legs.sort_by_key(|leg| (leg.nearest(from).distance(from), self.station(leg.middle())));
         let facing = |leg: Segment| leg.bearing().turned(if leg.side(threat) > 0 { 90 } else { -90 });
@@ -289,7 +289,7 @@ impl Planner<'_> {
 
     /// Settles a tie between places.
     pub fn station(&self, at: Point) -> Station {
-        self.scene.battle.settings.station(&self.scene.battle.field.grid, self.unit.side, at)
+        self.scene.battle.settings.station(&self.scene.battle.field.grid, self.unit.side(), at)
     }
 
     /// The first that is free, or else the first.

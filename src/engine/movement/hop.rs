@@ -71,7 +71,7 @@ impl Planner<'_> {
     pub fn way_to(&mut self, goal: Point, by_road: bool) -> Option<Vec<Point>> {
         let Scene { battle, drill, .. } = self.scene;
         let field = &battle.field;
-        let barred = drill.going().map(|_| bars(field.lie(goal), self.unit.kind))?;
+        let barred = drill.going().map(|_| bars(field.lie(goal), self.unit.kind()))?;
         if let Some(terrain) = barred.filter(|_| self.now.quarry.is_none()) {
             self.note(Hindrance::Barred(terrain));
         }
@@ -94,7 +94,7 @@ impl Planner<'_> {
             return Some(direct);
         }
         if is_crossing(field.lie(at)) && self.scene.index.are_friends(self.plan.brief.unit, other) && crosses {
-            self.note(Hindrance::Diverted(battle.units[other].id));
+            self.note(Hindrance::Diverted(battle.units[other].id()));
         }
         Some(way)
     }
@@ -126,7 +126,7 @@ impl Planner<'_> {
             let lie = field.lie(at);
             for to in grid.neighbours(at).filter(|to| !came.contains_key(to) && is_free(*to)) {
                 let hop = Hop { field, line: Segment::new(at, to), from: lie, to: field.lie(to) };
-                if bars(hop.to, self.unit.kind).is_none() && !hop.swims() {
+                if bars(hop.to, self.unit.kind()).is_none() && !hop.swims() {
                     let off_road = i64::from(!hop.is_on_road()) * if by_road { STEP } else { STEP / 50 };
                     // Of ways that cost the same, the straightest.
                     let aside =

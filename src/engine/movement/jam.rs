@@ -75,7 +75,7 @@ impl Planner<'_> {
         let has_room = |at| !is_in_the_way(&block.moved_to(at).grown(CLEARANCE)) && self.can_shift(&block, at);
         let Some(at) = nearest_spot(from.at, from.facing.reversed(), LONGEST_SIDESTEP, has_room) else { return };
         if at != from.at && self.can_edge() && self.rise(None) {
-            self.note(Hindrance::MakingWay(self.scene.battle.units[friend].id));
+            self.note(Hindrance::MakingWay(self.scene.battle.units[friend].id()));
             self.walk(at, None);
         }
     }

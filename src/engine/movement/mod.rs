@@ -23,7 +23,7 @@ use super::battle::{Battle, Play, Unit};
 use super::spatial_index::SpatialIndex;
 use super::terrain::{Footing, Going, aspect};
 use crate::geometry::{Bounds, Facing, Length, Point, Pose};
-use crate::id::Id;
+use crate::id::{RuleNumber, SideId};
 use crate::model::{Contact, Destination, Event, Hindrance, Piece};
 use crate::orders::{Direction, Extent, Goal, Move, Pace, Step};
 use crate::scenario::{Field, Formation};
@@ -42,7 +42,7 @@ pub struct Gait {
     pub allowance: Length,
     /// The most that it may turn from the way it faced at the start of the move.
     pub arc: i64,
-    pub rule: Id,
+    pub rule: RuleNumber,
 }
 
 /// A rule set's part in movement.
@@ -74,7 +74,7 @@ pub trait MovementRules {
     /// Where the unit's bases may stand, within `near`.
     fn footing(&self, field: &Field, piece: &Piece, near: Bounds) -> Footing {
         let narrowest = piece.block_as(piece.pose, self.column(piece).unwrap_or(piece.formation)).width;
-        Footing::new(field, piece.kind, near, self.going().map(|_| narrowest))
+        Footing::new(field, piece.kind(), near, self.going().map(|_| narrowest))
     }
 }
 
@@ -104,7 +104,7 @@ pub fn advance(play: &mut Play, drill: &dyn MovementRules, movers: &[usize]) {
             is_moving[number] = unit.command.has_move_to_make() && !is_waiting;
             briefs.push(Brief::new(number));
         } else if !unit.command.steps().is_empty() {
-            play.emit(Event::Hindered { unit: unit.id, by: Hindrance::Pinned });
+            play.emit(Event::Hindered { unit: unit.id(), by: Hindrance::Pinned });
         }
     }
     let jammed = play_out(play, drill, &mut index, &briefs, &is_moving);
@@ -200,7 +200,7 @@ pub fn way(
 }
 
 /// Plans the moves and plays them out, until every charge that is left makes contact.
-fn rehearse(scene: &Scene, briefs: &[Brief], toss: Option<Id>) -> (Vec<MovePlan>, clash::Outcome) {
+fn rehearse(scene: &Scene, briefs: &[Brief], toss: Option<SideId>) -> (Vec<MovePlan>, clash::Outcome) {
     let mut plans: Vec<MovePlan> = briefs.iter().filter_map(|&brief| scene.plan(brief)).collect();
     loop {
         let outcome = clash::run(scene.battle, scene.index, &plans, toss);
@@ -254,7 +254,7 @@ fn play_out(
     }
     let (mut events, mut jammed) = (Vec::new(), Vec::new());
     for (plan, end) in plans.iter().zip(&outcome.ends) {
-        let unit = battle.units[plan.brief.unit].id;
+        let unit = battle.units[plan.brief.unit].id();
         events.extend(plan.events(end, &scene));
         if let Some(brief) = second_try(plan, end, battle.field.grid.is_board()) {
             jammed.push(brief);
@@ -264,7 +264,7 @@ fn play_out(
                 events.push(Event::Hindered { unit, by: Hindrance::Pinned });
             }
         } else if let Some(friend) = end.blocker {
-            events.push(Event::Hindered { unit, by: Hindrance::Friend(battle.units[friend].id) });
+            events.push(Event::Hindered { unit, by: Hindrance::Friend(battle.units[friend].id()) });
             // An order for one move is spent, however little came of it.
             let (order, progress) = (battle.units[plan.brief.unit].command.acting().0, end.stage.progress);
             if let Some(Step::Go(Move { goal: Goal::By(_, Extent::OneMove), .. })) = order.steps.get(progress.done) {
@@ -279,13 +279,13 @@ fn play_out(
     for meeting in outcome.meetings {
         let (attacker, defender) = (&play.battle.units[meeting.attacker], &play.battle.units[meeting.defender]);
         let grid = &play.battle.field.grid;
-        let from = if grid.is_board() { attacker.pose } else { attacker.now.start };
+        let from = if grid.is_board() { attacker.piece.pose } else { attacker.now.start };
         play.emit(Event::Contact(Contact {
-            attacker: attacker.id,
-            defender: defender.id,
-            turn: play.battle.turn_in_hand(),
+            attacker: attacker.id(),
+            defender: defender.id(),
+            turn: play.battle.track.turn_in_hand(),
             is_charge: meeting.is_charge,
-            aspect: aspect(grid, attacker, from, &index.blocks[meeting.defender]),
+            aspect: aspect(grid, &attacker.piece, from, &index.blocks[meeting.defender]),
         }));
     }
     jammed

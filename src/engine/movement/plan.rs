@@ -62,7 +62,7 @@ impl Scene<'_> {
     pub fn plan(&self, brief: Brief) -> Option<MovePlan> {
         let unit = &self.battle.units[brief.unit];
         let is_idle = unit.command.steps().is_empty() && self.drill.forced_formation(unit).is_none();
-        (!is_idle || (unit.kind == Kind::Artillery && unit.command.fire().is_some())).then(|| self.draw_up(brief))
+        (!is_idle || (unit.kind() == Kind::Artillery && unit.command.fire().is_some())).then(|| self.draw_up(brief))
     }
 
     /// Whose march takes this unit along: its own, or that of the friend at the head of those whom it follows.
@@ -85,7 +85,7 @@ impl Scene<'_> {
             Step::Go(order) => Some(Planner::new(self, Brief::new(leader), 0).aim(&order.goal)?.at),
             Step::Charge(target) => {
                 let quarry = self.index.target(self.battle, leader, *target, |enemy| enemy.stands())?;
-                Some(self.battle.units[quarry].pose.at)
+                Some(self.battle.units[quarry].piece.pose.at)
             }
             _ => None,
         }
@@ -94,10 +94,12 @@ impl Scene<'_> {
     pub fn draw_up(&self, brief: Brief) -> MovePlan {
         // R4: the road bonus needs the whole move on the road, in column.
         let unit = &self.battle.units[brief.unit];
-        let (field, Costs { road_bonus: bonus, road_needs_column, .. }) = (&self.battle.field, self.drill.costs(unit));
+        let (field, Costs { road_bonus: bonus, road_needs_column, .. }) =
+            (&self.battle.field, self.drill.costs(&unit.piece));
         let may_have_bonus = |formation: Formation| formation == Formation::Column || !road_needs_column;
-        let is_fresh_column = may_have_bonus(unit.formation) && bonus > 0 && brief.time == 0;
-        if let Some(going) = self.drill.going().filter(|going| is_fresh_column && going.is_on_road(field, unit.pose.at))
+        let is_fresh_column = may_have_bonus(unit.piece.formation) && bonus > 0 && brief.time == 0;
+        if let Some(going) =
+            self.drill.going().filter(|going| is_fresh_column && going.is_on_road(field, unit.piece.pose.at))
         {
             let plan = Planner::new(self, brief, bonus).run();
             let keeps_to_road = |pair: &[Stage]| {
@@ -118,8 +120,8 @@ impl<'a> Planner<'a> {
         let now = Stage {
             time: brief.time,
             block: scene.index.blocks[brief.unit],
-            formation: unit.formation,
-            prone: unit.prone,
+            formation: unit.piece.formation,
+            prone: unit.piece.prone,
             distance: 0,
             progress: unit.command.acting().1,
             gait: None,
@@ -127,8 +129,16 @@ impl<'a> Planner<'a> {
             carried: false,
         };
         let plan = MovePlan { brief, stages: vec![now], hindrances: Vec::new(), is_clear: true };
-        let footing = scene.drill.footing(&scene.battle.field, unit, now.block.bounds.grown(2 * HORIZON));
-        Self { scene, unit, costs: scene.drill.costs(unit), bonus, footing: footing.excusing(&now.block), now, plan }
+        let footing = scene.drill.footing(&scene.battle.field, &unit.piece, now.block.bounds.grown(2 * HORIZON));
+        Self {
+            scene,
+            unit,
+            costs: scene.drill.costs(&unit.piece),
+            bonus,
+            footing: footing.excusing(&now.block),
+            now,
+            plan,
+        }
     }
 
     fn run(mut self) -> MovePlan {
@@ -146,7 +156,7 @@ impl<'a> Planner<'a> {
             let is_finished = match step {
                 Step::Form(formation) if forced.is_some_and(|forced| forced != *formation) => false,
                 Step::Form(formation) => self.form_as_ordered(*formation),
-                Step::Deploy => self.form_as_ordered(self.unit.deployed()),
+                Step::Deploy => self.form_as_ordered(self.unit.piece.spec.deployed()),
                 Step::Face(direction) => self.face(direction),
                 Step::Turn(degrees) => self.face(&Direction::Relative(*degrees)),
                 Step::LieDown => {
@@ -227,7 +237,7 @@ impl<'a> Planner<'a> {
             self.note(Hindrance::NoTime);
             return false;
         }
-        self.change_to(self.unit.block_as(self.pose(), formation), formation, cost)
+        self.change_to(self.unit.piece.block_as(self.pose(), formation), formation, cost)
     }
 
     fn form_as_ordered(&mut self, formation: Formation) -> Finished {
@@ -259,7 +269,7 @@ impl<'a> Planner<'a> {
         else {
             return;
         };
-        if self.unit.fronts().any(|gun| target.nearest_in_arc(gun, ARC).is_none()) {
+        if self.unit.piece.fronts().any(|gun| target.nearest_in_arc(gun, ARC).is_none()) {
             let turn = self.pose().facing.turn_to(Facing::of(target.centre() - self.pose().at));
             self.turn_to(self.pose().facing.turned(turn.clamp(-self.costs.free_pivot, self.costs.free_pivot)));
         }

@@ -23,7 +23,7 @@ pub struct Claim {
 impl Planner<'_> {
     /// Who is to go before this unit over the first crossing on `route`.
     pub fn queue_on(&self, route: &[Point]) -> Vec<Claim> {
-        let Some(crossing) = self.crossing_on(route).filter(|_| self.unit.kind != Kind::Leader) else {
+        let Some(crossing) = self.crossing_on(route).filter(|_| self.unit.kind() != Kind::Leader) else {
             return Vec::new();
         };
         let Scene { battle, index, .. } = self.scene;
@@ -31,7 +31,7 @@ impl Planner<'_> {
         let mut claims = Vec::new();
         for friend in index.friends_near(me, Bounds::around([crossing.at]).grown(HORIZON)) {
             let unit = &battle.units[friend];
-            let is_free_to_go = unit.stands() && !unit.is_pinned() && unit.kind != Kind::Leader;
+            let is_free_to_go = unit.stands() && !unit.is_pinned() && unit.kind() != Kind::Leader;
             if is_free_to_go && self.place_in_queue(friend, crossing) < self.place_in_queue(me, crossing) {
                 claims.extend(self.claim_of(friend, crossing));
             }
@@ -51,14 +51,14 @@ impl Planner<'_> {
         let Scene { battle, index, drill, .. } = self.scene;
         let (unit, block) = (&battle.units[friend], &index.blocks[friend]);
         let aim = self.scene.bound_for(friend)?;
-        let way_over = self.crossing_by(Segment::new(unit.pose.at, aim));
+        let way_over = self.crossing_by(Segment::new(unit.piece.pose.at, aim));
         let is_coming_over = is_on(block, crossing) && crossing.relative(aim).1.abs() > BRIDGEHEAD;
         let is_oncoming = match way_over {
             _ if is_coming_over => crossing.relative(aim).1 < 0,
             Some(theirs) if theirs.at == crossing.at => theirs.facing != crossing.facing,
             _ => return None,
         };
-        let column = unit.block_as(unit.pose, drill.column(unit).unwrap_or(unit.formation));
+        let column = unit.piece.block_as(unit.piece.pose, drill.column(&unit.piece).unwrap_or(unit.piece.formation));
         // Those who go the same way may tread on the heels of a column that is on its way over.
         if is_coming_over && block.pose.facing == crossing.facing && !is_oncoming && block.width == column.width {
             return None;
@@ -84,11 +84,12 @@ impl Planner<'_> {
             return;
         }
         let last = queue.iter().map(|claim| &self.scene.battle.units[claim.friend]);
-        let last = last.min_by_key(|friend| friend.pose.at.distance(from.at)).map(|friend| friend.id);
+        let last = last.min_by_key(|friend| friend.piece.pose.at.distance(from.at)).map(|friend| friend.id());
         if let Some(friend) = last {
             self.note(Hindrance::Friend(friend));
         }
-        let column = self.scene.drill.column(self.unit).map(|column| self.unit.block_as(self.pose(), column));
+        let column =
+            self.scene.drill.column(&self.unit.piece).map(|column| self.unit.piece.block_as(self.pose(), column));
         if column
             .is_some_and(|column| column.width < self.now.block.width && is_clear(&column) && self.is_free(&column))
         {

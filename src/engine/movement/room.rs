@@ -24,7 +24,7 @@ impl<'a> Planner<'a> {
     pub fn still_friends(&self, bounds: Bounds) -> impl Iterator<Item = (usize, Block)> + use<'a> {
         let Scene { battle, index, is_moving, .. } = self.scene;
         let me = self.plan.brief.unit;
-        let friends = if self.unit.kind == Kind::Leader { Vec::new() } else { index.friends_near(me, bounds) };
+        let friends = if self.unit.kind() == Kind::Leader { Vec::new() } else { index.friends_near(me, bounds) };
         friends.into_iter().filter(|&n| battle.units[n].stands() && !is_moving[n]).map(move |n| {
             let block = index.blocks[n];
             (n, if block.overlaps(&index.blocks[me]) { block.grown(-GRAZE) } else { block })
@@ -65,7 +65,7 @@ impl<'a> Planner<'a> {
         let Scene { battle, index, .. } = self.scene;
         let me = self.plan.brief.unit;
         let is_in_the_way = |n: usize| {
-            let is_passable = index.are_friends(me, n) && self.unit.kind == Kind::Leader;
+            let is_passable = index.are_friends(me, n) && self.unit.kind() == Kind::Leader;
             n != me && !is_passable && battle.units[n].stands() && block.overlaps(&index.blocks[n])
         };
         self.footing.bears(block) && !index.near(block.bounds).any(is_in_the_way)
@@ -92,7 +92,7 @@ impl<'a> Planner<'a> {
         let (field, from) = (&self.scene.battle.field, self.pose());
         let lining = self.scene.drill.going().filter(|_| !field.grid.is_board() && self.can_edge())?.lining_within.0;
         let sheltered = |block: &Block| {
-            let cover = Cover::at(field, lining, block).for_troops(self.unit.kind, false);
+            let cover = Cover::at(field, lining, block).for_troops(self.unit.kind(), false);
             if cover.is_none() {
                 return 0;
             }

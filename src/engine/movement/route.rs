@@ -13,7 +13,7 @@ pub const BRIDGEHEAD: Length = 3 * INCH / 2;
 
 impl<'a> Planner<'a> {
     pub fn ground(&self) -> Option<Ground<'a>> {
-        Some(self.scene.drill.going()?.ground(&self.scene.battle.field, self.unit.kind, self.pose().at))
+        Some(self.scene.drill.going()?.ground(&self.scene.battle.field, self.unit.kind(), self.pose().at))
     }
 
     /// The turning points to `goal`.
@@ -39,9 +39,9 @@ impl<'a> Planner<'a> {
         field.lines(|kind| kind == Terrain::River).find_map(|(_, river)| {
             let over = *river.crossings(line).first()?;
             let crossing = field.crossings().min_by_key(|crossing| crossing.distance_squared(over))?;
-            let (_, course) = river.nearest_leg(crossing);
-            let facing = course.bearing().turned(if course.way().cross(line.way()) > 0 { 90 } else { -90 });
-            Some(Pose { at: course.nearest(crossing), facing })
+            let (_, table) = river.nearest_leg(crossing);
+            let facing = table.bearing().turned(if table.way().cross(line.way()) > 0 { 90 } else { -90 });
+            Some(Pose { at: table.nearest(crossing), facing })
         })
     }
 
@@ -59,9 +59,9 @@ impl<'a> Planner<'a> {
     fn squarely(&self, way: &[Point], ground: &Ground) -> Option<Vec<Point>> {
         let (from, goal) = (self.pose().at, *way.last()?);
         let middle = self.crossing_on(way)?;
-        let narrowest = self.scene.drill.column(self.unit).unwrap_or(self.now.formation);
+        let narrowest = self.scene.drill.column(&self.unit.piece).unwrap_or(self.now.formation);
         let is_dry = |leg: Segment| {
-            let column = self.unit.block_as(Pose { at: leg.from, facing: leg.bearing() }, narrowest);
+            let column = self.unit.piece.block_as(Pose { at: leg.from, facing: leg.bearing() }, narrowest);
             leg.from == leg.to || column.free_run(leg.to, &self.footing.water) == leg.to
         };
         if Segment::legs(from, way).all(is_dry) {

@@ -96,7 +96,7 @@ impl MovePlan {
     /// What the unit did, given how far it got.
     pub fn events(&self, end: &End, scene: &Scene) -> Vec<Event> {
         let (before, mut after) = (&self.stages[0], end.stage);
-        let unit = scene.battle.units[self.brief.unit].id;
+        let unit = scene.battle.units[self.brief.unit].id();
         let passed = &self.stages[..=if end.has_begun { self.stage_at(end.time) } else { 0 }];
         let mut events = Vec::new();
         let (mut formation, mut prone) = (before.formation, before.prone);
@@ -128,7 +128,7 @@ impl MovePlan {
             }));
         } else if facing != before.block.pose.facing {
             let piece = &scene.battle.units[self.brief.unit];
-            let is_free = piece.now.start.facing.angle_to(facing) <= scene.drill.costs(piece).free_pivot;
+            let is_free = piece.now.start.facing.angle_to(facing) <= scene.drill.costs(&piece.piece).free_pivot;
             events.push(Event::Turned { unit, facing, is_free });
         }
         if after.distance == 0 && after.block.pose.at != before.block.pose.at {

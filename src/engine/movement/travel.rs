@@ -52,12 +52,12 @@ impl Planner<'_> {
             spot.at = self.on_table_at(spot);
         }
         let way = Segment::new(self.pose().at, spot.at);
-        let forward = self.scene.battle.settings.side(self.unit.side).edge.forward();
+        let forward = self.scene.battle.settings.side(self.unit.side()).edge.forward();
         let is_advance = way.bearing().angle_to(self.pose().facing) <= 45 && way.bearing().angle_to(forward) < 90;
         if order.keeps_facing && matches!(order.goal, Goal::To(_)) && is_advance && way.length() > INCH {
             self.note(Hindrance::RetiringForward);
         }
-        let is_deployed = self.scene.drill.column(self.unit) != Some(self.now.formation);
+        let is_deployed = self.scene.drill.column(&self.unit.piece) != Some(self.now.formation);
         let loses_no_speed = self.gait(order.pace, 180).allowance == self.gait(order.pace, 0).allowance;
         let is_dressing = self.friend_joined(&order.goal).is_some() && way.length() <= DRESSING;
         match spot.facing {
@@ -101,13 +101,13 @@ impl Planner<'_> {
         }
         // R18: a column cannot line an edge.
         let is_lining = matches!(order.goal, Goal::To(Place::Feature(_)) | Goal::Occupy(Place::Feature(_)));
-        let must_deploy = self.unit.kind == Kind::Infantry && self.now.formation == Formation::Column;
+        let must_deploy = self.unit.kind() == Kind::Infantry && self.now.formation == Formation::Column;
         let lining = (facing.is_some() && is_lining && must_deploy && later.is_empty()).then_some(Formation::Line);
         if later.iter().any(|step| matches!(step, Step::Go(_) | Step::Form(_) | Step::Deploy)) {
             return true;
         }
         // Horse in a street stay in column.
-        if self.unit.kind == Kind::Cavalry && self.is_in_close_ground(self.pose().at) {
+        if self.unit.kind() == Kind::Cavalry && self.is_in_close_ground(self.pose().at) {
             self.now.progress.resume = None;
         }
         let is_formed = self.now.progress.resume.or(lining).is_none_or(|formation| self.form(formation));
@@ -120,8 +120,9 @@ impl Planner<'_> {
     pub fn charge(&mut self, target: Target) -> Finished {
         let Scene { battle, index, drill, .. } = self.scene;
         // R14: only cavalry can do anything to men who are running away.
-        let rides = self.unit.kind == Kind::Cavalry;
-        let can_be_caught = |enemy: &Unit| enemy.stands() || enemy.is_unmanned() || (rides && enemy.is_in_panic());
+        let rides = self.unit.kind() == Kind::Cavalry;
+        let can_be_caught =
+            |enemy: &Unit| enemy.stands() || enemy.piece.is_unmanned() || (rides && enemy.piece.is_in_panic());
         let Some(quarry) = index.target(battle, self.plan.brief.unit, target, can_be_caught) else {
             self.note(Hindrance::TargetGone);
             return true;
@@ -130,7 +131,7 @@ impl Planner<'_> {
         let reach = self.gait(Some(Pace::Charge), 0).allowance + index.contact();
         let may_reach = self.plan.brief.may_charge
             && (battle.field.grid.is_board() || self.now.block.gap(block) <= reach + LONGEST_CHARGE);
-        let pace = if may_reach { Some(Pace::Charge) } else { drill.best_pace(self.unit, self.now.formation) };
+        let pace = if may_reach { Some(Pace::Charge) } else { drill.best_pace(&self.unit.piece, self.now.formation) };
         if !self.get_ready(pace) {
             return false;
         }

@@ -43,8 +43,12 @@ pub fn aspect(grid: &Grid, attacker: &Piece, pose: Pose, defender: &Block) -> As
     };
     let rear = Pose { at: defender.pose.offset(0, -defender.depth), facing: defender.pose.facing.reversed() };
     let count = |edge: Pose| {
-        attacker.base.fronts(pose, attacker.formation, attacker.bases()).filter(|base| is_facing(edge, base)).count()
-            as u32
+        attacker
+            .spec
+            .base
+            .fronts(pose, attacker.formation, attacker.bases())
+            .filter(|base| is_facing(edge, base))
+            .count() as u32
     };
     match attacker.bases() {
         bases if count(defender.pose) * 2 >= bases => Aspect::Front,

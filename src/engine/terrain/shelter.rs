@@ -26,15 +26,16 @@ pub fn against(battle: &Battle, going: &Going, firers: &[Pose], target: &Unit, b
     let field = &battle.field;
     let Some(first) = firers.first() else { return Vec::new() };
     if field.grid.is_board() {
-        let protection = if board::is_cover(field, target.pose.at) { Protection::Covered } else { Protection::Open };
+        let protection =
+            if board::is_cover(field, target.piece.pose.at) { Protection::Covered } else { Protection::Open };
         return vec![protection; firers.len()];
     }
-    let is_attacking = target.is_pinned() && battle.contacts.iter().any(|contact| contact.attacker == target.id);
-    let cover = Cover::at(field, going.lining_within.0, block).for_troops(target.kind, is_attacking);
+    let is_attacking = target.is_pinned() && battle.contacts.iter().any(|contact| contact.attacker == target.id());
+    let cover = Cover::at(field, going.lining_within.0, block).for_troops(target.kind(), is_attacking);
     if cover.is_none() {
         return vec![Protection::Open; firers.len()];
     }
-    let mut bases: Vec<Block> = if target.stands() { target.manned_bases().collect() } else { vec![*block] };
+    let mut bases: Vec<Block> = if target.stands() { target.piece.manned_bases().collect() } else { vec![*block] };
     bases.sort_by_key(|base| first.relative(base.centre()));
     let mut from_the_left: Vec<usize> = (0..firers.len()).collect();
     from_the_left.sort_by_key(|&firer| first.relative(firers[firer].at));

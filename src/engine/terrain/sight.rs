@@ -26,21 +26,21 @@ impl<'a> Sight<'a> {
 
     /// Whether nothing stands between the ends of `line`, which belong to the units `ends`.
     pub fn is_clear(&self, line: Segment, ends: [usize; 2]) -> bool {
-        let is_high = ends.iter().any(|&unit| self.is_on_hill(self.battle.units[unit].pose.at));
+        let is_high = ends.iter().any(|&unit| self.is_on_hill(self.battle.units[unit].piece.pose.at));
         if self.battle.field.grid.is_board() {
             return self.is_board_clear(line, |at, is_hill| (is_hill || !is_high) && self.index.occupant(at).is_some());
         }
         let blocks = |&unit: &usize| {
             !ends.contains(&unit)
                 && self.hides(unit, line)
-                && (!is_high || self.is_on_hill(self.battle.units[unit].pose.at))
+                && (!is_high || self.is_on_hill(self.battle.units[unit].piece.pose.at))
         };
         if self.last_blocker.get().filter(blocks).is_some() {
             return false;
         }
         self.last_blocker.set(self.index.near(line.bounds()).find(blocks).or(self.last_blocker.get()));
         self.last_blocker.get().filter(blocks).is_none()
-            && self.is_ground_clear(line, ends.map(|unit| self.battle.units[unit].pose.at))
+            && self.is_ground_clear(line, ends.map(|unit| self.battle.units[unit].piece.pose.at))
     }
 
     /// Troops, woods, villages and hills in a cell between block the line. Along an edge, both cells must.
@@ -73,8 +73,10 @@ impl<'a> Sight<'a> {
         let piece = &self.battle.units[unit];
         self.index.blocks[unit].is_cut_by(line)
             && piece.stands()
-            && (!piece.formation.is_open()
-                || piece.fronts().any(|front| Block::new(front, piece.base.width, piece.base.depth).is_cut_by(line)))
+            && (!piece.piece.formation.is_open()
+                || piece.piece.fronts().any(|front| {
+                    Block::new(front, piece.piece.spec.base.width, piece.piece.spec.base.depth).is_cut_by(line)
+                }))
     }
 
     /// Whether no terrain hides one end of `line` from the other. `stances` are where the two parties stand.

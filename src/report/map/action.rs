@@ -6,7 +6,7 @@ use super::INKS;
 use super::labels::Labels;
 use super::svg::{Dot, Frame, Layer, dot};
 use crate::geometry::{Block, Point, Pose, Segment};
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::model::{Attempt, Climb, Deed, Event, Mood, Patch, Piece};
 use crate::view::{Forecast, View};
 
@@ -45,8 +45,8 @@ impl Arrows {
     }
 }
 
-fn pieces(view: &View) -> HashMap<Id, &Piece> {
-    view.pieces().map(|piece| (piece.id, piece)).collect()
+fn pieces(view: &View) -> HashMap<UnitId, &Piece> {
+    view.pieces().map(|piece| (piece.id(), piece)).collect()
 }
 
 /// From one unit to the near side of another.
@@ -59,7 +59,8 @@ fn shot(frame: &Frame, from: Point, target: &Block) -> Vec<Dot> {
 /// Each event of the turn, with the ground that the unit it is about, and its enemy, covered at that moment.
 fn scenes(view: &View) -> Vec<(&Event, &Piece, Block, Option<Block>)> {
     let pieces = pieces(view);
-    let mut poses: HashMap<Id, Pose> = view.units.iter().map(|known| (known.piece.id, known.so_far.start)).collect();
+    let mut poses: HashMap<UnitId, Pose> =
+        view.units.iter().map(|known| (known.piece.id(), known.so_far.start)).collect();
     let mut scenes = Vec::new();
     for event in &view.events {
         let (unit, enemy) = match event {
@@ -85,8 +86,8 @@ fn scenes(view: &View) -> Vec<(&Event, &Piece, Block, Option<Block>)> {
             Event::Sighted { at, .. } => Pose { at: *at, ..*pose },
             _ => *pose,
         };
-        let block = |unit: Id| Some(pieces.get(&unit)?.block_as(*poses.get(&unit)?, pieces[&unit].formation));
-        scenes.extend(block(piece.id).map(|own| (event, *piece, own, enemy.and_then(block))));
+        let block = |unit: UnitId| Some(pieces.get(&unit)?.block_as(*poses.get(&unit)?, pieces[&unit].formation));
+        scenes.extend(block(piece.id()).map(|own| (event, *piece, own, enemy.and_then(block))));
     }
     scenes
 }
@@ -108,13 +109,13 @@ pub fn of_turn(frame: &Frame, view: &View) -> Vec<Layer> {
         Event::SquaredUp { unit, pose, .. } => Some((*unit, *pose)),
         _ => None,
     });
-    let squared_up: HashMap<Id, Pose> = squared_up.collect();
+    let squared_up: HashMap<UnitId, Pose> = squared_up.collect();
     for (event, piece, block, enemy) in scenes(view) {
-        let rank = view.settings.rank(piece.side);
+        let rank = view.settings.rank(piece.side());
         match (event, enemy) {
             (Event::Moved(movement), _) => {
                 let end =
-                    squared_up.get(&piece.id).filter(|_| movement.charging).map_or(block, |&pose| block.placed(pose));
+                    squared_up.get(&piece.id()).filter(|_| movement.charging).map_or(block, |&pose| block.placed(pose));
                 moves[rank].add(frame.along(&arrow_to(&end, &movement.path)).collect());
             }
             (
@@ -139,7 +140,7 @@ pub fn of_turn(frame: &Frame, view: &View) -> Vec<Layer> {
     }
     for known in view.units.iter().filter(|known| known.so_far.distance > 0 && known.piece.is_on_table()) {
         let ghost = known.piece.block_as(known.so_far.start, known.piece.formation);
-        ghosts[view.settings.rank(known.piece.side)].shape(frame.corners(&ghost));
+        ghosts[view.settings.rank(known.piece.side())].shape(frame.corners(&ghost));
     }
     ghosts.into_iter().chain(moves.into_iter().chain(flights).chain([fire]).flat_map(Arrows::layers)).collect()
 }
@@ -169,7 +170,7 @@ pub fn templates(frame: &Frame, view: &View) -> [Layer; 6] {
 }
 
 pub fn planned(frame: &Frame, view: &View, plans: &[Forecast]) -> Vec<Layer> {
-    let (pieces, rank) = (pieces(view), view.settings.rank(view.side().unwrap_or_default()));
+    let (pieces, rank) = (pieces(view), view.side().map_or(1, |side| view.settings.rank(side)));
     let (mut moves, mut fire) = (Arrows::new(Layer::stroked(INKS[rank], 3.0)), Arrows::for_fire());
     let mut later = Arrows::new(Layer::stroked(INKS[rank], 1.6).dashed(3.0, 4.0));
     let mut ghosts = Layer::filled(["#1f3f7a33", "#a8282033"][rank]).edged(INKS[rank], 1.0);
@@ -179,7 +180,7 @@ pub fn planned(frame: &Frame, view: &View, plans: &[Forecast]) -> Vec<Layer> {
                 moves.add(frame.along(&movement.path).collect());
             }
         }
-        if pieces.get(&plan.after.id).is_some_and(|before| before.block() != plan.after.block()) {
+        if pieces.get(&plan.after.id()).is_some_and(|before| before.block() != plan.after.block()) {
             ghosts.shape(frame.corners(&plan.after.block()));
         }
         later.add([frame.at(plan.after.pose.at)].into_iter().chain(frame.along(&plan.onward)).collect());
@@ -214,7 +215,7 @@ impl Swords {
 /// Marks every melee that goes on, and with `shows_past` those that were fought this turn.
 pub fn melees(frame: &Frame, view: &View, labels: &mut Labels, shows_past: bool) -> [Layer; 2] {
     let pieces = pieces(view);
-    let block = |unit: Id| pieces.get(&unit).map(|piece| piece.block());
+    let block = |unit: UnitId| pieces.get(&unit).map(|piece| piece.block());
     let present = view.contacts.iter().filter_map(|contact| block(contact.attacker).zip(block(contact.defender)));
     let is_melee = |event: &Event| match event {
         Event::Climbed(climb) => climb.attempt.deed == Deed::Melee,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::troops::Whose;
 use crate::geometry::{Bounds, INCH, Point};
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::model::{Deed, Event};
 use crate::view::View;
 
@@ -15,8 +15,8 @@ const BOARD: Point = Point::new(39 * INCH, 33 * INCH);
 const TRIED: usize = 20;
 
 /// How much happened to each unit that was in the fighting.
-fn heat(view: &View) -> HashMap<Id, u32> {
-    let mut heat: HashMap<Id, u32> = HashMap::new();
+fn heat(view: &View) -> HashMap<UnitId, u32> {
+    let mut heat: HashMap<UnitId, u32> = HashMap::new();
     for event in &view.events {
         let weight = match event {
             Event::Climbed(climb) if climb.attempt.deed == Deed::Melee => 10,
@@ -38,7 +38,7 @@ pub fn window(view: &View) -> Option<Bounds> {
     let mut spots: Vec<(u32, Point)> = Vec::new();
     for known in &view.units {
         let is_allied = Whose::of(view, known) == Whose::Allied;
-        if let Some(heat) = heat.get(&known.piece.id) {
+        if let Some(heat) = heat.get(&known.piece.id()) {
             // A unit that has run is shown with the ground that it ran from.
             let now = known.piece.block().centre();
             let at = if known.piece.is_scattered() { known.so_far.start.at.midway(now) } else { now };

@@ -94,7 +94,7 @@ fn sweep(grid: &Grid, piece: &Piece, length: Length, arc: Option<i64>) -> String
     };
     let Some(arc) = arc else { return format!("M{}Z", outline(curve(at, 0, 355))) };
     // R7: each base has its own arc, so the outer ones mark the unit's.
-    let half = (piece.block().width - piece.base.width).max(0) / 2;
+    let half = (piece.block().width - piece.spec.base.width).max(0) / 2;
     let [left, right] = [-half, half].map(|across| piece.pose.offset(across, 0));
     format!("M{}Z", outline([right, left].into_iter().chain(curve(left, -arc, 0)).chain(curve(right, 0, arc))))
 }
@@ -112,7 +112,7 @@ pub fn reach(view: &View, piece: &Piece, arms: &Capabilities) -> Result<String> 
     let charge = arms.charge.map(|length| ("charge", length - grid.or_cell(INCH)));
     let mut gaits: Vec<_> = [arms.steady, Some(arms.brisk), arms.in_column, charge].into_iter().flatten().collect();
     gaits.dedup_by_key(|(_, length)| *length);
-    gaits.retain(|_| !view.is_deploying);
+    gaits.retain(|_| !view.track.is_deploying());
     let moves = gaits.into_iter().zip(["#1d6b3c", "#0d6e8c", "#5b3fa0", "#2b2118"]);
     let moves = moves.map(|((verb, length), ink)| {
         let fires = if arms.steady == Some((verb, length)) && !arms.bands.is_empty() { ", and fire" } else { "" };

@@ -139,7 +139,7 @@ fn key(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
     let base_at = |pen: Dot, depth: f64| {
         [dot(0.0, -depth), dot(22.0, -depth), dot(22.0, depth), dot(0.0, depth)].map(|corner| pen + corner)
     };
-    let wound = view.pieces().next().map(|piece| piece.base.wound).unwrap_or_default();
+    let wound = view.pieces().next().map(|piece| piece.spec.base.wound).unwrap_or_default();
     let extra = if wound == LossUnit::Hit { (Kind::Leader, false, "leader") } else { (Kind::Infantry, true, "prone") };
     for (kind, is_prone, word) in
         [(Kind::Infantry, false, "foot"), (Kind::Cavalry, false, "horse"), (Kind::Artillery, false, "guns"), extra]

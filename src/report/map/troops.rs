@@ -23,7 +23,7 @@ pub enum Whose {
 impl Whose {
     /// Never `Own`: that depends on the whole army.
     pub fn of(view: &View, known: &VisibleUnit) -> Self {
-        if view.side() == Some(known.piece.side) && known.command.is_none() { Self::Allied } else { Self::Plain }
+        if view.side() == Some(known.piece.side()) && known.command.is_none() { Self::Allied } else { Self::Plain }
     }
 }
 
@@ -137,7 +137,7 @@ pub fn layers(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
     let mut pens = [0, 1].map(|rank| [Whose::Plain, Whose::Allied].map(|whose| Pens::new(rank, whose, frame.inch)));
     for known in view.units.iter().filter(|known| known.piece.is_on_table()) {
         let piece = &known.piece;
-        let pens = &mut pens[view.settings.rank(piece.side)][usize::from(Whose::of(view, known) == Whose::Allied)];
+        let pens = &mut pens[view.settings.rank(piece.side())][usize::from(Whose::of(view, known) == Whose::Allied)];
         for group in piece.stragglers.iter().filter(|group| frame.shows(group.at)) {
             let centre = frame.at(group_place(piece, group));
             pens.men(centre, if pens.is_fine { group.figures } else { 1 }, group.mood.is_down());
@@ -148,7 +148,7 @@ pub fn layers(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
         }
     }
     for LastSeen { piece, .. } in &view.traces {
-        pens[view.settings.rank(piece.side)][0].traces.shape(frame.corners(&piece.block()));
+        pens[view.settings.rank(piece.side())][0].traces.shape(frame.corners(&piece.block()));
     }
     pens.into_iter().flatten().flat_map(Pens::layers).collect()
 }
@@ -164,14 +164,14 @@ fn draw_bases(frame: &Frame, view: &View, piece: &Piece, pens: &mut Pens, labels
     if is_spread {
         pens.tie(frame.corners(&block));
     }
-    let manned = if piece.is_unmanned() { piece.bases() } else { piece.base.needed_for(piece.present) } as usize;
+    let manned = if piece.is_unmanned() { piece.bases() } else { piece.spec.base.needed_for(piece.present) } as usize;
     for (number, front) in piece.fronts().enumerate() {
-        let base = Block::new(front, piece.base.width, piece.base.depth);
+        let base = Block::new(front, piece.spec.base.width, piece.spec.base.depth);
         if shelters.get(number).is_some_and(Option::is_some) {
             pens.cover(frame.corners(&base));
         }
         if number < manned {
-            pens.base(frame.corners(&base), piece.kind, piece.prone)
+            pens.base(frame.corners(&base), piece.kind(), piece.prone)
         } else {
             pens.empty.shape(frame.corners(&base))
         }
@@ -213,23 +213,23 @@ pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool)
         _ => 13.0,
     };
     // A unit that left play this turn is named once more, where it fell.
-    let is_named = |piece: &Piece| piece.is_on_table() || (piece.status.is_gone() && losses.contains_key(&piece.id));
+    let is_named = |piece: &Piece| piece.is_on_table() || (piece.status.is_gone() && losses.contains_key(&piece.id()));
     let mut units: Vec<&VisibleUnit> = view.units.iter().filter(|known| is_named(&known.piece)).collect();
     units.sort_by_key(|known| !known.piece.is_on_table());
     let has_allies = has_allies(view);
     for known in &units {
         let piece = &known.piece;
-        let (rank, block) = (view.settings.rank(piece.side), piece.block());
+        let (rank, block) = (view.settings.rank(piece.side()), piece.block());
         // Of a unit that runs out of a close-up, the part that is in it.
         let anchor = block.nearest(frame.window.grown(-INCH).clamp(block.centre()));
         if !frame.shows(anchor) {
             continue;
         }
         let whose = if has_allies && known.command.is_some() { Whose::Own } else { Whose::Plain };
-        let text = match losses.get(&piece.id) {
-            _ if !piece.is_on_table() => format!("† {}", piece.id),
-            Some(lost) => format!("{} −{lost}", piece.id),
-            None => piece.id.to_string(),
+        let text = match losses.get(&piece.id()) {
+            _ if !piece.is_on_table() => format!("† {}", piece.id()),
+            Some(lost) => format!("{} −{lost}", piece.id()),
+            None => piece.id().to_string(),
         };
         let ahead = Dot::heading(piece.pose.facing);
         let (centre, half_width, half_depth) = match has_bases(piece) {
@@ -247,10 +247,10 @@ pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool)
     }
     for LastSeen { piece, turn } in view.traces.iter().filter(|trace| frame.shows(trace.piece.pose.at)) {
         let label = Label::new(
-            format!("{}? turn {turn}", piece.id),
+            format!("{}? turn {turn}", piece.id()),
             Face::Italic,
             size * 0.75,
-            INKS[view.settings.rank(piece.side)],
+            INKS[view.settings.rank(piece.side())],
         );
         let (label, centre) =
             (label.on(Plate { fill: "#f4ecd6", edge: None, rounding: 4.0 }), frame.at(piece.block().centre()));
@@ -263,10 +263,10 @@ pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool)
             let centre = frame.at(group_place(piece, group));
             let mood = if group.mood == Mood::Fleeing { "!" } else { "" };
             let label = Label::new(
-                format!("{} of {}{mood}", group.figures, piece.id),
+                format!("{} of {}{mood}", group.figures, piece.id()),
                 Face::Italic,
                 if frame.is_close_up { 17.0 } else { 14.0 },
-                INKS[view.settings.rank(piece.side)],
+                INKS[view.settings.rank(piece.side())],
             );
             let _ = labels.place_beside(
                 label.on(Plate { fill: "#f4ecd6", edge: None, rounding: 4.0 }),
@@ -284,7 +284,7 @@ pub fn zones(frame: &Frame, view: &View) -> Vec<Layer> {
         .sides
         .iter()
         .enumerate()
-        .filter(|(_, side)| view.is_deploying && view.side().map_or(!view.is_fogged, |own| own == side.id));
+        .filter(|(_, side)| view.track.is_deploying() && view.side().map_or(!view.is_fogged, |own| own == side.id));
     let shaded = sides.filter_map(|(rank, side)| {
         let (near, far) = side.zone.map(|zone| (frame.at(zone.min), frame.at(zone.max)))?;
         let mut layer = Layer::filled(["#1f3f7a1c", "#a828201c"][rank]).edged(INKS[rank], 2.0).dashed(10.0, 6.0);

@@ -17,15 +17,17 @@ pub fn when<const MAX: u32>(holds: bool, factor: Factor, rungs: Number<0, MAX>, 
 }
 
 pub fn attempt(battle: &Battle, unit: usize, target: Option<usize>, deed: Deed, factors: &[(Factor, i32)]) -> Attempt {
-    let grade = (Factor::Grade, i32::from(battle.units[unit].grade));
+    let grade = (Factor::Grade, i32::from(battle.units[unit].piece.spec.grade));
     let factors = [grade].iter().chain(factors).copied().filter(|(_, rungs)| *rungs != 0).collect();
-    Attempt { unit: battle.units[unit].id, target: target.map(|target| battle.units[target].id), deed, factors }
+    Attempt { unit: battle.units[unit].id(), target: target.map(|target| battle.units[target].id()), deed, factors }
 }
 
 /// The friends in the hexes next to a unit.
 pub fn beside(battle: &Battle, index: &SpatialIndex, unit: usize) -> Vec<usize> {
     let mut friends = index.friends_near(unit, index.blocks[unit].bounds.grown(Grid::CELL));
-    friends.retain(|&friend| battle.field.grid.steps(battle.units[unit].pose.at, battle.units[friend].pose.at) == 1);
+    friends.retain(|&friend| {
+        battle.field.grid.steps(battle.units[unit].piece.pose.at, battle.units[friend].piece.pose.at) == 1
+    });
     friends
 }
 
@@ -48,7 +50,7 @@ impl Ladders {
             for (unit, effect, other) in [(active, rung.active, target), (target, rung.target, active)] {
                 if let Some(unit) = unit.filter(|_| effect != Effect::default()) {
                     let (pose, other) =
-                        (play.battle.units[unit].pose, other.map(|other| play.battle.units[other].pose.at));
+                        (play.battle.units[unit].piece.pose, other.map(|other| play.battle.units[other].piece.pose.at));
                     fates.entry(unit).or_default().push((effect, other.unwrap_or(pose.offset(0, Grid::CELL))));
                 }
             }
@@ -77,13 +79,15 @@ impl Ladders {
         cause: Cause,
     ) {
         let piece = &play.battle.units[number];
-        let (unit, kind, was_prone, lost) = (piece.id, piece.kind, piece.prone, piece.lost);
+        let (unit, kind, was_prone, lost) = (piece.id(), piece.kind(), piece.piece.prone, piece.piece.lost);
         let any = |test: fn(&Effect) -> bool| effects.iter().any(|(effect, _)| test(effect));
         // L5: cavalry retire, and guns lose their next shot, where infantry would go prone.
         let retiring = effects.iter().find(|(effect, _)| effect.retire || (effect.prone && kind == Kind::Cavalry));
         if let Some(&(_, enemy)) = retiring.filter(|_| piece.stands()) {
             match self.hex_to_retire_to(&play.battle, index, number, enemy) {
-                Some(at) => play.emit(Event::Retired { unit, from: piece.pose.at, pose: Pose { at, ..piece.pose } }),
+                Some(at) => {
+                    play.emit(Event::Retired { unit, from: piece.piece.pose.at, pose: Pose { at, ..piece.piece.pose } })
+                }
                 None if cause == Cause::Melee => {
                     play.emit(Event::Cornered { unit });
                     play.wound(number, 1, cause, "L3");
@@ -108,11 +112,13 @@ impl Ladders {
     /// An empty hex that is farther from the enemy: the most directly away, and then the most toward home.
     fn hex_to_retire_to(&self, battle: &Battle, index: &SpatialIndex, number: usize, enemy: Point) -> Option<Point> {
         let (field, unit) = (&battle.field, &battle.units[number]);
-        let (from, home) = (unit.pose.at, battle.settings.side(unit.side).edge.forward().reversed());
+        let (from, home) = (unit.piece.pose.at, battle.settings.side(unit.side()).edge.forward().reversed());
         let is_empty = |at: Point| index.occupant(at).is_none();
         (field.grid.neighbours(from))
             .filter(|&to| field.grid.steps(to, enemy) > field.grid.steps(from, enemy) && is_empty(to))
-            .filter(|&to| bars(field.lie(to), unit.kind).is_none() && !Hop::new(field, Segment::new(from, to)).swims())
+            .filter(|&to| {
+                bars(field.lie(to), unit.kind()).is_none() && !Hop::new(field, Segment::new(from, to)).swims()
+            })
             .min_by_key(|&to| {
                 let way = Facing::of(to - from);
                 (Facing::of(from - enemy).angle_to(way), home.angle_to(way), home.turn_to(way))

@@ -17,7 +17,7 @@ impl Ladders {
         let (rallying, moving): (Vec<usize>, Vec<usize>) = movers.iter().partition(|unit| is_rallying(unit));
         for unit in rallying {
             let unit = &play.battle.units[unit];
-            play.emit_all([Event::Resting { unit: unit.id }, unit.step_done()]);
+            play.emit_all([Event::Resting { unit: unit.id() }, unit.step_done()]);
         }
         movement::advance(play, self, &moving);
     }
@@ -27,7 +27,7 @@ impl MovementRules for Ladders {
     fn gait(&self, unit: &Unit, _: Formation, asked: Option<Pace>, _: i64) -> Gait {
         let is_to_shoot = unit.command.fire().is_some_and(|fire| fire != Fire::Hold)
             && !matches!(asked, Some(Pace::QuickMarch | Pace::Charge));
-        let hexes = match unit.kind {
+        let hexes = match unit.kind() {
             Kind::Infantry if is_to_shoot => self.house.shooting_move,
             Kind::Infantry => self.house.infantry_move,
             Kind::Artillery => self.house.limbered_move,
@@ -46,12 +46,12 @@ impl MovementRules for Ladders {
     }
 
     fn formation_for(&self, unit: &Unit, formation: Formation, _: Option<Pace>) -> Formation {
-        if unit.kind == Kind::Artillery { Formation::Limbered } else { formation }
+        if unit.kind() == Kind::Artillery { Formation::Limbered } else { formation }
     }
 
     fn costs(&self, piece: &Piece) -> Costs {
         Costs {
-            formation_change_percent: if piece.kind == Kind::Artillery {
+            formation_change_percent: if piece.kind() == Kind::Artillery {
                 100
             } else {
                 self.house.formation_change_percent.0

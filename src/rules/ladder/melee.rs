@@ -13,9 +13,10 @@ use crate::scenario::{Formation, Kind, Terrain};
 
 /// The adjacent enemy that a unit is charging. Being pinned does not stop a charge that has no distance to go.
 fn quarry(battle: &Battle, index: &SpatialIndex, number: usize) -> Option<usize> {
-    let unit = Some(&battle.units[number]).filter(|unit| unit.stands() && unit.is_pinned() && !unit.prone)?;
+    let unit = Some(&battle.units[number]).filter(|unit| unit.stands() && unit.is_pinned() && !unit.piece.prone)?;
     let is_adjacent = |&enemy: &usize| {
-        battle.units[enemy].stands() && battle.field.grid.steps(unit.pose.at, battle.units[enemy].pose.at) == 1
+        battle.units[enemy].stands()
+            && battle.field.grid.steps(unit.piece.pose.at, battle.units[enemy].piece.pose.at) == 1
     };
     let (order, progress) = unit.command.acting();
     let has_charged = unit.now.pace == Some(Pace::Charge);
@@ -29,7 +30,7 @@ fn quarry(battle: &Battle, index: &SpatialIndex, number: usize) -> Option<usize>
     let met = battle
         .contacts
         .iter()
-        .filter(|contact| has_charged && contact.attacker == unit.id)
+        .filter(|contact| has_charged && contact.attacker == unit.id())
         .filter_map(|contact| battle.find(contact.defender));
     index.target(battle, number, *target, |enemy| enemy.stands()).into_iter().chain(met).find(is_adjacent)
 }
@@ -41,19 +42,24 @@ impl Ladders {
         let supports = |unit: usize| beside(battle, index, unit).len().min(house.most_supports.0 as usize) as i32;
         // When two charge each other, neither has the ground or a flank.
         let is_mutual = quarry(battle, index, target) == Some(unit);
-        let aspect =
-            if is_mutual { Aspect::Front } else { aspect(&field.grid, ours, ours.pose, &index.blocks[target]) };
-        let is_high = |unit: &Unit| field.in_cell(unit.pose.at, |kind| kind == Terrain::Hill).is_some();
-        let is_covered = |unit: &Unit| !is_mutual && board::is_cover(field, unit.pose.at);
+        let aspect = if is_mutual {
+            Aspect::Front
+        } else {
+            aspect(&field.grid, &ours.piece, ours.piece.pose, &index.blocks[target])
+        };
+        let is_high = |unit: &Unit| field.in_cell(unit.piece.pose.at, |kind| kind == Terrain::Hill).is_some();
+        let is_covered = |unit: &Unit| !is_mutual && board::is_cover(field, unit.piece.pose.at);
         let rides_over = |horse: &Unit, foot: &Unit| {
-            horse.kind == Kind::Cavalry && (foot.prone || foot.formation == Formation::Skirmish) && !is_covered(foot)
+            horse.kind() == Kind::Cavalry
+                && (foot.piece.prone || foot.piece.formation == Formation::Skirmish)
+                && !is_covered(foot)
         };
         let factors = [
             (Factor::Supports, supports(unit)),
-            (Factor::Disruption, -(ours.lost as i32)),
-            (Factor::EnemyGrade, -i32::from(theirs.grade)),
+            (Factor::Disruption, -(ours.piece.lost as i32)),
+            (Factor::EnemyGrade, -i32::from(theirs.piece.spec.grade)),
             (Factor::EnemySupports, -supports(target)),
-            (Factor::EnemyDisruption, theirs.lost as i32),
+            (Factor::EnemyDisruption, theirs.piece.lost as i32),
             when(aspect == Aspect::Flank, Factor::Flank, house.flank, 1),
             when(aspect == Aspect::Rear, Factor::Rear, house.rear, 1),
             when(rides_over(ours, theirs), Factor::HorseOnOpenFoot, house.horse_on_open_foot, 1),

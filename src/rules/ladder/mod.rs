@@ -16,19 +16,24 @@ use crate::engine::terrain::{Going, Sight};
 use crate::engine::victory::Victory;
 use crate::engine::{Half, Rules, sequence};
 use crate::geometry::{Grid, GridKind, Length};
-use crate::id::Id;
+use crate::id::Word;
 use crate::model::{Ladder, Piece};
 use crate::orders::{Order, Refusal};
 use crate::rules::rule_set::RuleSet;
+use crate::scenario::BuiltIn;
 use crate::scenario::Formation::{Column, Limbered, Line, Skirmish, Unlimbered};
 use crate::scenario::{Base, Kind, LossUnit, UnitType};
 use crate::view::FireForecast;
 
-pub const RULE_SET: RuleSet = RuleSet {
+inventory::submit!(RULE_SET);
+
+const RULE_SET: RuleSet = RuleSet {
     name: "ladder",
+    place_in_list: 2,
     revision: 2,
     lattices: &[GridKind::Hexes],
     house: include_str!("../../../games/rules/ladder.toml"),
+    scenarios: &[BuiltIn { name: "wissembourg", text: include_str!("../../../games/wissembourg.toml") }],
     load: |values, grid| {
         Ok(Box::new(Ladders {
             house: house::read(values)?,
@@ -181,7 +186,7 @@ impl Rules for Ladders {
         Sight::new(battle, index, Some((0, 0)))
     }
 
-    fn band(&self, piece: &Piece, range: Length) -> Option<Id> {
+    fn band(&self, piece: &Piece, range: Length) -> Option<Word> {
         self.is_long_range(piece, range / Grid::CELL).map(|is_long| if is_long { "long" } else { "short" }.into())
     }
 }

@@ -15,13 +15,13 @@ impl Ladders {
         let nearest = index.nearest_enemy_to(number, &index.blocks[number], |_| true);
         let factors = [
             when(
-                beside(battle, index, number).iter().any(|&friend| battle.units[friend].lost == 0),
+                beside(battle, index, number).iter().any(|&friend| battle.units[friend].piece.lost == 0),
                 Factor::SteadyFriend,
                 house.rally_friend,
                 1,
             ),
-            when(board::is_cover(&battle.field, unit.pose.at), Factor::Cover, house.rally_cover, 1),
-            when(unit.lost == 2, Factor::Disruption, house.rally_shaken, -1),
+            when(board::is_cover(&battle.field, unit.piece.pose.at), Factor::Cover, house.rally_cover, 1),
+            when(unit.piece.lost == 2, Factor::Disruption, house.rally_shaken, -1),
             when(
                 nearest.is_some_and(|(gap, _)| gap <= Length::from(house.rally_enemy_within.0) * Grid::CELL),
                 Factor::EnemyNear,

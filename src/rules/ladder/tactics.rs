@@ -19,8 +19,8 @@ fn expected(ladder: &Ladder, height: i32) -> i64 {
 
 impl CombatEstimates for Ladders {
     fn arms(&self, piece: &Piece) -> Capabilities {
-        let (house, is_foot) = (&self.house, piece.kind == Kind::Infantry);
-        let hexes = match piece.kind {
+        let (house, is_foot) = (&self.house, piece.kind() == Kind::Infantry);
+        let hexes = match piece.kind() {
             Kind::Infantry => house.infantry_move,
             Kind::Artillery => house.limbered_move,
             _ => house.cavalry_move,
@@ -32,7 +32,7 @@ impl CombatEstimates for Ladders {
         Capabilities {
             steady: is_foot.then_some(("move", Length::from(house.shooting_move.0) * Grid::CELL)),
             brisk: ("move", stride),
-            charge: (piece.kind != Kind::Artillery).then_some(stride + Grid::CELL),
+            charge: (piece.kind() != Kind::Artillery).then_some(stride + Grid::CELL),
             in_column: None,
             wheel: 180,
             arc: None,
@@ -55,19 +55,20 @@ impl CombatEstimates for Ladders {
         let down: u32 = down.iter().filter(|(holds, _)| *holds).map(|(_, rungs)| rungs).sum::<u32>() + firer.lost;
         let up =
             u32::from(matches!(stance.formation, Formation::Column | Formation::Limbered)) * house.exposed_target.0;
-        expected(&house.shooting, i32::from(firer.grade) + up as i32 - down as i32)
+        expected(&house.shooting, i32::from(firer.spec.grade) + up as i32 - down as i32)
     }
 
     fn odds(&self, attacker: &Piece, defender: &Piece, aspect: Aspect, stance: Stance) -> i64 {
         let house = &self.house;
-        let rides_over = attacker.kind == Kind::Cavalry
+        let rides_over = attacker.kind() == Kind::Cavalry
             && (stance.prone || stance.formation == Formation::Skirmish)
             && !stance.is_covered;
-        let up = u32::from(attacker.grade)
+        let up = u32::from(attacker.spec.grade)
             + defender.lost
             + [0, house.flank.0, house.rear.0][aspect as usize]
             + u32::from(rides_over) * house.horse_on_open_foot.0;
-        let down = u32::from(defender.grade) + attacker.lost + u32::from(stance.is_covered) * house.uphill_or_cover.0;
+        let down =
+            u32::from(defender.spec.grade) + attacker.lost + u32::from(stance.is_covered) * house.uphill_or_cover.0;
         (50 + expected(&house.melee, up as i32 - down as i32) / 16).clamp(0, 100)
     }
 }

@@ -8,7 +8,7 @@ use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::Sight;
 use crate::engine::{Rules, targeting};
 use crate::geometry::{Pose, Segment};
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::model::{Cannonade, CannotFire, Cause, Colour, Event, Gunnery, Load, Patch, Status};
 use crate::orders::{Ammunition, Fire, Step, Target};
 use crate::scenario::Kind;
@@ -48,29 +48,33 @@ impl Pike {
     fn lay_on(&self, sight: &Sight, number: usize, target: usize, fire: Option<Fire>) -> Result<Laying, CannotFire> {
         let (unit, enemy, block) =
             (&sight.battle.units[number], &sight.battle.units[target], &sight.index.blocks[target]);
-        let (aim, range) =
-            (Segment::new(unit.pose.at, block.centre()), block.nearest(unit.pose.at).distance(unit.pose.at));
+        let (aim, range) = (
+            Segment::new(unit.piece.pose.at, block.centre()),
+            block.nearest(unit.piece.pose.at).distance(unit.piece.pose.at),
+        );
         let is_canister = if let Some(Fire::With(shot, _)) = fire {
             shot == Ammunition::Canister
         } else {
             range < self.house.cone_length.0
         };
-        if enemy.kind == Kind::Artillery {
-            return Err(CannotFire::Unharmed(enemy.id));
+        if enemy.kind() == Kind::Artillery {
+            return Err(CannotFire::Unharmed(enemy.id()));
         }
         if range >= if is_canister { self.house.cone_length.0 } else { self.house.stick_length.0 } {
-            return Err(CannotFire::OutOfRange(enemy.id, range));
+            return Err(CannotFire::OutOfRange(enemy.id(), range));
         }
-        if !sight.is_ground_clear(Segment::new(aim.from, block.nearest(aim.from)), [unit.pose.at, enemy.pose.at]) {
-            return Err(CannotFire::OutOfSight(enemy.id));
+        if !sight
+            .is_ground_clear(Segment::new(aim.from, block.nearest(aim.from)), [unit.piece.pose.at, enemy.piece.pose.at])
+        {
+            return Err(CannotFire::OutOfSight(enemy.id()));
         }
-        let may_risk = fire.and_then(Fire::target) == Some(Target::Unit(enemy.id));
+        let may_risk = fire.and_then(Fire::target) == Some(Target::Unit(enemy.id()));
         if enemy.is_pinned() && !may_risk {
-            return Err(CannotFire::InMelee(enemy.id));
+            return Err(CannotFire::InMelee(enemy.id()));
         }
         let is_friend = |other: usize| sight.index.are_friends(number, other);
         let mut odds = Gunnery {
-            target: enemy.id,
+            target: enemy.id(),
             is_canister,
             outcomes: if is_canister { CANISTER_OUTCOMES } else { 18 },
             hits: 0,
@@ -108,7 +112,11 @@ impl Pike {
                 break;
             }
         }
-        if odds.mishaps > 0 && !may_risk { Err(CannotFire::FriendsAtRisk(enemy.id)) } else { Ok(Laying { aim, odds }) }
+        if odds.mishaps > 0 && !may_risk {
+            Err(CannotFire::FriendsAtRisk(enemy.id()))
+        } else {
+            Ok(Laying { aim, odds })
+        }
     }
 
     pub(super) fn gun_prospect(&self, sight: &Sight, number: usize) -> FireForecast {
@@ -125,10 +133,10 @@ impl Pike {
             Err(prospect) => return (prospect, None),
         };
         let (gun, facing) = (&play.battle.units[number], laying.aim.bearing());
-        let turned = index.blocks[number].placed(Pose { facing, ..gun.pose });
-        let footing = self.footing(&play.battle.field, gun, turned.bounds).excusing(&index.blocks[number]);
-        if turned.pose != gun.pose && footing.bears(&turned) && index.has_room(&play.battle, number, &turned) {
-            play.emit(Event::Turned { unit: gun.id, facing, is_free: true });
+        let turned = index.blocks[number].placed(Pose { facing, ..gun.piece.pose });
+        let footing = self.footing(&play.battle.field, &gun.piece, turned.bounds).excusing(&index.blocks[number]);
+        if turned.pose != gun.piece.pose && footing.bears(&turned) && index.has_room(&play.battle, number, &turned) {
+            play.emit(Event::Turned { unit: gun.id(), facing, is_free: true });
             index.refresh(&play.battle, number);
         }
         (FireForecast::Cannonades { odds: laying.odds.clone(), balked }, Some(laying))
@@ -155,13 +163,13 @@ impl Pike {
             let (prospect, laying) = self.train(play, &mut index, number);
             play.emit_all(targeting::excuse(&play.battle.units[number], &prospect));
             let Some(Laying { aim, odds }) = laying else { continue };
-            let unit = play.battle.units[number].id;
+            let unit = play.battle.units[number].id();
             let (load, template, struck) = if odds.is_canister {
                 self.canister(play, &index, unit, aim)
             } else {
                 self.roundshot(play, &index, unit, aim)
             };
-            let named = struck.iter().map(|&(other, hits)| (play.battle.units[other].id, hits)).collect();
+            let named = struck.iter().map(|&(other, hits)| (play.battle.units[other].id(), hits)).collect();
             let rule = if odds.is_canister { "P4" } else { "P3" }.into();
             play.emit(Event::Cannonade(Box::new(Cannonade {
                 unit,
@@ -179,7 +187,7 @@ impl Pike {
     }
 
     // P3
-    fn roundshot(&self, play: &mut Play, index: &SpatialIndex, unit: Id, aim: Segment) -> Firing {
+    fn roundshot(&self, play: &mut Play, index: &SpatialIndex, unit: UnitId, aim: Segment) -> Firing {
         let (swing, die) = (play.roll("cannon", unit, "swing", 1, 6), play.roll("cannon", unit, "colour", 1, 3));
         let (aside, colour) = (self.swing(swing.total()), COLOURS[die.total() as usize - 1]);
         let mut stick = self.stick(aim, aside);
@@ -194,10 +202,10 @@ impl Pike {
     }
 
     // P4
-    fn canister(&self, play: &mut Play, index: &SpatialIndex, unit: Id, aim: Segment) -> Firing {
+    fn canister(&self, play: &mut Play, index: &SpatialIndex, unit: UnitId, aim: Segment) -> Firing {
         let (cone, mut rolls, mut struck) = (self.cone(aim), Vec::new(), Vec::new());
         for (other, figures) in under(&self.sight(&play.battle, index), &cone) {
-            let (victim, mut hits) = (play.battle.units[other].id, 0);
+            let (victim, mut hits) = (play.battle.units[other].id(), 0);
             for (section, name) in ["near", "far"].into_iter().enumerate() {
                 let dice = figures.iter().filter(|patches| patches[0] == section).count() as u32;
                 if dice > 0 {
@@ -214,12 +222,12 @@ impl Pike {
     // P5
     pub(super) fn overrun_guns(play: &mut Play) {
         let battle = &play.battle;
-        let guns = battle.units.iter().filter(|unit| unit.kind == Kind::Artillery);
+        let guns = battle.units.iter().filter(|unit| unit.kind() == Kind::Artillery);
         let attacker = |gun: &Unit| {
             let mut opponents = battle.opponents_of(gun).into_iter().map(|other| &battle.units[other]);
-            opponents.find(|other| other.kind != Kind::Artillery).map(|other| other.id)
+            opponents.find(|other| other.kind() != Kind::Artillery).map(|other| other.id())
         };
-        let overrun: Vec<_> = guns.filter_map(|gun| Some((gun.id, attacker(gun)?))).collect();
+        let overrun: Vec<_> = guns.filter_map(|gun| Some((gun.id(), attacker(gun)?))).collect();
         for (unit, by) in overrun {
             play.emit_all([
                 Event::Overrun { unit, by, rule: "P5".into() },
@@ -227,7 +235,7 @@ impl Pike {
             ]);
         }
         // Two guns that have been dragged up to each other do not fight.
-        play.part(|unit| unit.kind == Kind::Artillery);
+        play.part(|unit| unit.kind() == Kind::Artillery);
     }
 }
 

@@ -9,7 +9,7 @@ use crate::engine::terrain::shelter::{self, Protection};
 use crate::engine::terrain::{ARC, Sight};
 use crate::engine::{Rules, targeting, volley};
 use crate::geometry::{Pose, Segment};
-use crate::id::Id;
+use crate::id::SideId;
 use crate::model::{CannotFire, Cause, Event, Phase, Shelter, Shot};
 use crate::orders::Fire;
 use crate::scenario::Kind;
@@ -18,13 +18,13 @@ use crate::view::FireForecast;
 impl Pike {
     pub(super) fn small_arms(&self, sight: &Sight, number: usize) -> FireForecast {
         let unit = &sight.battle.units[number];
-        let (fire, is_foot) = (unit.command.fire(), unit.kind == Kind::Infantry);
+        let (fire, is_foot) = (unit.command.fire(), unit.kind() == Kind::Infantry);
         match sight.battle.opponents_of(unit).first() {
-            _ if !unit.stands() || !(is_foot || unit.kind == Kind::Cavalry) => FireForecast::Silent,
+            _ if !unit.stands() || !(is_foot || unit.kind() == Kind::Cavalry) => FireForecast::Silent,
             // P7
             Some(&target) => FireForecast::Fights {
-                target: sight.battle.units[target].id,
-                dice: unit.bases().min(FILES) + u32::from(unit.heavy) * self.house.heavy_dice.0,
+                target: sight.battle.units[target].id(),
+                dice: unit.piece.bases().min(FILES) + u32::from(unit.piece.spec.heavy) * self.house.heavy_dice.0,
             },
             None if fire == Some(Fire::Hold) => FireForecast::Silent,
             None => {
@@ -33,7 +33,7 @@ impl Pike {
                     self.shots(sight, number, target)
                 });
                 chosen.map_or_else(FireForecast::Balked, |(target, shots, balked)| FireForecast::Fires {
-                    target: sight.battle.units[target].id,
+                    target: sight.battle.units[target].id(),
                     shots,
                     balked,
                 })
@@ -45,16 +45,16 @@ impl Pike {
     fn shots(&self, sight: &Sight, number: usize, target: usize) -> Result<Vec<Shot>, CannotFire> {
         let (unit, enemy, block) =
             (&sight.battle.units[number], &sight.battle.units[target], &sight.index.blocks[target]);
-        if enemy.kind == Kind::Artillery {
-            return Err(CannotFire::Unharmed(enemy.id));
+        if enemy.kind() == Kind::Artillery {
+            return Err(CannotFire::Unharmed(enemy.id()));
         }
         if enemy.is_pinned() {
-            return Err(CannotFire::InMelee(enemy.id));
+            return Err(CannotFire::InMelee(enemy.id()));
         }
         // The middle base of the foot's front rank is its pikes, unless it is the last.
-        let pikes = usize::from(unit.kind == Kind::Infantry && unit.bases() > 1);
-        let (mut shots, mut balk) = (Vec::new(), CannotFire::OutOfArc(enemy.id));
-        let fronts: Vec<Pose> = unit.fronts().take(FILES as usize).skip(pikes).collect();
+        let pikes = usize::from(unit.kind() == Kind::Infantry && unit.piece.bases() > 1);
+        let (mut shots, mut balk) = (Vec::new(), CannotFire::OutOfArc(enemy.id()));
+        let fronts: Vec<Pose> = unit.piece.fronts().take(FILES as usize).skip(pikes).collect();
         let protections = if self.house.terrain {
             shelter::against(sight.battle, &self.going, &fronts, enemy, block)
         } else {
@@ -65,10 +65,10 @@ impl Pike {
                 continue;
             };
             let is_covered = protection == Protection::Covered;
-            match (self.band(unit, line.length()), is_covered) {
-                (None, _) => balk = CannotFire::OutOfRange(enemy.id, line.length()),
-                _ if !sight.is_clear(line, [number, target]) => balk = CannotFire::OutOfSight(enemy.id),
-                (Some(band), true) if band.as_str() != "near" => balk = CannotFire::TooSheltered(enemy.id),
+            match (self.band(&unit.piece, line.length()), is_covered) {
+                (None, _) => balk = CannotFire::OutOfRange(enemy.id(), line.length()),
+                _ if !sight.is_clear(line, [number, target]) => balk = CannotFire::OutOfSight(enemy.id()),
+                (Some(band), true) if band.as_str() != "near" => balk = CannotFire::TooSheltered(enemy.id()),
                 (Some(band), _) => {
                     let band = if is_covered { "far".into() } else { band };
                     let (needs, shelter) =
@@ -94,7 +94,7 @@ impl Pike {
     }
 
     /// For a forecast: those whom `side` would shoot at are under fire, though nobody is hit.
-    pub(super) fn foresee_combat(&self, play: &mut Play, side: Id) -> Vec<(usize, FireForecast)> {
+    pub(super) fn foresee_combat(&self, play: &mut Play, side: SideId) -> Vec<(usize, FireForecast)> {
         let prospects = self.prospects_of(&play.battle, side);
         for (_, prospect) in &prospects {
             if let FireForecast::Fires { target, .. } = prospect {
@@ -104,21 +104,21 @@ impl Pike {
         prospects
     }
 
-    fn prospects_of(&self, battle: &Battle, side: Id) -> Vec<(usize, FireForecast)> {
+    fn prospects_of(&self, battle: &Battle, side: SideId) -> Vec<(usize, FireForecast)> {
         let index = SpatialIndex::of(battle);
         let sight = self.sight(battle, &index);
-        let troops = battle.those(|unit| unit.side == side && unit.kind != Kind::Artillery);
+        let troops = battle.those(|unit| unit.side() == side && unit.kind() != Kind::Artillery);
         troops.into_iter().map(|unit| (unit, self.small_arms(&sight, unit))).collect()
     }
 
     /// P2: only the active side rolls.
-    pub(super) fn combat(&self, play: &mut Play, side: Id) {
+    pub(super) fn combat(&self, play: &mut Play, side: SideId) {
         play.emit(Event::Phase(Phase::Combat(side)));
         let prospects = self.prospects_of(&play.battle, side);
         let mut suffered: BTreeMap<Option<usize>, (u32, Cause)> = BTreeMap::new();
         for (number, prospect) in prospects {
             play.emit_all(targeting::excuse(&play.battle.units[number], &prospect));
-            let unit = play.battle.units[number].id;
+            let unit = play.battle.units[number].id();
             let (target, hits, cause) = match prospect {
                 FireForecast::Fires { target, shots, .. } => {
                     (target, volley::roll(play, unit, target, shots, "P6"), Cause::Fire)

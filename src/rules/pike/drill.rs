@@ -11,7 +11,7 @@ use crate::scenario::{Formation, Kind};
 
 impl MovementRules for Pike {
     fn gait(&self, unit: &Unit, _: Formation, asked: Option<Pace>, _: i64) -> Gait {
-        let (allowance, rule) = match unit.kind {
+        let (allowance, rule) = match unit.kind() {
             Kind::Infantry => (self.house.foot_move, "P9"),
             Kind::Cavalry | Kind::Leader => (self.house.horse_move, "P9"),
             Kind::Artillery => (self.house.gun_move, "P5"),
@@ -37,7 +37,7 @@ impl MovementRules for Pike {
 }
 
 pub fn check(piece: &Piece, order: &Order) -> Result<(), Refusal> {
-    match (piece.kind, order.fire) {
+    match (piece.kind(), order.fire) {
         (Kind::Leader, Some(Fire::AtWill | Fire::At(_))) => {
             return Err(cannot(piece, "fire", "A leader steadies the troops near him: write \"follow\" and a unit."));
         }
@@ -58,7 +58,7 @@ pub fn check(piece: &Piece, order: &Order) -> Result<(), Refusal> {
         Step::Rally => {
             Err(foreign("rally", "pike", "A unit that breaks is gone for good. Keep a leader near it instead."))
         }
-        Step::Charge(_) if piece.kind == Kind::Leader => {
+        Step::Charge(_) if piece.kind() == Kind::Leader => {
             Err(cannot(piece, "charge", "Write \"follow\" and the unit that he is to lead."))
         }
         _ => refusals::by_kind(piece, step),

@@ -17,19 +17,24 @@ use crate::engine::terrain::{Going, Sight};
 use crate::engine::victory::Victory;
 use crate::engine::{Half, Rules, fog, movement, sequence};
 use crate::geometry::{Grid, GridKind, Length};
-use crate::id::Id;
+use crate::id::{SideId, Word};
 use crate::model::{Event, Phase, Piece};
 use crate::orders::{Order, Refusal};
 use crate::rules::rule_set::RuleSet;
+use crate::scenario::BuiltIn;
 use crate::scenario::Formation::{Alone, Line, Unlimbered};
 use crate::scenario::{Base, Kind, LossUnit, UnitType};
 use crate::view::FireForecast;
 
-pub const RULE_SET: RuleSet = RuleSet {
+inventory::submit!(RULE_SET);
+
+const RULE_SET: RuleSet = RuleSet {
     name: "pike",
+    place_in_list: 3,
     revision: 3,
     lattices: &[GridKind::Measured],
     house: include_str!("../../../games/rules/pike.toml"),
+    scenarios: &[BuiltIn { name: "edgehill", text: include_str!("../../../games/edgehill.toml") }],
     load: |values, grid| {
         Ok(Box::new(Pike {
             house: house::read(values)?,
@@ -82,9 +87,9 @@ struct House {
 }
 
 impl Pike {
-    fn bands(&self, piece: &Piece) -> ArrayVec<(Id, Length), 2> {
+    fn bands(&self, piece: &Piece) -> ArrayVec<(Word, Length), 2> {
         let house = &self.house;
-        let bands: &[(&str, Reach)] = match piece.kind {
+        let bands: &[(&str, Reach)] = match piece.kind() {
             Kind::Infantry => &[("near", house.musket_near), ("far", house.musket_far)],
             Kind::Cavalry => &[("pistol", house.pistol_range)],
             Kind::Artillery => &[("canister", house.cone_length), ("roundshot", house.stick_length)],
@@ -94,7 +99,7 @@ impl Pike {
     }
 
     /// The side whose half it is.
-    fn active(battle: &Battle, half: Half) -> Id {
+    fn active(battle: &Battle, half: Half) -> SideId {
         battle.settings.sides[usize::from(half == Half::Second)].id
     }
 
@@ -105,17 +110,17 @@ impl Pike {
         }
         play.emit(Event::Phase(Phase::Cannon(Self::active(&play.battle, half))));
         let mut guns = sequence::call_movers(play, self, half);
-        guns.retain(|&unit| play.battle.units[unit].kind == Kind::Artillery);
+        guns.retain(|&unit| play.battle.units[unit].kind() == Kind::Artillery);
         guns
     }
 
     fn move_side(&self, play: &mut Play, half: Half) {
         let side = Self::active(&play.battle, half);
         play.emit(Event::Phase(Phase::Moves(side)));
-        let movers = play.battle.those(|unit| unit.side == side && unit.stands());
+        let movers = play.battle.those(|unit| unit.side() == side && unit.stands());
         // Leaders go last, so that one who follows a unit ends the move beside it.
         let (leaders, troops): (Vec<usize>, Vec<usize>) =
-            movers.into_iter().partition(|&unit| play.battle.units[unit].kind == Kind::Leader);
+            movers.into_iter().partition(|&unit| play.battle.units[unit].kind() == Kind::Leader);
         let since = play.events.len();
         movement::advance(play, self, &troops);
         movement::square_up(play, self, since);
@@ -199,7 +204,7 @@ impl Rules for Pike {
     }
 
     fn moves_second(&self, battle: &Battle, piece: &Piece) -> bool {
-        piece.side == Self::active(battle, Half::Second)
+        piece.side() == Self::active(battle, Half::Second)
     }
 
     // P2
@@ -227,7 +232,7 @@ impl Rules for Pike {
     }
 
     fn prospect(&self, sight: &Sight, unit: usize) -> FireForecast {
-        match sight.battle.units[unit].kind {
+        match sight.battle.units[unit].kind() {
             Kind::Artillery => self.gun_prospect(sight, unit),
             _ => self.small_arms(sight, unit),
         }
@@ -237,7 +242,7 @@ impl Rules for Pike {
         Sight::new(battle, index, self.house.terrain.then_some((self.house.wood_sight.0, self.going.lining_within.0)))
     }
 
-    fn band(&self, piece: &Piece, range: Length) -> Option<Id> {
+    fn band(&self, piece: &Piece, range: Length) -> Option<Word> {
         self.bands(piece).into_iter().find(|(_, reach)| range <= *reach).map(|(name, _)| name)
     }
 }

@@ -10,12 +10,12 @@ use crate::view::{Capabilities, CombatEstimates, Stance};
 
 impl CombatEstimates for Pike {
     fn arms(&self, piece: &Piece) -> Capabilities {
-        let stride = match piece.kind {
+        let stride = match piece.kind() {
             Kind::Infantry => self.house.foot_move,
             Kind::Artillery => self.house.gun_move,
             _ => self.house.horse_move,
         };
-        let fights = matches!(piece.kind, Kind::Infantry | Kind::Cavalry);
+        let fights = matches!(piece.kind(), Kind::Infantry | Kind::Cavalry);
         Capabilities {
             steady: fights.then_some(("move", stride.0)),
             brisk: ("move", stride.0),
@@ -31,7 +31,7 @@ impl CombatEstimates for Pike {
     }
 
     fn harm(&self, firer: &Piece, target: &Piece, range: Length, stance: Stance) -> i64 {
-        let band = self.band(firer, range).filter(|_| matches!(target.kind, Kind::Infantry | Kind::Cavalry));
+        let band = self.band(firer, range).filter(|_| matches!(target.kind(), Kind::Infantry | Kind::Cavalry));
         let sixths = match (band.as_ref().map(|band| band.as_str()), stance.is_covered) {
             (Some("canister"), _) => 14,
             (Some("roundshot"), _) => 5,
@@ -45,8 +45,9 @@ impl CombatEstimates for Pike {
     }
 
     fn odds(&self, attacker: &Piece, defender: &Piece, _: Aspect, _: Stance) -> i64 {
-        let strength = |piece: &Piece| i64::from(piece.present + u32::from(piece.heavy) * 3 * self.house.heavy_dice.0);
-        if defender.kind == Kind::Artillery {
+        let strength =
+            |piece: &Piece| i64::from(piece.present + u32::from(piece.spec.heavy) * 3 * self.house.heavy_dice.0);
+        if defender.kind() == Kind::Artillery {
             100
         } else {
             (53 + 8 * (strength(attacker) - strength(defender))).clamp(0, 100)

@@ -28,8 +28,8 @@ fn section(line: Segment, near: (Length, Length), far: (Length, Length)) -> [Poi
 
 /// The ground that each figure stands on. A base keeps all of its figures until it is removed.
 fn shares(piece: &Piece) -> impl Iterator<Item = [Point; 4]> {
-    let figures = if piece.kind == Kind::Infantry { Length::from(HITS_PER_BASE) } else { 1 };
-    let (width, depth) = (piece.base.width / figures, piece.base.depth);
+    let figures = if piece.kind() == Kind::Infantry { Length::from(HITS_PER_BASE) } else { 1 };
+    let (width, depth) = (piece.spec.base.width / figures, piece.spec.base.depth);
     let share = move |front: Pose, place: Length| {
         Block::new(Pose { at: front.offset((2 * place + 1 - figures) * width / 2, 0), ..front }, width, depth).corners
     };
@@ -41,13 +41,13 @@ pub fn under(sight: &Sight, template: &[Patch]) -> BTreeMap<usize, Vec<Vec<usize
     let bounds: Vec<Bounds> = template.iter().map(|patch| Bounds::around(patch.corners)).collect();
     let near = sight.index.near(bounds.iter().copied().reduce(Bounds::joined).unwrap_or_default());
     // P5: guns are not harmed by fire.
-    let troops = near.filter(|&unit| sight.battle.units[unit].kind != Kind::Artillery);
+    let troops = near.filter(|&unit| sight.battle.units[unit].kind() != Kind::Artillery);
     let covered = troops.filter_map(|unit| {
         let block = &sight.index.blocks[unit];
         let over: Vec<usize> = (0..template.len())
             .filter(|&n| bounds[n].meets(&block.bounds) && quads_overlap(&template[n].corners, &block.corners))
             .collect();
-        let figures = (!over.is_empty()).then(|| shares(&sight.battle.units[unit]))?;
+        let figures = (!over.is_empty()).then(|| shares(&sight.battle.units[unit].piece))?;
         let figures = figures.map(|share| {
             over.iter().copied().filter(|&n| quads_overlap(&template[n].corners, &share)).collect::<Vec<_>>()
         });

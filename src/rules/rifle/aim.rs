@@ -28,13 +28,13 @@ impl Rifle {
         // R12: a unit that has been checked fires back, whatever its orders.
         let is_checked = unit.now.checked_by.is_some();
         let fire = unit.now.checked_by.map(|enemy| Fire::At(Target::Unit(enemy))).or(unit.command.fire());
-        let Some(reach) = self.reach(unit).filter(|_| fire != Some(Fire::Hold) && unit.stands()) else {
+        let Some(reach) = self.reach(&unit.piece).filter(|_| fire != Some(Fire::Hold) && unit.stands()) else {
             return FireForecast::Silent;
         };
         let fronts: Vec<Pose> = match firing_bases(unit) {
             // R20: on a board every base fires from the centre of the cell.
-            Ok(bases) if self.grid.is_board() => vec![unit.pose; bases],
-            Ok(bases) => unit.fronts().take(bases).collect(),
+            Ok(bases) if self.grid.is_board() => vec![unit.piece.pose; bases],
+            Ok(bases) => unit.piece.fronts().take(bases).collect(),
             Err(balk) => return FireForecast::Balked(balk),
         };
         let chosen = targeting::choose(sight, (me, unit), fire, reach, true, |target| {
@@ -42,7 +42,7 @@ impl Rifle {
         });
         match chosen {
             Ok((target, shots, balked)) => {
-                let target = sight.battle.units[target].id;
+                let target = sight.battle.units[target].id();
                 let is_against_orders = unit
                     .command
                     .fire()
@@ -63,59 +63,66 @@ impl Rifle {
         target: usize,
     ) -> Result<Vec<Shot>, CannotFire> {
         let (enemy, block) = (&sight.battle.units[target], &sight.index.blocks[target]);
-        let is_opponent = unit.opponents.contains(&enemy.id);
-        if enemy.is_abandoned() {
-            return Err(CannotFire::Abandoned(enemy.id));
+        let is_opponent = unit.opponents.contains(&enemy.id());
+        if enemy.piece.is_abandoned() {
+            return Err(CannotFire::Abandoned(enemy.id()));
         }
         if enemy.is_pinned() && !is_opponent {
-            return Err(CannotFire::InMelee(enemy.id));
+            return Err(CannotFire::InMelee(enemy.id()));
         }
         // R7: the last fire at a charger is at close range, with the arc judged from where the charge began.
         let is_last_fire = is_opponent && enemy.now.pace == Some(Pace::Charge);
         let seen_as = if is_last_fire { block.placed(enemy.now.start) } else { *block };
         // R20: a cell is in arc if its middle is.
         let seen_as = if self.grid.is_board() { Block::middle_of_cell(seen_as.pose.at) } else { seen_as };
-        let bands = self.bands(unit);
+        let bands = self.bands(&unit.piece);
         let band_at = |range: Length| bands.iter().find(|band| range <= band.reach);
         let mut shots: Vec<Shot> = Vec::new();
-        let mut balk = CannotFire::OutOfArc(enemy.id);
+        let mut balk = CannotFire::OutOfArc(enemy.id());
         let protections = shelter::against(sight.battle, &self.going, fronts, enemy, block);
         for (&front, protection) in fronts.iter().zip(protections) {
             let Some(point) = seen_as.nearest_in_arc(front, ARC) else { continue };
             let line = Segment::new(front.at, if is_last_fire { block.nearest(front.at) } else { point });
             let (line, range) = match self.grid.is_board() {
-                true => (Segment::new(front.at, enemy.pose.at), self.grid.gap_to(block, front.at)),
+                true => (Segment::new(front.at, enemy.piece.pose.at), self.grid.gap_to(block, front.at)),
                 false => (line, line.length()),
             };
             let range = if is_last_fire { range.min(BAND) } else { range };
             if band_at(range).is_none() {
-                balk = if let CannotFire::OutOfArc(_) = balk { CannotFire::OutOfRange(enemy.id, range) } else { balk };
+                balk =
+                    if let CannotFire::OutOfArc(_) = balk { CannotFire::OutOfRange(enemy.id(), range) } else { balk };
                 continue;
             }
             // A second rank sees what the first sees.
             if !is_last_fire
-                && !sight
-                    .is_clear(Segment::new(unit.pose.offset(unit.pose.relative(front.at).0, 0), line.to), [me, target])
+                && !sight.is_clear(
+                    Segment::new(unit.piece.pose.offset(unit.piece.pose.relative(front.at).0, 0), line.to),
+                    [me, target],
+                )
             {
-                balk = CannotFire::OutOfSight(enemy.id);
+                balk = CannotFire::OutOfSight(enemy.id());
                 continue;
             }
 
-            let is_down = enemy.prone
-                || (enemy.is_scattered() && enemy.largest_group().is_some_and(|group| group.mood.is_down()));
+            let is_down = enemy.piece.prone
+                || (enemy.piece.is_scattered()
+                    && enemy.piece.largest_group().is_some_and(|group| group.mood.is_down()));
             let is_covered = protection == Protection::Covered;
-            let (shelter, added) = shelter(Stance { formation: enemy.formation, prone: is_down, is_covered });
+            let (shelter, added) = shelter(Stance { formation: enemy.piece.formation, prone: is_down, is_covered });
             let shelter = shelter.map(|shelter| match shelter {
-                Shelter::Prone if enemy.is_scattered() => Shelter::GoneToGround,
+                Shelter::Prone if enemy.piece.is_scattered() => Shelter::GoneToGround,
                 _ => shelter,
             });
             let Some(band) = band_at(range + added) else {
-                balk = CannotFire::TooSheltered(enemy.id);
+                balk = CannotFire::TooSheltered(enemy.id());
                 continue;
             };
             // R11
             let is_difficult = matches!(enemy.now.pace, Some(Pace::Gallop | Pace::Charge))
-                && matches!((enemy.kind, enemy.formation), (Kind::Cavalry, Formation::Line | Formation::Foragers))
+                && matches!(
+                    (enemy.kind(), enemy.piece.formation),
+                    (Kind::Cavalry, Formation::Line | Formation::Foragers)
+                )
                 && range > 2 * BAND;
             let moved = unit.now.stirred;
             let shot = Shot {

@@ -41,7 +41,7 @@ impl Rifle {
 
 impl MovementRules for Rifle {
     fn gait(&self, unit: &Unit, formation: Formation, asked: Option<Pace>, turn: i64) -> Gait {
-        match unit.kind {
+        match unit.kind() {
             Kind::Infantry => {
                 let asked = match asked {
                     _ if unit.now.checked_by.is_some() => Pace::March,
@@ -64,7 +64,7 @@ impl MovementRules for Rifle {
     }
 
     fn best_pace(&self, piece: &Piece, formation: Formation) -> Option<Pace> {
-        Some(match (piece.kind, formation) {
+        Some(match (piece.kind(), formation) {
             (Kind::Cavalry, _) => Pace::Gallop,
             (_, Formation::Column) => Pace::ColumnMarch,
             _ => Pace::QuickMarch,
@@ -72,7 +72,7 @@ impl MovementRules for Rifle {
     }
 
     fn formation_for(&self, unit: &Unit, formation: Formation, pace: Option<Pace>) -> Formation {
-        match unit.kind {
+        match unit.kind() {
             Kind::Artillery => Formation::Limbered,
             Kind::Infantry if pace == Some(Pace::ColumnMarch) && unit.now.checked_by.is_none() => Formation::Column,
             _ => formation,
@@ -83,11 +83,11 @@ impl MovementRules for Rifle {
     fn forced_formation(&self, unit: &Unit) -> Option<Formation> {
         unit.now
             .checked_by
-            .map(|_| if unit.formation == Formation::Skirmish { Formation::Skirmish } else { Formation::Line })
+            .map(|_| if unit.piece.formation == Formation::Skirmish { Formation::Skirmish } else { Formation::Line })
     }
 
     fn column(&self, piece: &Piece) -> Option<Formation> {
-        Some(if piece.kind == Kind::Artillery { Formation::Limbered } else { Formation::Column })
+        Some(if piece.kind() == Kind::Artillery { Formation::Limbered } else { Formation::Column })
     }
 
     fn costs(&self, piece: &Piece) -> Costs {
@@ -98,7 +98,7 @@ impl MovementRules for Rifle {
             cell: self.house.move_per_cell.0,
             ..Costs::default()
         };
-        match piece.kind {
+        match piece.kind() {
             Kind::Infantry => Costs { road_bonus: ROAD_BONUS, ..on_foot },
             Kind::Cavalry | Kind::Leader => on_foot,
             Kind::Artillery => {
@@ -116,7 +116,7 @@ impl MovementRules for Rifle {
 pub fn check(piece: &Piece, order: &Order) -> Result<(), Refusal> {
     refusals::unless_armed(piece, order)?;
     refusals::no_choice_of_shot(order, "rifle")?;
-    order.steps.iter().try_for_each(|step| match (piece.kind, step) {
+    order.steps.iter().try_for_each(|step| match (piece.kind(), step) {
         (Kind::Infantry, Step::Go(Move { pace: Some(pace @ (Pace::Trot | Pace::Gallop)), .. })) => {
             Err(refusals::cannot(piece, pace.name(), "Write march, quick march or column march."))
         }

@@ -9,7 +9,7 @@ use crate::engine::movement::MovementRules;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::{Rules, targeting, volley};
 use crate::geometry::{INCH, Length, Obstacles, Point, Segment};
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::model::{Cause, Event, Phase};
 use crate::orders::Fire;
 use crate::scenario::Kind;
@@ -22,7 +22,7 @@ impl Rifle {
     // R5
     pub(super) fn drop_back(&self, play: &mut Play) {
         let lines = play.battle.those(|unit| {
-            (unit.kind == Kind::Infantry && unit.formation.is_line() && unit.stands() && !unit.is_pinned())
+            (unit.kind() == Kind::Infantry && unit.piece.formation.is_line() && unit.stands() && !unit.is_pinned())
                 && (QUICK_MOVE.contains(&unit.now.distance) && !unit.now.charging)
                 && unit.command.fire().is_some_and(|fire| fire != Fire::Hold)
         });
@@ -34,9 +34,9 @@ impl Rifle {
         let sight = self.sight(battle, &index);
         let willing = lines.into_iter().filter_map(|number| {
             let mut unit = battle.units[number].clone();
-            let way = Segment::new(unit.pose.at, unit.pose.at.toward(unit.now.start.at, INCH));
+            let way = Segment::new(unit.piece.pose.at, unit.piece.pose.at.toward(unit.now.start.at, INCH));
             (unit.piece.pose.at, unit.now.distance) = (way.to, FIRING_MOVE);
-            let is_open = self.going.ground(&battle.field, unit.kind, way.from).barring(way).is_none();
+            let is_open = self.going.ground(&battle.field, unit.kind(), way.from).barring(way).is_none();
             (is_open && matches!(self.choose_target(&sight, number, &unit), FireForecast::Fires { .. }))
                 .then_some((number, way.to))
         });
@@ -44,16 +44,16 @@ impl Rifle {
         for number in play.in_turn(willing.keys().copied().collect()) {
             let to = willing[&number];
             let block = index.blocks[number].moved_to(to);
-            let footing = self.footing(&play.battle.field, &play.battle.units[number], block.bounds);
+            let footing = self.footing(&play.battle.field, &play.battle.units[number].piece, block.bounds);
             if footing.bears(&block) && index.has_room(&play.battle, number, &block) {
-                play.emit(Event::DroppedBack { unit: play.battle.units[number].id, to, distance: FIRING_MOVE });
+                play.emit(Event::DroppedBack { unit: play.battle.units[number].id(), to, distance: FIRING_MOVE });
                 index.refresh(&play.battle, number);
             }
         }
     }
 
     /// Returns each unit that advanced under long-range rifle fire, with the nearest enemy that gave it (R12).
-    pub(super) fn fire(&self, play: &mut Play) -> BTreeMap<usize, (Length, Id)> {
+    pub(super) fn fire(&self, play: &mut Play) -> BTreeMap<usize, (Length, UnitId)> {
         play.emit(Event::Phase(Phase::Fire));
         // R2: everyone aims before anyone falls.
         let index = SpatialIndex::of(&play.battle);
@@ -73,14 +73,14 @@ impl Rifle {
             let (unit, enemy) = (&play.battle.units[number], &play.battle.units[victim]);
             let range = shots.iter().map(|shot| shot.range).min().unwrap_or(0);
             let is_advancing = enemy.now.distance > 0
-                && enemy.pose.at.distance(unit.pose.at) < enemy.now.start.at.distance(unit.pose.at);
-            if (unit.kind, enemy.kind) == (Kind::Infantry, Kind::Infantry) && range > 2 * BAND && is_advancing {
-                let nearest = harassed.entry(victim).or_insert((range, unit.id));
+                && enemy.piece.pose.at.distance(unit.piece.pose.at) < enemy.now.start.at.distance(unit.piece.pose.at);
+            if (unit.kind(), enemy.kind()) == (Kind::Infantry, Kind::Infantry) && range > 2 * BAND && is_advancing {
+                let nearest = harassed.entry(victim).or_insert((range, unit.id()));
                 if range < nearest.0 {
-                    *nearest = (range, unit.id);
+                    *nearest = (range, unit.id());
                 }
             }
-            let (unit, rule) = (unit.id, if unit.kind == Kind::Artillery { "R17" } else { "R9" });
+            let (unit, rule) = (unit.id(), if unit.kind() == Kind::Artillery { "R17" } else { "R9" });
             *hits.entry(victim).or_insert(0) += volley::roll(play, unit, target, shots, rule);
         }
         for (victim, hits) in hits {

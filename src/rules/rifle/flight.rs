@@ -14,8 +14,8 @@ impl Rifle {
         let threatens = |enemy: usize| {
             // Guns reach across most tables, so "out of range" is taken as out of rifle range.
             let reach = self
-                .reach(&battle.units[enemy])
-                .map(|reach| reach.min(if battle.units[enemy].marksmen { 4 } else { 3 } * BAND));
+                .reach(&battle.units[enemy].piece)
+                .map(|reach| reach.min(if battle.units[enemy].piece.spec.marksmen { 4 } else { 3 } * BAND));
             let reach = reach.unwrap_or(self.top_speed(Kind::Cavalry) + index.contact());
             battle.units[enemy].stands() && self.grid.gap_to(&index.blocks[enemy], at) <= reach
         };
@@ -32,19 +32,19 @@ impl Rifle {
     /// Where a turn's flight ends: in cover if any is in reach, and otherwise toward the rear, perhaps off the table.
     pub(super) fn run_from(&self, sight: &Sight, unit: usize, from: Point) -> Point {
         let (battle, piece) = (sight.battle, &sight.battle.units[unit]);
-        let speed = self.top_speed(piece.kind);
+        let speed = self.top_speed(piece.kind());
         let threat = sight.index.threat(battle, unit, from);
-        let rear = battle.settings.side(piece.side).edge.forward().reversed();
+        let rear = battle.settings.side(piece.side()).edge.forward().reversed();
         let away = rear.or_along(from - threat);
         let is_open = |to: &Point| self.is_way_open(sight, unit, Segment::new(from, *to));
         let shelters = battle
             .field
-            .areas(|kind| kind.is_close() && piece.kind != Kind::Cavalry)
+            .areas(|kind| kind.is_close() && piece.kind() != Kind::Cavalry)
             .filter(|(_, area)| !area.contains(from));
         let shelter = (shelters.map(|(_, area)| area.edge().nearest(from).toward(area.centre(), INCH)))
             .filter(|&to| from.distance(to) <= speed && away.angle_to(away.or_along(to - from)) <= 90)
             .filter(is_open)
-            .min_by_key(|&to| (to.distance_squared(from), battle.settings.station(&self.grid, piece.side, to)));
+            .min_by_key(|&to| (to.distance_squared(from), battle.settings.station(&self.grid, piece.side(), to)));
         // As nearly toward the rear as does not take them past the enemy.
         let way = away.turned(away.turn_to(rear).clamp(-90, 90));
         let has_river_behind = |(_, river): (usize, &crate::geometry::Path)| {
@@ -59,7 +59,7 @@ impl Rifle {
 
     /// How far men out of the ranks get toward `goal`. They pass through friends, but not enemies.
     pub(super) fn head_for(&self, sight: &Sight, unit: usize, from: Point, goal: Point, mut left: Length) -> Point {
-        let ground = self.going.ground(&sight.battle.field, sight.battle.units[unit].kind, from);
+        let ground = self.going.ground(&sight.battle.field, sight.battle.units[unit].kind(), from);
         let mut at = from;
         for turning in ground.route(from, ground.nearest_open(goal).0).unwrap_or_default() {
             let leg = Segment::new(at, at.toward(turning, left));
@@ -72,7 +72,7 @@ impl Rifle {
     }
 
     fn is_way_open(&self, sight: &Sight, unit: usize, line: Segment) -> bool {
-        let ground = self.going.ground(&sight.battle.field, sight.battle.units[unit].kind, line.from);
+        let ground = self.going.ground(&sight.battle.field, sight.battle.units[unit].kind(), line.from);
         let bars = |enemy: usize| {
             sight.battle.units[enemy].stands()
                 && sight.index.blocks[enemy].is_cut_by(line)

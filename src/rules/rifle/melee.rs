@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Rifle;
 use crate::engine::battle::{Battle, Play, Unit};
 use crate::engine::spatial_index::SpatialIndex;
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::model::{Aspect, Cause, Contact, Event, Fighter, Mood, Phase, Piece, Status, Trial};
 use crate::scenario::{Formation, Kind};
 
@@ -25,15 +25,16 @@ impl Rifle {
     // R15
     fn face_charges(play: &mut Play) {
         let battle = &play.battle;
-        let is_fresh_charge = |contact: &&Contact| contact.is_charge && contact.turn == battle.turn_in_hand();
+        let is_fresh_charge = |contact: &&Contact| contact.is_charge && contact.turn == battle.track.turn_in_hand();
         let fresh = battle.contacts.iter().filter(is_fresh_charge);
         let charges: BTreeSet<(usize, usize)> =
             fresh.filter_map(|charge| battle.find(charge.attacker).zip(battle.find(charge.defender))).collect();
         let tests = charges.iter().filter(|&&(by, unit)| !charges.contains(&(unit, by))).filter_map(|&(by, number)| {
-            let (unit, figures, by) = (battle.units[number].id, battle.units[by].present, battle.units[by].id);
+            let (unit, figures, by) =
+                (battle.units[number].id(), battle.units[by].piece.present, battle.units[by].id());
             let defender = &battle.units[number];
-            let is_thin =
-                defender.kind == Kind::Infantry && matches!(defender.formation, Formation::Line | Formation::Skirmish);
+            let is_thin = defender.kind() == Kind::Infantry
+                && matches!(defender.piece.formation, Formation::Line | Formation::Skirmish);
             (is_thin && figures > 0 && defender.stands()).then_some((number, unit, by, figures))
         });
         for (number, unit, by, figures) in tests.collect::<Vec<_>>() {
@@ -52,16 +53,18 @@ impl Rifle {
     /// R16: skirmishers and foragers who are hit by formed troops are beaten without a fight.
     fn overrun_open_order(&self, play: &mut Play) {
         let battle = &play.battle;
-        let beaten: BTreeMap<usize, Id> = (battle.contacts.iter().rev())
+        let beaten: BTreeMap<usize, UnitId> = (battle.contacts.iter().rev())
             .filter_map(|contact| Some((battle.unit(contact.attacker)?, battle.find(contact.defender)?)))
             .filter(|(attacker, _)| {
-                attacker.stands() && !attacker.formation.is_open() && attacker.kind != Kind::Artillery
+                attacker.stands() && !attacker.piece.formation.is_open() && attacker.kind() != Kind::Artillery
             })
-            .filter(|&(_, defender)| battle.units[defender].stands() && battle.units[defender].formation.is_open())
-            .map(|(attacker, defender)| (defender, attacker.id))
+            .filter(|&(_, defender)| {
+                battle.units[defender].stands() && battle.units[defender].piece.formation.is_open()
+            })
+            .map(|(attacker, defender)| (defender, attacker.id()))
             .collect();
         for (number, by) in beaten {
-            let (unit, present) = (play.battle.units[number].id, play.battle.units[number].present);
+            let (unit, present) = (play.battle.units[number].id(), play.battle.units[number].piece.present);
             play.emit(Event::Overrun { unit, by, rule: "R16".into() });
             Self::carry(play, by);
             Self::beat(play, number, (present / self.house.overrun_loses_one_in.0).max(1));
@@ -70,7 +73,7 @@ impl Rifle {
 
     /// R17: foot or horse who reach guns that nobody is serving take them.
     fn take_guns(play: &mut Play) {
-        let batteries = play.battle.those(|unit| unit.is_unmanned());
+        let batteries = play.battle.those(|unit| unit.piece.is_unmanned());
         if batteries.is_empty() {
             return;
         }
@@ -79,8 +82,8 @@ impl Rifle {
             let battle = &play.battle;
             let near = index.enemies_touching(battle, number, &index.blocks[number]);
             let mut troops = near.into_iter().map(|enemy| &battle.units[enemy]);
-            if let Some(by) = troops.find(|enemy| enemy.kind != Kind::Artillery).map(|enemy| enemy.id) {
-                play.emit(Event::Overrun { unit: battle.units[number].id, by, rule: "R17".into() });
+            if let Some(by) = troops.find(|enemy| enemy.kind() != Kind::Artillery).map(|enemy| enemy.id()) {
+                play.emit(Event::Overrun { unit: battle.units[number].id(), by, rule: "R17".into() });
                 Self::carry(play, by);
                 Self::beat(play, number, 0);
             }
@@ -91,9 +94,10 @@ impl Rifle {
     fn ride_down(play: &mut Play) {
         // Those who have just been overrun get their first flight, as the losers of a melee do.
         let is_just_beaten = |unit: &Unit| {
-            play.events.iter().any(|event| matches!(event, Event::Overrun { unit: beaten, .. } if *beaten == unit.id))
+            play.events.iter().any(|event| matches!(event, Event::Overrun { unit: beaten, .. } if *beaten == unit.id()))
         };
-        let prey = play.battle.those(|unit| unit.is_in_panic() && !unit.is_unmanned() && !is_just_beaten(unit));
+        let prey =
+            play.battle.those(|unit| unit.piece.is_in_panic() && !unit.piece.is_unmanned() && !is_just_beaten(unit));
         if prey.is_empty() {
             return;
         }
@@ -105,11 +109,11 @@ impl Rifle {
                 |rider: &Unit| rider.opponents.iter().filter_map(|id| battle.unit(*id)).all(|other| !other.stands());
             let mut riders = battle.opponents_of(unit).into_iter().map(|enemy| &battle.units[enemy]).chain(near);
             riders
-                .find(|rider| rider.kind == Kind::Cavalry && rider.stands() && is_free(rider))
-                .map(|rider| (number, rider.id))
+                .find(|rider| rider.kind() == Kind::Cavalry && rider.stands() && is_free(rider))
+                .map(|rider| (number, rider.id()))
         });
         for (number, by) in caught.collect::<Vec<_>>() {
-            play.emit(Event::Overrun { unit: play.battle.units[number].id, by, rule: "R14".into() });
+            play.emit(Event::Overrun { unit: play.battle.units[number].id(), by, rule: "R14".into() });
             Self::strike(play, number, u32::MAX, Cause::Melee);
         }
     }
@@ -120,7 +124,7 @@ impl Rifle {
         let parties = settings
             .sides
             .each_ref()
-            .map(|side| units.iter().copied().filter(|&n| play.battle.units[n].side == side.id).collect::<Vec<_>>());
+            .map(|side| units.iter().copied().filter(|&n| play.battle.units[n].side() == side.id).collect::<Vec<_>>());
         let sides =
             parties.each_ref().map(|party| party.iter().map(|&number| self.fighter(play, number)).collect::<Vec<_>>());
         let totals = sides.each_ref().map(|side| side.iter().map(Fighter::total).sum::<u32>());
@@ -134,7 +138,7 @@ impl Rifle {
         );
         let price = share_out(&play.battle, &parties[winner], losses.iter().sum::<u32>() / 2);
         for (&number, figures) in parties[winner].iter().zip(price) {
-            Self::carry(play, play.battle.units[number].id);
+            Self::carry(play, play.battle.units[number].id());
             Self::strike(play, number, figures, Cause::Melee);
         }
         for (&number, figures) in parties[1 - winner].iter().zip(losses) {
@@ -153,18 +157,18 @@ impl Rifle {
 
     fn fighter(&self, play: &mut Play, number: usize) -> Fighter {
         let (battle, unit) = (&play.battle, &play.battle.units[number]);
-        let each = self.worth(unit.kind);
-        let attacks = battle.contacts.iter().filter(|contact| contact.attacker == unit.id).filter_map(|contact| {
+        let each = self.worth(unit.kind());
+        let attacks = battle.contacts.iter().filter(|contact| contact.attacker == unit.id()).filter_map(|contact| {
             let defender = battle.unit(contact.defender)?;
-            Some((bonus(contact.aspect, defender), contact.aspect))
+            Some((bonus(contact.aspect, &defender.piece), contact.aspect))
         });
         let (bonus, aspect) = attacks.max().unwrap_or((0, Aspect::Front));
-        let (unit, points) = (unit.id, each * unit.present);
+        let (unit, points) = (unit.id(), each * unit.piece.present);
         Fighter { unit, points, aspect, bonus, roll: play.roll("melee", unit, "fight", 3, 6) }
     }
 
     /// R13: a unit that beats the enemy it charged has carried its objective.
-    fn carry(play: &mut Play, unit: Id) {
+    fn carry(play: &mut Play, unit: UnitId) {
         if play.battle.contacts.iter().any(|contact| contact.attacker == unit && contact.is_charge) {
             play.emit(Event::Carried { unit });
         }
@@ -172,8 +176,8 @@ impl Rifle {
 
     fn beat(play: &mut Play, number: usize, losses: u32) {
         let unit = &play.battle.units[number];
-        let (id, present, stragglers) = (unit.id, unit.present, unit.stragglers.clone());
-        if unit.kind == Kind::Artillery {
+        let (id, present, stragglers) = (unit.id(), unit.piece.present, unit.piece.stragglers.clone());
+        if unit.kind() == Kind::Artillery {
             let crews = stragglers
                 .iter()
                 .map(|group| (group.figures, Some(group.number)))
@@ -193,7 +197,7 @@ impl Rifle {
 
 /// R16: the points for an attack on that side of `defender`.
 pub(super) fn bonus(aspect: Aspect, defender: &Piece) -> u32 {
-    2 * aspect as u32 * defender.base.needed_for(defender.present)
+    2 * aspect as u32 * defender.spec.base.needed_for(defender.present)
 }
 
 /// The units of each fight: those who are joined by a chain of contacts.
@@ -222,7 +226,7 @@ fn fights(battle: &Battle) -> Vec<Vec<usize>> {
 fn share_out(battle: &Battle, units: &[usize], losses: u32) -> Vec<u32> {
     let mut shares = vec![0; units.len()];
     for _ in 0..losses {
-        let left = |place: usize| battle.units[units[place]].present - shares[place];
+        let left = |place: usize| battle.units[units[place]].piece.present - shares[place];
         let Some(strongest) = (0..units.len()).rev().max_by_key(|&place| left(place)).filter(|&place| left(place) > 0)
         else {
             break;

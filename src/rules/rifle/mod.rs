@@ -20,19 +20,30 @@ use crate::engine::terrain::{Going, Sight};
 use crate::engine::victory::Victory;
 use crate::engine::{Half, Rules, movement, sequence};
 use crate::geometry::{Grid, GridKind, Length};
-use crate::id::Id;
+use crate::id::Word;
 use crate::model::Piece;
 use crate::orders::{Order, Refusal};
 use crate::rules::rule_set::RuleSet;
+use crate::scenario::BuiltIn;
 use crate::scenario::Formation::{Column, DoubleLine, Foragers, Limbered, Line, Skirmish, Unlimbered};
 use crate::scenario::{Base, Kind, UnitType};
 use crate::view::FireForecast;
 
-pub const RULE_SET: RuleSet = RuleSet {
+inventory::submit!(RULE_SET);
+
+const RULE_SET: RuleSet = RuleSet {
     name: "rifle",
+    place_in_list: 1,
     revision: 2,
     lattices: &[GridKind::Measured, GridKind::Squares, GridKind::Hexes],
     house: include_str!("../../../games/rules/rifle.toml"),
+    scenarios: &[
+        BuiltIn { name: "skirmish", text: include_str!("../../../games/skirmish.toml") },
+        BuiltIn { name: "ford", text: include_str!("../../../games/ford.toml") },
+        BuiltIn { name: "bredow", text: include_str!("../../../games/bredow.toml") },
+        BuiltIn { name: "st-privat", text: include_str!("../../../games/st-privat.toml") },
+        BuiltIn { name: "spicheren", text: include_str!("../../../games/spicheren.toml") },
+    ],
     load: |values, grid| {
         Ok(Box::new(Rifle {
             house: house::read(values)?,
@@ -174,7 +185,7 @@ impl Rules for Rifle {
         self.choose_target(sight, unit, &sight.battle.units[unit])
     }
 
-    fn band(&self, piece: &Piece, range: Length) -> Option<Id> {
+    fn band(&self, piece: &Piece, range: Length) -> Option<Word> {
         self.bands(piece).into_iter().find(|band| range <= band.reach).map(|band| band.name.into())
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Rifle;
 use crate::engine::battle::Play;
 use crate::geometry::{Length, Pose};
-use crate::id::Id;
+use crate::id::UnitId;
 use crate::model::{Cause, Event, Mood, Phase, Status, Stragglers, Trial};
 use crate::scenario::Kind;
 
@@ -13,11 +13,11 @@ use crate::scenario::Kind;
 const STEADY_ON: u32 = 4;
 
 impl Rifle {
-    pub(super) fn test_morale(&self, play: &mut Play, harassed: &BTreeMap<usize, (Length, Id)>) {
+    pub(super) fn test_morale(&self, play: &mut Play, harassed: &BTreeMap<usize, (Length, UnitId)>) {
         play.emit(Event::Phase(Phase::Morale));
         for number in play.battle.those(|unit| unit.stands()) {
             let piece = &play.battle.units[number];
-            let (unit, kind, casualties) = (piece.id, piece.kind, piece.now.shot_down);
+            let (unit, kind, casualties) = (piece.id(), piece.kind(), piece.now.shot_down);
             if let Some(&(_, from)) = harassed.get(&number) {
                 let roll = play.roll("morale", unit, "advance", 1, 6);
                 play.emit(Event::Tested {
@@ -43,12 +43,12 @@ impl Rifle {
     /// Takes figures from the ranks or, if nobody is in them, from the groups, largest first (R14).
     pub(super) fn strike(play: &mut Play, number: usize, mut figures: u32, cause: Cause) {
         let piece = &play.battle.units[number];
-        let unit = piece.id;
-        if piece.present > 0 && figures > 0 {
-            play.emit(Event::Lost { unit, figures: figures.min(piece.present), group: None, cause });
+        let unit = piece.id();
+        if piece.piece.present > 0 && figures > 0 {
+            play.emit(Event::Lost { unit, figures: figures.min(piece.piece.present), group: None, cause });
             figures = 0;
         }
-        while let Some(&group) = play.battle.units[number].largest_group().filter(|_| figures > 0) {
+        while let Some(&group) = play.battle.units[number].piece.largest_group().filter(|_| figures > 0) {
             play.emit(Event::Lost { unit, figures: figures.min(group.figures), group: Some(group.number), cause });
             figures = figures.saturating_sub(group.figures);
         }
@@ -58,22 +58,23 @@ impl Rifle {
     /// Sends up to `figures` men out of the ranks.
     pub(super) fn detach(play: &mut Play, number: usize, figures: u32, mood: Mood, rule: &'static str) {
         let piece = &play.battle.units[number];
-        let serial = piece.stragglers.iter().map(|group| group.number).max().unwrap_or(0) + 1;
-        let group = Stragglers { number: serial, figures: figures.min(piece.present), at: piece.pose.at, mood };
+        let serial = piece.piece.stragglers.iter().map(|group| group.number).max().unwrap_or(0) + 1;
+        let group =
+            Stragglers { number: serial, figures: figures.min(piece.piece.present), at: piece.piece.pose.at, mood };
         if group.figures > 0 {
-            play.emit(Event::Detached { unit: piece.id, group, rule: rule.into() });
+            play.emit(Event::Detached { unit: piece.id(), group, rule: rule.into() });
         }
     }
 
     /// Removes a unit that has nobody left. One with nobody in its ranks stands at its largest group (R14).
     pub(super) fn settle(play: &mut Play, number: usize, end: Status) {
         let piece = &play.battle.units[number];
-        match piece.largest_group() {
-            _ if !piece.is_scattered() => {}
-            None => play.emit(Event::Removed { unit: piece.id, status: end, rule: "R14".into() }),
+        match piece.piece.largest_group() {
+            _ if !piece.piece.is_scattered() => {}
+            None => play.emit(Event::Removed { unit: piece.id(), status: end, rule: "R14".into() }),
             // While an enemy is still upon it, it has yet to get away. Guns in action are left behind (R17).
-            Some(group) if group.at != piece.pose.at && !piece.is_pinned() && !piece.is_unmanned() => {
-                play.emit(Event::Placed { unit: piece.id, pose: Pose { at: group.at, ..piece.pose } });
+            Some(group) if group.at != piece.piece.pose.at && !piece.is_pinned() && !piece.piece.is_unmanned() => {
+                play.emit(Event::Placed { unit: piece.id(), pose: Pose { at: group.at, ..piece.piece.pose } });
             }
             Some(_) => {}
         }

@@ -16,8 +16,8 @@ impl Rifle {
     pub(super) fn gather_men_passed(&self, play: &mut Play) {
         let mut events = Vec::new();
         for unit in play.battle.units.iter().filter(|unit| unit.stands() && unit.now.distance > 0) {
-            let way = Segment::new(unit.now.start.at, unit.pose.at);
-            let passed = unit.stragglers.iter().filter(|group| self.is_passed(unit, way, group));
+            let way = Segment::new(unit.now.start.at, unit.piece.pose.at);
+            let passed = unit.piece.stragglers.iter().filter(|group| self.is_passed(unit, way, group));
             if unit.now.start.facing.angle_to(way.bearing()) > 90 {
                 events.extend(passed.map(|group| rejoin(unit, group, "R13")));
             }
@@ -27,12 +27,12 @@ impl Rifle {
 
     fn is_passed(&self, unit: &Unit, way: Segment, group: &Stragglers) -> bool {
         let (aside, along) = Pose { at: way.from, facing: way.bearing() }.relative(group.at);
-        let reach = self.house.rejoin_within.0.max(unit.block().width / 2);
+        let reach = self.house.rejoin_within.0.max(unit.piece.block().width / 2);
         group.mood.is_down() && way.from != way.to && (0..=way.length()).contains(&along) && aside.abs() <= reach
     }
 
     pub(super) fn move_stragglers(&self, play: &mut Play) {
-        let units = play.battle.those(|unit| unit.is_on_table() && !unit.stragglers.is_empty());
+        let units = play.battle.those(|unit| unit.piece.is_on_table() && !unit.piece.stragglers.is_empty());
         if units.is_empty() {
             return;
         }
@@ -44,7 +44,7 @@ impl Rifle {
         let mut index = SpatialIndex::of(&play.battle);
         let sight = self.sight(&play.battle, &index);
         let fates = units.iter().flat_map(|&number| {
-            self.fates(&sight, number, |group| fresh.contains(&(sight.battle.units[number].id, group.number)))
+            self.fates(&sight, number, |group| fresh.contains(&(sight.battle.units[number].id(), group.number)))
         });
         let events: Vec<Event> = fates.collect();
         play.emit_all(events);
@@ -57,12 +57,12 @@ impl Rifle {
             _ => None,
         });
         let beaten: BTreeSet<_> = beaten.collect();
-        let scattered = play.battle.those(|unit| unit.is_scattered() && !beaten.contains(&unit.id));
+        let scattered = play.battle.those(|unit| unit.piece.is_scattered() && !beaten.contains(&unit.id()));
         for number in play.in_turn(scattered) {
             if let Some(pose) = self.place_to_reform(play, &index, number) {
                 let unit = &play.battle.units[number];
                 let rejoined = self.rallying_group(unit).map(|group| rejoin(unit, group, "R14"));
-                play.emit_all([Event::Reformed { unit: unit.id, pose }].into_iter().chain(rejoined));
+                play.emit_all([Event::Reformed { unit: unit.id(), pose }].into_iter().chain(rejoined));
                 index.refresh(&play.battle, number);
             }
         }
@@ -73,13 +73,15 @@ impl Rifle {
         let (unit, block) = (&sight.battle.units[number], &sight.index.blocks[number]);
         let table = sight.battle.field.grid.bounds();
         let change = |group: &Stragglers, at, mood| Event::Regrouped {
-            unit: unit.id,
+            unit: unit.id(),
             group: Stragglers { at: self.grid.snap(at), mood, ..*group },
             from: group.at,
         };
         let run = |group: &Stragglers, to: Point| match table.clamp(to) {
             edge if edge == to || self.is_safe(sight, number, edge) => change(group, edge, Mood::Fleeing),
-            _ => Event::Lost { unit: unit.id, figures: group.figures, group: Some(group.number), cause: Cause::Flight },
+            _ => {
+                Event::Lost { unit: unit.id(), figures: group.figures, group: Some(group.number), cause: Cause::Flight }
+            }
         };
         let is_near =
             |at: Point| unit.stands() && self.grid.gap_to(block, at) <= self.grid.or_cell(self.house.rejoin_within.0);
@@ -88,16 +90,18 @@ impl Rifle {
             is_running.then(|| Segment::new(group.at, self.run_from(sight, number, group.at)))
         };
         // With nobody in the ranks, it is the unit itself that is running.
-        let rout = unit.largest_group().filter(|_| !unit.stands()).and_then(flight);
+        let rout = unit.piece.largest_group().filter(|_| !unit.stands()).and_then(flight);
         let is_trodden_on = !unit.stands() && !sight.index.enemies_touching(sight.battle, number, block).is_empty();
         let fate = |group: &Stragglers| match (group.mood, rout) {
             (Mood::Fleeing, _) => {
                 Some(flight(group).map_or(change(group, group.at, Mood::Rallied), |way| run(group, way.to)))
             }
             (_, Some(way)) if self.is_passed(unit, way, group) => Some(run(group, way.to)),
-            _ if is_trodden_on && group.at == unit.pose.at => Some(run(group, self.run_from(sight, number, group.at))),
+            _ if is_trodden_on && group.at == unit.piece.pose.at => {
+                Some(run(group, self.run_from(sight, number, group.at)))
+            }
             (Mood::Rallied, _) => {
-                let speed = self.hurrying_speed(unit.kind);
+                let speed = self.hurrying_speed(unit.kind());
                 let to = self.head_for(sight, number, group.at, block.nearest(group.at), speed);
                 if is_near(to) {
                     Some(rejoin(unit, group, "R14"))
@@ -110,36 +114,38 @@ impl Rifle {
             (Mood::GoneToGround, _) if unit.carried => Some(change(group, group.at, Mood::Heartened)),
             _ => None,
         };
-        unit.stragglers.iter().filter_map(fate).collect()
+        unit.piece.stragglers.iter().filter_map(fate).collect()
     }
 
     /// The men that a scattered unit would form again on: its largest group, or the steady gunners at their guns.
     fn rallying_group<'a>(&self, unit: &'a Unit) -> Option<&'a Stragglers> {
-        if !unit.is_unmanned() {
-            return unit.largest_group();
+        if !unit.piece.is_unmanned() {
+            return unit.piece.largest_group();
         }
         let reach = self.grid.or_cell(self.house.rejoin_within.0);
-        let is_at_hand =
-            |group: &&Stragglers| group.mood != Mood::Fleeing && self.grid.gap_to(&unit.block(), group.at) <= reach;
-        unit.stragglers.iter().rev().filter(is_at_hand).max_by_key(|group| group.figures)
+        let is_at_hand = |group: &&Stragglers| {
+            group.mood != Mood::Fleeing && self.grid.gap_to(&unit.piece.block(), group.at) <= reach
+        };
+        unit.piece.stragglers.iter().rev().filter(is_at_hand).max_by_key(|group| group.figures)
     }
 
     /// A scattered unit forms again once those men are steady and there is room.
     fn place_to_reform(&self, play: &Play, index: &SpatialIndex, number: usize) -> Option<Pose> {
         let (battle, unit) = (&play.battle, &play.battle.units[number]);
-        let group = self.rallying_group(unit).filter(|_| unit.is_scattered())?;
-        let from = if unit.is_unmanned() { unit.pose.at } else { group.at };
+        let group = self.rallying_group(unit).filter(|_| unit.piece.is_scattered())?;
+        let from = if unit.piece.is_unmanned() { unit.piece.pose.at } else { group.at };
         let threat = index.threat(battle, number, from);
         let facing = match group.mood {
-            Mood::Rallied if unit.is_unmanned() => unit.pose.facing,
-            Mood::Rallied => unit.pose.facing.or_along(threat - from),
-            Mood::GoneToGround | Mood::Heartened if unit.now.shot_down == 0 => unit.pose.facing,
+            Mood::Rallied if unit.piece.is_unmanned() => unit.piece.pose.facing,
+            Mood::Rallied => unit.piece.pose.facing.or_along(threat - from),
+            Mood::GoneToGround | Mood::Heartened if unit.now.shot_down == 0 => unit.piece.pose.facing,
             _ => return None,
         };
-        let wanted = unit.block_as(Pose { at: from, facing }, unit.formation);
+        let wanted = unit.piece.block_as(Pose { at: from, facing }, unit.piece.formation);
         let reach = self.grid.or_cell(4 * INCH);
-        let footing = self.footing(&battle.field, unit, wanted.bounds.grown(wanted.width + wanted.depth + reach));
-        let ground = self.going.ground(&battle.field, unit.kind, from);
+        let footing =
+            self.footing(&battle.field, &unit.piece, wanted.bounds.grown(wanted.width + wanted.depth + reach));
+        let ground = self.going.ground(&battle.field, unit.kind(), from);
         let has_room = |at: Point| {
             let block = wanted.moved_to(self.grid.snap(at));
             self.grid.bounds().contains(at)
@@ -153,5 +159,5 @@ impl Rifle {
 }
 
 fn rejoin(unit: &Unit, group: &Stragglers, rule: &'static str) -> Event {
-    Event::Rejoined { unit: unit.id, group: group.number, figures: group.figures, rule: rule.into() }
+    Event::Rejoined { unit: unit.id(), group: group.number, figures: group.figures, rule: rule.into() }
 }

@@ -15,7 +15,7 @@ const FIGURE: i64 = 55;
 impl Rifle {
     /// In sixths.
     fn expected_hits(&self, firer: &Piece, range: Length) -> i64 {
-        let bases = i64::from((firer.present + firer.base.figures / 2) / firer.base.figures.max(1));
+        let bases = i64::from((firer.present + firer.spec.base.figures / 2) / firer.spec.base.figures.max(1));
         let band = self.bands(firer).into_iter().find(|band| range <= band.reach);
         band.map_or(0, |band| bases * i64::from(band.dice) * i64::from(7 - band.needs))
     }
@@ -23,8 +23,8 @@ impl Rifle {
 
 impl CombatEstimates for Rifle {
     fn arms(&self, piece: &Piece) -> Capabilities {
-        let is_foot = piece.kind == Kind::Infantry;
-        let brisk = match piece.kind {
+        let is_foot = piece.kind() == Kind::Infantry;
+        let brisk = match piece.kind() {
             Kind::Infantry => ("quick march", 4),
             Kind::Cavalry => ("trot", 8),
             _ => ("move", (self.house.limbered_move.0 / INCH).max(1)),
@@ -32,7 +32,7 @@ impl CombatEstimates for Rifle {
         Capabilities {
             steady: is_foot.then(|| ("march", self.ground_for(3))),
             brisk: (brisk.0, self.ground_for(brisk.1)),
-            charge: (piece.kind != Kind::Artillery).then(|| self.top_speed(piece.kind) + self.grid.or_cell(INCH)),
+            charge: (piece.kind() != Kind::Artillery).then(|| self.top_speed(piece.kind()) + self.grid.or_cell(INCH)),
             in_column: is_foot.then(|| ("column march", self.ground_for(5))),
             wheel: if is_foot { 180 } else { ARC },
             arc: Some(ARC),
@@ -54,10 +54,10 @@ impl CombatEstimates for Rifle {
         let fallen = if can_fire { self.expected_hits(defender, INCH + shelter(own).1) / 6 } else { 0 };
         let chargers = i64::from(attacker.present) - fallen;
         // R15: on average eleven men run for every six who charge home.
-        let is_thin = defender.kind == Kind::Infantry && stance.formation == Formation::Line;
+        let is_thin = defender.kind() == Kind::Infantry && stance.formation == Formation::Line;
         let standing = (i64::from(defender.present) - if is_thin { chargers * 11 / 6 } else { 0 }).max(0);
-        let margin = chargers * i64::from(self.worth(attacker.kind)) + i64::from(bonus(aspect, defender))
-            - standing * i64::from(self.worth(defender.kind));
+        let margin = chargers * i64::from(self.worth(attacker.kind())) + i64::from(bonus(aspect, defender))
+            - standing * i64::from(self.worth(defender.kind()));
         let is_swept_away = standing == 0 || (stance.formation.is_open() && !attacker.formation.is_open());
         // The difference of two rolls of three dice strays by about 4.
         (if is_swept_away { 100 } else { 50 + 9 * margin }).min(50 + 18 * (chargers - 1)).clamp(0, 100)

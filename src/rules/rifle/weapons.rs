@@ -39,9 +39,9 @@ impl Rifle {
             [band("canister", house.canister_range.0, house.canister_dice.0, house.canister_hits_on.needs()), near, far]
                 .into()
         };
-        match (piece.kind, piece.weapon.as_ref().map(|weapon| weapon.as_str())) {
+        match (piece.kind(), piece.spec.weapon.as_ref().map(|weapon| weapon.as_str())) {
             (Kind::Infantry, _) => {
-                let longest = BAND * if piece.marksmen { 4 } else { 3 };
+                let longest = BAND * if piece.spec.marksmen { 4 } else { 3 };
                 [band("close", BAND, 2, 3), band("medium", 2 * BAND, 2, 5), band("long", longest, 2, 6)].into()
             }
             (Kind::Artillery, Some("mitrailleuse")) => {
@@ -61,9 +61,9 @@ impl Rifle {
 /// How many of the unit's bases can fire this turn.
 pub fn firing_bases(unit: &Unit) -> Result<usize, CannotFire> {
     // R8: every three figures fire as a base, and so does a remainder of two.
-    let per_base = unit.base.figures;
-    let bases = unit.present / per_base + u32::from(unit.present % per_base * 2 > per_base);
-    match unit.formation {
+    let per_base = unit.piece.spec.base.figures;
+    let bases = unit.piece.present / per_base + u32::from(unit.piece.present % per_base * 2 > per_base);
+    match unit.piece.formation {
         _ if unit.now.pace == Some(crate::orders::Pace::Charge) => Err(CannotFire::Charging),
         Formation::Limbered => Err(CannotFire::Limbered),
         Formation::Unlimbered if unit.now.stirred => Err(CannotFire::GunsMoved),

@@ -10,7 +10,7 @@ use super::sides::{add_zone, name_or_id, seat_id};
 use super::units::unit_id;
 use super::{at_most, choose, id, name, prose, syntax, within};
 use crate::error::{Mistake, Result};
-use crate::id::Id;
+use crate::id::{SideId, UnitId, Word};
 use crate::scenario::file::Zone;
 use crate::scenario::{Campaign, CampaignBattle, Commander, Scenario, Veteran};
 use crate::text::lexer::spelling;
@@ -90,8 +90,13 @@ fn build(file: &File, load: &dyn Fn(&str) -> Result<Scenario>) -> Result<Campaig
     };
     let one = seat_id(&first.id, &[])?;
     let sides = [(one, first), (seat_id(&second.id, &[one])?, second)];
-    let seat = |(id, side): &(Id, &Side)| {
-        Ok(Commander { id: *id, side: *id, name: name_or_id(side.name.as_ref(), *id)?, briefing: String::new() })
+    let seat = |(id, side): &(Word, &Side)| {
+        Ok(Commander {
+            id: (*id).into(),
+            side: (*id).into(),
+            name: name_or_id(side.name.as_ref(), *id)?,
+            briefing: String::new(),
+        })
     };
     let seats = [seat(&sides[0])?, seat(&sides[1])?];
 
@@ -101,8 +106,8 @@ fn build(file: &File, load: &dyn Fn(&str) -> Result<Scenario>) -> Result<Campaig
         let id = unit_id(&unit.id, &mut spellings)?;
         units.push(Veteran {
             id,
-            side: seats[rank_of(&unit.side, &seats)?].id,
-            name: name_or_id(unit.name.as_ref(), id)?,
+            side: seats[rank_of(&unit.side, &seats)?].side,
+            name: name_or_id(unit.name.as_ref(), id.word())?,
         });
     }
 
@@ -126,7 +131,7 @@ fn build(file: &File, load: &dyn Fn(&str) -> Result<Scenario>) -> Result<Campaig
         let mut scenario = under_sides(scenario, battle, &seats)?;
         let veterans = enlist(&mut scenario, battle, &units, &legs)?;
         for (side, zone) in &battle.zones {
-            let rank = scenario.settings.rank(seats[rank_of(side, &seats)?].id);
+            let rank = scenario.settings.rank(seats[rank_of(side, &seats)?].side);
             add_zone(&mut scenario, rank, zone)?;
         }
         let (mut drafts, place) = ([0; 2], |name: &Text| {
@@ -174,10 +179,10 @@ fn rank_of(written: &Text, seats: &[Commander; 2]) -> Result<usize, Mistake> {
 fn under_sides(mut scenario: Scenario, battle: &Battle, seats: &[Commander; 2]) -> Result<Scenario, Mistake> {
     let theirs = scenario.settings.sides.each_ref().map(|side| side.id);
     // Whether the campaign's first side is the scenario's second. One side that is known settles it.
-    let mut is_swapped = (0..4).find(|pair| seats[pair / 2].id == theirs[pair % 2]).map(|pair| pair / 2 != pair % 2);
+    let mut is_swapped = (0..4).find(|pair| seats[pair / 2].side == theirs[pair % 2]).map(|pair| pair / 2 != pair % 2);
     for (ours, other) in &battle.sides {
         is_swapped = Some(
-            rank_of(ours, seats)? != choose(other, "side in that scenario called", theirs.iter().map(Id::as_str))?,
+            rank_of(ours, seats)? != choose(other, "side in that scenario called", theirs.iter().map(SideId::as_str))?,
         );
     }
     let remedy = format!("Say which is which, as in sides = {{ {} = \"{}\" }}.", seats[0].id, theirs[0]);
@@ -193,11 +198,11 @@ fn under_sides(mut scenario: Scenario, battle: &Battle, seats: &[Commander; 2]) 
         let seat = &mut commanders[rank ^ usize::from(is_swapped)];
         seat.briefing = shared.collect::<Vec<_>>().join("\n\n");
         let side = &mut Arc::make_mut(&mut scenario.settings).sides[rank];
-        (side.id, side.name) = (seat.id, seat.name.clone());
+        (side.id, side.name) = (seat.side, seat.name.clone());
     }
     for unit in scenario.units.iter_mut().map(Arc::make_mut) {
         unit.side = scenario.settings.sides[usize::from(unit.side == theirs[1])].id;
-        unit.commander = unit.side;
+        unit.commander = unit.side.word().into();
     }
     Ok(Scenario { commanders: commanders.into(), ..scenario })
 }
@@ -208,7 +213,7 @@ fn enlist(
     battle: &Battle,
     units: &[Veteran],
     earlier: &[CampaignBattle],
-) -> Result<Vec<Id>, Mistake> {
+) -> Result<Vec<UnitId>, Mistake> {
     let mut parts: BTreeMap<usize, (&Veteran, &Text)> = BTreeMap::new();
     for (ours, theirs) in &battle.units {
         let veteran = &units[choose(ours, "unit in this campaign called", units.iter().map(|unit| unit.id.as_str()))?];
@@ -231,7 +236,7 @@ fn enlist(
         (spec.id, spec.name) = (veteran.id, veteran.name.clone());
     }
     let namesakes =
-        |id: Id| scenario.units.iter().filter(|unit| spelling(unit.id.as_str()) == spelling(id.as_str())).count();
+        |id: UnitId| scenario.units.iter().filter(|unit| spelling(unit.id.as_str()) == spelling(id.as_str())).count();
     match parts.values().find(|(veteran, _)| namesakes(veteran.id) > 1) {
         Some((_, ours)) => Err(Mistake::new(
             ours.span(),

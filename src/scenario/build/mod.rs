@@ -17,7 +17,7 @@ use super::file::File;
 use super::{Base, Formation, HouseValues, Kind, Scenario, Settings};
 use crate::error::{Mistake, Result, choose_from, likeliest};
 use crate::geometry::{Grid, GridKind, INCH, Inches};
-use crate::id::Id;
+use crate::id::Word;
 use crate::text::quotes;
 
 const MAX_NAME: usize = 80;
@@ -156,12 +156,12 @@ fn at_most<T>(items: &[Spanned<T>], limit: usize, what: &str) -> Result<(), Mist
     }
 }
 
-fn id(written: &Spanned<String>) -> Result<Id, Mistake> {
+fn id(written: &Spanned<String>) -> Result<Word, Mistake> {
     let text = written.get_ref();
     let is_word =
         text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-    Id::new(text).filter(|_| is_word).ok_or_else(|| {
-        let remedy = format!("Use one word of up to {} letters and digits, starting with a letter.", Id::MAX);
+    Word::new(text).filter(|_| is_word).ok_or_else(|| {
+        let remedy = format!("Use one word of up to {} letters and digits, starting with a letter.", Word::MAX_BYTES);
         Mistake::new(written.span(), format!("\"{text}\" cannot be an id"), remedy)
     })
 }

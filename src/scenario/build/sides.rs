@@ -7,7 +7,7 @@ use toml::Spanned;
 use super::{at_most, choose, id, name, prose};
 use crate::error::Mistake;
 use crate::geometry::{Bounds, Grid};
-use crate::id::Id;
+use crate::id::{SideId, Word};
 use crate::scenario::file::{self, File, Spot};
 use crate::scenario::{Commander, Scenario, Settings, Side};
 use crate::text::capitalised;
@@ -17,12 +17,17 @@ pub fn sides(file: &File) -> Result<[Side; 2], Mistake> {
         let cause = format!("a battle has two sides, and this has {}", file.side.len());
         return Err(Mistake::new(file.side.last().map_or(0..0, Spanned::span), cause, "Write two [[side]] sections."));
     };
-    let side = |written: &file::Side, taken: &[Id]| {
+    let side = |written: &file::Side, taken: &[Word]| {
         let id = seat_id(&written.id, taken)?;
-        Ok(Side { id, name: name_or_id(written.name.as_ref(), id)?, edge: *written.edge.get_ref(), zone: None })
+        Ok(Side {
+            id: id.into(),
+            name: name_or_id(written.name.as_ref(), id)?,
+            edge: *written.edge.get_ref(),
+            zone: None,
+        })
     };
     let (first, written) = (side(first.get_ref(), &[])?, second.get_ref());
-    let second = side(written, &[first.id])?;
+    let second = side(written, &[first.id.word()])?;
     if second.edge.forward() != first.edge.forward().reversed() {
         let remedy = format!("Write edge = \"{}\".", first.edge.forward());
         return Err(Mistake::new(written.edge.span(), "the sides must have opposite edges", remedy));
@@ -37,12 +42,15 @@ pub fn commanders(file: &File, settings: &Settings) -> Result<Vec<Commander>, Mi
         let briefing = prose(file.side[rank].get_ref().briefing.as_ref())?;
         for written in file.commander.iter().map(Spanned::get_ref) {
             if side_of(&written.side, settings)? == side.id {
-                let taken: Vec<Id> =
-                    commanders.iter().map(|other| other.id).chain([settings.sides[1 - rank].id]).collect();
+                let taken: Vec<Word> = commanders
+                    .iter()
+                    .map(|other| other.id.word())
+                    .chain([settings.sides[1 - rank].id.word()])
+                    .collect();
                 let id = seat_id(&written.id, &taken)?;
                 let briefing = format!("{briefing}\n\n{}", prose(written.briefing.as_ref())?).trim().to_owned();
                 commanders.push(Commander {
-                    id,
+                    id: id.into(),
                     side: side.id,
                     name: name_or_id(written.name.as_ref(), id)?,
                     briefing,
@@ -50,7 +58,7 @@ pub fn commanders(file: &File, settings: &Settings) -> Result<Vec<Commander>, Mi
             }
         }
         if commanders.iter().all(|commander| commander.side != side.id) {
-            commanders.push(Commander { id: side.id, side: side.id, name: side.name.clone(), briefing });
+            commanders.push(Commander { id: side.id.word().into(), side: side.id, name: side.name.clone(), briefing });
         }
     }
     Ok(commanders)
@@ -80,18 +88,18 @@ pub fn add_zone(scenario: &mut Scenario, rank: usize, written: &file::Zone) -> R
     Ok(())
 }
 
-pub fn side_of(written: &Spanned<String>, settings: &Settings) -> Result<Id, Mistake> {
+pub fn side_of(written: &Spanned<String>, settings: &Settings) -> Result<SideId, Mistake> {
     Ok(settings.sides[choose(written, "side", settings.sides.iter().map(|side| side.id.as_str()))?].id)
 }
 
-pub fn name_or_id(written: Option<&Spanned<String>>, id: Id) -> Result<String, Mistake> {
+pub fn name_or_id(written: Option<&Spanned<String>>, id: Word) -> Result<String, Mistake> {
     written.map_or(Ok(capitalised(id.as_str())), name)
 }
 
 /// An id that will also name report files, on systems that ignore letter case.
-pub fn seat_id(written: &Spanned<String>, taken: &[Id]) -> Result<Id, Mistake> {
+pub fn seat_id(written: &Spanned<String>, taken: &[Word]) -> Result<Word, Mistake> {
     let id = id(written)?;
-    let mut taken = taken.iter().map(Id::as_str).chain(["umpire", "all"]);
+    let mut taken = taken.iter().map(Word::as_str).chain(["umpire", "all"]);
     if taken.any(|other| other.to_lowercase() == id.as_str().to_lowercase()) {
         return Err(Mistake::new(written.span(), format!("the id \"{id}\" is taken"), "Choose another."));
     }

@@ -9,7 +9,7 @@ use super::sides::{name_or_id, side_of};
 use super::{UnitType, at_most, choose, ground, id, within};
 use crate::error::Mistake;
 use crate::geometry::{Block, Cell, Facing, Pose};
-use crate::id::Id;
+use crate::id::{CommanderId, SideId, UnitId, Word};
 use crate::scenario::file::{self, File};
 use crate::scenario::{Base, Commander, Field, Kind, Scenario, Settings, UnitSpec};
 use crate::text::{lexer, listed};
@@ -49,7 +49,7 @@ pub fn units(
 pub fn recruit(
     keys: &toml::Table,
     scenario: &Scenario,
-    taken: impl Iterator<Item = Id>,
+    taken: impl Iterator<Item = UnitId>,
     unit_types: &[(Kind, UnitType)],
 ) -> Result<UnitSpec, Mistake> {
     let written: file::Unit = toml::from_str(&keys.to_string()).map_err(|error| {
@@ -81,7 +81,7 @@ fn claims(file: &File) -> Result<HashMap<&str, &Spanned<String>>, Mistake> {
     Ok(claims)
 }
 
-pub fn unit_id(written: &Spanned<String>, spellings: &mut HashSet<String>) -> Result<Id, Mistake> {
+pub fn unit_id(written: &Spanned<String>, spellings: &mut HashSet<String>) -> Result<UnitId, Mistake> {
     let id = id(written)?;
     let spelling = lexer::spelling(id.as_str());
     let squashed = spelling.replace(' ', "");
@@ -92,7 +92,7 @@ pub fn unit_id(written: &Spanned<String>, spellings: &mut HashSet<String>) -> Re
     } else if !spellings.insert(spelling) {
         "reads the same as an earlier unit's"
     } else {
-        return Ok(id);
+        return Ok(id.into());
     };
     Err(Mistake::new(
         written.span(),
@@ -105,10 +105,12 @@ fn commander_of<'a>(
     written: &file::Unit,
     named: Option<&Spanned<String>>,
     of_side: impl Iterator<Item = &'a Commander>,
-) -> Result<Id, Mistake> {
-    let ids: Vec<Id> = of_side.map(|commander| commander.id).collect();
+) -> Result<CommanderId, Mistake> {
+    let ids: Vec<CommanderId> = of_side.map(|commander| commander.id).collect();
     match (named, &ids[..]) {
-        (Some(named), _) => Ok(ids[choose(named, &format!("{} commander", written.side), ids.iter().map(Id::as_str))?]),
+        (Some(named), _) => {
+            Ok(ids[choose(named, &format!("{} commander", written.side), ids.iter().map(CommanderId::as_str))?])
+        }
         (None, [only]) => Ok(*only),
         (None, _) => {
             let remedy = format!("Add a line such as commander = \"{}\".", ids[0]);
@@ -119,7 +121,7 @@ fn commander_of<'a>(
 
 fn spec(
     written: &file::Unit,
-    (id, side, commander): (Id, Id, Id),
+    (id, side, commander): (UnitId, SideId, CommanderId),
     settings: &Settings,
     field: &Field,
     unit_types: &[(Kind, UnitType)],
@@ -170,9 +172,9 @@ fn spec(
         id,
         side,
         commander,
-        name: name_or_id(written.name.as_ref(), id)?,
+        name: name_or_id(written.name.as_ref(), id.word())?,
         kind,
-        weapon: weapon.map(Id::from),
+        weapon: weapon.map(Word::from),
         marksmen: flag(&written.marksmen, "marksmen")?,
         heavy: flag(&written.heavy, "heavy")?,
         grade: grade.transpose()?.unwrap_or(if unit_type.options.contains(&"grade") { 2 } else { 0 }),

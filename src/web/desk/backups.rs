@@ -75,7 +75,7 @@ pub fn restore(sent: &Sent, file: &Path) -> Result<Outcome> {
         words.push("This desk was in use already, so it keeps its own mail account and held mail.".to_owned());
     }
     let is_waiting = |name: &&String| {
-        Record::read(home, name).is_ok_and(|record| record.state.post.pause.is_some() && record.is_from_backup())
+        Record::read(home, name).is_ok_and(|record| record.state.clock.pause.is_some() && record.is_from_backup())
     };
     let paused: Vec<&String> = names.iter().filter(is_waiting).collect();
     if !paused.is_empty() {

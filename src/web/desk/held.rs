@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::error::{Result, without_commands};
-use crate::id::Id;
+use crate::id::CommanderId;
 use crate::tick::{Glance, Held, Office, glance_at, held_mail, standing};
 use crate::web::action::{Action, Outcome, Sent};
 use crate::web::forms::Typed;
@@ -38,7 +38,7 @@ impl Tray {
         Ok(Self { shown: shown.collect::<Result<_>>()?, all })
     }
 
-    pub fn has_mail_from(&self, commander: Id) -> bool {
+    pub fn has_mail_from(&self, commander: CommanderId) -> bool {
         self.shown.iter().any(|mail| mail.glance.writer == Some(commander))
     }
 }

@@ -135,7 +135,7 @@ impl Action for Start {
         if !is_by_mail {
             game.sit(sitting, sent.now)?;
         }
-        game.write_reports()?;
+        game.record().write_reports()?;
         let next =
             if is_by_mail { "The briefings are being mailed." } else { "Hand out its “Links and QR codes”." };
         Ok(Outcome::GoTo(format!("{name}/?done={}", site.keep_news(format!("The game has begun. {next}")))))
@@ -161,7 +161,7 @@ impl Action for PlayComputer {
         let mut game = Game::create(&site.home, setup, sent.now)?;
         game.sit(RoomClock::new(0, true)?, sent.now)?;
         game.play_on(sent.now)?;
-        game.write_reports()?;
+        game.record().write_reports()?;
         let key = keys::of_seat(&*site.shelf.open(&site.home, &name)?, seat);
         Ok(Outcome::GoTo(format!("../../p/{name}/{key}/")))
     }

@@ -8,9 +8,9 @@ use serde::Deserialize;
 
 use crate::error::{Error, Result};
 use crate::game::{self, GameSource};
-use crate::history::Viewer;
 use crate::report::map;
-use crate::scenario::built_ins;
+use crate::rules::built_ins;
+use crate::visibility::Viewer;
 use crate::web::access::Umpire;
 use crate::web::forms::Query;
 use crate::web::responses::{Reply, blocking};
@@ -54,7 +54,7 @@ pub struct Chosen {
 /// Whoever looks at it may be about to play, so under fog it has no troops.
 pub async fn map(_: Umpire, Query(chosen): Query<Chosen>) -> Reply {
     blocking(move || {
-        let view = game::opening("", built_in(&chosen.scenario)?.first().clone())?.view_from(Viewer::Room);
+        let view = game::opening("", built_in(&chosen.scenario)?.first().clone())?.table.view_from(Viewer::Room);
         Ok(([(header::CONTENT_TYPE, "image/svg+xml")], map::plan_svg(&view, &[])?).into_response())
     })
     .await

@@ -37,7 +37,7 @@ pub async fn show(Player { game, seat, .. }: Player, Query(which): Query<Which>)
 
 /// The replay and the export show everything, so a player has them only at the end.
 fn check_is_over(player: &Player) -> Reply<()> {
-    if player.game.public().state.is_over() { Ok(()) } else { Err(ErrorPage::missing()) }
+    if player.game.public().state.table.is_over() { Ok(()) } else { Err(ErrorPage::missing()) }
 }
 
 pub async fn replay(player: Player) -> Reply {

@@ -5,7 +5,7 @@ use askama::Template;
 use super::answer::Answer;
 use crate::error::Result;
 use crate::game::Chapter;
-use crate::id::Id;
+use crate::id::CommanderId;
 use crate::orders::{Allegiance, Signal};
 use crate::report::Report;
 use crate::report::map::{self, Layers};
@@ -52,7 +52,7 @@ impl Layout<'_> {
     /// How the last battle of a campaign ended, and its last report, until the fighting in this one begins.
     fn last_battle(&self) -> Option<(String, &Chapter)> {
         let fought = self.view.campaign.as_ref()?.fought.len();
-        let is_fresh = fought > 0 && self.view.turn_shown() == 0 && self.view.outcome.is_none();
+        let is_fresh = fought > 0 && self.view.track.turn_shown() == 0 && self.view.outcome.is_none();
         let chapter = self.chapters.iter().rfind(|chapter| is_fresh && chapter.battle == fought)?;
         // The first line has the points, and then each battle has one.
         Some((format!("Battle {} {}", self.report.standings.get(fought)?, self.report.standings.first()?), chapter))
@@ -62,12 +62,14 @@ impl Layout<'_> {
     fn hints(&self) -> [&'static str; 2] {
         match self.call() {
             None => ["Tap a unit to see its reach.", ""],
-            Some(_) if !self.has_units && self.view.midway => ["You have nothing to counter-move this turn.", ""],
+            Some(_) if !self.has_units && self.view.track.is_midway() => {
+                ["You have nothing to counter-move this turn.", ""]
+            }
             Some(_) if !self.has_units => ["You have nothing to order in this round.", ""],
-            Some(_) if self.view.is_deploying => {
+            Some(_) if self.view.track.is_deploying() => {
                 ["Tap a unit, then its place in the shaded zone.", "tap its place in the shaded zone."]
             }
-            Some(_) if self.view.midway => {
+            Some(_) if self.view.track.is_midway() => {
                 ["Tap a unit that is ringed, to counter-move it.", "tap a place or an enemy."]
             }
             Some(_) => ["Tap one of your units, then a place or an enemy.", "tap a place or an enemy."],
@@ -93,14 +95,14 @@ impl Layout<'_> {
     }
 }
 
-pub fn make(game: &Open, seat: Id, chapter: Option<Chapter>, draft: &str, answer: Answer) -> Result<Page> {
+pub fn make(game: &Open, seat: CommanderId, chapter: Option<Chapter>, draft: &str, answer: Answer) -> Result<Page> {
     let record = game.public();
     let earlier = chapter.map(|chapter| record.chapter_for(seat, chapter)).transpose()?;
     let mut view = record.watched_by(earlier.as_ref().unwrap_or(&record.state), seat);
     view.call.take_if(|_| chapter.is_some() || game.is_held());
     let advice = rules::advise(&view)?;
     let mut units = view.pieces().zip(&advice.units);
-    let post = &record.state.post;
+    let clock = &record.state.clock;
     Page::of(&Layout {
         has_units: units.any(|(piece, outlook)| outlook.takes_orders && view.allegiance_of(piece) == Allegiance::Mine),
         report: Report::on_screen(&view, &advice),
@@ -108,8 +110,8 @@ pub fn make(game: &Open, seat: Id, chapter: Option<Chapter>, draft: &str, answer
         chapters: record.chapters(),
         is_latest: chapter.is_none(),
         is_held: game.is_held(),
-        is_over: record.state.is_over(),
-        is_prompt: post.sitting.is_prompt || post.pace.is_some(),
+        is_over: record.state.table.is_over(),
+        is_prompt: clock.room.is_prompt || clock.schedule.is_some(),
         submissions: record.state.submissions_by(seat),
         view: &view,
         draft,

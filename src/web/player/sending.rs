@@ -11,7 +11,7 @@ use super::requests::{Sorted, sort};
 use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::game::{self, Game, Hand, Record};
-use crate::id::Id;
+use crate::id::{CommanderId, UnitId, Word};
 use crate::orders::{Line, MAX_MEGABYTES};
 use crate::report::rendered;
 use crate::tick;
@@ -46,7 +46,7 @@ enum Button {
 
 impl Orders {
     /// The same each time that the form is sent, so that the log can tell whether it has come before.
-    fn id(&self, seat: Id) -> Digest {
+    fn id(&self, seat: CommanderId) -> Digest {
         Digest::of(format!("page {seat} {} {:?} {:?} {}", self.round, self.act, self.ticket, self.orders.text()))
     }
 }
@@ -60,7 +60,7 @@ pub async fn check(player: Player, form: Posted) -> Reply<Html<String>> {
 
 /// Says whether a form whose answer was lost did arrive. If so, it answers as if the form had been sent again.
 pub async fn trace(player: Player, form: Posted) -> Reply {
-    if player.game.whole.state.post.received.contains(&form.value.id(player.seat)) {
+    if player.game.whole.state.mail.received.contains(&form.value.id(player.seat)) {
         take(player, form).await
     } else {
         Ok(StatusCode::NO_CONTENT.into_response())
@@ -112,7 +112,8 @@ fn suggested(player: &Player, sorted: &Sorted) -> Result<String> {
     let record = player.game.public();
     let own = record.check(player.seat, &sorted.lines)?;
     let is_free = |line: &&str| {
-        let unit = line.split([':', ' ']).next().and_then(Id::new).unwrap_or_default();
+        let Some(word) = line.split([':', ' ']).next().and_then(Word::new) else { return true };
+        let unit = UnitId::from(word);
         !own.sheet.orders.contains_key(&unit) && !own.sheet.unmended.contains(&unit)
     };
     let typed: Vec<&str> = sorted.lines.iter().map(|(_, line)| *line).collect();
@@ -125,7 +126,7 @@ fn send(player: &Player, form: &Orders, sorted: Sorted) -> Result<Answer> {
     let Player { site, seat, .. } = player;
     let (mut game, now) = (Game::open(&site.home, &player.game.whole.dir.name)?, Timestamp::now());
     // A form can be slow to arrive, and its link may have died meanwhile.
-    if game.state.player(*seat).tenure != player.game.whole.state.player(*seat).tenure {
+    if game.state().player(*seat).tenure != player.game.whole.state.player(*seat).tenure {
         return Err(Error::new("this seat has changed hands", "Ask the umpire."));
     }
     // It goes first, so that a "wait" or "withdraw the army" in the text overrules it. The gap keeps the first line from joining it.
@@ -133,12 +134,12 @@ fn send(player: &Player, form: &Orders, sorted: Sorted) -> Result<Answer> {
     let lines: Vec<_> =
         ready.into_iter().chain(sorted.lines.iter().map(|&(number, line)| (number + 1, line))).collect();
     let id = form.id(*seat);
-    if game.state.post.received.contains(&id) {
-        return answer_again(&game, *seat, form, &lines);
+    if game.state().mail.received.contains(&id) {
+        return answer_again(game.record(), *seat, form, &lines);
     }
-    game.admit(*seat, form.round)?;
+    game.record().admit(*seat, form.round)?;
     // A form that was given up for lost may still arrive, after the one that replaced it.
-    if form.after.is_some_and(|after| after != game.state.submissions_by(*seat)) {
+    if form.after.is_some_and(|after| after != game.state().submissions_by(*seat)) {
         let remedy = "Nothing was stored. Read these back, and send them again if you still mean to.";
         return Err(Error::new("other orders have been sent for you since these were written", remedy));
     }
@@ -147,13 +148,13 @@ fn send(player: &Player, form: &Orders, sorted: Sorted) -> Result<Answer> {
         let remedy = "Write some, or press “Send, ready” if your standing orders will do.";
         return Err(Error::new("there were no orders to send", remedy));
     }
-    let receipt = game.state.receipt;
+    let receipt = game.state().receipt;
     if let Err(error) = game.play_on(now) {
         site.postman.note(error);
     }
-    let is_played = !is_open(&game, form.round);
+    let is_played = !is_open(game.record(), form.round);
     let record = game.release();
-    if record.state.post.pace.is_some() {
+    if record.state.clock.schedule.is_some() {
         if let Err(error) = tick::pass_to_umpire(&site.home, &record, id, now) {
             site.postman.note(error);
         }
@@ -175,7 +176,7 @@ fn is_open(record: &Record, round: u32) -> bool {
 }
 
 /// The answer to a form that has been taken before.
-fn answer_again(record: &Record, seat: Id, form: &Orders, lines: &[Line]) -> Result<Answer> {
+fn answer_again(record: &Record, seat: CommanderId, form: &Orders, lines: &[Line]) -> Result<Answer> {
     if is_open(record, form.round) {
         let answer = Answer::to(&record.check(seat, lines)?)?;
         let words = if answer.has_faults { SOME_NOT_READ } else { "This did arrive, and was stored once." };

@@ -30,7 +30,7 @@ fn remainder(view: &View, piece: &Piece, command: &StandingOrders) -> Orders {
 
 /// The lines, in their writer's own words as far as may be. `None` unless they come to just what the unit is doing.
 pub fn standing_order(state: &State, view: &View, roster: &Roster, unit: &VisibleUnit) -> Option<String> {
-    let (id, command) = (unit.piece.id, unit.command.as_ref()?);
+    let (id, command) = (unit.piece.id(), unit.command.as_ref()?);
     let written = state.timeline.iter().rev().find_map(|beat| match beat {
         TimelineEntry::Ordered(submission) if submission.orders.contains_key(&id) => Some(&submission.text),
         _ => None,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::standing::standing_order;
 use crate::geometry::Point;
 use crate::history::State;
-use crate::id::Id;
+use crate::id::CommanderId;
 use crate::model::Piece;
 use crate::orders::{Allegiance, Draft, MAX_MEGABYTES};
 use crate::report::{self, Mark, map};
@@ -56,7 +56,7 @@ pub async fn tap(player: Player, form: Form<Tap, MAX_MEGABYTES>) -> Reply<Json<M
 }
 
 fn on_table<'a>(view: &'a View, id: &str) -> Option<&'a VisibleUnit> {
-    view.units.iter().find(|known| known.piece.id.as_str() == id && known.piece.is_on_table())
+    view.units.iter().find(|known| known.piece.id().as_str() == id && known.piece.is_on_table())
 }
 
 /// Every clause that the tap could mean, and how many of the first it plainly does.
@@ -77,21 +77,21 @@ fn candidates(view: &View, piece: &Piece, arms: &Capabilities, tap: &Tap) -> (Ve
     }
 }
 
-fn meanings(state: &State, seat: Id, tap: &Tap) -> Reply<Meanings> {
-    let view = &state.table_for(seat);
+fn meanings(state: &State, seat: CommanderId, tap: &Tap) -> Reply<Meanings> {
+    let view = &state.table.table_for(seat);
     let unit = on_table(view, &tap.unit).ok_or_else(ErrorPage::missing)?;
     let (piece, roster) = (&unit.piece, view.roster());
     let arms = rules::consult(view, |tactics, _| tactics.arms(piece))?;
     let (clauses, plain) = candidates(view, piece, &arms, tap);
-    let lines: Vec<String> = clauses.iter().map(|clause| format!("{}: {clause}", piece.id)).collect();
+    let lines: Vec<String> = clauses.iter().map(|clause| format!("{}: {clause}", piece.id())).collect();
     let sheets = rules::read_each(view, &roster, lines.iter().map(|line| [(1, line.as_str())]))?;
     // If it cannot do what a tap plainly means, the tap must not turn into some other order.
     let is_refused = plain > 0 && sheets.iter().take(plain).all(|sheet| !sheet.faults.is_empty());
     let objection = sheets.first().filter(|_| is_refused).map(|sheet| sheet.faults[0].cause.clone());
 
-    let typed = Draft::new(tap.orders.text(), piece.id, &roster);
+    let typed = Draft::new(tap.orders.text(), piece.id(), &roster);
     let standing = if typed.has_orders() { None } else { standing_order(state, view, &roster, unit) };
-    let carried_on = standing.map(|lines| Draft::new(&(typed.cleared() + &lines), piece.id, &roster));
+    let carried_on = standing.map(|lines| Draft::new(&(typed.cleared() + &lines), piece.id(), &roster));
     let draft = carried_on.as_ref().unwrap_or(&typed);
     let mut offers = Vec::new();
     for (clause, _) in clauses.into_iter().zip(&sheets).filter(|(_, sheet)| sheet.faults.is_empty()) {
@@ -102,9 +102,9 @@ fn meanings(state: &State, seat: Id, tap: &Tap) -> Reply<Meanings> {
     if let Some(load) = report::LOADS.into_iter().find(|load| draft.has_start(load)) {
         offers.sort_by_key(|offer| !offer.clause.starts_with(load));
     }
-    let is_stored = state.round.as_ref().is_some_and(|round| round.desk(seat).ordered.contains_key(&piece.id));
+    let is_stored = state.round.as_ref().is_some_and(|round| round.desk(seat).ordered.contains_key(&piece.id()));
     Ok(Meanings {
-        name: piece.name.clone(),
+        name: piece.spec.name.clone(),
         reach: map::reach(view, piece, &arms)?,
         offers,
         objection,

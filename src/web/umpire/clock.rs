@@ -48,7 +48,7 @@ impl Action for Extend {
                 return Ok(Outcome::Question(question));
             }
             game.extend(days, self.reason.given(), sent.now)?;
-            Ok(Outcome::Done(format!("The deadline is put off by {}. {}", count(days, "day"), progress(&game.state))))
+            Ok(Outcome::Done(format!("The deadline is put off by {}. {}", count(days, "day"), progress(&game.state()))))
         })
     }
 }
@@ -94,13 +94,13 @@ pub struct Resume {
 impl Action for Resume {
     fn carry_out(self, sent: &Sent) -> Result<Outcome> {
         sent.change(|game| {
-            if game.is_from_backup() && !sent.is_sure() {
+            if game.record().is_from_backup() && !sent.is_sure() {
                 let question = "Go on with new dice? If the players are known to have seen a later turn, they are asked \
                                 for this one's orders afresh. Otherwise the orders in the backup stand.";
                 return Ok(Outcome::Question(question.to_owned()));
             }
             game.resume(self.reason.given(), sent.now)?;
-            Ok(Outcome::Done(format!("The game goes on. {}", progress(&game.state))))
+            Ok(Outcome::Done(format!("The game goes on. {}", progress(&game.state()))))
         })
     }
 }
@@ -114,19 +114,19 @@ pub struct Recover {
 impl Action for Recover {
     fn carry_out(self, sent: &Sent) -> Result<Outcome> {
         sent.change_even_if_stopped(|game| {
-            if !game.is_from_backup() {
+            if !game.record().is_from_backup() {
                 return Err(Error::new("this game has not come from a backup", "Nothing was done."));
             }
             if !sent.is_sure() {
                 let question = format!(
                     "Go on from {}? Whatever was played after this backup is given up for good. The players are asked \
                      for their orders afresh, with new dice.",
-                    game.state.in_hand()
+                    game.state().table.in_hand()
                 );
                 return Ok(Outcome::Question(question));
             }
             game.recover(self.reason.given(), sent.now)?;
-            Ok(Outcome::Done(format!("The game goes on from the backup. {}", progress(&game.state))))
+            Ok(Outcome::Done(format!("The game goes on from the backup. {}", progress(&game.state()))))
         })
     }
 }

@@ -75,7 +75,7 @@ pub async fn show(umpire: Umpire, Query(after): Query<After>) -> Reply<Page> {
 
 /// How the round stands, and when it will run or why it will not.
 fn progress_of(state: &State) -> String {
-    let outlook = match (&state.post.pause, runs_at(state)) {
+    let outlook = match (&state.clock.pause, runs_at(state)) {
         (Some(reason), _) if state.round.is_some() => format!(" Paused: {reason}"),
         (_, Some(time)) if time <= Timestamp::now() => " It runs as soon as the mail has been fetched.".to_owned(),
         (_, Some(time)) => format!(" It runs soon after {}.", moment(time, state.zone_of(None))),
@@ -102,7 +102,7 @@ fn seats<'a>(state: &'a State, tray: &Tray) -> Vec<Seat<'a>> {
 fn messages(record: &Record) -> Vec<Message<'_>> {
     let state = &record.state;
     let messages = record.messages_to_umpire().into_iter().map(|message| Message {
-        from: state.name_of(message.from),
+        from: state.table.name_of(message.from),
         time: message.time,
         when: moment(message.time, state.zone_of(None)),
         text: message.text,
@@ -169,7 +169,7 @@ pub struct PutAway {}
 impl Action for PutAway {
     fn carry_out(self, sent: &Sent) -> Result<Outcome> {
         let record = &sent.umpire.open()?.whole;
-        if !record.state.is_over() {
+        if !record.state.table.is_over() {
             return Err(Error::new("this game is not over", "End it first, and then put it away."));
         }
         Notebook::change(&record.dir, |notebook| {

@@ -90,7 +90,7 @@ pub async fn codes(umpire: Umpire, Query(which): Query<WhichNetwork>) -> Reply<P
             cards.push(card(&seat.name, format!("{origin}/p/{name}/{}/", keys::of_seat(&game, seat.id)))?);
         }
         cards.push(card("The projector", format!("{origin}/r/{name}/{}/", keys::of_room(&game)))?);
-        Ok(Page::of(&Codes { title: state.title(), cards, origins })?)
+        Ok(Page::of(&Codes { title: state.table.title(), cards, origins })?)
     })
     .await
 }

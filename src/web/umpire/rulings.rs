@@ -14,10 +14,10 @@ const MAX_LOSSES: u32 = 9999;
 /// Makes a ruling. One that takes a unit off or ends a battle is asked about first.
 fn rule(sent: &Sent, request: &Request, reason: &Typed) -> Result<Outcome> {
     sent.change(|game| {
-        game.state.open_round()?;
-        let before = game.state.battle.clone();
-        let act = request.act(&game.state)?;
-        let reason = request.reason(&game.state, reason.required("a reason, which the players are told")?)?;
+        game.state().open_round()?;
+        let before = game.state().battle().clone();
+        let act = request.act(&game.state())?;
+        let reason = request.reason(&game.state(), reason.required("a reason, which the players are told")?)?;
         let result = |winner| match winner {
             Some(side) => format!("as a victory for the side “{}”", before.settings.side(side).name),
             None => "as a draw".to_owned(),
@@ -44,7 +44,7 @@ fn rule(sent: &Sent, request: &Request, reason: &Typed) -> Result<Outcome> {
             }
             _ => String::new(),
         };
-        let told = listed(ruling.told.iter().map(|&id| game.state.name_of(id)), "and");
+        let told = listed(ruling.told.iter().map(|&id| game.state().table.name_of(id)), "and");
         Ok(Outcome::Done(format!("Announced to {told}: “{}”{moved}", ruling.words(&before))))
     })
 }

@@ -5,15 +5,15 @@ use serde::Deserialize;
 use crate::email::{self, Config, Schedule};
 use crate::error::{Error, Result};
 use crate::game::{COMPUTER, Game, Hand, numbered};
-use crate::id::Id;
+use crate::id::CommanderId;
 use crate::text::listed;
 use crate::tick::standing;
 use crate::web::action::{Action, Outcome, Sent};
 use crate::web::forms::Typed;
 
 /// The commander who was chosen, and their name.
-fn chosen(game: &Game, commander: &Typed) -> Result<(Id, String)> {
-    let seat = game.state.commander(commander.required("a commander")?)?;
+fn chosen(game: &Game, commander: &Typed) -> Result<(CommanderId, String)> {
+    let seat = game.state().commander(commander.required("a commander")?)?;
     Ok((seat.id, seat.name.clone()))
 }
 
@@ -29,7 +29,7 @@ impl Action for EnterOrders {
     fn carry_out(self, sent: &Sent) -> Result<Outcome> {
         sent.change(|game| {
             let ((commander, name), lines) = (chosen(game, &self.commander)?, numbered(self.text.text()));
-            let reading = game.check(commander, &lines)?;
+            let reading = game.record().check(commander, &lines)?;
             if let Some(fault) = reading.sheet.faults.first() {
                 return Err(fault.in_file(""));
             }
@@ -38,8 +38,10 @@ impl Action for EnterOrders {
             }
             let reason = self.reason.required("a reason, which the players are told")?;
             let reading = game.submit(commander, &lines, Hand::Umpire { reason }, sent.now)?;
-            let mut words =
-                vec![format!("Entered for {name}: {}.", standing(&game.state, game.state.open_round()?, commander))];
+            let mut words = vec![format!(
+                "Entered for {name}: {}.",
+                standing(&game.state(), game.state().open_round()?, commander)
+            )];
             for unit in reading.read_back()?.units {
                 words.push(format!("{}: {}.", unit.id, unit.order));
                 words.extend(unit.cautions().cloned());
@@ -64,7 +66,7 @@ impl Action for Narrate {
         let readers = if reader == "all" { Vec::new() } else { vec![reader.to_owned()] };
         sent.change(|game| {
             let ruling = game.narrate(&readers, self.text.required("something to tell them")?, sent.now)?;
-            let told = listed(ruling.told.iter().map(|&id| game.state.name_of(id)), "and");
+            let told = listed(ruling.told.iter().map(|&id| game.state().table.name_of(id)), "and");
             Ok(Outcome::Done(format!("Told {told}: “{}”", ruling.reason)))
         })
     }
@@ -115,7 +117,7 @@ impl Action for Replace {
             let ((address, who), pace) = (self.successor(&config)?, Schedule::parse(None, &config)?);
             if !sent.is_sure() {
                 let mut question = format!("Give the seat of {name} to {who}? Its link and reply keys stop working.");
-                if self.by == Some(Successor::Mail) && game.state.post.pace.is_none() {
+                if self.by == Some(Successor::Mail) && game.state().clock.schedule.is_none() {
                     question += &format!(" This becomes a game by mail for good, and its turns fall due {pace}.");
                 }
                 return Ok(Outcome::Question(question));

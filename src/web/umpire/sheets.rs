@@ -9,9 +9,9 @@ use serde::Deserialize;
 use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::game::Record;
-use crate::history::Viewer;
 use crate::report::{MoveSheet, map};
 use crate::view::View;
+use crate::visibility::Viewer;
 use crate::web::access::Umpire;
 use crate::web::forms::{Query, Tick};
 use crate::web::notebook::Notebook;
@@ -56,7 +56,7 @@ struct Position {
 impl Position {
     fn at(record: &Record, commit: usize, viewer: Viewer) -> Result<Self> {
         let state = record.state_at(commit)?;
-        Ok(Self { battle: state.fought.len(), view: state.view_from(viewer) })
+        Ok(Self { battle: state.table.earlier_battles(), view: state.table.view_from(viewer) })
     }
 
     /// A ruling that this onlooker cannot see must not start a new sheet, or they would know that there was one.
@@ -90,7 +90,7 @@ pub async fn show(umpire: Umpire, Query(which): Query<Which>) -> Reply<Page> {
 
 fn page(umpire: &Umpire, which: Which) -> Result<Page> {
     let game = umpire.open()?;
-    let sides = &game.public().state.battle.settings.sides;
+    let sides = &game.public().state.battle().settings.sides;
     let (record, viewer, secret_to) = match sides.iter().find(|side| side.id.as_str() == which.table) {
         Some(side) => (game.public(), Viewer::Side(side.id), Some(format!("the side “{}”", side.name))),
         None if which.table == "umpire" => (&game.whole, Viewer::Umpire, Some("the umpire".to_owned())),
@@ -110,7 +110,7 @@ fn page(umpire: &Umpire, which: Which) -> Result<Page> {
         if number > 1 && !which.afresh.0 { Some(Position::at(record, commits[number - 2], viewer)?) } else { None };
     let before = before.filter(|before| before.battle == position.battle).map(|before| before.view);
     let mut tables = Vec::new();
-    if game.public().state.is_fogged() || secret_to.is_some() {
+    if game.public().state.table.is_fogged() || secret_to.is_some() {
         tables.push((String::new(), "both sides".to_owned()));
         tables.extend(sides.iter().map(|side| (side.id.to_string(), side.name.clone())));
         tables.push(("umpire".to_owned(), "the umpire".to_owned()));

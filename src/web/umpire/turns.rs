@@ -10,7 +10,7 @@ use crate::web::action::{Action, Outcome, Sent};
 use crate::web::forms::Typed;
 
 fn played(game: &Game) -> Outcome {
-    Outcome::Done(format!("{} {}", game.headline(), progress(&game.state)))
+    Outcome::Done(format!("{} {}", game.record().headline(), progress(&game.state())))
 }
 
 #[derive(Deserialize)]
@@ -31,14 +31,16 @@ pub struct Force {}
 impl Action for Force {
     fn carry_out(self, sent: &Sent) -> Result<Outcome> {
         sent.change(|game| {
-            let (state, round) = (&game.state, game.state.open_round()?);
+            let (state, round) = (&game.state(), game.state().open_round()?);
             let mut awaited = [round.missing(), round.waiting()].concat();
             awaited.sort();
             awaited.dedup();
             if !awaited.is_empty() && !sent.is_sure() {
-                let names = listed(awaited.iter().map(|&id| state.name_of(id)), "and");
-                let question =
-                    format!("Play {} without waiting for {names}? Their standing orders carry on.", state.in_hand());
+                let names = listed(awaited.iter().map(|&id| state.table.name_of(id)), "and");
+                let question = format!(
+                    "Play {} without waiting for {names}? Their standing orders carry on.",
+                    state.table.in_hand()
+                );
                 return Ok(Outcome::Question(question));
             }
             game.resolve(None, true, sent.now)?;
@@ -77,7 +79,7 @@ pub struct Release {}
 impl Action for Release {
     fn carry_out(self, sent: &Sent) -> Result<Outcome> {
         sent.change(|game| {
-            if game.state.post.unapproved.is_some() && !sent.is_sure() {
+            if game.state().mail.unapproved.is_some() && !sent.is_sure() {
                 return Ok(Outcome::Question("A turn is waiting for you. Let the players see it now?".to_owned()));
             }
             game.set_vetting(false, sent.now)?;
@@ -115,12 +117,12 @@ impl Action for RollBack {
                 return Ok(Outcome::Question(format!("Take back {what}, and all that has happened since?")));
             }
             game.roll_back(turn, then == Afterwards::Reopen, reason, sent.now)?;
-            let next = if game.state.open_round()?.is_locked {
+            let next = if game.state().open_round()?.is_locked {
                 "Make any rulings, and then press “Play it again”."
             } else {
                 "The players are asked for their orders again."
             };
-            Ok(Outcome::Done(format!("The game is back to before {}. {next}", game.state.in_hand())))
+            Ok(Outcome::Done(format!("The game is back to before {}. {next}", game.state().table.in_hand())))
         })
     }
 }

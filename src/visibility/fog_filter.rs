@@ -2,15 +2,21 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::id::Id;
+use crate::id::{SideId, UnitId};
 use crate::model::{Event, Load, Trial};
 
 /// Adds to `told` what can be seen of `events` by `side`. `seen` are the units that
 /// their enemy sees as the events begin, and `is_ours` tells those that the onlooker knows without seeing.
-pub fn sift(events: &[Event], mut seen: BTreeSet<Id>, side: Id, is_ours: &dyn Fn(Id) -> bool, told: &mut Vec<Event>) {
+pub fn sift(
+    events: &[Event],
+    mut seen: BTreeSet<UnitId>,
+    side: SideId,
+    is_ours: &dyn Fn(UnitId) -> bool,
+    told: &mut Vec<Event>,
+) {
     let mut sifted: Vec<Option<Event>> = Vec::new();
     // F3: a move is seen only if the unit is in sight both before and after it.
-    let mut moves: HashMap<Id, Vec<usize>> = HashMap::new();
+    let mut moves: HashMap<UnitId, Vec<usize>> = HashMap::new();
     for event in events {
         match event {
             Event::Contact(contact) => seen.extend([contact.attacker, contact.defender]),
@@ -18,7 +24,7 @@ pub fn sift(events: &[Event], mut seen: BTreeSet<Id>, side: Id, is_ours: &dyn Fn
             Event::Looked => moves.clear(),
             _ => {}
         }
-        let knows = |unit: Id| is_ours(unit) || seen.contains(&unit);
+        let knows = |unit: UnitId| is_ours(unit) || seen.contains(&unit);
         let event = match event {
             Event::Began { turn, .. } => Event::Began { turn: *turn, second: Vec::new() },
             Event::Learned { side: learner, objective, holder } if side == *learner => {
@@ -38,7 +44,7 @@ pub fn sift(events: &[Event], mut seen: BTreeSet<Id>, side: Id, is_ours: &dyn Fn
             Event::FiredOn { unit, .. } if !is_ours(*unit) => continue,
             _ if event.unit().is_some_and(|unit| !knows(unit)) => continue,
             Event::Tested { unit, trial: Trial::LongRange { from }, roll, passed } if !knows(*from) => {
-                let trial = Trial::LongRange { from: Id::default() };
+                let trial = Trial::LongRange { from: UnitId::from("") };
                 Event::Tested { unit: *unit, trial, roll: roll.clone(), passed: *passed }
             }
             Event::Cannonade(shot) if knows(shot.target) => {

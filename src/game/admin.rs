@@ -9,8 +9,8 @@ use super::deputies::{hand_back, hand_over};
 use super::issue::Occasion;
 use super::submit::submission;
 use crate::error::{Error, Result};
-use crate::history::{Entry, Letter, Mail, Postal, Private, State, Submission};
-use crate::id::Id;
+use crate::history::{AdminEvent, Entry, Letter, Mail, Private, State, Submission};
+use crate::id::CommanderId;
 use crate::model::{Event, Outcome};
 use crate::orders::Line;
 
@@ -23,10 +23,10 @@ pub struct Delivery {
     /// Whether it has orders in a place where they cannot be read.
     pub has_stray: bool,
     pub zone: Option<String>,
-    pub changes: Vec<Postal>,
+    pub changes: Vec<AdminEvent>,
     pub presence: Presence,
     /// Each with who it is for.
-    pub letters: Vec<(Id, Letter)>,
+    pub letters: Vec<(CommanderId, Letter)>,
 }
 
 /// What a mail shows of whether its writer is playing.
@@ -39,16 +39,16 @@ pub enum Presence {
     Leaving,
 }
 
-pub(super) fn owed(to: Id, letter: Letter) -> Entry {
-    Entry::Post(Postal::Owed { to, letter })
+pub(super) fn owed(to: CommanderId, letter: Letter) -> Entry {
+    Entry::Admin(AdminEvent::Owed { to, letter })
 }
 
 /// What a commander who asks for the latest report is sent.
-pub fn copies(state: &State, commander: Id) -> Vec<Letter> {
+pub fn copies(state: &State, commander: CommanderId) -> Vec<Letter> {
     match &state.round {
         // One that never arrived starts their time afresh.
         Some(round) if state.is_cut_off(round, commander) => vec![Letter::Report],
-        _ if state.is_over() => vec![Letter::Copy, Letter::Archive],
+        _ if state.table.is_over() => vec![Letter::Copy, Letter::Archive],
         _ => vec![Letter::Copy],
     }
 }
@@ -56,21 +56,22 @@ pub fn copies(state: &State, commander: Id) -> Vec<Letter> {
 impl Game {
     /// That letter, for each commander who gets mail.
     pub(super) fn owed_to_all(&self, letter: &Letter) -> Vec<Entry> {
-        self.state.correspondents().map(|to| owed(to, letter.clone())).collect()
+        self.state().correspondents().map(|to| owed(to, letter.clone())).collect()
     }
 
-    pub fn record(&mut self, postal: Vec<Postal>, now: Timestamp) -> Result<()> {
-        self.commit(now, postal.into_iter().map(Entry::Post).collect(), Private::default())
+    pub fn record_admin(&mut self, admin: Vec<AdminEvent>, now: Timestamp) -> Result<()> {
+        self.commit(now, admin.into_iter().map(Entry::Admin).collect(), Private::default())
     }
 
     /// Owes a commander the latest report again, and the replay and record if the game is over.
-    pub fn resend(&mut self, commander: Id, now: Timestamp) -> Result<()> {
-        if self.state.player(commander).address.is_none() {
-            let remedy = format!("Give one with `galloper umpire player {} {commander} ADDRESS`.", self.dir.name);
+    pub fn resend(&mut self, commander: CommanderId, now: Timestamp) -> Result<()> {
+        if self.state().player(commander).address.is_none() {
+            let remedy =
+                format!("Give one with `galloper umpire player {} {commander} ADDRESS`.", self.record().dir.name);
             return Err(Error::new(format!("{commander} has no address"), remedy)
                 .on_page("Give the seat an address first, under “Give a seat to someone else”."));
         }
-        let letters = copies(&self.state, commander).into_iter().map(|letter| owed(commander, letter));
+        let letters = copies(&self.state(), commander).into_iter().map(|letter| owed(commander, letter));
         self.commit(now, letters.collect(), Private::default())
     }
 
@@ -79,7 +80,7 @@ impl Game {
         let from = mail.from;
         let stored = delivery.lines.filter(|_| !mail.sheet.is_blank()).map(|lines| {
             let lines: Vec<Line> = lines.iter().map(|(number, line)| (*number, line.as_str())).collect();
-            submission(&self.state, from, &lines, &mail.sheet)
+            submission(&self.state(), from, &lines, &mail.sheet)
         });
         let mut entries: Vec<Entry> = stored
             .map(|stored| {
@@ -91,18 +92,18 @@ impl Game {
             })
             .into_iter()
             .collect();
-        let is_resigning = delivery.changes.contains(&Postal::Resigned { commander: from });
+        let is_resigning = delivery.changes.contains(&AdminEvent::Resigned { commander: from });
         match delivery.presence {
-            Presence::Here if !is_resigning => entries.extend(hand_back(&self.state, from)),
-            Presence::Leaving => entries.extend(hand_over(&self.state, from, "is away")),
+            Presence::Here if !is_resigning => entries.extend(hand_back(&self.state(), from)),
+            Presence::Leaving => entries.extend(hand_over(&self.state(), from, "is away")),
             _ => {}
         }
-        entries.extend(delivery.changes.into_iter().map(Entry::Post));
+        entries.extend(delivery.changes.into_iter().map(Entry::Admin));
         entries.extend(delivery.letters.into_iter().map(|(to, letter)| owed(to, letter)));
-        let scenario = self.state.scenario();
+        let scenario = self.state().scenario();
         let side = scenario.commander(from.as_str())?.side;
         let mut allies = scenario.commanders.iter().filter(|other| other.side == side && other.id != from);
-        let is_conceded = is_resigning && allies.all(|ally| self.state.player(ally.id).has_resigned);
+        let is_conceded = is_resigning && allies.all(|ally| self.state().player(ally.id).has_resigned);
         let winner = Some(scenario.settings.enemy_of(side).id);
         let zones = delivery.zone.map(|zone| (from, zone)).into_iter().collect();
         let private = Private { zones, mail: Some(mail), ..Private::default() };

@@ -5,10 +5,10 @@
 
 use std::collections::BTreeSet;
 
-use super::course::Course;
 use crate::dice::Digest;
 use crate::engine::Battle;
-use crate::id::Id;
+use crate::history::TableState;
+use crate::id::UnitId;
 use crate::model::{Activity, Cause, Deed, Event, Piece, Score};
 use crate::view::{Standings, View, VisibleUnit};
 
@@ -17,7 +17,7 @@ pub(super) fn fighters(battle: &Battle) -> Vec<Piece> {
     battle.units.iter().filter(|unit| unit.is_pinned()).map(|unit| unit.piece.clone()).collect()
 }
 
-fn is_known_to_both(event: &Event, fighters: &BTreeSet<Id>) -> bool {
+fn is_known_to_both(event: &Event, fighters: &BTreeSet<UnitId>) -> bool {
     let is_of_melee = match event {
         Event::Phase(_) | Event::Deployed => return true,
         Event::Contact(_) | Event::Fought { .. } | Event::Struck { .. } | Event::Overrun { .. } => true,
@@ -28,26 +28,24 @@ fn is_known_to_both(event: &Event, fighters: &BTreeSet<Id>) -> bool {
     is_of_melee && event.unit().into_iter().chain(event.others()).all(|unit| fighters.contains(&unit))
 }
 
-impl Course {
+impl TableState {
     /// The ground and the melees. `earlier` are those who fought during `events`, as they stood when they did.
     pub(super) fn shared_picture(&self, earlier: &[Piece], events: &[Event]) -> View {
-        let (battle, scenario) = (&self.battle, self.scenario());
+        let (battle, scenario) = (&self.battle(), self.scenario());
         let mut shown = BTreeSet::new();
         let mut units = Vec::new();
         for piece in fighters(battle).into_iter().chain(earlier.iter().cloned()) {
-            if shown.insert(piece.id) {
+            if shown.insert(piece.id()) {
                 let still = Activity { start: piece.pose, ..Activity::default() };
                 units.push(VisibleUnit { piece, command: None, so_far: still, last_turn: still });
             }
         }
         View {
-            game: self.start.game.clone(),
+            game: self.start().game.clone(),
             settings: scenario.settings.clone(),
             field: scenario.field.clone(),
             seat: None,
-            turn: battle.turn,
-            midway: battle.midway,
-            is_deploying: battle.is_deploying,
+            track: battle.track,
             campaign: self.shared_standings(),
             units,
             is_fogged: true,
@@ -60,7 +58,7 @@ impl Course {
             notices: Vec::new(),
             call: None,
             proofs: Vec::new(),
-            is_seeded: self.start.seeded,
+            is_seeded: self.start().seeded,
             receipt: Digest::default(),
         }
     }
