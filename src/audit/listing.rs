@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::game::Record;
 use crate::history::{AdminEvent, Entry, State};
 use crate::id::UnitId;
-use crate::model::{Deed, Event};
+use crate::model::{ActionKind, Event};
 use crate::report::{headline, order_words, sentences};
 use crate::text::listed;
 use crate::view::View;
@@ -60,15 +60,10 @@ fn kind_of(event: &Event) -> &'static str {
         Event::Sighted { .. } | Event::Vanished { .. } => "sighting",
         Event::FiredOn { .. } | Event::Balked { .. } => "fire",
         _ if event.shot().is_some() => "fire",
-        Event::Climbed(climb) if climb.attempt.deed == Deed::Melee => "melee",
-        Event::Contact(_)
-        | Event::SquaredUp { .. }
-        | Event::Struck { .. }
-        | Event::Fought { .. }
-        | Event::Overrun { .. }
-        | Event::Cornered { .. } => "melee",
+        Event::Acted(action) if action.kind == ActionKind::Melee => "melee",
+        Event::Contact(_) | Event::SquaredUp { .. } | Event::Fought { .. } | Event::Overrun { .. } => "melee",
         Event::Lost { .. } | Event::Removed { .. } => "loss",
-        Event::Climbed(_) | Event::Tested { .. } | Event::Silenced { .. } | Event::Recovered { .. } => "morale",
+        Event::Acted(_) | Event::Marked { .. } | Event::Recovered { .. } => "morale",
         Event::Detached { .. } | Event::Regrouped { .. } | Event::Rejoined { .. } => "morale",
         Event::Reformed { .. } => "morale",
         Event::Held { .. } => "objective",

@@ -1,7 +1,5 @@
 //! What the rules can tell one commander, from their view alone.
 
-use std::collections::HashMap;
-
 use super::battle::Battle;
 use super::contract::Rules;
 use super::spatial_index::SpatialIndex;
@@ -9,8 +7,7 @@ use super::{deployment, examples, fog, refusals, threats};
 use crate::error::Result;
 use crate::id::UnitId;
 use crate::orders::{Fire, Line, Order, Refusal, Roster, Sheet, Step, Target};
-use crate::scenario::Kind;
-use crate::text::listed;
+use crate::scenario::{Kind, UnitType};
 use crate::view::{Advice, UnitAdvice, View, VisibleUnit};
 
 pub fn advise(rules: &dyn Rules, view: &View) -> Advice {
@@ -52,7 +49,6 @@ pub fn read_each<'a>(
 ) -> Vec<Sheet> {
     let (battle, unit_types) = (Battle::imagined(view), rules.unit_types());
     let index = view.track.is_deploying().then(|| SpatialIndex::of(&battle));
-    let formations: HashMap<_, _> = unit_types.iter().map(|(kind, unit_type)| (*kind, unit_type.formations)).collect();
     let check = |id: UnitId, order: &Order| -> Result<(), Refusal> {
         let Some(unit) = battle.unit(id) else { return Ok(()) };
         if view.track.is_midway() && !unit.can_counter_move() {
@@ -76,21 +72,24 @@ pub fn read_each<'a>(
                 return Err(("a leader cannot be attacked".to_owned(), "Name the troops that he is with.".to_owned()));
             }
         }
-        let known = formations.get(&unit.kind()).copied().unwrap_or_default();
+        if let Some(Fire::With(shot, _)) = order.fire {
+            let unit_type = UnitType::find(&unit_types, unit.kind());
+            if !unit_type.is_some_and(|unit_type| unit_type.ammunition.contains(&shot.as_str())) {
+                let remedy = "Write \"fire at\": the gunners choose their own shot.";
+                return Err(refusals::foreign(&format!("fire {shot}"), view.settings.rules.as_str(), remedy));
+            }
+        }
         for step in &order.steps {
             if let Step::Form(formation) = step
-                && !known.contains(formation)
+                && let Err(allowed) = UnitType::check_formation(&unit_types, unit.kind(), *formation, "and")
             {
-                let remedy = format!("Its formations are {}.", listed(known.iter().map(|known| known.name()), "and"));
-                return Err((
-                    format!(
-                        "{id} is {} and cannot be {} under the {} rules",
-                        unit.kind(),
-                        formation.phrase(),
-                        view.settings.rules
-                    ),
-                    remedy,
-                ));
+                let cause = format!(
+                    "{id} is {} and cannot be {} under the {} rules",
+                    unit.kind(),
+                    formation.phrase(),
+                    view.settings.rules
+                );
+                return Err((cause, format!("Its formations are {allowed}.")));
             }
         }
         Ok(())

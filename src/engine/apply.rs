@@ -6,7 +6,7 @@ use super::battle::{Battle, Unit};
 use crate::geometry::Pose;
 use crate::id::UnitId;
 use crate::model::{
-    Activity, Cause, Contact, Event, Hindrance, LastSeen, OrderProgress, Piece, StandingOrders, Status, Trial,
+    ActionKind, Activity, Cause, Contact, Event, Hindrance, LastSeen, OrderProgress, Piece, StandingOrders, Status,
     TurnStatus, TurnTrack,
 };
 use crate::orders::{Orders, Pace};
@@ -31,6 +31,9 @@ impl Battle {
 
     /// `None` if the event names something that does not exist, or takes more than there is.
     pub fn apply(&mut self, event: &Event) -> Option<()> {
+        if !event.names_only_sides(|side| self.settings.has_side(side)) {
+            return None;
+        }
         if let Some((unit, target)) = event.shot() {
             self.unit_mut(unit)?.now.has_fired = true;
             self.unit_mut(target)?.now.fired_on = true;
@@ -39,12 +42,8 @@ impl Battle {
             Event::Began { second, .. } => {
                 self.track.status = TurnStatus::Midway;
                 for unit in &mut self.units {
-                    let fresh = Activity {
-                        start: unit.piece.pose,
-                        checked_by: unit.now.to_be_checked_by,
-                        ..Activity::default()
-                    };
-                    (unit.last, unit.carried) = (std::mem::replace(&mut unit.now, fresh), false);
+                    unit.last = std::mem::replace(&mut unit.now, Activity::starting_at(unit.piece.pose));
+                    unit.carried = false;
                 }
                 for unit in second {
                     self.unit_mut(*unit)?.now.moves_second = true;
@@ -80,8 +79,10 @@ impl Battle {
                 let unit = self.unit_mut(movement.unit)?;
                 unit.piece.pose = Pose { at: *movement.path.last()?, facing: movement.facing };
                 let distance = unit.now.distance.checked_add(movement.distance)?;
-                unit.now =
-                    Activity { distance, stirred: true, pace: movement.pace, charging: movement.charging, ..unit.now };
+                unit.now.distance = distance;
+                unit.now.stirred = true;
+                unit.now.pace = movement.pace;
+                unit.now.charging = movement.charging;
                 unit.now.is_seen_charging = movement.charging && unit.is_seen;
             }
             Event::DroppedBack { unit, to, distance } => {
@@ -96,8 +97,7 @@ impl Battle {
                 let piece = &mut self.unit_mut(*unit)?.piece;
                 (piece.pose, piece.status) = (*pose, Status::Active);
             }
-            Event::Resting { unit } => self.unit_mut(*unit)?.now.is_resting = true,
-            Event::Silenced { unit } => self.unit_mut(*unit)?.now.is_silenced = true,
+            Event::Marked { unit, marker } => self.unit_mut(*unit)?.now.markers.push(*marker),
             Event::Recovered { unit, figures } => {
                 let unit = self.unit_mut(*unit)?;
                 let piece = &mut unit.piece;
@@ -131,7 +131,9 @@ impl Battle {
                 self.number_units();
                 self.added.push(spec.id);
             }
-            Event::Tested { unit, trial: Trial::Nerve { .. }, .. } => self.unit_mut(*unit)?.is_untested = false,
+            Event::Acted(action) if action.kind == ActionKind::Morale => {
+                self.unit_mut(action.unit)?.has_untested_losses = false
+            }
             Event::Contact(contact) => {
                 self.join(contact)?;
                 let attacker = self.unit_mut(contact.attacker)?;
@@ -154,15 +156,12 @@ impl Battle {
                 };
                 *source = source.checked_sub(*figures)?;
                 unit.piece.stragglers.retain(|group| group.figures > 0);
-                (unit.piece.lost, unit.is_untested) = (unit.piece.lost + figures, true);
+                (unit.piece.lost, unit.has_untested_losses) = (unit.piece.lost + figures, true);
                 unit.now.shot_down += if *cause == Cause::Fire { *figures } else { 0 };
                 if let Some(seen) = unit.as_watched() {
                     seen.lost += figures;
                     seen.present = seen.present.saturating_sub(if group.is_none() { *figures } else { 0 });
                 }
-            }
-            Event::Tested { unit, trial: Trial::LongRange { from }, passed: false, .. } => {
-                self.unit_mut(*unit)?.now.to_be_checked_by = Some(*from);
             }
             Event::Detached { unit, group, .. } => {
                 let unit = self.unit_mut(*unit)?;
@@ -196,13 +195,11 @@ impl Battle {
             | Event::Tossed { .. }
             | Event::Balked { .. }
             | Event::Hindered { .. }
-            | Event::Tested { .. } => {}
-            Event::Fired { .. } | Event::Cannonade(_) | Event::FiredOn { .. } => {}
-            Event::Fought { .. }
-            | Event::Overrun { .. }
-            | Event::Climbed(_)
-            | Event::Cornered { .. }
-            | Event::Struck { .. } => {}
+            | Event::Acted(_)
+            | Event::Fired { .. }
+            | Event::FiredOn { .. }
+            | Event::Fought { .. }
+            | Event::Overrun { .. } => {}
         }
         Some(())
     }

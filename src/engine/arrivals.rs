@@ -1,7 +1,8 @@
 //! Reinforcements.
 
-use super::battle::{Battle, Play};
+use super::battle::Battle;
 use super::movement::{MovementRules, nearest_spot};
+use super::play::Play;
 use super::spatial_index::SpatialIndex;
 use crate::geometry::{INCH, Length, Pose};
 use crate::model::{Event, Hindrance, Status};

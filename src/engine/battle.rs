@@ -1,14 +1,11 @@
-//! The whole truth about a battle, and the handle through which the rules change it.
+//! The whole truth about a battle.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::dice::{Dice, Roll};
 use crate::error::{Error, Result, choose_from};
 use crate::id::{CommanderId, SideId, UnitId};
-use crate::model::{
-    Activity, Cause, Contact, Event, LastSeen, Outcome, Piece, Score, StandingOrders, Status, TurnStatus, TurnTrack,
-};
+use crate::model::{Activity, Contact, Event, LastSeen, Outcome, Piece, Score, StandingOrders, TurnStatus, TurnTrack};
 use crate::scenario::{Field, Kind, Scenario, Seniority, Settings};
 use crate::text::lexer::spelling;
 use crate::view::View;
@@ -41,10 +38,10 @@ pub struct Unit {
     /// This turn, or between turns the one just ended.
     pub now: Activity,
     pub last: Activity,
-    /// R13: it carried its objective this turn.
+    /// Whether, this turn, it reached the place it was sent to or beat the enemy it charged.
     pub carried: bool,
-    /// P8: it has been hit since it last tested its morale.
-    pub is_untested: bool,
+    /// Whether it has been hit since it last tested its morale.
+    pub has_untested_losses: bool,
     /// The enemies that it is in contact with.
     pub opponents: BTreeSet<UnitId>,
     /// F1: whether the enemy sees it.
@@ -60,7 +57,7 @@ impl Unit {
             now,
             last: Activity::default(),
             carried: false,
-            is_untested: false,
+            has_untested_losses: false,
             opponents: BTreeSet::new(),
             is_seen: true,
             trace: None,
@@ -224,55 +221,5 @@ impl Battle {
     /// Under fog, the units that their enemy sees.
     pub fn in_sight(&self) -> BTreeSet<UnitId> {
         self.units.iter().filter(|unit| self.has_fog && unit.is_seen).map(|unit| unit.id()).collect()
-    }
-}
-
-/// A battle being resolved. An event is applied as it is emitted, so later steps see it.
-pub struct Play<'a> {
-    pub battle: Battle,
-    pub events: Vec<Event>,
-    dice: &'a mut dyn Dice,
-    /// The side that won this round's toss, once one has been needed.
-    pub(super) toss: Option<SideId>,
-}
-
-impl<'a> Play<'a> {
-    pub fn new(battle: Battle, dice: &'a mut dyn Dice) -> Self {
-        Self { battle, events: Vec::new(), dice, toss: None }
-    }
-
-    pub fn emit(&mut self, event: Event) {
-        let applied = self.battle.apply(&event);
-        debug_assert!(applied.is_some(), "the rules emitted an event that cannot be applied: {event:?}");
-        let heard = super::fog::heard(&self.battle, &event);
-        self.events.push(event);
-        self.events.extend(heard);
-    }
-
-    pub fn emit_all(&mut self, events: impl IntoIterator<Item = Event>) {
-        events.into_iter().for_each(|event| self.emit(event));
-    }
-
-    /// Takes losses from a unit that has no men apart, and removes it under `rule` if that leaves nobody.
-    pub fn wound(&mut self, number: usize, losses: u32, cause: Cause, rule: &'static str) {
-        let (unit, left) = (self.battle.units[number].id(), self.battle.units[number].piece.present);
-        self.emit_all((losses > 0).then_some(Event::Lost { unit, figures: losses.min(left), group: None, cause }));
-        self.emit_all((losses >= left).then_some(Event::Removed {
-            unit,
-            status: Status::Destroyed,
-            rule: rule.into(),
-        }));
-    }
-
-    /// Ends the contacts of each unit that passes `test`.
-    pub fn part(&mut self, test: impl Fn(&Unit) -> bool) {
-        for number in self.battle.those(|unit| unit.is_pinned() && test(unit)) {
-            self.emit(Event::Parted { unit: self.battle.units[number].id() });
-        }
-    }
-
-    pub fn roll(&mut self, step: &str, roller: impl std::fmt::Display, purpose: &str, count: u32, sides: u8) -> Roll {
-        let label = format!("{step}/{roller}/{purpose}");
-        Roll { dice: self.dice.roll(&label, count as usize, sides), label, sides }
     }
 }

@@ -1,7 +1,8 @@
 //! Judges `if` orders (R3).
 
-use super::battle::{Battle, Play};
+use super::battle::Battle;
 use super::movement::locate;
+use super::play::Play;
 use super::spatial_index::SpatialIndex;
 use super::terrain::aspect;
 use super::{Half, Rules};

@@ -1,7 +1,8 @@
 //! All that the engine asks of a rule set.
 
-use super::battle::{Battle, Play};
+use super::battle::Battle;
 use super::movement;
+use super::play::Play;
 use super::spatial_index::SpatialIndex;
 use super::terrain::Sight;
 use super::victory::Victory;

@@ -1,12 +1,13 @@
 //! Deploying within a zone, before the first turn.
 
-use super::battle::{Battle, Play, Unit};
+use super::battle::{Battle, Unit};
+use super::play::Play;
 use super::spatial_index::SpatialIndex;
 use super::{Rules, movement};
 use crate::geometry::{Block, Bounds, INCH, Pose};
 use crate::model::{Event, OrderProgress, Piece, Status};
 use crate::orders::{Goal, Move, Order, Refusal, Step};
-use crate::scenario::{Formation, Kind};
+use crate::scenario::{Formation, Kind, share_ground};
 
 fn zone_of(battle: &Battle, unit: &Unit) -> Option<Bounds> {
     battle.settings.side(unit.side()).zone
@@ -109,8 +110,7 @@ pub fn place(play: &mut Play, rules: &dyn Rules) {
         let pose_at = |at| Pose { at: grid.snap(at), ..wanted.pose };
         let has_room = |at, formation: Formation| {
             let block = wanted.block_as(pose_at(at), formation);
-            let is_on =
-                |other: &Block| if grid.is_board() { other.pose.at == block.pose.at } else { other.overlaps(&block) };
+            let is_on = |other: &Block| share_ground(grid, other, &block);
             grid.bounds().contains(at)
                 && footing.bears(&block)
                 && is_open(battle, rules, &wanted, block.pose)

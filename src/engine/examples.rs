@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::Rules;
-use super::battle::{Battle, Play};
+use super::battle::Battle;
 use super::forecast::this_turn;
+use super::play::Play;
 use crate::dice::Digest;
 use crate::geometry::{Grid, INCH};
 use crate::model::{CannotFire, Event, Hindrance, Piece, StandingOrders};

@@ -1,9 +1,10 @@
 //! Fog of war: what each side sees. It is the same under every rule set. `docs/rules/fog.md` is the rulebook.
 
-use super::battle::{Battle, Play, Unit};
+use super::battle::{Battle, Unit};
+use super::play::Play;
 use super::spatial_index::SpatialIndex;
 use super::terrain::Sight;
-use crate::geometry::{Facing, Grid, INCH, Length, Segment};
+use crate::geometry::{Grid, INCH, Length, Segment};
 use crate::model::Event;
 use crate::scenario::{Settings, Terrain};
 
@@ -77,19 +78,6 @@ fn is_seen(sight: &Sight, number: usize) -> bool {
                     || (!grid.is_board() && wings.chain(ends).any(|(from, to)| is_clear(from, to)))))
     };
     unit.is_pinned() || watchers.iter().any(sees)
-}
-
-/// F4: what those who are shot at by an unseen unit can tell of it.
-pub fn heard(battle: &Battle, event: &Event) -> Vec<Event> {
-    let firer = event.shot().and_then(|(unit, _)| battle.unit(unit)).filter(|unit| !unit.is_seen);
-    let Some(firer) = firer else { return Vec::new() };
-    let victims =
-        event.others().into_iter().filter_map(|unit| battle.unit(unit)).filter(|unit| unit.side() != firer.side());
-    let hears = |victim: &Unit| {
-        let bearing = Facing::of(firer.piece.pose.at - victim.piece.pose.at).degrees();
-        Event::FiredOn { unit: victim.id(), from: Facing::from((bearing + 22) / 45 * 45) }
-    };
-    victims.map(hears).collect()
 }
 
 /// The paragraphs that fog and couriers add to a briefing.

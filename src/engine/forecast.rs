@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::battle::{Battle, Play, Unit};
+use super::battle::{Battle, Unit};
+use super::play::Play;
 use super::spatial_index::SpatialIndex;
 use super::{Half, Rules, deployment};
 use crate::dice::Digest;

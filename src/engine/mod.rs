@@ -25,6 +25,9 @@ pub(crate) mod toss;
 pub(crate) mod victory;
 pub(crate) mod volley;
 
-pub use battle::{Battle, Play, Unit};
+pub(crate) mod play;
+mod unseen_fire;
+pub use battle::{Battle, Unit};
 pub use contract::{Half, Rules};
+pub use play::Play;
 pub use ruling::{Act, drawn_onto_table};

@@ -22,17 +22,6 @@ pub fn unless_armed(piece: &Piece, order: &Order) -> Result<(), Refusal> {
     }
 }
 
-pub fn no_choice_of_shot(order: &Order, rules: &str) -> Result<(), Refusal> {
-    match order.fire {
-        Some(Fire::With(shot, _)) => Err(foreign(
-            &format!("fire {}", shot.name()),
-            rules,
-            "Write \"fire at\": the gunners choose their own shot.",
-        )),
-        _ => Ok(()),
-    }
-}
-
 pub fn by_kind(piece: &Piece, step: &Step) -> Result<(), Refusal> {
     match (piece.kind(), step) {
         (Kind::Artillery, Step::Charge(_)) => Err(cannot(piece, "charge", "Write \"fire at\" and the enemy.")),

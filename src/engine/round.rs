@@ -1,8 +1,9 @@
 //! Opens a battle, and plays one round of it.
 
-use super::battle::{Battle, Play};
+use super::battle::Battle;
 use super::contract::{Half, Rules};
 use super::deployment;
+use super::play::Play;
 use crate::dice::{Dice, Digest};
 use crate::model::Event;
 use crate::scenario::{CounterMoves, Scenario};

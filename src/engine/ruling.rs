@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::battle::{Battle, Play};
+use super::battle::{Battle, Unit};
+use super::play::Play;
 use super::spatial_index::SpatialIndex;
 use super::terrain::Footing;
 use super::{Rules, fog, movement};
@@ -14,8 +15,8 @@ use crate::error::{Error, Result};
 use crate::geometry::Pose;
 use crate::id::{SideId, UnitId};
 use crate::model::{Cause, Event, Outcome, Status, Stragglers};
-use crate::scenario::{self, Formation, Kind, MAX_UNITS, Scenario, UnitSpec};
-use crate::text::{count, listed};
+use crate::scenario::{self, Formation, Kind, MAX_UNITS, Scenario, UnitSpec, UnitType};
+use crate::text::count;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -72,10 +73,16 @@ impl Act {
 }
 
 /// A unit to add to `battle`, from the keys that a scenario would give it.
-pub fn recruit(rules: &dyn Rules, scenario: &Scenario, battle: &Battle, keys: &toml::Table) -> Result<UnitSpec> {
+pub fn recruit(
+    rules: &dyn Rules,
+    scenario: &Scenario,
+    battle: &Battle,
+    keys: &toml::Table,
+    traits: &[&str],
+) -> Result<UnitSpec> {
     let unit_types = rules.unit_types();
-    scenario::recruit(keys, scenario, battle.units.iter().map(|unit| unit.id()), &unit_types)
-        .map_err(|mistake| Error::new(mistake.cause, mistake.remedy.replace("this line", "that option")))
+    scenario::recruit(keys, scenario, battle.units.iter().map(|unit| unit.id()), &unit_types, traits)
+        .map_err(|mistake| Error::new(mistake.cause, mistake.remedy))
 }
 
 /// Carries out a ruling, or says why it cannot be.
@@ -100,14 +107,8 @@ pub fn rule(rules: &dyn Rules, battle: Battle, act: &Act) -> Result<(Battle, Vec
         }
         Act::Move { unit, pose, formation } => {
             let kind = play.battle.units[on_table(&play.battle, *unit)?].kind();
-            let unit_types = rules.unit_types();
-            let known = unit_types
-                .iter()
-                .find(|(known, _)| *known == kind)
-                .map_or(&[][..], |(_, unit_type)| unit_type.formations);
-            if !known.contains(formation) {
-                let remedy = format!("Use {}.", listed(known.iter().map(|known| known.name()), "or"));
-                return Err(Error::new(format!("{kind} cannot be {}", formation.phrase()), remedy));
+            if let Err(allowed) = UnitType::check_formation(&rules.unit_types(), kind, *formation, "or") {
+                return Err(Error::new(format!("{kind} cannot be {}", formation.phrase()), format!("Use {allowed}.")));
             }
             place(&mut play, *unit, *pose, *formation)?;
         }
@@ -124,7 +125,7 @@ pub fn rule(rules: &dyn Rules, battle: Battle, act: &Act) -> Result<(Battle, Vec
             if play.battle.units[number_of(&play.battle, *unit)?].piece.status.is_gone() {
                 return Err(Error::new(format!("{unit} has left play already"), "There is nothing to do."));
             }
-            play.emit(Event::Removed { unit: *unit, status: Status::Withdrawn, rule: "".into() });
+            play.emit(Event::Removed { unit: *unit, status: Status::Withdrawn, rule: None });
         }
     }
     if let Some(unit) = act.unit().filter(|_| matches!(act, Act::Move { .. } | Act::Restore { .. } | Act::Add(_))) {
@@ -222,7 +223,7 @@ fn damage(play: &mut Play, unit: UnitId, losses: u32) -> Result<()> {
     play.emit_all((losses == piece.survivors()).then_some(Event::Removed {
         unit,
         status: Status::Destroyed,
-        rule: "".into(),
+        rule: None,
     }));
     play.part(|other| other.id() == unit && !other.stands());
     Ok(())
@@ -244,7 +245,7 @@ fn restore(play: &mut Play, rules: &dyn Rules, unit: UnitId, losses: u32) -> Res
         unit,
         group: group.number,
         figures: group.figures,
-        rule: "".into(),
+        rule: None,
     }));
     // It may have grown, or others may have taken its ground.
     let (battle, index) = (&play.battle, SpatialIndex::of(&play.battle));
@@ -258,23 +259,6 @@ fn restore(play: &mut Play, rules: &dyn Rules, unit: UnitId, losses: u32) -> Res
     Ok(())
 }
 
-/// Someone whose ground the unit is on.
-pub(super) fn crowding(battle: &Battle, number: usize) -> Option<UnitId> {
-    let (unit, is_board) = (&battle.units[number], battle.field.grid.is_board());
-    let block = unit.piece.block();
-    let mut others = battle.units.iter().filter(|other| other.id() != unit.id() && other.stands() && unit.stands());
-    let other = others.find(|other| match is_board {
-        true => other.piece.pose.at == unit.piece.pose.at,
-        false if other.kind() == Kind::Leader || unit.kind() == Kind::Leader => false,
-        false => {
-            let may_mingle =
-                other.side() == unit.side() && (other.piece.formation.is_open() || unit.piece.formation.is_open());
-            !may_mingle && block.overlaps(&other.piece.block())
-        }
-    });
-    other.map(|other| other.id())
-}
-
 fn refuse_crowding(battle: &Battle, number: usize) -> Result<()> {
     crowding(battle, number).map_or(Ok(()), |other| {
         Err(Error::new(
@@ -282,4 +266,17 @@ fn refuse_crowding(battle: &Battle, number: usize) -> Result<()> {
             "Choose another place, or move that unit first.",
         ))
     })
+}
+
+/// Someone whose ground the unit is on. On a measured table, leaders take up no room.
+fn crowding(battle: &Battle, number: usize) -> Option<UnitId> {
+    let grid = &battle.field.grid;
+    let takes_room = |unit: &Unit| unit.stands() && (grid.is_board() || unit.kind() != Kind::Leader);
+    let unit = &battle.units[number];
+    if !takes_room(unit) {
+        return None;
+    }
+    let footprint = unit.piece.footprint();
+    let mut others = battle.units.iter().filter(|other| other.id() != unit.id() && takes_room(other));
+    others.find(|other| footprint.crowds(&other.piece.footprint(), grid)).map(Unit::id)
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::battle::{Battle, Play, Unit};
+use super::battle::{Battle, Unit};
 use super::condition::choose_orders;
+use super::play::Play;
 use super::{Half, Rules, movement};
 use crate::id::UnitId;
 

@@ -6,7 +6,7 @@ use rstar::{AABB, RTree};
 use super::battle::{Battle, Unit};
 use crate::geometry::{Block, Bounds, Grid, INCH, Length, Point};
 use crate::orders::Target;
-use crate::scenario::Kind;
+use crate::scenario::{Kind, share_ground};
 
 type Entry = GeomWithData<Rectangle<[i64; 2]>, usize>;
 
@@ -86,7 +86,8 @@ impl SpatialIndex {
 
     /// Whether `unit` could be put down there: on no friend, and in contact with no enemy.
     pub fn has_room(&self, battle: &Battle, unit: usize, block: &Block) -> bool {
-        let is_on = |friend: usize| battle.units[friend].stands() && block.overlaps(&self.blocks[friend]);
+        let is_on =
+            |friend: usize| battle.units[friend].stands() && share_ground(&self.grid, block, &self.blocks[friend]);
         !self.friends_near(unit, block.bounds).into_iter().any(is_on)
             && self.enemies_touching(battle, unit, block).is_empty()
     }

@@ -76,10 +76,8 @@ pub fn choose<T>(
 pub fn excuse(unit: &Unit, prospect: &FireForecast) -> Option<Event> {
     let (why, is_switched) = match prospect {
         FireForecast::Balked(why) => (*why, false),
-        FireForecast::Fires { balked, .. }
-        | FireForecast::Climbs { balked, .. }
-        | FireForecast::Cannonades { balked, .. } => ((*balked)?, true),
-        FireForecast::Silent | FireForecast::Fights { .. } => return None,
+        FireForecast::Fires { balked, .. } | FireForecast::Acts { balked, .. } => ((*balked)?, true),
+        FireForecast::Silent => return None,
     };
     let is_meant_to_fire = unit.command.fire().is_some() || unit.piece.formation == Formation::Unlimbered;
     let is_plain_to_see = matches!(

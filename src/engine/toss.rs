@@ -1,6 +1,6 @@
 //! The die that settles a tie between two enemies, where no rule could without favouring a side (R2).
 
-use super::battle::Play;
+use super::play::Play;
 use crate::geometry::{INCH, Length};
 use crate::id::SideId;
 use crate::model::Event;

@@ -2,9 +2,10 @@
 
 use serde::Deserialize;
 
-use super::battle::{Battle, Play};
+use super::battle::Battle;
 use super::fog;
 use super::house::{Margin, Number};
+use super::play::Play;
 use super::spatial_index::SpatialIndex;
 use crate::geometry::{Bounds, Grid, Point};
 use crate::model::{Event, Outcome, Phase, Piece, Score, Status};

@@ -1,6 +1,6 @@
 //! Fire that rolls a handful of dice for hits.
 
-use super::battle::Play;
+use super::play::Play;
 use crate::id::UnitId;
 use crate::model::{Event, Shot, Volley};
 

@@ -4,6 +4,7 @@ mod clock;
 mod entry;
 mod letters;
 mod notices;
+mod old_formats;
 mod round;
 mod state;
 mod table;

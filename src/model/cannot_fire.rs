@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Length, bounded};
-use crate::id::UnitId;
+use crate::id::{UnitId, Word};
 use crate::scenario::Kind;
 
 /// Why a unit cannot fire.
@@ -22,30 +22,44 @@ pub enum CannotFire {
     TooSheltered(UnitId),
     InMelee(UnitId),
     Rallying,
-    /// It was shaken by fire last turn.
-    Silenced,
-    /// Fire does nothing to that enemy.
-    Unharmed(UnitId),
-    FriendsAtRisk(UnitId),
     /// Nobody is with those guns.
     Abandoned(UnitId),
     /// The enemy that it was given has left the table, or its side's sight.
     TargetGone,
     /// No enemy of the kind that it was given is in range and arc.
     NoneOfKind(Kind),
-    /// R12: it must answer the fire that checked it.
-    Checked,
+    /// A reason of the rule set's own, under its name for it.
+    Special {
+        reason: Word,
+        enemy: Option<UnitId>,
+    },
 }
 
 impl CannotFire {
+    pub fn special(reason: &'static str, enemy: Option<UnitId>) -> Self {
+        Self::Special { reason: reason.into(), enemy }
+    }
+
+    /// The enemy that it names.
+    #[deny(clippy::wildcard_enum_match_arm)]
     pub fn enemy(self) -> Option<UnitId> {
         match self {
-            Self::OutOfRange(enemy, _) | Self::OutOfArc(enemy) | Self::OutOfSight(enemy) => Some(enemy),
-            Self::TooSheltered(enemy) | Self::InMelee(enemy) | Self::Unharmed(enemy) => Some(enemy),
-            Self::FriendsAtRisk(enemy) | Self::Abandoned(enemy) => Some(enemy),
-            Self::MovedTooFar | Self::Charging | Self::Limbered | Self::GunsMoved | Self::TooFewMen => None,
-            Self::NoTarget | Self::Rallying | Self::Silenced | Self::TargetGone | Self::NoneOfKind(_) => None,
-            Self::Checked => None,
+            Self::OutOfRange(enemy, _)
+            | Self::OutOfArc(enemy)
+            | Self::OutOfSight(enemy)
+            | Self::TooSheltered(enemy)
+            | Self::InMelee(enemy)
+            | Self::Abandoned(enemy) => Some(enemy),
+            Self::Special { reason: _, enemy } => enemy,
+            Self::MovedTooFar
+            | Self::Charging
+            | Self::Limbered
+            | Self::GunsMoved
+            | Self::TooFewMen
+            | Self::NoTarget
+            | Self::Rallying
+            | Self::TargetGone
+            | Self::NoneOfKind(_) => None,
         }
     }
 }

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::cannon::{Cannonade, Load};
+use super::action::{Action, Marker};
 use super::cannot_fire::CannotFire;
-use super::ladder::{Climb, Deed};
 use super::piece::{OrderProgress, Status, Stragglers};
 use crate::dice::Roll;
 use crate::geometry::{Facing, Length, Point, Pose, bounded};
@@ -80,7 +79,7 @@ pub enum Event {
         enemy: UnitId,
         pose: Pose,
     },
-    /// R14: it had scattered, and stands in its ranks again.
+    /// It had scattered, and stands in its ranks again.
     Reformed {
         unit: UnitId,
         pose: Pose,
@@ -89,37 +88,20 @@ pub enum Event {
         unit: UnitId,
         pose: Pose,
     },
-    /// It gives up this turn's move and fire, to rally.
-    Resting {
+    Acted(Box<Action>),
+    Marked {
         unit: UnitId,
+        marker: Marker,
     },
-    Climbed(Climb),
+    /// It was driven back.
     Retired {
         unit: UnitId,
         from: Point,
         pose: Pose,
     },
-    /// It had to retire, and could not.
-    Cornered {
-        unit: UnitId,
-    },
-    /// It loses its next shot.
-    Silenced {
-        unit: UnitId,
-    },
     Recovered {
         unit: UnitId,
         figures: u32,
-    },
-    Cannonade(Box<Cannonade>),
-    /// One unit's blows in a melee.
-    Struck {
-        unit: UnitId,
-        target: UnitId,
-        roll: Roll,
-        #[serde(deserialize_with = "bounded")]
-        hits: u32,
-        rule: RuleNumber,
     },
     Contact(Contact),
     Fired {
@@ -141,12 +123,6 @@ pub enum Event {
         group: Option<u32>,
         cause: Cause,
     },
-    Tested {
-        unit: UnitId,
-        trial: Trial,
-        roll: Roll,
-        passed: bool,
-    },
     Detached {
         unit: UnitId,
         group: Stragglers,
@@ -162,7 +138,8 @@ pub enum Event {
         unit: UnitId,
         group: u32,
         figures: u32,
-        rule: RuleNumber,
+        /// `None` for the umpire's ruling.
+        rule: Option<RuleNumber>,
     },
     /// `winner` is a side, or `None` for a tie.
     Fought {
@@ -182,7 +159,8 @@ pub enum Event {
     Removed {
         unit: UnitId,
         status: Status,
-        rule: RuleNumber,
+        /// `None` for the umpire's ruling.
+        rule: Option<RuleNumber>,
     },
     Held {
         objective: usize,
@@ -225,25 +203,6 @@ pub enum Event {
     Over(Outcome),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Phase {
-    FirstMoves,
-    CounterMoves,
-    Fire,
-    Melee,
-    Morale,
-    Rallying,
-    /// Where the sides take turns, these four are each for one side.
-    Cannon(SideId),
-    Moves(SideId),
-    Combat(SideId),
-    Nerve(SideId),
-    Reckoning,
-    /// Never logged: a view puts it before what the umpire has done since the turn.
-    Rulings,
-}
-
 /// Why a unit did less than it was told.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -265,8 +224,8 @@ pub enum Hindrance {
     TooSharp(Pace),
     ChargeShort,
     TableEdge,
-    /// R12: it is deploying to return fire.
-    Checked,
+    /// The rules make it take up a formation, whatever its orders.
+    ForcedFormation,
     /// It is making for another ford or bridge, because that friend is on the nearest.
     Diverted(UnitId),
     /// It was told to go by road, and none leads that way.
@@ -274,7 +233,7 @@ pub enum Hindrance {
     /// It is forming column, to pass where it otherwise could not.
     TooWide,
     KeepingCover,
-    /// R6: the next leg turns too far for the pace that it has used.
+    /// The next leg turns too far for the pace that it has used.
     Wheeling,
     /// Too little of the move is left to change formation.
     NoTime,
@@ -298,31 +257,6 @@ pub struct Movement {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub charging: bool,
     pub rule: RuleNumber,
-}
-
-/// What a unit has done and suffered so far in a turn.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Activity {
-    pub start: Pose,
-    pub moves_second: bool,
-    pub distance: Length,
-    /// Whether it moved at all, counting turning, rising and changing formation.
-    pub stirred: bool,
-    pub pace: Option<Pace>,
-    pub charging: bool,
-    /// F3: whether the enemy watched it do so.
-    pub is_seen_charging: bool,
-    pub is_resting: bool,
-    pub is_silenced: bool,
-    pub fired_on: bool,
-    pub has_fired: bool,
-    pub shot_down: u32,
-    /// The last friend that it had to wait for.
-    pub held_up_by: Option<UnitId>,
-    /// R12: the enemy whose fire last turn makes it deploy and answer.
-    pub checked_by: Option<UnitId>,
-    /// R12: the same, for next turn.
-    pub to_be_checked_by: Option<UnitId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -416,36 +350,6 @@ pub enum Cause {
     Ruling,
 }
 
-/// A test of morale.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Trial {
-    /// R12
-    LongRange { from: UnitId },
-    /// R13
-    Hits { casualties: u32 },
-    /// R15
-    Charge { by: UnitId, figures: u32 },
-    /// P8
-    Nerve {
-        #[serde(deserialize_with = "bounded")]
-        bases: u32,
-        is_led: bool,
-        #[serde(deserialize_with = "bounded")]
-        weariness: u32,
-        #[serde(deserialize_with = "bounded")]
-        experience: i32,
-    },
-}
-
-impl Trial {
-    /// The most that a test of nerve may roll.
-    pub fn morale(self) -> Option<i32> {
-        let Self::Nerve { bases, is_led, weariness, experience } = self else { return None };
-        Some(bases as i32 + i32::from(is_led) - weariness as i32 + experience)
-    }
-}
-
 /// One unit's share of its side's total in a melee.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fighter {
@@ -499,121 +403,33 @@ pub struct Outcome {
     pub ends_campaign: bool,
 }
 
+/// A step of the turn. Reports give each a heading.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    FirstMoves,
+    CounterMoves,
+    /// One of the rule set's own, under the words that head it.
+    Named(Word),
+    /// The same, where the sides take turns.
+    OfSide(SideId, Word),
+    Reckoning,
+    /// Never logged: a view puts it before what the umpire has done since the turn.
+    Rulings,
+}
+
 impl Event {
-    /// The one unit that this is chiefly about.
-    pub fn unit(&self) -> Option<UnitId> {
-        match self {
-            Self::Countered { unit, .. } | Self::Progressed { unit, .. } | Self::Carried { unit } => Some(*unit),
-            Self::Hindered { unit, .. } | Self::Formed { unit, .. } | Self::Lay { unit, .. } => Some(*unit),
-            Self::Turned { unit, .. } | Self::DroppedBack { unit, .. } | Self::Placed { unit, .. } => Some(*unit),
-            Self::Fired { unit, .. } | Self::Lost { unit, .. } | Self::Tested { unit, .. } => Some(*unit),
-            Self::Detached { unit, .. } | Self::Regrouped { unit, .. } | Self::Rejoined { unit, .. } => Some(*unit),
-            Self::Overrun { unit, .. } | Self::Parted { unit } | Self::Removed { unit, .. } => Some(*unit),
-            Self::Arrived { unit, .. } | Self::Resting { unit } | Self::Retired { unit, .. } => Some(*unit),
-            Self::Cornered { unit } | Self::Silenced { unit } | Self::Recovered { unit, .. } => Some(*unit),
-            Self::Struck { unit, .. } | Self::FiredOn { unit, .. } => Some(*unit),
-            Self::Sighted { unit, .. } | Self::Vanished { unit, .. } => Some(*unit),
-            Self::SquaredUp { unit, .. } | Self::Reformed { unit, .. } | Self::Balked { unit, .. } => Some(*unit),
-            Self::Joined(spec) => Some(spec.id),
-            Self::Looked | Self::Deployed | Self::Tossed { .. } | Self::Learned { .. } => None,
-            Self::Climbed(climb) => Some(climb.attempt.unit),
-            Self::Cannonade(shot) => Some(shot.unit),
-            Self::Moved(movement) => Some(movement.unit),
-            Self::Began { .. } | Self::Phase(_) | Self::Contact(_) | Self::Fought { .. } => None,
-            Self::Held { .. } | Self::Ended { .. } | Self::Scored(_) | Self::Over(_) => None,
-        }
+    pub fn phase(name: &'static str) -> Self {
+        Self::Phase(Phase::Named(name.into()))
     }
 
-    /// The unit in whose story it is told.
-    pub fn subject(&self) -> Option<UnitId> {
-        if let Self::Contact(contact) = self { Some(contact.attacker) } else { self.unit() }
+    pub fn phase_of(side: SideId, name: &'static str) -> Self {
+        Self::Phase(Phase::OfSide(side, name.into()))
     }
+}
 
-    /// The other units that it concerns.
-    pub fn others(&self) -> Vec<UnitId> {
-        match self {
-            Self::Fired { target, .. } | Self::Struck { target, .. } | Self::Overrun { by: target, .. } => {
-                vec![*target]
-            }
-            Self::SquaredUp { enemy, .. } => vec![*enemy],
-            Self::Balked { why, .. } => why.enemy().into_iter().collect(),
-            Self::Climbed(climb) => climb.attempt.target.into_iter().collect(),
-            Self::Cannonade(shot) => {
-                let bystanders = shot.struck.iter().map(|(unit, _)| *unit).filter(|&unit| unit != shot.target);
-                [shot.target].into_iter().chain(bystanders).collect()
-            }
-            Self::Contact(contact) => vec![contact.attacker, contact.defender],
-            Self::Fought { sides, .. } => sides.iter().flatten().map(|fighter| fighter.unit).collect(),
-            _ => Vec::new(),
-        }
-    }
-
-    pub fn concerns(&self, unit: UnitId) -> bool {
-        self.unit() == Some(unit) || self.others().contains(&unit)
-    }
-
-    /// If this is a shot: who fired, and at whom.
-    pub fn shot(&self) -> Option<(UnitId, UnitId)> {
-        match self {
-            Self::Fired { unit, target, .. } => Some((*unit, *target)),
-            Self::Cannonade(shot) => Some((shot.unit, shot.target)),
-            Self::Climbed(Climb { attempt, .. }) if attempt.deed == Deed::Shooting => {
-                Some((attempt.unit, attempt.target?))
-            }
-            _ => None,
-        }
-    }
-
-    /// Every roll that it records.
-    pub fn rolls(&self) -> Vec<&Roll> {
-        match self {
-            Self::Struck { roll, .. } | Self::Tested { roll, .. } | Self::Tossed { roll, .. } => vec![roll],
-            Self::Climbed(climb) => vec![&climb.own, &climb.opposing],
-            Self::Fired { volleys, .. } => {
-                volleys.iter().flat_map(|volley| [&volley.roll].into_iter().chain(&volley.confirming)).collect()
-            }
-            Self::Fought { sides, .. } => sides.iter().flatten().map(|fighter| &fighter.roll).collect(),
-            Self::Cannonade(shot) => match &shot.load {
-                Load::Roundshot { swing, die, .. } => vec![swing, die],
-                Load::Canister(rolls) => rolls.iter().map(|(_, _, roll)| roll).collect(),
-            },
-            _ => Vec::new(),
-        }
-    }
-
-    /// Whether it says where the unit went, or how it stands there.
-    pub fn is_movement(&self) -> bool {
-        matches!(
-            self,
-            Self::Moved(_)
-                | Self::DroppedBack { .. }
-                | Self::Placed { .. }
-                | Self::SquaredUp { .. }
-                | Self::Reformed { .. }
-                | Self::Arrived { .. }
-                | Self::Retired { .. }
-                | Self::Turned { .. }
-                | Self::Formed { .. }
-                | Self::Lay { .. }
-                | Self::Regrouped { .. }
-                | Self::Rejoined { .. }
-        )
-    }
-
-    /// Whether it changes what a side has lost.
-    pub fn changes_losses(&self) -> bool {
-        matches!(self, Self::Lost { .. } | Self::Recovered { .. } | Self::Removed { .. })
-    }
-
-    /// Whether it would tell an onlooker something of the unit's orders.
-    pub fn betrays_orders(&self) -> bool {
-        matches!(
-            self,
-            Self::Countered { .. }
-                | Self::Progressed { .. }
-                | Self::Carried { .. }
-                | Self::Hindered { .. }
-                | Self::Balked { .. }
-        )
+impl From<Action> for Event {
+    fn from(action: Action) -> Self {
+        Self::Acted(Box::new(action))
     }
 }

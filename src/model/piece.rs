@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::{Block, Facing, Point, Pose};
 use crate::id::{SideId, UnitId};
 use crate::orders::{Fire, Order, Orders, Step};
-use crate::scenario::{Formation, Kind, UnitSpec};
+use crate::scenario::{Footprint, Formation, Kind, UnitSpec};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Piece {
@@ -64,12 +64,12 @@ impl Piece {
         self.is_on_table() && self.present == 0
     }
 
-    /// R14: every survivor is in flight.
+    /// Every survivor is in flight.
     pub fn is_in_panic(&self) -> bool {
         self.is_scattered() && self.stragglers.iter().all(|group| group.mood == Mood::Fleeing)
     }
 
-    /// R17: guns that stand where they were in action, with no gunners at their posts.
+    /// Guns that stand where they were in action, with no gunners at their posts.
     pub fn is_unmanned(&self) -> bool {
         self.is_scattered() && self.formation == Formation::Unlimbered
     }
@@ -92,6 +92,10 @@ impl Piece {
             }
             _ => self.block_as(self.pose, self.formation),
         }
+    }
+
+    pub fn footprint(&self) -> Footprint {
+        Footprint { block: self.block(), side: self.side(), formation: self.formation }
     }
 
     pub fn block_as(&self, pose: Pose, formation: Formation) -> Block {
@@ -149,7 +153,7 @@ pub struct LastSeen {
     pub turn: u32,
 }
 
-/// Men apart from their unit (R13).
+/// Men apart from their unit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stragglers {
     /// Tells it from the unit's other groups.

@@ -2,7 +2,7 @@
 
 use super::cursor::{Cursor, Found};
 use super::syntax::{Direction, Fire, Place, Step, Target};
-use super::vocabulary::{AMMUNITION, FORMATIONS, IN_PLACE, LEAD_INS, MAIN_VERBS, TAGS, VERBS, Verb};
+use super::vocabulary::{FORMATIONS, IN_PLACE, LEAD_INS, MAIN_VERBS, TAGS, VERBS, Verb};
 use crate::error::{Mistake, choose_from, likeliest};
 use crate::geometry::Facing;
 use crate::scenario::Formation;
@@ -60,11 +60,13 @@ impl Cursor<'_> {
     }
 
     fn fire(&mut self) -> Result<Fire, Mistake> {
-        let ammunition = self.pick(AMMUNITION);
+        let ammunition = self.pick(self.roster.ammunition);
         let target = if self.eat("at will|freely|away") { None } else { self.target("at|on|upon|into")? };
         let ammunition =
-            ammunition.or(self.attempt(|cursor| Ok(cursor.eat("with").then(|| cursor.pick(AMMUNITION)).flatten()))?);
-        Ok(ammunition.map_or(target.map_or(Fire::AtWill, Fire::At), |ammunition| Fire::With(ammunition, target)))
+            ammunition.or(
+                self.attempt(|cursor| Ok(cursor.eat("with").then(|| cursor.pick(cursor.roster.ammunition)).flatten()))?
+            );
+        Ok(ammunition.map_or(target.map_or(Fire::AtWill, Fire::At), |ammunition| Fire::With(ammunition.into(), target)))
     }
 
     pub fn no_verb(&self) -> Mistake {

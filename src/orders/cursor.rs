@@ -135,7 +135,7 @@ impl<'a> Cursor<'a> {
             }
             number / 100 * Grid::CELL
         } else if self.eat("yard|yd|yds|y") {
-            number * 12 / 200 // R1
+            number * 12 / 200 // The order language has one scale: 12 inches to 200 yards.
         } else if self.sees("cm|mm|metre|meter|m|feet|foot|ft|pace|mile|square|hex|cell|turn|move")
             && self.is_last_word()
         {

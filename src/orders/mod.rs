@@ -24,3 +24,5 @@ pub use names::{Allegiance, Listed, Roster};
 pub use sheet::{Line, MAX_MEGABYTES, Refusal, Sheet, Signal};
 pub use sorting::Likeness;
 pub use syntax::*;
+
+pub use vocabulary::Ammunition;

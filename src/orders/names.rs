@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use super::syntax::Place;
+use super::vocabulary::Ammunition;
 use crate::error::likeliest;
 use crate::id::UnitId;
 use crate::scenario::{Field, Kind};
@@ -38,6 +39,7 @@ pub struct Roster {
     pub(super) places: Vec<(String, Place)>,
     /// What the enemy is called: the side's id and name.
     pub(super) enemy_words: Vec<String>,
+    pub(super) ammunition: &'static [Ammunition],
     pub(super) unit_names: Names,
     /// Every word in the ids and names of the writer's own units. It is worked out when a mail first needs it.
     own_words: OnceLock<BTreeSet<String>>,
@@ -45,7 +47,7 @@ pub struct Roster {
 }
 
 impl Roster {
-    pub fn new(units: Vec<Listed>, field: Arc<Field>, enemy: [&str; 2]) -> Self {
+    pub fn new(units: Vec<Listed>, field: Arc<Field>, enemy: [&str; 2], ammunition: &'static [Ammunition]) -> Self {
         let features = field.terrain.iter().enumerate();
         let mut places: Vec<_> =
             features.filter_map(|(n, feature)| Some((feature.name.clone()?, Place::Feature(n)))).collect();
@@ -62,6 +64,7 @@ impl Roster {
             place_names: Names::new(places.iter().map(|(name, _)| (None, name.as_str()))),
             own_words: OnceLock::new(),
             enemy_words: enemy.map(lexer::spelling).into(),
+            ammunition,
             units,
             field,
             places,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Cell, Facing, Length, Point, bounded, bounded_if_any};
-use crate::id::UnitId;
+use crate::id::{UnitId, Word};
 use crate::scenario::{Formation, Kind};
 
 /// Everything that one unit has been told.
@@ -144,7 +144,8 @@ pub enum Target {
 pub enum Fire {
     AtWill,
     At(Target),
-    With(Ammunition, Option<Target>),
+    /// With the rule set's ammunition of that name.
+    With(Word, Option<Target>),
     Hold,
 }
 
@@ -154,22 +155,6 @@ impl Fire {
             Self::At(target) => Some(target),
             Self::With(_, target) => target,
             Self::AtWill | Self::Hold => None,
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Ammunition {
-    Roundshot,
-    Canister,
-}
-
-impl Ammunition {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Roundshot => "roundshot",
-            Self::Canister => "canister",
         }
     }
 }

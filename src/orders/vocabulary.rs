@@ -1,6 +1,6 @@
 //! The words of the order language. Each entry lists its synonyms, parted by `|`; the longest phrase that fits wins.
 
-use super::syntax::{Ammunition, Pace};
+use super::syntax::Pace;
 use crate::scenario::{Formation, Kind, Terrain};
 
 pub type Phrases<T> = &'static [(&'static str, T)];
@@ -113,11 +113,6 @@ pub const PACES: Phrases<Pace> = &[
     ("at the gallop|at a gallop", Pace::Gallop),
 ];
 
-pub const AMMUNITION: Phrases<Ammunition> = &[
-    ("roundshot|round shot|ball", Ammunition::Roundshot),
-    ("canister|cannister|grape|grapeshot|case shot", Ammunition::Canister),
-];
-
 pub const FORMATIONS: Phrases<Formation> = &[
     ("line|single line|firing line|line of battle|battle line", Formation::Line),
     ("double line|2 ranks|2 lines", Formation::DoubleLine),
@@ -172,3 +167,6 @@ pub const TERRAINS: Phrases<Terrain> = &[
     ("ford", Terrain::Ford),
     ("bridge", Terrain::Bridge),
 ];
+
+/// Something that a rule set's guns can be told to fire: the ways to write it, and its name.
+pub type Ammunition = (&'static str, &'static str);

@@ -1,10 +1,11 @@
 //! Each side's dice against what could be expected of them.
 
+use super::narrator::Narrator;
 use crate::id::{SideId, UnitId};
-use crate::model::{Event, Load, Trial};
-use crate::view::View;
+use crate::model::{Event, Fighter};
+use crate::view::{DiceRolled, View};
+use std::collections::BTreeMap;
 
-const KINDS: [&str; 4] = ["Hits scored", "Morale tests passed", "Pips on melee dice", "Rungs gained on the dice"];
 /// With fewer dice than this, the bell curve is no guide.
 const FEW: u32 = 30;
 
@@ -28,13 +29,21 @@ impl Tally {
         };
     }
 
+    fn add_rolled(&mut self, rolled: &DiceRolled) {
+        let faces = rolled.faces.iter().map(|&face| f64::from(face));
+        let sides = rolled.faces.len() as f64;
+        let mean = faces.clone().sum::<f64>() / sides;
+        let variance = faces.map(|face| (face - mean).powi(2)).sum::<f64>() / sides;
+        self.add(rolled.dice, rolled.got as f64, mean, variance);
+    }
+
     fn add_chances(&mut self, dice: usize, successes: u32, chance: f64) {
         self.add(dice, successes.into(), chance, chance * (1.0 - chance));
     }
 }
 
 #[derive(Default)]
-pub struct Luck([[Tally; 4]; 2]);
+pub struct Luck([BTreeMap<&'static str, Tally>; 2]);
 
 pub struct Fortune {
     /// What was rolled for, how many dice, what they gave, and what was expected.
@@ -49,50 +58,35 @@ pub(super) fn chance(needs: u8) -> f64 {
 impl Luck {
     /// `view` must be the umpire's.
     pub fn count(&mut self, view: &View, first_side: Option<SideId>) {
-        let ranks: std::collections::HashMap<UnitId, usize> =
-            view.pieces().map(|piece| (piece.id(), usize::from(Some(piece.side()) != first_side))).collect();
-        let rank = |unit: &UnitId| ranks.get(unit).copied().unwrap_or(0);
+        let narrator = Narrator::new(view);
+        let rank = |unit: UnitId| narrator.piece(unit).map_or(0, |piece| usize::from(Some(piece.side()) != first_side));
         for event in &view.events {
-            let [hits, tests, _, rungs] = &mut self.0[event.unit().as_ref().map_or(0, rank)];
             match event {
-                Event::Fired { volleys, .. } => volleys.iter().for_each(|volley| {
-                    let each = chance(volley.shot.needs) * volley.shot.confirm.map_or(1.0, chance);
-                    hits.add_chances(volley.roll.dice.len(), volley.hits, each);
-                }),
-                Event::Struck { roll, hits: scored, .. } => hits.add_chances(roll.dice.len(), *scored, chance(6)),
-                Event::Cannonade(shot) => {
-                    let Load::Canister(rolls) = &shot.load else { continue };
-                    for (_, needs, roll) in rolls.iter().filter(|(victim, ..)| rank(victim) != rank(&shot.unit)) {
-                        hits.add_chances(roll.dice.len(), roll.successes(*needs), chance(*needs));
+                Event::Fired { unit, volleys, .. } => {
+                    let hits = self.0[rank(*unit)].entry(DiceRolled::HITS).or_default();
+                    for volley in volleys {
+                        let each = chance(volley.shot.needs) * volley.shot.confirm.map_or(1.0, chance);
+                        hits.add_chances(volley.roll.dice.len(), volley.hits, each);
                     }
                 }
-                Event::Tested { trial, passed, .. } => {
-                    let odds = match trial {
-                        Trial::LongRange { .. } | Trial::Hits { .. } => chance(4),
-                        Trial::Charge { .. } => chance(6),
-                        Trial::Nerve { .. } => f64::from(trial.morale().unwrap_or(0).clamp(0, 6)) / 6.0,
-                    };
-                    tests.add_chances(1, u32::from(*passed), odds);
+                Event::Fought { sides, .. } => {
+                    for Fighter { unit, roll, .. } in sides.iter().flatten() {
+                        let pips = self.0[rank(*unit)].entry("Pips on melee dice").or_default();
+                        pips.add(roll.dice.len(), roll.total().into(), 3.5, 35.0 / 12.0);
+                    }
                 }
-                // The difference of two d3.
-                Event::Climbed(climb) => {
-                    rungs.add(2, f64::from(climb.height() - climb.attempt.height()), 0.0, 2.0 / 3.0)
+                Event::Acted(action) => {
+                    for rolled in view.wording.luck(action, &narrator) {
+                        self.0[rank(action.unit)].entry(rolled.heading).or_default().add_rolled(&rolled);
+                    }
                 }
-                Event::Fought { sides, .. } => sides.iter().flatten().for_each(|fighter| {
-                    self.0[rank(&fighter.unit)][2].add(
-                        fighter.roll.dice.len(),
-                        fighter.roll.total().into(),
-                        3.5,
-                        35.0 / 12.0,
-                    );
-                }),
                 _ => {}
             }
         }
     }
 
     pub fn of(&self, rank: usize) -> Fortune {
-        let rolled = KINDS.into_iter().zip(self.0[rank]).filter(|(_, tally)| tally.dice > 0);
+        let rolled = self.0[rank].iter().map(|(heading, tally)| (*heading, *tally)).filter(|(_, tally)| tally.dice > 0);
         let uncertain = rolled.clone().map(|(_, tally)| tally).filter(|tally| tally.variance > 0.0);
         let dice: u32 = uncertain.clone().map(|tally| tally.dice).sum();
         // Each kind's standard score, weighted by the root of its dice, so that the sum is a standard score too.

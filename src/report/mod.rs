@@ -1,6 +1,5 @@
 //! Turns a `View` into words and maps. Nothing here can reach the state of a game.
 
-mod climbing;
 mod letter;
 mod luck;
 pub mod map;
@@ -31,7 +30,7 @@ pub use readback::{ReadBack, as_read_back, read_back_heading};
 pub use replay::{Replay, Snapshot, despatch, score_line};
 pub use standings::{campaign_result, standings};
 pub use story::{order_words, sentences, step_name, story_by_step, story_html, story_text};
-pub use taps::{LOADS, Mark, offers};
+pub use taps::{Mark, loads, offers};
 pub use text_map::heat_chart;
 pub use turn_report::{Picture, Report, headline, in_hand, position, stage};
 

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::narrator::Narrator;
 use super::stage;
-use super::unit_list::arms;
 use crate::geometry::{Inches, Length, Point};
 use crate::id::UnitId;
 use crate::model::Piece;
@@ -103,7 +102,15 @@ impl Narrator<'_> {
         }
         let (place, stance) = if has_moved { stand(piece) } else { Default::default() };
         let (id, name) = (piece.id(), piece.spec.name.clone());
-        Some(Placing { id, name, troops: arms(piece), change, place, stance, strength: strength(piece) })
+        Some(Placing {
+            id,
+            name,
+            troops: self.view.wording.troops(piece),
+            change,
+            place,
+            stance,
+            strength: strength(piece),
+        })
     }
 
     fn lifting(&self, piece: &Piece) -> Placing {
@@ -111,7 +118,7 @@ impl Narrator<'_> {
         Placing {
             id: piece.id(),
             name: piece.spec.name.clone(),
-            troops: arms(piece),
+            troops: self.view.wording.troops(piece),
             change: "Take the unit off".to_owned(),
             place: String::new(),
             stance: String::new(),

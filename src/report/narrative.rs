@@ -1,11 +1,11 @@
 //! The turn step by step: each unit's events gathered under the step's heading.
 
-use super::climbing::Drawn;
 use super::narrator::Narrator;
 use super::news::Firers;
-use super::wording::{Told, Words, agreeing, sounds_plural};
+use super::wording::{agreeing, sounds_plural};
 use crate::id::{RuleNumber, UnitId};
 use crate::model::{Cause, Event, Phase};
+use crate::view::{ResultRow, Sentence, Told};
 
 pub struct Section {
     pub heading: String,
@@ -34,15 +34,15 @@ pub struct Item {
     /// The dice, and what was needed.
     pub workings: Vec<String>,
     pub rules: Vec<RuleNumber>,
-    /// For a climb: the ladder, from the bottom up.
-    pub ladder: Vec<Drawn>,
+    /// The results that the dice could have given, from the lowest up.
+    pub scale: Vec<ResultRow>,
 }
 
 impl Item {
-    /// The ladder lying on its side, with the rung that was reached in brackets.
-    pub fn rungs(&self) -> String {
-        let rung = |rung: &Drawn| if rung.is_reached { format!("[{}]", rung.height) } else { rung.height.clone() };
-        format!("| {} |", self.ladder.iter().map(rung).collect::<Vec<_>>().join(" | "))
+    /// The scale lying on its side, with the result that was reached in brackets.
+    pub fn rows(&self) -> String {
+        let row = |row: &ResultRow| if row.is_reached { format!("[{}]", row.scores) } else { row.scores.clone() };
+        format!("| {} |", self.scale.iter().map(row).collect::<Vec<_>>().join(" | "))
     }
 
     pub fn clauses(&self) -> String {
@@ -81,8 +81,7 @@ impl Narrator<'_> {
                 Event::Sighted { .. } | Event::Vanished { .. } => self.add(&mut sightings, event, self.tell(event)),
                 Event::Countered { unit, .. } => drop(choices.insert(*unit, event)),
                 Event::Lost { unit, figures, cause: cause @ Cause::Fire, .. } => {
-                    let words = self.lost(*unit, *figures, *cause, &firers.take(*unit)).map(Words::Did);
-                    let told = words.map(|words| Told { words, workings: Vec::new(), rules: Vec::new() });
+                    let told = self.lost(*unit, *figures, *cause, &firers.take(*unit)).map(Told::did);
                     self.add(&mut sections, event, told);
                 }
                 _ => {
@@ -114,8 +113,14 @@ impl Narrator<'_> {
         // A contact is told with the move that made it, a shot with the reason for its target, and anything else with
         // what the unit has just done. What it suffers is never told with what it dealt.
         let lookback = match event {
-            Event::Contact(_) | Event::SquaredUp { .. } | Event::Climbed(_) | Event::Hindered { .. } => 100,
-            Event::Moved(_) | Event::Retired { .. } | Event::Lay { .. } | Event::Silenced { .. } => 100,
+            Event::Contact(_)
+            | Event::SquaredUp { .. }
+            | Event::Hindered { .. }
+            | Event::Moved(_)
+            | Event::Retired { .. }
+            | Event::Lay { .. }
+            | Event::Marked { .. } => 100,
+            Event::Acted(action) if !action.rolls.is_empty() => 100,
             Event::Lost { cause: Cause::Fire | Cause::Melee, .. } => 0,
             _ => 1,
         };
@@ -130,20 +135,20 @@ impl Narrator<'_> {
             section.items.push(Item { unit, rank, ..Item::default() });
         }
         let item = &mut section.items[place];
-        item.is_attack = event.shot().is_some() || matches!(event, Event::Struck { .. });
-        if let Event::Climbed(climb) = event {
-            item.ladder = self.drawn_ladder(climb.attempt.deed, Some(climb.height())).into_iter().rev().collect();
+        item.is_attack = event.shot().is_some();
+        if !told.scale.is_empty() {
+            item.scale = told.scale;
         }
-        item.text += &match (told.words, is_same_story) {
-            (Words::Did(text), false) => format!(" {}.", agreeing(unit.is_some_and(sounds_plural), &text)),
-            (Words::Did(text), true) => format!(" It {text}."),
-            (Words::Aside(text), false) if unit.is_some() => format!(": {text}"),
-            (Words::Aside(text), false) => text,
-            (Words::Aside(text), true) => format!(" {text}"),
+        item.text += &match (told.sentence, is_same_story) {
+            (Sentence::Did(text), false) => format!(" {}.", agreeing(unit.is_some_and(sounds_plural), &text)),
+            (Sentence::Did(text), true) => format!(" It {text}."),
+            (Sentence::Aside(text), false) if unit.is_some() => format!(": {text}"),
+            (Sentence::Aside(text), false) => text,
+            (Sentence::Aside(text), true) => format!(" {text}"),
         };
         item.workings.extend(told.workings);
         for rule in told.rules {
-            if !item.rules.contains(&rule) && rule != "".into() {
+            if !item.rules.contains(&rule) {
                 item.rules.push(rule);
             }
         }

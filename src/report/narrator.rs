@@ -6,9 +6,9 @@ use std::collections::{HashMap, HashSet};
 use crate::geometry::{Grid, INCH, Inches, Length, Point};
 use crate::id::{SideId, UnitId};
 use crate::model::{Movement, Piece};
-use crate::scenario::{Feature, Kind, LossUnit, Shape, Terrain};
+use crate::scenario::{Feature, Kind, LossUnit, Settings, Shape, Terrain};
 use crate::text::count;
-use crate::view::{View, VisibleUnit};
+use crate::view::{Naming, View, VisibleUnit};
 
 pub struct Narrator<'a> {
     pub view: &'a View,
@@ -120,5 +120,27 @@ impl<'a> Narrator<'a> {
         }
         let tenths = Inches::nearest_tenth;
         format!("{}, {}", self.place(at), Point::new(tenths(at.x), tenths(at.y)))
+    }
+}
+
+impl Naming for Narrator<'_> {
+    fn settings(&self) -> &Settings {
+        &self.view.settings
+    }
+
+    fn is_fogged(&self) -> bool {
+        self.view.is_fogged
+    }
+
+    fn piece(&self, unit: UnitId) -> Option<&Piece> {
+        Narrator::piece(self, unit)
+    }
+
+    fn amount(&self, unit: UnitId, figures: u32) -> String {
+        self.men(unit, figures)
+    }
+
+    fn length(&self, length: Length) -> String {
+        Narrator::length(self, length)
     }
 }

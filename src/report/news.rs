@@ -6,9 +6,10 @@ use super::narrator::Narrator;
 use super::wording::{agreeing, removed, some_of, sounds_plural};
 use crate::geometry::{Pose, Segment};
 use crate::id::{SideId, UnitId};
-use crate::model::{Cause, Climb, Deed, Event, Fighter, Movement, Status, Trial};
+use crate::model::{ActionKind, Cause, Event, Fighter, Movement, Status};
 use crate::scenario::{Formation, Shape, Terrain};
 use crate::text::capitalised;
+use crate::view::Headline;
 
 /// The percentage of a unit that fire must cost it to be among the chief news of a turn.
 const HEAVY_FIRE: u32 = 15;
@@ -63,25 +64,43 @@ impl News {
 
 /// For each unit, those whose fire it has yet to take the losses of.
 #[derive(Default)]
-pub struct Firers(HashMap<UnitId, Vec<UnitId>>);
+pub struct Firers {
+    firers: HashMap<UnitId, Vec<UnitId>>,
+    /// Those with an unseen enemy among them, so that no list would be whole.
+    under_unseen_fire: BTreeSet<UnitId>,
+}
 
 impl Firers {
     pub fn note(&mut self, event: &Event) {
-        let mut hit = |target: UnitId, firer: UnitId| self.0.entry(target).or_default().push(firer);
         match event {
             Event::Fired { unit, target, volleys, .. } if volleys.iter().any(|volley| volley.hits > 0) => {
-                hit(*target, *unit)
+                self.add(*target, *unit)
             }
-            Event::Cannonade(shot) => shot.struck.iter().for_each(|(target, _)| hit(*target, shot.unit)),
-            Event::Climbed(_) => event.shot().into_iter().for_each(|(unit, target)| hit(target, unit)),
-            // With an unseen enemy among them, no list would be whole.
-            Event::FiredOn { unit, .. } => hit(*unit, UnitId::from("")),
+            // A shot that falls on the ground strikes whoever is there, and any other its target.
+            Event::Acted(shot) if shot.kind == ActionKind::Fire && !shot.patches.is_empty() => {
+                for victim in shot.victims.iter().filter(|victim| victim.hits > 0) {
+                    self.add(victim.unit, shot.unit);
+                }
+            }
+            Event::Acted(_) => {
+                if let Some((firer, target)) = event.shot() {
+                    self.add(target, firer);
+                }
+            }
+            Event::FiredOn { unit, .. } => {
+                self.under_unseen_fire.insert(*unit);
+            }
             _ => {}
         }
     }
 
+    fn add(&mut self, target: UnitId, firer: UnitId) {
+        self.firers.entry(target).or_default().push(firer);
+    }
+
     pub fn take(&mut self, unit: UnitId) -> Vec<UnitId> {
-        self.0.remove(&unit).filter(|firers| !firers.contains(&UnitId::from(""))).unwrap_or_default()
+        let firers = self.firers.remove(&unit).unwrap_or_default();
+        if self.under_unseen_fire.remove(&unit) { Vec::new() } else { firers }
     }
 }
 
@@ -90,8 +109,8 @@ impl Firers {
 struct Toll {
     fell: u32,
     left_ranks: u32,
-    retired: bool,
-    is_checked: bool,
+    /// What else came of it, as it follows the unit's name.
+    aftermath: Option<&'static str>,
     when: usize,
     firers: Vec<UnitId>,
 }
@@ -133,19 +152,10 @@ impl Narrator<'_> {
             Event::Overrun { unit, by, .. } if self.piece(*unit)?.is_on_table() => {
                 News::of(Weight::Melee, *by, format!("overran {unit} {}", self.where_it_fought(*by)?))
             }
-            Event::Climbed(climb) if climb.attempt.deed == Deed::Melee => self.assault(climb)?,
             Event::Contact(contact) if self.view.contacts.contains(contact) => {
                 let verb = if contact.is_charge { "charged home on" } else { "closed with" };
                 let deed = format!("{verb} {} {}", contact.defender, whereabouts(contact.defender)?);
                 News::of(Weight::Melee, contact.attacker, deed)
-            }
-            Event::Detached { unit, group, rule } if rule.as_str() != "R16" && !group.mood.is_down() => {
-                let piece = self.piece(*unit).filter(|piece| piece.is_scattered())?;
-                News::of(
-                    Weight::Flight,
-                    *unit,
-                    if piece.is_unmanned() { "was left unmanned as the gunners ran" } else { "broke and ran" },
-                )
             }
             Event::Reformed { unit, pose } => {
                 News::of(Weight::Rally, *unit, format!("rallied {}", self.whereabouts(pose.at)))
@@ -163,7 +173,11 @@ impl Narrator<'_> {
                 News::of(Weight::Position, *unit, format!("unlimbered {}", whereabouts(*unit)?))
             }
             Event::Moved(movement) => self.ground_gained(movement)?,
-            _ => return None,
+            _ => match self.view.wording.headline(event, self)? {
+                Headline::Melee(deed) => News::of(Weight::Melee, event.unit()?, deed),
+                Headline::Flight { deed, .. } => News::of(Weight::Flight, event.unit()?, deed),
+                Headline::LeftRanks(_) | Headline::AfterFire(_) => return None,
+            },
         })
     }
 
@@ -208,19 +222,6 @@ impl Narrator<'_> {
         Some(self.whereabouts(left_from.unwrap_or(self.piece(unit)?.pose.at)))
     }
 
-    /// A melee on the ladder.
-    fn assault(&self, climb: &Climb) -> Option<News> {
-        let (target, rung) = (climb.attempt.target?, self.rung_reached(climb)?);
-        let result = if rung.target.retire || rung.target.removed {
-            "and beat it"
-        } else if rung.active.retire || rung.active.removed {
-            "and was beaten off"
-        } else {
-            "but neither gave way"
-        };
-        Some(News::of(Weight::Melee, climb.attempt.unit, format!("charged {target}, {result}")))
-    }
-
     /// A move that crossed water, or ended on ground worth having.
     fn ground_gained(&self, movement: &Movement) -> Option<News> {
         let (from, to) = (*movement.path.first()?, *movement.path.last()?);
@@ -249,14 +250,17 @@ impl Narrator<'_> {
                     toll.when = when;
                     toll.firers.extend(firers.take(*unit));
                 }
-                Event::Detached { unit, group, rule } if rule.as_str() == "R13" => {
-                    tolls.entry(*unit).or_default().left_ranks += group.figures;
-                }
-                Event::Tested { unit, trial: Trial::LongRange { .. }, passed: false, .. } => {
-                    tolls.entry(*unit).or_default().is_checked = true;
-                }
-                Event::Retired { unit, .. } => tolls.entry(*unit).or_default().retired = true,
-                _ => {}
+                Event::Retired { unit, .. } => tolls.entry(*unit).or_default().aftermath = Some("was driven back"),
+                _ => match (self.view.wording.headline(event, self), event.unit()) {
+                    (
+                        Some(Headline::LeftRanks(figures) | Headline::Flight { left_under_fire: figures, .. }),
+                        Some(unit),
+                    ) => tolls.entry(unit).or_default().left_ranks += figures,
+                    (Some(Headline::AfterFire(deed)), Some(unit)) => {
+                        tolls.entry(unit).or_default().aftermath = Some(deed)
+                    }
+                    _ => {}
+                },
             }
         }
         let news = |(unit, toll): (&UnitId, &Toll)| {
@@ -268,10 +272,8 @@ impl Narrator<'_> {
                 percent = 100;
             } else if toll.left_ranks > 0 && piece.stands() {
                 deed += &format!(", and {} more left the ranks", toll.left_ranks);
-            } else if toll.retired {
-                deed += &format!(", and {}", agreeing(sounds_plural(*unit), "was driven back"));
-            } else if toll.is_checked {
-                deed += &format!(", and {}", agreeing(sounds_plural(*unit), "was checked"));
+            } else if let Some(aftermath) = toll.aftermath {
+                deed += &format!(", and {}", agreeing(sounds_plural(*unit), aftermath));
             }
             let weight = if percent >= HEAVY_FIRE { Weight::HeavyFire(percent) } else { Weight::Fire(percent) };
             Some((piece.side(), News { when: toll.when, ..News::of(weight, *unit, deed) }))

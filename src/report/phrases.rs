@@ -7,13 +7,7 @@ use crate::orders::{
 };
 use crate::scenario::{Formation, Terrain};
 use crate::text::count;
-
-/// A forecast is in the present, and a report in the past.
-#[derive(Clone, Copy)]
-pub enum Tense {
-    Present,
-    Past,
-}
+use crate::view::{Tense, score_needed};
 
 impl Narrator<'_> {
     pub fn order(&self, steps: &[Step], fire: Option<Fire>) -> String {
@@ -182,9 +176,7 @@ impl Narrator<'_> {
             Hindrance::Scattered => "Scattered, so its orders wait until it has formed again.".to_owned(),
             Hindrance::NoRoomToArrive => "No room to come on, so waiting a turn.".to_owned(),
             Hindrance::RetiringForward => "That place lies ahead of it, so this is an advance.".to_owned(),
-            Hindrance::Checked => {
-                "Checked by long-range fire: in line, at a march at most, and firing back.".to_owned()
-            }
+            Hindrance::ForcedFormation => self.view.wording.forced_formation().to_owned(),
         }
     }
 
@@ -205,11 +197,7 @@ impl Narrator<'_> {
             CannotFire::OutOfSight(enemy) => format!("it {has} no clear view of {enemy}"),
             CannotFire::TooSheltered(enemy) => format!("{enemy} {is} too well sheltered at this range"),
             CannotFire::Rallying => format!("it {is} rallying"),
-            CannotFire::Silenced => format!("it {is} still shaken by fire"),
-            CannotFire::Unharmed(enemy) => format!("{enemy} can be destroyed only by being overrun"),
-            CannotFire::FriendsAtRisk(enemy) => {
-                format!("friends {are} in the way of a shot at {enemy}, and guns risk that only if you name the target")
-            }
+            CannotFire::Special { reason, enemy } => self.view.wording.cannot_fire(reason, enemy, tense),
             CannotFire::Abandoned(enemy) => format!("nobody {is} with the guns of {enemy}"),
             CannotFire::InMelee(enemy) => format!("{enemy} {is} in a melee"),
             CannotFire::TargetGone if self.view.settings.fog => {
@@ -217,7 +205,6 @@ impl Narrator<'_> {
             }
             CannotFire::TargetGone => format!("the enemy that it was given {is} not on the table"),
             CannotFire::NoneOfKind(kind) => format!("no enemy {kind} {is} in range and arc"),
-            CannotFire::Checked => format!("it {has} to answer the fire that checked it"),
         }
     }
 
@@ -242,7 +229,7 @@ impl Narrator<'_> {
             "{bases}{moved} at {} ({band}): {} needing {}",
             self.range(shot.range),
             count(shot.dice, "die"),
-            score(shot.needs)
+            score_needed(shot.needs)
         )
     }
 }
@@ -250,15 +237,11 @@ impl Narrator<'_> {
 pub fn fire_words(fire: Fire) -> String {
     match fire {
         Fire::AtWill => "fire at will".to_owned(),
-        Fire::With(shot, None) => format!("fire {} at will", shot.name()),
-        Fire::With(shot, Some(target)) => format!("fire {} at {}", shot.name(), target_name(target, "the nearest")),
+        Fire::With(shot, None) => format!("fire {} at will", shot),
+        Fire::With(shot, Some(target)) => format!("fire {} at {}", shot, target_name(target, "the nearest")),
         Fire::Hold => "hold fire".to_owned(),
         Fire::At(target) => format!("fire at {}", target_name(target, "the nearest")),
     }
-}
-
-pub fn score(needs: u8) -> String {
-    if needs == 6 { "6".to_owned() } else { format!("{needs}+") }
 }
 
 fn target_name(target: Target, which: &str) -> String {

@@ -4,14 +4,14 @@ use askama::Template;
 
 use super::luck::chance;
 use super::narrator::Narrator;
-use super::phrases::{Tense, fire_words};
+use super::phrases::fire_words;
 use super::{rendered, shelter, wrapped};
 use crate::error::{Fault, Result};
 use crate::id::UnitId;
 use crate::model::{Event, Hindrance, Shot, Status};
 use crate::orders::{Fire, Goal, Move, Orders, Sheet, Signal, Step};
 use crate::text::{count, listed};
-use crate::view::{FireForecast, Forecast, View};
+use crate::view::{FireForecast, Forecast, Tense, View};
 
 #[derive(Template)]
 #[template(path = "readback.txt")]
@@ -184,7 +184,6 @@ impl Narrator<'_> {
                     movement.pace.map_or("move", |pace| pace.name()),
                     self.distance(movement)
                 )),
-                Event::DroppedBack { .. } => deeds.push("drop back 1\" to fire".to_owned()),
                 Event::Contact(contact) if contact.is_charge => {
                     deeds.push(format!("charge home on {}", contact.defender))
                 }
@@ -192,10 +191,9 @@ impl Narrator<'_> {
                     warnings.push(format!("This brings it into contact with {}.", contact.defender))
                 }
                 Event::SquaredUp { .. } => deeds.push("square up".to_owned()),
-                Event::Resting { .. } => deeds.push("rally".to_owned()),
                 Event::Arrived { .. } => deeds.push("come on".to_owned()),
                 Event::Hindered { by, .. } => warnings.push(self.hindrance(*by)),
-                _ => {}
+                _ => deeds.extend(self.view.wording.intention(event).map(str::to_owned)),
             }
         }
         if is_countering {
@@ -253,33 +251,11 @@ impl Narrator<'_> {
                 warnings.push(format!("No fire this turn, as things stand: {}.", self.balk(*balk, Tense::Present)))
             }
             FireForecast::Balked(balk) => lines.push(format!("No fire: {}.", self.balk(*balk, Tense::Present))),
-            FireForecast::Climbs { attempt, balked } => {
-                warnings.extend(
-                    balked.map(|balk| {
-                        format!("It shoots at another target instead: {}.", self.balk(balk, Tense::Present))
-                    }),
-                );
-                lines.push(self.ladder_odds(attempt));
-            }
-            FireForecast::Fights { target, dice } => {
-                lines.push(format!(
-                    "Melee with {target}: {} needing 6. Expect {:.1} hits.",
-                    count(dice, "die"),
-                    f64::from(*dice) / 6.0
-                ));
-            }
-            FireForecast::Cannonades { odds, balked } => {
-                warnings.extend(
-                    balked.map(|balk| {
-                        format!("It fires at {} instead: {}.", odds.target, self.balk(balk, Tense::Present))
-                    }),
-                );
-                let (load, share) = (if odds.is_canister { "Canister" } else { "Roundshot" }, |part: u64| {
-                    part as f64 / odds.outcomes as f64
-                });
-                let risk = format!("The chance of hitting friends is {:.0}%.", 100.0 * share(odds.mishaps));
-                lines.push(format!("{load} at {}: expect {:.1} hits.", odds.target, share(odds.hits)));
-                if odds.mishaps > 0 { &mut warnings } else { &mut lines }.push(risk);
+            FireForecast::Acts { action, balked } => {
+                let diverted = balked.map(|balk| self.balk(balk, Tense::Present));
+                let odds = self.view.wording.odds(action, diverted, self);
+                lines.extend(odds.lines);
+                warnings.extend(odds.warnings);
             }
             FireForecast::Fires { target, shots, balked } => {
                 warnings.extend(

@@ -6,12 +6,11 @@ use askama::Template;
 
 use super::narrative::Section;
 use super::narrator::Narrator;
-use super::wording::Words;
 use super::{map, wrapped};
 use crate::error::{Error, Result};
 use crate::model::Event;
 use crate::orders::Orders;
-use crate::view::View;
+use crate::view::{Sentence, View};
 
 #[derive(Template)]
 #[template(path = "story.txt")]
@@ -54,12 +53,12 @@ pub fn sentences(view: &View) -> Vec<(&Event, String)> {
     let narrator = Narrator::new(view);
     let sentence = |event: &Event| {
         let told = narrator.tell(event)?;
-        let words = match (told.words, event.subject()) {
-            (Words::Did(text), subject) => format!("{} {text}.", subject?),
-            (Words::Aside(text), Some(subject)) => format!("{subject}: {text}"),
-            (Words::Aside(text), None) => text,
+        let words = match (told.sentence, event.subject()) {
+            (Sentence::Did(text), subject) => format!("{} {text}.", subject?),
+            (Sentence::Aside(text), Some(subject)) => format!("{subject}: {text}"),
+            (Sentence::Aside(text), None) => text,
         };
-        let rules = told.rules.iter().filter(|rule| !rule.as_str().is_empty()).map(|rule| format!("[{rule}]"));
+        let rules = told.rules.iter().map(|rule| format!("[{rule}]"));
         Some([words].into_iter().chain(told.workings).chain(rules).collect::<Vec<_>>().join(" "))
     };
     view.events.iter().filter_map(|event| Some((event, sentence(event)?))).collect()

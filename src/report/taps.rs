@@ -7,7 +7,9 @@ use crate::scenario::{Feature, Kind, Shape};
 use crate::view::{Capabilities, View};
 
 /// What a gun may be loaded with, under rules that give it the choice.
-pub const LOADS: [&str; 2] = ["fire canister", "fire roundshot"];
+pub fn loads(view: &View) -> Vec<String> {
+    view.ammunition.iter().map(|(_, name)| format!("fire {name}")).collect()
+}
 
 /// What was tapped once a unit had been chosen.
 pub enum Mark<'a> {
@@ -18,7 +20,7 @@ pub enum Mark<'a> {
 
 /// Some clauses, the likeliest first. The rules have still to be asked which of them they allow.
 pub fn offers(view: &View, piece: &Piece, arms: &Capabilities, mark: &Mark) -> Vec<String> {
-    let loads: &[&str] = if piece.kind() == Kind::Artillery { &LOADS } else { &[] };
+    let loads = if piece.kind() == Kind::Artillery { loads(view) } else { Vec::new() };
     match *mark {
         Mark::Nothing => {
             let forms = ["form line", "form column", "form double line", "skirmish", "form foragers"];
@@ -32,7 +34,7 @@ pub fn offers(view: &View, piece: &Piece, arms: &Capabilities, mark: &Mark) -> V
                     ![clause.trim_start_matches("form "), &format!("{clause}ed")].contains(&piece.formation.name())
                 }
             };
-            loads.iter().copied().chain(forms).chain(rest).filter(is_news).map(str::to_owned).collect()
+            loads.iter().map(String::as_str).chain(forms).chain(rest).filter(is_news).map(str::to_owned).collect()
         }
         Mark::Unit(other) if view.allegiance_of(other) == Allegiance::Enemy => {
             let attacks = if piece.kind() == Kind::Cavalry { ["charge", "fire at"] } else { ["fire at", "charge"] };

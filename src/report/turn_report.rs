@@ -2,7 +2,6 @@
 
 use askama::Template;
 
-use super::climbing::Drawn;
 use super::letter::Envelope;
 use super::narrative::Section;
 use super::narrator::Narrator;
@@ -11,9 +10,9 @@ use super::summary::{IN_BRIEF, IN_FULL};
 use super::unit_list::UnitList;
 use super::{map, rendered, text_map, wrapped};
 use crate::error::Result;
-use crate::model::{Deed, Event};
+use crate::model::Event;
 use crate::text::count;
-use crate::view::{Advice, View};
+use crate::view::{Advice, ResultRow, View};
 
 fn orders_guide(view: &View) -> String {
     let grid = &view.field.grid;
@@ -59,8 +58,8 @@ pub struct Report {
     pub due: Option<String>,
     pub chart: String,
     pub objectives: Vec<String>,
-    /// In a briefing: each results ladder, from the top down.
-    pub ladders: Vec<(&'static str, Vec<Drawn>)>,
+    /// In a briefing: each of the rule set's tables of results, with its title.
+    pub tables: Vec<(String, Vec<ResultRow>)>,
     pub sections: Vec<Section>,
     pub rolls: Vec<UnitList>,
     pub how_to_answer: Option<String>,
@@ -141,11 +140,7 @@ impl Report {
             standings: super::standings(view),
             chart: text_map::chart(view),
             objectives: objectives.filter(|_| is_briefing).collect(),
-            ladders: [Deed::Shooting, Deed::Melee, Deed::Rallying]
-                .into_iter()
-                .map(|deed| (deed.name(), narrator.drawn_ladder(deed, None)))
-                .filter(|(_, rungs)| is_briefing && !rungs.is_empty())
-                .collect(),
+            tables: if is_briefing { view.wording.tables(&view.settings) } else { Vec::new() },
             sections: narrator.narrative(),
             rolls: narrator.rolls(&advice.units),
             how_to_answer: is_owed.then(|| how_to_answer(view, advice, false)),

@@ -3,12 +3,11 @@
 use super::narrator::Narrator;
 use super::shelter;
 use super::text_map::letters;
-use super::wording::enemy;
 use crate::id::{SideId, UnitId};
 use crate::model::{LastSeen, Mood, Piece, Status};
 use crate::orders::Allegiance;
 use crate::scenario::{Kind, LossUnit};
-use crate::text::{capitalised, count};
+use crate::text::capitalised;
 use crate::view::{UnitAdvice, VisibleUnit};
 
 pub struct UnitList {
@@ -26,22 +25,6 @@ pub struct Row {
     /// The share of its men in the ranks, in percent.
     pub fitness: u32,
     pub facts: Vec<String>,
-}
-
-/// What kind of troops they are: "6 bases of infantry".
-pub fn arms(piece: &Piece) -> String {
-    match (piece.kind(), piece.spec.weapon) {
-        (kind, weapon) if piece.spec.base.wound != LossUnit::Figure => capitalised(&format!(
-            "{}{kind}{}",
-            if piece.spec.heavy { "heavy " } else { "" },
-            weapon.map(|weapon| format!(" ({weapon})")).unwrap_or_default()
-        )),
-        (Kind::Artillery, weapon) => {
-            count(piece.bases(), "gun") + &weapon.map(|weapon| format!(" ({weapon})")).unwrap_or_default()
-        }
-        _ if piece.spec.marksmen => format!("{} of marksmen", count(piece.bases(), "base")),
-        (kind, _) => format!("{} of {kind}", count(piece.bases(), "base")),
-    }
 }
 
 impl Narrator<'_> {
@@ -98,21 +81,7 @@ impl Narrator<'_> {
     }
 
     pub fn strength(&self, piece: &Piece) -> String {
-        match (piece.spec.base.wound, piece.kind()) {
-            (LossUnit::Figure, _) => format!("{} of {}", piece.present, self.men(piece.id(), piece.spec.figures)),
-            (LossUnit::Disruption, _) if piece.spec.figures < 3 => format!(
-                "grade {}, {}, under strength: lasts {}",
-                piece.spec.grade,
-                self.men(piece.id(), piece.lost),
-                piece.spec.figures
-            ),
-            (LossUnit::Disruption, _) => format!("grade {}, {}", piece.spec.grade, self.men(piece.id(), piece.lost)),
-            (LossUnit::Hit, Kind::Infantry | Kind::Cavalry) => {
-                let carried = piece.bases() * piece.spec.base.figures - piece.present;
-                format!("{}, carrying {}", count(piece.bases(), "base"), count(carried, "hit"))
-            }
-            (LossUnit::Hit, _) => "in action".to_owned(),
-        }
+        self.view.wording.strength(piece, self)
     }
 
     pub fn standing(&self, known: &VisibleUnit) -> Option<String> {
@@ -127,7 +96,7 @@ impl Narrator<'_> {
 
     fn facts(&self, known: &VisibleUnit, outlook: &UnitAdvice) -> Vec<String> {
         let (view, piece) = (self.view, &known.piece);
-        let arms = arms(piece);
+        let arms = view.wording.troops(piece);
         let order = match piece.present {
             0 if piece.is_unmanned() => "unmanned".to_owned(),
             0 => "scattered".to_owned(),
@@ -153,11 +122,10 @@ impl Narrator<'_> {
             view.contacts.iter().filter_map(|contact| contact.opponent_of(piece.id())).collect();
         let state: Vec<String> = (opponents.iter().map(|enemy| format!("in a melee with {enemy}")))
             .chain(stragglers)
-            .chain(known.so_far.is_silenced.then(|| "loses its next shot".to_owned()))
             .chain(
                 (piece.lost > 0 && piece.spec.base.wound == LossUnit::Figure).then(|| format!("{} lost", piece.lost)),
             )
-            .chain(known.so_far.to_be_checked_by.map(|by| format!("must deploy and answer the fire of {}", enemy(by))))
+            .chain(known.so_far.markers.iter().filter_map(|marker| view.wording.marker(*marker)))
             .collect();
         facts.extend((!state.is_empty()).then(|| capitalised(&state.join("; ")) + "."));
         if let Some(standing) = self.standing(known) {

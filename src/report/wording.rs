@@ -1,116 +1,79 @@
 //! Each event in words, with its dice and its clause.
 
 use super::narrator::Narrator;
-use super::phrases::{Tense, score};
-use crate::id::{RuleNumber, SideId, UnitId};
-use crate::model::{
-    Aspect, Cannonade, Cause, Contact, Deed, Event, Fighter, Load, Mood, Movement, Phase, Status, Trial, Volley,
-};
+use crate::id::{SideId, UnitId};
+use crate::model::{Aspect, Cause, Contact, Event, Fighter, Mood, Movement, Phase, Status, Volley};
 use crate::orders::Pace;
 use crate::scenario::{Formation, LossUnit};
 use crate::text::{capitalised, count, listed};
+use crate::view::{Tense, Told, score_needed};
 
-/// One event in words.
-pub enum Words {
-    /// It follows the unit's name, or "It".
-    Did(String),
-    /// A whole sentence that belongs with the unit.
-    Aside(String),
-}
-
-pub struct Told {
-    pub words: Words,
-    pub workings: Vec<String>,
-    pub rules: Vec<RuleNumber>,
-}
-
-fn did(text: impl Into<String>, rule: impl Into<RuleNumber>) -> Option<Told> {
-    Some(Told { words: Words::Did(text.into()), workings: Vec::new(), rules: vec![rule.into()] })
-}
-
-fn aside(text: impl Into<String>, rule: impl Into<RuleNumber>) -> Option<Told> {
-    Some(Told { words: Words::Aside(text.into()), workings: Vec::new(), rules: vec![rule.into()] })
-}
+/// The clauses that every rule set borrows, under the numbers that they have in the first rulebook.
+const TIES: &str = "R2";
+const MOVES: &str = "R3";
+const OBJECTIVES: &str = "R19";
 
 impl Narrator<'_> {
+    /// `None` for an event that is not worth a word.
     pub fn tell(&self, event: &Event) -> Option<Told> {
-        match event {
+        self.view.wording.tell(event, self.tell_as_usual(event), self)
+    }
+
+    fn tell_as_usual(&self, event: &Event) -> Option<Told> {
+        let told = match event {
             Event::Countered { counter, .. } => {
                 let (_, counter) = counter.as_ref()?;
-                did(format!("acted on its order \"{}\"", self.counter(counter)), "R3")
+                Told::did(format!("acted on its order \"{}\"", self.counter(counter))).citing(MOVES)
             }
             Event::Tossed { caller, roll, winner } => {
                 let text =
                     format!("The sides were level, so a die gave {} first choice of ground.", self.side(*winner));
-                let workings = vec![format!("Rolled {roll}; {} needed 4+.", self.side(*caller))];
-                Some(Told { workings, ..aside(text, "R2")? })
+                Told::aside(text).with_working(format!("Rolled {roll}; {} needed 4+.", self.side(*caller))).citing(TIES)
             }
             Event::Balked { why, is_switched: false, .. } => {
-                did(format!("did not fire: {}", self.balk(*why, Tense::Past)), "")
+                Told::did(format!("did not fire: {}", self.balk(*why, Tense::Past)))
             }
-            Event::Balked { why, .. } => did(format!("took another target: {}", self.balk(*why, Tense::Past)), ""),
-            Event::Hindered { by, .. } => aside(self.hindrance(*by), ""),
-            Event::Formed { formation: Formation::Limbered, .. } => did("limbered up", ""),
-            Event::Formed { formation: Formation::Unlimbered, .. } => did("unlimbered", ""),
-            Event::Formed { formation: Formation::Skirmish, .. } => did("spread out as skirmishers", ""),
-            Event::Formed { formation, .. } => did(format!("formed {}", formation.name()), ""),
-            Event::Lay { prone, .. } => did(if *prone { "went prone" } else { "stood up" }, ""),
-            Event::Turned { facing, .. } => did(format!("turned to face {facing}"), ""),
-            Event::Moved(movement) => did(self.moved(movement)?, movement.rule),
-            Event::DroppedBack { .. } => did("dropped back 1\" to fire", "R5"),
+            Event::Balked { why, .. } => Told::did(format!("took another target: {}", self.balk(*why, Tense::Past))),
+            Event::Hindered { by, .. } => Told::aside(self.hindrance(*by)),
+            Event::Formed { formation: Formation::Limbered, .. } => Told::did("limbered up"),
+            Event::Formed { formation: Formation::Unlimbered, .. } => Told::did("unlimbered"),
+            Event::Formed { formation: Formation::Skirmish, .. } => Told::did("spread out as skirmishers"),
+            Event::Formed { formation, .. } => Told::did(format!("formed {}", formation.name())),
+            Event::Lay { prone, .. } => Told::did(if *prone { "went prone" } else { "stood up" }),
+            Event::Turned { facing, .. } => Told::did(format!("turned to face {facing}")),
+            Event::Moved(movement) => Told::did(self.moved(movement)?).citing(movement.rule),
+            Event::DroppedBack { .. } => Told::did("dropped back"),
             Event::Arrived { pose, .. } if self.view.track.turn_shown() == 0 => {
-                did(format!("took post at {}", self.place(pose.at)), "")
+                Told::did(format!("took post at {}", self.place(pose.at)))
             }
-            Event::Arrived { pose, .. } => did(format!("came on at {}", self.place(pose.at)), ""),
-            Event::SquaredUp { enemy, .. } => did(format!("squared up to {enemy}"), "R3"),
+            Event::Arrived { pose, .. } => Told::did(format!("came on at {}", self.place(pose.at))),
+            Event::SquaredUp { enemy, .. } => Told::did(format!("squared up to {enemy}")).citing(MOVES),
             Event::Reformed { unit, pose } if self.piece(*unit)?.formation == Formation::Unlimbered => {
-                did(format!("came back into action at {}", self.place(pose.at)), "R17")
+                Told::did(format!("came back into action at {}", self.place(pose.at)))
             }
             Event::Reformed { pose, .. } => {
-                did(format!("formed again at {}, facing {}", self.place(pose.at), pose.facing.compass()), "R14")
+                Told::did(format!("formed again at {}, facing {}", self.place(pose.at), pose.facing.compass()))
             }
-            Event::Placed { unit, pose } if self.has_lost_its_ranks(*unit) => aside(
-                format!("With nobody left in its ranks, it is where most of its men are: {}.", self.place(pose.at)),
-                "R14",
-            ),
+            Event::Placed { unit, pose } if self.has_lost_its_ranks(*unit) => Told::aside(format!(
+                "With nobody left in its ranks, it is where most of its men are: {}.",
+                self.place(pose.at)
+            )),
             // The flight or the hindrance that goes with it says where and why.
-            Event::Placed { .. } => None,
-            Event::Climbed(climb) => {
-                let deed = match (climb.attempt.deed, climb.attempt.target) {
-                    (Deed::Shooting, Some(target)) => format!("shot at {target}"),
-                    (_, Some(target)) => format!("attacked {target}"),
-                    (_, None) => "tried to rally".to_owned(),
-                };
-                Some(Told {
-                    workings: vec![self.ascent(climb)],
-                    ..did(format!("{deed}, {}", self.outcome_of(climb)), climb.rule)?
-                })
-            }
-            Event::Retired { pose, .. } => did(format!("retired to {}", self.place(pose.at)), ""),
-            Event::Cornered { .. } => did("could not retire", "L6"),
-            Event::Silenced { .. } => did("was shaken, and loses its next shot", "L5"),
+            Event::Placed { .. } => return None,
+            Event::Retired { pose, .. } => Told::did(format!("retired to {}", self.place(pose.at))),
             Event::Recovered { unit, figures } if self.piece(*unit)?.spec.base.wound == LossUnit::Figure => {
-                did(format!("got back {}", self.men(*unit, *figures)), "")
+                Told::did(format!("got back {}", self.men(*unit, *figures)))
             }
-            Event::Recovered { unit, figures } => did(format!("shed {}", self.men(*unit, *figures)), ""),
-            Event::Cannonade(shot) => self.cannonade(shot),
-            Event::Struck { target, roll, hits, rule, .. } => {
-                let workings = vec![format!("{} needing 6, rolled {roll}.", count(roll.dice.len(), "die"))];
-                Some(Told { workings, ..did(format!("fought {target} and scored {}", count(hits, "hit")), *rule)? })
-            }
-            Event::Contact(contact) => did(contacted(contact), "R3"),
-            Event::Fired { target, volleys, rule, .. } => self.fired(*target, volleys, *rule),
+            Event::Recovered { unit, figures } => Told::did(format!("shed {}", self.men(*unit, *figures))),
+            Event::Contact(contact) => Told::did(contacted(contact)).citing(MOVES),
+            Event::Fired { target, volleys, rule, .. } => self.fired(*target, volleys).citing(*rule),
             Event::Lost { unit, figures, cause: Cause::Flight, .. } => {
-                aside(format!("{} ran off the table.", self.men(*unit, *figures)), "R14")
+                Told::aside(format!("{} ran off the table.", self.men(*unit, *figures)))
             }
-            Event::Lost { unit, figures, cause, .. } => did(self.lost(*unit, *figures, *cause, &[])?, ""),
-            Event::Tested { unit, trial, roll, passed } => {
-                let (text, needs, rule) = self.tested(*unit, *trial, *passed);
-                Some(Told { workings: vec![format!("Rolled {roll}; {needs}.")], ..did(text, rule)? })
-            }
+            Event::Lost { unit, figures, cause, .. } => Told::did(self.lost(*unit, *figures, *cause, &[])?),
             Event::Detached { unit, group, rule } => {
                 let deed = if group.mood.is_down() { "went to ground" } else { "ran for the rear" };
-                aside(format!("{} {deed}.", self.men(*unit, group.figures)), *rule)
+                Told::aside(format!("{} {deed}.", self.men(*unit, group.figures))).citing(*rule)
             }
             Event::Regrouped { unit, group, from } => {
                 let deed = match group.mood {
@@ -119,40 +82,71 @@ impl Narrator<'_> {
                     Mood::Rallied => "marched back as far as",
                     Mood::Heartened | Mood::GoneToGround => "took heart, and will rejoin next turn from",
                 };
-                aside(
-                    format!("{} {deed} {}.", self.men(*unit, group.figures), self.place(group.at)),
-                    if group.mood.is_down() { "R13" } else { "R14" },
-                )
+                Told::aside(format!("{} {deed} {}.", self.men(*unit, group.figures), self.place(group.at)))
             }
-            Event::Rejoined { unit, figures, rule, .. } => {
-                aside(format!("{} returned to the ranks.", self.men(*unit, *figures)), *rule)
-            }
+            Event::Rejoined { unit, figures, rule, .. } => Told {
+                rules: rule.iter().copied().collect(),
+                ..Told::aside(format!("{} returned to the ranks.", self.men(*unit, *figures)))
+            },
             Event::Fought { sides, winner } => self.fought(sides, *winner),
-            Event::Overrun { by, rule, .. } if rule.as_str() == "R14" => did(format!("was ridden down by {by}"), *rule),
-            Event::Overrun { by, rule, .. } if rule.as_str() == "R16" => {
-                did(format!("was overrun by {by}, since open order cannot stand against formed troops"), *rule)
+            Event::Overrun { by, rule, .. } => Told::did(format!("was overrun by {by}")).citing(*rule),
+            Event::Removed { status, rule, .. } => {
+                Told { rules: rule.iter().copied().collect(), ..Told::did(removed(*status)) }
             }
-            Event::Overrun { by, rule, .. } => did(format!("was overrun by {by}"), *rule),
-            Event::Removed { status, rule, .. } => did(removed(*status), *rule),
-            Event::Held { objective, side } => aside(self.held(*objective, *side)?, "R19"),
-            Event::Began { .. } | Event::Phase(_) | Event::Progressed { .. } | Event::Carried { .. } => None,
-            Event::Resting { .. } | Event::Parted { .. } | Event::Ended { .. } | Event::Over(_) => None,
-            Event::Scored(_) => None,
-            Event::Looked | Event::Deployed | Event::Learned { .. } | Event::Joined(_) => None,
+            Event::Held { objective, side } => Told::aside(self.held(*objective, *side)?).citing(OBJECTIVES),
             Event::Sighted { at, .. } => {
-                did(format!("{} at {}", self.seen("came into view", "was sighted"), self.place(*at)), "F1")
+                Told::did(format!("{} at {}", self.seen("came into view", "was sighted"), self.place(*at))).citing("F1")
             }
-            Event::Vanished { at, .. } => did(
-                format!(
-                    "{} at {}",
-                    self.seen("passed out of sight, and was last seen", "was lost to the enemy's sight, last seen"),
-                    self.place(*at)
-                ),
-                "F1",
-            ),
+            Event::Vanished { at, .. } => {
+                let deed =
+                    self.seen("passed out of sight, and was last seen", "was lost to the enemy's sight, last seen");
+                Told::did(format!("{deed} at {}", self.place(*at))).citing("F1")
+            }
             Event::FiredOn { from, .. } => {
-                did(format!("was fired on by an unseen enemy, somewhere to the {}", from.compass()), "F4")
+                Told::did(format!("was fired on by an unseen enemy, somewhere to the {}", from.compass())).citing("F4")
             }
+            // Only the rule set knows what these mean.
+            Event::Acted(_) | Event::Marked { .. } => return None,
+            Event::Began { .. }
+            | Event::Phase(_)
+            | Event::Progressed { .. }
+            | Event::Carried { .. }
+            | Event::Parted { .. }
+            | Event::Ended { .. }
+            | Event::Over(_)
+            | Event::Scored(_)
+            | Event::Looked
+            | Event::Deployed
+            | Event::Learned { .. }
+            | Event::Joined(_) => return None,
+        };
+        Some(told)
+    }
+
+    fn fired(&self, target: UnitId, volleys: &[Volley]) -> Told {
+        let result = match volleys.iter().map(|volley| volley.hits).sum() {
+            0 => "and missed".to_owned(),
+            hits => format!("and scored {}", count::<u32>(hits, "hit")),
+        };
+        let mut told = Told::did(format!("fired on {target} {result}"));
+        for Volley { shot, roll, confirming, .. } in volleys {
+            let mut working = format!("{}, rolled {roll}.", self.shot(shot));
+            if let Some((roll, needs)) = confirming.as_ref().zip(shot.confirm) {
+                working += &format!(" A galloping target: needing {} to confirm, rolled {roll}.", score_needed(needs));
+            }
+            told.workings.push(working);
+        }
+        told
+    }
+
+    pub fn heading(&self, phase: Phase) -> String {
+        match phase {
+            Phase::FirstMoves => "First moves".to_owned(),
+            Phase::CounterMoves => "Counter-moves".to_owned(),
+            Phase::Named(name) => capitalised(name.as_str()),
+            Phase::OfSide(side, name) => format!("{}: {name}", self.view.settings.side(side).name),
+            Phase::Reckoning => "Objectives".to_owned(),
+            Phase::Rulings => "The umpire's rulings".to_owned(),
         }
     }
 
@@ -217,135 +211,7 @@ impl Narrator<'_> {
         Some(format!("{verb} {} {way} to {}", self.distance(movement), self.place(to)))
     }
 
-    fn fired(&self, target: UnitId, volleys: &[Volley], rule: RuleNumber) -> Option<Told> {
-        let result = match volleys.iter().map(|volley| volley.hits).sum() {
-            0 => "and missed".to_owned(),
-            hits => format!("and scored {}", count::<u32>(hits, "hit")),
-        };
-        let mut told = did(format!("fired on {target} {result}"), rule)?;
-        for Volley { shot, roll, confirming, .. } in volleys {
-            let confirmed = confirming.as_ref().zip(shot.confirm);
-            let confirmed = confirmed.map(|(roll, needs)| {
-                format!(" A galloping target: needing {} to confirm, rolled {roll}.", score(needs))
-            });
-            told.workings.push(format!("{}, rolled {roll}.{}", self.shot(shot), confirmed.unwrap_or_default()));
-            told.rules.extend(
-                shot.shelter
-                    .filter(|_| rule.as_str().starts_with('R'))
-                    .map(|_| RuleNumber::from("R10"))
-                    .into_iter()
-                    .chain(shot.confirm.map(|_| RuleNumber::from("R11"))),
-            );
-        }
-        Some(told)
-    }
-
-    fn cannonade(&self, shot: &Cannonade) -> Option<Told> {
-        let own = self.piece(shot.unit)?.side();
-        let victim = |(unit, hits): &(UnitId, u32)| {
-            let whose = if self.piece(*unit).is_some_and(|piece| piece.side() == own) { "its own side's " } else { "" };
-            format!("{} on {whose}{unit}", count(hits, "hit"))
-        };
-        let result = if shot.struck.is_empty() {
-            if self.view.is_fogged { "and was seen to strike nobody" } else { "and struck nobody" }.to_owned()
-        } else {
-            format!("and scored {}", listed(shot.struck.iter().map(victim), "and"))
-        };
-        let (load, workings) = match &shot.load {
-            Load::Roundshot { swing, aside, die, colour } => {
-                let stick = if *aside == 0 {
-                    "stayed true".to_owned()
-                } else {
-                    format!("swung {} {}", self.length(aside.abs()), if *aside < 0 { "left" } else { "right" })
-                };
-                (
-                    "roundshot",
-                    vec![format!(
-                        "Rolled {swing}: the stick {stick}. Colour die {die}: {} bands strike, and the green.",
-                        format!("{colour:?}").to_lowercase()
-                    )],
-                )
-            }
-            Load::Canister(rolls) => (
-                "canister",
-                rolls
-                    .iter()
-                    .map(|(unit, needs, roll)| {
-                        format!(
-                            "{} of {unit} under the cone, needing {}, rolled {roll}.",
-                            count(roll.dice.len(), "figure"),
-                            score(*needs)
-                        )
-                    })
-                    .collect(),
-            ),
-        };
-        Some(Told { workings, ..did(format!("fired {load} at {} {result}", shot.target), shot.rule)? })
-    }
-
-    pub fn heading(&self, phase: Phase) -> String {
-        let of = |side: SideId, what: &str| format!("{}: {what}", self.view.settings.side(side).name);
-        match phase {
-            Phase::FirstMoves => "First moves".to_owned(),
-            Phase::CounterMoves => "Counter-moves".to_owned(),
-            Phase::Fire | Phase::Melee | Phase::Morale | Phase::Rallying => format!("{phase:?}"),
-            Phase::Cannon(side) => of(side, "cannon"),
-            Phase::Moves(side) => of(side, "moves"),
-            Phase::Combat(side) => of(side, "melee and fire"),
-            Phase::Nerve(side) => of(side, "morale"),
-            Phase::Reckoning => "Objectives".to_owned(),
-            Phase::Rulings => "The umpire's rulings".to_owned(),
-        }
-    }
-
-    fn tested(&self, unit: UnitId, trial: Trial, passed: bool) -> (String, String, &'static str) {
-        match trial {
-            Trial::LongRange { from } => {
-                let from = enemy(from);
-                let text = if passed {
-                    format!("pressed on under long-range fire from {from}")
-                } else {
-                    format!("was checked by long-range fire from {from}, and must deploy and answer it next turn")
-                };
-                (text, "needed 4+".to_owned(), "R12")
-            }
-            Trial::Hits { casualties } => {
-                let text = format!(
-                    "{} after losing {}",
-                    if passed { "stood firm" } else { "wavered" },
-                    self.men(unit, casualties)
-                );
-                (
-                    text,
-                    if passed { "needed 4+" } else { "needed 4+, or twice as many as fell leave the ranks" }.to_owned(),
-                    "R13",
-                )
-            }
-            Trial::Nerve { bases, is_led, weariness, experience } => {
-                let extras =
-                    [(i32::from(is_led), "leader"), (-(weariness as i32), "long melee"), (experience, "experience")];
-                let extras: String =
-                    extras.iter().filter(|(by, _)| *by != 0).map(|(by, why)| format!(", {why} {by:+}")).collect();
-                let needs =
-                    format!("needed {} or less ({}{extras})", trial.morale().unwrap_or(0), count(bases, "base"));
-                (if passed { "stood firm" } else { "broke" }.to_owned(), needs, "P8")
-            }
-            Trial::Charge { by, figures } => {
-                let text = format!("{} the charge of {by}", if passed { "stood to meet" } else { "flinched from" });
-                (
-                    text,
-                    format!(
-                        "needed 6, or else {figures} run on a 5, {} on 3 or 4, and {} on 1 or 2, as {figures} charged home",
-                        2 * figures,
-                        3 * figures
-                    ),
-                    "R15",
-                )
-            }
-        }
-    }
-
-    fn fought(&self, sides: &[Vec<Fighter>; 2], winner: Option<SideId>) -> Option<Told> {
+    fn fought(&self, sides: &[Vec<Fighter>; 2], winner: Option<SideId>) -> Told {
         let totals = sides.each_ref().map(|side| side.iter().map(Fighter::total).sum::<u32>());
         let first = winner.map_or(0, |winner| self.view.settings.rank(winner));
         let names = |rank: usize| listed(sides[rank].iter().map(|fighter| fighter.unit), "and");
@@ -371,10 +237,7 @@ impl Narrator<'_> {
                 fighter.total()
             )
         };
-        Some(Told {
-            workings: sides[first].iter().chain(&sides[1 - first]).map(working).collect(),
-            ..aside(text, "R16")?
-        })
+        Told { workings: sides[first].iter().chain(&sides[1 - first]).map(working).collect(), ..Told::aside(text) }
     }
 }
 
@@ -407,11 +270,6 @@ pub fn agreeing(is_plural: bool, deed: &str) -> String {
 
 pub fn sounds_plural(unit: UnitId) -> bool {
     unit.as_str().ends_with('s') && !unit.as_str().ends_with("ss")
-}
-
-/// A view blanks the id of an enemy that cannot be seen.
-pub fn enemy(unit: UnitId) -> String {
-    if unit == UnitId::from("") { "an unseen enemy".to_owned() } else { unit.to_string() }
 }
 
 pub fn removed(status: Status) -> &'static str {

@@ -1,6 +1,6 @@
 //! Runs the engine under whichever rule set a battle uses. Each function fails if this release cannot load that.
 
-use super::registry::load;
+use super::registry::{all_traits, load};
 use crate::dice::Dice;
 use crate::engine::{Act, Battle, advice, forecast, round, ruling, terrain_queries};
 use crate::error::Result;
@@ -32,7 +32,7 @@ pub fn rule(battle: Battle, act: &Act) -> Result<(Battle, Vec<Event>)> {
 /// A unit to add to `battle`, from the keys that a scenario would give it.
 pub fn recruit(scenario: &Scenario, battle: &Battle, keys: &toml::Table) -> Result<UnitSpec> {
     let rules = load(&battle.settings, &battle.field)?;
-    ruling::recruit(&*rules, scenario, battle, keys)
+    ruling::recruit(&*rules, scenario, battle, keys, &all_traits())
 }
 
 /// The side that would win if the battle ended now, once these losses were taken. `None` is a draw.

@@ -3,8 +3,10 @@
 use super::rule_set::RuleSet;
 use crate::engine::Rules;
 use crate::error::{Error, Result};
-use crate::scenario::BuiltIn;
-use crate::scenario::{self, Field, Rulebook, Scenario, Settings};
+use crate::orders::Ammunition;
+use crate::scenario::{self, BuiltIn, Field, Rulebook, Scenario, Settings};
+use crate::view::{UsualWording, Wording};
+use std::sync::LazyLock;
 
 /// Every rule set. Each adds itself with `inventory::submit!`, so its `mod` line is all that names it.
 pub fn rule_sets() -> Vec<&'static RuleSet> {
@@ -27,7 +29,7 @@ pub fn read_scenario(text: &str, file_name: &str) -> Result<Scenario> {
 }
 
 pub fn rule_set(settings: &Settings) -> Result<&'static RuleSet> {
-    rule_sets().into_iter().find(|set| set.name == settings.rules.as_str()).ok_or_else(|| {
+    inventory::iter::<RuleSet>.into_iter().find(|set| set.name == settings.rules.as_str()).ok_or_else(|| {
         Error::new(
             format!("this game uses the rules \"{}\", which this release lacks", settings.rules),
             "Upgrade Galloper.",
@@ -39,4 +41,21 @@ pub fn rule_set(settings: &Settings) -> Result<&'static RuleSet> {
 pub fn load(settings: &Settings, field: &Field) -> Result<Box<dyn Rules>> {
     (rule_set(settings)?.load)(&settings.house, field.grid)
         .map_err(|cause| Error::new(format!("this game's house values cannot be used: {cause}"), "Upgrade Galloper."))
+}
+
+/// How a game's reports put things.
+pub fn wording(settings: &Settings) -> &'static dyn Wording {
+    rule_set(settings).map_or(&UsualWording, |set| set.wording)
+}
+
+/// That of every rule set, so that an order for another's can be understood and refused.
+pub fn all_ammunition() -> &'static [Ammunition] {
+    static ALL: LazyLock<Vec<Ammunition>> =
+        LazyLock::new(|| rule_sets().iter().flat_map(|set| set.ammunition).copied().collect());
+    &ALL
+}
+
+/// The keys that any rule set lets a scenario give a unit.
+pub fn all_traits() -> Vec<&'static str> {
+    rule_sets().iter().flat_map(|set| set.traits).copied().collect()
 }

@@ -2,8 +2,9 @@
 
 use crate::engine::Rules;
 use crate::geometry::{Grid, GridKind};
-use crate::scenario::BuiltIn;
-use crate::scenario::{HouseValues, Kind, Rulebook, UnitType};
+use crate::orders::Ammunition;
+use crate::scenario::{BuiltIn, HouseValues, Kind, Rulebook, UnitType};
+use crate::view::Wording;
 
 pub struct RuleSet {
     pub name: &'static str,
@@ -16,6 +17,11 @@ pub struct RuleSet {
     pub house: &'static str,
     /// The scenarios that come with it.
     pub scenarios: &'static [BuiltIn],
+    /// The keys that a scenario may set to `true` for some of its units.
+    pub traits: &'static [&'static str],
+    /// What it adds to the order language.
+    pub ammunition: &'static [Ammunition],
+    pub wording: &'static dyn Wording,
     pub load: Loader,
 }
 
@@ -30,6 +36,10 @@ impl Rulebook for RuleSet {
 
     fn lattices(&self) -> &'static [GridKind] {
         self.lattices
+    }
+
+    fn traits(&self) -> &'static [&'static str] {
+        self.traits
     }
 
     fn house_values(&self) -> HouseValues {

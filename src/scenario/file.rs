@@ -88,7 +88,6 @@ pub struct Objective {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Unit {
     pub id: Spanned<String>,
     pub side: Spanned<String>,
@@ -96,8 +95,9 @@ pub struct Unit {
     pub name: Option<Spanned<String>>,
     pub kind: Spanned<Kind>,
     pub weapon: Option<Spanned<String>>,
-    pub marksmen: Option<Spanned<bool>>,
-    pub heavy: Option<Spanned<bool>>,
+    /// The rule sets' own keys. `build/traits.rs` fills this in.
+    #[serde(skip)]
+    pub traits: Vec<WrittenTrait>,
     pub grade: Option<Spanned<u8>>,
     pub arrives: Option<Spanned<u32>>,
     pub bases: Option<Spanned<u32>>,
@@ -141,4 +141,10 @@ impl<'de> Deserialize<'de> for Spot {
         }
         deserializer.deserialize_any(Either)
     }
+}
+
+/// A line such as `veteran = true`.
+pub struct WrittenTrait {
+    pub name: String,
+    pub is_set: Spanned<bool>,
 }

@@ -5,22 +5,26 @@ mod campaign;
 mod cover;
 mod field;
 mod file;
+mod room;
 mod seniority;
 mod side_index;
 mod soundness;
 mod troops;
+mod unit_type;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use build::{Rulebook, UnitType, read, read_campaign, recruit};
+pub use build::{Rulebook, read, read_campaign, recruit};
 pub use campaign::{Campaign, CampaignBattle, Veteran};
 pub use cover::Cover;
 pub use field::{CellTerrain, Feature, Field, Objective, Shape, Terrain};
+pub use room::{Footprint, may_mingle, share_ground};
 pub use seniority::{Seniority, Station};
 pub use side_index::{PerSide, SideIndex};
 pub use troops::{Base, Formation, Kind, LossUnit, UnitSpec};
+pub use unit_type::UnitType;
 
 use crate::error::{Error, Result, choose_from};
 use crate::geometry::{Bounds, Facing, Length};

@@ -20,14 +20,14 @@ impl Station {
 }
 
 /// R2: the least is the senior. Two enemies are equal only where each is the other's mirror image.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Seniority {
     start: Station,
     arrives: u32,
     kind: u8,
     figures: Reverse<u32>,
     /// For reinforcements who are alike so far: whatever else could tell them apart on the table.
-    quality: Reverse<(u8, bool, bool, Option<Word>)>,
+    quality: Reverse<(u8, Vec<Word>, Option<Word>)>,
     stance: (u8, bool, i64),
 }
 
@@ -45,7 +45,7 @@ impl Settings {
             arrives: unit.arrives,
             kind: unit.kind as u8,
             figures: Reverse(unit.figures),
-            quality: Reverse((unit.grade, unit.marksmen, unit.heavy, unit.weapon)),
+            quality: Reverse((unit.grade, unit.traits.clone(), unit.weapon)),
             stance: (unit.formation as u8, unit.prone, self.side(unit.side).edge.forward().turn_to(unit.start.facing)),
         }
     }

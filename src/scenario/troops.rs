@@ -85,22 +85,22 @@ impl Formation {
     }
 }
 
-/// What a unit's losses are counted in.
+/// What a unit's losses are counted in. The log has the noun.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum LossUnit {
     #[default]
     Figure,
-    Hit,
-    Disruption,
+    /// Points of some kind, under the rule set's noun for one.
+    #[serde(untagged)]
+    Points(Word),
 }
 
 impl LossUnit {
-    pub fn noun(self) -> &'static str {
+    pub fn noun(&self) -> &str {
         match self {
             Self::Figure => "figure",
-            Self::Hit => "hit",
-            Self::Disruption => "DP",
+            Self::Points(noun) => noun.as_str(),
         }
     }
 }
@@ -167,10 +167,9 @@ pub struct UnitSpec {
     pub kind: Kind,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub weapon: Option<Word>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub marksmen: bool,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub heavy: bool,
+    /// What sets it apart from others of its kind, in the rule set's own words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub traits: Vec<Word>,
     /// 1 to 3, where 2 is ordinary; 0 under rules that have no grades.
     pub grade: u8,
     /// The turn at whose start it comes on, or 0.
@@ -184,6 +183,10 @@ pub struct UnitSpec {
 }
 
 impl UnitSpec {
+    pub fn has_trait(&self, name: &str) -> bool {
+        self.traits.iter().any(|own| *own == name)
+    }
+
     /// The formation that "deploy" means for this unit.
     pub fn deployed(&self) -> Formation {
         match self.kind {

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::files::write_synced;
 use crate::dice::Digest;
 use crate::error::{AtPath, Error, Result};
+use serde_json::Value;
 
 /// The format that this release writes, and the newest that it reads.
 pub const FORMAT: u32 = 3;
@@ -41,6 +42,14 @@ impl<E, P> Commit<E, P> {
         Self { hash, format: FORMAT, release: RELEASE.to_owned(), time, entries, private: None }
     }
 }
+
+/// An entry of a log. One that earlier formats wrote differently says how.
+pub trait Upgrade: DeserializeOwned {
+    /// Rewrites one from an earlier format as this format would have it.
+    fn upgrade(_entry: &mut Value) {}
+}
+
+impl Upgrade for IgnoredAny {}
 
 /// The part of a line that its hash covers.
 #[derive(Serialize, Deserialize)]
@@ -105,9 +114,7 @@ impl Chain {
     }
 
     /// Reads and checks every line.
-    pub fn read<E: DeserializeOwned + Send, P: DeserializeOwned + Send>(
-        path: &Path,
-    ) -> Result<(Self, Vec<Commit<E, P>>)> {
+    pub fn read<E: Upgrade + Send, P: DeserializeOwned + Send>(path: &Path) -> Result<(Self, Vec<Commit<E, P>>)> {
         let bytes = fs::read(path).at("read", path)?;
         let ends: Vec<usize> =
             [0].into_iter().chain(memchr::memchr_iter(b'\n', &bytes).map(|at| at + 1)).chain([bytes.len()]).collect();
@@ -151,7 +158,7 @@ impl Chain {
     }
 
     /// Appends one commit and syncs it. The caller holds the lock under which this chain was read.
-    pub fn append<E: Serialize + DeserializeOwned, P: Serialize + DeserializeOwned>(
+    pub fn append<E: Serialize + Upgrade, P: Serialize + DeserializeOwned>(
         &mut self,
         time: Timestamp,
         entries: Vec<E>,
@@ -297,14 +304,29 @@ fn too_new(format: u32) -> Error {
     )
 }
 
+fn read_body<E: Upgrade>(text: &str) -> serde_json::Result<Body<Vec<E>>> {
+    // Going by way of `Value` is several times slower, so a line that starts as ours do is spared it.
+    if text.starts_with(&format!("{{\"v\":{FORMAT},")) {
+        return serde_json::from_str(text);
+    }
+    let mut body: Value = serde_json::from_str(text)?;
+    let is_older = body["v"].as_u64().is_some_and(|format| format < FORMAT.into());
+    if is_older && let Some(Value::Array(entries)) = body.get_mut("entries") {
+        for entry in entries {
+            E::upgrade(entry);
+        }
+    }
+    serde_json::from_value(body)
+}
+
 /// A line, with the hash of the one that it says it follows.
-fn parse<E: DeserializeOwned, P: DeserializeOwned>(line: &[u8]) -> Result<(Digest, Commit<E, P>)> {
+fn parse<E: Upgrade, P: DeserializeOwned>(line: &[u8]) -> Result<(Digest, Commit<E, P>)> {
     let Halves { hash, body: text, salted } = halves(line)?;
     let unreadable = |error: serde_json::Error| match serde_json::from_str::<Writer>(text) {
         Ok(writer) if writer.v > FORMAT => too_new(writer.v),
         _ => damage(format!("this line cannot be read: {error}")),
     };
-    let body: Body<Vec<E>> = serde_json::from_str(text).map_err(unreadable)?;
+    let body: Body<Vec<E>> = read_body(text).map_err(unreadable)?;
     if body.v > FORMAT {
         return Err(too_new(body.v));
     }

@@ -249,3 +249,5 @@ pub fn held_mail(home: &Home) -> Result<Vec<Held>> {
     held.sort_by_key(|held| journal.arrivals.get(&held.id).map(|arrived| arrived.serial));
     Ok(held)
 }
+
+impl crate::store::chain::Upgrade for Jotting {}

@@ -2,7 +2,7 @@
 
 use crate::geometry::Point;
 use crate::id::UnitId;
-use crate::model::{Attempt, CannotFire, Event, Gunnery, Hindrance, Piece, Shot};
+use crate::model::{Action, CannotFire, Event, Hindrance, Piece, Shot};
 
 #[derive(Debug, Clone)]
 pub struct Forecast {
@@ -49,18 +49,10 @@ pub enum FireForecast {
         shots: Vec<Shot>,
         balked: Option<CannotFire>,
     },
-    Climbs {
-        attempt: Attempt,
+    /// It will do something of the rule set's own. The dice have yet to be rolled.
+    Acts {
+        action: Action,
         balked: Option<CannotFire>,
-    },
-    Cannonades {
-        odds: Gunnery,
-        balked: Option<CannotFire>,
-    },
-    /// In a melee, hitting on 6.
-    Fights {
-        target: UnitId,
-        dice: u32,
     },
     Balked(CannotFire),
 }
@@ -68,9 +60,8 @@ pub enum FireForecast {
 impl FireForecast {
     pub fn target(&self) -> Option<UnitId> {
         match self {
-            Self::Fires { target, .. } | Self::Fights { target, .. } => Some(*target),
-            Self::Climbs { attempt, .. } => attempt.target,
-            Self::Cannonades { odds, .. } => Some(odds.target),
+            Self::Fires { target, .. } => Some(*target),
+            Self::Acts { action, .. } => action.target,
             Self::Silent | Self::Balked(_) => None,
         }
     }

@@ -2,17 +2,22 @@
 
 mod estimates;
 mod forecast;
+mod wording;
 
 use std::sync::Arc;
 
 pub use estimates::{Capabilities, CombatEstimates, Speed, Stance, TerrainQueries};
 pub use forecast::{FireForecast, Forecast};
+pub use wording::{
+    DiceRolled, Headline, MapKey, Naming, Odds, PatchStyle, ResultRow, Sentence, Tense, Told, UsualWording, Wording,
+    enemy_name, quotient, score_needed,
+};
 
 use crate::dice::Digest;
 use crate::geometry::{Bounds, Length};
 use crate::id::{SideId, UnitId, Word};
 use crate::model::{Activity, Aspect, Contact, Event, LastSeen, Outcome, Piece, Score, StandingOrders, TurnTrack};
-use crate::orders::{Allegiance, Listed, Roster};
+use crate::orders::{Allegiance, Ammunition, Listed, Roster};
 use crate::scenario::{Commander, Field, Settings};
 
 #[derive(Debug, Clone)]
@@ -20,6 +25,9 @@ pub struct View {
     pub game: String,
     pub settings: Arc<Settings>,
     pub field: Arc<Field>,
+    pub wording: &'static dyn Wording,
+    /// What guns can be told to fire, under this rule set or any other.
+    pub ammunition: &'static [Ammunition],
     /// Whose view it is. `None` is the umpire's.
     pub seat: Option<Commander>,
     pub track: TurnTrack,
@@ -222,6 +230,11 @@ impl View {
             Some(side) => self.settings.enemy_of(side),
             None => &self.settings.sides[0],
         };
-        Roster::new(self.pieces().map(listed).collect(), self.field.clone(), [enemy.id.as_str(), &enemy.name])
+        Roster::new(
+            self.pieces().map(listed).collect(),
+            self.field.clone(),
+            [enemy.id.as_str(), &enemy.name],
+            self.ammunition,
+        )
     }
 }

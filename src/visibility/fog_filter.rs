@@ -1,67 +1,95 @@
-//! Which events an onlooker is told of under fog.
+//! Picks out the events that one side is told of under fog.
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::audience::{Audience, audience};
 use crate::id::{SideId, UnitId};
-use crate::model::{Event, Load, Trial};
+use crate::model::Event;
 
-/// Adds to `told` what can be seen of `events` by `side`. `seen` are the units that
-/// their enemy sees as the events begin, and `is_ours` tells those that the onlooker knows without seeing.
-pub fn sift(
-    events: &[Event],
-    mut seen: BTreeSet<UnitId>,
-    side: SideId,
-    is_ours: &dyn Fn(UnitId) -> bool,
-    told: &mut Vec<Event>,
-) {
-    let mut sifted: Vec<Option<Event>> = Vec::new();
-    // F3: a move is seen only if the unit is in sight both before and after it.
-    let mut moves: HashMap<UnitId, Vec<usize>> = HashMap::new();
-    for event in events {
-        match event {
-            Event::Contact(contact) => seen.extend([contact.attacker, contact.defender]),
-            Event::Sighted { unit, .. } => drop(seen.insert(*unit)),
-            Event::Looked => moves.clear(),
-            _ => {}
-        }
-        let knows = |unit: UnitId| is_ours(unit) || seen.contains(&unit);
-        let event = match event {
-            Event::Began { turn, .. } => Event::Began { turn: *turn, second: Vec::new() },
-            Event::Learned { side: learner, objective, holder } if side == *learner => {
-                Event::Held { objective: *objective, side: *holder }
-            }
-            Event::Learned { .. } | Event::Held { .. } | Event::Looked => continue,
-            Event::Ended { .. } | Event::Scored(_) => continue,
-            // That there was a tie would tell where someone stands.
-            Event::Tossed { .. } => continue,
-            // Nobody knows when they are being watched.
-            Event::Sighted { unit, .. } | Event::Vanished { unit, .. } if is_ours(*unit) => continue,
-            Event::Vanished { unit, .. } => {
-                moves.remove(unit).into_iter().flatten().for_each(|place| sifted[place] = None);
-                seen.remove(unit);
-                event.clone()
-            }
-            Event::FiredOn { unit, .. } if !is_ours(*unit) => continue,
-            _ if event.unit().is_some_and(|unit| !knows(unit)) => continue,
-            Event::Tested { unit, trial: Trial::LongRange { from }, roll, passed } if !knows(*from) => {
-                let trial = Trial::LongRange { from: UnitId::from("") };
-                Event::Tested { unit: *unit, trial, roll: roll.clone(), passed: *passed }
-            }
-            Event::Cannonade(shot) if knows(shot.target) => {
-                let mut shot = shot.clone();
-                shot.struck.retain(|(unit, _)| knows(*unit));
-                if let Load::Canister(rolls) = &mut shot.load {
-                    rolls.retain(|(unit, ..)| knows(*unit));
+/// One side, following the events of a round in order.
+pub struct Onlooker<'a> {
+    pub side: SideId,
+    /// The units that their enemy sees at this moment.
+    pub in_sight: BTreeSet<UnitId>,
+    pub is_ours: &'a dyn Fn(UnitId) -> bool,
+}
+
+impl Onlooker<'_> {
+    /// What the side is told of these events.
+    pub fn watch(mut self, events: &[Event]) -> impl Iterator<Item = Event> + use<> {
+        let mut told: Vec<Option<Event>> = Vec::new();
+        // F3: a move is seen only if the unit is in sight both before and after it. These are the
+        // places in `told` of each unit's moves since the last look.
+        let mut moves: HashMap<UnitId, Vec<usize>> = HashMap::new();
+        for event in events {
+            match event {
+                Event::Contact(contact) => self.in_sight.extend([contact.attacker, contact.defender]),
+                Event::Sighted { unit, .. } => {
+                    self.in_sight.insert(*unit);
                 }
-                Event::Cannonade(shot)
+                Event::Vanished { unit, .. } if !(self.is_ours)(*unit) => {
+                    self.in_sight.remove(unit);
+                    for place in moves.remove(unit).unwrap_or_default() {
+                        told[place] = None;
+                    }
+                }
+                Event::Looked => moves.clear(),
+                _ => {}
             }
-            _ if !event.others().into_iter().all(knows) => continue,
-            _ => event.clone(),
-        };
-        if let Some(unit) = event.unit().filter(|_| event.is_movement()) {
-            moves.entry(unit).or_default().push(sifted.len());
+            let Some(event) = self.as_told(event) else { continue };
+            if event.is_movement()
+                && let Some(unit) = event.unit()
+            {
+                moves.entry(unit).or_default().push(told.len());
+            }
+            told.push(Some(event));
         }
-        sifted.push(Some(event));
+        told.into_iter().flatten()
     }
-    told.extend(sifted.into_iter().flatten());
+
+    fn knows(&self, unit: UnitId) -> bool {
+        (self.is_ours)(unit) || self.in_sight.contains(&unit)
+    }
+
+    /// The event as the side is told it, if it is told at all.
+    fn as_told(&self, event: &Event) -> Option<Event> {
+        // F5: what a side finds out stands for the truth about an objective.
+        if let Event::Learned { side, objective, holder } = event
+            && *side == self.side
+        {
+            return Some(Event::Held { objective: *objective, side: *holder });
+        }
+        let event = without_unknown_units(event, |unit| self.knows(unit));
+        let parties = event.parties();
+        let is_ours = parties.unit.is_some_and(self.is_ours);
+        let is_for_this_side = match audience(&event) {
+            Audience::Everyone | Audience::Witnesses => true,
+            Audience::OwnCommander | Audience::OwnSide => is_ours,
+            // Its own unit is the one that has just been seen, or lost from sight.
+            Audience::Watchers => return (!is_ours).then_some(event),
+            Audience::UmpireOnly => false,
+        };
+        // Whatever still names a unit that cannot be seen is withheld whole.
+        let mut named = parties.unit.iter().chain(&parties.others).chain(&parties.mentioned);
+        let names_only_known = named.all(|unit| self.knows(*unit));
+        (is_for_this_side && names_only_known).then_some(event)
+    }
+}
+
+/// Takes out the units that an event can be told without, unless they pass `knows`.
+fn without_unknown_units(event: &Event, knows: impl Fn(UnitId) -> bool) -> Event {
+    let mut event = event.clone();
+    match &mut event {
+        // Even of a unit in sight, nobody is told in which half it will move.
+        Event::Began { second, .. } => second.clear(),
+        Event::Acted(action) => {
+            action.provoked_by.take_if(|enemy| !knows(*enemy));
+            action.victims.retain(|victim| knows(victim.unit));
+        }
+        Event::Marked { marker, .. } => {
+            marker.provoked_by.take_if(|enemy| !knows(*enemy));
+        }
+        _ => {}
+    }
+    event
 }

@@ -5,27 +5,18 @@
 
 use std::collections::BTreeSet;
 
+use super::audience::suits_shared_screen;
 use crate::dice::Digest;
 use crate::engine::Battle;
 use crate::history::TableState;
 use crate::id::UnitId;
-use crate::model::{Activity, Cause, Deed, Event, Piece, Score};
+use crate::model::{Activity, Event, Parties, Piece, Score};
+use crate::rules;
 use crate::view::{Standings, View, VisibleUnit};
 
 /// The units that are in a melee.
 pub(super) fn fighters(battle: &Battle) -> Vec<Piece> {
     battle.units.iter().filter(|unit| unit.is_pinned()).map(|unit| unit.piece.clone()).collect()
-}
-
-fn is_known_to_both(event: &Event, fighters: &BTreeSet<UnitId>) -> bool {
-    let is_of_melee = match event {
-        Event::Phase(_) | Event::Deployed => return true,
-        Event::Contact(_) | Event::Fought { .. } | Event::Struck { .. } | Event::Overrun { .. } => true,
-        Event::Climbed(climb) => climb.attempt.deed == Deed::Melee,
-        Event::Lost { cause, .. } => *cause == Cause::Melee,
-        _ => false,
-    };
-    is_of_melee && event.unit().into_iter().chain(event.others()).all(|unit| fighters.contains(&unit))
 }
 
 impl TableState {
@@ -37,13 +28,15 @@ impl TableState {
         for piece in fighters(battle).into_iter().chain(earlier.iter().cloned()) {
             if shown.insert(piece.id()) {
                 let still = Activity { start: piece.pose, ..Activity::default() };
-                units.push(VisibleUnit { piece, command: None, so_far: still, last_turn: still });
+                units.push(VisibleUnit { piece, command: None, so_far: still.clone(), last_turn: still });
             }
         }
         View {
             game: self.start().game.clone(),
             settings: scenario.settings.clone(),
             field: scenario.field.clone(),
+            wording: rules::wording(&scenario.settings),
+            ammunition: rules::all_ammunition(),
             seat: None,
             track: battle.track,
             campaign: self.shared_standings(),
@@ -67,4 +60,10 @@ impl TableState {
     pub(super) fn shared_standings(&self) -> Option<Standings> {
         self.standings(None).map(|standings| Standings { army: Vec::new(), ..standings })
     }
+}
+
+fn is_known_to_both(event: &Event, fighters: &BTreeSet<UnitId>) -> bool {
+    let Parties { unit, others, mentioned } = event.parties();
+    let mut named = unit.into_iter().chain(others).chain(mentioned);
+    suits_shared_screen(event) && named.all(|unit| fighters.contains(&unit))
 }

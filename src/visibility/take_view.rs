@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{fog_filter, shared_screen};
+use super::audience::{Audience, audience};
+use super::fog_filter::Onlooker;
+use super::shared_screen;
 use crate::dice::Digest;
 use crate::email::moment;
 use crate::engine::Unit;
 use crate::history::{State, TableState, TimelineEntry, Witnessed};
 use crate::id::{CommanderId, SideId, UnitId};
 use crate::model::{Activity, Event, Piece, Score};
+use crate::rules;
 use crate::view::{CallForOrders, Proof, View, VisibleUnit};
 
 /// Who is looking.
@@ -104,18 +107,16 @@ impl TableState {
         let mut told = Vec::new();
         for (events, seen) in events {
             match side.filter(|_| is_fogged) {
-                Some(side) => fog_filter::sift(
-                    events,
-                    (*seen).clone(),
-                    side,
-                    &|id| battle.unit(id).is_some_and(is_ours),
-                    &mut told,
-                ),
+                Some(side) => {
+                    let is_ours = &|id| battle.unit(id).is_some_and(is_ours);
+                    told.extend(Onlooker { side, in_sight: (*seen).clone(), is_ours }.watch(events));
+                }
                 None => told.extend_from_slice(events),
             }
         }
         told.retain(|event| {
-            !event.betrays_orders() || event.unit().and_then(|id| battle.unit(id)).is_some_and(commands)
+            audience(event) != Audience::OwnCommander
+                || event.unit().and_then(|id| battle.unit(id)).is_some_and(commands)
         });
 
         let mut glimpses: HashMap<UnitId, Activity> = HashMap::new();
@@ -128,28 +129,24 @@ impl TableState {
                     (so_far.distance + movement.distance, movement.pace, movement.charging);
             }
         }
-        let blanked = |enemy: Option<UnitId>| {
-            enemy.map(|id| {
-                if battle.unit(id).is_some_and(|unit| unit.is_seen || !is_fogged) { id } else { UnitId::from("") }
-            })
-        };
-        let as_known = |unit: &Unit, activity: Activity, glimpse: Option<Activity>| {
+        let can_be_named = |enemy: UnitId| battle.unit(enemy).is_some_and(|unit| unit.is_seen || !is_fogged);
+        let as_known = |unit: &Unit, activity: &Activity, glimpse: Option<Activity>| {
             if !is_ours(unit) {
-                let glimpse = glimpse.unwrap_or(Activity { start: unit.piece.pose, ..Activity::default() });
+                let glimpse = glimpse.unwrap_or(Activity::starting_at(unit.piece.pose));
                 return Activity { is_seen_charging: activity.is_seen_charging, ..glimpse };
             }
-            Activity {
-                checked_by: blanked(activity.checked_by),
-                to_be_checked_by: blanked(activity.to_be_checked_by),
-                held_up_by: activity.held_up_by.filter(|_| commands(unit)),
-                ..activity
+            let mut activity = activity.clone();
+            activity.held_up_by.take_if(|_| !commands(unit));
+            for marker in &mut activity.markers {
+                marker.provoked_by.take_if(|enemy| !can_be_named(*enemy));
             }
+            activity
         };
         let known = |unit: &Unit| VisibleUnit {
             piece: unit.piece.clone(),
             command: commands(unit).then(|| unit.command.clone()),
-            so_far: as_known(unit, unit.now, glimpses.get(&unit.id()).copied()),
-            last_turn: as_known(unit, unit.last, None),
+            so_far: as_known(unit, &unit.now, glimpses.get(&unit.id()).cloned()),
+            last_turn: as_known(unit, &unit.last, None),
         };
         let ids = scenario.units.iter().map(|spec| spec.id).chain(battle.added.iter().copied());
         let (present, hidden): (Vec<&Unit>, Vec<&Unit>) =
@@ -169,6 +166,8 @@ impl TableState {
             game: self.start().game.clone(),
             settings: scenario.settings.clone(),
             field: scenario.field.clone(),
+            wording: rules::wording(&scenario.settings),
+            ammunition: rules::all_ammunition(),
             seat: seat.cloned(),
             track: battle.track,
             campaign: if viewer == Viewer::Room { self.shared_standings() } else { self.standings(side) },

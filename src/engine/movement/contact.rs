@@ -1,7 +1,8 @@
 //! Enemies who have met: noting the contact, and squaring up for the melee (R3).
 
 use super::MovementRules;
-use crate::engine::battle::{Battle, Play};
+use crate::engine::battle::Battle;
+use crate::engine::play::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::geometry::{Block, Facing, INCH, Length, Obstacles, Pose, Segment};
 use crate::id::UnitId;

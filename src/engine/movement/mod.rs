@@ -19,7 +19,8 @@ pub use room::nearest_spot;
 
 use std::collections::BTreeSet;
 
-use super::battle::{Battle, Play, Unit};
+use super::battle::{Battle, Unit};
+use super::play::Play;
 use super::spatial_index::SpatialIndex;
 use super::terrain::{Footing, Going, aspect};
 use crate::geometry::{Bounds, Facing, Length, Point, Pose};

@@ -148,7 +148,7 @@ impl<'a> Planner<'a> {
         }
         let forced = self.scene.drill.forced_formation(self.unit);
         if let Some(formation) = forced {
-            self.note(Hindrance::Checked);
+            self.note(Hindrance::ForcedFormation);
             self.form(formation);
         }
         let steps = self.unit.command.steps();

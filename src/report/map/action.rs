@@ -7,8 +7,8 @@ use super::labels::Labels;
 use super::svg::{Dot, Frame, Layer, dot};
 use crate::geometry::{Block, Point, Pose, Segment};
 use crate::id::UnitId;
-use crate::model::{Attempt, Climb, Deed, Event, Mood, Patch, Piece};
-use crate::view::{Forecast, View};
+use crate::model::{Event, Mood, Piece};
+use crate::view::{Forecast, PatchStyle, View};
 
 const FLASH: &str = "#c06a00";
 
@@ -68,10 +68,8 @@ fn scenes(view: &View) -> Vec<(&Event, &Piece, Block, Option<Block>)> {
             Event::Fought { sides, .. } => {
                 (sides[0].first().map(|fighter| fighter.unit), sides[1].first().map(|fighter| fighter.unit))
             }
-            Event::Fired { target, .. } | Event::Struck { target, .. } | Event::Overrun { by: target, .. } => {
-                (event.unit(), Some(*target))
-            }
-            Event::Climbed(climb) => (event.unit(), climb.attempt.target),
+            Event::Fired { target, .. } | Event::Overrun { by: target, .. } => (event.unit(), Some(*target)),
+            Event::Acted(action) => (event.unit(), action.target),
             _ => (event.unit(), None),
         };
         let Some((piece, pose)) = unit.and_then(|unit| pieces.get(&unit).zip(poses.get_mut(&unit))) else { continue };
@@ -118,10 +116,9 @@ pub fn of_turn(frame: &Frame, view: &View) -> Vec<Layer> {
                     squared_up.get(&piece.id()).filter(|_| movement.charging).map_or(block, |&pose| block.placed(pose));
                 moves[rank].add(frame.along(&arrow_to(&end, &movement.path)).collect());
             }
-            (
-                Event::Fired { .. } | Event::Climbed(Climb { attempt: Attempt { deed: Deed::Shooting, .. }, .. }),
-                Some(enemy),
-            ) => {
+            // A shot that has patches to show for itself needs no arrow.
+            (Event::Acted(action), _) if !action.patches.is_empty() => {}
+            (_, Some(enemy)) if event.shot().is_some() => {
                 fire.add(shot(frame, block.pose.at, &enemy));
             }
             (Event::FiredOn { from, .. }, _) => {
@@ -143,30 +140,6 @@ pub fn of_turn(frame: &Frame, view: &View) -> Vec<Layer> {
         ghosts[view.settings.rank(known.piece.side())].shape(frame.corners(&ghost));
     }
     ghosts.into_iter().chain(moves.into_iter().chain(flights).chain([fire]).flat_map(Arrows::layers)).collect()
-}
-
-/// Each roundshot stick and canister cone, as it fell. The bands that struck are solid.
-pub fn templates(frame: &Frame, view: &View) -> [Layer; 6] {
-    let striking = ["#3d8b3d", "#d22f27", "#ffffff", "#2f5fd2"].map(|fill| Layer::filled(fill).edged("#2b2118", 0.8));
-    let [green, red, white, blue] = striking;
-    let mut layers = [
-        Layer::filled("#8a7a5c22").edged("#8a7a5c", 0.6),
-        green,
-        red,
-        white,
-        blue,
-        Layer::filled("#e8a33d55").edged(FLASH, 1.0),
-    ];
-    let shots =
-        view.events.iter().filter_map(|event| if let Event::Cannonade(shot) = event { Some(shot) } else { None });
-    let is_on_table = |patch: &&Patch| {
-        patch.colour.is_none() || patch.corners.iter().all(|&corner| view.field.grid.bounds().contains(corner))
-    };
-    for patch in shots.flat_map(|shot| &shot.template).filter(is_on_table) {
-        layers[if patch.strikes { patch.colour.map_or(5, |colour| 1 + colour as usize) } else { 0 }]
-            .shape(frame.along(&patch.corners));
-    }
-    layers
 }
 
 pub fn planned(frame: &Frame, view: &View, plans: &[Forecast]) -> Vec<Layer> {
@@ -217,13 +190,9 @@ pub fn melees(frame: &Frame, view: &View, labels: &mut Labels, shows_past: bool)
     let pieces = pieces(view);
     let block = |unit: UnitId| pieces.get(&unit).map(|piece| piece.block());
     let present = view.contacts.iter().filter_map(|contact| block(contact.attacker).zip(block(contact.defender)));
-    let is_melee = |event: &Event| match event {
-        Event::Climbed(climb) => climb.attempt.deed == Deed::Melee,
-        _ => matches!(event, Event::Fought { .. } | Event::Struck { .. } | Event::Overrun { .. }),
-    };
     let past = scenes(view)
         .into_iter()
-        .filter(|(event, ..)| shows_past && is_melee(event))
+        .filter(|(event, ..)| shows_past && event.is_melee())
         .filter_map(|(_, _, own, enemy)| Some((own, enemy?)));
     let (mut swords, size, mut marked) = (Swords::new(), frame.inch.clamp(5.0, 12.0), Vec::<Dot>::new());
     for (a, b) in present.chain(past) {
@@ -237,4 +206,23 @@ pub fn melees(frame: &Frame, view: &View, labels: &mut Labels, shows_past: bool)
         }
     }
     swords.layers()
+}
+
+/// The ground that this turn's actions covered, in the rule set's styles.
+pub fn templates(frame: &Frame, view: &View) -> Vec<Layer> {
+    let styles = view.wording.patch_styles();
+    let layer_for =
+        |style: &PatchStyle| Layer::filled(style.fill).edged(style.edge, f64::from(style.edge_width) / 10.0);
+    let mut layers: Vec<Layer> = styles.iter().map(layer_for).collect();
+    let table = view.field.grid.bounds();
+    for event in &view.events {
+        let Event::Acted(action) = event else { continue };
+        for patch in &action.patches {
+            let Some(place) = styles.iter().position(|style| patch.style == style.name) else { continue };
+            if styles[place].may_overhang || patch.corners.iter().all(|&corner| table.contains(corner)) {
+                layers[place].shape(frame.along(&patch.corners));
+            }
+        }
+    }
+    layers
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::troops::Whose;
 use crate::geometry::{Bounds, INCH, Point};
 use crate::id::UnitId;
-use crate::model::{Deed, Event};
+use crate::model::Event;
 use crate::view::View;
 
 /// How much is shown of a measured table, and of a board.
@@ -19,8 +19,8 @@ fn heat(view: &View) -> HashMap<UnitId, u32> {
     let mut heat: HashMap<UnitId, u32> = HashMap::new();
     for event in &view.events {
         let weight = match event {
-            Event::Climbed(climb) if climb.attempt.deed == Deed::Melee => 10,
-            Event::Contact(_) | Event::Fought { .. } | Event::Struck { .. } | Event::Overrun { .. } => 10,
+            Event::Contact(_) => 10,
+            _ if event.is_melee() => 10,
             Event::Lost { figures, .. } => 3 + figures.min(&6),
             _ if event.shot().is_some() => 1,
             _ => continue,

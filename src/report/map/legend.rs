@@ -7,7 +7,7 @@ use super::troops::{Pens, Whose, badge, has_allies};
 use super::{SEPIA, ground};
 use crate::geometry::{Cell, Grid, GridKind, INCH, Point};
 use crate::report::turn_report::stage;
-use crate::scenario::{Kind, LossUnit, Terrain};
+use crate::scenario::{Kind, Terrain};
 use crate::text::count;
 use crate::view::View;
 
@@ -140,7 +140,8 @@ fn key(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
         [dot(0.0, -depth), dot(22.0, -depth), dot(22.0, depth), dot(0.0, depth)].map(|corner| pen + corner)
     };
     let wound = view.pieces().next().map(|piece| piece.spec.base.wound).unwrap_or_default();
-    let extra = if wound == LossUnit::Hit { (Kind::Leader, false, "leader") } else { (Kind::Infantry, true, "prone") };
+    let key = view.wording.map_key();
+    let extra = if key.has_leaders { (Kind::Leader, false, "leader") } else { (Kind::Infantry, true, "prone") };
     for (kind, is_prone, word) in
         [(Kind::Infantry, false, "foot"), (Kind::Cavalry, false, "horse"), (Kind::Artillery, false, "guns"), extra]
     {
@@ -159,7 +160,7 @@ fn key(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
     let mut swords = Swords::new();
     swords.add(pen + dot(12.0, 0.0), 12.0);
     caption(labels, &mut pen, 24.0, "melee");
-    if wound == LossUnit::Figure {
+    if key.has_stragglers {
         pens[0].men(pen + dot(12.0, 0.0), 4, false);
         caption(labels, &mut pen, 26.0, "stragglers");
     }
@@ -174,7 +175,7 @@ fn key(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
         pens[0].base(base_at(pen + dot(4.0, 0.0), 7.0), Kind::Infantry, false);
         caption(labels, &mut pen, 30.0, "in cover");
     }
-    if wound != LossUnit::Hit {
+    if key.has_open_order {
         let [left, right] = [0.0, 38.0].map(|across| base_at(pen + dot(across, 0.0), 7.0));
         pens[0].tie([left[0], right[1], right[2], left[3]]);
         [left, right].into_iter().for_each(|base| pens[0].base(base, Kind::Infantry, false));

@@ -3,24 +3,15 @@
 use std::collections::BTreeMap;
 
 use super::Ladders;
-use crate::engine::battle::{Battle, Play};
-use crate::engine::house::Number;
+use super::actions::{CORNERED, Climb, SILENCED, height_reached};
+use super::rungs::Effect;
+use crate::engine::battle::Battle;
+use crate::engine::play::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::board::{Hop, bars};
 use crate::geometry::{Facing, Grid, Point, Pose, Segment};
-use crate::model::{Attempt, Cause, Climb, Deed, Effect, Event, Factor};
+use crate::model::{Action, ActionKind, Cause, Event, Marker};
 use crate::scenario::Kind;
-
-/// A factor that is worth `rungs` if it `holds`.
-pub fn when<const MAX: u32>(holds: bool, factor: Factor, rungs: Number<0, MAX>, sign: i32) -> (Factor, i32) {
-    (factor, i32::from(holds) * rungs.0 as i32 * sign)
-}
-
-pub fn attempt(battle: &Battle, unit: usize, target: Option<usize>, deed: Deed, factors: &[(Factor, i32)]) -> Attempt {
-    let grade = (Factor::Grade, i32::from(battle.units[unit].piece.spec.grade));
-    let factors = [grade].iter().chain(factors).copied().filter(|(_, rungs)| *rungs != 0).collect();
-    Attempt { unit: battle.units[unit].id(), target: target.map(|target| battle.units[target].id()), deed, factors }
-}
 
 /// The friends in the hexes next to a unit.
 pub fn beside(battle: &Battle, index: &SpatialIndex, unit: usize) -> Vec<usize> {
@@ -33,20 +24,22 @@ pub fn beside(battle: &Battle, index: &SpatialIndex, unit: usize) -> Vec<usize> 
 
 impl Ladders {
     /// Rolls for every attempt, and only then applies the results.
-    pub(super) fn climb_all(&self, play: &mut Play, attempts: Vec<Attempt>) {
+    pub(super) fn climb_all(&self, play: &mut Play, climb: Climb, attempts: Vec<Action>) {
         // For each unit: what befalls it, and where the enemy who did it stands.
         let mut fates: BTreeMap<usize, Vec<(Effect, Point)>> = BTreeMap::new();
-        let Some(deed) = attempts.first().map(|attempt| attempt.deed) else { return };
-        let (ladder, rule) = match deed {
-            Deed::Shooting => (&self.house.shooting, "L5"),
-            Deed::Melee => (&self.house.melee, "L6"),
-            Deed::Rallying => (&self.house.rallying, "L7"),
+        let ladder = match climb {
+            Climb::Shooting => &self.house.shooting,
+            Climb::Melee => &self.house.melee,
+            Climb::Rallying => &self.house.rallying,
         };
-        for attempt in attempts {
-            let [own, opposing] = ["own", "opposing"].map(|whose| play.roll(deed.name(), attempt.unit, whose, 1, 3));
-            let climb = Climb { attempt, own, opposing, rule: rule.into() };
-            let rung = ladder.rungs()[ladder.place(climb.height())];
-            let [active, target] = [Some(climb.attempt.unit), climb.attempt.target].map(|unit| play.battle.find(unit?));
+        if attempts.is_empty() {
+            return;
+        }
+        for mut attempt in attempts {
+            attempt.rolls = ["own", "opposing"].map(|whose| play.roll(climb.name(), attempt.unit, whose, 1, 3)).into();
+            let height = height_reached(&attempt).expect("both dice have been rolled");
+            let rung = ladder.rungs()[ladder.place(height)];
+            let [active, target] = [Some(attempt.unit), attempt.target].map(|unit| play.battle.find(unit?));
             for (unit, effect, other) in [(active, rung.active, target), (target, rung.target, active)] {
                 if let Some(unit) = unit.filter(|_| effect != Effect::default()) {
                     let (pose, other) =
@@ -54,9 +47,9 @@ impl Ladders {
                     fates.entry(unit).or_default().push((effect, other.unwrap_or(pose.offset(0, Grid::CELL))));
                 }
             }
-            play.emit(Event::Climbed(climb));
+            play.emit(attempt.into());
         }
-        let cause = if deed == Deed::Melee { Cause::Melee } else { Cause::Fire };
+        let cause = if climb == Climb::Melee { Cause::Melee } else { Cause::Fire };
         for (&unit, effects) in &fates {
             let dps =
                 effects.iter().map(|(effect, _)| if effect.removed { super::LIVES } else { effect.dp.into() }).sum();
@@ -89,7 +82,7 @@ impl Ladders {
                     play.emit(Event::Retired { unit, from: piece.piece.pose.at, pose: Pose { at, ..piece.piece.pose } })
                 }
                 None if cause == Cause::Melee => {
-                    play.emit(Event::Cornered { unit });
+                    play.emit(Action::new(CORNERED, ActionKind::Melee, unit, "L6").into());
                     play.wound(number, 1, cause, "L3");
                 }
                 None => {}
@@ -101,7 +94,7 @@ impl Ladders {
         }
         match (any(|effect| effect.prone), kind) {
             (true, Kind::Infantry) if !was_prone => play.emit(Event::Lay { unit, prone: true }),
-            (true, Kind::Artillery) => play.emit(Event::Silenced { unit }),
+            (true, Kind::Artillery) => play.emit(Event::Marked { unit, marker: Marker::new(SILENCED) }),
             (false, _) if was_prone && any(|effect| effect.rise) => play.emit(Event::Lay { unit, prone: false }),
             _ => {}
         }

@@ -1,14 +1,19 @@
 //! Moves (L4, L8).
 
+use super::actions::RESTING;
 use super::{HEX, Ladders};
-use crate::engine::battle::{Play, Unit};
+use crate::engine::battle::Unit;
 use crate::engine::movement::{self, Costs, Gait, MovementRules};
+use crate::engine::play::Play;
 use crate::engine::refusals;
 use crate::engine::terrain::Going;
 use crate::geometry::Length;
-use crate::model::{Event, Piece};
+use crate::model::{Event, Marker, Piece};
 use crate::orders::{Fire, Move, Order, Pace, Refusal, Step};
 use crate::scenario::{Formation, Kind};
+
+/// The paces that an order may name. A quick march gives up shooting to go farther.
+const PACES: [Pace; 4] = [Pace::March, Pace::Walk, Pace::QuickMarch, Pace::Charge];
 
 impl Ladders {
     /// L7: rallying replaces moving.
@@ -17,7 +22,7 @@ impl Ladders {
         let (rallying, moving): (Vec<usize>, Vec<usize>) = movers.iter().partition(|unit| is_rallying(unit));
         for unit in rallying {
             let unit = &play.battle.units[unit];
-            play.emit_all([Event::Resting { unit: unit.id() }, unit.step_done()]);
+            play.emit_all([Event::Marked { unit: unit.id(), marker: Marker::new(RESTING) }, unit.step_done()]);
         }
         movement::advance(play, self, &moving);
     }
@@ -71,9 +76,8 @@ impl MovementRules for Ladders {
 
 pub fn check(piece: &Piece, order: &Order) -> Result<(), Refusal> {
     refusals::unless_armed(piece, order)?;
-    refusals::no_choice_of_shot(order, "ladder")?;
     order.steps.iter().try_for_each(|step| match step {
-        Step::Go(Move { pace: Some(pace @ (Pace::ColumnMarch | Pace::Trot | Pace::Gallop)), .. }) => {
+        Step::Go(Move { pace: Some(pace), .. }) if !PACES.contains(pace) => {
             Err(refusals::foreign(pace.name(), "ladder", "Write \"move\": each kind of unit has one speed."))
         }
         _ => refusals::by_kind(piece, step),

@@ -2,14 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Ladders;
-use super::climb::{attempt, beside, when};
-use crate::engine::battle::{Battle, Play, Unit};
+use super::actions::Climb;
+use super::climb::beside;
+use super::modifiers::MeleeFacts;
+use super::{Ladders, modifiers};
+use crate::engine::battle::{Battle, Unit};
+use crate::engine::play::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::{aspect, board};
-use crate::model::{Aspect, Attempt, Deed, Event, Factor, Phase};
+use crate::model::{Action, Aspect, Event};
 use crate::orders::{Pace, Step};
-use crate::scenario::{Formation, Kind, Terrain};
+use crate::scenario::Terrain;
+use crate::view::Stance;
 
 /// The adjacent enemy that a unit is charging. Being pinned does not stop a charge that has no distance to go.
 fn quarry(battle: &Battle, index: &SpatialIndex, number: usize) -> Option<usize> {
@@ -36,7 +40,7 @@ fn quarry(battle: &Battle, index: &SpatialIndex, number: usize) -> Option<usize>
 }
 
 impl Ladders {
-    pub(super) fn attack(&self, battle: &Battle, index: &SpatialIndex, unit: usize) -> Option<Attempt> {
+    pub(super) fn attack(&self, battle: &Battle, index: &SpatialIndex, unit: usize) -> Option<Action> {
         let (target, house, field) = (quarry(battle, index, unit)?, &self.house, &battle.field);
         let (ours, theirs) = (&battle.units[unit], &battle.units[target]);
         let supports = |unit: usize| beside(battle, index, unit).len().min(house.most_supports.0 as usize) as i32;
@@ -48,35 +52,21 @@ impl Ladders {
             aspect(&field.grid, &ours.piece, ours.piece.pose, &index.blocks[target])
         };
         let is_high = |unit: &Unit| field.in_cell(unit.piece.pose.at, |kind| kind == Terrain::Hill).is_some();
-        let is_covered = |unit: &Unit| !is_mutual && board::is_cover(field, unit.piece.pose.at);
-        let rides_over = |horse: &Unit, foot: &Unit| {
-            horse.kind() == Kind::Cavalry
-                && (foot.piece.prone || foot.piece.formation == Formation::Skirmish)
-                && !is_covered(foot)
+        let is_covered = !is_mutual && board::is_cover(field, theirs.piece.pose.at);
+        let facts = MeleeFacts {
+            defender: Stance { formation: theirs.piece.formation, prone: theirs.piece.prone, is_covered },
+            aspect,
+            supports: supports(unit),
+            enemy_supports: supports(target),
+            is_uphill: !is_mutual && is_high(theirs) && !is_high(ours),
+            is_mutual,
         };
-        let factors = [
-            (Factor::Supports, supports(unit)),
-            (Factor::Disruption, -(ours.piece.lost as i32)),
-            (Factor::EnemyGrade, -i32::from(theirs.piece.spec.grade)),
-            (Factor::EnemySupports, -supports(target)),
-            (Factor::EnemyDisruption, theirs.piece.lost as i32),
-            when(aspect == Aspect::Flank, Factor::Flank, house.flank, 1),
-            when(aspect == Aspect::Rear, Factor::Rear, house.rear, 1),
-            when(rides_over(ours, theirs), Factor::HorseOnOpenFoot, house.horse_on_open_foot, 1),
-            when(is_mutual && rides_over(theirs, ours), Factor::HorseOnOpenFoot, house.horse_on_open_foot, -1),
-            when(is_covered(theirs), Factor::Cover, house.uphill_or_cover, -1),
-            when(
-                !is_mutual && !is_covered(theirs) && is_high(theirs) && !is_high(ours),
-                Factor::Uphill,
-                house.uphill_or_cover,
-                -1,
-            ),
-        ];
-        Some(attempt(battle, unit, Some(target), Deed::Melee, &factors))
+        let modifiers = modifiers::for_melee(house, &ours.piece, &theirs.piece, &facts);
+        Some(Climb::Melee.attempt(ours.id(), Some(theirs.id()), &modifiers))
     }
 
     pub(super) fn melee(&self, play: &mut Play) {
-        play.emit(Event::Phase(Phase::Melee));
+        play.emit(Event::phase("melee"));
         let (battle, index) = (&play.battle, SpatialIndex::of(&play.battle));
         let quarries: BTreeMap<usize, usize> =
             (0..battle.units.len()).filter_map(|unit| Some((unit, quarry(battle, &index, unit)?))).collect();
@@ -94,6 +84,6 @@ impl Ladders {
             quarries.keys().map(|&unit| &battle.units[unit]).filter(|unit| unit.now.pace != Some(Pace::Charge));
         let done: Vec<Event> = from_a_standstill.map(Unit::step_done).collect();
         play.emit_all(done);
-        self.climb_all(play, attempts);
+        self.climb_all(play, Climb::Melee, attempts);
     }
 }

@@ -1,29 +1,34 @@
 //! `ladder`: the Franco-Prussian War on hexes. `docs/rules/ladder.md` is the rulebook.
 
+mod actions;
 mod climb;
 mod drill;
 mod melee;
+mod modifiers;
 mod rally;
+mod rungs;
 mod shooting;
 mod tactics;
+mod wording;
 
 use serde::Deserialize;
 
-use crate::engine::battle::{Battle, Play};
+use crate::engine::battle::Battle;
 use crate::engine::house::{self, Number, Percent};
+use crate::engine::play::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::{Going, Sight};
 use crate::engine::victory::Victory;
 use crate::engine::{Half, Rules, sequence};
 use crate::geometry::{Grid, GridKind, Length};
 use crate::id::Word;
-use crate::model::{Ladder, Piece};
+use crate::model::Piece;
 use crate::orders::{Order, Refusal};
 use crate::rules::rule_set::RuleSet;
-use crate::scenario::BuiltIn;
 use crate::scenario::Formation::{Column, Limbered, Line, Skirmish, Unlimbered};
-use crate::scenario::{Base, Kind, LossUnit, UnitType};
+use crate::scenario::{Base, BuiltIn, Kind, LossUnit, UnitType};
 use crate::view::FireForecast;
+use rungs::Ladder;
 
 inventory::submit!(RULE_SET);
 
@@ -34,6 +39,9 @@ const RULE_SET: RuleSet = RuleSet {
     lattices: &[GridKind::Hexes],
     house: include_str!("../../../games/rules/ladder.toml"),
     scenarios: &[BuiltIn { name: "wissembourg", text: include_str!("../../../games/wissembourg.toml") }],
+    traits: &[],
+    ammunition: &[],
+    wording: &wording::LadderWording,
     load: |values, grid| {
         Ok(Box::new(Ladders {
             house: house::read(values)?,
@@ -96,8 +104,15 @@ struct House {
 impl Rules for Ladders {
     fn unit_types(&self) -> Vec<(Kind, UnitType)> {
         let unit_type = |depth, formations, weapons| {
-            let base = Base { figures: 1, width: 130, depth, gap: 45, wound: LossUnit::Disruption, ..Base::default() };
-            UnitType { base, bases: LIVES..=LIVES, formations, weapons, options: &["grade", "prone"] }
+            let base = Base {
+                figures: 1,
+                width: 130,
+                depth,
+                gap: 45,
+                wound: LossUnit::Points("DP".into()),
+                ..Base::default()
+            };
+            UnitType { base, bases: LIVES..=LIVES, formations, weapons, ammunition: &[], options: &["grade", "prone"] }
         };
         vec![
             (Kind::Infantry, unit_type(110, &[Line, Column, Skirmish], &["dreyse", "chassepot"])),
@@ -178,8 +193,10 @@ impl Rules for Ladders {
     fn prospect(&self, sight: &Sight, unit: usize) -> FireForecast {
         let (battle, index) = (sight.battle, sight.index);
         let attempt = self.attack(battle, index, unit).or_else(|| self.rallying(battle, index, unit));
-        attempt
-            .map_or_else(|| self.choose_target(sight, unit), |attempt| FireForecast::Climbs { attempt, balked: None })
+        attempt.map_or_else(
+            || self.choose_target(sight, unit),
+            |attempt| FireForecast::Acts { action: attempt, balked: None },
+        )
     }
 
     fn sight<'a>(&self, battle: &'a Battle, index: &'a SpatialIndex) -> Sight<'a> {

@@ -1,20 +1,19 @@
 //! Shooting (L5, L8).
 
-use super::climb::{attempt, beside, when};
-use super::{HEX, Ladders};
-use crate::engine::battle::{Play, Unit};
-use crate::engine::house::Number;
+use super::actions::{Climb, RESTING, SILENCED};
+use super::climb::beside;
+use super::modifiers::ShotFacts;
+use super::{HEX, Ladders, modifiers};
+use crate::engine::battle::Unit;
+use crate::engine::play::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::{Sight, aspect, board};
 use crate::engine::{Rules, targeting};
 use crate::geometry::{Grid, Length, Segment};
-use crate::model::{Aspect, Attempt, CannotFire, Contact, Deed, Event, Factor, Phase, Piece};
+use crate::model::{Action, Aspect, CannotFire, Contact, Event, Piece};
 use crate::orders::{Fire, Pace, Target};
 use crate::scenario::{Formation, Kind, Terrain};
-use crate::view::FireForecast;
-
-/// L5: skirmishers and long range are together -2.
-const ONE: Number<0, 1> = Number(1);
+use crate::view::{FireForecast, Stance};
 
 impl Ladders {
     pub(super) fn range(&self, piece: &Piece) -> Option<i64> {
@@ -37,9 +36,9 @@ impl Ladders {
     /// Why the unit cannot shoot at anything this turn.
     fn unready(&self, unit: &Unit) -> Option<CannotFire> {
         match unit.piece.formation {
-            _ if unit.now.is_resting => Some(CannotFire::Rallying),
+            _ if unit.now.has_marker(RESTING) => Some(CannotFire::Rallying),
             _ if unit.now.pace == Some(Pace::Charge) => Some(CannotFire::Charging),
-            _ if unit.last.is_silenced => Some(CannotFire::Silenced),
+            _ if unit.last.has_marker(SILENCED) => Some(CannotFire::special(SILENCED, None)),
             Formation::Limbered => Some(CannotFire::Limbered),
             Formation::Unlimbered if unit.now.stirred => Some(CannotFire::GunsMoved),
             _ => {
@@ -61,7 +60,7 @@ impl Ladders {
         }
     }
 
-    fn shooting(&self, sight: &Sight, unit: usize, target: usize) -> Result<Attempt, CannotFire> {
+    fn shooting(&self, sight: &Sight, unit: usize, target: usize) -> Result<Action, CannotFire> {
         let is_long = self.bears(sight, unit, target)?;
         let (battle, house) = (sight.battle, &self.house);
         let (ours, theirs) = (&battle.units[unit], &battle.units[target]);
@@ -87,22 +86,16 @@ impl Ladders {
         let is_enfiladed =
             aspect(&battle.field.grid, &ours.piece, ours.piece.pose, &sight.index.blocks[target]) == Aspect::Flank;
         let is_in_works = battle.field.in_cell(theirs.piece.pose.at, |kind| kind == Terrain::Trench).is_some();
-        let factors = [
-            (Factor::Supports, supports as i32),
-            when(
-                is_enfiladed || matches!(theirs.piece.formation, Formation::Column | Formation::Limbered),
-                Factor::ExposedTarget,
-                house.exposed_target,
-                1,
-            ),
-            (Factor::Disruption, -(ours.piece.lost as i32)),
-            when(theirs.piece.formation == Formation::Skirmish, Factor::Skirmishers, ONE, -1),
-            when(is_long, Factor::LongRange, ONE, -1),
-            when(theirs.piece.prone, Factor::ProneTarget, house.prone_target, -1),
-            when(!is_in_works && board::is_cover(&battle.field, theirs.piece.pose.at), Factor::Cover, house.cover, -1),
-            when(is_in_works, Factor::Works, house.works, -1),
-        ];
-        Ok(attempt(battle, unit, Some(target), Deed::Shooting, &factors))
+        let is_covered = board::is_cover(&battle.field, theirs.piece.pose.at);
+        let facts = ShotFacts {
+            target: Stance { formation: theirs.piece.formation, prone: theirs.piece.prone, is_covered },
+            supports: supports as i32,
+            is_long_range: is_long,
+            is_enfilade: is_enfiladed,
+            is_target_in_works: is_in_works,
+        };
+        let modifiers = modifiers::for_shooting(house, &ours.piece, &facts);
+        Ok(Climb::Shooting.attempt(ours.id(), Some(theirs.id()), &modifiers))
     }
 
     pub(super) fn choose_target(&self, sight: &Sight, number: usize) -> FireForecast {
@@ -119,11 +112,11 @@ impl Ladders {
                 self.shooting(sight, number, target)
             })
         });
-        chosen.map_or_else(FireForecast::Balked, |(_, attempt, balked)| FireForecast::Climbs { attempt, balked })
+        chosen.map_or_else(FireForecast::Balked, |(_, attempt, balked)| FireForecast::Acts { action: attempt, balked })
     }
 
     pub(super) fn shoot(&self, play: &mut Play) {
-        play.emit(Event::Phase(Phase::Fire));
+        play.emit(Event::phase("fire"));
         let (battle, index) = (&play.battle, SpatialIndex::of(&play.battle));
         let sight = self.sight(battle, &index);
         let shooters = (0..battle.units.len()).filter(|&unit| self.attack(battle, &index, unit).is_none());
@@ -131,10 +124,10 @@ impl Ladders {
         let mut attempts = Vec::new();
         for (unit, prospect) in prospects {
             play.emit_all(targeting::excuse(&play.battle.units[unit], &prospect));
-            if let FireForecast::Climbs { attempt, .. } = prospect {
+            if let FireForecast::Acts { action: attempt, .. } = prospect {
                 attempts.push(attempt);
             }
         }
-        self.climb_all(play, attempts);
+        self.climb_all(play, Climb::Shooting, attempts);
     }
 }

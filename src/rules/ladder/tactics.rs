@@ -1,13 +1,15 @@
 //! The ladder rules in round figures, for the deputy.
 
-use super::{LIVES, Ladders};
+use super::modifiers::{MeleeFacts, ShotFacts};
+use super::rungs::{Effect, Ladder};
+use super::{LIVES, Ladders, modifiers};
 use crate::geometry::{Grid, Length};
-use crate::model::{Aspect, Effect, Ladder, Piece};
-use crate::scenario::{Formation, Kind};
+use crate::model::{Aspect, Piece};
+use crate::scenario::Kind;
 use crate::view::{Capabilities, CombatEstimates, Stance};
 
 /// What the target suffers more than the climber, in thousandths of a unit, over all the ways that two d3 can fall.
-fn expected(ladder: &Ladder, height: i32) -> i64 {
+fn expected(ladder: &Ladder, height: i64) -> i64 {
     let cost = |effect: Effect| {
         let dps = if effect.removed { LIVES } else { effect.dp.into() };
         i64::from(dps * 1000 / LIVES) + 40 * i64::from(effect.prone) + 60 * i64::from(effect.retire)
@@ -45,30 +47,22 @@ impl CombatEstimates for Ladders {
 
     fn harm(&self, firer: &Piece, _: &Piece, range: Length, stance: Stance) -> i64 {
         let Some(is_long) = self.is_long_range(firer, range / Grid::CELL) else { return 0 };
-        let house = &self.house;
-        let down = [
-            (is_long, 1),
-            (stance.formation == Formation::Skirmish, 1),
-            (stance.prone, house.prone_target.0),
-            (stance.is_covered, house.cover.0),
-        ];
-        let down: u32 = down.iter().filter(|(holds, _)| *holds).map(|(_, rungs)| rungs).sum::<u32>() + firer.lost;
-        let up =
-            u32::from(matches!(stance.formation, Formation::Column | Formation::Limbered)) * house.exposed_target.0;
-        expected(&house.shooting, i32::from(firer.spec.grade) + up as i32 - down as i32)
+        // A stance says nothing of friends, flanks or works, so the estimate counts on none.
+        let facts = ShotFacts {
+            target: stance,
+            supports: 0,
+            is_long_range: is_long,
+            is_enfilade: false,
+            is_target_in_works: false,
+        };
+        let height = modifiers::total(&modifiers::for_shooting(&self.house, firer, &facts));
+        expected(&self.house.shooting, height)
     }
 
     fn odds(&self, attacker: &Piece, defender: &Piece, aspect: Aspect, stance: Stance) -> i64 {
-        let house = &self.house;
-        let rides_over = attacker.kind() == Kind::Cavalry
-            && (stance.prone || stance.formation == Formation::Skirmish)
-            && !stance.is_covered;
-        let up = u32::from(attacker.spec.grade)
-            + defender.lost
-            + [0, house.flank.0, house.rear.0][aspect as usize]
-            + u32::from(rides_over) * house.horse_on_open_foot.0;
-        let down =
-            u32::from(defender.spec.grade) + attacker.lost + u32::from(stance.is_covered) * house.uphill_or_cover.0;
-        (50 + expected(&house.melee, up as i32 - down as i32) / 16).clamp(0, 100)
+        let facts =
+            MeleeFacts { defender: stance, aspect, supports: 0, enemy_supports: 0, is_uphill: false, is_mutual: false };
+        let height = modifiers::total(&modifiers::for_melee(&self.house, attacker, defender, &facts));
+        (50 + expected(&self.house.melee, height) / 16).clamp(0, 100)
     }
 }

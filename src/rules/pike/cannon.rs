@@ -1,16 +1,18 @@
 //! Guns (P3 to P5).
 
 use super::Pike;
-use super::template::{COLOURS, under};
-use crate::engine::battle::{Play, Unit};
+use super::actions::{ASIDE, CANISTER, ENEMY_HITS, FRIENDS_AT_RISK, MISHAPS, OUTCOMES, ROUNDSHOT, UNHARMED};
+use super::template::{COLOURS, Colour, Section, under};
+use crate::engine::battle::Unit;
 use crate::engine::movement::MovementRules;
+use crate::engine::play::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::Sight;
 use crate::engine::{Rules, targeting};
 use crate::geometry::{Pose, Segment};
 use crate::id::UnitId;
-use crate::model::{Cannonade, CannotFire, Cause, Colour, Event, Gunnery, Load, Patch, Status};
-use crate::orders::{Ammunition, Fire, Step, Target};
+use crate::model::{Action, ActionKind, CannotFire, Cause, Event, Factor, RollToHit, Status, Victim};
+use crate::orders::{Fire, Step, Target};
 use crate::scenario::Kind;
 use crate::view::FireForecast;
 
@@ -19,12 +21,40 @@ const CANISTER_HITS_ON: [u8; 2] = [4, 5];
 /// Canister's odds are counted out of this many outcomes.
 const CANISTER_OUTCOMES: u64 = 6_000;
 
+/// What a gun's shot may come to, as shares of `outcomes`.
+pub struct Gunnery {
+    target: UnitId,
+    is_canister: bool,
+    outcomes: u64,
+    /// The hits on the enemy, added up over all outcomes.
+    hits: u64,
+    /// The outcomes in which a friend is hit.
+    mishaps: u64,
+}
+
+impl Gunnery {
+    /// The shot, before its dice are rolled.
+    fn action(&self, gun: UnitId) -> Action {
+        let (name, rule) = if self.is_canister { (CANISTER, "P4") } else { (ROUNDSHOT, "P3") };
+        Action { target: Some(self.target), ..Action::new(name, ActionKind::Fire, gun, rule) }
+    }
+
+    fn forecast(&self, gun: UnitId, balked: Option<CannotFire>) -> FireForecast {
+        let factors = vec![
+            Factor::new(OUTCOMES, self.outcomes as i32),
+            Factor::new(ENEMY_HITS, self.hits as i32),
+            Factor::new(MISHAPS, self.mishaps as i32),
+        ];
+        FireForecast::Acts { action: Action { factors, ..self.action(gun) }, balked }
+    }
+}
+
 pub struct Laying {
     aim: Segment,
     pub odds: Gunnery,
 }
 
-fn is_struck(template: &[Patch], patches: &[usize], colour: Colour) -> bool {
+fn is_struck(template: &[Section], patches: &[usize], colour: Colour) -> bool {
     patches.iter().any(|&patch| template[patch].strikes || template[patch].colour == Some(colour))
 }
 
@@ -52,13 +82,10 @@ impl Pike {
             Segment::new(unit.piece.pose.at, block.centre()),
             block.nearest(unit.piece.pose.at).distance(unit.piece.pose.at),
         );
-        let is_canister = if let Some(Fire::With(shot, _)) = fire {
-            shot == Ammunition::Canister
-        } else {
-            range < self.house.cone_length.0
-        };
+        let is_canister =
+            if let Some(Fire::With(shot, _)) = fire { shot == CANISTER } else { range < self.house.cone_length.0 };
         if enemy.kind() == Kind::Artillery {
-            return Err(CannotFire::Unharmed(enemy.id()));
+            return Err(CannotFire::special(UNHARMED, Some(enemy.id())));
         }
         if range >= if is_canister { self.house.cone_length.0 } else { self.house.stick_length.0 } {
             return Err(CannotFire::OutOfRange(enemy.id(), range));
@@ -113,7 +140,7 @@ impl Pike {
             }
         }
         if odds.mishaps > 0 && !may_risk {
-            Err(CannotFire::FriendsAtRisk(enemy.id()))
+            Err(CannotFire::special(FRIENDS_AT_RISK, Some(enemy.id())))
         } else {
             Ok(Laying { aim, odds })
         }
@@ -121,7 +148,7 @@ impl Pike {
 
     pub(super) fn gun_prospect(&self, sight: &Sight, number: usize) -> FireForecast {
         match self.lay(sight, number) {
-            Ok((laying, balked)) => FireForecast::Cannonades { odds: laying.odds, balked },
+            Ok((laying, balked)) => laying.odds.forecast(sight.battle.units[number].id(), balked),
             Err(prospect) => prospect,
         }
     }
@@ -139,7 +166,7 @@ impl Pike {
             play.emit(Event::Turned { unit: gun.id(), facing, is_free: true });
             index.refresh(&play.battle, number);
         }
-        (FireForecast::Cannonades { odds: laying.odds.clone(), balked }, Some(laying))
+        (laying.odds.forecast(play.battle.units[number].id(), balked), Some(laying))
     }
 
     /// For a forecast: the guns are laid, and their targets are under fire, though nobody is hit.
@@ -164,21 +191,16 @@ impl Pike {
             play.emit_all(targeting::excuse(&play.battle.units[number], &prospect));
             let Some(Laying { aim, odds }) = laying else { continue };
             let unit = play.battle.units[number].id();
-            let (load, template, struck) = if odds.is_canister {
-                self.canister(play, &index, unit, aim)
+            let mut shot = odds.action(unit);
+            if odds.is_canister {
+                self.canister(play, &index, &mut shot, aim);
             } else {
-                self.roundshot(play, &index, unit, aim)
-            };
-            let named = struck.iter().map(|&(other, hits)| (play.battle.units[other].id(), hits)).collect();
-            let rule = if odds.is_canister { "P4" } else { "P3" }.into();
-            play.emit(Event::Cannonade(Box::new(Cannonade {
-                unit,
-                target: odds.target,
-                load,
-                template,
-                struck: named,
-                rule,
-            })));
+                self.roundshot(play, &index, &mut shot, aim);
+            }
+            let struck = shot.victims.iter().filter(|victim| victim.hits > 0);
+            let struck: Vec<(usize, u32)> =
+                struck.filter_map(|victim| Some((play.battle.find(victim.unit)?, victim.hits))).collect();
+            play.emit(shot.into());
             for (other, hits) in struck {
                 play.wound(other, hits, Cause::Fire, "P1");
                 index.refresh(&play.battle, other);
@@ -186,37 +208,44 @@ impl Pike {
         }
     }
 
-    // P3
-    fn roundshot(&self, play: &mut Play, index: &SpatialIndex, unit: UnitId, aim: Segment) -> Firing {
-        let (swing, die) = (play.roll("cannon", unit, "swing", 1, 6), play.roll("cannon", unit, "colour", 1, 3));
-        let (aside, colour) = (self.swing(swing.total()), COLOURS[die.total() as usize - 1]);
+    /// P3: rolls for the stick, and fills `shot` in with what came of it.
+    fn roundshot(&self, play: &mut Play, index: &SpatialIndex, shot: &mut Action, aim: Segment) {
+        let swing = play.roll("cannon", shot.unit, "swing", 1, 6);
+        let colour_die = play.roll("cannon", shot.unit, "colour", 1, 3);
+        let aside = self.swing(swing.total());
+        let colour = COLOURS[colour_die.total() as usize - 1];
         let mut stick = self.stick(aim, aside);
-        stick.iter_mut().for_each(|patch| patch.strikes |= patch.colour == Some(colour));
-        let hits = |figures: Vec<Vec<usize>>| {
-            figures.iter().filter(|patches| is_struck(&stick, patches, colour)).count() as u32
-        };
-        let struck =
-            under(&self.sight(&play.battle, index), &stick).into_iter().map(|(other, figures)| (other, hits(figures)));
-        let struck = struck.filter(|(_, hits)| *hits > 0).collect();
-        (Load::Roundshot { swing, aside, die, colour }, stick, struck)
+        for band in &mut stick {
+            band.strikes |= band.colour == Some(colour);
+        }
+        for (other, figures) in under(&self.sight(&play.battle, index), &stick) {
+            let hits = figures.iter().filter(|bands| is_struck(&stick, bands, colour)).count() as u32;
+            if hits > 0 {
+                shot.victims.push(Victim { unit: play.battle.units[other].id(), hits, rolls: Vec::new() });
+            }
+        }
+        shot.factors = vec![Factor::new(ASIDE, aside as i32)];
+        shot.rolls = vec![swing, colour_die];
+        shot.patches = stick.iter().map(Section::patch).collect();
     }
 
-    // P4
-    fn canister(&self, play: &mut Play, index: &SpatialIndex, unit: UnitId, aim: Segment) -> Firing {
-        let (cone, mut rolls, mut struck) = (self.cone(aim), Vec::new(), Vec::new());
+    /// P4: rolls for each figure under the cone, and fills `shot` in with what came of it.
+    fn canister(&self, play: &mut Play, index: &SpatialIndex, shot: &mut Action, aim: Segment) {
+        let cone = self.cone(aim);
         for (other, figures) in under(&self.sight(&play.battle, index), &cone) {
-            let (victim, mut hits) = (play.battle.units[other].id(), 0);
+            let mut victim = Victim { unit: play.battle.units[other].id(), hits: 0, rolls: Vec::new() };
             for (section, name) in ["near", "far"].into_iter().enumerate() {
-                let dice = figures.iter().filter(|patches| patches[0] == section).count() as u32;
+                let dice = figures.iter().filter(|sections| sections[0] == section).count() as u32;
                 if dice > 0 {
-                    let roll = play.roll("cannon", unit, &format!("{name}-{victim}"), dice, 6);
-                    hits += roll.successes(CANISTER_HITS_ON[section]);
-                    rolls.push((victim, CANISTER_HITS_ON[section], roll));
+                    let needs = CANISTER_HITS_ON[section];
+                    let roll = play.roll("cannon", shot.unit, &format!("{name}-{}", victim.unit), dice, 6);
+                    victim.hits += roll.successes(needs);
+                    victim.rolls.push(RollToHit { needs, roll });
                 }
             }
-            struck.extend((hits > 0).then_some((other, hits)));
+            shot.victims.push(victim);
         }
-        (Load::Canister(rolls), cone, struck)
+        shot.patches = cone.iter().map(Section::patch).collect();
     }
 
     // P5
@@ -231,13 +260,10 @@ impl Pike {
         for (unit, by) in overrun {
             play.emit_all([
                 Event::Overrun { unit, by, rule: "P5".into() },
-                Event::Removed { unit, status: Status::Destroyed, rule: "P5".into() },
+                Event::Removed { unit, status: Status::Destroyed, rule: Some("P5".into()) },
             ]);
         }
         // Two guns that have been dragged up to each other do not fight.
         play.part(|unit| unit.kind() == Kind::Artillery);
     }
 }
-
-/// What was fired, the template as it fell, and each unit's hits.
-type Firing = (Load, Vec<Patch>, Vec<(usize, u32)>);

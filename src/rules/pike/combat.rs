@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use super::actions::{BLOW_HITS_ON, BLOWS, DICE, HEAVY, UNHARMED};
 use super::{FILES, Pike};
-use crate::engine::battle::{Battle, Play};
+use crate::engine::battle::Battle;
+use crate::engine::play::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::shelter::{self, Protection};
 use crate::engine::terrain::{ARC, Sight};
 use crate::engine::{Rules, targeting, volley};
 use crate::geometry::{Pose, Segment};
 use crate::id::SideId;
-use crate::model::{CannotFire, Cause, Event, Phase, Shelter, Shot};
+use crate::model::{Action, ActionKind, CannotFire, Cause, Event, Factor, Shelter, Shot, Victim};
 use crate::orders::Fire;
 use crate::scenario::Kind;
 use crate::view::FireForecast;
@@ -22,10 +24,16 @@ impl Pike {
         match sight.battle.opponents_of(unit).first() {
             _ if !unit.stands() || !(is_foot || unit.kind() == Kind::Cavalry) => FireForecast::Silent,
             // P7
-            Some(&target) => FireForecast::Fights {
-                target: sight.battle.units[target].id(),
-                dice: unit.piece.bases().min(FILES) + u32::from(unit.piece.spec.heavy) * self.house.heavy_dice.0,
-            },
+            Some(&target) => {
+                let extra = if unit.piece.spec.has_trait(HEAVY) { self.house.heavy_dice.0 } else { 0 };
+                let dice = unit.piece.bases().min(FILES) + extra;
+                let action = Action {
+                    target: Some(sight.battle.units[target].id()),
+                    factors: vec![Factor::new(DICE, dice as i32)],
+                    ..Action::new(BLOWS, ActionKind::Melee, unit.id(), "P7")
+                };
+                FireForecast::Acts { action, balked: None }
+            }
             None if fire == Some(Fire::Hold) => FireForecast::Silent,
             None => {
                 let reach = if is_foot { self.house.musket_far } else { self.house.pistol_range }.0;
@@ -46,7 +54,7 @@ impl Pike {
         let (unit, enemy, block) =
             (&sight.battle.units[number], &sight.battle.units[target], &sight.index.blocks[target]);
         if enemy.kind() == Kind::Artillery {
-            return Err(CannotFire::Unharmed(enemy.id()));
+            return Err(CannotFire::special(UNHARMED, Some(enemy.id())));
         }
         if enemy.is_pinned() {
             return Err(CannotFire::InMelee(enemy.id()));
@@ -113,7 +121,7 @@ impl Pike {
 
     /// P2: only the active side rolls.
     pub(super) fn combat(&self, play: &mut Play, side: SideId) {
-        play.emit(Event::Phase(Phase::Combat(side)));
+        play.emit(Event::phase_of(side, "melee and fire"));
         let prospects = self.prospects_of(&play.battle, side);
         let mut suffered: BTreeMap<Option<usize>, (u32, Cause)> = BTreeMap::new();
         for (number, prospect) in prospects {
@@ -123,10 +131,11 @@ impl Pike {
                 FireForecast::Fires { target, shots, .. } => {
                     (target, volley::roll(play, unit, target, shots, "P6"), Cause::Fire)
                 }
-                FireForecast::Fights { target, dice } => {
-                    let roll = play.roll("melee", unit, "blows", dice, 6);
-                    let hits = roll.successes(6);
-                    play.emit(Event::Struck { unit, target, roll, hits, rule: "P7".into() });
+                FireForecast::Acts { action: blows @ Action { target: Some(target), .. }, .. } => {
+                    let roll = play.roll("melee", unit, "blows", blows.factor(DICE) as u32, 6);
+                    let hits = roll.successes(BLOW_HITS_ON);
+                    let victims = vec![Victim { unit: target, hits, rolls: Vec::new() }];
+                    play.emit(Action { factors: Vec::new(), rolls: vec![roll], victims, ..blows }.into());
                     (target, hits, Cause::Melee)
                 }
                 _ => continue,

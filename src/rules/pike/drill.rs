@@ -9,6 +9,9 @@ use crate::model::Piece;
 use crate::orders::{Fire, Move, Order, Pace, Refusal, Step};
 use crate::scenario::{Formation, Kind};
 
+/// The paces that an order may name. They are all one speed.
+const PACES: [Pace; 3] = [Pace::March, Pace::Walk, Pace::Charge];
+
 impl MovementRules for Pike {
     fn gait(&self, unit: &Unit, _: Formation, asked: Option<Pace>, _: i64) -> Gait {
         let (allowance, rule) = match unit.kind() {
@@ -42,15 +45,14 @@ pub fn check(piece: &Piece, order: &Order) -> Result<(), Refusal> {
             return Err(cannot(piece, "fire", "A leader steadies the troops near him: write \"follow\" and a unit."));
         }
         (Kind::Infantry | Kind::Cavalry | Kind::Leader, Some(Fire::With(shot, _))) => {
-            return Err(cannot(piece, &format!("fire {}", shot.name()), "Only guns can."));
+            return Err(cannot(piece, &format!("fire {}", shot), "Only guns can."));
         }
         _ => {}
     }
     order.steps.iter().try_for_each(|step| match step {
-        Step::Go(Move {
-            pace: Some(pace @ (Pace::QuickMarch | Pace::ColumnMarch | Pace::Trot | Pace::Gallop)),
-            ..
-        }) => Err(foreign(pace.name(), "pike", "Write \"move\": each kind of unit has one speed.")),
+        Step::Go(Move { pace: Some(pace), .. }) if !PACES.contains(pace) => {
+            Err(foreign(pace.name(), "pike", "Write \"move\": each kind of unit has one speed."))
+        }
         Step::Form(Formation::Limbered) => {
             Err(foreign("limber", "pike", "Just move the gun: it is dragged a little way instead of firing."))
         }

@@ -1,29 +1,31 @@
 //! `pike`: the English Civil War on a measured table. `docs/rules/pike.md` is the rulebook.
 
+mod actions;
 mod cannon;
 mod combat;
 mod drill;
 mod morale;
 mod tactics;
 mod template;
+mod wording;
 
 use arrayvec::ArrayVec;
 use serde::Deserialize;
 
-use crate::engine::battle::{Battle, Play};
+use crate::engine::battle::Battle;
 use crate::engine::house::{self, Margin, Measure, Number, Size, Stride};
+use crate::engine::play::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::{Going, Sight};
 use crate::engine::victory::Victory;
 use crate::engine::{Half, Rules, fog, movement, sequence};
 use crate::geometry::{Grid, GridKind, Length};
 use crate::id::{SideId, Word};
-use crate::model::{Event, Phase, Piece};
+use crate::model::{Event, Piece};
 use crate::orders::{Order, Refusal};
 use crate::rules::rule_set::RuleSet;
-use crate::scenario::BuiltIn;
 use crate::scenario::Formation::{Alone, Line, Unlimbered};
-use crate::scenario::{Base, Kind, LossUnit, UnitType};
+use crate::scenario::{Base, BuiltIn, Kind, LossUnit, UnitType};
 use crate::view::FireForecast;
 
 inventory::submit!(RULE_SET);
@@ -35,6 +37,12 @@ const RULE_SET: RuleSet = RuleSet {
     lattices: &[GridKind::Measured],
     house: include_str!("../../../games/rules/pike.toml"),
     scenarios: &[BuiltIn { name: "edgehill", text: include_str!("../../../games/edgehill.toml") }],
+    traits: &[actions::HEAVY],
+    ammunition: &[
+        ("canister|cannister|grape|grapeshot|case shot", actions::CANISTER),
+        ("roundshot|round shot|ball", actions::ROUNDSHOT),
+    ],
+    wording: &wording::PikeWording,
     load: |values, grid| {
         Ok(Box::new(Pike {
             house: house::read(values)?,
@@ -108,7 +116,7 @@ impl Pike {
         if half == Half::First {
             sequence::begin_turn(play, self);
         }
-        play.emit(Event::Phase(Phase::Cannon(Self::active(&play.battle, half))));
+        play.emit(Event::phase_of(Self::active(&play.battle, half), "cannon"));
         let mut guns = sequence::call_movers(play, self, half);
         guns.retain(|&unit| play.battle.units[unit].kind() == Kind::Artillery);
         guns
@@ -116,7 +124,7 @@ impl Pike {
 
     fn move_side(&self, play: &mut Play, half: Half) {
         let side = Self::active(&play.battle, half);
-        play.emit(Event::Phase(Phase::Moves(side)));
+        play.emit(Event::phase_of(side, "moves"));
         let movers = play.battle.those(|unit| unit.side() == side && unit.stands());
         // Leaders go last, so that one who follows a unit ends the move beside it.
         let (leaders, troops): (Vec<usize>, Vec<usize>) =
@@ -139,15 +147,21 @@ impl Rules for Pike {
                 width: house.base_width.0,
                 depth: depth.0,
                 files: Some(FILES),
-                wound: LossUnit::Hit,
+                wound: LossUnit::Points("hit".into()),
                 ..Base::default()
             };
-            UnitType { base, bases, formations, weapons: &[], options }
+            UnitType { base, bases, formations, weapons: &[], ammunition: &[], options }
         };
         vec![
             (Kind::Infantry, unit_type(house.foot_depth, 1..=6, &[Line], &["grade"])),
-            (Kind::Cavalry, unit_type(house.mounted_depth, 1..=6, &[Line], &["grade", "heavy"])),
-            (Kind::Artillery, unit_type(house.mounted_depth, 1..=1, &[Unlimbered], &[])),
+            (Kind::Cavalry, unit_type(house.mounted_depth, 1..=6, &[Line], &["grade", actions::HEAVY])),
+            (
+                Kind::Artillery,
+                UnitType {
+                    ammunition: &[actions::CANISTER, actions::ROUNDSHOT],
+                    ..unit_type(house.mounted_depth, 1..=1, &[Unlimbered], &[])
+                },
+            ),
             (Kind::Leader, unit_type(house.base_width, 1..=1, &[Alone], &[])),
         ]
     }

@@ -1,15 +1,16 @@
 //! Morale (P8).
 
 use super::Pike;
-use crate::engine::battle::Play;
+use super::actions::{BASES, EXPERIENCE, LEADER, LONG_MELEE, NERVE, morale};
+use crate::engine::play::Play;
 use crate::geometry::Block;
 use crate::id::SideId;
-use crate::model::{Event, Phase, Status, Trial};
+use crate::model::{Action, ActionKind, Event, Factor, Status};
 use crate::scenario::Kind;
 
 impl Pike {
     pub(super) fn test_morale(&self, play: &mut Play, side: SideId) {
-        play.emit(Event::Phase(Phase::Nerve(side)));
+        play.emit(Event::phase_of(side, "morale"));
         let battle = &play.battle;
         let leaders: Vec<Block> = battle
             .units
@@ -18,29 +19,35 @@ impl Pike {
             .map(|unit| unit.piece.block())
             .collect();
         let tests =
-            battle.units.iter().filter(|unit| unit.side() == side && unit.stands() && unit.is_untested).map(|unit| {
-                let began = battle
-                    .contacts
-                    .iter()
-                    .filter(|contact| contact.opponent_of(unit.id()).is_some())
-                    .map(|contact| contact.turn)
-                    .min();
-                let trial = Trial::Nerve {
-                    bases: unit.piece.bases(),
-                    is_led: leaders
+            battle.units.iter().filter(|unit| unit.side() == side && unit.stands() && unit.has_untested_losses).map(
+                |unit| {
+                    let began = battle
+                        .contacts
                         .iter()
-                        .any(|leader| leader.is_within(self.house.leader_within.0, &unit.piece.block())),
-                    weariness: began
-                        .map_or(0, |began| (battle.track.turn_in_hand() - began) * self.house.melee_weariness.0),
-                    experience: (i32::from(unit.piece.spec.grade) - 2) * self.house.experience.0 as i32,
-                };
-                (unit.id(), trial)
-            });
-        for (unit, trial) in tests.collect::<Vec<_>>() {
+                        .filter(|contact| contact.opponent_of(unit.id()).is_some())
+                        .map(|contact| contact.turn)
+                        .min();
+                    let is_led =
+                        leaders.iter().any(|leader| leader.is_within(self.house.leader_within.0, &unit.piece.block()));
+                    let weariness =
+                        began.map_or(0, |began| (battle.track.turn_in_hand() - began) * self.house.melee_weariness.0);
+                    let experience = (i32::from(unit.piece.spec.grade) - 2) * self.house.experience.0 as i32;
+                    let mut factors = vec![
+                        Factor::new(BASES, unit.piece.bases() as i32),
+                        Factor::new(LEADER, is_led.into()),
+                        Factor::new(LONG_MELEE, -(weariness as i32)),
+                        Factor::new(EXPERIENCE, experience),
+                    ];
+                    factors.retain(|factor| factor.value != 0);
+                    Action { factors, ..Action::new(NERVE, ActionKind::Morale, unit.id(), "P8") }
+                },
+            );
+        for test in tests.collect::<Vec<_>>() {
+            let unit = test.unit;
             let roll = play.roll("morale", unit, "nerve", 1, 6);
-            let passed = trial.morale().is_some_and(|morale| roll.total() as i32 <= morale);
-            play.emit(Event::Tested { unit, trial, roll, passed });
-            play.emit_all((!passed).then_some(Event::Removed { unit, status: Status::Fled, rule: "P8".into() }));
+            let passed = i64::from(roll.total()) <= morale(&test);
+            play.emit(Action { rolls: vec![roll], passed: Some(passed), ..test }.into());
+            play.emit_all((!passed).then_some(Event::Removed { unit, status: Status::Fled, rule: Some("P8".into()) }));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The pike rules in round figures, for the deputy.
 
 use super::Pike;
+use super::actions::HEAVY;
 use crate::engine::Rules;
 use crate::engine::terrain::ARC;
 use crate::geometry::{INCH, Length};
@@ -45,8 +46,9 @@ impl CombatEstimates for Pike {
     }
 
     fn odds(&self, attacker: &Piece, defender: &Piece, _: Aspect, _: Stance) -> i64 {
-        let strength =
-            |piece: &Piece| i64::from(piece.present + u32::from(piece.spec.heavy) * 3 * self.house.heavy_dice.0);
+        let strength = |piece: &Piece| {
+            i64::from(piece.present + u32::from(piece.spec.has_trait(HEAVY)) * 3 * self.house.heavy_dice.0)
+        };
         if defender.kind() == Kind::Artillery {
             100
         } else {

@@ -2,12 +2,53 @@
 
 use std::collections::BTreeMap;
 
+use super::actions::{CONE, MISSED};
 use super::{HITS_PER_BASE, Pike};
 use crate::engine::terrain::Sight;
 use crate::geometry::{Block, Bounds, Length, Point, Pose, Segment, quads_overlap};
-use crate::model::{Colour, Patch, Piece};
+use crate::model::{Patch, Piece};
 use crate::scenario::Kind;
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Colour {
+    Green,
+    Red,
+    White,
+    Blue,
+}
+
+impl Colour {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Green => "green",
+            Self::Red => "red",
+            Self::White => "white",
+            Self::Blue => "blue",
+        }
+    }
+}
+
+/// One part of a template.
+pub struct Section {
+    pub corners: [Point; 4],
+    /// A section of the canister cone has none.
+    pub colour: Option<Colour>,
+    pub strikes: bool,
+}
+
+impl Section {
+    /// As the log and the map have it.
+    pub fn patch(&self) -> Patch {
+        let style = match self.colour {
+            None => CONE,
+            Some(colour) if self.strikes => colour.name(),
+            Some(_) => MISSED,
+        };
+        Patch { style: style.into(), corners: self.corners }
+    }
+}
+
+/// P3: what the colour die gives.
 pub const COLOURS: [Colour; 3] = [Colour::Red, Colour::White, Colour::Blue];
 
 /// The point so far along `line` from its start, and so far to its right.
@@ -17,7 +58,7 @@ fn beside(line: Segment, along: Length, right: Length) -> Point {
 }
 
 /// The part of `line` from one distance to another, each with half the width there.
-fn section(line: Segment, near: (Length, Length), far: (Length, Length)) -> [Point; 4] {
+fn corners_of(line: Segment, near: (Length, Length), far: (Length, Length)) -> [Point; 4] {
     [
         beside(line, near.0, -near.1),
         beside(line, far.0, -far.1),
@@ -37,7 +78,7 @@ fn shares(piece: &Piece) -> impl Iterator<Item = [Point; 4]> {
 }
 
 /// For each unit with figures under the template: for each such figure, the numbers of the patches over it.
-pub fn under(sight: &Sight, template: &[Patch]) -> BTreeMap<usize, Vec<Vec<usize>>> {
+pub fn under(sight: &Sight, template: &[Section]) -> BTreeMap<usize, Vec<Vec<usize>>> {
     let bounds: Vec<Bounds> = template.iter().map(|patch| Bounds::around(patch.corners)).collect();
     let near = sight.index.near(bounds.iter().copied().reduce(Bounds::joined).unwrap_or_default());
     // P5: guns are not harmed by fire.
@@ -65,11 +106,11 @@ impl Pike {
     }
 
     /// The stick, laid along `aim` and swung `aside`. Only its green zone strikes until a colour is rolled.
-    pub(super) fn stick(&self, aim: Segment, aside: Length) -> Vec<Patch> {
+    pub(super) fn stick(&self, aim: Segment, aside: Length) -> Vec<Section> {
         let (length, half) = (self.house.stick_length.0, self.house.stick_width.0 / 2);
         let (line, green) = (Segment::new(aim.from, beside(aim, length, aside)), self.house.green_length.0.min(length));
-        let patch = |from: Length, to: Length, colour| Patch {
-            corners: section(line, (from, half), (to, half)),
+        let patch = |from: Length, to: Length, colour| Section {
+            corners: corners_of(line, (from, half), (to, half)),
             colour: Some(colour),
             strikes: colour == Colour::Green,
         };
@@ -79,12 +120,12 @@ impl Pike {
     }
 
     /// The near section, and then the far.
-    pub(super) fn cone(&self, aim: Segment) -> Vec<Patch> {
+    pub(super) fn cone(&self, aim: Segment) -> Vec<Section> {
         let (length, half) = (self.house.cone_length.0, self.house.cone_width.0 / 2);
         let at = |along: Length| (along, half * along / length);
         let near = self.house.cone_near.0.min(length);
         [(0, near), (near, length)]
-            .map(|(from, to)| Patch { corners: section(aim, at(from), at(to)), colour: None, strikes: true })
+            .map(|(from, to)| Section { corners: corners_of(aim, at(from), at(to)), colour: None, strikes: true })
             .into()
     }
 }

@@ -1,6 +1,7 @@
 //! Who fires at whom, and with what chance: judged base by base (R7 to R11).
 
 use super::Rifle;
+use super::actions::{CHECKED, checked};
 use super::weapons::{BAND, firing_bases};
 use crate::engine::battle::Unit;
 use crate::engine::terrain::shelter::{self, Protection};
@@ -26,8 +27,12 @@ impl Rifle {
     /// `unit` is unit number `me`, perhaps in a place where it only might stand.
     pub(super) fn choose_target(&self, sight: &Sight, me: usize, unit: &Unit) -> FireForecast {
         // R12: a unit that has been checked fires back, whatever its orders.
-        let is_checked = unit.now.checked_by.is_some();
-        let fire = unit.now.checked_by.map(|enemy| Fire::At(Target::Unit(enemy))).or(unit.command.fire());
+        let check = checked(unit);
+        let is_checked = check.is_some();
+        let fire = match check {
+            Some(check) => check.provoked_by.map(|enemy| Fire::At(Target::Unit(enemy))),
+            None => unit.command.fire(),
+        };
         let Some(reach) = self.reach(&unit.piece).filter(|_| fire != Some(Fire::Hold) && unit.stands()) else {
             return FireForecast::Silent;
         };
@@ -47,8 +52,13 @@ impl Rifle {
                     .command
                     .fire()
                     .is_some_and(|fire| fire != Fire::AtWill && fire.target() != Some(Target::Unit(target)));
-                let balked = if is_checked { is_against_orders.then_some(CannotFire::Checked) } else { balked };
+                let balked =
+                    if is_checked { is_against_orders.then_some(CannotFire::special(CHECKED, None)) } else { balked };
                 FireForecast::Fires { target, shots, balked }
+            }
+            // It cannot see who checked it, so it has no enemy to give a reason about.
+            Err(_) if check.is_some_and(|check| check.provoked_by.is_none()) => {
+                FireForecast::Balked(CannotFire::NoTarget)
             }
             Err(CannotFire::TargetGone) if is_checked => FireForecast::Balked(CannotFire::NoTarget),
             Err(balk) => FireForecast::Balked(balk),

@@ -1,6 +1,7 @@
 //! Paces and formations (R1, R4, R6, R12, R17).
 
 use super::Rifle;
+use super::actions::checked;
 use crate::engine::battle::Unit;
 use crate::engine::movement::{Costs, Gait, MovementRules};
 use crate::engine::refusals;
@@ -16,6 +17,9 @@ const ON_FOOT: [(Pace, Length); 4] =
 /// R6: pace, inches and the sharpest turn.
 const MOUNTED: [(Pace, Length, i64); 4] =
     [(Pace::Walk, 4, 180), (Pace::Trot, 8, 60), (Pace::Gallop, 12, 30), (Pace::Charge, 16, 30)];
+/// The paces that an order may name. "Walk" and "march" each serve for the other.
+const ORDERED_ON_FOOT: [Pace; 5] = [Pace::March, Pace::Walk, Pace::QuickMarch, Pace::ColumnMarch, Pace::Charge];
+const ORDERED_MOUNTED: [Pace; 5] = [Pace::Walk, Pace::March, Pace::Trot, Pace::Gallop, Pace::Charge];
 const ROAD_BONUS: Length = INCH;
 
 impl Rifle {
@@ -44,7 +48,7 @@ impl MovementRules for Rifle {
         match unit.kind() {
             Kind::Infantry => {
                 let asked = match asked {
-                    _ if unit.now.checked_by.is_some() => Pace::March,
+                    _ if checked(unit).is_some() => Pace::March,
                     Some(Pace::ColumnMarch) if formation != Formation::Column => Pace::QuickMarch,
                     asked => asked.unwrap_or(Pace::March),
                 };
@@ -74,15 +78,14 @@ impl MovementRules for Rifle {
     fn formation_for(&self, unit: &Unit, formation: Formation, pace: Option<Pace>) -> Formation {
         match unit.kind() {
             Kind::Artillery => Formation::Limbered,
-            Kind::Infantry if pace == Some(Pace::ColumnMarch) && unit.now.checked_by.is_none() => Formation::Column,
+            Kind::Infantry if pace == Some(Pace::ColumnMarch) && checked(unit).is_none() => Formation::Column,
             _ => formation,
         }
     }
 
     // R12
     fn forced_formation(&self, unit: &Unit) -> Option<Formation> {
-        unit.now
-            .checked_by
+        checked(unit)
             .map(|_| if unit.piece.formation == Formation::Skirmish { Formation::Skirmish } else { Formation::Line })
     }
 
@@ -115,12 +118,11 @@ impl MovementRules for Rifle {
 /// Refuses what this kind of unit can never do.
 pub fn check(piece: &Piece, order: &Order) -> Result<(), Refusal> {
     refusals::unless_armed(piece, order)?;
-    refusals::no_choice_of_shot(order, "rifle")?;
     order.steps.iter().try_for_each(|step| match (piece.kind(), step) {
-        (Kind::Infantry, Step::Go(Move { pace: Some(pace @ (Pace::Trot | Pace::Gallop)), .. })) => {
+        (Kind::Infantry, Step::Go(Move { pace: Some(pace), .. })) if !ORDERED_ON_FOOT.contains(pace) => {
             Err(refusals::cannot(piece, pace.name(), "Write march, quick march or column march."))
         }
-        (Kind::Cavalry, Step::Go(Move { pace: Some(pace @ (Pace::QuickMarch | Pace::ColumnMarch)), .. })) => {
+        (Kind::Cavalry, Step::Go(Move { pace: Some(pace), .. })) if !ORDERED_MOUNTED.contains(pace) => {
             Err(refusals::cannot(piece, pace.name(), "Write walk, trot or gallop."))
         }
         (_, Step::Rally) => Err(refusals::foreign(

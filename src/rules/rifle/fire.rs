@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use super::Rifle;
 use super::weapons::{BAND, FIRING_MOVE};
-use crate::engine::battle::Play;
 use crate::engine::movement::MovementRules;
+use crate::engine::play::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::{Rules, targeting, volley};
 use crate::geometry::{INCH, Length, Obstacles, Point, Segment};
 use crate::id::UnitId;
-use crate::model::{Cause, Event, Phase};
+use crate::model::{Cause, Event};
 use crate::orders::Fire;
 use crate::scenario::Kind;
 use crate::view::FireForecast;
@@ -54,7 +54,7 @@ impl Rifle {
 
     /// Returns each unit that advanced under long-range rifle fire, with the nearest enemy that gave it (R12).
     pub(super) fn fire(&self, play: &mut Play) -> BTreeMap<usize, (Length, UnitId)> {
-        play.emit(Event::Phase(Phase::Fire));
+        play.emit(Event::phase("fire"));
         // R2: everyone aims before anyone falls.
         let index = SpatialIndex::of(&play.battle);
         let sight = self.sight(&play.battle, &index);

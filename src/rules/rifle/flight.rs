@@ -1,7 +1,7 @@
 //! Where men in panic run to, and when they are safe (R14).
 
 use super::Rifle;
-use super::weapons::BAND;
+use super::weapons::{BAND, MARKSMEN};
 use crate::engine::terrain::Sight;
 use crate::geometry::{Block, Facing, INCH, Length, Obstacles, Point, Pose, Segment};
 use crate::scenario::{Kind, Terrain};
@@ -15,7 +15,7 @@ impl Rifle {
             // Guns reach across most tables, so "out of range" is taken as out of rifle range.
             let reach = self
                 .reach(&battle.units[enemy].piece)
-                .map(|reach| reach.min(if battle.units[enemy].piece.spec.marksmen { 4 } else { 3 } * BAND));
+                .map(|reach| reach.min(if battle.units[enemy].piece.spec.has_trait(MARKSMEN) { 4 } else { 3 } * BAND));
             let reach = reach.unwrap_or(self.top_speed(Kind::Cavalry) + index.contact());
             battle.units[enemy].stands() && self.grid.gap_to(&index.blocks[enemy], at) <= reach
         };

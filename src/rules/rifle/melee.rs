@@ -3,15 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Rifle;
-use crate::engine::battle::{Battle, Play, Unit};
+use super::actions::{CHARGE_TEST, FIGURES};
+use crate::engine::battle::{Battle, Unit};
+use crate::engine::play::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::id::UnitId;
-use crate::model::{Aspect, Cause, Contact, Event, Fighter, Mood, Phase, Piece, Status, Trial};
+use crate::model::{Action, ActionKind, Aspect, Cause, Contact, Event, Factor, Fighter, Mood, Piece, Status};
 use crate::scenario::{Formation, Kind};
 
 impl Rifle {
     pub(super) fn melee(&self, play: &mut Play) {
-        play.emit(Event::Phase(Phase::Melee));
+        play.emit(Event::phase("melee"));
         Self::face_charges(play);
         self.overrun_open_order(play);
         Self::take_guns(play);
@@ -45,7 +47,13 @@ impl Rifle {
                 5 => 1,
                 _ => 0,
             };
-            play.emit(Event::Tested { unit, trial: Trial::Charge { by, figures }, roll, passed: times == 0 });
+            play.emit(Event::from(Action {
+                provoked_by: Some(by),
+                factors: vec![Factor::new(FIGURES, figures as i32)],
+                rolls: vec![roll],
+                passed: Some(times == 0),
+                ..Action::new(CHARGE_TEST, ActionKind::Morale, unit, "R15")
+            }));
             Self::detach(play, number, times * figures, Mood::Fleeing, "R15");
         }
     }
@@ -184,7 +192,7 @@ impl Rifle {
                 .chain([(present, None)])
                 .filter(|(figures, _)| *figures > 0);
             play.emit_all(crews.map(|(figures, group)| Event::Lost { unit: id, figures, group, cause: Cause::Melee }));
-            play.emit(Event::Removed { unit: id, status: Status::Captured, rule: "R16".into() });
+            play.emit(Event::Removed { unit: id, status: Status::Captured, rule: Some("R16".into()) });
             return;
         }
         Self::strike(play, number, losses, Cause::Melee);

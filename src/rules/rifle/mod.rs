@@ -1,5 +1,6 @@
 //! `rifle`: the late nineteenth century on a measured table. `docs/rules/rifle.md` is the rulebook.
 
+mod actions;
 mod aim;
 mod drill;
 mod fire;
@@ -10,11 +11,13 @@ mod morale;
 mod stragglers;
 mod tactics;
 mod weapons;
+mod wording;
 
 use serde::Deserialize;
 
-use crate::engine::battle::{Battle, Play};
+use crate::engine::battle::Battle;
 use crate::engine::house::{self, Margin, Measure, Number, Percent, Range, Score, Size, Stride};
+use crate::engine::play::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::{Going, Sight};
 use crate::engine::victory::Victory;
@@ -24,9 +27,8 @@ use crate::id::Word;
 use crate::model::Piece;
 use crate::orders::{Order, Refusal};
 use crate::rules::rule_set::RuleSet;
-use crate::scenario::BuiltIn;
 use crate::scenario::Formation::{Column, DoubleLine, Foragers, Limbered, Line, Skirmish, Unlimbered};
-use crate::scenario::{Base, Kind, UnitType};
+use crate::scenario::{Base, BuiltIn, Kind, UnitType};
 use crate::view::FireForecast;
 
 inventory::submit!(RULE_SET);
@@ -44,6 +46,9 @@ const RULE_SET: RuleSet = RuleSet {
         BuiltIn { name: "st-privat", text: include_str!("../../../games/st-privat.toml") },
         BuiltIn { name: "spicheren", text: include_str!("../../../games/spicheren.toml") },
     ],
+    traits: &[weapons::MARKSMEN],
+    ammunition: &[],
+    wording: &wording::RifleWording,
     load: |values, grid| {
         Ok(Box::new(Rifle {
             house: house::read(values)?,
@@ -109,12 +114,14 @@ impl Rules for Rifle {
                 ..Base::default()
             },
         };
-        let options = |formations: &[_]| if formations.contains(&Skirmish) { &["marksmen", "prone"][..] } else { &[] };
+        let options =
+            |formations: &[_]| if formations.contains(&Skirmish) { &[weapons::MARKSMEN, "prone"][..] } else { &[] };
         let unit_type = |base, bases, formations, weapons| UnitType {
             base,
             bases,
             formations,
             weapons,
+            ammunition: &[],
             options: options(formations),
         };
         vec![

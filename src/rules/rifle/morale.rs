@@ -3,35 +3,44 @@
 use std::collections::BTreeMap;
 
 use super::Rifle;
-use crate::engine::battle::Play;
+use super::actions::{CHECKED, FIGURES, HITS_TEST, LONG_RANGE_TEST, STEADY_ON};
+use crate::engine::play::Play;
 use crate::geometry::{Length, Pose};
 use crate::id::UnitId;
-use crate::model::{Cause, Event, Mood, Phase, Status, Stragglers, Trial};
+use crate::model::{Action, ActionKind, Cause, Event, Factor, Marker, Mood, Status, Stragglers};
 use crate::scenario::Kind;
-
-/// R12, R13
-const STEADY_ON: u32 = 4;
 
 impl Rifle {
     pub(super) fn test_morale(&self, play: &mut Play, harassed: &BTreeMap<usize, (Length, UnitId)>) {
-        play.emit(Event::Phase(Phase::Morale));
+        play.emit(Event::phase("morale"));
         for number in play.battle.those(|unit| unit.stands()) {
             let piece = &play.battle.units[number];
             let (unit, kind, casualties) = (piece.id(), piece.kind(), piece.now.shot_down);
             if let Some(&(_, from)) = harassed.get(&number) {
                 let roll = play.roll("morale", unit, "advance", 1, 6);
-                play.emit(Event::Tested {
-                    unit,
-                    trial: Trial::LongRange { from },
-                    passed: roll.total() >= STEADY_ON,
-                    roll,
-                });
+                let passed = roll.total() >= STEADY_ON.into();
+                play.emit(Event::from(Action {
+                    provoked_by: Some(from),
+                    rolls: vec![roll],
+                    passed: Some(passed),
+                    ..Action::new(LONG_RANGE_TEST, ActionKind::Morale, unit, "R12")
+                }));
+                if !passed {
+                    let marker = Marker { provoked_by: Some(from), ..Marker::new(CHECKED) };
+                    play.emit(Event::Marked { unit, marker });
+                }
             }
             if casualties > 0 {
                 let roll = play.roll("morale", unit, "hits", 1, 6);
                 let die = roll.total();
-                play.emit(Event::Tested { unit, trial: Trial::Hits { casualties }, passed: die >= STEADY_ON, roll });
-                if die < STEADY_ON {
+                let passed = die >= STEADY_ON.into();
+                play.emit(Event::from(Action {
+                    factors: vec![Factor::new(FIGURES, casualties as i32)],
+                    rolls: vec![roll],
+                    passed: Some(passed),
+                    ..Action::new(HITS_TEST, ActionKind::Morale, unit, "R13")
+                }));
+                if !passed {
                     let mood = if die == 3 && kind != Kind::Cavalry { Mood::GoneToGround } else { Mood::Fleeing };
                     Self::detach(play, number, 2 * casualties, mood, "R13");
                 }
@@ -71,7 +80,7 @@ impl Rifle {
         let piece = &play.battle.units[number];
         match piece.piece.largest_group() {
             _ if !piece.piece.is_scattered() => {}
-            None => play.emit(Event::Removed { unit: piece.id(), status: end, rule: "R14".into() }),
+            None => play.emit(Event::Removed { unit: piece.id(), status: end, rule: Some("R14".into()) }),
             // While an enemy is still upon it, it has yet to get away. Guns in action are left behind (R17).
             Some(group) if group.at != piece.piece.pose.at && !piece.is_pinned() && !piece.piece.is_unmanned() => {
                 play.emit(Event::Placed { unit: piece.id(), pose: Pose { at: group.at, ..piece.piece.pose } });

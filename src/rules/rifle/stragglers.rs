@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Rifle;
 use crate::engine::Rules;
-use crate::engine::battle::{Play, Unit};
+use crate::engine::battle::Unit;
 use crate::engine::movement::{MovementRules, nearest_spot};
+use crate::engine::play::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::Sight;
 use crate::geometry::{INCH, Obstacles, Point, Pose, Segment};
@@ -159,5 +160,5 @@ impl Rifle {
 }
 
 fn rejoin(unit: &Unit, group: &Stragglers, rule: &'static str) -> Event {
-    Event::Rejoined { unit: unit.id(), group: group.number, figures: group.figures, rule: rule.into() }
+    Event::Rejoined { unit: unit.id(), group: group.number, figures: group.figures, rule: Some(rule.into()) }
 }

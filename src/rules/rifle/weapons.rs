@@ -8,6 +8,8 @@ use crate::geometry::{INCH, Length};
 use crate::model::{CannotFire, Piece};
 use crate::scenario::{Formation, Kind};
 
+/// The trait of infantry who shoot farther.
+pub const MARKSMEN: &str = "marksmen";
 pub const GUNS: [&str; 3] = ["rifled", "smoothbore", "mitrailleuse"];
 /// R9: 200 yards.
 pub const BAND: Length = 12 * INCH;
@@ -41,7 +43,7 @@ impl Rifle {
         };
         match (piece.kind(), piece.spec.weapon.as_ref().map(|weapon| weapon.as_str())) {
             (Kind::Infantry, _) => {
-                let longest = BAND * if piece.spec.marksmen { 4 } else { 3 };
+                let longest = BAND * if piece.spec.has_trait(MARKSMEN) { 4 } else { 3 };
                 [band("close", BAND, 2, 3), band("medium", 2 * BAND, 2, 5), band("long", longest, 2, 6)].into()
             }
             (Kind::Artillery, Some("mitrailleuse")) => {

@@ -7,8 +7,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::sides::{add_zone, name_or_id, seat_id};
+use super::syntax::toml_mistake;
 use super::units::unit_id;
-use super::{at_most, choose, id, name, prose, syntax, within};
+use super::{at_most, choose, id, name, prose, within};
 use crate::error::{Mistake, Result};
 use crate::id::{SideId, UnitId, Word};
 use crate::scenario::file::Zone;
@@ -70,18 +71,10 @@ struct Battle {
 /// Reads the text of a campaign. `load` gives the scenario of a name.
 pub fn read_campaign(text: &str, file_name: &str, load: &dyn Fn(&str) -> Result<Scenario>) -> Result<Campaign> {
     let text = quotes::straightened(text);
-    let campaign = toml::from_str(&text).map_err(syntax).and_then(|file| build(&file, load));
-    campaign.map_err(|mistake| {
-        Mistake {
-            remedy: mistake.remedy.replace(
-                "scenario show ford --source` prints a scenario",
-                "campaign show august-1870 --source` prints a campaign",
-            ),
-            ..mistake
-        }
-        .locate(&text, 1)
-        .in_file(file_name)
-    })
+    let advice = "Mend that line. `galloper campaign show august-1870 --source` prints a campaign to compare with.";
+    let file = toml::from_str(&text).map_err(|error| toml_mistake(error, advice));
+    let campaign = file.and_then(|file| build(&file, load));
+    campaign.map_err(|mistake| mistake.locate(&text, 1).in_file(file_name))
 }
 
 fn build(file: &File, load: &dyn Fn(&str) -> Result<Scenario>) -> Result<Campaign, Mistake> {

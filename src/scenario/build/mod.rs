@@ -3,6 +3,8 @@
 mod campaign;
 mod ground;
 mod sides;
+mod syntax;
+mod traits;
 mod units;
 
 use std::ops::RangeInclusive;
@@ -14,24 +16,15 @@ pub use campaign::read_campaign;
 pub use units::recruit;
 
 use super::file::File;
-use super::{Base, Formation, HouseValues, Kind, Scenario, Settings};
-use crate::error::{Mistake, Result, choose_from, likeliest};
+use super::{HouseValues, Kind, Scenario, Settings};
+use crate::error::{Mistake, Result, choose_from};
 use crate::geometry::{Grid, GridKind, INCH, Inches};
 use crate::id::Word;
+use crate::scenario::unit_type::UnitType;
 use crate::text::quotes;
 
 const MAX_NAME: usize = 80;
 const MAX_PROSE: usize = 5_000;
-
-/// What a rule set allows of one kind of unit. The first formation and weapon are the usual ones.
-pub struct UnitType {
-    pub base: Base,
-    pub bases: RangeInclusive<u32>,
-    pub formations: &'static [Formation],
-    pub weapons: &'static [&'static str],
-    /// Which of `marksmen`, `prone`, `heavy` and `grade` mean anything for it.
-    pub options: &'static [&'static str],
-}
 
 /// What reading a scenario needs to know of a rule set.
 pub trait Rulebook {
@@ -39,6 +32,9 @@ pub trait Rulebook {
 
     /// What it can be played on. The first is the usual one.
     fn lattices(&self) -> &'static [GridKind];
+
+    /// The keys that it lets a scenario set to `true` for some units.
+    fn traits(&self) -> &'static [&'static str];
 
     fn house_values(&self) -> HouseValues;
 
@@ -49,29 +45,10 @@ pub trait Rulebook {
 /// Reads the text of a scenario. A file that names no rule set gets the first of `rulebooks`.
 pub fn read(text: &str, file_name: &str, rulebooks: &[&dyn Rulebook]) -> Result<Scenario> {
     let text = quotes::straightened(text);
-    let scenario = toml::from_str(&text).map_err(syntax).and_then(|file| build(&file, rulebooks));
+    let traits: Vec<&str> = rulebooks.iter().flat_map(|book| book.traits()).copied().collect();
+    let advice = "Mend that line. `galloper scenario show ford --source` prints a scenario to compare with.";
+    let scenario = traits::read_file(&text, &traits, advice).and_then(|file| build(&file, rulebooks));
     scenario.map_err(|mistake| mistake.locate(&text, 1).in_file(file_name))
-}
-
-fn syntax(error: toml::de::Error) -> Mistake {
-    // serde words these as "unknown field `x`, expected one of `a`, `b`".
-    let mut quoted = error.message().split('`').skip(1).step_by(2);
-    let near = error.message().starts_with("unknown").then(|| likeliest(quoted.next()?, quoted)).flatten();
-    let remedy = match near {
-        Some(near) => format!("Did you mean \"{near}\"?"),
-        None => "Mend that line. `galloper scenario show ford --source` prints a scenario to compare with.".to_owned(),
-    };
-    let cause = error
-        .message()
-        .replace("unknown variant", "there is no such choice as")
-        .replace(
-            "string values must be quoted, expected literal string",
-            "write a number in figures, or put words in quotes",
-        )
-        .replace("u32", "a whole number")
-        .replace("u8", "a whole number")
-        .replace("i64", "a whole number");
-    Mistake::new(error.span().unwrap_or(0..0), cause.replace("f64", "a number"), remedy)
 }
 
 fn build(file: &File, rulebooks: &[&dyn Rulebook]) -> Result<Scenario, Mistake> {

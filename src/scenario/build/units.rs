@@ -6,11 +6,13 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use super::sides::{name_or_id, side_of};
-use super::{UnitType, at_most, choose, ground, id, within};
+use super::{at_most, choose, ground, id, within};
 use crate::error::Mistake;
-use crate::geometry::{Block, Cell, Facing, Pose};
+use crate::geometry::{Cell, Facing, Grid, Pose};
 use crate::id::{CommanderId, SideId, UnitId, Word};
 use crate::scenario::file::{self, File};
+use crate::scenario::room::Footprint;
+use crate::scenario::unit_type::UnitType;
 use crate::scenario::{Base, Commander, Field, Kind, Scenario, Settings, UnitSpec};
 use crate::text::{lexer, listed};
 
@@ -33,7 +35,7 @@ pub fn units(
         let side = side_of(&written.side, settings)?;
         let named = written.commander.as_ref().or(claims.get(id.as_str()).copied());
         let commander = commander_of(written, named, commanders.iter().filter(|commander| commander.side == side))?;
-        units.push(Arc::new(spec(written, (id, side, commander), settings, field, unit_types)?));
+        units.push(Arc::new(spec(written, (id, side, commander), settings, field, unit_types, Source::File)?));
     }
     if let Some(idle) = commanders.iter().find(|commander| units.iter().all(|unit| unit.commander != commander.id)) {
         let sides = file.side.iter().map(|side| &side.get_ref().id);
@@ -41,7 +43,7 @@ pub fn units(
         let span = ids.find(|id| id.get_ref() == idle.id.as_str()).map_or(0..0, Spanned::span);
         return Err(Mistake::new(span, format!("{} has no units", idle.id), "Add a [[unit]] for them."));
     }
-    keep_apart(&units, file)?;
+    keep_apart(&units, file, &field.grid)?;
     Ok(units)
 }
 
@@ -51,20 +53,15 @@ pub fn recruit(
     scenario: &Scenario,
     taken: impl Iterator<Item = UnitId>,
     unit_types: &[(Kind, UnitType)],
+    traits: &[&str],
 ) -> Result<UnitSpec, Mistake> {
-    let written: file::Unit = toml::from_str(&keys.to_string()).map_err(|error| {
-        let mistake = super::syntax(error);
-        let is_vague = mistake.remedy.starts_with("Mend");
-        Mistake {
-            remedy: if is_vague { "Give it as a scenario's unit would have it.".to_owned() } else { mistake.remedy },
-            ..mistake
-        }
-    })?;
+    let advice = "Give it as a scenario's unit would have it.";
+    let written = super::traits::read_unit(&keys.to_string(), traits, advice)?;
     let id = unit_id(&written.id, &mut taken.map(|id| lexer::spelling(id.as_str())).collect())?;
     let side = side_of(&written.side, &scenario.settings)?;
     let of_side = scenario.commanders.iter().filter(|commander| commander.side == side);
     let commander = commander_of(&written, written.commander.as_ref(), of_side)?;
-    spec(&written, (id, side, commander), &scenario.settings, &scenario.field, unit_types)
+    spec(&written, (id, side, commander), &scenario.settings, &scenario.field, unit_types, Source::Ruling)
 }
 
 /// For each unit that a commander's `units` names, that commander.
@@ -125,26 +122,28 @@ fn spec(
     settings: &Settings,
     field: &Field,
     unit_types: &[(Kind, UnitType)],
+    source: Source,
 ) -> Result<UnitSpec, Mistake> {
     let kind = *written.kind.get_ref();
-    let Some((_, unit_type)) = unit_types.iter().find(|(known, _)| *known == kind) else {
+    let Some(unit_type) = UnitType::find(unit_types, kind) else {
         let remedy = format!("Use {}.", listed(unit_types.iter().map(|(kind, _)| kind), "or"));
         return Err(Mistake::new(written.kind.span(), format!("the {} rules have no {kind}", settings.rules), remedy));
     };
-    let formation = match &written.formation {
-        Some(formation) if !unit_type.formations.contains(formation.get_ref()) => {
-            let remedy = format!("Use {}.", listed(unit_type.formations.iter().map(|known| known.name()), "or"));
-            return Err(Mistake::new(
-                formation.span(),
-                format!("{kind} cannot be {}", formation.get_ref().phrase()),
-                remedy,
-            ));
+    let mut formation = unit_type.formations[0];
+    if let Some(written) = &written.formation {
+        formation = *written.get_ref();
+        if let Err(allowed) = UnitType::check_formation(unit_types, kind, formation, "or") {
+            let cause = format!("{kind} cannot be {}", formation.phrase());
+            return Err(Mistake::new(written.span(), cause, format!("Use {allowed}.")));
         }
-        formation => formation.as_ref().map_or(unit_type.formations[0], |formation| *formation.get_ref()),
-    };
+    }
     let weapon = match &written.weapon {
         Some(weapon) if unit_type.weapons.is_empty() => {
-            return Err(Mistake::new(weapon.span(), format!("{kind} have no choice of weapon"), "Remove this line."));
+            return Err(Mistake::new(
+                weapon.span(),
+                format!("{kind} have no choice of weapon"),
+                source.advice_to_remove(),
+            ));
         }
         Some(weapon) => Some(unit_type.weapons[choose(weapon, "weapon", unit_type.weapons.iter().copied())?]),
         None => unit_type.weapons.first().copied(),
@@ -154,7 +153,7 @@ fn spec(
         false => Err(Mistake::new(
             span,
             format!("\"{key}\" means nothing for {kind} under the {} rules", settings.rules),
-            "Remove this line.",
+            source.advice_to_remove(),
         )),
     };
     let flag = |flag: &Option<Spanned<bool>>, key: &str| {
@@ -168,6 +167,11 @@ fn spec(
     let full = bases.transpose()?.unwrap_or(*unit_type.bases.end()) * unit_type.base.figures;
     let figures = written.figures.as_ref().map(|figures| within(figures, 1..=full, "this unit's figures"));
     let facing = written.facing.as_ref().map(|facing| within(facing, 0..=360, "a facing")).transpose()?;
+    let mut traits = Vec::new();
+    for written in written.traits.iter().filter(|written| *written.is_set.get_ref()) {
+        allow(&written.name, written.is_set.span())?;
+        traits.extend(Word::new(&written.name));
+    }
     Ok(UnitSpec {
         id,
         side,
@@ -175,8 +179,7 @@ fn spec(
         name: name_or_id(written.name.as_ref(), id.word())?,
         kind,
         weapon: weapon.map(Word::from),
-        marksmen: flag(&written.marksmen, "marksmen")?,
-        heavy: flag(&written.heavy, "heavy")?,
+        traits,
         grade: grade.transpose()?.unwrap_or(if unit_type.options.contains(&"grade") { 2 } else { 0 }),
         arrives: arrives.transpose()?.unwrap_or(0),
         figures: figures.transpose()?.unwrap_or(full),
@@ -190,24 +193,39 @@ fn spec(
     })
 }
 
-fn keep_apart(units: &[Arc<UnitSpec>], file: &File) -> Result<(), Mistake> {
-    let block = |unit: &UnitSpec| unit.base.block(unit.start, unit.formation, unit.base.needed_for(unit.figures));
-    let mut blocks: Vec<(Block, usize)> =
-        units.iter().map(|unit| block(unit)).zip(0..).filter(|&(_, n)| units[n].arrives == 0).collect();
-    blocks.sort_by_key(|(block, _)| block.bounds.min.x);
-    for (n, (block, a)) in blocks.iter().enumerate() {
-        let near = blocks[n + 1..].iter().take_while(|(other, _)| other.bounds.min.x <= block.bounds.max.x);
-        for (_, b) in near.filter(|(other, _)| block.overlaps(other)) {
-            let (earlier, later) = (&units[*a.min(b)], &units[*a.max(b)]);
-            if earlier.side != later.side
-                || later.base.is_centred
-                || !(earlier.formation.is_open() || later.formation.is_open())
-            {
-                let cause = format!("{} stands on top of {}", later.id, earlier.id);
-                let remedy = "Move one of them. \"at\" is the centre of the front edge, and the bases lie behind it.";
-                return Err(Mistake::new(file.unit[*a.max(b)].get_ref().at.span(), cause, remedy));
-            }
+fn keep_apart(units: &[Arc<UnitSpec>], file: &File, grid: &Grid) -> Result<(), Mistake> {
+    let mut placed: Vec<(Footprint, usize)> = Vec::new();
+    for (number, unit) in units.iter().enumerate().filter(|(_, unit)| unit.arrives == 0) {
+        let block = unit.base.block(unit.start, unit.formation, unit.base.needed_for(unit.figures));
+        placed.push((Footprint { block, side: unit.side, formation: unit.formation }, number));
+    }
+    placed.sort_by_key(|(footprint, _)| footprint.block.bounds.min.x);
+    for (place, (footprint, number)) in placed.iter().enumerate() {
+        let east_edge = footprint.block.bounds.max.x;
+        let mut near = placed[place + 1..].iter().take_while(|(other, _)| other.block.bounds.min.x <= east_edge);
+        if let Some((_, other)) = near.find(|(other, _)| footprint.crowds(other, grid)) {
+            let earlier = *number.min(other);
+            let later = *number.max(other);
+            let cause = format!("{} stands on top of {}", units[later].id, units[earlier].id);
+            let remedy = "Move one of them. \"at\" is the centre of the front edge, and the bases lie behind it.";
+            return Err(Mistake::new(file.unit[later].get_ref().at.span(), cause, remedy));
         }
     }
     Ok(())
+}
+
+/// Where a unit's keys were written.
+#[derive(Clone, Copy)]
+enum Source {
+    File,
+    Ruling,
+}
+
+impl Source {
+    fn advice_to_remove(self) -> &'static str {
+        match self {
+            Self::File => "Remove this line.",
+            Self::Ruling => "Remove that option.",
+        }
+    }
 }

@@ -99,8 +99,8 @@ fn meanings(state: &State, seat: CommanderId, tap: &Tap) -> Reply<Meanings> {
         offers.push(Offer { with: draft.with(&clause), without, clause });
     }
     // A gun keeps its load when it is given a target.
-    if let Some(load) = report::LOADS.into_iter().find(|load| draft.has_start(load)) {
-        offers.sort_by_key(|offer| !offer.clause.starts_with(load));
+    if let Some(load) = report::loads(view).into_iter().find(|load| draft.has_start(load)) {
+        offers.sort_by_key(|offer| !offer.clause.starts_with(&load));
     }
     let is_stored = state.round.as_ref().is_some_and(|round| round.desk(seat).ordered.contains_key(&piece.id()));
     Ok(Meanings {

@@ -1,0 +1,149 @@
+//! Which units an event names. The fog decides who is told of it from this.
+//!
+//! `Event::parties` spells out every field of every event, with no wildcard and no `..`, so that a
+//! new event or field does not compile until someone has said whether it names a unit.
+
+#![deny(clippy::wildcard_enum_match_arm)]
+
+use super::action::Action;
+use super::event::{Contact, Event, Fighter, Movement};
+use crate::id::UnitId;
+
+/// The units that an event names.
+#[derive(Debug, Default)]
+pub struct Parties {
+    /// The one that it is chiefly about.
+    pub unit: Option<UnitId>,
+    /// Any others that take part in it.
+    pub others: Vec<UnitId>,
+    /// Any that it names besides. The fog takes each out of the event, unless it can be seen.
+    pub mentioned: Vec<UnitId>,
+}
+
+impl Parties {
+    fn of(unit: UnitId, others: impl IntoIterator<Item = UnitId>) -> Self {
+        Self { unit: Some(unit), others: others.into_iter().collect(), mentioned: Vec::new() }
+    }
+
+    fn only(unit: UnitId) -> Self {
+        Self::of(unit, None)
+    }
+
+    fn among(others: Vec<UnitId>) -> Self {
+        Self { others, ..Self::default() }
+    }
+
+    fn of_action(action: &Action) -> Self {
+        let Action {
+            name: _,
+            kind: _,
+            unit,
+            target,
+            provoked_by,
+            factors: _,
+            rolls: _,
+            passed: _,
+            victims,
+            patches: _,
+            rule: _,
+        } = action;
+        let mut parties = Self::of(*unit, *target);
+        parties.mentioned.extend(provoked_by);
+        for victim in victims {
+            if Some(victim.unit) == *target {
+                continue;
+            }
+            if victim.hits > 0 {
+                parties.others.push(victim.unit);
+            } else {
+                parties.mentioned.push(victim.unit);
+            }
+        }
+        parties
+    }
+
+    fn of_melee<'a>(fighters: impl Iterator<Item = &'a Fighter>) -> Self {
+        let unit_of = |Fighter { unit, points: _, aspect: _, bonus: _, roll: _ }: &Fighter| *unit;
+        Self::among(fighters.map(unit_of).collect())
+    }
+}
+
+impl Event {
+    pub fn parties(&self) -> Parties {
+        match self {
+            Self::Phase(_)
+            | Self::Tossed { caller: _, roll: _, winner: _ }
+            | Self::Held { objective: _, side: _ }
+            | Self::Learned { side: _, objective: _, holder: _ }
+            | Self::Looked
+            | Self::Deployed
+            | Self::Ended { turn: _, score: _ }
+            | Self::Scored(_)
+            | Self::Over(_) => Parties::default(),
+
+            Self::Carried { unit }
+            | Self::Progressed { unit, progress: _ }
+            | Self::Formed { unit, formation: _ }
+            | Self::Lay { unit, prone: _ }
+            | Self::Turned { unit, facing: _, is_free: _ }
+            | Self::Moved(Movement { unit, path: _, facing: _, distance: _, pace: _, charging: _, rule: _ })
+            | Self::DroppedBack { unit, to: _, distance: _ }
+            | Self::Placed { unit, pose: _ }
+            | Self::Reformed { unit, pose: _ }
+            | Self::Arrived { unit, pose: _ }
+            | Self::Retired { unit, from: _, pose: _ }
+            | Self::Recovered { unit, figures: _ }
+            | Self::Lost { unit, figures: _, group: _, cause: _ }
+            | Self::Detached { unit, group: _, rule: _ }
+            | Self::Regrouped { unit, group: _, from: _ }
+            | Self::Rejoined { unit, group: _, figures: _, rule: _ }
+            | Self::Parted { unit }
+            | Self::Removed { unit, status: _, rule: _ }
+            | Self::Sighted { unit, at: _ }
+            | Self::Vanished { unit, at: _ }
+            | Self::FiredOn { unit, from: _ } => Parties::only(*unit),
+            Self::Joined(spec) => Parties::only(spec.id),
+
+            // These go to the unit's own commander alone. The first quotes that commander's order,
+            // and the second can name only a friend.
+            Self::Countered { unit, counter: _ } | Self::Hindered { unit, by: _ } => Parties::only(*unit),
+
+            Self::SquaredUp { unit, enemy, pose: _ }
+            | Self::Fired { unit, target: enemy, volleys: _, rule: _ }
+            | Self::Overrun { unit, by: enemy, rule: _ } => Parties::of(*unit, Some(*enemy)),
+            Self::Balked { unit, why, is_switched: _ } => Parties::of(*unit, why.enemy()),
+            Self::Acted(action) => Parties::of_action(action),
+            Self::Marked { unit, marker } => {
+                Parties { mentioned: marker.provoked_by.into_iter().collect(), ..Parties::only(*unit) }
+            }
+            Self::Began { turn: _, second } => Parties { mentioned: second.clone(), ..Parties::default() },
+            Self::Contact(Contact { attacker, defender, turn: _, is_charge: _, aspect: _ }) => {
+                Parties::among(vec![*attacker, *defender])
+            }
+            Self::Fought { sides, winner: _ } => Parties::of_melee(sides.iter().flatten()),
+        }
+    }
+
+    /// The one unit that this is chiefly about.
+    pub fn unit(&self) -> Option<UnitId> {
+        self.parties().unit
+    }
+
+    /// The other units that take part in it.
+    pub fn others(&self) -> Vec<UnitId> {
+        self.parties().others
+    }
+
+    /// The unit in whose story it is told.
+    pub fn subject(&self) -> Option<UnitId> {
+        if let Self::Contact(contact) = self {
+            return Some(contact.attacker);
+        }
+        self.unit()
+    }
+
+    pub fn concerns(&self, unit: UnitId) -> bool {
+        let parties = self.parties();
+        parties.unit == Some(unit) || parties.others.contains(&unit)
+    }
+}
