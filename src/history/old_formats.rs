@@ -67,7 +67,9 @@ fn upgrade_event(mut event: Value) -> Vec<Value> {
         "tested" => return test(old),
         "climbed" => return vec![climb(old)],
         "cornered" => {
-            return vec![json!({ "acted": { "name": "cornered", "kind": "melee", "unit": old["unit"], "rule": "L6" } })];
+            return vec![
+                json!({ "acted": { "name": "cornered", "kind": "melee", "unit": old["unit"], "rule": "L6" } }),
+            ];
         }
         "struck" => return vec![blows(old)],
         "cannonade" => return vec![cannonade(old)],

@@ -21,7 +21,7 @@ pub fn fight(draft: &Draft, seed: u64, sides: [&str; 2], mut watch: impl FnMut(&
     let mut table = Table::new(&draft.text());
     for round in 0..=2 * table.0.battle().settings.turns {
         if table.0.battle().outcome.is_some() {
-            return table.0.table.battle();
+            return table.0.battle().clone();
         }
         for side in sides {
             let mut rng = generate::rng(seed << 20 | u64::from(round) << 1 | u64::from(side == "north"));

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use galloper::dice::Dice;
 use galloper::geometry::{Inches, Point};
-use galloper::model::{Event, Load, Mood};
+use galloper::model::{Action, Event, Mood};
 use serde_json::{Value, json};
 
 use crate::table::{Table, id};
@@ -136,6 +136,8 @@ fn observe(table: &Table, events: &[Event], unit: &str, fact: &str) -> String {
             |event| if let Event::Fired { target, volleys, .. } = event { Some((target, volleys)) } else { None },
         )
     };
+    let actions = || own().filter_map(|event| if let Event::Acted(action) = event { Some(&**action) } else { None });
+    let action = |names: &[&str]| actions().find(|action| names.contains(&action.name.as_str()));
     let value = match key {
         "at" if !fact.contains(',') => battle.field.grid.cell(piece.piece.pose.at).to_string(),
         "at" => piece.piece.pose.at.to_string(),
@@ -160,7 +162,7 @@ fn observe(table: &Table, events: &[Event], unit: &str, fact: &str) -> String {
         "rallied" => apart(|mood| mood == Mood::Rallied).to_string(),
         "group" => piece.piece.stragglers.first().map_or("none".to_owned(), |group| group.at.to_string()),
         "is" => piece.piece.status_name().to_owned(),
-        "tests" => own().filter(|event| matches!(event, Event::Tested { .. })).count().to_string(),
+        "tests" => actions().filter(|action| action.passed.is_some()).count().to_string(),
         "excuse" | "hindered" | "exposes" => {
             let found: Vec<String> = own().flat_map(|event| reasons(key, event)).collect();
             let wanted = &fact[key.len() + 1..];
@@ -176,27 +178,14 @@ fn observe(table: &Table, events: &[Event], unit: &str, fact: &str) -> String {
             .flatten())
         .find(|side| side.iter().any(|fighter| fighter.unit == piece.id()))
         .map_or("none".to_owned(), |side| side.iter().map(|fighter| fighter.total()).sum::<u32>().to_string()),
-        "climbs" => own()
-            .find_map(|event| if let Event::Climbed(climb) = event { Some(climb) } else { None })
-            .map_or("nothing".to_owned(), |climb| {
-                format!("{} from {} to {}", climb.attempt.deed.name(), climb.attempt.height(), climb.height())
-            }),
-        "blows" => own()
-            .find_map(|event| if let Event::Struck { roll, .. } = event { Some(roll.dice.len()) } else { None })
-            .unwrap_or(0)
-            .to_string(),
-        "morale" => own()
-            .find_map(|event| if let Event::Tested { trial, .. } = event { trial.morale() } else { None })
-            .map_or("untested".to_owned(), |morale| morale.to_string()),
-        "loads" => (own().find_map(|event| if let Event::Cannonade(shot) = event { Some(&shot.load) } else { None }))
-            .map_or("nothing".to_owned(), |load| match load {
-                Load::Roundshot { .. } => "roundshot".to_owned(),
-                Load::Canister(rolls) => rolls
-                    .iter()
-                    .map(|(unit, needs, roll)| format!("{}d{needs} on {unit}", roll.dice.len()))
-                    .collect::<Vec<_>>()
-                    .join("+"),
-            }),
+        "climbs" => action(&["shooting", "melee", "rallying"]).map_or("nothing".to_owned(), |climb| {
+            let from = sum_of_factors(climb);
+            let to = from + climb.rolls[0].total() as i32 - climb.rolls[1].total() as i32;
+            format!("{} from {from} to {to}", climb.name)
+        }),
+        "blows" => action(&["blows"]).map_or(0, |blows| blows.rolls[0].dice.len()).to_string(),
+        "morale" => action(&["nerve"]).map_or("untested".to_owned(), |test| sum_of_factors(test).to_string()),
+        "loads" => action(&["roundshot", "canister"]).map_or("nothing".to_owned(), load_of),
         "expects" => {
             let sixths = |needs: u8| f64::from(7 - needs) / 6.0;
             let shots = volleys().flat_map(|(_, volleys)| volleys).map(|volley| volley.shot);
@@ -212,6 +201,24 @@ fn observe(table: &Table, events: &[Event], unit: &str, fact: &str) -> String {
         _ => panic!("a case cannot expect \"{fact}\""),
     };
     format!("{key} {value}")
+}
+
+fn sum_of_factors(action: &Action) -> i32 {
+    action.factors.iter().map(|factor| factor.value).sum()
+}
+
+/// "roundshot", or the dice of canister: "3d4 on a+2d5 on b".
+fn load_of(shot: &Action) -> String {
+    if shot.name == "roundshot" {
+        return shot.name.to_string();
+    }
+    let mut rolls = Vec::new();
+    for victim in &shot.victims {
+        for to_hit in &victim.rolls {
+            rolls.push(format!("{}d{} on {}", to_hit.roll.dice.len(), to_hit.needs, victim.unit));
+        }
+    }
+    rolls.join("+")
 }
 
 fn run(rules: &str, lines: &[&str]) -> Result<(), String> {

@@ -4,12 +4,13 @@ use galloper::game::{Format, draft, load_scenario, opening, read_back, render};
 use galloper::report::map;
 use galloper::rules::built_in_scenarios;
 use galloper::simulation::fight;
-use galloper::{dice::Digest, history::Viewer, rules};
+use galloper::{dice::Digest, rules, visibility::Viewer};
 use serde_json::json;
 
 use crate::commands::Desk;
 use crate::host::FOG;
 use crate::table::{Table, id};
+use galloper::history::Witnessed;
 
 /// `units` are each an id and the rest of its keys. Those whose id starts with `b` are blue, who come from the north.
 fn scenario(head: &str, units: &[(&str, &str)]) -> String {
@@ -191,7 +192,8 @@ fn each_report(fog: bool, mut check: impl FnMut(&galloper::view::View)) {
         let mut seen = start.battle().in_sight();
         fight(start, [&mut draft, &mut draft], Digest::of(built_in.name), |table, events| {
             let mut table = table.clone();
-            table.ruled = vec![(events.to_vec(), std::mem::replace(&mut seen, table.battle().in_sight()))];
+            let in_sight = std::mem::replace(&mut seen, table.battle().in_sight());
+            table.current_mut().ruled_losses = vec![Witnessed { record: events.to_vec(), in_sight }];
             for seat in &table.scenario().commanders {
                 check(&table.view_from(Viewer::Commander(seat.id)));
             }

@@ -6,7 +6,7 @@ use galloper::dice::{Dice, Digest};
 use galloper::engine::{Battle, Unit};
 use galloper::game::{draft, opening};
 use galloper::geometry::{Cell, Facing, Grid, GridKind, Point, Pose};
-use galloper::id::{CommanderId, RuleNumber, SideId, UnitId, Word};
+use galloper::id::UnitId;
 use galloper::model::Event;
 use galloper::orders::Orders;
 use galloper::rules::read_scenario;
@@ -192,7 +192,7 @@ fn turned_renamed_and_reordered(seed: u64, game: &str, by_deputy: bool) {
             for (unit, orders) in
                 one.order(side, &generate::orders(&mut rng, &view, if round == 0 { 100 } else { 30 })).orders
             {
-                other.0.table.battle().order(change.id(unit), change.orders(&orders)).unwrap();
+                other.0.table.current_mut().battle.order(change.id(unit), change.orders(&orders)).unwrap();
             }
         }
         let secret = Digest::of(format!("{seed}/{round}"));
@@ -256,7 +256,7 @@ fn a_symmetric_battle_with_the_same_luck_stays_symmetric_until_a_toss_parts_the_
                 table.order("south", &draft(&south).unwrap());
             } else {
                 for (unit, orders) in table.order("north", &generate::orders(&mut rng, &north, 60)).orders {
-                    table.0.table.battle().order(change.id(unit), change.orders(&orders)).unwrap();
+                    table.0.table.current_mut().battle.order(change.id(unit), change.orders(&orders)).unwrap();
                 }
             }
             // A unit and its opposite number roll the same dice.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use galloper::game::{Format, Request, numbered, read_back, render};
 use galloper::geometry::{Point, Pose};
 use galloper::history::{PlayedRound, Resolution, State};
-use galloper::id::{CommanderId, RuleNumber, SideId, UnitId, Word};
+use galloper::id::{SideId, UnitId};
 use galloper::model::{Activity, Event, Status};
 use galloper::rules;
 use galloper::view::View;
@@ -20,6 +20,7 @@ use crate::commands::Desk;
 use crate::generate::{self, GAMES, rng};
 use crate::host::{FOG, Host};
 use crate::table::id;
+use galloper::history::Witnessed;
 
 /// A hill lies across the middle of the west, and a wood in the south-east.
 pub const MIST: &str = r#"title = "Mist"
@@ -148,15 +149,15 @@ fn on_the_wall(state: &State) -> Vec<u8> {
 fn scrambled(state: &State, side: SideId, seed: u64) -> (State, usize) {
     let (mut state, mut rng) = (state.clone(), rng(seed));
     let table = &mut state.table;
-    let is_glimpsed = |unit: UnitId, (played, seen): &(Arc<PlayedRound>, std::collections::BTreeSet<UnitId>)| {
+    let is_glimpsed = |unit: UnitId, Witnessed { record: played, in_sight: seen }: &Witnessed<Arc<PlayedRound>>| {
         let reveals =
             |event: &Event| matches!(event, Event::Sighted { .. } | Event::Contact(_)) && event.concerns(unit);
         seen.contains(&unit) || played.resolution.events.iter().any(reveals)
     };
     let hidden = table.battle().units.iter().filter(|unit| unit.side() != side && !unit.is_seen).map(|unit| unit.id());
     let lurkers: Vec<UnitId> =
-        hidden.filter(|&unit| !table.latest.iter().any(|round| is_glimpsed(unit, round))).collect();
-    for (played, _) in &mut table.latest {
+        hidden.filter(|&unit| !table.current().latest_rounds.iter().any(|round| is_glimpsed(unit, round))).collect();
+    for Witnessed { record: played, .. } in &mut table.current_mut().latest_rounds {
         let is_kept = |event: &&Event| {
             !matches!(event, Event::Held { .. }) && event.unit().is_none_or(|unit| !lurkers.contains(&unit))
         };
@@ -164,7 +165,7 @@ fn scrambled(state: &State, side: SideId, seed: u64) -> (State, usize) {
         let resolution = Arc::new(Resolution { events, ..(*played.resolution).clone() });
         *played = Arc::new(PlayedRound { round: played.round.clone(), resolution });
     }
-    let battle = &mut table.battle();
+    let battle = &mut table.current_mut().battle;
     for unit in &mut battle.units {
         if unit.side() == side {
             (unit.is_seen, unit.trace) = (rng.random(), None);
@@ -172,9 +173,9 @@ fn scrambled(state: &State, side: SideId, seed: u64) -> (State, usize) {
         }
         // Of what it did, only a charge that was watched is known.
         let watched =
-            |activity: Activity| Activity { is_seen_charging: activity.is_seen_charging, ..Activity::default() };
+            |activity: &Activity| Activity { is_seen_charging: activity.is_seen_charging, ..Activity::default() };
         (unit.command, unit.last, unit.now) =
-            (Default::default(), watched(unit.last), Activity { moves_second: rng.random(), ..watched(unit.now) });
+            (Default::default(), watched(&unit.last), Activity { moves_second: rng.random(), ..watched(&unit.now) });
         if !unit.is_seen {
             let piece = &mut unit.piece;
             piece.pose =

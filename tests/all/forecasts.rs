@@ -15,8 +15,10 @@ use crate::table::{Table, id};
 /// The battle once all the moves in `events` are made. `None` if fire or fog, which a
 /// forecast cannot know, changed the table before that.
 fn after_the_moves(mut battle: Battle, events: &[Event]) -> Option<Battle> {
-    let last_moves =
-        events.iter().rposition(|event| matches!(event, Event::Phase(Phase::CounterMoves | Phase::Moves(_))))?;
+    let last_moves = events.iter().rposition(|event| {
+        matches!(event, Event::Phase(Phase::CounterMoves))
+            || matches!(event, Event::Phase(Phase::OfSide(_, name)) if *name == "moves")
+    })?;
     let end = last_moves + 1 + events[last_moves + 1..].iter().position(|event| matches!(event, Event::Phase(_)))?;
     for event in &events[..end] {
         if matches!(event, Event::Lost { .. } | Event::Removed { .. } | Event::Sighted { .. } | Event::Vanished { .. })
@@ -43,16 +45,18 @@ fn compare(table: &Table, side: &str, context: &str) -> usize {
     let enemies: Vec<_> =
         trial.0.battle().units.iter().filter(|unit| unit.side() != id(side)).map(|unit| unit.id()).collect();
     for enemy in enemies {
-        let battle = &mut trial.0.table.battle();
+        let battle = &mut trial.0.table.current_mut().battle;
         battle.order(enemy, Default::default());
         // Nor does R12 make it deploy.
         let number = battle.find(enemy).unwrap();
-        let now = &mut battle.units[number].now;
-        (now.checked_by, now.to_be_checked_by) = (None, None);
+        let unit = &mut battle.units[number];
+        for activity in [&mut unit.last, &mut unit.now] {
+            activity.markers.retain(|marker| marker.name != "checked");
+        }
     }
     // No forecast can allow for an enemy who is hidden, so those leave the table.
     let view = trial.0.view(Some(id(side)));
-    for unit in &mut trial.0.table.battle().units {
+    for unit in &mut trial.0.table.current_mut().battle.units {
         if view.pieces().all(|piece| piece.id() != unit.id()) {
             unit.piece.status = Status::Withdrawn;
         }

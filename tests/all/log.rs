@@ -41,7 +41,7 @@ fn dice_match_those_worked_out_with_pythons_hmac() {
 fn each_secret_is_promised_a_report_before_it_is_shown() {
     let desk = played();
     let record = read(&desk).unwrap();
-    let secret = record.state.latest[0].0.resolution.secret.unwrap();
+    let secret = record.state.table.current().latest_rounds[0].record.resolution.secret.unwrap();
     let earlier = desk.ok("report g --as france --turn 1");
     assert!(earlier.contains(&Digest::of(secret.0).to_string()) && !earlier.contains(&secret.to_string()));
     assert!(desk.ok("report g --as france --turn 2").contains(&secret.to_string()));

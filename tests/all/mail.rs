@@ -139,7 +139,7 @@ fn one_person_plays_in_two_games_from_one_mailbox() {
     club.tick();
     club.receive(club.reply(ANN, "gmail", "hus: walk 2"));
     club.receive(to_first);
-    let other = galloper::game::Record::read(&club.home, "other").unwrap().state.table.battle();
+    let other = galloper::game::Record::read(&club.home, "other").unwrap().state.battle().clone();
     assert_eq!(
         (club.steps("fus1"), club.steps("hus"), other.unit(id("hus")).unwrap().command.steps().len()),
         (1, 0, 1)

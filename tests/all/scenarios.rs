@@ -116,8 +116,8 @@ fn fuzzed_scenarios_are_refused_or_can_be_drawn_and_played() {
         };
         if let Ok(scenario) = read_scenario(&lines.join("\n"), "s.toml") {
             let mut state = opening("g", scenario).unwrap();
-            state.table.battle() =
-                galloper::rules::play_round(state.table.battle(), &mut galloper::dice::Digest::default()).unwrap().0;
+            state.table.current_mut().battle =
+                galloper::rules::play_round(state.battle().clone(), &mut galloper::dice::Digest::default()).unwrap().0;
             assert!(render(&state.view(None), Format::Html).unwrap().len() > 1000);
             played += 1;
         }

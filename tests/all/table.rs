@@ -6,7 +6,7 @@ use galloper::dice::Dice;
 use galloper::engine::Unit;
 use galloper::game::{numbered, opening};
 use galloper::history::State;
-use galloper::id::{CommanderId, RuleNumber, SideId, UnitId, Word};
+use galloper::id::Word;
 use galloper::model::Event;
 use galloper::orders::Sheet;
 use galloper::rules::{self};
@@ -36,14 +36,14 @@ impl Table {
     pub fn order(&mut self, commander: &str, text: &str) -> Sheet {
         let sheet = self.read(commander, text);
         for (unit, orders) in &sheet.orders {
-            self.0.table.battle().order(*unit, Arc::new(orders.clone())).unwrap();
+            self.0.table.current_mut().battle.order(*unit, Arc::new(orders.clone())).unwrap();
         }
         sheet
     }
 
     pub fn play(&mut self, dice: &mut dyn Dice) -> Vec<Event> {
         let (battle, events) = rules::play_round(self.0.battle().clone(), dice).unwrap();
-        self.0.table.battle() = battle;
+        self.0.table.current_mut().battle = battle;
         events
     }
 }
