@@ -4,28 +4,36 @@
 
 use yasna::{ASN1Result, BERReader, Tag};
 
+/// The object identifier of the signed-data content type.
 const SIGNED_DATA: [u64; 7] = [1, 2, 840, 113549, 1, 7, 2];
 
 /// `None` if it is encrypted, or not S/MIME at all.
 pub fn signed_content(bytes: &[u8]) -> Option<Vec<u8>> {
-    let content_info = |reader: BERReader| {
-        reader.read_sequence(|fields| {
-            if *fields.next().read_oid()?.components() != SIGNED_DATA {
-                return Ok(None);
-            }
-            fields.next().read_tagged(Tag::context(0), signed_data).map(Some)
-        })
-    };
-    yasna::parse_ber(bytes, content_info).ok()?
+    yasna::parse_ber(bytes, read_content_info).ok().flatten()
 }
 
-fn signed_data(reader: BERReader) -> ASN1Result<Vec<u8>> {
+fn read_content_info(reader: BERReader) -> ASN1Result<Option<Vec<u8>>> {
+    reader.read_sequence(|fields| {
+        let content_type = fields.next().read_oid()?;
+        if *content_type.components() != SIGNED_DATA {
+            return Ok(None);
+        }
+        let content = fields
+            .next()
+            .read_tagged(Tag::context(0), read_signed_data)?;
+        Ok(Some(content))
+    })
+}
+
+fn read_signed_data(reader: BERReader) -> ASN1Result<Vec<u8>> {
     reader.read_sequence(|fields| {
         let _version = fields.next().read_der()?;
         let _digest_algorithms = fields.next().read_der()?;
         let content = fields.next().read_sequence(|encapsulated| {
             let _content_type = encapsulated.next().read_oid()?;
-            encapsulated.next().read_tagged(Tag::context(0), |content| content.read_bytes())
+            encapsulated
+                .next()
+                .read_tagged(Tag::context(0), |content| content.read_bytes())
         })?;
         // The certificates and signatures follow.
         while fields.read_optional(|rest| rest.read_der())?.is_some() {}
