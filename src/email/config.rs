@@ -1,16 +1,26 @@
-//! `galloper.toml`. `docs/mail.md` describes it.
+//! Reads and writes `galloper.toml`, which holds the mail account and the default schedule.
+//! `docs/mail.md` describes the file.
 
-use std::path::PathBuf;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use toml::de::DeTable;
 
+use super::addresses::address;
 use crate::error::{Error, Mistake, Result};
 use crate::store::{Home, read_text, write_synced};
+use crate::text::quotes::straightened;
+
+/// What a web page says when the account's settings are at fault.
+pub(super) const SET_UP_AGAIN: &str = "On the desk, set up the mail account again.";
+const MAX_FILE_MEGABYTES: u64 = 1;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Config {
     pub time_zone: Option<String>,
+    /// The default schedule, such as "every 3 days at 20:00".
     pub pace: Option<String>,
     pub grace_minutes: Option<u16>,
     #[serde(default)]
@@ -44,7 +54,8 @@ pub struct Server {
     pub password_command: Option<String>,
     /// Prints a token for XOAUTH2.
     pub token_command: Option<String>,
-    /// The server's own certificate, or an authority to trust besides the public ones and the system's.
+    /// The server's own certificate, or an authority to trust besides the public ones and the
+    /// system's.
     pub ca_file: Option<PathBuf>,
     /// How long the server may take over one command.
     pub timeout_seconds: Option<u16>,
@@ -62,85 +73,143 @@ pub enum Security {
 impl Config {
     const FILE: &str = "galloper.toml";
 
-    /// The home's settings, with every path made whole. A home needs none.
+    /// The home's settings, with every path expanded. The file is optional.
     pub fn read(home: &Home) -> Result<Self> {
         let path = home.path(Self::FILE);
         if !path.exists() {
             return Ok(Self::default());
         }
-        let text = crate::text::quotes::straightened(&read_text(&path, 1)?);
-        // The line is never quoted back, since someone may have put a password on it.
-        let mut config: Self = toml::from_str(&text).map_err(|error| {
-            let fault = Mistake::new(error.span().unwrap_or(0..0), "", "").locate(&text, 1);
-            let place = format!("{}:{}:{}", path.display(), fault.line, fault.column);
-            match error.message().starts_with("unknown field `password`") {
-                true => Error::new(
-                    format!("{place}: a password cannot be kept in this file"),
-                    "Use password_file, password_env or password_command.",
-                ),
-                false => Error::new(
-                    format!("{place}: {}", error.message()),
-                    "Mend that line, or run `galloper setup` again.",
-                )
-                .on_page("On the desk, set up the mail account again."),
+        let text = straightened(&read_text(&path, MAX_FILE_MEGABYTES)?);
+        let mut config: Self =
+            toml::from_str(&text).map_err(|error| parse_error(&error, &text, &path))?;
+        config.mail.expand_paths(home);
+        config.check_addresses(&path)?;
+        Ok(config)
+    }
+
+    fn check_addresses(&self, path: &Path) -> Result<()> {
+        for text in [&self.mail.address, &self.mail.umpire]
+            .into_iter()
+            .flatten()
+        {
+            if let Err(error) = address(text) {
+                let cause = format!("{}: {}", path.display(), error.cause);
+                return Err(error.caused_by(cause));
             }
-        })?;
-        let Account { maildir, mbox, smtp, imap, .. } = &mut config.mail;
-        let of_servers =
-            [smtp, imap].into_iter().flatten().flat_map(|server| [&mut server.password_file, &mut server.ca_file]);
-        for path in [maildir, mbox].into_iter().chain(of_servers).flatten() {
-            *path = path
-                .strip_prefix("~")
-                .ok()
-                .zip(dirs::home_dir())
-                .map_or_else(|| home.path(&path), |(rest, own)| own.join(rest));
         }
-        for address in [&config.mail.address, &config.mail.umpire].into_iter().flatten() {
-            super::address(address)
-                .map_err(|error| Error::new(format!("{}: {}", path.display(), error.cause), error.remedy))?;
-        }
-        if config.mail.address.is_none() && config.can_send() {
+        if self.mail.address.is_none() && self.can_send() {
             return Err(Error::new(
                 format!("{} gives no address to send from", path.display()),
                 "Add address = \"...\" under [mail].",
             ));
         }
-        Ok(config)
+        Ok(())
     }
 
     pub fn write(&self, home: &Home) -> Result<PathBuf> {
         let path = home.path(Self::FILE);
-        write_synced(&path, toml::to_string(self).map_err(Error::internal)?)?;
+        let text = toml::to_string(self).map_err(Error::internal)?;
+        write_synced(&path, text)?;
         Ok(path)
     }
 
-    /// The same servers and addresses, but no command to run, and no file to read but the home's own `password`.
+    /// The same servers and addresses, but no command to run, and no file to read but the home's
+    /// own `password`.
     pub fn harmless(self) -> Self {
-        let plain = |Server { host, port, security, user, timeout_seconds, .. }| Server {
-            host,
-            port,
-            security,
-            user,
-            timeout_seconds,
-            password_file: Some("password".into()),
-            ..Server::default()
+        let mail = Account {
+            address: self.mail.address,
+            umpire: self.mail.umpire,
+            smtp: self.mail.smtp.map(Server::harmless),
+            imap: self.mail.imap.map(Server::harmless),
+            ..Account::default()
         };
-        let Account { address, umpire, smtp, imap, .. } = self.mail;
-        let mail = Account { address, umpire, smtp: smtp.map(plain), imap: imap.map(plain), ..Account::default() };
         Self { mail, ..self }
     }
 
-    /// Otherwise mail is written to the outbox.
+    /// Whether there is a way to send mail. If not, it is written to the outbox folder.
     pub fn can_send(&self) -> bool {
         self.mail.smtp.is_some() || self.mail.sendmail.is_some()
     }
 
     /// The address that mail is sent from.
     pub fn address(&self) -> &str {
-        self.mail.address.as_deref().unwrap_or("umpire@galloper.invalid")
+        self.mail
+            .address
+            .as_deref()
+            .unwrap_or("umpire@galloper.invalid")
     }
 
+    /// The address that the umpire's digest goes to.
     pub fn umpire(&self) -> &str {
         self.mail.umpire.as_deref().unwrap_or(self.address())
     }
+}
+
+impl Account {
+    fn expand_paths(&mut self, home: &Home) {
+        expand_path(&mut self.maildir, home);
+        expand_path(&mut self.mbox, home);
+        for server in [&mut self.smtp, &mut self.imap].into_iter().flatten() {
+            expand_path(&mut server.password_file, home);
+            expand_path(&mut server.ca_file, home);
+        }
+    }
+}
+
+impl Server {
+    /// Whether the settings say where to get a password or token.
+    pub fn has_secret(&self) -> bool {
+        self.password_file.is_some()
+            || self.password_env.is_some()
+            || self.password_command.is_some()
+            || self.token_command.is_some()
+    }
+
+    fn harmless(self) -> Self {
+        Self {
+            host: self.host,
+            port: self.port,
+            security: self.security,
+            user: self.user,
+            timeout_seconds: self.timeout_seconds,
+            password_file: Some("password".into()),
+            ..Self::default()
+        }
+    }
+}
+
+/// `~` stands for the user's own folder. Any other relative path starts from Galloper's home.
+fn expand_path(setting: &mut Option<PathBuf>, home: &Home) {
+    let Some(path) = setting else { return };
+    if let Ok(rest) = path.strip_prefix("~")
+        && let Some(user_folder) = dirs::home_dir()
+    {
+        *path = user_folder.join(rest);
+    } else {
+        *path = home.path(&path);
+    }
+}
+
+/// The line is never quoted back, since someone may have put a password on it.
+fn parse_error(error: &toml::de::Error, text: &str, path: &Path) -> Error {
+    let span = error.span().unwrap_or(0..0);
+    let remedy = "Mend that line, or run `galloper setup` again.";
+    let fault = Mistake::new(span.clone(), error.message(), remedy).locate(text, 1);
+    let place = format!("{}:{}:{}", path.display(), fault.line, fault.column);
+    if DeTable::parse(text).is_ok_and(|table| has_password_key_at(table.get_ref(), &span)) {
+        return Error::new(
+            format!("{place}: a password cannot be kept in this file"),
+            "Use password_file, password_env or password_command.",
+        );
+    }
+    Error::new(format!("{place}: {}", fault.cause), fault.remedy).on_page(SET_UP_AGAIN)
+}
+
+/// Whether the text at `span` is a key called `password`, in this table or one inside it.
+fn has_password_key_at(table: &DeTable, span: &Range<usize>) -> bool {
+    table.iter().any(|(key, value)| {
+        let is_here = key.get_ref() == "password" && key.span() == *span;
+        let inner = value.get_ref().as_table();
+        is_here || inner.is_some_and(|inner| has_password_key_at(inner, span))
+    })
 }

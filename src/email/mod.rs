@@ -1,41 +1,25 @@
-//! Mail in and out, and the calendar that it runs to. Nothing here knows the rules of any game.
+//! Fetches, parses and sends mail, and works out when turns fall due. Nothing here knows the rules
+//! of any game: `tick` decides what to do with a message.
 
-mod arrival;
-mod comparing;
+mod addresses;
 mod config;
-mod content;
-mod failure;
-mod files;
-mod html;
-mod imap;
-mod incoming;
-mod mailbox;
-mod network;
-mod outgoing;
-mod password;
-mod quoting;
+mod connection;
+mod dates;
+mod fetch;
+mod parse;
+mod quotes;
 mod schedule;
-mod sender;
-mod server_errors;
-mod smime;
-mod smtp;
-mod spool;
+mod send;
 mod token;
-mod trust;
-mod zones;
 
-pub use arrival::{Arrival, Collector, MAX_MEGABYTES, Missed};
+pub use addresses::{address, is_same_person, mailbox_and_tag};
 pub use config::{Account, Config, Security, Server};
-pub use content::{Attached, Content, Unreadable};
-pub use failure::{Blame, Failure};
-pub use files::read_mail;
-pub use html::{STRIKE, html_to_text};
-pub use incoming::{Incoming, Nature};
-pub use mailbox::{Cursor, INBOX, Mailbox};
-pub use outgoing::{Outgoing, address, is_same_person, mailbox_and_tag};
-pub use quoting::{EarlierMail, Origin, Thread, origins};
-pub use schedule::{Schedule, date_ahead, moment, zone};
-pub use sender::Sender;
-pub use spool::read_spool;
+pub use dates::{date_ahead, moment, zone};
+pub use fetch::{
+    Arrival, Collector, Cursor, INBOX, MAX_MEGABYTES, Mailbox, Missed, read_mail, read_spool,
+};
+pub use parse::{Attached, Content, Incoming, Nature, STRIKE, Unreadable, html_to_text};
+pub use quotes::{EarlierMail, Origin, Thread, origins, unquoted};
+pub use schedule::Schedule;
+pub use send::{Blame, Failure, Outgoing, Sender};
 pub use token::Token;
-pub use zones::unquoted;
