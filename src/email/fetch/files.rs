@@ -27,7 +27,7 @@ pub fn read_mail(path: &Path, keep: &mut dyn FnMut(Arrival) -> Result<()>) -> Re
     if path == Path::new("-") {
         read_messages(std::io::stdin().lock(), path, None, keep)?;
     } else if path.is_dir() {
-        for folder in mail_folders(path) {
+        for folder in message_folders(path) {
             let mut files = folder.files()?;
             files.sort();
             for file in files.iter().filter(|file| file.is_file()) {
@@ -54,16 +54,16 @@ pub fn age(path: &Path) -> Option<Duration> {
 }
 
 /// A folder with one file for each message.
-pub struct MailFolder {
+pub struct MessageFolder {
     pub path: PathBuf,
     pub is_maildir: bool,
 }
 
 /// The parts of a Maildir, or else the one plain folder.
-pub fn mail_folders(path: &Path) -> Vec<MailFolder> {
+pub fn message_folders(path: &Path) -> Vec<MessageFolder> {
     let is_maildir = path.join("new").is_dir() || path.join("cur").is_dir();
     if !is_maildir {
-        return vec![MailFolder {
+        return vec![MessageFolder {
             path: path.to_owned(),
             is_maildir,
         }];
@@ -72,11 +72,11 @@ pub fn mail_folders(path: &Path) -> Vec<MailFolder> {
         .iter()
         .map(|name| path.join(name))
         .filter(|path| path.is_dir())
-        .map(|path| MailFolder { path, is_maildir })
+        .map(|path| MessageFolder { path, is_maildir })
         .collect()
 }
 
-impl MailFolder {
+impl MessageFolder {
     pub fn files(&self) -> Result<Vec<PathBuf>> {
         let entries = std::fs::read_dir(&self.path).at("read", &self.path)?;
         let paths = entries.flatten().map(|entry| entry.path());

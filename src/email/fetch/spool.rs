@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use super::arrival::{Collector, Missed};
-use super::files::mail_folders;
+use super::files::message_folders;
 use super::spool_folder::read_folder;
 use super::spool_mbox::read_mbox;
 use crate::error::Result;
@@ -23,7 +23,7 @@ pub fn read_spool(
         return read_mbox(path, era, index, collector);
     }
     let mut missed = Vec::new();
-    for folder in mail_folders(path) {
+    for folder in message_folders(path) {
         missed.extend(read_folder(&folder, era, index, collector)?);
     }
     Ok(missed)

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::arrival::{Arrival, Collector, HEADER_BYTES, Missed};
-use super::files::{MailFolder, age, modified};
+use super::files::{MessageFolder, age, modified};
 use super::mbox::{ENVELOPE_START, read_messages};
 use crate::error::Result;
 use crate::store::{Index, stamp};
@@ -26,6 +26,16 @@ enum FingerprintBy {
     NameAndStamp,
 }
 
+impl FingerprintBy {
+    fn choose(folder: &MessageFolder, file_count: usize) -> Self {
+        if folder.is_maildir && file_count > FEW_FILES {
+            Self::Name
+        } else {
+            Self::NameAndStamp
+        }
+    }
+}
+
 enum FileOutcome {
     Seen,
     /// A mail client has just moved it, and it will be found where it went.
@@ -34,7 +44,7 @@ enum FileOutcome {
 }
 
 pub fn read_folder(
-    folder: &MailFolder,
+    folder: &MessageFolder,
     era: &str,
     index: &mut Index,
     collector: &mut dyn Collector,
@@ -52,11 +62,7 @@ pub fn read_folder(
         Ok(files) => files,
         Err(error) => return Ok(vec![missed_at(&folder.path, error.cause)]),
     };
-    let method = if folder.is_maildir && files.len() > FEW_FILES {
-        FingerprintBy::Name
-    } else {
-        FingerprintBy::NameAndStamp
-    };
+    let method = FingerprintBy::choose(folder, files.len());
 
     let known: HashSet<u64> = index.list(&key).into_iter().collect();
     let mut seen = Vec::with_capacity(files.len());
