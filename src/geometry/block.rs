@@ -1,51 +1,23 @@
-//! Rectangles at any facing: a base, or a whole unit.
+//! Rectangles at any facing: a base, or a whole unit. Ranges, contact and collisions between units
+//! are all measured here.
 
-use serde::{Deserialize, Serialize};
-
-use super::facing::UNIT;
-use super::{Bounds, Facing, Length, Point, Segment};
+use super::bounds::Bounds;
+use super::facing::{Facing, UNIT};
+use super::length::{INCH, Length};
+use super::point::Point;
+use super::pose::Pose;
+use super::segment::Segment;
 
 /// How far two blocks may seem to run into each other through rounding alone.
 const ROUNDING: Length = 2;
-
-/// The centre of a front edge, and the way it faces.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Pose {
-    pub at: Point,
-    pub facing: Facing,
-}
-
-impl Pose {
-    /// The point so far to the right and so far ahead.
-    pub fn offset(self, right: Length, ahead: Length) -> Point {
-        let front = self.facing.vector();
-        let side = Point::new(-front.y, front.x);
-        let way = Point::new(side.x * right + front.x * ahead, side.y * right + front.y * ahead);
-        self.at + way.scaled_nearest(1, UNIT)
-    }
-
-    /// How far `point` lies to the right, and how far ahead.
-    pub fn relative(self, point: Point) -> (Length, Length) {
-        let way = point - self.at;
-        let found = Point::new(self.facing.vector().cross(way), self.facing.vector().dot(way)).scaled_nearest(1, UNIT);
-        (found.x, found.y)
-    }
-
-    /// Whether `point` is at most `arc` degrees (90 or less) off the facing, to the nearest hundredth of an inch.
-    pub fn covers(self, arc: i64, point: Point) -> bool {
-        let way = point - self.at;
-        self.facing.turned(-arc).vector().cross(way) >= -UNIT / 2
-            && self.facing.turned(arc).vector().cross(way) <= UNIT / 2
-            && self.facing.vector().dot(way) >= 0
-    }
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Block {
     pub pose: Pose,
     pub width: Length,
     pub depth: Length,
-    /// How far its front edge is ahead of its pose. A unit on a board stands about the centre of its cell.
+    /// How far its front edge is ahead of its pose. A unit on a board stands about the centre
+    /// of its cell.
     pub lead: Length,
     /// Clockwise from the front left.
     pub corners: [Point; 4],
@@ -57,15 +29,34 @@ impl Block {
         Self::leading(pose, width, depth, 0)
     }
 
+    /// A block whose front edge is `lead` ahead of its pose.
     pub fn leading(pose: Pose, width: Length, depth: Length, lead: Length) -> Self {
         let half = width / 2;
-        let corners = [(-half, 0), (half, 0), (half, -depth), (-half, -depth)].map(|(x, y)| pose.offset(x, lead + y));
-        Self { pose, width, depth, lead, corners, bounds: Bounds::around(corners) }
+        let rear = lead - depth;
+        let corners = [
+            pose.offset(-half, lead),
+            pose.offset(half, lead),
+            pose.offset(half, rear),
+            pose.offset(-half, rear),
+        ];
+        Self {
+            pose,
+            width,
+            depth,
+            lead,
+            corners,
+            bounds: Bounds::around(corners),
+        }
     }
 
     /// The part of a board's cell that counts for an arc of fire.
     pub fn middle_of_cell(centre: Point) -> Self {
-        Self::leading(Pose { at: centre, facing: Facing::NORTH }, 400, 400, 200)
+        const SIDE: Length = 4 * INCH;
+        let pose = Pose {
+            at: centre,
+            facing: Facing::NORTH,
+        };
+        Self::leading(pose, SIDE, SIDE, SIDE / 2)
     }
 
     pub fn placed(&self, pose: Pose) -> Self {
@@ -73,13 +64,22 @@ impl Block {
     }
 
     pub fn moved_to(&self, at: Point) -> Self {
-        let way = at - self.pose.at;
-        let bounds = Bounds { min: self.bounds.min + way, max: self.bounds.max + way };
-        Self { pose: Pose { at, ..self.pose }, corners: self.corners.map(|corner| corner + way), bounds, ..*self }
+        let shift = at - self.pose.at;
+        Self {
+            pose: Pose { at, ..self.pose },
+            corners: self.corners.map(|corner| corner + shift),
+            bounds: self.bounds.moved_by(shift),
+            ..*self
+        }
     }
 
     pub fn grown(&self, margin: Length) -> Self {
-        Self::leading(self.pose, self.width + 2 * margin, self.depth + 2 * margin, self.lead + margin)
+        Self::leading(
+            self.pose,
+            self.width + 2 * margin,
+            self.depth + 2 * margin,
+            self.lead + margin,
+        )
     }
 
     pub fn centre(&self) -> Point {
@@ -88,30 +88,44 @@ impl Block {
 
     /// Front, right, rear, left.
     pub fn edges(&self) -> [Segment; 4] {
-        [0, 1, 2, 3].map(|n| Segment::new(self.corners[n], self.corners[(n + 1) % 4]))
+        Segment::edges_of_quad(&self.corners)
     }
 
     pub fn contains(&self, point: Point) -> bool {
         self.bounds.contains(point) && self.edges().iter().all(|edge| edge.side(point) >= 0)
     }
 
+    /// The point of the block that is nearest to `point`, which is itself if it is inside.
     pub fn nearest(&self, point: Point) -> Point {
         let (right, ahead) = self.pose.relative(point);
-        match (right.clamp(-self.width / 2, self.width / 2), ahead.clamp(self.lead - self.depth, self.lead)) {
-            within if within == (right, ahead) => point,
-            (right, ahead) => self.pose.offset(right, ahead),
+        let nearest_right = right.clamp(-self.width / 2, self.width / 2);
+        let nearest_ahead = ahead.clamp(self.lead - self.depth, self.lead);
+        if nearest_right == right && nearest_ahead == ahead {
+            return point;
         }
+        self.pose.offset(nearest_right, nearest_ahead)
     }
 
     /// The shortest line from this block to `other`, when they do not overlap.
     pub fn shortest_to(&self, other: &Self) -> Segment {
-        let ours = self.corners.map(|corner| Segment::new(corner, other.nearest(corner)));
-        let theirs = other.corners.map(|corner| Segment::new(self.nearest(corner), corner));
-        ours.into_iter().chain(theirs).min_by_key(|line| line.way().dot(line.way())).expect("a block has corners")
+        let ours = self
+            .corners
+            .map(|corner| Segment::new(corner, other.nearest(corner)));
+        let theirs = other
+            .corners
+            .map(|corner| Segment::new(self.nearest(corner), corner));
+        ours.into_iter()
+            .chain(theirs)
+            .min_by_key(|line| line.way().length_squared())
+            .expect("a block has corners")
     }
 
     pub fn gap(&self, other: &Self) -> Length {
-        if self.overlaps(other) { 0 } else { self.shortest_to(other).length() }
+        if self.overlaps(other) {
+            0
+        } else {
+            self.shortest_to(other).length()
+        }
     }
 
     pub fn is_within(&self, reach: Length, other: &Self) -> bool {
@@ -120,14 +134,14 @@ impl Block {
 
     /// Blocks that only touch do not overlap.
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.runs_into(Point::default(), other)
+        self.runs_into(Point::ZERO, other)
     }
 
-    /// Whether this block, slid along `way`, would at any moment overlap `other`.
+    /// Whether this block, slid along `slide`, would at any moment overlap `other`.
     #[inline]
-    pub fn runs_into(&self, way: Point, other: &Self) -> bool {
-        let slid = Bounds { min: self.bounds.min + way, max: self.bounds.max + way };
-        self.bounds.joined(slid).meets(&other.bounds) && self.is_never_parted(way, other)
+    pub fn runs_into(&self, slide: Point, other: &Self) -> bool {
+        let swept = self.bounds.joined(self.bounds.moved_by(slide));
+        swept.meets(&other.bounds) && !self.has_separating_axis(slide, other)
     }
 
     /// How far toward `to` this block can slide before it meets any of `others`.
@@ -137,37 +151,53 @@ impl Block {
         if is_free(to) {
             return to;
         }
-        let (mut free, mut barred) = (0, from.distance(to));
-        while barred - free > 1 {
-            let middle = (free + barred) / 2;
-            if is_free(from.toward(to, middle)) { free = middle } else { barred = middle }
+        let mut free = 0;
+        let mut blocked = from.distance(to);
+        while blocked - free > 1 {
+            let middle = (free + blocked) / 2;
+            if is_free(from.toward(to, middle)) {
+                free = middle;
+            } else {
+                blocked = middle;
+            }
         }
         from.toward(to, free - 2 * ROUNDING)
     }
 
-    /// The test of separating axes.
-    fn is_never_parted(&self, way: Point, other: &Self) -> bool {
-        let parted_along = |axis: Point, length: i64| {
-            let ((low, high), (other_low, other_high)) = (self.shadow(axis), other.shadow(axis));
-            let (slide, slack) = (axis.dot(way), ROUNDING * length);
-            high + slide.max(0) <= other_low + slack || other_high <= low + slide.min(0) + slack
+    /// Two convex shapes are apart just when their projections on some axis are. Only the axes
+    /// across their edges need trying, and a sliding block has an edge along `slide` too.
+    fn has_separating_axis(&self, slide: Point, other: &Self) -> bool {
+        let separates = |axis: Point, axis_length: i64| {
+            let ours = self.projection(axis).swept(axis.dot(slide));
+            ours.is_apart_from(other.projection(axis), ROUNDING * axis_length)
         };
-        let [ours, theirs] = [self, other].map(|block| block.pose.facing.vector());
-        let across = |axis: Point| Point::new(-axis.y, axis.x);
-        let parted = [theirs, across(theirs), ours, across(ours)].into_iter().any(|axis| parted_along(axis, UNIT))
-            || (way != Point::default() && parted_along(across(way), Point::default().distance(way)));
-        !parted
+        let ours = self.pose.facing.vector();
+        let theirs = other.pose.facing.vector();
+        let axes = [theirs, theirs.perpendicular(), ours, ours.perpendicular()];
+        if axes.into_iter().any(|axis| separates(axis, UNIT)) {
+            return true;
+        }
+        slide != Point::ZERO && separates(slide.perpendicular(), Point::ZERO.distance(slide))
     }
 
     /// Whether `line` passes through the inside; grazing an edge or a corner does not count.
     pub fn is_cut_by(&self, line: Segment) -> bool {
-        let (corners, bounds) = ([line.from; 4], Bounds::around([line.from]));
-        Self { width: 0, depth: 0, corners, bounds, ..*self }.runs_into(line.way(), self)
+        let dot = Self {
+            width: 0,
+            depth: 0,
+            corners: [line.from; 4],
+            bounds: Bounds::around([line.from]),
+            ..*self
+        };
+        dot.runs_into(line.way(), self)
     }
 
-    fn shadow(&self, axis: Point) -> (i64, i64) {
+    fn projection(&self, axis: Point) -> Projection {
         let [a, b, c, d] = self.corners.map(|corner| axis.dot(corner));
-        (a.min(b).min(c).min(d), a.max(b).max(c).max(d))
+        Projection {
+            low: a.min(b).min(c).min(d),
+            high: a.max(b).max(c).max(d),
+        }
     }
 
     /// The nearest part that is at most `arc` degrees off the facing of `viewer`.
@@ -177,22 +207,70 @@ impl Block {
             return Some(nearest);
         }
         // Otherwise the answer lies on one edge of the arc.
-        let beyond = viewer.at.distance(nearest) + self.width + self.depth;
-        let rays = [-arc, arc].map(|turn| Pose { facing: viewer.facing.turned(turn), ..viewer }.offset(0, beyond));
-        let cuts = rays.into_iter().flat_map(|end| self.edges().map(|edge| Segment::new(viewer.at, end).meeting(edge)));
-        let grazed = self.corners.into_iter().filter(|&corner| viewer.covers(arc, corner));
-        cuts.flatten().chain(grazed).min_by_key(|point| point.distance_squared(viewer.at))
+        let far_enough = viewer.at.distance(nearest) + self.width + self.depth;
+        let arc_edges = [-arc, arc].map(|turn| {
+            let turned = Pose {
+                facing: viewer.facing.turned(turn),
+                ..viewer
+            };
+            Segment::new(viewer.at, turned.offset(0, far_enough))
+        });
+        let crossings = arc_edges
+            .into_iter()
+            .flat_map(|ray| self.edges().map(|edge| ray.meeting(edge)))
+            .flatten();
+        let corners_in_arc = self
+            .corners
+            .into_iter()
+            .filter(|&corner| viewer.covers(arc, corner));
+        crossings
+            .chain(corners_in_arc)
+            .min_by_key(|point| point.distance_squared(viewer.at))
     }
 
-    /// The places where this block, keeping its facing, would stand corner to corner with `other`: the turning
-    /// points of the shortest way round it.
+    /// The places where this block, keeping its facing, would stand corner to corner with `other`:
+    /// the turning points of the shortest way round it.
     pub fn places_around(&self, other: &Self, margin: Length) -> Vec<Point> {
-        let diagonal = |block: &Self, corner: usize| block.pose.facing.turned(90 * corner as i64 - 45);
-        let wide = self.grown(margin);
-        let pairs = (0..4).flat_map(|ours| (0..4).map(move |theirs| (ours, theirs)));
-        pairs
-            .filter(|&(ours, theirs)| diagonal(self, ours).angle_to(diagonal(other, theirs)) > 90)
-            .map(|(ours, theirs)| other.corners[theirs] - (wide.corners[ours] - self.pose.at))
-            .collect()
+        let with_margin = self.grown(margin);
+        let mut places = Vec::new();
+        for (ours, &our_corner) in with_margin.corners.iter().enumerate() {
+            for (theirs, &their_corner) in other.corners.iter().enumerate() {
+                let face_each_other = self
+                    .corner_facing(ours)
+                    .angle_to(other.corner_facing(theirs))
+                    > 90;
+                if face_each_other {
+                    places.push(their_corner - (our_corner - self.pose.at));
+                }
+            }
+        }
+        places
+    }
+
+    /// The way that the corner with this index points.
+    fn corner_facing(&self, corner: usize) -> Facing {
+        self.pose.facing.turned(90 * corner as i64 - 45)
+    }
+}
+
+/// The stretch of an axis that a shape covers.
+#[derive(Clone, Copy)]
+struct Projection {
+    low: i64,
+    high: i64,
+}
+
+impl Projection {
+    /// All that it covers while it moves by `shift`.
+    fn swept(self, shift: i64) -> Self {
+        Self {
+            low: self.low + shift.min(0),
+            high: self.high + shift.max(0),
+        }
+    }
+
+    /// Whether the two overlap by no more than `slack`.
+    fn is_apart_from(self, other: Self, slack: i64) -> bool {
+        self.high <= other.low + slack || other.high <= self.low + slack
     }
 }

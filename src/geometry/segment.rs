@@ -1,6 +1,9 @@
-//! Straight lines between two points.
+//! Straight lines between two points: a leg of a move, a line of sight, or the edge of a shape.
 
-use super::{Bounds, Facing, Length, Point};
+use super::bounds::Bounds;
+use super::facing::Facing;
+use super::length::Length;
+use super::point::Point;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Segment {
@@ -15,9 +18,18 @@ impl Segment {
 
     /// The legs of a journey from `from` by way of each of `points`.
     pub fn legs(from: Point, points: &[Point]) -> impl Iterator<Item = Self> {
-        [from].into_iter().chain(points.iter().copied()).zip(points).map(|(from, &to)| Self::new(from, to))
+        let starts = std::iter::once(from).chain(points.iter().copied());
+        starts
+            .zip(points)
+            .map(|(start, &end)| Self::new(start, end))
     }
 
+    /// The edges of a four-sided shape, starting from its first corner.
+    pub(super) fn edges_of_quad(corners: &[Point; 4]) -> [Self; 4] {
+        [0, 1, 2, 3].map(|n| Self::new(corners[n], corners[(n + 1) % 4]))
+    }
+
+    /// The vector from its start to its end.
     pub fn way(self) -> Point {
         self.to - self.from
     }
@@ -38,12 +50,16 @@ impl Segment {
         self.from.midway(self.to)
     }
 
+    /// The point of the segment that is nearest to `point`.
     pub fn nearest(self, point: Point) -> Point {
-        let (along, whole) = ((point - self.from).dot(self.way()), self.way().dot(self.way()));
-        match along {
-            ..=0 => self.from,
-            _ if along >= whole => self.to,
-            _ => self.from + self.way().scaled_nearest(along, whole),
+        let along = (point - self.from).dot(self.way());
+        let whole = self.way().length_squared();
+        if along <= 0 {
+            self.from
+        } else if along >= whole {
+            self.to
+        } else {
+            self.from + self.way().scaled_nearest(along, whole)
         }
     }
 
@@ -54,18 +70,28 @@ impl Segment {
 
     /// Where the two meet, ends included. Parallel segments never do.
     pub fn meeting(self, other: Self) -> Option<Point> {
-        let apart = |a: i64, b: i64| a.signum() * b.signum() > 0;
-        let (start, end) = (other.side(self.from), other.side(self.to));
-        if start == end || apart(start, end) || apart(self.side(other.from), self.side(other.to)) {
+        let start_side = other.side(self.from);
+        let end_side = other.side(self.to);
+        let is_parallel = start_side == end_side;
+        if is_parallel
+            || have_same_sign(start_side, end_side)
+            || have_same_sign(self.side(other.from), self.side(other.to))
+        {
             return None;
         }
-        Some(self.from + self.way().scaled_nearest(start.abs(), (start - end).abs()))
+        let whole = (start_side - end_side).abs();
+        Some(self.from + self.way().scaled_nearest(start_side.abs(), whole))
     }
 
-    /// Where this passes from one side of `other` to the other. A point on `other` counts as on its left, so a
-    /// journey that pauses on the line crosses it just once.
+    /// Where this passes from one side of `other` to the other. A point on `other` counts as
+    /// on its left, so a journey that pauses on the line crosses it just once.
     pub fn crossing(self, other: Self) -> Option<Point> {
-        ((other.side(self.from) > 0) != (other.side(self.to) > 0)).then(|| self.meeting(other)).flatten()
+        let starts_on_right = other.side(self.from) > 0;
+        let ends_on_right = other.side(self.to) > 0;
+        if starts_on_right == ends_on_right {
+            return None;
+        }
+        self.meeting(other)
     }
 
     /// Points from end to end, at most `gap` apart.
@@ -73,4 +99,9 @@ impl Segment {
         let steps = self.length() / gap + 1;
         (0..=steps).map(move |step| self.from + self.way().scaled(step, steps))
     }
+}
+
+/// Both positive or both negative.
+fn have_same_sign(a: i64, b: i64) -> bool {
+    a.signum() * b.signum() > 0
 }
