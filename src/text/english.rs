@@ -4,7 +4,11 @@ use std::fmt::Display;
 
 /// "1 figure", "3 figures".
 pub fn count<N: Display>(number: N, noun: &str) -> String {
-    if number.to_string() == "1" { format!("1 {noun}") } else { format!("{number} {}", plural(noun)) }
+    if number.to_string() == "1" {
+        format!("1 {noun}")
+    } else {
+        format!("{number} {}", plural(noun))
+    }
 }
 
 pub fn plural(noun: &str) -> String {
@@ -17,7 +21,11 @@ pub fn plural(noun: &str) -> String {
 
 /// "every day", "every 3 days".
 pub fn every(number: u32, noun: &str) -> String {
-    if number == 1 { format!("every {noun}") } else { format!("every {}", count(number, noun)) }
+    if number == 1 {
+        format!("every {noun}")
+    } else {
+        format!("every {}", count(number, noun))
+    }
 }
 
 /// "a", "a and b", "a, b and c", with any last joining word.
@@ -31,10 +39,13 @@ pub fn listed(items: impl IntoIterator<Item = impl Display>, joiner: &str) -> St
 
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
-    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+    let Some(first) = letters.next() else {
+        return String::new();
+    };
+    first.to_uppercase().chain(letters).collect()
 }
 
-/// For comparing texts however they have been wrapped.
+/// The text without any white space, for comparing texts however they have been wrapped.
 pub fn unspaced(text: &str) -> String {
     text.split_whitespace().collect()
 }
