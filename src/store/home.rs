@@ -1,14 +1,16 @@
-//! Where everything is kept.
+//! The home: the folder that holds all of an umpire's games, mail and settings. This file finds,
+//! lists and creates the games in it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
-use super::files::{Lock, sync_folder, write_synced};
+use super::files::sync_folder;
+use super::game_dir::GameDir;
+use super::lock::Lock;
 use super::privacy::{close_to_others, create_private_folder};
-use crate::dice::Digest;
-use crate::error::{AtPath, Error, Result, choose_from, without_code};
+use crate::error::{AtPath, Error, Result, choose_from};
+
+const MAX_NAME_LENGTH: usize = 40;
 
 #[derive(Debug, Clone)]
 pub struct Home {
@@ -18,12 +20,19 @@ pub struct Home {
 impl Home {
     /// The given folder, or else Galloper's own in the platform's data directory.
     pub fn new(root: Option<PathBuf>) -> Result<Self> {
-        let root = root.or_else(|| Some(dirs::data_dir()?.join("galloper")));
-        let homeless = || Error::new("there is no data directory for games", "Name one with --home or GALLOPER_HOME.");
-        Ok(Self { root: root.ok_or_else(homeless)? })
+        if let Some(root) = root {
+            return Ok(Self { root });
+        }
+        let Some(data) = dirs::data_dir() else {
+            let remedy = "Name one with --home or GALLOPER_HOME.";
+            return Err(Error::new("there is no data directory for games", remedy).on_page(""));
+        };
+        Ok(Self {
+            root: data.join("galloper"),
+        })
     }
 
-    /// One pass of the post or restore at a time. It is held while a mail server is waited for.
+    /// Allows one tick or restore at a time. It may be held while waiting for a mail server.
     pub fn lock(&self) -> Result<Lock> {
         Lock::take(&self.path("lock"))
     }
@@ -32,7 +41,8 @@ impl Home {
         Lock::is_taken(&self.path("lock"))
     }
 
-    /// Keeps stored mail where it is. It never spans the network, and is taken before any game's lock.
+    /// Stops stored mail from being moved. It is never held while waiting for the network, and is
+    /// taken before any game's lock.
     pub fn lock_mail(&self) -> Result<Lock> {
         Lock::take(&self.path("mail.lock"))
     }
@@ -48,17 +58,24 @@ impl Home {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries.at("read", &folder)?,
         };
-        let mut names: Vec<String> = entries
-            .filter_map(|entry| entry.ok().filter(|entry| !entry.file_type().is_ok_and(|kind| kind.is_file())))
-            .filter_map(|entry| entry.file_name().into_string().ok().filter(|name| is_game_name(name)))
-            .collect();
+        let mut names = Vec::new();
+        for entry in entries.flatten() {
+            let is_file = entry.file_type().is_ok_and(|kind| kind.is_file());
+            if !is_file
+                && let Ok(name) = entry.file_name().into_string()
+                && is_game_name(&name)
+            {
+                names.push(name);
+            }
+        }
         names.sort();
         Ok(names)
     }
 
     /// Where that game is kept, or would be.
     pub fn place_for(&self, name: &str) -> GameDir {
-        GameDir { mark: Some(self.path("marks").join(name)), ..GameDir::at(name, self.path("games").join(name)) }
+        let game = GameDir::at(name, self.path("games").join(name));
+        game.with_high_water_at(self.path("marks").join(name))
     }
 
     pub fn log_of(&self, game: &str) -> PathBuf {
@@ -67,38 +84,66 @@ impl Home {
 
     pub fn game(&self, name: &str) -> Result<GameDir> {
         let game = self.place_for(name);
-        if is_game_name(name) && game.path.is_dir() {
-            // Older releases, and copies made by hand, leave the reports open to every user of the machine.
-            if game.log.exists() {
-                close_to_others(&game.path);
-            }
-            return Ok(game);
+        if !is_game_name(name) || !game.path.is_dir() {
+            return Err(self.no_such_game(name, &self.games()?));
         }
-        let games = self.games()?;
-        let remedy = match games.is_empty() {
-            true => "Start one with `galloper new GAME --scenario ford`, or name another home with --home.".to_owned(),
-            false => choose_from(name, games.iter().map(String::as_str)),
-        };
-        Err(Error::new(format!("there is no game called \"{name}\" in {}", self.root.display()), remedy))
+        // Older releases, and copies made by hand, leave reports open to every user of the machine.
+        if game.log().exists() {
+            close_to_others(&game.path);
+        }
+        Ok(game)
     }
 
-    /// Makes a game's folder whole or not at all: `fill` works in a draft, which then takes the name.
-    pub fn create_game(&self, name: &str, fill: impl FnOnce(&GameDir) -> Result<()>) -> Result<GameDir> {
-        if !is_game_name(name) {
-            let remedy = "Use up to 40 letters (a to z), digits, - and _, starting with a letter or a digit.";
-            return Err(Error::new(format!("\"{name}\" cannot be a game's name"), remedy));
+    fn no_such_game(&self, name: &str, games: &[String]) -> Error {
+        let cause = format!(
+            "there is no game called \"{name}\" in {}",
+            self.root.display()
+        );
+        if games.is_empty() {
+            let remedy = "Start one with `galloper new GAME --scenario ford`, \
+                          or name another home with --home.";
+            return Error::new(cause, remedy).on_page("");
         }
-        let (game, games) = (self.place_for(name), self.path("games"));
-        let taken = || Error::new(format!("there is already a game called \"{name}\""), "Choose another name.");
+        Error::new(cause, choose_from(name, games.iter().map(String::as_str)))
+    }
+
+    /// Makes a game's folder whole or not at all: `fill` works in a temporary folder, which is then
+    /// renamed.
+    pub fn create_game(
+        &self,
+        name: &str,
+        fill: impl FnOnce(&GameDir) -> Result<()>,
+    ) -> Result<GameDir> {
+        if !is_game_name(name) {
+            let remedy = format!(
+                "Use up to {MAX_NAME_LENGTH} letters (a to z), digits, - and _, \
+                 starting with a letter or a digit."
+            );
+            return Err(Error::new(
+                format!("\"{name}\" cannot be a game's name"),
+                remedy,
+            ));
+        }
+        let game = self.place_for(name);
+        let games = self.path("games");
+        let name_taken = || {
+            Error::new(
+                format!("there is already a game called \"{name}\""),
+                "Choose another name.",
+            )
+        };
         if game.path.exists() {
-            return Err(taken());
+            return Err(name_taken());
         }
         create_private_folder(&games)?;
-        let draft = tempfile::Builder::new().prefix(".new-").tempdir_in(&games).at("write in", &games)?;
+        let draft = tempfile::Builder::new()
+            .prefix(".new-")
+            .tempdir_in(&games)
+            .at("write in", &games)?;
         close_to_others(draft.path());
         fill(&GameDir::at(name, draft.path().to_owned()))?;
         match fs::rename(draft.path(), &game.path) {
-            Err(_) if game.path.exists() => return Err(taken()),
+            Err(_) if game.path.exists() => return Err(name_taken()),
             renamed => renamed.at("create", &game.path)?,
         }
         sync_folder(&games)?;
@@ -107,80 +152,9 @@ impl Home {
 }
 
 fn is_game_name(name: &str) -> bool {
-    name.len() <= 40
+    name.len() <= MAX_NAME_LENGTH
         && name.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
-}
-
-/// One game's folder.
-#[derive(Debug, Clone)]
-pub struct GameDir {
-    pub name: String,
-    pub path: PathBuf,
-    log: PathBuf,
-    /// Where its high-water mark is kept, if it is in a home.
-    pub(super) mark: Option<PathBuf>,
-}
-
-/// The roots from which a game's dice and reply keys are derived.
-#[derive(Serialize, Deserialize)]
-pub struct Secrets {
-    pub dice: Digest,
-    pub keys: Digest,
-}
-
-impl Secrets {
-    pub fn of_round(&self, nonce: &str) -> Digest {
-        self.dice.derive(&format!("round/{nonce}"))
-    }
-}
-
-impl GameDir {
-    fn at(name: &str, path: PathBuf) -> Self {
-        Self { name: name.to_owned(), log: path.join("log.jsonl"), path, mark: None }
-    }
-
-    /// For a log that is in no home.
-    pub fn lone(log: &Path) -> Self {
-        Self { name: log.display().to_string(), path: log.to_owned(), log: log.to_owned(), mark: None }
-    }
-
-    pub fn log(&self) -> PathBuf {
-        self.log.clone()
-    }
-
-    /// What the umpire's desk remembers of the game.
-    pub fn notebook(&self) -> PathBuf {
-        self.path.join("desk.json")
-    }
-
-    /// `battle` is its number in a campaign.
-    pub fn reports(&self, battle: Option<usize>, turn: u32) -> PathBuf {
-        self.path
-            .join(battle.map_or("reports".to_owned(), |battle| format!("reports/battle-{battle}")))
-            .join(format!("turn-{turn:02}"))
-    }
-
-    pub fn lock(&self) -> Result<Lock> {
-        Lock::take(&self.path.join("lock"))
-    }
-
-    pub fn secrets(&self) -> Result<Secrets> {
-        let path = self.path.join("secret");
-        let secrets = fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
-        secrets.map_err(|error| {
-            let cause = format!("cannot read the game's secret, {}: {}", path.display(), without_code(error));
-            Error::new(
-                cause,
-                format!(
-                    "The dice and reply keys come from it. `galloper restore BACKUP --game {}` brings it back.",
-                    self.name
-                ),
-            ).on_page("The dice and reply keys come from it. On the desk, restore your latest backup. That mends the game, and keeps all of it that is still whole.")
-        })
-    }
-
-    pub fn keep_secrets(&self, secrets: &Secrets) -> Result<()> {
-        write_synced(&self.path.join("secret"), serde_json::to_vec(secrets).map_err(Error::internal)?)
-    }
+        && name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
 }

@@ -1,4 +1,5 @@
-//! Keeps a home from the machine's other users. On Windows a user's own folders are private already.
+//! Keeps a home from the machine's other users. On Windows a user's own folders are private
+//! already.
 
 use std::fs::{DirBuilder, OpenOptions};
 use std::path::Path;
@@ -22,25 +23,34 @@ pub fn create_private_folder(path: &Path) -> Result<()> {
     builder.recursive(true).create(path).at("create", path)
 }
 
-/// If others can open this file or folder, closes it and all that is in it. What belongs to someone else stays as it is.
+/// If others can open this file or folder, closes it and all that is in it. What belongs to
+/// someone else stays as it is.
 #[cfg(unix)]
 pub(super) fn close_to_others(path: &Path) {
     use std::os::unix::fs::PermissionsExt;
-    let Ok(found) = path.symlink_metadata() else { return };
-    let mode = found.permissions().mode();
-    if mode & 0o077 == 0 || found.is_symlink() {
+    const OWNER: u32 = 0o700;
+    const OTHERS: u32 = 0o077;
+
+    let Ok(metadata) = path.symlink_metadata() else {
+        return;
+    };
+    let mode = metadata.permissions().mode();
+    if mode & OTHERS == 0 || metadata.is_symlink() {
         return;
     }
-    let _ = std::fs::set_permissions(path, std::fs::Permissions::from_mode(mode & 0o700));
+    let _ = std::fs::set_permissions(path, std::fs::Permissions::from_mode(mode & OWNER));
     close_contents(path);
 }
 
 #[cfg(not(unix))]
 pub(super) fn close_to_others(_: &Path) {}
 
-/// The same for each thing in a folder.
+/// Calls [`close_to_others`] on each thing in a folder.
 pub(super) fn close_contents(folder: &Path) {
-    for entry in folder.read_dir().into_iter().flatten().flatten() {
+    let Ok(entries) = folder.read_dir() else {
+        return;
+    };
+    for entry in entries.flatten() {
         close_to_others(&entry.path());
     }
 }
