@@ -166,6 +166,7 @@ impl Block {
 
     /// Two convex shapes are apart just when their projections on some axis are. Only the axes
     /// across their edges need trying, and a sliding block has an edge along `slide` too.
+    #[inline(never)] // Keeps `runs_into` small, since its box test settles most calls.
     fn has_separating_axis(&self, slide: Point, other: &Self) -> bool {
         let separates = |axis: Point, axis_length: i64| {
             let ours = self.projection(axis).swept(axis.dot(slide));

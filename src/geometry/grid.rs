@@ -196,8 +196,8 @@ impl Grid {
 
     /// How much lower than the first this column is.
     fn column_drop(&self, column: i64) -> Length {
-        if self.lattice == GridKind::Hexes && column % 2 != 0 {
-            HALF_CELL
+        if self.lattice == GridKind::Hexes {
+            column.rem_euclid(2) * HALF_CELL
         } else {
             0
         }
