@@ -2,52 +2,86 @@
 
 use std::sync::Arc;
 
-use super::submit::{numbered, submission};
+use super::reading::numbered;
+use super::submission::new_submission;
 use crate::error::Result;
-use crate::history::{AdminEvent, Entry, State, Submission};
+use crate::history::{AdminEvent, Entry, Round, State};
 use crate::id::CommanderId;
 use crate::view::View;
 use crate::{deputy, rules};
 
-/// After missing so many deadlines in a row, a player is stood in for.
-const SILENCES: u32 = 2;
+/// The deputy takes over from a player who misses so many deadlines in a row.
+const MAX_MISSED_DEADLINES: u32 = 2;
 
 /// What the deputy would write for the commander whose view this is.
 pub fn draft(view: &View) -> Result<String> {
-    rules::consult(view, |tactics, survey| deputy::orders(view, tactics, survey))
+    rules::consult(view, |estimates, terrain| {
+        deputy::orders(view, estimates, terrain)
+    })
 }
 
+/// Gives a player's seat to the deputy until they write. `why` follows their name in the notice.
 pub(super) fn hand_over(state: &State, commander: CommanderId, why: &str) -> [Entry; 2] {
-    let text = format!("{} {why}, so the computer deputy takes over.", state.table.name_of(commander));
-    [Entry::Admin(AdminEvent::Deputised { commander, is_computer: false }), Entry::Announced(text)]
+    let name = state.table.name_of(commander);
+    [
+        Entry::Admin(AdminEvent::Deputised {
+            commander,
+            is_computer: false,
+        }),
+        Entry::Announced(format!("{name} {why}, so the computer deputy takes over.")),
+    ]
 }
 
-/// What gives a player who has written their seat back, if the deputy has it.
+/// Gives a player who has written their seat back, if the deputy has it.
 pub(super) fn hand_back(state: &State, commander: CommanderId) -> Vec<Entry> {
-    let (player, text) =
-        (state.player(commander), format!("{} took command again from the deputy.", state.table.name_of(commander)));
-    let is_due = state.round.is_some() && (player.is_absent || player.has_resigned);
-    if is_due { vec![Entry::Admin(AdminEvent::Returned { commander }), Entry::Announced(text)] } else { Vec::new() }
+    let player = state.player(commander);
+    let deputy_has_seat = player.is_absent || player.has_resigned;
+    if state.round.is_none() || !deputy_has_seat {
+        return Vec::new();
+    }
+    let name = state.table.name_of(commander);
+    vec![
+        Entry::Admin(AdminEvent::Returned { commander }),
+        Entry::Announced(format!("{name} took command again from the deputy.")),
+    ]
 }
 
-/// The deputy's orders for the open round. Unless it is `forced`, its deadline counts against those who are silent.
-pub(super) fn stand_in(state: &State, forced: bool) -> Result<Vec<Entry>> {
-    let round = state.open_round()?;
-    let is_lapsed =
-        |id: &CommanderId| !forced && round.desk(*id).heard.is_none() && state.player(*id).silences + 1 >= SILENCES;
-    let lapsed: Vec<CommanderId> = round.missing().into_iter().filter(is_lapsed).collect();
-    let mut entries: Vec<Entry> = lapsed.iter().flat_map(|&id| hand_over(state, id, "missed two deadlines")).collect();
-    let is_deputised =
-        |id: &CommanderId| (round.deputised.contains(id) || lapsed.contains(id)) && !round.desk(*id).is_in();
-    for commander in state.battle().owing().into_iter().filter(is_deputised) {
-        let view = state.table.table_for(commander);
-        let text = draft(&view)? + "ready";
-        let lines = numbered(&text);
-        let sheet = rules::read_orders(&view, &view.roster(), lines.iter().copied())?;
-        entries.push(Entry::Submitted(Arc::new(Submission {
-            by_deputy: true,
-            ..submission(state, commander, &lines, &sheet)
-        })));
+/// The players who lose their seats to the deputy if this round's deadline passes.
+pub(super) fn lapsed_players(state: &State, round: &Round) -> Vec<CommanderId> {
+    let mut players = round.missing();
+    players.retain(|&commander| {
+        let is_silent = round.desk(commander).heard.is_none();
+        is_silent && state.player(commander).silences + 1 >= MAX_MISSED_DEADLINES
+    });
+    players
+}
+
+/// Gives the deputy the seats of the `lapsed` players, and writes its orders for the open round.
+pub(super) fn deputy_orders(
+    state: &State,
+    round: &Round,
+    lapsed: &[CommanderId],
+) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for &commander in lapsed {
+        entries.extend(hand_over(state, commander, "missed two deadlines"));
+    }
+    for commander in state.battle().owing() {
+        let deputy_has_seat = round.deputised.contains(&commander) || lapsed.contains(&commander);
+        if deputy_has_seat && !round.desk(commander).is_in() {
+            entries.push(submit_draft(state, commander)?);
+        }
     }
     Ok(entries)
+}
+
+/// The deputy's orders are text, and are read just as a player's are.
+fn submit_draft(state: &State, commander: CommanderId) -> Result<Entry> {
+    let view = state.table.table_for(commander);
+    let text = draft(&view)? + "ready";
+    let lines = numbered(&text);
+    let sheet = rules::read_orders(&view, &view.roster(), lines.iter().copied())?;
+    let mut submission = new_submission(state, commander, &lines, &sheet);
+    submission.by_deputy = true;
+    Ok(Entry::Submitted(Arc::new(submission)))
 }

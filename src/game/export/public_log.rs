@@ -1,7 +1,7 @@
-//! What a game leaves behind: its export.
+//! The part of a game's log that anyone may have, to audit the game or replay it.
 
-use super::Record;
 use crate::error::Result;
+use crate::game::Record;
 use crate::store::chain::public_part;
 
 impl Record {
