@@ -1,70 +1,144 @@
-//! Between two battles of a campaign: who is left, and what they fight next.
+//! A linked campaign between two battles: how strong each veteran unit is, and what it fights next.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Battle;
-use crate::id::UnitId;
-use crate::model::Status;
-use crate::scenario::{Campaign, Scenario};
+use crate::id::{SideId, UnitId};
+use crate::model::{Piece, Status};
+use crate::scenario::{Campaign, Scenario, SideIndex};
 
-/// The armies on the eve of one battle.
+/// Strengths are percentages of this.
+const FULL_STRENGTH: u32 = 100;
+
+/// Where a campaign stands as one of its battles begins.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CampaignPosition {
+    /// The index of that battle among the campaign's.
     pub leg: usize,
-    /// Each veteran's, as a percentage of full.
+    /// Each veteran's strength, as a percentage of full.
     pub strengths: BTreeMap<UnitId, u32>,
 }
 
 impl CampaignPosition {
     pub fn first(campaign: &Campaign) -> Self {
-        Self { leg: 0, strengths: campaign.units.iter().map(|unit| (unit.id, 100)).collect() }
+        let at_full_strength = campaign
+            .units
+            .iter()
+            .map(|veteran| (veteran.id, FULL_STRENGTH));
+        Self {
+            leg: 0,
+            strengths: at_full_strength.collect(),
+        }
     }
 
-    /// Each veteran's strength as `battle` has left it. Of a unit that fled, half the men come back.
-    pub fn worn(&self, campaign: &Campaign, battle: &Battle) -> BTreeMap<UnitId, u32> {
+    /// Whether it is possible in a campaign of so many battles.
+    pub fn is_sound(&self, legs: usize) -> bool {
+        self.leg < legs
+            && self
+                .strengths
+                .values()
+                .all(|&strength| strength <= FULL_STRENGTH)
+    }
+
+    /// Each veteran's strength as `battle` has left it.
+    pub fn strengths_after(&self, campaign: &Campaign, battle: &Battle) -> BTreeMap<UnitId, u32> {
         let mut strengths = self.strengths.clone();
-        for unit in campaign.legs[self.leg].veterans.iter().filter_map(|&unit| battle.unit(unit)) {
-            let halves = match unit.piece.status {
-                Status::Destroyed | Status::Captured => 0,
-                Status::Fled => 1,
-                Status::Waiting | Status::Active | Status::Withdrawn => 2,
-            };
-            strengths.entry(unit.id()).and_modify(|strength| {
-                *strength = *strength * unit.piece.survivors() * halves / (2 * unit.piece.spec.figures.max(1))
-            });
+        for &veteran in &campaign.legs[self.leg].veterans {
+            if let Some(unit) = battle.unit(veteran)
+                && let Some(strength) = strengths.get_mut(&veteran)
+            {
+                *strength = strength_left(*strength, &unit.piece);
+            }
         }
         strengths
     }
 
-    /// The eve of the battle that follows this one, if it is over and any does.
+    /// The index of the battle that follows a win for that side, or else a draw. `None` if that
+    /// result ends the campaign.
+    pub fn next_leg(&self, campaign: &Campaign, winner: Option<SideId>) -> Option<usize> {
+        let [if_first_wins, if_second_wins, if_drawn] = campaign.legs.get(self.leg)?.next;
+        match winner.and_then(|side| side_index(campaign, side)) {
+            Some(SideIndex::First) => if_first_wins,
+            Some(SideIndex::Second) => if_second_wins,
+            None => if_drawn,
+        }
+    }
+
+    /// The position before the battle that follows `battle`, if that is over and any does. Each
+    /// veteran makes good part of its losses, and takes in fresh men.
     pub fn next(&self, campaign: &Campaign, battle: &Battle) -> Option<Self> {
         let outcome = battle.outcome.as_ref()?;
-        let (leg, mut strengths) =
-            (campaign.legs[self.leg].next[campaign.rank(outcome.winner)]?, self.worn(campaign, battle));
+        let leg = self.next_leg(campaign, outcome.winner)?;
+        let mut strengths = self.strengths_after(campaign, battle);
         for veteran in &campaign.units {
-            let recovery =
-                if outcome.broken.contains(&veteran.side) { campaign.rout_recovery } else { campaign.recovery };
-            let (strength, draft) =
-                (strengths.get_mut(&veteran.id)?, campaign.legs[leg].drafts[campaign.rank(Some(veteran.side))]);
-            *strength = (*strength + (100 - *strength) * recovery / 100 + draft).min(100);
+            let recovery = if outcome.broken.contains(&veteran.side) {
+                campaign.rout_recovery
+            } else {
+                campaign.recovery
+            };
+            let strength = strengths.get_mut(&veteran.id)?;
+            let recovered = (FULL_STRENGTH - *strength) * recovery / 100;
+            let drafted = campaign.legs[leg].drafts[side_index(campaign, veteran.side)?];
+            *strength = (*strength + recovered + drafted).min(FULL_STRENGTH);
         }
         Some(Self { leg, strengths })
     }
 
-    /// Its battle, with each veteran at its strength to the nearest figure. One with none stays away, unless its side has no other.
+    /// The scenario of its battle, with each veteran at its strength to the nearest figure.
     pub fn scenario(&self, campaign: &Campaign) -> Scenario {
-        let leg = &campaign.legs[self.leg];
-        let mut scenario = leg.scenario.clone();
-        for unit in scenario.units.iter_mut().filter(|unit| leg.veterans.contains(&unit.id)).map(Arc::make_mut) {
-            unit.figures = (unit.figures * self.strengths.get(&unit.id).copied().unwrap_or(100) + 50) / 100;
+        let battle = &campaign.legs[self.leg];
+        let mut scenario = battle.scenario.clone();
+        for unit in &mut scenario.units {
+            if battle.veterans.contains(&unit.id) {
+                let strength = self
+                    .strengths
+                    .get(&unit.id)
+                    .copied()
+                    .unwrap_or(FULL_STRENGTH);
+                let figures = (unit.figures * strength + FULL_STRENGTH / 2) / FULL_STRENGTH;
+                Arc::make_mut(unit).figures = figures;
+            }
         }
-        let has_men =
-            campaign.sides().map(|side| scenario.units.iter().any(|unit| unit.side == side && unit.figures > 0));
-        scenario.units.retain(|unit| unit.figures > 0 || !has_men[campaign.rank(Some(unit.side))]);
-        scenario.units.iter_mut().filter(|unit| unit.figures == 0).for_each(|unit| Arc::make_mut(unit).figures = 1);
+        remove_empty_units(&mut scenario);
         scenario
+    }
+}
+
+fn side_index(campaign: &Campaign, side: SideId) -> Option<SideIndex> {
+    let sides = campaign.sides();
+    SideIndex::BOTH
+        .into_iter()
+        .find(|&index| sides[index] == side)
+}
+
+/// The strength of a unit that began its battle at `before`. Of one that fled, half the survivors
+/// come back.
+fn strength_left(before: u32, piece: &Piece) -> u32 {
+    let figures = piece.spec.figures.max(1);
+    match piece.status {
+        Status::Destroyed | Status::Captured => 0,
+        Status::Fled => before * piece.survivors() / (2 * figures),
+        Status::Waiting | Status::Active | Status::Withdrawn => {
+            before * piece.survivors() / figures
+        }
+    }
+}
+
+/// A unit with no figures stays away. If that would leave its side with nothing, it has one figure.
+fn remove_empty_units(scenario: &mut Scenario) {
+    let units = &mut scenario.units;
+    let sides_with_figures: BTreeSet<SideId> = units
+        .iter()
+        .filter(|unit| unit.figures > 0)
+        .map(|unit| unit.side)
+        .collect();
+    units.retain(|unit| unit.figures > 0 || !sides_with_figures.contains(&unit.side));
+    for unit in units {
+        if unit.figures == 0 {
+            Arc::make_mut(unit).figures = 1;
+        }
     }
 }

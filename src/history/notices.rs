@@ -1,97 +1,152 @@
 //! What the reports announce, and to whom.
 //!
-//! Each report is a *page*, known by the place in the timeline of what it reports. A notice goes on the next page that
-//! is turned, and on any copy of the latest until then.
+//! A report is known here by the index in the timeline of the entry that it reports. A notice goes
+//! in the next report, and until then in any copy of the latest.
 
 use crate::id::CommanderId;
 
-/// Which rollbacks make a notice untrue.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Audience {
+    Everyone,
+    Only(Vec<CommanderId>),
+}
+
+impl Audience {
+    fn includes_all(&self, readers: &[CommanderId]) -> bool {
+        match self {
+            Self::Everyone => true,
+            Self::Only(commanders) => readers.iter().all(|reader| commanders.contains(reader)),
+        }
+    }
+}
+
+/// What makes a notice untrue, so that it is dropped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Lifetime {
-    /// None does: it is about the players or the pace, or is a player's own message.
-    Lasting,
-    /// One that cuts the timeline to less than this length.
-    Needs(usize),
-    /// Any does, since it is about the rollback before.
-    UntilRollback,
-    /// None does, but it is about a pause and ends with that.
-    UntilResumed,
+pub(super) enum Expiry {
+    /// Nothing does: it is about the players or the schedule, or is a player's own message.
+    Never,
+    /// A rollback that leaves the timeline shorter than this.
+    TimelineShorterThan(usize),
+    /// Any rollback, since it is about the rollback before.
+    NextRollback,
+    /// The end of the pause that it is about.
+    EndOfPause,
+}
+
+/// Which couriers arrive with a report.
+#[derive(Clone, Copy)]
+pub(super) enum Couriers {
+    DueByTurn(u32),
+    All,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 struct Notice {
     text: String,
-    /// `None` is everyone.
-    to: Option<Vec<CommanderId>>,
-    lifetime: Lifetime,
+    audience: Audience,
+    expiry: Expiry,
     /// For a message that goes by courier: the turn with whose report it comes.
-    due: Option<u32>,
-    page: Option<usize>,
+    courier_due: Option<u32>,
+    /// The report that carries it, once one does.
+    report: Option<usize>,
+}
+
+impl Notice {
+    fn has_arrived(&self, couriers: Couriers) -> bool {
+        match (self.courier_due, couriers) {
+            (Some(due), Couriers::DueByTurn(turn)) => due <= turn,
+            (None, _) | (_, Couriers::All) => true,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(super) struct Notices {
     notices: Vec<Notice>,
-    pages: Vec<usize>,
+    /// Every report that stands, oldest first.
+    reports: Vec<usize>,
 }
 
 impl Notices {
-    pub fn announce(&mut self, text: String, to: Option<Vec<CommanderId>>, lifetime: Lifetime) {
-        let notice = Notice { text, to, lifetime, due: None, page: None };
+    /// Adds a notice, unless it repeats the last.
+    pub fn announce(&mut self, text: String, audience: Audience, expiry: Expiry) {
+        let notice = Notice {
+            text,
+            audience,
+            expiry,
+            courier_due: None,
+            report: None,
+        };
         if self.notices.last() != Some(&notice) {
             self.notices.push(notice);
         }
     }
 
+    /// Adds a message that comes with the report of turn `due`.
     pub fn send_by_courier(&mut self, text: String, to: CommanderId, due: u32) {
-        self.notices.push(Notice { text, to: Some(vec![to]), lifetime: Lifetime::Lasting, due: Some(due), page: None });
+        self.notices.push(Notice {
+            text,
+            audience: Audience::Only(vec![to]),
+            expiry: Expiry::Never,
+            courier_due: Some(due),
+            report: None,
+        });
     }
 
-    /// A report goes out, with the couriers that are due by the end of `turn`.
-    pub fn turn_page(&mut self, page: usize, turn: u32) {
-        self.pages.push(page);
+    /// Puts the notices that are waiting in a new report.
+    pub fn add_report(&mut self, report: usize, couriers: Couriers) {
+        self.reports.push(report);
         for notice in &mut self.notices {
-            if notice.page.is_none() && notice.due.is_none_or(|due| due <= turn) {
-                notice.page = Some(page);
+            if notice.report.is_none() && notice.has_arrived(couriers) {
+                notice.report = Some(report);
             }
         }
     }
 
-    /// The timeline is cut to this length. The void reports may never have been sent, so whatever they carried that is
-    /// still true goes with the next.
-    pub fn take_back(&mut self, length: usize) {
-        self.pages.retain(|&page| page < length);
-        self.notices.retain(|notice| match notice.lifetime {
-            Lifetime::Lasting | Lifetime::UntilResumed => true,
-            Lifetime::Needs(needed) => needed <= length,
-            Lifetime::UntilRollback => false,
+    /// Follows a rollback that cuts the timeline to `length`. The void reports may never have been
+    /// sent, so whatever they carried that is still true goes in the next.
+    pub fn roll_back(&mut self, length: usize) {
+        self.reports.retain(|&report| report < length);
+        self.notices.retain(|notice| match notice.expiry {
+            Expiry::Never | Expiry::EndOfPause => true,
+            Expiry::TimelineShorterThan(needed) => needed <= length,
+            Expiry::NextRollback => false,
         });
         for notice in &mut self.notices {
-            notice.page = notice.page.filter(|&page| page < length);
+            if notice.report.is_some_and(|report| report >= length) {
+                notice.report = None;
+            }
         }
     }
 
-    pub fn forget_pause(&mut self) {
-        self.notices.retain(|notice| notice.lifetime != Lifetime::UntilResumed);
+    pub fn end_pause(&mut self) {
+        self.notices
+            .retain(|notice| notice.expiry != Expiry::EndOfPause);
     }
 
-    /// Those that every one of `readers` is told. With no readers, that is all.
+    /// The current notices that every one of `readers` is told. With no readers, that is all.
     pub fn read_by(&self, readers: &[CommanderId]) -> Vec<String> {
-        self.current(|to| readers.iter().all(|reader| to.contains(reader)))
+        self.current_texts(|audience| audience.includes_all(readers))
     }
 
-    /// Those that are addressed to nobody in particular.
+    /// The current notices that are addressed to nobody in particular.
     pub fn public(&self) -> Vec<String> {
-        self.current(|_| false)
+        self.current_texts(|audience| *audience == Audience::Everyone)
     }
 
-    /// Those of the latest page. `may_read` is asked of each list of addressees.
-    fn current(&self, may_read: impl Fn(&[CommanderId]) -> bool) -> Vec<String> {
-        let is_current = |notice: &&Notice| match notice.page {
-            Some(page) => self.pages.last() == Some(&page),
-            None => notice.due.is_none(),
-        };
-        let is_for = |notice: &&Notice| notice.to.as_deref().is_none_or(&may_read);
-        self.notices.iter().filter(is_current).filter(is_for).map(|notice| notice.text.clone()).collect()
+    fn current_texts(&self, is_wanted: impl Fn(&Audience) -> bool) -> Vec<String> {
+        self.notices
+            .iter()
+            .filter(|notice| self.is_current(notice) && is_wanted(&notice.audience))
+            .map(|notice| notice.text.clone())
+            .collect()
+    }
+
+    /// Whether a copy of the latest report would carry it.
+    fn is_current(&self, notice: &Notice) -> bool {
+        match notice.report {
+            Some(report) => self.reports.last() == Some(&report),
+            None => notice.courier_due.is_none(),
+        }
     }
 }

@@ -1,41 +1,44 @@
-//! A game's state: a fold of its log.
+//! The state of a game, and the questions that can be asked of it. `fold.rs` builds it from a log.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::entry::{AdminEvent, Commit, Entry, Opening, Resolution, Ruling, Start, with_reason};
-use super::letters::{ClockState, MailState, Seats};
-use super::notices::{Lifetime, Notices};
+use super::deadline::ClockState;
+use super::entry::{Opening, Start};
+use super::notices::Notices;
+use super::outbox::{MailState, OutboxItem};
 use super::round::Round;
-use super::table::{PlayedRound, ReportStage, TableState, TimelineEntry};
+use super::seats::{Player, Seats};
+use super::table::{ReportStage, TableState};
+use super::timeline::{PlayedRound, TimelineEntry};
 use crate::dice::Digest;
-use crate::engine::{Act, Battle};
+use crate::engine::Battle;
 use crate::error::{Error, Result};
 use crate::id::{CommanderId, UnitId};
 use crate::scenario::{Commander, Scenario};
-use crate::store::chain::damage;
-use crate::text::listed;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct State {
     pub table: TableState,
-    /// What brought the course about, leaving out whatever was rolled back.
+    /// What brought the table about, leaving out whatever was rolled back.
     pub timeline: Vec<TimelineEntry>,
-    /// The rounds in which a battle was ended without being played, each with the place of that in the timeline.
-    endings: Vec<(usize, Round)>,
+    /// The rounds that were open when a battle was ended, each with the index of that ending in the
+    /// timeline. A rollback can open them again.
+    pub(super) unplayed_rounds: Vec<(usize, Round)>,
     /// The open call for orders.
     pub round: Option<Round>,
     /// The highest round there has been.
     pub last_round: u32,
     /// The rounds, void or not, that were played under fog and whose secrets are still kept.
     pub sealed: BTreeMap<u32, Opening>,
+    /// The secrets of rounds under fog that have since been shown.
     pub revealed: BTreeMap<u32, Digest>,
     /// For each report, the commit of its latest edition.
     pub editions: BTreeMap<ReportStage, usize>,
     pub(super) notices: Notices,
-    /// That of the rules which settled the latest round.
+    /// The revision of the rules that settled the latest round.
     pub revision: u32,
     pub seats: Seats,
     pub mail: MailState,
@@ -46,29 +49,13 @@ pub struct State {
     pub receipt: Digest,
 }
 
+/// The table and the open round.
 impl State {
-    /// Folds a log. An error comes with the number of the commit at fault, from 0.
-    pub fn fold(commits: &[Commit]) -> Result<Self, (usize, Error)> {
-        let mut state = Self::before(commits).map_err(|error| (0, error))?;
-        for (number, commit) in commits.iter().enumerate() {
-            state.apply(commit).map_err(|error| (number, error))?;
-        }
-        Ok(state)
-    }
-
-    /// The state that the first of these commits is applied to.
-    pub fn before(commits: &[Commit]) -> Result<Self> {
-        match commits.first().and_then(|commit| commit.entries.first()) {
-            Some(Entry::Started(start)) if start.is_sound() => Ok(Self::new(start)),
-            _ => Err(damage("the log does not begin with the start of a game")),
-        }
-    }
-
-    fn new(start: &Arc<Start>) -> Self {
+    pub(super) fn new(start: &Arc<Start>) -> Self {
         Self {
             table: TableState::new(start),
             timeline: Vec::new(),
-            endings: Vec::new(),
+            unplayed_rounds: Vec::new(),
             round: None,
             last_round: 0,
             sealed: BTreeMap::new(),
@@ -84,16 +71,6 @@ impl State {
         }
     }
 
-    /// The notices of the latest report that every one of `readers` is told. With none, that is all.
-    pub fn notices_read_by(&self, readers: &[CommanderId]) -> Vec<String> {
-        self.notices.read_by(readers)
-    }
-
-    /// The notices of the latest report that are addressed to nobody in particular.
-    pub fn public_notices(&self) -> Vec<String> {
-        self.notices.public()
-    }
-
     /// The current battle.
     pub fn battle(&self) -> &Battle {
         self.table.battle()
@@ -104,283 +81,214 @@ impl State {
         self.table.scenario()
     }
 
-    pub fn apply(&mut self, commit: &Commit) -> Result<()> {
-        self.apply_watched(commit, |_, _| Ok(()))
+    /// The commander that a user named.
+    pub fn commander(&self, name: &str) -> Result<&Commander> {
+        self.scenario().commander(name)
     }
 
-    /// The same, showing `watch` each entry with the state that it meets.
-    pub fn apply_watched(&mut self, commit: &Commit, mut watch: impl FnMut(&Self, &Entry) -> Result<()>) -> Result<()> {
-        self.take_private(commit);
-        for entry in &commit.entries {
-            watch(self, entry)?;
-            self.enter(entry, commit)
-                .ok_or_else(|| damage("this line records something that cannot follow from those before"))?;
-            if entry.makes_edition() {
-                self.editions.split_off(&self.table.stage());
-                self.editions.insert(self.table.stage(), self.commits);
-            }
-        }
-        (self.receipt, self.commits) = (commit.hash, self.commits + 1);
-        self.clock.latest_time = self.clock.latest_time.max(commit.time);
-        Ok(())
-    }
-
-    /// The state as it would be after these entries.
-    pub fn after(&self, entries: &[Entry], time: Timestamp) -> Result<Self> {
-        let mut state = self.clone();
-        state.apply(&Commit::unwritten(self.receipt, time, entries.to_vec()))?;
-        Ok(state)
-    }
-
-    fn enter(&mut self, entry: &Entry, commit: &Commit) -> Option<()> {
-        match entry {
-            Entry::Started(start)
-                if self.timeline.is_empty() || (self.battle().outcome.is_some() && !self.table.is_over()) =>
-            {
-                (self.timeline.is_empty() || start.is_sound()).then_some(())?;
-                self.revision = start.revision;
-                self.beat(TimelineEntry::Started(start.clone()))?;
-                self.turn_page();
-                Some(())
-            }
-            Entry::Opened(opening) if opening.round > self.last_round && self.battle().outcome.is_none() => {
-                self.open(opening, commit.time)
-            }
-            Entry::Started(_) | Entry::Opened(_) => None,
-            Entry::Submitted(submission) => {
-                let round = self.round.as_mut().filter(|round| round.opening.round == submission.round)?;
-                round.desks.entry(submission.commander).or_default().take(submission, commit.time);
-                if let Some(player) =
-                    self.seats.players.get_mut(&submission.commander).filter(|_| !submission.by_deputy)
-                {
-                    player.silences = 0;
-                }
-                self.beat(TimelineEntry::Ordered(submission.clone()))
-            }
-            Entry::Resolved(resolution) => self.resolve(resolution),
-            Entry::Closed { events } => {
-                self.endings.push((self.timeline.len(), self.round.take()?));
-                self.beat(TimelineEntry::Closed(events.clone()))?;
-                self.turn_page();
-                Some(())
-            }
-            Entry::Ruled(ruling) => self.take_ruling(ruling),
-            Entry::RolledBack { round, reason } => self.roll_back(*round, reason),
-            Entry::Revealed(secrets) => secrets.iter().try_for_each(|&(round, secret)| {
-                self.revealed.insert(round, secret);
-                self.sealed.remove(&round).map(drop)
-            }),
-            Entry::Announced(text) => {
-                self.notices.announce(text.clone(), None, self.lifetime_of_note(commit));
-                Some(())
-            }
-            Entry::Admin(admin) => self.apply_admin(admin, commit),
+    /// The unit that a user named, in this battle or an earlier one.
+    pub fn unit_named(&self, name: &str) -> Result<UnitId> {
+        match self.battle().named(name) {
+            Ok(unit) => Ok(unit.id()),
+            Err(error) => self.unit_in_any_battle(name).ok_or(error),
         }
     }
 
-    fn open(&mut self, opening: &Opening, time: Timestamp) -> Option<()> {
-        let mut round = Round::new(opening.clone(), time, self.deputised());
-        if let Some(number) = opening.continues {
-            let earlier = self.round.take().filter(|earlier| earlier.opening.round == number && !earlier.is_locked)?;
-            round.desks = earlier.desks;
-            round.continued = [earlier.continued, vec![number]].concat();
-        }
-        self.last_round = opening.round;
-        self.mail.is_restored = false;
-        self.round = Some(round);
-        Some(())
+    fn unit_in_any_battle(&self, name: &str) -> Option<UnitId> {
+        let starts = self.timeline.iter().filter_map(TimelineEntry::as_start);
+        let units = starts.flat_map(|start| &start.scenario.units);
+        units.map(|unit| unit.id).find(|id| id.as_str() == name)
     }
 
-    /// A note is about whatever else its commit records.
-    fn lifetime_of_note(&self, commit: &Commit) -> Lifetime {
-        let is_rollback = |entry: &Entry| matches!(entry, Entry::RolledBack { .. });
-        let outlasts_rollback = |entry: &Entry| {
-            matches!(
-                entry,
-                Entry::Admin(
-                    AdminEvent::Seated { .. }
-                        | AdminEvent::Deputised { .. }
-                        | AdminEvent::Returned { .. }
-                        | AdminEvent::Paced(_)
-                        | AdminEvent::Vetting(_)
-                )
-            )
-        };
-        if commit.entries.iter().any(is_rollback) {
-            Lifetime::UntilRollback
-        } else if commit.entries.iter().any(|entry| matches!(entry, Entry::Admin(AdminEvent::Paused { .. }))) {
-            Lifetime::UntilResumed
-        } else if commit.entries.iter().any(outlasts_rollback) {
-            Lifetime::Lasting
+    /// The open round, or why there is none.
+    pub fn open_round(&self) -> Result<&Round> {
+        if let Some(round) = &self.round {
+            return Ok(round);
+        }
+        let game = &self.table.start().game;
+        if self.table.is_over() {
+            let cause = format!("the game \"{game}\" is over");
+            let remedy = format!("`galloper report {game}` shows how it ended.");
+            Err(Error::new(cause, remedy).on_page("Its last report shows how it ended."))
         } else {
-            Lifetime::Needs(self.timeline.len())
+            let cause = "the campaign's next battle has not opened yet";
+            let remedy = format!("`galloper resolve {game}` opens it.");
+            Err(Error::new(cause, remedy).on_page("The umpire opens it from the game's page."))
         }
     }
+}
 
-    /// The latest beat has a report of its own. When a battle ends, every courier comes in.
-    fn turn_page(&mut self) {
-        let turn = if self.battle().outcome.is_some() { u32::MAX } else { self.battle().track.turn };
-        self.notices.turn_page(self.timeline.len() - 1, turn);
-    }
-
-    fn beat(&mut self, beat: TimelineEntry) -> Option<()> {
-        self.table.advance(&beat)?;
-        self.timeline.push(beat);
-        Some(())
-    }
-
-    fn resolve(&mut self, resolution: &Arc<Resolution>) -> Option<()> {
-        let round = self.round.take().filter(|round| round.opening.round == resolution.round)?;
-        let missing = listed(resolution.missing.iter().map(|&id| self.table.name_of(id)), "and");
-        let lateness = match (resolution.forced, missing.is_empty()) {
-            (true, true) => Some("The umpire forced this turn before the deadline.".to_owned()),
-            (true, false) => {
-                Some(format!("The umpire forced this turn. Not in, so keeping standing orders: {missing}."))
-            }
-            (false, false) if round.is_locked => Some(format!("Not in, so keeping standing orders: {missing}.")),
-            (false, false) => Some(format!("Not in by the deadline, so keeping standing orders: {missing}.")),
-            (false, true) => None,
-        };
-        let upgrade = (std::mem::replace(&mut self.revision, resolution.revision) != resolution.revision)
-            .then(|| format!("Galloper was upgraded: from this turn the rules are at revision {}.", self.revision));
-        for text in lateness.into_iter().chain(upgrade) {
-            self.notices.announce(text, None, Lifetime::Needs(self.timeline.len() + 1));
-        }
-        for commander in resolution.missing.iter().filter(|_| !resolution.forced && !round.is_locked) {
-            self.seats.players.entry(*commander).or_default().silences += 1;
-        }
-        if resolution.secret.is_none() {
-            self.sealed.insert(resolution.round, round.opening.clone());
-        }
-        self.mail.unapproved = self.mail.unapproved.or(self.mail.needs_approval.then_some(self.commits));
-        self.beat(TimelineEntry::Played(Arc::new(PlayedRound { round, resolution: resolution.clone() })))?;
-        self.turn_page();
-        Some(())
-    }
-
-    fn take_ruling(&mut self, ruling: &Arc<Ruling>) -> Option<()> {
-        if ruling.act != Act::Narrate {
-            // `ready` was said of a table that has changed.
-            self.round.as_mut()?.unready(|commander| ruling.told.contains(&commander));
-        }
-        self.beat(TimelineEntry::Ruled(ruling.clone()))?;
-        let lifetime = Lifetime::Needs(self.timeline.len());
-        let is_for_everyone =
-            ruling.act == Act::Narrate && self.scenario().commanders.iter().all(|seat| ruling.told.contains(&seat.id));
-        let to = if is_for_everyone { None } else { Some(ruling.told.clone()) };
-        self.notices.announce(ruling.words(&self.table.battle()), to, lifetime);
-        if self.battle().outcome.is_some()
-            && let Some(round) = self.round.take()
-        {
-            self.endings.push((self.timeline.len() - 1, round));
-            self.turn_page();
-        }
-        Some(())
-    }
-
-    fn roll_back(&mut self, round: u32, reason: &str) -> Option<()> {
-        let (place, open) = self.settled(Some(round))?;
-        self.round = Some(Round { is_locked: true, ..open.clone() });
-        self.endings.retain(|(ended, _)| *ended < place);
-        self.table = self.table_until(place);
-        self.timeline.truncate(place);
-        self.revision = self.round_revision();
-        self.notices.take_back(place);
-        let text = format!("The umpire rolled the game back to before {} was played.", self.table.in_hand());
-        self.notices.announce(with_reason(&text, Some(reason)), None, Lifetime::UntilRollback);
-        Some(())
-    }
-
-    /// That of the latest round or start that stands.
-    fn round_revision(&self) -> u32 {
-        let revision = |beat: &TimelineEntry| match beat {
-            TimelineEntry::Started(start) => Some(start.revision),
-            TimelineEntry::Played(played) => Some(played.resolution.revision),
-            _ => None,
-        };
-        self.timeline.iter().rev().find_map(revision).unwrap_or(self.revision)
-    }
-
-    /// The round of that number, or else the latest, that was played or ended a battle; and its place in the timeline.
-    pub fn settled(&self, number: Option<u32>) -> Option<(usize, &Round)> {
-        let played = self.played().map(|(place, played)| (place, &played.round));
-        let all = played.chain(self.endings.iter().map(|(place, round)| (*place, round)));
-        all.filter(|(_, round)| number.is_none_or(|number| round.opening.round == number))
-            .max_by_key(|(place, _)| *place)
-    }
-
-    /// The rounds that stand, each with its place in the timeline.
+/// The timeline and the reports.
+impl State {
+    /// The rounds that were played and stand, each with its index in the timeline.
     pub fn played(&self) -> impl DoubleEndedIterator<Item = (usize, &PlayedRound)> {
-        let beats = self.timeline.iter().enumerate();
-        beats.filter_map(
-            |(place, beat)| if let TimelineEntry::Played(played) = beat { Some((place, &**played)) } else { None },
-        )
+        let entries = self.timeline.iter().enumerate();
+        entries.filter_map(|(index, entry)| Some((index, entry.as_played()?)))
+    }
+
+    /// The round of that number, or else the latest, that was played or saw a battle end; and its
+    /// index in the timeline. These are the rounds that a rollback can go to.
+    pub fn settled(&self, number: Option<u32>) -> Option<(usize, &Round)> {
+        let played = self.played().map(|(index, played)| (index, &played.round));
+        let unplayed = self
+            .unplayed_rounds
+            .iter()
+            .map(|(index, round)| (*index, round));
+        played
+            .chain(unplayed)
+            .filter(|(_, round)| number.is_none_or(|number| round.opening.round == number))
+            .max_by_key(|(index, _)| *index)
     }
 
     /// How many of that commander's submissions stand.
     pub fn submissions_by(&self, commander: CommanderId) -> usize {
+        let is_theirs = |entry: &&TimelineEntry| match entry {
+            TimelineEntry::Ordered(submission) => submission.commander == commander,
+            _ => false,
+        };
+        self.timeline.iter().filter(is_theirs).count()
+    }
+
+    /// The index in the timeline at which the latest battle began.
+    pub fn place_of_latest_start(&self) -> usize {
         self.timeline
             .iter()
-            .filter(|beat| matches!(beat, TimelineEntry::Ordered(sent) if sent.commander == commander))
-            .count()
+            .rposition(|entry| entry.as_start().is_some())
+            .unwrap_or(0)
     }
 
-    /// The place in the timeline at which the latest battle began.
-    pub fn place_of_latest_start(&self) -> usize {
-        self.timeline.iter().rposition(|beat| matches!(beat, TimelineEntry::Started(_))).unwrap_or(0)
-    }
-
-    /// The course as it stood before the beat at `place`.
-    pub fn table_until(&self, place: usize) -> TableState {
-        let first =
-            if let Some(TimelineEntry::Started(start)) = self.timeline.first() { start } else { &self.table.start() };
-        let mut table = TableState::new(first);
-        for beat in &self.timeline[..place] {
-            table.advance(beat);
+    /// The table as it stood before the entry at that index in the timeline.
+    pub fn table_until(&self, index: usize) -> TableState {
+        let first_start = self.timeline.first().and_then(TimelineEntry::as_start);
+        let mut table = TableState::new(first_start.unwrap_or(self.table.start()));
+        for entry in &self.timeline[..index] {
+            table.advance(entry);
         }
         table
     }
 
     /// The commit of the latest report, which changes with every round, ruling and rollback.
     pub fn edition(&self) -> usize {
-        self.editions.values().next_back().copied().unwrap_or(0)
+        self.editions
+            .last_key_value()
+            .map_or(0, |(_, commit)| *commit)
     }
 
-    /// The commit of the present battle's briefing.
+    /// The commit of the current battle's briefing.
     pub fn briefing(&self) -> usize {
-        let of_this_battle = self.editions.iter().find(|(stage, _)| stage.battle == self.table.earlier_battles());
-        of_this_battle.map_or(0, |(_, commit)| *commit)
-    }
-
-    /// The unit that a user named, in this battle or an earlier one.
-    pub fn unit_named(&self, name: &str) -> Result<UnitId> {
-        let starts = self
-            .timeline
+        let battle = self.table.earlier_battles();
+        let first_report = self
+            .editions
             .iter()
-            .filter_map(|beat| if let TimelineEntry::Started(start) = beat { Some(start) } else { None });
-        let earlier =
-            || starts.flat_map(|start| &start.scenario.units).map(|unit| unit.id).find(|id| id.as_str() == name);
-        self.battle().named(name).map(|unit| unit.id()).or_else(|error| earlier().ok_or(error))
+            .find(|(stage, _)| stage.battle == battle);
+        first_report.map_or(0, |(_, commit)| *commit)
     }
 
-    /// The commander that a user named.
-    pub fn commander(&self, name: &str) -> Result<&Commander> {
-        self.scenario().commander(name)
+    /// The latest report's notices that every one of `readers` is told. With none, that is all.
+    pub fn notices_read_by(&self, readers: &[CommanderId]) -> Vec<String> {
+        self.notices.read_by(readers)
     }
 
-    /// The open round, or why there is none.
-    pub fn open_round(&self) -> Result<&Round> {
-        self.round.as_ref().ok_or_else(|| {
-            let game = &self.table.start().game;
-            if !self.table.is_over() {
-                return Error::new(
-                    "the campaign's next battle has not opened yet",
-                    format!("`galloper resolve {game}` opens it."),
-                )
-                .on_page("The umpire opens it from the game's page.");
-            }
-            Error::new(format!("the game \"{game}\" is over"), format!("`galloper report {game}` shows how it ended."))
-                .on_page("Its last report shows how it ended.")
-        })
+    /// The latest report's notices that are addressed to nobody in particular.
+    pub fn public_notices(&self) -> Vec<String> {
+        self.notices.public()
+    }
+}
+
+/// What needs more than one of the table, the seats, the mail and the clock.
+impl State {
+    /// When the open round's orders are due. There is no deadline until its report has gone to
+    /// somebody, or while the game is paused.
+    pub fn deadline(&self) -> Option<Timestamp> {
+        if self.clock.pause.is_some() {
+            return None;
+        }
+        let round = self.round.as_ref()?;
+        let deadline = self.deadline_given(round)?;
+        Some(self.put_off(round, deadline))
+    }
+
+    /// The latest deadline that a report or the umpire has given, whoever is away.
+    pub fn deadline_given(&self, round: &Round) -> Option<Timestamp> {
+        self.mail.reported_deadline(round).max(round.extended)
+    }
+
+    /// `deadline`, or else the day after the last of those who owe orders is back.
+    pub fn put_off(&self, round: &Round, deadline: Timestamp) -> Timestamp {
+        let owing = round.opening.owing.iter();
+        let away_until = owing.filter_map(|&commander| self.seats.away_until(commander));
+        self.clock.put_off(deadline, away_until)
+    }
+
+    /// When the countdown that players see runs out: so many minutes into the round, or else at
+    /// the deadline.
+    pub fn countdown(&self) -> Option<Timestamp> {
+        let round = self.round.as_ref()?;
+        if round.is_locked || self.mail.unapproved.is_some() {
+            return None;
+        }
+        if self.clock.has_countdown() {
+            self.clock.countdown_end(round.opened)
+        } else {
+            self.deadline()
+        }
+    }
+
+    /// The time zone in which that commander, or else the umpire, is told the time.
+    pub fn zone_of(&self, commander: Option<CommanderId>) -> &str {
+        let own_zone = commander.and_then(|commander| self.seats.zone_of(commander));
+        own_zone.unwrap_or(self.clock.default_zone())
+    }
+
+    /// The number that a letter shows. Under fog each reader's letters are counted apart, or the
+    /// gaps would tell of others' mail.
+    pub fn label_of(&self, number: u32) -> u32 {
+        if self.battle().has_fog {
+            self.mail.earlier_letters_to_reader(number)
+        } else {
+            number
+        }
+    }
+}
+
+/// Short ways to the methods of the same names on `Seats` and `MailState`.
+impl State {
+    pub fn player(&self, commander: CommanderId) -> Player {
+        self.seats.player(commander)
+    }
+
+    pub fn deputised(&self) -> BTreeSet<CommanderId> {
+        self.seats.deputised()
+    }
+
+    pub fn correspondents(&self) -> impl Iterator<Item = CommanderId> {
+        self.seats.correspondents()
+    }
+
+    pub fn resigned(&self) -> Vec<CommanderId> {
+        self.seats.resigned()
+    }
+
+    pub fn unsent(&self) -> impl Iterator<Item = (u32, &OutboxItem)> {
+        self.mail.unsent()
+    }
+
+    pub fn letters_to(
+        &self,
+        commander: CommanderId,
+    ) -> impl DoubleEndedIterator<Item = (u32, &OutboxItem)> + Clone {
+        self.mail.letters_to(commander)
+    }
+
+    pub fn letters_of(&self, round: &Round) -> impl Iterator<Item = &OutboxItem> {
+        self.mail.letters_of(round)
+    }
+
+    pub fn report_awaited(&self, round: &Round, commander: CommanderId) -> Option<u32> {
+        self.mail.report_awaited(round, commander)
+    }
+
+    pub fn is_cut_off(&self, round: &Round, commander: CommanderId) -> bool {
+        self.mail.is_cut_off(round, commander)
     }
 }

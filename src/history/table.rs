@@ -1,107 +1,25 @@
 //! All that is on the table: the part of a game that a rollback takes back.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::entry::{Resolution, Ruling, Start, Submission};
-use super::round::Round;
+use super::battle_record::BattleRecord;
+use super::entry::Start;
+use super::fold_error::FoldError;
+use super::timeline::TimelineEntry;
+use crate::campaign;
 use crate::engine::Battle;
-use crate::id::{CommanderId, SideId, UnitId};
-use crate::model::{Event, Phase, TurnTrack};
+use crate::id::{CommanderId, SideId};
+use crate::model::TurnTrack;
 use crate::scenario::{Campaign, Scenario};
+use crate::text::listed;
 use crate::view::Standings;
 
-/// One thing that changed the battle, and has not been taken back.
-#[derive(Debug, Clone, PartialEq)]
-pub enum TimelineEntry {
-    Started(Arc<Start>),
-    Ordered(Arc<Submission>),
-    Played(Arc<PlayedRound>),
-    Ruled(Arc<Ruling>),
-    Closed(Vec<Event>),
-}
-
-/// A round as it stood when it was resolved, and its result.
-#[derive(Debug, PartialEq)]
-pub struct PlayedRound {
-    pub round: Round,
-    pub resolution: Arc<Resolution>,
-}
-
-/// What a report is about. Later ones are greater.
+/// The point in a game that a report is about. Later ones are greater.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ReportStage {
     /// How many battles of a campaign came before.
     pub battle: usize,
     pub track: TurnTrack,
-}
-
-/// Some events, and the units that their enemy saw as they began.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Witnessed<T> {
-    pub record: T,
-    pub in_sight: BTreeSet<UnitId>,
-}
-
-/// One battle, with what its next report has to tell.
-#[derive(Debug, Clone, PartialEq)]
-pub struct BattleRecord {
-    pub start: Arc<Start>,
-    pub battle: Battle,
-    /// The rounds of the latest turn.
-    pub latest_rounds: Vec<Witnessed<Arc<PlayedRound>>>,
-    /// The losses that the umpire has dealt or made good since.
-    pub ruled_losses: Vec<Witnessed<Vec<Event>>>,
-}
-
-impl BattleRecord {
-    /// Before any event, even those of the start itself.
-    fn new(start: &Arc<Start>) -> Self {
-        Self {
-            start: start.clone(),
-            battle: Battle::new(&start.scenario),
-            latest_rounds: Vec::new(),
-            ruled_losses: Vec::new(),
-        }
-    }
-
-    /// `None` if an event cannot follow from those before.
-    fn apply(&mut self, events: &[Event]) -> Option<()> {
-        for event in events {
-            if let Event::Joined(unit) = event
-                && !self.start.scenario.admits(unit)
-            {
-                return None;
-            }
-            self.battle.apply(event)?;
-        }
-        Some(())
-    }
-
-    fn take_orders(&mut self, submission: &Submission) -> Option<()> {
-        for (unit, orders) in &submission.orders {
-            self.battle.order(*unit, orders.clone())?;
-        }
-        Some(())
-    }
-
-    fn take_round(&mut self, played: &Arc<PlayedRound>) -> Option<()> {
-        if !self.battle.track.is_midway() {
-            self.latest_rounds.clear();
-        }
-        self.ruled_losses.clear();
-        self.latest_rounds.push(Witnessed { record: played.clone(), in_sight: self.battle.in_sight() });
-        self.apply(&played.resolution.events)
-    }
-
-    fn take_ruling(&mut self, ruling: &Ruling) -> Option<()> {
-        let mut losses: Vec<Event> = ruling.events.iter().filter(|event| event.changes_losses()).cloned().collect();
-        if !losses.is_empty() {
-            losses.insert(0, Event::Phase(Phase::Rulings));
-            self.ruled_losses.push(Witnessed { record: losses, in_sight: self.battle.in_sight() });
-        }
-        self.apply(&ruling.events)
-    }
 }
 
 /// Every battle of a game, and the campaign that joins them. It knows nothing of rounds, seats or
@@ -114,9 +32,12 @@ pub struct TableState {
 }
 
 impl TableState {
-    /// Before any entry of the timeline, even the start's own.
+    /// The table before any entry of the timeline, even the start's own.
     pub fn new(start: &Arc<Start>) -> Self {
-        Self { battles: vec![Arc::new(BattleRecord::new(start))], campaign: start.campaign.clone() }
+        Self {
+            battles: vec![Arc::new(BattleRecord::new(start))],
+            campaign: start.campaign.clone(),
+        }
     }
 
     /// The battle that was begun last. In a linked campaign, all the others are over.
@@ -146,66 +67,106 @@ impl TableState {
     }
 
     pub fn stage(&self) -> ReportStage {
-        ReportStage { battle: self.earlier_battles(), track: self.battle().track }
-    }
-
-    /// `None` if the entry cannot follow from those before.
-    pub fn advance(&mut self, entry: &TimelineEntry) -> Option<()> {
-        match entry {
-            TimelineEntry::Started(start) => self.begin_battle(start),
-            TimelineEntry::Ordered(submission) => self.current_mut().take_orders(submission),
-            TimelineEntry::Played(played) => self.current_mut().take_round(played),
-            TimelineEntry::Ruled(ruling) => self.current_mut().take_ruling(ruling),
-            TimelineEntry::Closed(events) => self.current_mut().apply(events),
+        ReportStage {
+            battle: self.earlier_battles(),
+            track: self.battle().track,
         }
     }
 
-    fn begin_battle(&mut self, start: &Arc<Start>) -> Option<()> {
-        let legs = self.campaign.as_ref().map_or(0, |campaign| campaign.legs.len());
+    /// Applies the next entry of a state's timeline, to go through the game again.
+    pub fn advance(&mut self, entry: &TimelineEntry) {
+        // An entry joins a timeline only once it has been applied without an error.
+        let _ = self.try_advance(entry);
+    }
+
+    /// Applies an entry that is new, and so may not follow from those before.
+    pub(super) fn try_advance(&mut self, entry: &TimelineEntry) -> Result<(), FoldError> {
+        match entry {
+            TimelineEntry::Started(start) => self.begin_battle(start),
+            TimelineEntry::Ordered(submission) => self.current_mut().apply_orders(submission),
+            TimelineEntry::Played(played) => self.current_mut().apply_round(played),
+            TimelineEntry::Ruled(ruling) => self.current_mut().apply_ruling(ruling),
+            TimelineEntry::Closed(events) => self.current_mut().apply_events(events),
+        }
+    }
+
+    fn begin_battle(&mut self, start: &Arc<Start>) -> Result<(), FoldError> {
+        let legs = self
+            .campaign
+            .as_ref()
+            .map_or(0, |campaign| campaign.legs.len());
         let is_sound = match &start.eve {
-            Some(position) => position.leg < legs && position.strengths.values().all(|&percent| percent <= 100),
+            Some(position) => position.is_sound(legs),
             None => legs == 0,
         };
         if !is_sound {
-            return None;
+            return Err(FoldError::UnsoundCampaignPosition);
         }
+        // The first battle is on the table from the beginning.
         if self.battle().outcome.is_some() {
-            if start.eve.as_ref()?.leg != self.next_leg()? {
-                return None;
+            let leg = start.eve.as_ref().map(|position| position.leg);
+            if leg.is_none() || leg != self.next_leg() {
+                return Err(FoldError::WrongNextBattle);
             }
             self.battles.push(Arc::new(BattleRecord::new(start)));
         }
-        self.current_mut().apply(&start.events)
+        self.current_mut().apply_events(&start.events)
     }
 
     pub fn name_of(&self, commander: CommanderId) -> &str {
-        self.scenario().commanders.iter().find(|known| known.id == commander).map_or("someone", |known| &known.name)
+        let commanders = &self.scenario().commanders;
+        match commanders.iter().find(|known| known.id == commander) {
+            Some(known) => &known.name,
+            None => "someone",
+        }
+    }
+
+    /// Their names, as a list for a sentence: "Blücher and Ney".
+    pub fn names_of(&self, commanders: &[CommanderId]) -> String {
+        listed(commanders.iter().map(|&id| self.name_of(id)), "and")
     }
 
     /// What the next round is: "turn 4", or "the deployment".
     pub fn in_hand(&self) -> String {
-        if self.battle().track.is_deploying() {
+        let track = self.battle().track;
+        if track.is_deploying() {
             "the deployment".to_owned()
-        } else if self.battle().track.is_midway() {
-            format!("the counter-move round of turn {}", self.battle().track.turn_in_hand())
+        } else if track.is_midway() {
+            format!("the counter-move round of turn {}", track.turn_in_hand())
         } else {
-            format!("turn {}", self.battle().track.turn_in_hand())
+            format!("turn {}", track.turn_in_hand())
         }
     }
 
-    /// The leg of the campaign that is to begin, now that this battle is over.
-    pub fn next_leg(&self) -> Option<usize> {
+    /// The title of the campaign, or else of the only battle.
+    pub fn title(&self) -> String {
+        match &self.campaign {
+            Some(campaign) => campaign.title.clone(),
+            None => self.battle().settings.title.clone(),
+        }
+    }
+
+    /// Which of the campaign's battles follows, if the current one is over and any does.
+    fn next_leg(&self) -> Option<usize> {
         let campaign = self.campaign.as_ref()?;
-        let winner = self.battle().outcome.as_ref().filter(|outcome| !outcome.ends_campaign)?.winner;
-        campaign.legs.get(self.start().eve.as_ref()?.leg)?.next[campaign.rank(winner)]
+        let position = self.start().eve.as_ref()?;
+        let outcome = self.battle().outcome.as_ref()?;
+        if outcome.ends_campaign {
+            return None;
+        }
+        position.next_leg(campaign, outcome.winner)
     }
 
-    /// Whether the last battle is.
+    /// Whether the whole game is over.
     pub fn is_over(&self) -> bool {
-        self.battle().outcome.as_ref().is_some_and(|outcome| outcome.conceded || self.next_leg().is_none())
+        match &self.battle().outcome {
+            Some(outcome) => outcome.conceded || self.next_leg().is_none(),
+            None => false,
+        }
     }
 
-    /// Who has won the whole game, once it is over: a campaign goes by points, unless it was conceded.
+    /// Who has won the whole game, once it is over. A campaign goes by points, unless it was
+    /// conceded.
     pub fn winner(&self) -> Option<SideId> {
         let outcome = self.battle().outcome.as_ref()?;
         match self.standings(None) {
@@ -214,34 +175,28 @@ impl TableState {
         }
     }
 
-    pub fn title(&self) -> String {
-        self.campaign.as_ref().map_or(&self.battle().settings.title, |campaign| &campaign.title).clone()
-    }
-
-    /// With the veterans of `side`, or of both.
+    /// How the campaign stands, if this is one, with the veterans of `side` or else of both.
     pub fn standings(&self, side: Option<SideId>) -> Option<Standings> {
-        let (campaign, eve) = (self.campaign.as_ref()?, self.start().eve.as_ref()?);
-        let named =
-            |leg: usize| Some((campaign.legs.get(leg)?.scenario.settings.title.clone(), campaign.legs[leg].points));
-        let latest = self.battle().outcome.as_ref().map(|outcome| (eve.leg, outcome.winner));
-        let ended = self
+        let campaign = self.campaign.as_ref()?;
+        let position = self.start().eve.as_ref()?;
+        let fought = self
             .battles
             .iter()
-            .filter_map(|record| Some((record.start.eve.as_ref()?.leg, record.battle.outcome.as_ref()?.winner)));
-        let fought = ended.filter_map(|(leg, winner)| named(leg).map(|(title, points)| (title, winner, points)));
-        let strengths = eve.worn(campaign, &self.battle());
-        let army = campaign.units.iter().filter(|unit| side.is_none_or(|side| side == unit.side));
-        Some(Standings {
-            title: campaign.title.clone(),
-            situation: campaign.situation.clone(),
-            fought: fought.collect(),
-            current: if latest.is_none() {
-                named(eve.leg)
-            } else {
-                self.next_leg().filter(|_| !self.is_over()).and_then(named)
-            },
-            army: army.map(|unit| (unit.name.clone(), strengths.get(&unit.id).copied().unwrap_or(0))).collect(),
-            recovery: [campaign.recovery, campaign.rout_recovery],
-        })
+            .filter_map(|record| record.campaign_result());
+        let current_leg = if self.is_over() {
+            None
+        } else if self.battle().outcome.is_some() {
+            self.next_leg()
+        } else {
+            Some(position.leg)
+        };
+        let strengths = position.strengths_after(campaign, self.battle());
+        Some(campaign::standings(
+            campaign,
+            fought,
+            current_leg,
+            &strengths,
+            side,
+        ))
     }
 }
