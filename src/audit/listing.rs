@@ -1,18 +1,24 @@
-//! The log in words, a row to each entry and event.
+//! Puts a log in words, with a row for each entry and event. This is what `galloper log` shows.
+
+use std::slice;
 
 use jiff::Timestamp;
 use serde::Serialize;
 
+use super::event_kind::kind_of;
 use crate::error::{Error, Result};
 use crate::game::Record;
-use crate::history::{AdminEvent, Entry, State};
+use crate::history::{AdminEvent, Entry, Resolution, Ruling, State, Submission};
 use crate::id::UnitId;
-use crate::model::{Deed, Event};
 use crate::report::{headline, order_words, sentences};
-use crate::text::listed;
+use crate::text::count;
 use crate::view::View;
 use crate::visibility::Viewer;
 
+/// The kind of the rows about seats, mail and the clock. They are listed only on request.
+const ADMIN_KIND: &str = "post";
+
+/// Every kind of row.
 pub const KINDS: [&str; 16] = [
     "start",
     "round",
@@ -29,15 +35,26 @@ pub const KINDS: [&str; 16] = [
     "rollback",
     "note",
     "secrets",
-    "post",
+    ADMIN_KIND,
 ];
 
+/// Which rows to list.
 #[derive(Default)]
 pub struct Filter {
     pub turn: Option<u32>,
     pub unit: Option<String>,
     /// With none, every kind but `post`.
     pub kinds: Vec<String>,
+}
+
+impl Filter {
+    fn wants_kind(&self, kind: &str) -> bool {
+        if self.kinds.is_empty() {
+            kind != ADMIN_KIND
+        } else {
+            self.kinds.iter().any(|wanted| wanted == kind)
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -50,133 +67,207 @@ pub struct Row {
     pub text: String,
     /// Whether it has been rolled back.
     pub void: bool,
-    /// The place in the timeline that it belongs to.
+    /// The index in the timeline of its entry, if a rollback can take that back.
     #[serde(skip)]
-    beat: Option<usize>,
+    timeline_index: Option<usize>,
 }
 
-fn kind_of(event: &Event) -> &'static str {
-    match event {
-        Event::Sighted { .. } | Event::Vanished { .. } => "sighting",
-        Event::FiredOn { .. } | Event::Balked { .. } => "fire",
-        _ if event.shot().is_some() => "fire",
-        Event::Climbed(climb) if climb.attempt.deed == Deed::Melee => "melee",
-        Event::Contact(_)
-        | Event::SquaredUp { .. }
-        | Event::Struck { .. }
-        | Event::Fought { .. }
-        | Event::Overrun { .. }
-        | Event::Cornered { .. } => "melee",
-        Event::Lost { .. } | Event::Removed { .. } => "loss",
-        Event::Climbed(_) | Event::Tested { .. } | Event::Silenced { .. } | Event::Recovered { .. } => "morale",
-        Event::Detached { .. } | Event::Regrouped { .. } | Event::Rejoined { .. } => "morale",
-        Event::Reformed { .. } => "morale",
-        Event::Held { .. } => "objective",
-        _ => "move",
+/// What a row says, without its place in the log.
+struct RowContent {
+    kind: &'static str,
+    units: Vec<UnitId>,
+    text: String,
+}
+
+impl RowContent {
+    /// For a row that is about no unit in particular.
+    fn general(kind: &'static str, text: String) -> Self {
+        Self {
+            kind,
+            units: Vec::new(),
+            text,
+        }
     }
 }
 
-type Told = (&'static str, Vec<UnitId>, String);
-
-fn event_rows(view: &View) -> Vec<Told> {
-    let units = |event: &Event| event.unit().into_iter().chain(event.others()).collect();
-    sentences(view).into_iter().map(|(event, text)| (kind_of(event), units(event), text)).collect()
-}
-
-fn tell(state: &State, entry: &Entry, time: Timestamp) -> Result<Vec<Told>> {
-    let one = |kind, text: String| vec![(kind, Vec::new(), text)];
-    let ending = || Ok::<_, Error>(state.after(std::slice::from_ref(entry), time)?.table.view_from(Viewer::Umpire));
-    Ok(match entry {
-        Entry::Started(start) => one(
-            "start",
-            format!("{}, under the {} rules.", start.scenario.settings.title, start.scenario.settings.rules),
-        ),
-        Entry::Opened(opening) => {
-            one("round", format!("Round {} opens, its dice promised as {}.", opening.round, opening.commitment))
-        }
-        Entry::Submitted(submission) => {
-            let (view, by) = (
-                state.table.table_for(submission.commander),
-                if submission.by_deputy { "The deputy" } else { state.table.name_of(submission.commander) },
-            );
-            let orders = submission.orders.iter().map(|(unit, orders)| {
-                ("orders", vec![*unit], format!("{by} to {unit}: {}", order_words(&view, orders)))
-            });
-            one("orders", format!("{by} wrote: {}", submission.text.replace('\n', " / ")))
-                .into_iter()
-                .chain(orders)
-                .collect()
-        }
-        Entry::Resolved(resolution) => {
-            let mut view = ending()?;
-            let (headline, missing) =
-                (headline(&view), listed(resolution.missing.iter().map(|&id| state.table.name_of(id)), "and"));
-            view.events.clone_from(&resolution.events);
-            let forced = if resolution.forced { " Forced by the umpire." } else { "" };
-            let missing = if missing.is_empty() { missing } else { format!(" Not in: {missing}.") };
-            [event_rows(&view), one("result", format!("{headline}{forced}{missing}"))].concat()
-        }
-        Entry::Closed { .. } => one("result", headline(&ending()?)),
-        Entry::Ruled(ruling) => {
-            let mut rows = vec![("ruling", ruling.act.units(), ruling.words(&state.battle()))];
-            if ruling.events.iter().any(Event::changes_losses) {
-                let mut view = state.table.view_from(Viewer::Umpire);
-                view.events = ruling.events.iter().filter(|event| event.changes_losses()).cloned().collect();
-                rows.extend(event_rows(&view));
-            }
-            rows
-        }
-        Entry::RolledBack { round, reason } => {
-            one("rollback", format!("Round {round} and all after it are taken back. Reason: {reason}"))
-        }
-        Entry::Revealed(secrets) => {
-            one("secrets", format!("The secrets of {} are shown.", crate::text::count(secrets.len(), "round")))
-        }
-        Entry::Announced(text) => one("note", text.clone()),
-        Entry::Admin(AdminEvent::Paused { reason, .. }) => one("post", format!("Paused: {reason}")),
-        Entry::Admin(admin) => one("post", serde_json::to_string(admin).map_err(Error::internal)?),
-    })
-}
-
 pub fn listing(record: &Record, filter: &Filter) -> Result<Vec<Row>> {
-    let unit = filter.unit.as_deref().map(|name| record.state.unit_named(name)).transpose()?;
-    let (mut state, mut rows) = (State::before(&record.commits)?, Vec::<Row>::new());
+    let unit = match &filter.unit {
+        Some(name) => Some(record.state.unit_named(name)?),
+        None => None,
+    };
+    let is_wanted = |content: &RowContent| {
+        filter.wants_kind(content.kind) && unit.is_none_or(|unit| content.units.contains(&unit))
+    };
+    let mut rows = Vec::new();
+    let mut state = State::before(&record.commits)?;
     for (line, commit) in (1..).zip(&record.commits) {
         state.apply_watched(commit, |state, entry| {
-            let turn = if matches!(entry, Entry::Started(_)) || state.battle().track.is_deploying() {
-                0
-            } else {
-                state.battle().track.turn_in_hand()
-            };
             if let Entry::RolledBack { round, .. } = entry {
-                let first = state.settled(Some(*round)).map(|(place, _)| place);
-                rows.iter_mut().for_each(|row| row.void |= row.beat >= first);
+                mark_void(&mut rows, state, *round);
             }
-            if filter.turn.is_none_or(|wanted| wanted == turn) {
-                let is_beat =
-                    matches!(entry, Entry::Submitted(_) | Entry::Resolved(_) | Entry::Closed { .. } | Entry::Ruled(_));
-                let (time, beat) = (commit.time, is_beat.then_some(state.timeline.len()));
-                let told = tell(state, entry, time)?.into_iter().filter(|(kind, units, _)| {
-                    let is_of_kind = if filter.kinds.is_empty() {
-                        *kind != "post"
-                    } else {
-                        filter.kinds.iter().any(|wanted| wanted == kind)
-                    };
-                    is_of_kind && unit.is_none_or(|unit| units.contains(&unit))
-                });
-                rows.extend(told.map(|(kind, units, text)| Row {
+            let turn = turn_of(state, entry);
+            if filter.turn.is_some_and(|wanted| wanted != turn) {
+                return Ok(());
+            }
+            for content in describe(state, entry, commit.time)?
+                .into_iter()
+                .filter(is_wanted)
+            {
+                rows.push(Row {
                     line,
-                    time,
+                    time: commit.time,
                     turn,
-                    kind,
-                    units,
-                    text,
+                    kind: content.kind,
+                    units: content.units,
+                    text: content.text,
                     void: false,
-                    beat,
-                }));
+                    timeline_index: timeline_index_of(state, entry),
+                });
             }
             Ok(())
         })?;
     }
     Ok(rows)
+}
+
+/// The turn that an entry is listed under. The start and the deployment are turn 0.
+fn turn_of(state: &State, entry: &Entry) -> u32 {
+    let track = state.battle().track;
+    if matches!(entry, Entry::Started(_)) || track.is_deploying() {
+        0
+    } else {
+        track.turn_in_hand()
+    }
+}
+
+fn timeline_index_of(state: &State, entry: &Entry) -> Option<usize> {
+    match entry {
+        Entry::Submitted(_) | Entry::Resolved(_) | Entry::Closed { .. } | Entry::Ruled(_) => {
+            Some(state.timeline.len())
+        }
+        _ => None,
+    }
+}
+
+/// Marks the rows that a rollback to that round takes back.
+fn mark_void(rows: &mut [Row], state: &State, round: u32) {
+    let Some((first_void, _)) = state.settled(Some(round)) else {
+        return;
+    };
+    for row in rows {
+        if row.timeline_index.is_some_and(|index| index >= first_void) {
+            row.void = true;
+        }
+    }
+}
+
+/// The rows for an entry. `state` is as it was just before.
+fn describe(state: &State, entry: &Entry, time: Timestamp) -> Result<Vec<RowContent>> {
+    let (kind, text) = match entry {
+        Entry::Submitted(submission) => return Ok(describe_submission(state, submission)),
+        Entry::Ruled(ruling) => return Ok(describe_ruling(state, ruling)),
+        Entry::Resolved(resolution) => {
+            let view = view_after(state, entry, time)?;
+            return Ok(describe_resolution(state, resolution, view));
+        }
+        Entry::Started(start) => {
+            let settings = &start.scenario.settings;
+            let text = format!("{}, under the {} rules.", settings.title, settings.rules);
+            ("start", text)
+        }
+        Entry::Opened(opening) => {
+            let round = opening.round;
+            let text = format!(
+                "Round {round} opens, its dice promised as {}.",
+                opening.commitment
+            );
+            ("round", text)
+        }
+        Entry::Closed { .. } => ("result", headline(&view_after(state, entry, time)?)),
+        Entry::RolledBack { round, reason } => {
+            let text = format!("Round {round} and all after it are taken back. Reason: {reason}");
+            ("rollback", text)
+        }
+        Entry::Revealed(secrets) => {
+            let rounds = count(secrets.len(), "round");
+            ("secrets", format!("The secrets of {rounds} are shown."))
+        }
+        Entry::Announced(text) => ("note", text.clone()),
+        Entry::Admin(AdminEvent::Paused { reason, .. }) => {
+            (ADMIN_KIND, format!("Paused: {reason}"))
+        }
+        Entry::Admin(event) => {
+            let json = serde_json::to_string(event).map_err(Error::internal)?;
+            (ADMIN_KIND, json)
+        }
+    };
+    Ok(vec![RowContent::general(kind, text)])
+}
+
+/// The umpire's view once the entry has been applied.
+fn view_after(state: &State, entry: &Entry, time: Timestamp) -> Result<View> {
+    let after = state.after(slice::from_ref(entry), time)?;
+    Ok(after.table.view_from(Viewer::Umpire))
+}
+
+fn describe_submission(state: &State, submission: &Submission) -> Vec<RowContent> {
+    let view = state.table.table_for(submission.commander);
+    let writer = if submission.by_deputy {
+        "The deputy"
+    } else {
+        state.table.name_of(submission.commander)
+    };
+    let written = format!("{writer} wrote: {}", submission.text.replace('\n', " / "));
+    let mut rows = vec![RowContent::general("orders", written)];
+    for (&unit, orders) in &submission.orders {
+        rows.push(RowContent {
+            kind: "orders",
+            units: vec![unit],
+            text: format!("{writer} to {unit}: {}", order_words(&view, orders)),
+        });
+    }
+    rows
+}
+
+/// `view` is the umpire's, after the round.
+fn describe_resolution(state: &State, resolution: &Resolution, mut view: View) -> Vec<RowContent> {
+    let mut result = headline(&view);
+    if resolution.forced {
+        result += " Forced by the umpire.";
+    }
+    let missing = state.table.names_of(&resolution.missing);
+    if !missing.is_empty() {
+        result += &format!(" Not in: {missing}.");
+    }
+    view.events.clone_from(&resolution.events);
+    let mut rows = describe_events(&view);
+    rows.push(RowContent::general("result", result));
+    rows
+}
+
+fn describe_ruling(state: &State, ruling: &Ruling) -> Vec<RowContent> {
+    let mut rows = vec![RowContent {
+        kind: "ruling",
+        units: ruling.act.units(),
+        text: ruling.words(state.battle()),
+    }];
+    let losses = ruling.losses();
+    if !losses.is_empty() {
+        let mut view = state.table.view_from(Viewer::Umpire);
+        view.events = losses;
+        rows.extend(describe_events(&view));
+    }
+    rows
+}
+
+fn describe_events(view: &View) -> Vec<RowContent> {
+    let mut rows = Vec::new();
+    for (event, text) in sentences(view) {
+        rows.push(RowContent {
+            kind: kind_of(event),
+            units: event.unit().into_iter().chain(event.others()).collect(),
+            text,
+        });
+    }
+    rows
 }

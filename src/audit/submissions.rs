@@ -1,9 +1,8 @@
-//! Reads each submission again, and compares it with what was stored.
+//! Reads the text of a submission again, and compares it with the orders that were stored.
 
 use std::sync::Arc;
 
-use super::derive::brief;
-use super::findings::{Tested, who_can_check};
+use super::findings::{ClaimResult, short_json, who_can_check};
 use crate::error::Result;
 use crate::game::{draft, numbered};
 use crate::history::{Submission, SubmissionStatus};
@@ -16,74 +15,139 @@ use crate::view::View;
 /// The first log format that keeps the lines which the order reader refused.
 const KEEPS_EVERY_LINE: u32 = 3;
 
-pub struct Stored {
-    /// What its commander knew, and had sent, before it.
-    pub view: View,
-    pub desk: SubmissionStatus,
+/// The claim that a submission's orders are what its text says.
+pub struct SubmissionClaim {
     pub submission: Arc<Submission>,
+    /// What its commander knew before it.
+    pub view: View,
+    /// What its commander had sent before it.
+    pub status: SubmissionStatus,
+    /// The log format of its line.
     pub format: u32,
+    /// The release of Galloper that wrote its line.
     pub release: String,
 }
 
-impl Stored {
-    pub fn test(&self) -> Result<Tested> {
-        let (view, submission) = (&self.view, &self.submission);
-        let mut sheet = rules::read_orders(view, &view.roster(), numbered(&submission.text))?;
-        self.desk.weigh(&mut sheet, submission.written);
-        let misreading = self.misreading(&sheet);
-        let Some(difference) = misreading.clone().or(self.not_the_deputys()?) else { return Ok(Tested::Holds) };
-        let summary = difference.lines().map(str::trim).collect::<Vec<_>>().join("; ");
-        Ok(if self.release == RELEASE {
-            Tested::False(difference)
-        } else if self.format >= KEEPS_EVERY_LINE {
-            Tested::Unchecked(format!("As this release reads it, {summary}. {}", who_can_check(&self.release)))
-        } else if submission.unread.is_some() || misreading.is_none() {
-            let release = &self.release;
-            Tested::Unchecked(format!(
-                "It seems that {summary}. Galloper {release} kept too little for any release to be sure."
-            ))
-        } else if sheet.signal == Some(Signal::Withdraw) || submission.text.lines().any(runs_on) {
-            Tested::Unchecked(format!("As this release reads it, {summary}. {}", who_can_check(&self.release)))
-        } else {
-            Tested::False(difference)
-        })
+impl SubmissionClaim {
+    pub fn test(&self) -> Result<ClaimResult> {
+        let lines = numbered(&self.submission.text);
+        let mut sheet = rules::read_orders(&self.view, &self.view.roster(), lines)?;
+        self.status.weigh(&mut sheet, self.submission.written);
+        let unlike_deputy = self.difference_from_deputy()?;
+        if let Some(difference) = self.difference_from_text(&sheet) {
+            return Ok(self.judge_misreading(difference, &sheet));
+        }
+        match unlike_deputy {
+            Some(difference) => Ok(self.judge_unlike_deputy(difference)),
+            None => Ok(ClaimResult::Holds),
+        }
     }
 
-    /// How what was stored differs from what the text says.
-    fn misreading(&self, sheet: &Sheet) -> Option<String> {
-        let (submission, by) = (&self.submission, self.submission.commander);
-        let stored = |unit| submission.orders.get(unit).map(|orders| &**orders);
-        let mut units = sheet.orders.keys().chain(submission.orders.keys());
-        if let Some(unit) = units.find(|unit| sheet.orders.get(unit) != stored(*unit)) {
-            return Some(format!(
-                "the orders stored for {unit} are not what {by} wrote\n    the log has:   {}\n    the text says: {}",
-                brief(stored(unit)),
-                brief(sheet.orders.get(unit))
-            ));
+    /// Describes how what was stored differs from `sheet`, which is what the text says.
+    fn difference_from_text(&self, sheet: &Sheet) -> Option<String> {
+        let submission = &self.submission;
+        let commander = submission.commander;
+        for unit in sheet.orders.keys().chain(submission.orders.keys()) {
+            let stored = submission.orders.get(unit).map(Arc::as_ref);
+            let read = sheet.orders.get(unit);
+            if stored != read {
+                return Some(format!(
+                    "the orders stored for {unit} are not what {commander} wrote\n    \
+                     the log has:   {}\n    \
+                     the text says: {}",
+                    short_json(stored),
+                    short_json(read)
+                ));
+            }
         }
         if sheet.signal != submission.signal {
-            return Some(format!("what is stored as {by}'s readiness is not what they wrote"));
+            return Some(format!(
+                "what is stored as {commander}'s readiness is not what they wrote"
+            ));
         }
         let has_unread = !sheet.faults.is_empty() || submission.has_stray;
-        let unread = has_unread.then_some(&sheet.unmended);
+        let unread = if has_unread {
+            Some(&sheet.unmended)
+        } else {
+            None
+        };
         if self.format >= KEEPS_EVERY_LINE && unread != submission.unread.as_ref() {
-            return Some(format!("the log is wrong about which of {by}'s lines could not be read"));
+            return Some(format!(
+                "the log is wrong about which of {commander}'s lines could not be read"
+            ));
         }
         None
     }
 
-    /// The deputy always writes the same for the same view.
-    fn not_the_deputys(&self) -> Result<Option<String>> {
+    /// The deputy always writes the same for the same view, so its submissions can be checked.
+    fn difference_from_deputy(&self) -> Result<Option<String>> {
         if !self.submission.by_deputy {
             return Ok(None);
         }
-        let is_its_own = unspaced(&(draft(&self.view)? + "ready")) == unspaced(&self.submission.text);
-        let by = self.submission.commander;
-        Ok((!is_its_own).then(|| format!("these are not the orders that the deputy gives for {by}")))
+        let expected = draft(&self.view)? + "ready";
+        if unspaced(&expected) == unspaced(&self.submission.text) {
+            return Ok(None);
+        }
+        let commander = self.submission.commander;
+        Ok(Some(format!(
+            "these are not the orders that the deputy gives for {commander}"
+        )))
+    }
+
+    /// Decides whether orders that differ from their text are forged. Another release may have
+    /// read the text in another way.
+    fn judge_misreading(&self, difference: String, sheet: &Sheet) -> ClaimResult {
+        if self.release == RELEASE {
+            ClaimResult::False(difference)
+        } else if self.format >= KEEPS_EVERY_LINE {
+            self.left_to_its_release(&difference)
+        } else if self.submission.unread.is_some() {
+            self.beyond_any_release(&difference)
+        } else if sheet.signal == Some(Signal::Withdraw) || self.has_run_on_line() {
+            self.left_to_its_release(&difference)
+        } else {
+            // The releases that wrote the older formats read anything else as this one does.
+            ClaimResult::False(difference)
+        }
+    }
+
+    /// Decides whether orders unlike the deputy's are forged. Another release has another deputy.
+    fn judge_unlike_deputy(&self, difference: String) -> ClaimResult {
+        if self.release == RELEASE {
+            ClaimResult::False(difference)
+        } else if self.format >= KEEPS_EVERY_LINE {
+            self.left_to_its_release(&difference)
+        } else {
+            self.beyond_any_release(&difference)
+        }
+    }
+
+    /// Whether any line is read with its neighbour, which releases have done in different ways.
+    fn has_run_on_line(&self) -> bool {
+        self.submission
+            .text
+            .lines()
+            .any(|line| is_sequel(line) || line.ends_with(':'))
+    }
+
+    fn left_to_its_release(&self, difference: &str) -> ClaimResult {
+        ClaimResult::Unchecked(format!(
+            "As this release reads it, {}. {}",
+            on_one_line(difference),
+            who_can_check(&self.release)
+        ))
+    }
+
+    fn beyond_any_release(&self, difference: &str) -> ClaimResult {
+        ClaimResult::Unchecked(format!(
+            "It seems that {}. Galloper {} kept too little for any release to be sure.",
+            on_one_line(difference),
+            self.release
+        ))
     }
 }
 
-/// Whether the line is read with its neighbour, which releases have done in different ways.
-fn runs_on(line: &str) -> bool {
-    is_sequel(line) || line.ends_with(':')
+fn on_one_line(text: &str) -> String {
+    let lines: Vec<&str> = text.lines().map(str::trim).collect();
+    lines.join("; ")
 }
