@@ -1,14 +1,19 @@
-//! Mail that is held for the umpire: reading it, accepting it and dismissing it.
+//! What the umpire can do with held mail: read it, accept it or dismiss it.
 
-use super::Office;
-use super::authenticate::{Writer, holder_of};
-use super::hints::seat_of;
-use super::mail_store::{Held, MailStore, Shelf, held_mail};
+use super::context::TickContext;
+use super::handle::{Author, Disposal, handle_mail};
+use super::identity::{commander_with_address, commander_with_key};
+use super::mail_store::{Held, MailFolder, MailStore, held_mail};
 use crate::email::{Incoming, Nature};
 use crate::error::{Error, Result};
 use crate::game::Record;
+use crate::history::State;
 use crate::id::CommanderId;
 use crate::store::Home;
+
+/// How many characters of a held mail the umpire is shown.
+const SUBJECT_SHOWN: usize = 200;
+const TEXT_SHOWN: usize = 3000;
 
 /// What the umpire judges a held mail by.
 #[derive(Default)]
@@ -21,91 +26,139 @@ pub struct Glance {
 
 /// `record` is the game that the mail names, if there is one.
 pub fn glance_at(home: &Home, held: &Held, record: Option<&Record>) -> Glance {
-    let raw = std::fs::read(MailStore::new(home).path(Shelf::Held, &held.id)).unwrap_or_default();
-    let Some(mail) = Incoming::parse(&raw) else { return Glance::default() };
-    let text = mail.content().map(|content| content.text).unwrap_or_default();
-    let record = record.filter(|_| mail.nature == Nature::Person);
+    let raw = MailStore::new(home)
+        .read(MailFolder::Held, &held.id)
+        .unwrap_or_default();
+    let Some(mail) = Incoming::parse(&raw) else {
+        return Glance::default();
+    };
+    let text = mail
+        .content()
+        .map(|content| content.text)
+        .unwrap_or_default();
+    let writer = match record {
+        Some(record) if mail.nature == Nature::Person => {
+            likely_author(record, &mail).unwrap_or(None)
+        }
+        _ => None,
+    };
     Glance {
-        text: format!("{:.200}\n\n{text:.3000}", mail.subject),
-        writer: record.and_then(|record| writer_of(record, &mail).ok()).flatten(),
+        text: format!("{:.SUBJECT_SHOWN$}\n\n{text:.TEXT_SHOWN$}", mail.subject),
+        writer,
     }
 }
 
-fn writer_of(record: &Record, mail: &Incoming) -> Result<Option<CommanderId>> {
-    let keyed = mail.token().map(|token| holder_of(record, &token)).transpose()?.flatten();
-    Ok(keyed.or(mail.from.as_deref().and_then(|from| seat_of(record, from))))
+/// The commander whose key a mail has, or else the one whose address it came from.
+fn likely_author(record: &Record, mail: &Incoming) -> Result<Option<CommanderId>> {
+    if let Some(token) = mail.token()
+        && let Some(commander) = commander_with_key(record, &token)?
+    {
+        return Ok(Some(commander));
+    }
+    let from = mail.from.as_deref();
+    Ok(from.and_then(|from| commander_with_address(record, from)))
 }
 
-impl Office<'_> {
-    fn one_held(&self, start: &str) -> Result<Held> {
-        let held: Vec<Held> = held_mail(self.home)?.into_iter().filter(|held| held.id.starts_with(start)).collect();
-        let wrong = |_| {
-            Error::new(
-                format!("\"{start}\" does not name one held mail"),
-                "`galloper status` lists them with their ids.",
-            )
-            .on_page("It has been dealt with already.")
-        };
-        <[Held; 1]>::try_from(held).map(|[held]| held).map_err(wrong)
-    }
-
-    /// Acts on a held mail as if it had come from that commander, for the open round. Returns their name.
-    pub fn accept(
-        mut self,
-        id: &str,
-        game: Option<String>,
-        commander: Option<String>,
-        reason: Option<&str>,
-    ) -> Result<String> {
-        let _lock = self.home.lock_mail()?;
-        let held = self.one_held(id)?;
-        let name = game.or(held.game).ok_or_else(|| {
+/// Acts on a held mail as if it had come from a commander, for the open round. Returns their name.
+/// The game and the commander, if not given, are taken from the mail.
+pub fn accept(
+    context: &mut TickContext,
+    id: &str,
+    game_name: Option<String>,
+    commander_name: Option<&str>,
+    reason: Option<&str>,
+) -> Result<String> {
+    let _lock = context.home.lock_mail()?;
+    let held = find_held(context.home, id)?;
+    let Some(game_name) = game_name.or(held.game) else {
+        return Err(
             Error::new("that mail names no game", "Say which with --game.")
-                .on_page("Choose its commander from the list.")
-        })?;
-        let raw = self.raw(Shelf::Held, &held.id)?;
-        let mut mail = Incoming::parse(&raw).ok_or_else(|| {
-            Error::new("that is not a mail", "Set it aside with `galloper umpire dismiss`.").on_page("Dismiss it.")
-        })?;
-        // Its sender may have been told already that it was held, and that answer is on record under its own id.
-        mail.id = mail.id.derive("accepted");
-        let (item, _) = self.item(held.id, Some(&mail))?;
-        let writer = self.change(&name, |office, game| {
-            let round = game.state().open_round()?;
-            if round.is_locked {
-                return Err(Error::new(
-                    "this turn is being played again, so its orders are closed",
-                    "Restate them with `galloper umpire orders`.",
-                )
-                .on_page("Enter them yourself, on the game's page."));
-            }
-            let commander = match commander {
-                Some(name) => Some(game.state().commander(&name)?.id),
-                None => writer_of(game.record(), &mail)?,
-            };
-            let commander = commander.ok_or_else(|| {
-                Error::new("nothing in that mail shows whose it is", "Say whose with --as.")
-                    .on_page("Choose its commander from the list.")
-            })?;
-            let text =
-                format!("The umpire accepted a held mail as coming from {}.", game.state().table.name_of(commander));
-            game.note(&text, reason, (office.clock)())?;
-            match office.answer(game, &mail, &item, Writer { commander, round: Some(game.state().last_round) })? {
-                Some(reason) => Err(Error::new(
-                    format!("that mail cannot be read: {reason}"),
-                    "Enter its orders with `galloper submit`.",
-                )
-                .on_page("Enter its orders yourself, on the game's page.")),
-                None => Ok(game.state().table.name_of(commander).to_owned()),
-            }
-        })?;
-        self.mail_store.shelve(&item.id, Shelf::Held, Shelf::Read)?;
-        Ok(writer)
-    }
+                .on_page("Choose its commander from the list."),
+        );
+    };
+    let raw = context.mail_store.read(MailFolder::Held, &held.id)?;
+    let Some(mut mail) = Incoming::parse(&raw) else {
+        let remedy = "Set it aside with `galloper umpire dismiss`.";
+        return Err(Error::new("that is not a mail", remedy).on_page("Dismiss it."));
+    };
+    // Its sender may have been told already that it was held, and that answer is on record under
+    // the mail's own id.
+    mail.id = mail.id.derive("accepted");
+    let now = context.now();
+    let stored = context.mail_store.look_up(held.id, Some(&mail), now)?;
 
-    /// Takes a held mail off the list. It stays in `mail/read`.
-    pub fn dismiss(self, id: &str) -> Result<()> {
-        let _lock = self.home.lock_mail()?;
-        self.mail_store.shelve(&self.one_held(id)?.id, Shelf::Held, Shelf::Read)
+    let author_name = context.change_game(&game_name, |context, game| {
+        check_takes_orders(game.state())?;
+        let commander = choose_author(game.record(), &mail, commander_name)?;
+        let name = game.state().table.name_of(commander).to_owned();
+        let notice = format!("The umpire accepted a held mail as coming from {name}.");
+        game.note(&notice, reason, context.now())?;
+
+        let author = Author {
+            commander,
+            key_round: Some(game.state().last_round),
+        };
+        match handle_mail(context, game, &mail, &stored, author)? {
+            Disposal::Done => Ok(name),
+            Disposal::Hold(why) => Err(cannot_be_read(&why)),
+        }
+    })?;
+    context
+        .mail_store
+        .move_mail(&stored.id, MailFolder::Held, MailFolder::Read)?;
+    Ok(author_name)
+}
+
+/// Files a held mail as read, without acting on it.
+pub fn dismiss(context: &TickContext, id: &str) -> Result<()> {
+    let _lock = context.home.lock_mail()?;
+    let held = find_held(context.home, id)?;
+    context
+        .mail_store
+        .move_mail(&held.id, MailFolder::Held, MailFolder::Read)
+}
+
+/// The only held mail whose id starts so.
+fn find_held(home: &Home, prefix: &str) -> Result<Held> {
+    let mut matching = held_mail(home)?;
+    matching.retain(|held| held.id.starts_with(prefix));
+    if matching.len() != 1 {
+        let cause = format!("\"{prefix}\" does not name one held mail");
+        return Err(
+            Error::new(cause, "`galloper status` lists them with their ids.")
+                .on_page("It has been dealt with already."),
+        );
     }
+    Ok(matching.remove(0))
+}
+
+fn check_takes_orders(state: &State) -> Result<()> {
+    if state.open_round()?.is_locked {
+        let cause = "this turn is being played again, so its orders are closed";
+        return Err(
+            Error::new(cause, "Restate them with `galloper umpire orders`.")
+                .on_page("Enter them yourself, on the game's page."),
+        );
+    }
+    Ok(())
+}
+
+/// The commander that the umpire named, or else the one that the mail suggests.
+fn choose_author(record: &Record, mail: &Incoming, named: Option<&str>) -> Result<CommanderId> {
+    if let Some(name) = named {
+        return Ok(record.state.commander(name)?.id);
+    }
+    likely_author(record, mail)?.ok_or_else(|| {
+        Error::new(
+            "nothing in that mail shows whose it is",
+            "Say whose with --as.",
+        )
+        .on_page("Choose its commander from the list.")
+    })
+}
+
+fn cannot_be_read(why: &str) -> Error {
+    let cause = format!("that mail cannot be read: {why}");
+    Error::new(cause, "Enter its orders with `galloper submit`.")
+        .on_page("Enter its orders yourself, on the game's page.")
 }
