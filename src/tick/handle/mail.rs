@@ -93,10 +93,7 @@ pub fn handle_mail(
         now,
         is_for_open_round: author.has_key_of_open_round(state),
         is_empty: true,
-        mail: Mail {
-            message_id: incoming.message_id.clone(),
-            ..Mail::new(incoming.id, author.commander)
-        },
+        mail: blank_record_of(incoming, author),
         delivery: Delivery {
             written: stored.written,
             ..Delivery::default()
@@ -116,6 +113,14 @@ pub fn handle_mail(
     game.take_mail(handling.mail, handling.delivery, now)?;
     context.tally.read += 1;
     Ok(disposal)
+}
+
+/// The log's record of a mail, before anything in it is read.
+fn blank_record_of(incoming: &Incoming, author: Author) -> Mail {
+    Mail {
+        message_id: incoming.message_id.clone(),
+        ..Mail::new(incoming.id, author.commander)
+    }
 }
 
 fn read_unless_too_large(

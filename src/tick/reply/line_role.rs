@@ -37,7 +37,7 @@ pub enum LineRole {
 }
 
 /// What stands round a line.
-pub struct Surroundings<'a> {
+pub struct NearbyLines<'a> {
     pub has_line_above: bool,
     /// The line directly above, if it was taken for an order.
     pub order_above: Option<&'a str>,
@@ -48,7 +48,7 @@ pub struct Surroundings<'a> {
     pub part: MailPart,
 }
 
-pub fn role_of(line: &str, around: &Surroundings, roster: &Roster) -> LineRole {
+pub fn role_of(line: &str, around: &NearbyLines, roster: &Roster) -> LineRole {
     if line.starts_with('#') {
         return LineRole::Chat;
     }
@@ -91,7 +91,7 @@ pub fn role_of(line: &str, around: &Surroundings, roster: &Roster) -> LineRole {
 }
 
 /// Whether a line stands under a sign-off or among chat, with no plain order next to it.
-fn could_be_in_a_signature(line: &str, around: &Surroundings, roster: &Roster) -> bool {
+fn could_be_in_a_signature(line: &str, around: &NearbyLines, roster: &Roster) -> bool {
     let has_chat_above = around.has_line_above && around.order_above.is_none();
     let has_chat_below = around
         .below
@@ -112,7 +112,7 @@ fn could_be_in_a_signature(line: &str, around: &Surroundings, roster: &Roster) -
 
 /// Whether a line that is no order by itself limits or adds to the one that it touches, which must
 /// then not pass as if it were whole.
-fn qualifies_an_order(line: &str, around: &Surroundings, roster: &Roster) -> bool {
+fn qualifies_an_order(line: &str, around: &NearbyLines, roster: &Roster) -> bool {
     let lower = line.to_lowercase();
     let words: Vec<&str> = lower
         .split(|c: char| !c.is_alphabetic())

@@ -2,7 +2,7 @@
 //! quoted text aside and wrapped lines have been joined.
 
 use super::commands::MailCommand;
-use super::line_role::{LineRole, Surroundings, role_of};
+use super::line_role::{LineRole, NearbyLines, role_of};
 use super::signature::{MailPart, is_sign_off, is_thanks};
 use super::sorted::SortedReply;
 use super::unwrapping::TypedLine;
@@ -133,7 +133,7 @@ impl<'a> NewTextSorter<'a> {
     fn sort_order_or_chat(&mut self, index: usize, text: String) {
         let roster = self.roster;
         let line = &self.lines[index];
-        match role_of(&text, &self.surroundings(index), roster) {
+        match role_of(&text, &self.nearby_lines(index), roster) {
             LineRole::Order
                 if self.is_under_next_turn_heading && roster.signal(&text).is_none() =>
             {
@@ -175,12 +175,12 @@ impl<'a> NewTextSorter<'a> {
         Some((*number, order))
     }
 
-    fn surroundings(&self, index: usize) -> Surroundings<'_> {
+    fn nearby_lines(&self, index: usize) -> NearbyLines<'_> {
         let line = &self.lines[index];
         let previous = self.lines[..index].last();
         let next = self.lines.get(index + 1);
         let below = next.filter(|next| line.is_directly_above(next.first_number));
-        Surroundings {
+        NearbyLines {
             has_line_above: previous
                 .is_some_and(|previous| previous.is_directly_above(line.first_number)),
             order_above: self.order_above(line).map(|(_, order)| order),

@@ -34,10 +34,8 @@ pub fn set_up(
         Some(address) => email::address(address)?,
         None => email::address(&ask(Question::Address)?)?,
     };
-    let preset = find_preset(
-        answers.provider.as_deref(),
-        &address.domain().to_lowercase(),
-    );
+    let domain = address.domain().to_lowercase();
+    let preset = find_preset(answers.provider.as_deref(), &domain);
     let imap = choose_endpoint(
         answers.imap.as_deref(),
         preset.map(|preset| &preset.imap),
@@ -56,16 +54,14 @@ pub fn set_up(
     if is_password_typed {
         login.password_file = Some(ask_for_password(home, preset, ask, progress)?);
     }
-    let mut config = config_with(
-        home,
-        Account {
-            address: Some(address.to_string()),
-            umpire: umpire_address(&answers)?,
-            imap: Some(imap_server(imap, &answers, &login)),
-            smtp: Some(smtp_server(smtp, &answers, &login)),
-            ..Account::default()
-        },
-    );
+    let account = Account {
+        address: Some(address.to_string()),
+        umpire: umpire_address(&answers)?,
+        imap: Some(imap_server(imap, &answers, &login)),
+        smtp: Some(smtp_server(smtp, &answers, &login)),
+        ..Account::default()
+    };
+    let mut config = config_with(home, account);
 
     let mut tested = try_account(home, &config, progress);
     let is_icloud = preset.is_some_and(|preset| preset.name == "icloud");
