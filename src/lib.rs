@@ -25,3 +25,5 @@ pub mod view;
 pub mod web;
 
 pub mod visibility;
+
+pub mod export;

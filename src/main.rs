@@ -1,3 +1,4 @@
 fn main() -> std::process::ExitCode {
+    galloper::store::silence_index_panics();
     galloper::cli::main()
 }

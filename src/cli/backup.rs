@@ -4,7 +4,8 @@ use jiff::Timestamp;
 
 use super::say;
 use crate::error::Result;
-use crate::game::{self, Mended, Record};
+use crate::export::{Mended};
+use crate::game::{self, Record};
 use crate::report::wrapped;
 use crate::store::Home;
 use crate::text::count;
@@ -31,7 +32,7 @@ pub struct Restore {
 
 pub fn back_up(home: &Home, args: Backup) -> Result<()> {
     let file = args.file.unwrap_or_else(|| format!("galloper-{}.zip", Timestamp::now().strftime("%F")).into());
-    let games = game::back_up(home, &file)?;
+    let games = crate::export::back_up(home, &file)?;
     say(format_args!("Wrote {}, with {}.", file.display(), count(games.len(), "game")))?;
     say(wrapped(
         "",
@@ -43,7 +44,7 @@ pub fn restore(home: &Home, args: Restore) -> Result<()> {
     if let Some(name) = &args.game {
         return restore_game(home, &args.file, name);
     }
-    let games = game::restore(home, &args.file, game::RestoredSettings::AsTheyWere, Timestamp::now())?;
+    let games = crate::export::restore(home, &args.file, crate::export::RestoredSettings::AsTheyWere, Timestamp::now())?;
     say(format_args!("Restored {} to {}.", count(games.len(), "game"), home.path("").display()))?;
     say("Games by mail are paused. Stop `tick` on the old machine, run `galloper setup` here, and then for each of those:
   galloper umpire resume GAME     if nothing has happened since the backup

@@ -173,7 +173,7 @@ pub fn replay(home: Result<Home>, args: Replay) -> Result<()> {
     deliver(
         &record,
         &args.out.unwrap_or_else(|| format!("{name}-replay.html").into()),
-        &game::replay(&record.state)?,
+        &crate::export::replay(&record.state)?,
         advice,
     )
 }

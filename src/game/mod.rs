@@ -4,13 +4,12 @@
 //! lock, and can be appended to. Each is declared in a file of its own, and the other files add
 //! methods for one job each. Calls run down this list, never up:
 //!
-//! 1. `export`: backups, replays and the public log.
-//! 2. `umpire`: the umpire's powers.
-//! 3. `create`, `submit`, `delivery` and `play`: a new game, orders, mail and rounds.
-//! 4. `issue` and `next_round`: the reports and the next round that follow a change.
-//! 5. `locked`: `Game`, and how it commits.
-//! 6. `reading`, `messages`, `chapters`, `forms`, `reports` and `high_water`: what a record tells.
-//! 7. `record`: `Record`.
+//! 1. `umpire`: the umpire's powers.
+//! 2. `create`, `submit`, `delivery` and `play`: a new game, orders, mail and rounds.
+//! 3. `issue` and `next_round`: the reports and the next round that follow a change.
+//! 4. `locked`: `Game`, and how it commits.
+//! 5. `reading`, `messages`, `chapters`, `forms`, `reports` and `high_water`: what a record tells.
+//! 6. `record`: `Record`.
 //!
 //! The remaining files hold functions and types that need no `Game`.
 
@@ -19,7 +18,6 @@ mod couriers;
 mod create;
 mod delivery;
 mod deputies;
-mod export;
 mod forms;
 mod high_water;
 mod issue;
@@ -44,9 +42,6 @@ pub use couriers::{Posted, post_messages};
 pub use create::{COMPUTER, Setup};
 pub use delivery::{Delivery, Presence};
 pub use deputies::draft;
-pub use export::{
-    Mended, RestoredSettings, back_up, games_in, is_vacant, replay, restore, restore_game, zipped,
-};
 pub use letters::copies;
 pub use locked::Game;
 pub use messages::{Message, ToUmpire, to_umpire};

@@ -13,6 +13,7 @@ mod entry;
 mod fold;
 mod fold_error;
 mod notices;
+mod old_formats;
 mod outbox;
 mod private;
 mod round;

@@ -10,7 +10,8 @@ use super::tally::Tally;
 use super::{fetch, held, lost_mail, schedule, send};
 use crate::email::{Arrival, Incoming, read_mail};
 use crate::error::Result;
-use crate::game::{Mended, is_in_the_future, restore_game};
+use crate::export::{Mended, restore_game};
+use crate::game::{is_in_the_future};
 use crate::store::{Home, Lock};
 
 /// Runs one tick, or one command on stored mail, and is used up by it.

@@ -47,7 +47,7 @@ impl Open {
 
     /// `record` is the whole game, or its public part.
     pub fn replay(&self, record: &Record) -> Result<Response> {
-        let page = self.page(format!("replay {}", record.commits.len()), || game::replay(&record.state).map(Page::new));
+        let page = self.page(format!("replay {}", record.commits.len()), || crate::export::replay(&record.state).map(Page::new));
         Ok(page?.into_replay())
     }
 }

@@ -220,6 +220,6 @@ fn august_1870_is_played_to_its_end_by_mail() {
     assert!(club.sent.borrow().iter().any(|sent| sent.to == ANN && sent.says("The campaign is over")));
     let record = Record::read(&club.home, "brook").unwrap();
     assert_eq!(galloper::audit::audit(&record.dir, &record.commits).unwrap().verified_rounds as u32, state.last_round);
-    let replay = crate::replays::whole_text(&galloper::game::replay(&state).unwrap());
+    let replay = crate::replays::whole_text(&galloper::export::replay(&state).unwrap());
     assert!(["Wissembourg, 4", "Spicheren, 6", "St-Privat, 18"].iter().all(|title| replay.contains(title)));
 }

@@ -24,7 +24,7 @@ fn handle(desk: &Desk, log: &str) -> bool {
     let _: [Result<()>; 7] = [
         audit::listing(&record, &Filter::default()).map(drop),
         audit::why(state, state.battle().units[0].id().as_str(), None).map(drop),
-        game::replay(state).map(drop),
+        galloper::export::replay(state).map(drop),
         game::render(&state.view(Some(seat)), Format::Text).map(drop),
         record.preview(NOW).and_then(|view| game::render(&view, Format::Html)).map(drop),
         record.check(seat, &[(1, "all: advance 2")]).and_then(|reading| reading.read_back()).map(drop),

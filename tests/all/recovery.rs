@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use galloper::game::{Mended, Request, back_up};
+use galloper::export::{Mended, back_up};
+use galloper::game::{Request};
 use galloper::tick::Office;
 use serde_json::json;
 

@@ -1,7 +1,8 @@
 //! What a replay holds.
 
 use base64::Engine;
-use galloper::game::{Record, replay};
+use galloper::export::{replay};
+use galloper::game::{Record};
 use galloper::history::Entry;
 use galloper::report::{Report, story_html};
 use galloper::rules;

@@ -257,9 +257,9 @@ fn a_backup_restores_on_another_machine_paused_and_goes_on_either_way() {
     club.write(ANN, "hus: advance 3");
     let old = Desk(tempfile::TempDir::new().unwrap());
     let file = old.0.path().join("b.zip");
-    galloper::game::back_up(&club.home, &file).unwrap();
+    galloper::export::back_up(&club.home, &file).unwrap();
     assert!(
-        galloper::game::restore(&club.home, &file, galloper::game::RestoredSettings::AsTheyWere, club.now.get())
+        galloper::export::restore(&club.home, &file, galloper::export::RestoredSettings::AsTheyWere, club.now.get())
             .unwrap_err()
             .cause
             .contains("already has games")
@@ -267,7 +267,7 @@ fn a_backup_restores_on_another_machine_paused_and_goes_on_either_way() {
     for is_lost in [false, true] {
         let new = Club::unopened(BROOK);
         std::fs::remove_dir_all(new.home.path("games")).unwrap();
-        galloper::game::restore(&new.home, &file, galloper::game::RestoredSettings::AsTheyWere, new.now.get()).unwrap();
+        galloper::export::restore(&new.home, &file, galloper::export::RestoredSettings::AsTheyWere, new.now.get()).unwrap();
         new.wait(30 * 24 * 60);
         new.tick();
         assert_eq!(

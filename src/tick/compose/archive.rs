@@ -3,7 +3,7 @@
 use super::body::{HTML_TYPE, LetterBody};
 use super::source::LetterSource;
 use crate::error::Result;
-use crate::game::{replay, zipped};
+use crate::export::{replay, zipped};
 use crate::report::{Envelope, Note, headline};
 
 /// Common servers refuse mail of more than 20 MB, and encoding adds a third.

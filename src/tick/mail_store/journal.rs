@@ -12,6 +12,7 @@ use crate::dice::Digest;
 use crate::error::{AtPath, Error, Result};
 use crate::store::chain::Chain;
 use crate::store::{stamp, write_synced};
+use crate::store::chain::Upgrade;
 
 /// A mail that waits for the umpire to accept or dismiss it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -170,3 +171,6 @@ impl JournalFile {
         Ok(())
     }
 }
+
+/// Its form is the same in every format.
+impl Upgrade for JournalEntry {}

@@ -9,7 +9,8 @@ use jiff::Timestamp;
 use tempfile::NamedTempFile;
 
 use crate::error::{AtPath, Error, Result};
-use crate::game::{self, Mended, Record, RestoredSettings};
+use crate::export::{Mended, RestoredSettings};
+use crate::game::{self, Record};
 use crate::store::Home;
 use crate::text::{count, listed};
 use crate::tick::Office;
@@ -26,7 +27,7 @@ pub async fn save(umpire: Umpire) -> Reply {
         let home = &umpire.site.home;
         let folder = tempfile::tempdir_in(home.path("")).at("write in", &home.path(""))?;
         let file = folder.path().join("backup.zip");
-        game::back_up(home, &file)?;
+        crate::export::back_up(home, &file)?;
         let name = format!("galloper-{}.zip", Timestamp::now().strftime("%F"));
         Ok(download(&name, std::fs::read(&file).at("read", &file)?))
     })
@@ -54,11 +55,11 @@ pub fn restore(sent: &Sent, file: &Path) -> Result<Outcome> {
         let cause = error.cause.replace(&file.display().to_string(), "that file");
         error.caused_by(cause)
     };
-    let names = game::games_in(file).map_err(renamed)?;
+    let names = crate::export::games_in(file).map_err(renamed)?;
     wait_for_the_mail(home)?;
     let mut words = Vec::new();
-    if game::is_vacant(home)? {
-        game::restore(home, file, RestoredSettings::Harmless, sent.now).map_err(renamed)?;
+    if crate::export::is_vacant(home)? {
+        crate::export::restore(home, file, RestoredSettings::Harmless, sent.now).map_err(renamed)?;
         words.push(format!("Restored {}.", count(names.len(), "game")));
     } else {
         let mut left = Vec::new();
