@@ -9,6 +9,18 @@ const WAITING = "Waiting for Galloper to answer…";
 /** @type {(id: string) => HTMLElement} */
 export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+/** Runs jobs one at a time, in the order that they were added. One that fails does not stop the rest. */
+export class JobQueue {
+  /** Settles when every job so far has ended. */
+  done = Promise.resolve();
+
+  /** @param {() => unknown} job */
+  add(job) {
+    this.done = this.done.then(job).then(() => {}, console.error);
+    return this.done;
+  }
+}
+
 /** Each live part as the server last sent it. */
 const known = new Map([...document.querySelectorAll("[data-live]")].map((live) => [live.id, live.outerHTML]));
 /** The requests that are slow to be answered. */

@@ -1,7 +1,7 @@
 // The order box: reads it back as it is typed, sends it, and finds out what became of a sending that had no answer.
 
 import { box, draft, isStale, load, openRound, save, write } from "./draft.js";
-import { parsed, part, post, swap } from "./live.js";
+import { JobQueue, parsed, part, post, swap } from "./live.js";
 import { chooseNone, markChosen, renewOffers, tapsDone } from "./taps.js";
 
 /** @typedef {import("./draft.js").Sending} Sending */
@@ -16,7 +16,7 @@ let isSettling = false;
 /** How many sendings and inquiries are under way or waiting. They go one at a time. */
 let jobs = 0;
 let isPressed = false;
-let queue = Promise.resolve();
+const queue = new JobQueue();
 
 /** Shows the parts of the form that apply. */
 function layOut() {
@@ -182,10 +182,13 @@ async function send(act, pressed) {
   else say("fault", "No answer came, so it is not known yet whether this arrived. It is safe to send it again.");
 }
 
-/** @param {() => Promise<unknown>} work */
-function inTurn(work) {
+/**
+ * Queues a request, and lays the page out again when the last one has ended.
+ * @param {() => Promise<unknown>} work
+ */
+function queueRequest(work) {
   jobs++;
-  queue = queue.then(work).catch(console.error).then(() => {
+  queue.add(work).then(() => {
     if (--jobs > 0) return;
     isPressed = false;
     layOut();
@@ -198,7 +201,7 @@ part("form").onsubmit = (event) => {
   isPressed = true;
   layOut();
   const pressed = { text: box.value, round: draft.round };
-  inTurn(() => send(act, pressed));
+  queueRequest(() => send(act, pressed));
 };
 part("keep").onclick = () => {
   Object.assign(draft, { round: openRound(), isPartStored: false });
@@ -216,7 +219,7 @@ window.addEventListener("storage", (event) => {
   showNotices();
   changed();
 });
-document.addEventListener("reached", () => draft.unanswered && jobs === 0 && inTurn(trace));
+document.addEventListener("reached", () => draft.unanswered && jobs === 0 && queueRequest(trace));
 document.addEventListener("swapped", () => {
   showNotices();
   markChosen();

@@ -1,7 +1,7 @@
 // Turns taps on the map into orders. The server says what each tap may mean, and rewrites the box for each meaning.
 
 import { box, isStale, openRound, write } from "./draft.js";
-import { parsed, part, post } from "./live.js";
+import { JobQueue, parsed, part, post } from "./live.js";
 import { inches, nameAt, unitAt } from "./map.js";
 
 /** @typedef {{clause: string, with: string, without: string | null}} Offer */
@@ -17,13 +17,10 @@ let hasOrders = false;
 /** The box as the offers that are shown left it. */
 let offered = "";
 /** Each tap waits for the one before, so that it builds on what that wrote. */
-let queue = Promise.resolve();
-
-/** @param {() => unknown} work */
-const inTurn = (work) => (queue = queue.then(work).then(() => {}, console.error));
+const queue = new JobQueue();
 
 /** Waits until every tap so far has been written. */
-export const tapsDone = () => queue;
+export const tapsDone = () => queue.done;
 
 const canOrder = () => Boolean(document.querySelector("#handles .chosen.mine")) && openRound() !== "0" && !isStale();
 
@@ -35,7 +32,7 @@ export function markChosen() {
 
 /** @type {(label: string, isPressed: boolean, work: () => unknown) => HTMLButtonElement} */
 function button(label, isPressed, work) {
-  return Object.assign(document.createElement("button"), { textContent: label, ariaPressed: String(isPressed), onclick: () => inTurn(work) });
+  return Object.assign(document.createElement("button"), { textContent: label, ariaPressed: String(isPressed), onclick: () => queue.add(work) });
 }
 
 /** @param {string} text */
@@ -134,7 +131,7 @@ function tapped(near, place) {
   return choose(unit, [button(unit === mover ? "Move it here" : `No: move ${mover} here`, false, () => order(mover, place))]);
 }
 
-export const chooseNone = () => inTurn(() => choose(""));
+export const chooseNone = () => queue.add(() => choose(""));
 
 let reach = MOUSE;
 part("sheets").onpointerdown = (event) => (reach = event.pointerType === "mouse" ? MOUSE : FINGER);
@@ -148,7 +145,7 @@ part("sheets").onclick = (click) => {
   const label = nameAt(event);
   // A tap right on a place's name is for that place, whoever stands near it.
   const near = unitAt(event, label && canOrder() ? MOUSE : reach);
-  inTurn(() => tapped(near, { label, x: String(Math.round(x * 100)), y: String(Math.round(y * 100)) }));
+  queue.add(() => tapped(near, { label, x: String(Math.round(x * 100)), y: String(Math.round(y * 100)) }));
 };
 
 let timer = 0;
@@ -157,5 +154,5 @@ export function renewOffers() {
   if (!chosen || box.value === offered) return;
   part("offers").replaceChildren();
   clearTimeout(timer);
-  timer = setTimeout(() => inTurn(() => box.value === offered && part("offers").children.length ? null : choose(chosen)), 400);
+  timer = setTimeout(() => queue.add(() => box.value === offered && part("offers").children.length ? null : choose(chosen)), 400);
 }
