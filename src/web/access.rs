@@ -1,4 +1,5 @@
-//! Who is asking. Each handler takes one of these first, so nobody without a key has their form read.
+//! Checks who is asking. Each handler takes one of these extractors first, so nobody without a key
+//! has their form read.
 
 use std::sync::Arc;
 
@@ -7,9 +8,9 @@ use axum::http::request::Parts;
 use axum::http::{Method, StatusCode};
 use serde::Deserialize;
 
-use super::cache::Open;
+use super::cached_game::CachedGame;
 use super::keys;
-use super::responses::{ErrorPage, Reply, blocking};
+use super::responses::{ErrorPage, WebResult, blocking};
 use super::site::Site;
 use crate::error::{Error, Result};
 use crate::id::CommanderId;
@@ -22,108 +23,159 @@ pub enum Peer {
 }
 
 #[derive(Deserialize)]
-struct Link {
+struct PathParams {
     key: String,
     game: Option<String>,
 }
 
-impl Link {
-    async fn of(request: &mut Parts) -> Reply<Self> {
-        let link = Path::<Self>::from_request_parts(request, &()).await;
-        link.map(|Path(link)| link).map_err(|_| ErrorPage::missing())
+impl PathParams {
+    async fn of(request: &mut Parts) -> WebResult<Self> {
+        match Path::<Self>::from_request_parts(request, &()).await {
+            Ok(Path(params)) => Ok(params),
+            Err(_) => Err(ErrorPage::not_found()),
+        }
     }
 
-    async fn open(&self, site: &Arc<Site>) -> Reply<Arc<Open>> {
-        let (site, name) = (site.clone(), self.game.clone().unwrap_or_default());
-        blocking(move || site.shelf.open(&site.home, &name).map_err(|_| ErrorPage::missing())).await
+    async fn load_game(&self, site: &Arc<Site>) -> WebResult<Arc<CachedGame>> {
+        let name = self.game.clone().ok_or_else(ErrorPage::not_found)?;
+        let site = site.clone();
+        blocking(move || site.game(&name).map_err(|_| ErrorPage::not_found())).await
     }
 }
 
-/// Refuses a form that a browser says another site sent. With no referrer, our own forms have the origin `null`.
-fn check_origin(request: &Parts, site: &Site) -> Reply<()> {
-    let header = |name: &str| request.headers.get(name).map(|value| value.to_str().unwrap_or_default());
-    let is_own = |origin: &str| {
-        origin == "null"
-            || origin.split_once("://").map(|(_, host)| host) == header("host")
-            || site.network.url.as_ref().is_some_and(|url| format!("{url}/").starts_with(&format!("{origin}/")))
-    };
-    let is_from_here = header("sec-fetch-site").is_none_or(|site| ["same-origin", "none"].contains(&site));
-    if request.method != Method::POST || (is_from_here && header("origin").is_none_or(is_own)) {
+/// Refuses a form that a browser says another site sent.
+fn check_origin(request: &Parts, site: &Site) -> WebResult<()> {
+    if request.method != Method::POST {
         return Ok(());
     }
-    let remedy = "Nothing was done. Open your own link, and send it from there.";
-    Err(ErrorPage::new(StatusCode::FORBIDDEN, "this form came from another site", remedy))
+    let is_same_site = matches!(
+        header_text(request, "sec-fetch-site"),
+        None | Some("same-origin" | "none")
+    );
+    let origin = header_text(request, "origin");
+    if is_same_site && origin.is_none_or(|origin| is_own_origin(origin, request, site)) {
+        return Ok(());
+    }
+    Err(ErrorPage::new(
+        StatusCode::FORBIDDEN,
+        "this form came from another site",
+        "Nothing was done. Open your own link, and send it from there.",
+    ))
+}
+
+fn is_own_origin(origin: &str, request: &Parts, site: &Site) -> bool {
+    // With no referrer, our own forms have the origin `null`.
+    if origin == "null" {
+        return true;
+    }
+    let origin_host = origin.split_once("://").map(|(_, host)| host);
+    if origin_host == header_text(request, "host") {
+        return true;
+    }
+    let Some(proxy_url) = &site.network.url else {
+        return false;
+    };
+    format!("{proxy_url}/").starts_with(&format!("{origin}/"))
+}
+
+fn header_text<'a>(request: &'a Parts, name: &str) -> Option<&'a str> {
+    let value = request.headers.get(name)?;
+    Some(value.to_str().unwrap_or_default())
 }
 
 /// Someone with a player's link.
-pub struct Player {
+pub struct PlayerAccess {
     pub site: Arc<Site>,
-    pub game: Arc<Open>,
-    pub seat: CommanderId,
+    pub game: Arc<CachedGame>,
+    pub commander: CommanderId,
 }
 
-impl FromRequestParts<Arc<Site>> for Player {
+impl FromRequestParts<Arc<Site>> for PlayerAccess {
     type Rejection = ErrorPage;
 
-    async fn from_request_parts(request: &mut Parts, site: &Arc<Site>) -> Reply<Self> {
-        let link = Link::of(request).await?;
-        let game = link.open(site).await?;
-        let seat = keys::holder(&game, &link.key).ok_or_else(ErrorPage::missing)?;
+    async fn from_request_parts(request: &mut Parts, site: &Arc<Site>) -> WebResult<Self> {
+        let params = PathParams::of(request).await?;
+        let game = params.load_game(site).await?;
+        let commander =
+            keys::commander_with_key(&game, &params.key).ok_or_else(ErrorPage::not_found)?;
         check_origin(request, site)?;
-        Ok(Self { site: site.clone(), game, seat })
+        Ok(Self {
+            site: site.clone(),
+            game,
+            commander,
+        })
     }
 }
 
 /// Someone with the projector's link.
-pub struct Room(pub Arc<Open>);
+pub struct ProjectorAccess(pub Arc<CachedGame>);
 
-impl FromRequestParts<Arc<Site>> for Room {
+impl FromRequestParts<Arc<Site>> for ProjectorAccess {
     type Rejection = ErrorPage;
 
-    async fn from_request_parts(request: &mut Parts, site: &Arc<Site>) -> Reply<Self> {
-        let link = Link::of(request).await?;
-        let game = link.open(site).await?;
-        if keys::fits(&link.key, &keys::of_room(&game)) { Ok(Self(game)) } else { Err(ErrorPage::missing()) }
+    async fn from_request_parts(request: &mut Parts, site: &Arc<Site>) -> WebResult<Self> {
+        let params = PathParams::of(request).await?;
+        let game = params.load_game(site).await?;
+        if !keys::is_match(&params.key, &keys::projector_key(&game)) {
+            return Err(ErrorPage::not_found());
+        }
+        Ok(Self(game))
     }
 }
 
 /// Someone with the desk's link.
-pub struct Umpire {
+pub struct UmpireAccess {
     pub site: Arc<Site>,
     /// The game whose page they are on, if they are not at the desk itself.
-    pub game: Option<String>,
+    game_name: Option<String>,
     /// Whether the request has crossed no network.
     pub is_local: bool,
 }
 
-impl FromRequestParts<Arc<Site>> for Umpire {
+impl FromRequestParts<Arc<Site>> for UmpireAccess {
     type Rejection = ErrorPage;
 
-    async fn from_request_parts(request: &mut Parts, site: &Arc<Site>) -> Reply<Self> {
-        let link = Link::of(request).await?;
-        if !keys::fits(&link.key, &site.desk_key) {
-            return Err(ErrorPage::missing());
+    async fn from_request_parts(request: &mut Parts, site: &Arc<Site>) -> WebResult<Self> {
+        let params = PathParams::of(request).await?;
+        if !keys::is_match(&params.key, &site.desk_key) {
+            return Err(ErrorPage::not_found());
         }
         check_origin(request, site)?;
-        let is_forwarded = ["forwarded", "x-forwarded-for"].iter().any(|name| request.headers.contains_key(*name));
+        let headers = &request.headers;
+        let is_forwarded =
+            headers.contains_key("forwarded") || headers.contains_key("x-forwarded-for");
         let is_local = request.extensions.get() == Some(&Peer::ThisComputer) && !is_forwarded;
-        Ok(Self { site: site.clone(), game: link.game, is_local })
+        Ok(Self {
+            site: site.clone(),
+            game_name: params.game,
+            is_local,
+        })
     }
 }
 
-impl Umpire {
+impl UmpireAccess {
+    pub fn is_on_game_page(&self) -> bool {
+        self.game_name.is_some()
+    }
+
+    /// For the handlers under a game's address, which always have one.
     pub fn game_name(&self) -> &str {
-        self.game.as_deref().unwrap_or_default()
+        self.game_name.as_deref().unwrap_or_default()
     }
 
     /// The game whose page they are on.
-    pub fn open(&self) -> Result<Arc<Open>> {
-        self.site.shelf.open(&self.site.home, self.game_name())
+    pub fn game(&self) -> Result<Arc<CachedGame>> {
+        self.site.game(self.game_name())
     }
 
     /// Plain HTTP is no way to send a password or a game's secrets across a room.
     pub fn check_is_local(&self) -> Result<()> {
-        let remedy = "Open the desk on the computer that runs Galloper.";
-        if self.is_local { Ok(()) } else { Err(Error::new("that would cross the network unencrypted", remedy)) }
+        if self.is_local {
+            return Ok(());
+        }
+        Err(Error::new(
+            "that would cross the network unencrypted",
+            "Open the desk on the computer that runs Galloper.",
+        ))
     }
 }

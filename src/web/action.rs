@@ -1,49 +1,50 @@
-//! What the umpire's forms have in common. Each does one thing, asks first if it cannot be undone, and says what it did.
+//! What the umpire's forms have in common. Each does one thing, asks first if it cannot be undone,
+//! and says what it did.
 
-use askama::Template;
-use axum::response::{IntoResponse, Redirect, Response};
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 
-use super::access::Umpire;
-use super::forms::Fields;
-use super::responses::Page;
+use super::access::UmpireAccess;
+use super::fields::FormFields;
+use super::responses::HtmlPage;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::history::State;
 
+/// The fields of one form, and what it does with them.
 pub trait Action: DeserializeOwned + Send + 'static {
-    fn carry_out(self, sent: &Sent) -> Result<Outcome>;
+    fn perform(self, posted: &PostedForm) -> Result<ActionOutcome>;
 }
 
-pub enum Outcome {
+pub enum ActionOutcome {
     /// What was done, in words.
     Done(String),
     /// Nothing is done until the umpire says yes to this.
     Question(String),
     /// It leads to another page, at this address.
-    GoTo(String),
+    Redirect(String),
     /// It leads to this page, which has no address of its own.
-    Show(Page),
+    Show(HtmlPage),
 }
 
-/// A form as it came, besides the fields that its action reads.
-pub struct Sent {
-    pub umpire: Umpire,
-    pub fields: Fields,
+/// A form as it came: who sent it, when, and all its fields.
+pub struct PostedForm {
+    pub umpire: UmpireAccess,
+    pub fields: FormFields,
     pub now: Timestamp,
 }
 
-#[derive(Template)]
-#[template(path = "web/question.html")]
-struct Question<'a> {
-    question: String,
-    fields: &'a Fields,
-}
+impl PostedForm {
+    pub fn new(umpire: UmpireAccess, fields: FormFields) -> Self {
+        Self {
+            umpire,
+            fields,
+            now: Timestamp::now(),
+        }
+    }
 
-impl Sent {
     /// Whether the umpire has said yes to the form's question.
-    pub fn is_sure(&self) -> bool {
+    pub fn is_confirmed(&self) -> bool {
         self.fields.text("sure") == "yes"
     }
 
@@ -52,53 +53,55 @@ impl Sent {
         if self.fields.text("edition") == state.edition().to_string() {
             return Ok(());
         }
-        let remedy = "Nothing was done. Look at it as it is now, and send the form again if you still mean to.";
-        Err(Error::new("the game has changed since you began that form", remedy))
+        Err(Error::new(
+            "the game has changed since you began that form",
+            "Nothing was done. Look at it as it is now, and send the form again if you still \
+             mean to.",
+        ))
     }
 
-    /// A refused form comes back with the latest edition, so a change is told of before any other fault.
+    /// A refused form comes back with the latest edition, so a change to the game must be reported
+    /// before any other fault.
     pub fn check_is_fresh(&self) -> Result<()> {
         if self.fields.text("edition").is_empty() {
-            Ok(())
-        } else {
-            self.check_edition(&self.umpire.open()?.whole.state)
+            return Ok(());
         }
+        self.check_edition(&self.umpire.game()?.record.state)
     }
 
     /// Works on the page's game under its lock.
-    pub fn change(&self, work: impl FnOnce(&mut Game) -> Result<Outcome>) -> Result<Outcome> {
-        self.change_even_if_stopped(|game| {
+    pub fn change_game(
+        &self,
+        work: impl FnOnce(&mut Game) -> Result<ActionOutcome>,
+    ) -> Result<ActionOutcome> {
+        self.change_game_even_if_stopped(|game| {
             game.record().check_not_gone_back()?;
             work(game)
         })
     }
 
-    /// The same, even if its log has gone back.
-    pub fn change_even_if_stopped(&self, work: impl FnOnce(&mut Game) -> Result<Outcome>) -> Result<Outcome> {
+    /// The same, even if the game is stopped because its log has gone back.
+    pub fn change_game_even_if_stopped(
+        &self,
+        work: impl FnOnce(&mut Game) -> Result<ActionOutcome>,
+    ) -> Result<ActionOutcome> {
         let site = &self.umpire.site;
         let mut game = Game::open_to_recover(&site.home, self.umpire.game_name())?;
         self.check_edition(&game.state())?;
         let outcome = work(&mut game)?;
-        // It is done and safe whatever happens now, so the form must not come back as refused.
-        if matches!(outcome, Outcome::Done(_))
-            && let Err(error) = game.play_on(self.now).and_then(|()| game.record().write_reports())
+        // The change is stored whatever happens next, so the form must not come back as refused.
+        if matches!(outcome, ActionOutcome::Done(_))
+            && let Err(error) = play_on_and_report(&mut game, self.now)
         {
-            site.postman.note(error);
+            site.tick_loop.record_error(error);
         }
         Ok(outcome)
     }
+}
 
-    pub fn answer(&self, outcome: Outcome) -> Result<Response> {
-        let site = &self.umpire.site;
-        let address = match outcome {
-            Outcome::Question(question) => {
-                return Ok(Page::of(&Question { question, fields: &self.fields })?.into_response());
-            }
-            Outcome::Show(page) => return Ok(page.into_response()),
-            Outcome::Done(words) => format!("./?done={}", site.keep_news(words)),
-            Outcome::GoTo(address) => address,
-        };
-        site.postman.call();
-        Ok(Redirect::to(&address).into_response())
-    }
+/// Plays any round that is due, and writes the reports.
+pub fn play_on_and_report(game: &mut Game, now: Timestamp) -> Result<()> {
+    game.play_on(now)?;
+    game.record().write_reports()?;
+    Ok(())
 }

@@ -1,128 +1,77 @@
-//! Games and pages that are kept in memory for as long as their log does not change.
+//! Keeps games and their summaries in memory for as long as their logs do not change.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use axum::response::Response;
-
-use super::responses::{Page, download};
+use super::cached_game::{CachedGame, SharedOnce};
+use super::game_summary::GameSummary;
+use super::mutex::locked;
 use crate::error::Result;
-use crate::game::{self, Record};
-use crate::id::CommanderId;
-use crate::store::{Home, Secrets, stamp};
+use crate::game::Record;
+use crate::store::{Home, stamp};
 
 const MAX_GAMES: usize = 64;
 
-/// Nothing that is guarded here is ever left half changed, so a panic elsewhere does not spoil it.
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+struct CacheEntry<T> {
+    /// The log's size and time. It is taken before the log is read, so that a commit made in
+    /// between makes the entry stale, not wrong.
+    log_stamp: String,
+    value: T,
 }
 
-/// Worked out by whoever asks first, while the others wait.
-type Once<T> = Arc<OnceLock<Result<T>>>;
-
-pub struct Open {
-    pub whole: Record,
-    /// Without a turn that waits for the umpire's approval, if one does.
-    earlier: Option<Record>,
-    pub secrets: Secrets,
-    pages: Mutex<HashMap<String, Once<Page>>>,
-}
-
-impl Open {
-    /// What players and the room may be shown.
-    pub fn public(&self) -> &Record {
-        self.earlier.as_ref().unwrap_or(&self.whole)
-    }
-
-    pub fn is_held(&self) -> bool {
-        self.earlier.is_some()
-    }
-
-    /// The page of that name, which depends on nothing but the log.
-    pub fn page(&self, name: String, make: impl FnOnce() -> Result<Page>) -> Result<Page> {
-        let page = locked(&self.pages).entry(name).or_default().clone();
-        page.get_or_init(make).clone()
-    }
-
-    /// `record` is the whole game, or its public part.
-    pub fn replay(&self, record: &Record) -> Result<Response> {
-        let page = self.page(format!("replay {}", record.commits.len()), || game::replay(&record.state).map(Page::new));
-        Ok(page?.into_replay())
-    }
-}
-
-pub fn export(record: &Record) -> Result<Response> {
-    Ok(download(&format!("{}.jsonl", record.dir.name), record.export(record.commits.len())?))
-}
-
-/// What the desk's list says of a game.
-#[derive(Clone)]
-pub struct Spine {
-    pub title: String,
-    pub progress: String,
-    pub is_over: bool,
-    /// Whether it has one player, against the computer, and no mail.
-    pub is_solo: bool,
-    /// The time of each message to the umpire.
-    pub messages: Vec<jiff::Timestamp>,
-    /// Each commander who is a person, with their name.
-    pub persons: Vec<(CommanderId, String)>,
-}
-
-impl Spine {
-    fn of(record: &Record) -> Self {
-        let state = &record.state;
-        let persons = state.scenario().commanders.iter().filter(|seat| !state.player(seat.id).is_computer);
-        let persons: Vec<(CommanderId, String)> = persons.map(|seat| (seat.id, seat.name.clone())).collect();
-        Self {
-            title: state.table.title(),
-            progress: crate::tick::progress(state)
-                + if state.round.is_some() && state.clock.pause.is_some() { " Paused." } else { "" },
-            is_over: state.table.is_over(),
-            is_solo: persons.len() == 1 && state.clock.schedule.is_none(),
-            messages: record.messages_to_umpire().iter().map(|message| message.time).collect(),
-            persons,
-        }
-    }
-}
-
-/// The stamp of a log, and what was read from it.
-type Stamped = (String, Once<Arc<Open>>);
+type GameSlot = SharedOnce<Arc<CachedGame>>;
 
 #[derive(Default)]
-pub struct Shelf {
-    games: Mutex<HashMap<String, Stamped>>,
-    /// For every game, however many there are, with the stamp of its log.
-    spines: Mutex<HashMap<String, (String, Result<Spine>)>>,
+pub struct GameCache {
+    games: Mutex<HashMap<String, CacheEntry<GameSlot>>>,
+    /// For every game, however many there are.
+    summaries: Mutex<HashMap<String, CacheEntry<Result<GameSummary>>>>,
 }
 
-impl Shelf {
-    pub fn spine(&self, home: &Home, name: &str) -> Result<Spine> {
-        let stamp = stamp(&home.log_of(name));
-        if let Some((_, spine)) = locked(&self.spines).get(name).filter(|(known, _)| *known == stamp) {
-            return spine.clone();
+impl GameCache {
+    pub fn summary(&self, home: &Home, name: &str) -> Result<GameSummary> {
+        let log_stamp = stamp(&home.log_of(name));
+        if let Some(entry) = locked(&self.summaries).get(name)
+            && entry.log_stamp == log_stamp
+        {
+            return entry.value.clone();
         }
-        let spine = Record::read(home, name).map(|record| Spine::of(&record));
-        locked(&self.spines).insert(name.to_owned(), (stamp, spine.clone()));
-        spine
+        let summary = Record::read(home, name).map(|record| GameSummary::of(&record));
+        let entry = CacheEntry {
+            log_stamp,
+            value: summary.clone(),
+        };
+        locked(&self.summaries).insert(name.to_owned(), entry);
+        summary
     }
 
-    pub fn open(&self, home: &Home, name: &str) -> Result<Arc<Open>> {
-        // Stamped before it is read, so that a commit made in between makes it stale, not wrong.
+    pub fn game(&self, home: &Home, name: &str) -> Result<Arc<CachedGame>> {
         let dir = home.game(name)?;
-        let (stamp, mut games) = (stamp(&dir.log()), locked(&self.games));
-        if games.get(name).is_none_or(|(known, game)| *known != stamp || game.get().is_some_and(Result::is_err)) {
-            let surplus = games.keys().next().filter(|_| games.len() >= MAX_GAMES).cloned();
-            surplus.map(|name| games.remove(&name));
-            games.insert(name.to_owned(), (stamp, Once::default()));
+        let slot = self.slot(name, stamp(&dir.log()));
+        slot.get_or_init(|| CachedGame::read(dir).map(Arc::new))
+            .clone()
+    }
+
+    /// The game's slot, or an empty one if its log has changed or could not be read last time.
+    fn slot(&self, name: &str, log_stamp: String) -> GameSlot {
+        let mut games = locked(&self.games);
+        if let Some(entry) = games.get(name)
+            && entry.log_stamp == log_stamp
+            && !matches!(entry.value.get(), Some(Err(_)))
+        {
+            return entry.value.clone();
         }
-        let game = games[name].1.clone();
-        drop(games);
-        let read = || {
-            let (secrets, whole) = (dir.secrets()?, Record::at(dir)?);
-            Ok(Arc::new(Open { earlier: whole.approved()?, whole, secrets, pages: Mutex::default() }))
+        if games.len() >= MAX_GAMES
+            && let Some(evicted) = games.keys().next().cloned()
+        {
+            games.remove(&evicted);
+        }
+        let slot = GameSlot::default();
+        let entry = CacheEntry {
+            log_stamp,
+            value: slot.clone(),
         };
-        game.get_or_init(read).clone()
+        games.insert(name.to_owned(), entry);
+        slot
     }
 }

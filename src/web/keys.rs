@@ -1,6 +1,7 @@
-//! The secret in each link. There are no cookies, so nothing but knowing a link opens a page or sends its forms.
+//! The secret in each link. There are no cookies, so nothing but knowing a link opens a page or
+//! sends its forms.
 
-use super::cache::Open;
+use super::cached_game::CachedGame;
 use crate::dice::Digest;
 use crate::error::Result;
 use crate::id::CommanderId;
@@ -9,33 +10,52 @@ use crate::text::is_hex;
 
 /// Hex digits: 128 bits.
 const LENGTH: usize = 32;
+const MAX_FILE_MEGABYTES: u64 = 1;
 
 /// It lasts until its file is deleted, so that a bookmark goes on working.
-pub fn of_desk(home: &Home) -> Result<String> {
-    let (path, _lock) = (home.path("desk-key"), Lock::take(&home.path("desk-key.lock"))?);
-    let is_whole = |key: &String| key.len() == LENGTH && is_hex(key);
-    if let Some(key) = read_text(&path, 1).ok().filter(is_whole) {
+pub fn desk_key(home: &Home) -> Result<String> {
+    let _lock = Lock::take(&home.path("desk-key.lock"))?;
+    let path = home.path("desk-key");
+    if let Ok(key) = read_text(&path, MAX_FILE_MEGABYTES)
+        && key.len() == LENGTH
+        && is_hex(&key)
+    {
         return Ok(key);
     }
     let key = format!("{:.LENGTH$}", Digest::random());
-    write_synced(&path, &key).map(|()| key)
+    write_synced(&path, &key)?;
+    Ok(key)
 }
 
-pub fn of_room(game: &Open) -> String {
-    format!("{:.LENGTH$}", game.secrets.keys.derive("room"))
+pub fn projector_key(game: &CachedGame) -> String {
+    derived_key(game, "room")
 }
 
 /// It changes whenever the seat changes hands.
-pub fn of_seat(game: &Open, commander: CommanderId) -> String {
-    let tenure = game.whole.state.seats.players.get(&commander).map_or(0, |player| player.tenure);
-    format!("{:.LENGTH$}", game.secrets.keys.derive(&format!("web/{commander}/{tenure}")))
+pub fn player_key(game: &CachedGame, commander: CommanderId) -> String {
+    let player = game.record.state.seats.players.get(&commander);
+    let tenure = player.map_or(0, |player| player.tenure);
+    derived_key(game, &format!("web/{commander}/{tenure}"))
+}
+
+/// A player's page, from the root of the site.
+pub fn player_path(game: &CachedGame, commander: CommanderId) -> String {
+    format!("p/{}/{}/", game.name(), player_key(game, commander))
+}
+
+fn derived_key(game: &CachedGame, label: &str) -> String {
+    format!("{:.LENGTH$}", game.secrets.keys.derive(label))
 }
 
 /// Their hashes are compared, so the time that it takes tells nothing of the key.
-pub fn fits(given: &str, key: &str) -> bool {
+pub fn is_match(given: &str, key: &str) -> bool {
     Digest::of(given) == Digest::of(key)
 }
 
-pub fn holder(game: &Open, key: &str) -> Option<CommanderId> {
-    game.whole.state.scenario().commanders.iter().map(|seat| seat.id).find(|&seat| fits(key, &of_seat(game, seat)))
+pub fn commander_with_key(game: &CachedGame, key: &str) -> Option<CommanderId> {
+    let commanders = &game.record.state.scenario().commanders;
+    commanders
+        .iter()
+        .map(|commander| commander.id)
+        .find(|&id| is_match(key, &player_key(game, id)))
 }

@@ -6,10 +6,14 @@ use std::sync::Mutex;
 
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-use super::cache::locked;
+use super::mutex::locked;
 use crate::error::{Error, Result, without_code};
 
-pub struct Network {
+/// How addresses start, the likeliest to be the room's first. Home routers and hotspots mostly give
+/// out 192.168 addresses, and virtual machines 172 ones.
+const LIKELY_PREFIXES: [&str; 3] = ["192.168.", "10.", "172."];
+
+pub struct ServerNetwork {
     address: SocketAddr,
     /// What links start with, behind a proxy.
     pub url: Option<String>,
@@ -18,25 +22,25 @@ pub struct Network {
     listeners: UnboundedSender<TcpListener>,
 }
 
-fn cannot_listen(address: SocketAddr, error: std::io::Error) -> Error {
-    let remedy = "Galloper may be running already. Otherwise choose another address or port with --listen.";
-    Error::new(format!("cannot listen on {address}: {}", without_code(error)), remedy)
-}
-
-/// This computer's addresses on its networks. A laptop's come and go, so they are never kept.
-fn own_addresses() -> Vec<IpAddr> {
-    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    interfaces.iter().map(if_addrs::Interface::ip).filter(|ip| ip.is_ipv4() && !ip.is_loopback()).collect()
-}
-
-impl Network {
+impl ServerNetwork {
     /// Each socket that is to be served comes out of the receiver.
-    pub fn bind(address: SocketAddr, url: Option<String>) -> Result<(Self, UnboundedReceiver<TcpListener>)> {
+    pub fn bind(
+        address: SocketAddr,
+        url: Option<String>,
+    ) -> Result<(Self, UnboundedReceiver<TcpListener>)> {
         let listener = TcpListener::bind(address).map_err(|error| cannot_listen(address, error))?;
-        let address = listener.local_addr().map_err(|error| cannot_listen(address, error))?;
+        let address = listener
+            .local_addr()
+            .map_err(|error| cannot_listen(address, error))?;
         let (listeners, receiver) = unbounded_channel();
         listeners.send(listener).map_err(Error::internal)?;
-        Ok((Self { address, url, opened: Mutex::default(), listeners }, receiver))
+        let network = Self {
+            address,
+            url,
+            opened: Mutex::default(),
+            listeners,
+        };
+        Ok((network, receiver))
     }
 
     pub fn port(&self) -> u16 {
@@ -47,28 +51,34 @@ impl Network {
         format!("http://{}", SocketAddr::new(ip, self.port()))
     }
 
-    /// Where this computer finds it.
-    pub fn own_origin(&self) -> String {
+    /// Where this computer finds the server.
+    pub fn local_origin(&self) -> String {
         let ip = self.address.ip();
-        self.origin(if ip.is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { ip })
+        if ip.is_unspecified() {
+            self.origin(Ipv4Addr::LOCALHOST.into())
+        } else {
+            self.origin(ip)
+        }
     }
 
     fn listens_on(&self, ip: IpAddr) -> bool {
-        self.address.ip().is_unspecified() || self.address.ip() == ip || locked(&self.opened).contains(&ip)
+        let bound = self.address.ip();
+        bound.is_unspecified() || bound == ip || locked(&self.opened).contains(&ip)
     }
 
-    /// Where other devices may find it, the likeliest first.
-    pub fn origins(&self) -> Vec<String> {
+    /// Where other devices may find the server, the likeliest first.
+    pub fn public_origins(&self) -> Vec<String> {
         if let Some(url) = &self.url {
             return vec![url.clone()];
         }
-        let given = self.address.ip();
-        let mut ips = if given.is_unspecified() || given.is_loopback() { own_addresses() } else { vec![given] };
+        let bound = self.address.ip();
+        let mut ips = if bound.is_unspecified() || bound.is_loopback() {
+            own_addresses()
+        } else {
+            vec![bound]
+        };
         ips.retain(|&ip| self.listens_on(ip));
-        // Home routers and hotspots mostly give out 192.168 addresses, and virtual machines 172 ones.
-        ips.sort_by_key(|ip| {
-            ["192.168.", "10.", "172.", ""].iter().position(|start| ip.to_string().starts_with(start))
-        });
+        ips.sort_by_key(likelihood_rank);
         ips.into_iter().map(|ip| self.origin(ip)).collect()
     }
 
@@ -81,12 +91,42 @@ impl Network {
                 "Join the Wi-Fi or start a hotspot, and try again.",
             ));
         }
-        for ip in ips.into_iter().filter(|&ip| !self.listens_on(ip)) {
+        for ip in ips {
+            if self.listens_on(ip) {
+                continue;
+            }
             let address = SocketAddr::new(ip, self.port());
-            let listener = TcpListener::bind(address).map_err(|error| cannot_listen(address, error))?;
+            let listener =
+                TcpListener::bind(address).map_err(|error| cannot_listen(address, error))?;
             self.listeners.send(listener).map_err(Error::internal)?;
             locked(&self.opened).insert(ip);
         }
         Ok(())
     }
+}
+
+fn cannot_listen(address: SocketAddr, error: std::io::Error) -> Error {
+    let cause = format!("cannot listen on {address}: {}", without_code(error));
+    let remedy = "Galloper may be running already. Otherwise choose another address or port with \
+                  --listen.";
+    Error::new(cause, remedy).on_page("Galloper may be running already.")
+}
+
+/// This computer's addresses on its networks. A laptop's come and go, so they are never kept.
+fn own_addresses() -> Vec<IpAddr> {
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+    interfaces
+        .iter()
+        .map(if_addrs::Interface::ip)
+        .filter(|ip| ip.is_ipv4() && !ip.is_loopback())
+        .collect()
+}
+
+/// Lower for an address that is likelier to be on the room's network.
+fn likelihood_rank(ip: &IpAddr) -> usize {
+    let ip = ip.to_string();
+    LIKELY_PREFIXES
+        .iter()
+        .position(|prefix| ip.starts_with(prefix))
+        .unwrap_or(LIKELY_PREFIXES.len())
 }

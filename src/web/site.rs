@@ -1,51 +1,44 @@
-//! What every page shares.
+//! The state that every request shares.
 
-use std::collections::VecDeque;
-use std::sync::Mutex;
+use std::sync::Arc;
 
-use super::cache::{Shelf, locked};
+use super::cache::GameCache;
+use super::cached_game::CachedGame;
+use super::flash::FlashMessages;
+use super::game_summary::GameSummary;
 use super::keys;
-use super::network::Network;
+use super::network::ServerNetwork;
 use super::tick_loop::TickLoop;
-use crate::dice::Digest;
 use crate::error::Result;
 use crate::store::Home;
 
-const MAX_NEWS: usize = 50;
-
 pub struct Site {
     pub home: Home,
-    pub network: Network,
+    pub network: ServerNetwork,
     pub desk_key: String,
-    pub shelf: Shelf,
-    pub postman: TickLoop,
-    /// What the umpire's latest forms did, each with the id by which the next page asks for it.
-    news: Mutex<VecDeque<(String, String)>>,
+    pub tick_loop: TickLoop,
+    pub flash: FlashMessages,
+    cache: GameCache,
 }
 
 impl Site {
-    pub fn new(home: Home, network: Network) -> Result<Self> {
-        let desk_key = keys::of_desk(&home)?;
+    pub fn new(home: Home, network: ServerNetwork) -> Result<Self> {
+        let desk_key = keys::desk_key(&home)?;
         Ok(Self {
             home,
             network,
             desk_key,
-            shelf: Shelf::default(),
-            postman: TickLoop::default(),
-            news: Mutex::default(),
+            tick_loop: TickLoop::default(),
+            flash: FlashMessages::default(),
+            cache: GameCache::default(),
         })
     }
 
-    /// Returns its id.
-    pub fn keep_news(&self, words: String) -> String {
-        let id = format!("{:.8}", Digest::random());
-        let mut news = locked(&self.news);
-        news.push_front((id.clone(), words));
-        news.truncate(MAX_NEWS);
-        id
+    pub fn game(&self, name: &str) -> Result<Arc<CachedGame>> {
+        self.cache.game(&self.home, name)
     }
 
-    pub fn news(&self, id: &str) -> Option<String> {
-        locked(&self.news).iter().find(|(known, _)| known == id).map(|(_, words)| words.clone())
+    pub fn game_summary(&self, name: &str) -> Result<GameSummary> {
+        self.cache.summary(&self.home, name)
     }
 }

@@ -1,4 +1,5 @@
-//! Fetches, answers and sends mail on a loop, and keeps what went wrong until the umpire has seen it.
+//! Fetches, answers and sends mail on a loop, and keeps what went wrong until the umpire has seen
+//! it.
 
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -7,83 +8,102 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::cache::locked;
+use super::mutex::locked;
 use crate::error::Error;
 use crate::store::Home;
 use crate::tick::Office;
 
-/// However often it is called, it leaves the mail server alone for this long.
-const REST: Duration = Duration::from_secs(1);
+/// However often the loop is woken, it leaves the mail server alone for this long.
+const MIN_PAUSE: Duration = Duration::from_secs(1);
 
-const MAX_TROUBLES: usize = 20;
+const MAX_ERRORS: usize = 20;
 
 #[derive(Clone)]
-pub struct Trouble {
+pub struct RecordedError {
     pub error: Error,
     pub since: Timestamp,
-    /// Whether the latest pass met it too.
+    /// Whether the latest tick met it too.
     pub is_current: bool,
 }
 
 #[derive(Default)]
 pub struct TickLoop {
-    is_called: Mutex<bool>,
-    bell: Condvar,
-    troubles: Mutex<Vec<Trouble>>,
+    is_woken: Mutex<bool>,
+    wake_signal: Condvar,
+    /// The latest first.
+    errors: Mutex<Vec<RecordedError>>,
 }
 
 impl TickLoop {
-    /// Asks for a pass soon, because something may be due.
-    pub fn call(&self) {
-        *locked(&self.is_called) = true;
-        self.bell.notify_one();
-    }
-
-    /// Something went wrong that only the umpire can mend.
-    pub fn note(&self, error: Error) {
-        Self::add(&mut locked(&self.troubles), error);
-    }
-
-    fn add(troubles: &mut Vec<Trouble>, error: Error) {
-        if let Some(known) = troubles.iter_mut().find(|known| known.error == error) {
-            known.is_current = true;
-            return;
+    pub fn run(&self, home: &Home, interval: Duration) -> ! {
+        loop {
+            *locked(&self.is_woken) = false;
+            self.record_tick(tick_once(home));
+            std::thread::sleep(MIN_PAUSE);
+            self.wait_until_woken(interval.saturating_sub(MIN_PAUSE));
         }
-        let _ = writeln!(std::io::stderr(), "error: {error}");
-        troubles.insert(0, Trouble { error, since: Timestamp::now(), is_current: true });
-        troubles.truncate(MAX_TROUBLES);
+    }
+
+    fn wait_until_woken(&self, timeout: Duration) {
+        let guard = locked(&self.is_woken);
+        drop(
+            self.wake_signal
+                .wait_timeout_while(guard, timeout, |is_woken| !*is_woken),
+        );
+    }
+
+    /// Asks for a tick soon, because something may be due.
+    pub fn wake(&self) {
+        *locked(&self.is_woken) = true;
+        self.wake_signal.notify_one();
+    }
+
+    /// Something went wrong that only the umpire can put right.
+    pub fn record_error(&self, error: Error) {
+        add_error(&mut locked(&self.errors), error);
     }
 
     /// The latest first.
-    pub fn troubles(&self) -> Vec<Trouble> {
-        locked(&self.troubles).clone()
+    pub fn errors(&self) -> Vec<RecordedError> {
+        locked(&self.errors).clone()
     }
 
-    pub fn forget_troubles(&self) {
-        locked(&self.troubles).clear();
+    pub fn clear_errors(&self) {
+        locked(&self.errors).clear();
     }
 
-    fn note_pass(&self, errors: Vec<Error>) {
-        let mut troubles = locked(&self.troubles);
-        for trouble in troubles.iter_mut() {
-            trouble.is_current = false;
+    fn record_tick(&self, errors: Vec<Error>) {
+        let mut recorded = locked(&self.errors);
+        for earlier in recorded.iter_mut() {
+            earlier.is_current = false;
         }
         for error in errors {
-            Self::add(&mut troubles, error);
+            add_error(&mut recorded, error);
         }
     }
+}
 
-    pub fn make_rounds(&self, home: &Home, every: Duration) -> ! {
-        loop {
-            *locked(&self.is_called) = false;
-            let pass = catch_unwind(AssertUnwindSafe(|| Office::open(home, &Timestamp::now)?.tick()));
-            let pass = pass.unwrap_or_else(|_| Err(Error::internal("a pass of the post stopped short")));
-            self.note_pass(pass.map_or_else(|error| vec![error], |tally| tally.troubles));
-            std::thread::sleep(REST);
-            drop(
-                self.bell
-                    .wait_timeout_while(locked(&self.is_called), every.saturating_sub(REST), |is_called| !*is_called),
-            );
-        }
+/// Returns what went wrong. Not even a panic may stop the loop.
+fn tick_once(home: &Home) -> Vec<Error> {
+    let tick = || Office::open(home, &Timestamp::now)?.tick();
+    match catch_unwind(AssertUnwindSafe(tick)) {
+        Ok(Ok(tally)) => tally.troubles,
+        Ok(Err(error)) => vec![error],
+        Err(_) => vec![Error::internal("a pass of the post stopped short")],
     }
+}
+
+fn add_error(recorded: &mut Vec<RecordedError>, error: Error) {
+    if let Some(earlier) = recorded.iter_mut().find(|earlier| earlier.error == error) {
+        earlier.is_current = true;
+        return;
+    }
+    let _ = writeln!(std::io::stderr(), "error: {error}");
+    let latest = RecordedError {
+        error,
+        since: Timestamp::now(),
+        is_current: true,
+    };
+    recorded.insert(0, latest);
+    recorded.truncate(MAX_ERRORS);
 }

@@ -1,14 +1,17 @@
-//! The form that sets up the mail account. It can give a password, but never a file to read or a command to run.
+//! The form that sets up the mail account. It can give a password, but never a file to read or a
+//! command to run.
+
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
 use crate::dice::Digest;
 use crate::email::{Account, Config, Security, Server};
 use crate::error::{Error, Result};
-use crate::store::write_synced;
+use crate::store::{Home, write_synced};
 use crate::tick::{self, Answers, Question};
-use crate::web::action::{Action, Outcome, Sent};
-use crate::web::forms::Typed;
+use crate::web::action::{Action, ActionOutcome, PostedForm};
+use crate::web::fields::TextField;
 
 /// Plain text is not offered, since the password would be sent in it.
 #[derive(Default, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -22,11 +25,24 @@ pub enum Encryption {
 }
 
 impl Encryption {
-    pub const CHOICES: [(Self, &str, &str); 3] = [
-        (Self::Usual, "usual", "As is usual for the port"),
-        (Self::Tls, "tls", "TLS (SSL)"),
-        (Self::Starttls, "starttls", "STARTTLS"),
-    ];
+    pub const ALL: [Self; 3] = [Self::Usual, Self::Tls, Self::Starttls];
+
+    /// What the form sends for it.
+    pub fn value(self) -> &'static str {
+        match self {
+            Self::Usual => "usual",
+            Self::Tls => "tls",
+            Self::Starttls => "starttls",
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Usual => "As is usual for the port",
+            Self::Tls => "TLS (SSL)",
+            Self::Starttls => "STARTTLS",
+        }
+    }
 
     fn of(server: Option<&Server>) -> Self {
         match server.map(|server| server.security) {
@@ -47,38 +63,100 @@ impl Encryption {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct SetUp {
-    pub address: Typed,
-    password: Typed,
-    pub imap: Typed,
+pub struct SetUpAccount {
+    pub address: TextField,
+    password: TextField,
+    pub imap: TextField,
     pub imap_security: Encryption,
-    pub smtp: Typed,
+    pub smtp: TextField,
     pub smtp_security: Encryption,
-    pub user: Typed,
-    pub umpire: Typed,
+    pub user: TextField,
+    pub umpire: TextField,
     /// A private server's own, or its authority's, as PEM text.
-    pub certificate: Typed,
+    pub certificate: TextField,
 }
 
-impl SetUp {
-    /// The form as it stands for this account, so that after a restore only the password has to be typed.
-    pub fn of(account: &Account) -> Self {
-        let typed = |text: Option<String>| Typed::from(text.unwrap_or_default());
-        let place = |server: Option<&Server>| typed(server.map(|server| format!("{}:{}", server.host, server.port)));
-        let (imap, smtp) = (account.imap.as_ref(), account.smtp.as_ref());
-        let file = smtp.and_then(|server| server.ca_file.as_ref());
-        let certificate = file.and_then(|file| std::fs::read_to_string(file).ok());
+impl SetUpAccount {
+    /// The form as it stands for this account, so that after a restore only the password has to be
+    /// typed.
+    pub fn filled_from(account: &Account) -> Self {
+        let imap = account.imap.as_ref();
+        let smtp = account.smtp.as_ref();
         Self {
-            address: typed(account.address.clone()),
-            password: Typed::default(),
-            imap: place(imap),
+            address: text_or_blank(account.address.clone()),
+            password: TextField::default(),
+            imap: text_or_blank(imap.map(host_and_port)),
             imap_security: Encryption::of(imap),
-            smtp: place(smtp),
+            smtp: text_or_blank(smtp.map(host_and_port)),
             smtp_security: Encryption::of(smtp),
-            user: typed(smtp.and_then(|server| server.user.clone())),
-            umpire: typed(account.umpire.clone()),
-            certificate: typed(certificate.filter(|text| !has_private_key(text))),
+            user: text_or_blank(smtp.and_then(|server| server.user.clone())),
+            umpire: text_or_blank(account.umpire.clone()),
+            certificate: text_or_blank(smtp.and_then(certificate_to_show)),
         }
+    }
+
+    fn check_certificate(&self) -> Result<()> {
+        let Some(text) = self.certificate.non_blank() else {
+            return Ok(());
+        };
+        if has_private_key(text) {
+            return Err(Error::new(
+                "that text holds the server's private key",
+                "Give only the certificate, from BEGIN CERTIFICATE to END CERTIFICATE. The key \
+                 stays on the server.",
+            ));
+        }
+        if !text.contains("BEGIN CERTIFICATE") {
+            return Err(Error::new(
+                "what is in the certificate's box is not one",
+                "Give it as text that starts BEGIN CERTIFICATE, which is called PEM, or leave the \
+                 box empty.",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Each certificate has a file of its own, so that a wrong one cannot replace one that works.
+    fn certificate_path(&self, home: &Home) -> Option<PathBuf> {
+        let text = self.certificate.non_blank()?;
+        Some(home.path(format!("certificate-{:.8}.pem", Digest::of(text))))
+    }
+
+    fn write_certificate(&self, path: &Path) -> Result<()> {
+        // Text that is pasted from a mail or a web page is often indented.
+        let lines: Vec<&str> = self.certificate.text().lines().map(str::trim).collect();
+        write_synced(path, lines.join("\n") + "\n")
+    }
+
+    fn answers(&self, ca_file: Option<PathBuf>) -> Answers {
+        Answers {
+            address: self.address.non_blank_owned(),
+            imap: self.imap.non_blank_owned(),
+            smtp: self.smtp.non_blank_owned(),
+            imap_security: self.imap_security.security(),
+            smtp_security: self.smtp_security.security(),
+            user: self.user.non_blank_owned(),
+            umpire: self.umpire.non_blank_owned(),
+            ca_file,
+            ..Answers::default()
+        }
+    }
+}
+
+fn text_or_blank(text: Option<String>) -> TextField {
+    TextField::from(text.unwrap_or_default())
+}
+
+fn host_and_port(server: &Server) -> String {
+    format!("{}:{}", server.host, server.port)
+}
+
+fn certificate_to_show(server: &Server) -> Option<String> {
+    let text = std::fs::read_to_string(server.ca_file.as_ref()?).ok()?;
+    if has_private_key(&text) {
+        None
+    } else {
+        Some(text)
     }
 }
 
@@ -86,40 +164,19 @@ fn has_private_key(text: &str) -> bool {
     text.contains("PRIVATE KEY")
 }
 
-impl Action for SetUp {
-    fn carry_out(self, sent: &Sent) -> Result<Outcome> {
-        sent.umpire.check_is_local()?;
-        let home = &sent.umpire.site.home;
-        let (address, password) = (self.address.required("an address")?, self.password.required("the password")?);
-        if has_private_key(self.certificate.text()) {
-            let remedy =
-                "Give only the certificate, from BEGIN CERTIFICATE to END CERTIFICATE. The key stays on the server.";
-            return Err(Error::new("that text holds the server's private key", remedy));
+impl Action for SetUpAccount {
+    fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
+        posted.umpire.check_is_local()?;
+        let home = &posted.umpire.site.home;
+        let address = self.address.required("an address")?;
+        let password = self.password.required("the password")?;
+        self.check_certificate()?;
+
+        let ca_file = self.certificate_path(home);
+        let new_file = ca_file.clone().filter(|file| !file.exists());
+        if let Some(file) = &new_file {
+            self.write_certificate(file)?;
         }
-        if self.certificate.given().is_some_and(|text| !text.contains("BEGIN CERTIFICATE")) {
-            let remedy = "Give it as text that starts BEGIN CERTIFICATE, which is called PEM, or leave the box empty.";
-            return Err(Error::new("what is in the certificate's box is not one", remedy));
-        }
-        // Each certificate has a file of its own, so that a wrong one cannot replace one that works.
-        let ca_file =
-            self.certificate.given().map(|text| home.path(format!("certificate-{:.8}.pem", Digest::of(text))));
-        let fresh = ca_file.clone().filter(|file| !file.exists());
-        if let Some(file) = &fresh {
-            // Text that is pasted from a mail or a web page is often indented.
-            let lines: Vec<&str> = self.certificate.text().lines().map(str::trim).collect();
-            write_synced(file, lines.join("\n") + "\n")?;
-        }
-        let answers = Answers {
-            address: Some(address.to_owned()),
-            imap: self.imap.owned(),
-            smtp: self.smtp.owned(),
-            imap_security: self.imap_security.security(),
-            smtp_security: self.smtp_security.security(),
-            user: self.user.owned(),
-            umpire: self.umpire.owned(),
-            ca_file,
-            ..Answers::default()
-        };
         let ask = |question| match question {
             Question::Address => Ok(address.to_owned()),
             Question::Password => Ok(password.to_owned()),
@@ -128,15 +185,18 @@ impl Action for SetUp {
                 "Give its IMAP and SMTP servers, which its help pages will name.",
             )),
         };
-        if let Err(error) = tick::set_up(home, answers, &ask, &|_| Ok(())) {
-            if let Some(file) = fresh {
+        if let Err(error) = tick::set_up(home, self.answers(ca_file), &ask, &|_| Ok(())) {
+            if let Some(file) = new_file {
                 let _ = std::fs::remove_file(file);
             }
-            let cause = format!("the account was not saved, because its test failed: {}", error.cause);
+            let cause = format!(
+                "the account was not saved, because its test failed: {}",
+                error.cause
+            );
             return Err(error.caused_by(cause));
         }
         let config = Config::read(home)?;
-        Ok(Outcome::Done(format!(
+        Ok(ActionOutcome::Done(format!(
             "Mail works both ways, and the account is saved. Players write to {}.",
             config.address()
         )))

@@ -11,51 +11,82 @@ use crate::game::{self, GameSource};
 use crate::report::map;
 use crate::rules::built_ins;
 use crate::visibility::Viewer;
-use crate::web::access::Umpire;
-use crate::web::forms::Query;
-use crate::web::responses::{Reply, blocking};
+use crate::web::access::UmpireAccess;
+use crate::web::extract::Query;
+use crate::web::responses::{WebResult, blocking};
+
+/// A blurb is longer than this, in bytes, since a situation may open with only a date.
+const MIN_BLURB: usize = 60;
 
 /// A built-in scenario or campaign, as the desk shows it.
-pub struct Card {
+pub struct ScenarioCard {
     pub name: &'static str,
-    pub plan: GameSource,
+    pub source: GameSource,
 }
 
-impl Card {
-    /// The start of its situation: whole sentences, and more than a date.
-    pub fn story(&self) -> &str {
-        let paragraph = self.plan.situation().split("\n\n").next().unwrap_or_default();
-        let mut stops = paragraph.match_indices('.').map(|(stop, _)| stop);
-        stops.find(|&stop| stop > 60).map_or(paragraph, |stop| &paragraph[..=stop])
+impl ScenarioCard {
+    /// The start of its situation, in whole sentences.
+    pub fn blurb(&self) -> &str {
+        let paragraph = first_paragraph(&self.source);
+        for (stop, _) in paragraph.match_indices('.') {
+            if stop > MIN_BLURB {
+                return &paragraph[..=stop];
+            }
+        }
+        paragraph
     }
 }
 
-/// The smallest first, since that is the one to learn on.
-pub fn cards() -> &'static [Card] {
-    static CARDS: LazyLock<Vec<Card>> = LazyLock::new(|| {
-        let card = |name| Some(Card { name, plan: GameSource::load(name).ok()? });
-        let mut cards: Vec<Card> = built_ins().filter_map(|built_in| card(built_in.name)).collect();
-        cards.sort_by_key(|card| (matches!(card.plan, GameSource::Campaign(_)), card.plan.first().units.len()));
-        cards
-    });
+/// The first paragraph of the situation.
+pub fn first_paragraph(source: &GameSource) -> &str {
+    source.situation().split("\n\n").next().unwrap_or_default()
+}
+
+pub fn cards() -> &'static [ScenarioCard] {
+    static CARDS: LazyLock<Vec<ScenarioCard>> = LazyLock::new(load_cards);
     &CARDS
 }
 
+/// The smallest first, since that is the one to learn on, and campaigns last.
+fn load_cards() -> Vec<ScenarioCard> {
+    let mut cards = Vec::new();
+    for built_in in built_ins() {
+        if let Ok(source) = GameSource::load(built_in.name) {
+            cards.push(ScenarioCard {
+                name: built_in.name,
+                source,
+            });
+        }
+    }
+    cards.sort_by_key(|card| {
+        let is_campaign = matches!(card.source, GameSource::Campaign(_));
+        (is_campaign, card.source.first().units.len())
+    });
+    cards
+}
+
 pub fn built_in(name: &str) -> Result<GameSource> {
-    let card = cards().iter().find(|card| card.name == name);
-    card.map(|card| card.plan.clone()).ok_or_else(|| Error::new("no scenario was chosen", "Choose one on the desk."))
+    match cards().iter().find(|card| card.name == name) {
+        Some(card) => Ok(card.source.clone()),
+        None => Err(Error::new(
+            "no scenario was chosen",
+            "Choose one on the desk.",
+        )),
+    }
 }
 
 #[derive(Deserialize)]
-pub struct Chosen {
+pub struct ScenarioQuery {
     pub scenario: String,
 }
 
-/// Whoever looks at it may be about to play, so under fog it has no troops.
-pub async fn map(_: Umpire, Query(chosen): Query<Chosen>) -> Reply {
+/// A card's map. Whoever looks at it may be about to play, so under fog it has no troops.
+pub async fn map(_: UmpireAccess, Query(query): Query<ScenarioQuery>) -> WebResult {
     blocking(move || {
-        let view = game::opening("", built_in(&chosen.scenario)?.first().clone())?.table.view_from(Viewer::Room);
-        Ok(([(header::CONTENT_TYPE, "image/svg+xml")], map::plan_svg(&view, &[])?).into_response())
+        let scenario = built_in(&query.scenario)?.first().clone();
+        let view = game::opening("", scenario)?.table.view_from(Viewer::Room);
+        let svg = map::plan_svg(&view, &[])?;
+        Ok(([(header::CONTENT_TYPE, "image/svg+xml")], svg).into_response())
     })
     .await
 }

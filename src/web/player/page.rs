@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::answer::Answer;
+use super::feedback::Feedback;
 use crate::error::Result;
 use crate::game::Chapter;
 use crate::id::CommanderId;
@@ -11,110 +11,171 @@ use crate::report::Report;
 use crate::report::map::{self, Layers};
 use crate::rules;
 use crate::view::{CallForOrders, View};
-use crate::web::cache::Open;
-use crate::web::responses::Page;
+use crate::web::cached_game::CachedGame;
+use crate::web::responses::HtmlPage;
+
+/// Shows the latest report, or else the earlier one of `chapter`. `draft` goes in the order box.
+pub fn render(
+    game: &CachedGame,
+    commander: CommanderId,
+    chapter: Option<Chapter>,
+    draft: &str,
+    feedback: Feedback,
+) -> Result<HtmlPage> {
+    let record = game.public();
+    let mut view = match chapter {
+        Some(chapter) => record.watched_by(&record.chapter_for(commander, chapter)?, commander),
+        None => record.watched_by(&record.state, commander),
+    };
+    if chapter.is_some() || game.awaits_approval() {
+        view.call = None;
+    }
+    let advice = rules::advise(&view)?;
+    let has_units_to_order = view
+        .pieces()
+        .zip(&advice.units)
+        .any(|(piece, unit_advice)| {
+            unit_advice.takes_orders && view.allegiance_of(piece) == Allegiance::Mine
+        });
+    let clock = &record.state.clock;
+    HtmlPage::render(&PlayerPage {
+        view: &view,
+        report: Report::on_screen(&view, &advice),
+        layers: Layers::of(&view, &advice)?,
+        chapters: record.chapters(),
+        is_latest: chapter.is_none(),
+        awaits_approval: game.awaits_approval(),
+        is_over: record.state.table.is_over(),
+        has_units_to_order,
+        runs_when_ready: clock.room.is_prompt || clock.schedule.is_some(),
+        submissions: record.state.submissions_by(commander),
+        draft,
+        feedback,
+    })
+}
 
 #[derive(Template)]
 #[template(path = "web/player.html")]
-struct Layout<'a> {
+struct PlayerPage<'a> {
     view: &'a View,
     report: Report,
     layers: Layers,
     chapters: Vec<Chapter>,
     is_latest: bool,
-    is_held: bool,
+    awaits_approval: bool,
     is_over: bool,
-    /// Whether any of their units can be ordered now.
-    has_units: bool,
+    has_units_to_order: bool,
     /// Whether a round runs as soon as everyone is ready.
-    is_prompt: bool,
+    runs_when_ready: bool,
     /// How many times they have sent orders.
     submissions: usize,
     draft: &'a str,
-    answer: Answer,
+    feedback: Feedback,
 }
 
-impl Layout<'_> {
+impl PlayerPage<'_> {
     /// The call that orders can be sent for.
     fn call(&self) -> Option<&CallForOrders> {
         self.view.call.as_ref().filter(|call| !call.is_locked)
     }
 
-    /// Its number, or 0.
-    fn round(&self) -> u32 {
+    /// The number of its round, for the page's scripts. They take 0 to mean that none is open.
+    fn round_for_scripts(&self) -> u32 {
         self.call().map_or(0, |call| call.round)
     }
 
+    /// How many commanders have sent their orders.
     fn count_in(&self) -> usize {
-        self.view.call.iter().flat_map(|call| &call.roll).filter(|(_, is_in)| *is_in).count()
+        let Some(call) = &self.view.call else {
+            return 0;
+        };
+        call.roll.iter().filter(|(_, is_in)| *is_in).count()
     }
 
-    /// How the last battle of a campaign ended, and its last report, until the fighting in this one begins.
+    /// How the last battle of a campaign ended, and its last report, until the fighting in this one
+    /// begins.
     fn last_battle(&self) -> Option<(String, &Chapter)> {
         let fought = self.view.campaign.as_ref()?.fought.len();
-        let is_fresh = fought > 0 && self.view.track.turn_shown() == 0 && self.view.outcome.is_none();
-        let chapter = self.chapters.iter().rfind(|chapter| is_fresh && chapter.battle == fought)?;
+        if fought == 0 || self.view.track.turn_shown() > 0 || self.view.outcome.is_some() {
+            return None;
+        }
+        let chapter = self
+            .chapters
+            .iter()
+            .rfind(|chapter| chapter.battle == fought)?;
         // The first line has the points, and then each battle has one.
-        Some((format!("Battle {} {}", self.report.standings.get(fought)?, self.report.standings.first()?), chapter))
+        let points = self.report.standings.first()?;
+        let result = self.report.standings.get(fought)?;
+        Some((format!("Battle {result} {points}"), chapter))
     }
 
-    /// What to do on the map: with no unit chosen, and then with one.
-    fn hints(&self) -> [&'static str; 2] {
-        match self.call() {
-            None => ["Tap a unit to see its reach.", ""],
-            Some(_) if !self.has_units && self.view.track.is_midway() => {
-                ["You have nothing to counter-move this turn.", ""]
+    /// What to do on the map while no unit is chosen.
+    fn map_hint(&self) -> &'static str {
+        if self.call().is_none() {
+            return "Tap a unit to see its reach.";
+        }
+        let track = &self.view.track;
+        if !self.has_units_to_order {
+            if track.is_midway() {
+                return "You have nothing to counter-move this turn.";
             }
-            Some(_) if !self.has_units => ["You have nothing to order in this round.", ""],
-            Some(_) if self.view.track.is_deploying() => {
-                ["Tap a unit, then its place in the shaded zone.", "tap its place in the shaded zone."]
-            }
-            Some(_) if self.view.track.is_midway() => {
-                ["Tap a unit that is ringed, to counter-move it.", "tap a place or an enemy."]
-            }
-            Some(_) => ["Tap one of your units, then a place or an enemy.", "tap a place or an enemy."],
+            return "You have nothing to order in this round.";
+        }
+        if track.is_deploying() {
+            "Tap a unit, then its place in the shaded zone."
+        } else if track.is_midway() {
+            "Tap a unit that is ringed, to counter-move it."
+        } else {
+            "Tap one of your units, then a place or an enemy."
+        }
+    }
+
+    /// What to do on the map once a unit is chosen.
+    fn chosen_unit_hint(&self) -> Option<&'static str> {
+        if self.call().is_none() || !self.has_units_to_order {
+            None
+        } else if self.view.track.is_deploying() {
+            Some("tap its place in the shaded zone.")
+        } else {
+            Some("tap a place or an enemy.")
         }
     }
 
     /// How the player stands in this round.
-    fn standing(&self) -> &'static str {
-        let Some(call) = self.call() else { return "" };
-        let others = call.roll.iter().filter(|(_, is_in)| !is_in).count();
-        let others = others.saturating_sub(usize::from(!call.is_in));
+    fn status(&self, call: &CallForOrders) -> &'static str {
         match call.signal {
-            Some(Signal::Withdraw) => "Your army is to withdraw. Send orders to stay.",
-            Some(Signal::Wait) => "You have asked for the turn to wait.",
-            Some(Signal::Ready) if call.is_in => "You are ready. You can change your orders until the turn runs.",
-            _ if !call.is_owed => "Nothing is needed from you. You can still send a message.",
-            _ if call.was_ready => "You are no longer ready. Press “Send, ready” again.",
-            _ if self.is_prompt && others == 0 && call.is_in => "You are in. “Send, ready” may play the turn at once.",
-            _ if self.is_prompt && others == 0 => "You are not in yet. “Send, ready” may play the turn at once.",
-            _ if call.is_in => "You are in. Press “Send, ready” when you have finished.",
-            _ => "You are not in yet. With an empty box, standing orders carry on.",
+            Some(Signal::Withdraw) => return "Your army is to withdraw. Send orders to stay.",
+            Some(Signal::Wait) => return "You have asked for the turn to wait.",
+            Some(Signal::Ready) if call.is_in => {
+                return "You are ready. You can change your orders until the turn runs.";
+            }
+            Some(Signal::Ready) | None => {}
+        }
+        if !call.is_owed {
+            return "Nothing is needed from you. You can still send a message.";
+        }
+        if call.was_ready {
+            return "You are no longer ready. Press “Send, ready” again.";
+        }
+        let may_run_at_once = self.runs_when_ready && are_all_others_in(call);
+        if may_run_at_once && call.is_in {
+            "You are in. “Send, ready” may play the turn at once."
+        } else if may_run_at_once {
+            "You are not in yet. “Send, ready” may play the turn at once."
+        } else if call.is_in {
+            "You are in. Press “Send, ready” when you have finished."
+        } else {
+            "You are not in yet. With an empty box, standing orders carry on."
         }
     }
 }
 
-pub fn make(game: &Open, seat: CommanderId, chapter: Option<Chapter>, draft: &str, answer: Answer) -> Result<Page> {
-    let record = game.public();
-    let earlier = chapter.map(|chapter| record.chapter_for(seat, chapter)).transpose()?;
-    let mut view = record.watched_by(earlier.as_ref().unwrap_or(&record.state), seat);
-    view.call.take_if(|_| chapter.is_some() || game.is_held());
-    let advice = rules::advise(&view)?;
-    let mut units = view.pieces().zip(&advice.units);
-    let clock = &record.state.clock;
-    Page::of(&Layout {
-        has_units: units.any(|(piece, outlook)| outlook.takes_orders && view.allegiance_of(piece) == Allegiance::Mine),
-        report: Report::on_screen(&view, &advice),
-        layers: Layers::of(&view, &advice)?,
-        chapters: record.chapters(),
-        is_latest: chapter.is_none(),
-        is_held: game.is_held(),
-        is_over: record.state.table.is_over(),
-        is_prompt: clock.room.is_prompt || clock.schedule.is_some(),
-        submissions: record.state.submissions_by(seat),
-        view: &view,
-        draft,
-        answer,
-    })
+fn are_all_others_in(call: &CallForOrders) -> bool {
+    let missing = call.roll.iter().filter(|(_, is_in)| !is_in).count();
+    // The roll has this player on it too.
+    if call.is_in {
+        missing == 0
+    } else {
+        missing <= 1
+    }
 }

@@ -3,35 +3,50 @@
 use axum::Json;
 use serde::{Deserialize, Serialize};
 
-use super::standing::standing_order;
+use super::standing_order::standing_order;
 use crate::geometry::Point;
 use crate::history::State;
-use crate::id::CommanderId;
+use crate::id::{CommanderId, UnitId};
 use crate::model::Piece;
-use crate::orders::{Allegiance, Draft, MAX_MEGABYTES};
+use crate::orders::{Allegiance, Draft, MAX_MEGABYTES, Sheet};
 use crate::report::{self, Mark, map};
 use crate::rules;
 use crate::view::{Capabilities, View, VisibleUnit};
-use crate::web::access::Player;
-use crate::web::forms::{Form, Typed};
-use crate::web::responses::{ErrorPage, Reply, blocking};
+use crate::web::access::PlayerAccess;
+use crate::web::extract::Form;
+use crate::web::fields::TextField;
+use crate::web::responses::{ErrorPage, WebResult, blocking};
 
-/// With `unit` chosen: a tap at `x`,`y`, in hundredths of an inch, which may be `on` another unit. With no place, the
-/// unit has only been chosen.
+/// A tap on the map. With no place, the unit has only been chosen.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Tap {
+pub struct TapForm {
+    /// The unit that is chosen.
     unit: String,
-    on: String,
+    /// The unit under the finger, if any.
+    #[serde(rename = "on")]
+    tapped_unit: String,
+    /// In hundredths of an inch.
     x: Option<i32>,
     y: Option<i32>,
     /// The lettering under the finger.
     label: String,
-    orders: Typed,
+    /// The text in the order box.
+    orders: TextField,
+}
+
+impl TapForm {
+    /// A tap on a place's name is for that place.
+    fn place(&self, view: &View) -> Option<Point> {
+        if let Some(place) = map::place_labelled(&view.field, &self.label) {
+            return Some(place);
+        }
+        Some(Point::new(self.x?.into(), self.y?.into()))
+    }
 }
 
 #[derive(Serialize)]
-struct Offer {
+struct TapOffer {
     clause: String,
     /// The box as it is to be if the offer is taken.
     with: String,
@@ -40,74 +55,155 @@ struct Offer {
 }
 
 #[derive(Serialize)]
-pub struct Meanings {
+pub struct TapResponse {
     name: String,
     reach: String,
     /// The likeliest first.
-    offers: Vec<Offer>,
+    offers: Vec<TapOffer>,
     /// Why the likeliest meaning is not among them.
     objection: Option<String>,
     /// The box as it is to be if this round's orders for the unit are taken back, if it has any.
     cleared: Option<String>,
 }
 
-pub async fn tap(player: Player, form: Form<Tap, MAX_MEGABYTES>) -> Reply<Json<Meanings>> {
-    blocking(move || meanings(&player.game.public().state, player.seat, &form.value).map(Json)).await
+pub async fn tap(
+    player: PlayerAccess,
+    form: Form<TapForm, MAX_MEGABYTES>,
+) -> WebResult<Json<TapResponse>> {
+    blocking(move || {
+        let state = &player.game.public().state;
+        interpret(state, player.commander, &form.value).map(Json)
+    })
+    .await
 }
 
-fn on_table<'a>(view: &'a View, id: &str) -> Option<&'a VisibleUnit> {
-    view.units.iter().find(|known| known.piece.id().as_str() == id && known.piece.is_on_table())
-}
+fn interpret(state: &State, commander: CommanderId, tap: &TapForm) -> WebResult<TapResponse> {
+    let view = &state.table.table_for(commander);
+    let unit = unit_on_table(view, &tap.unit).ok_or_else(ErrorPage::not_found)?;
+    let piece = &unit.piece;
+    let roster = view.roster();
+    let capabilities = rules::consult(view, |estimates, _| estimates.arms(piece))?;
 
-/// Every clause that the tap could mean, and how many of the first it plainly does.
-fn candidates(view: &View, piece: &Piece, arms: &Capabilities, tap: &Tap) -> (Vec<String>, usize) {
-    let clauses = |mark: Mark| report::offers(view, piece, arms, &mark);
-    let place = tap.x.zip(tap.y).map(|(x, y)| Point::new(x.into(), y.into()));
-    let moves = map::place_labelled(&view.field, &tap.label).or(place).map(|place| clauses(Mark::Place(place)));
-    match (on_table(view, &tap.on), moves) {
-        _ if view.allegiance_of(piece) != Allegiance::Mine => (Vec::new(), 0),
-        // It is to fire or to charge, unless the finger was meant for the ground beside the enemy.
-        (Some(other), moves) => {
-            let mut attacks = clauses(Mark::Unit(&other.piece));
-            attacks.extend(moves.into_iter().flatten().take(1));
-            (attacks, 2)
-        }
-        (None, Some(moves)) => (moves, 1),
-        (None, None) => (clauses(Mark::Nothing), 0),
-    }
-}
-
-fn meanings(state: &State, seat: CommanderId, tap: &Tap) -> Reply<Meanings> {
-    let view = &state.table.table_for(seat);
-    let unit = on_table(view, &tap.unit).ok_or_else(ErrorPage::missing)?;
-    let (piece, roster) = (&unit.piece, view.roster());
-    let arms = rules::consult(view, |tactics, _| tactics.arms(piece))?;
-    let (clauses, plain) = candidates(view, piece, &arms, tap);
-    let lines: Vec<String> = clauses.iter().map(|clause| format!("{}: {clause}", piece.id())).collect();
+    let candidates = TapCandidates::of(view, piece, &capabilities, tap);
+    let lines: Vec<String> = candidates
+        .clauses
+        .iter()
+        .map(|clause| format!("{}: {clause}", piece.id()))
+        .collect();
     let sheets = rules::read_each(view, &roster, lines.iter().map(|line| [(1, line.as_str())]))?;
-    // If it cannot do what a tap plainly means, the tap must not turn into some other order.
-    let is_refused = plain > 0 && sheets.iter().take(plain).all(|sheet| !sheet.faults.is_empty());
-    let objection = sheets.first().filter(|_| is_refused).map(|sheet| sheet.faults[0].cause.clone());
+    let objection = candidates.objection(&sheets);
 
     let typed = Draft::new(tap.orders.text(), piece.id(), &roster);
-    let standing = if typed.has_orders() { None } else { standing_order(state, view, &roster, unit) };
-    let carried_on = standing.map(|lines| Draft::new(&(typed.cleared() + &lines), piece.id(), &roster));
-    let draft = carried_on.as_ref().unwrap_or(&typed);
-    let mut offers = Vec::new();
-    for (clause, _) in clauses.into_iter().zip(&sheets).filter(|(_, sheet)| sheet.faults.is_empty()) {
-        let without = typed.has(&clause).then(|| typed.without(&clause));
-        offers.push(Offer { with: draft.with(&clause), without, clause });
-    }
-    // A gun keeps its load when it is given a target.
-    if let Some(load) = report::LOADS.into_iter().find(|load| draft.has_start(load)) {
-        offers.sort_by_key(|offer| !offer.clause.starts_with(load));
-    }
-    let is_stored = state.round.as_ref().is_some_and(|round| round.desk(seat).ordered.contains_key(&piece.id()));
-    Ok(Meanings {
+    let offers = if !typed.has_orders()
+        && let Some(standing) = standing_order(state, view, &roster, unit)
+    {
+        let with_standing = Draft::new(&(typed.cleared() + &standing), piece.id(), &roster);
+        offers(candidates.clauses, &sheets, &typed, &with_standing)
+    } else {
+        offers(candidates.clauses, &sheets, &typed, &typed)
+    };
+    let cleared = if has_stored_orders(state, commander, piece.id()) {
+        Some(typed.halted())
+    } else if typed.has_orders() {
+        Some(typed.cleared())
+    } else {
+        None
+    };
+    Ok(TapResponse {
         name: piece.spec.name.clone(),
-        reach: map::reach(view, piece, &arms)?,
+        reach: map::reach(view, piece, &capabilities)?,
         offers,
         objection,
-        cleared: if is_stored { Some(typed.halted()) } else { typed.has_orders().then(|| typed.cleared()) },
+        cleared,
     })
+}
+
+fn unit_on_table<'a>(view: &'a View, id: &str) -> Option<&'a VisibleUnit> {
+    view.units
+        .iter()
+        .find(|unit| unit.piece.id().as_str() == id && unit.piece.is_on_table())
+}
+
+fn has_stored_orders(state: &State, commander: CommanderId, unit: UnitId) -> bool {
+    let Some(round) = &state.round else {
+        return false;
+    };
+    round.desk(commander).ordered.contains_key(&unit)
+}
+
+/// Every clause that a tap could mean, the likeliest first.
+#[derive(Default)]
+struct TapCandidates {
+    clauses: Vec<String>,
+    /// How many of the first are what it plainly means.
+    obvious: usize,
+}
+
+impl TapCandidates {
+    fn of(view: &View, piece: &Piece, capabilities: &Capabilities, tap: &TapForm) -> Self {
+        if view.allegiance_of(piece) != Allegiance::Mine {
+            return Self::default();
+        }
+        let clauses_for = |mark: Mark| report::offers(view, piece, capabilities, &mark);
+        let moves = tap.place(view).map(|place| clauses_for(Mark::Place(place)));
+        if let Some(target) = unit_on_table(view, &tap.tapped_unit) {
+            // It is to fire or to charge, unless the finger was meant for the ground beside the
+            // enemy.
+            let mut clauses = clauses_for(Mark::Unit(&target.piece));
+            if let Some(moves) = moves {
+                clauses.extend(moves.into_iter().take(1));
+            }
+            return Self {
+                clauses,
+                obvious: 2,
+            };
+        }
+        match moves {
+            Some(clauses) => Self {
+                clauses,
+                obvious: 1,
+            },
+            None => Self {
+                clauses: clauses_for(Mark::Nothing),
+                obvious: 0,
+            },
+        }
+    }
+
+    /// Why the unit cannot do what the tap plainly means, which must not then turn into some other
+    /// order. `sheets` has the reading of each clause.
+    fn objection(&self, sheets: &[Sheet]) -> Option<String> {
+        let mut obvious = sheets.iter().take(self.obvious);
+        let first_fault = obvious.next()?.faults.first()?;
+        if obvious.any(|sheet| sheet.faults.is_empty()) {
+            return None;
+        }
+        Some(first_fault.cause.clone())
+    }
+}
+
+/// An offer for each clause that reads without a fault. `typed` is what is in the box, and `base`
+/// is what a clause is added to.
+fn offers(clauses: Vec<String>, sheets: &[Sheet], typed: &Draft, base: &Draft) -> Vec<TapOffer> {
+    let mut offers = Vec::new();
+    for (clause, sheet) in clauses.into_iter().zip(sheets) {
+        if !sheet.faults.is_empty() {
+            continue;
+        }
+        let without = if typed.has(&clause) {
+            Some(typed.without(&clause))
+        } else {
+            None
+        };
+        offers.push(TapOffer {
+            with: base.with(&clause),
+            without,
+            clause,
+        });
+    }
+    // A gun keeps its load when it is given a target.
+    if let Some(load) = report::LOADS.into_iter().find(|load| base.has_start(load)) {
+        offers.sort_by_key(|offer| !offer.clause.starts_with(load));
+    }
+    offers
 }

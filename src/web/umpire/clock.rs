@@ -6,66 +6,85 @@ use crate::email::{Config, Schedule};
 use crate::error::{Error, Result};
 use crate::text::count;
 use crate::tick::progress;
-use crate::web::action::{Action, Outcome, Sent};
-use crate::web::forms::{Tick, Typed, sitting};
+use crate::web::action::{Action, ActionOutcome, PostedForm};
+use crate::web::fields::{Checkbox, TextField, room_clock};
+
+const MAX_EXTENSION_DAYS: u16 = 365;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct SetCountdown {
-    minutes: Typed,
-    prompt: Tick,
+    minutes: TextField,
+    prompt: Checkbox,
 }
 
 impl Action for SetCountdown {
-    fn carry_out(self, sent: &Sent) -> Result<Outcome> {
-        let sitting = sitting(&self.minutes, self.prompt)?;
-        sent.change(|game| {
-            game.sit(sitting, sent.now)?;
-            let countdown = match sitting.minutes {
+    fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
+        let clock = room_clock(&self.minutes, self.prompt)?;
+        posted.change_game(|game| {
+            game.sit(clock, posted.now)?;
+            let countdown = match clock.minutes {
                 0 => "There is no countdown.".to_owned(),
                 minutes => format!("Each round has {}, starting now.", count(minutes, "minute")),
             };
-            let runs = if sitting.is_prompt { "as soon as everyone is ready" } else { "when you say" };
-            Ok(Outcome::Done(format!("{countdown} A turn runs {runs}.")))
+            let runs = if clock.is_prompt {
+                "as soon as everyone is ready"
+            } else {
+                "when you say"
+            };
+            Ok(ActionOutcome::Done(format!(
+                "{countdown} A turn runs {runs}."
+            )))
         })
     }
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Extend {
-    days: Typed,
-    reason: Typed,
+pub struct ExtendDeadline {
+    days: TextField,
+    reason: TextField,
 }
 
-impl Action for Extend {
-    fn carry_out(self, sent: &Sent) -> Result<Outcome> {
-        let days = self.days.number("the number of days", 1..=365)?;
-        sent.change(|game| {
-            if !sent.is_sure() {
+impl Action for ExtendDeadline {
+    fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
+        let days = self
+            .days
+            .number("the number of days", 1..=MAX_EXTENSION_DAYS)?;
+        let delay = count(days, "day");
+        posted.change_game(|game| {
+            if !posted.is_confirmed() {
                 let question =
-                    format!("Put the deadline off by {}? It cannot be brought forward again.", count(days, "day"));
-                return Ok(Outcome::Question(question));
+                    format!("Put the deadline off by {delay}? It cannot be brought forward again.");
+                return Ok(ActionOutcome::Question(question));
             }
-            game.extend(days, self.reason.given(), sent.now)?;
-            Ok(Outcome::Done(format!("The deadline is put off by {}. {}", count(days, "day"), progress(&game.state()))))
+            game.extend(days, self.reason.non_blank(), posted.now)?;
+            let progress = progress(game.state());
+            Ok(ActionOutcome::Done(format!(
+                "The deadline is put off by {delay}. {progress}"
+            )))
         })
     }
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct ChangePace {
-    pace: Typed,
+pub struct ChangeSchedule {
+    #[serde(rename = "pace")]
+    schedule: TextField,
 }
 
-impl Action for ChangePace {
-    fn carry_out(self, sent: &Sent) -> Result<Outcome> {
-        let pace = Schedule::parse(Some(self.pace.required("a pace")?), &Config::read(&sent.umpire.site.home)?)?;
-        sent.change(|game| {
-            let words = format!("From the next report, turns fall due {pace}. This turn's deadline stands.");
-            game.set_pace(pace, sent.now)?;
-            Ok(Outcome::Done(words))
+impl Action for ChangeSchedule {
+    fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
+        let text = self.schedule.required("a pace")?;
+        let config = Config::read(&posted.umpire.site.home)?;
+        let schedule = Schedule::parse(Some(text), &config)?;
+        posted.change_game(|game| {
+            let message = format!(
+                "From the next report, turns fall due {schedule}. This turn's deadline stands."
+            );
+            game.set_pace(schedule, posted.now)?;
+            Ok(ActionOutcome::Done(message))
         })
     }
 }
@@ -73,14 +92,15 @@ impl Action for ChangePace {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Pause {
-    reason: Typed,
+    reason: TextField,
 }
 
 impl Action for Pause {
-    fn carry_out(self, sent: &Sent) -> Result<Outcome> {
-        sent.change(|game| {
-            game.hold_clock(self.reason.given(), sent.now)?;
-            Ok(Outcome::Done("The game is paused. Orders are still taken, but no turn falls due.".to_owned()))
+    fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
+        posted.change_game(|game| {
+            game.hold_clock(self.reason.non_blank(), posted.now)?;
+            let message = "The game is paused. Orders are still taken, but no turn falls due.";
+            Ok(ActionOutcome::Done(message.to_owned()))
         })
     }
 }
@@ -88,19 +108,23 @@ impl Action for Pause {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Resume {
-    reason: Typed,
+    reason: TextField,
 }
 
 impl Action for Resume {
-    fn carry_out(self, sent: &Sent) -> Result<Outcome> {
-        sent.change(|game| {
-            if game.record().is_from_backup() && !sent.is_sure() {
-                let question = "Go on with new dice? If the players are known to have seen a later turn, they are asked \
-                                for this one's orders afresh. Otherwise the orders in the backup stand.";
-                return Ok(Outcome::Question(question.to_owned()));
+    fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
+        posted.change_game(|game| {
+            if game.record().is_from_backup() && !posted.is_confirmed() {
+                let question = "Go on with new dice? If the players are known to have seen a \
+                                later turn, they are asked for this one's orders afresh. \
+                                Otherwise the orders in the backup stand.";
+                return Ok(ActionOutcome::Question(question.to_owned()));
             }
-            game.resume(self.reason.given(), sent.now)?;
-            Ok(Outcome::Done(format!("The game goes on. {}", progress(&game.state()))))
+            game.resume(self.reason.non_blank(), posted.now)?;
+            Ok(ActionOutcome::Done(format!(
+                "The game goes on. {}",
+                progress(game.state())
+            )))
         })
     }
 }
@@ -108,25 +132,31 @@ impl Action for Resume {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Recover {
-    reason: Typed,
+    reason: TextField,
 }
 
 impl Action for Recover {
-    fn carry_out(self, sent: &Sent) -> Result<Outcome> {
-        sent.change_even_if_stopped(|game| {
+    fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
+        posted.change_game_even_if_stopped(|game| {
             if !game.record().is_from_backup() {
-                return Err(Error::new("this game has not come from a backup", "Nothing was done."));
+                return Err(Error::new(
+                    "this game has not come from a backup",
+                    "Nothing was done.",
+                ));
             }
-            if !sent.is_sure() {
+            if !posted.is_confirmed() {
                 let question = format!(
-                    "Go on from {}? Whatever was played after this backup is given up for good. The players are asked \
-                     for their orders afresh, with new dice.",
+                    "Go on from {}? Whatever was played after this backup is given up for good. \
+                     The players are asked for their orders afresh, with new dice.",
                     game.state().table.in_hand()
                 );
-                return Ok(Outcome::Question(question));
+                return Ok(ActionOutcome::Question(question));
             }
-            game.recover(self.reason.given(), sent.now)?;
-            Ok(Outcome::Done(format!("The game goes on from the backup. {}", progress(&game.state()))))
+            game.recover(self.reason.non_blank(), posted.now)?;
+            Ok(ActionOutcome::Done(format!(
+                "The game goes on from the backup. {}",
+                progress(game.state())
+            )))
         })
     }
 }

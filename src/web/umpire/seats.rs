@@ -2,79 +2,97 @@
 
 use serde::Deserialize;
 
+use super::wording::{ANNOUNCED_REASON, commander_names};
 use crate::email::{self, Config, Schedule};
 use crate::error::{Error, Result};
-use crate::game::{COMPUTER, Game, Hand, numbered};
+use crate::game::{COMPUTER, Game, Hand, Reading, numbered};
 use crate::id::CommanderId;
-use crate::text::listed;
 use crate::tick::standing;
-use crate::web::action::{Action, Outcome, Sent};
-use crate::web::forms::Typed;
+use crate::web::action::{Action, ActionOutcome, PostedForm};
+use crate::web::fields::TextField;
 
 /// The commander who was chosen, and their name.
-fn chosen(game: &Game, commander: &Typed) -> Result<(CommanderId, String)> {
-    let seat = game.state().commander(commander.required("a commander")?)?;
-    Ok((seat.id, seat.name.clone()))
+fn chosen_commander(game: &Game, field: &TextField) -> Result<(CommanderId, String)> {
+    let commander = game.state().commander(field.required("a commander")?)?;
+    Ok((commander.id, commander.name.clone()))
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct EnterOrders {
-    commander: Typed,
-    text: Typed,
-    reason: Typed,
+    commander: TextField,
+    text: TextField,
+    reason: TextField,
 }
 
 impl Action for EnterOrders {
-    fn carry_out(self, sent: &Sent) -> Result<Outcome> {
-        sent.change(|game| {
-            let ((commander, name), lines) = (chosen(game, &self.commander)?, numbered(self.text.text()));
+    fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
+        posted.change_game(|game| {
+            let (commander, name) = chosen_commander(game, &self.commander)?;
+            let lines = numbered(self.text.text());
             let reading = game.record().check(commander, &lines)?;
             if let Some(fault) = reading.sheet.faults.first() {
                 return Err(fault.in_file(""));
             }
             if reading.is_blank() {
-                return Err(Error::new("there were no orders to enter", "Write some, or \"ready\"."));
+                return Err(Error::new(
+                    "there were no orders to enter",
+                    "Write some, or \"ready\".",
+                ));
             }
-            let reason = self.reason.required("a reason, which the players are told")?;
-            let reading = game.submit(commander, &lines, Hand::Umpire { reason }, sent.now)?;
-            let mut words = vec![format!(
-                "Entered for {name}: {}.",
-                standing(&game.state(), game.state().open_round()?, commander)
-            )];
-            for unit in reading.read_back()?.units {
-                words.push(format!("{}: {}.", unit.id, unit.order));
-                words.extend(unit.cautions().cloned());
-            }
-            words.extend(reading.remarks);
-            Ok(Outcome::Done(words.join("\n")))
+            let reason = self.reason.required(ANNOUNCED_REASON)?;
+            let reading = game.submit(commander, &lines, Hand::Umpire { reason }, posted.now)?;
+            let status = standing(game.state(), game.state().open_round()?, commander);
+            let mut message = vec![format!("Entered for {name}: {status}.")];
+            message.extend(read_back_lines(reading)?);
+            Ok(ActionOutcome::Done(message.join("\n")))
         })
     }
+}
+
+fn read_back_lines(reading: Reading) -> Result<Vec<String>> {
+    let mut lines = Vec::new();
+    for unit in reading.read_back()?.units {
+        lines.push(format!("{}: {}.", unit.id, unit.order));
+        lines.extend(unit.cautions().cloned());
+    }
+    lines.extend(reading.remarks);
+    Ok(lines)
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Narrate {
     /// A commander, or "all".
-    commander: Typed,
-    text: Typed,
+    commander: TextField,
+    text: TextField,
 }
 
 impl Action for Narrate {
-    fn carry_out(self, sent: &Sent) -> Result<Outcome> {
+    fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let reader = self.commander.required("someone to tell")?;
-        let readers = if reader == "all" { Vec::new() } else { vec![reader.to_owned()] };
-        sent.change(|game| {
-            let ruling = game.narrate(&readers, self.text.required("something to tell them")?, sent.now)?;
-            let told = listed(ruling.told.iter().map(|&id| game.state().table.name_of(id)), "and");
-            Ok(Outcome::Done(format!("Told {told}: “{}”", ruling.reason)))
+        let readers = if reader == "all" {
+            Vec::new()
+        } else {
+            vec![reader.to_owned()]
+        };
+        posted.change_game(|game| {
+            let text = self.text.required("something to tell them")?;
+            let ruling = game.narrate(&readers, text, posted.now)?;
+            let told = commander_names(game.state(), &ruling.told);
+            Ok(ActionOutcome::Done(format!(
+                "Told {told}: “{}”",
+                ruling.reason
+            )))
         })
     }
 }
 
+/// Who is to take a seat.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Successor {
+enum SuccessorKind {
+    /// Someone in the room.
     Person,
     Computer,
     Mail,
@@ -82,53 +100,105 @@ enum Successor {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Replace {
-    commander: Typed,
-    by: Option<Successor>,
-    address: Typed,
-    reason: Typed,
+pub struct ReplacePlayer {
+    commander: TextField,
+    #[serde(rename = "by")]
+    kind: Option<SuccessorKind>,
+    address: TextField,
+    reason: TextField,
 }
 
-impl Replace {
-    /// What `Game::seat` is to be given, and the same in words.
-    fn successor(&self, config: &Config) -> Result<(String, String)> {
-        let refused = |cause: &str, remedy: &str| Err(Error::new(cause, format!("Nothing was done. {remedy}")));
-        match (self.by, self.address.given()) {
-            (None, _) => refused("this needs to know who takes the seat", "Choose one of the three."),
-            (Some(Successor::Person), None) => Ok(("person".to_owned(), "someone with a new link".to_owned())),
-            (Some(Successor::Computer), None) => Ok((COMPUTER.to_owned(), "the computer".to_owned())),
-            (Some(Successor::Mail), _) if !config.can_send() => {
-                refused("there is no mail account to write to them from", "Set up mail on the desk first.")
-            }
-            (Some(Successor::Mail), _) => {
-                let address = email::address(self.address.required("their email address")?)?.to_string();
-                Ok((address.clone(), address))
-            }
-            (Some(_), Some(_)) => refused("only someone who plays by mail has an address", "Clear it, or choose mail."),
+struct Successor {
+    kind: SuccessorKind,
+    /// What `Game::seat` is to be given.
+    player: String,
+    /// The same in words.
+    description: String,
+}
+
+impl ReplacePlayer {
+    fn successor(&self, config: &Config) -> Result<Successor> {
+        let Some(kind) = self.kind else {
+            return Err(nothing_done(
+                "this needs to know who takes the seat",
+                "Choose one of the three.",
+            ));
+        };
+        if kind != SuccessorKind::Mail && self.address.non_blank().is_some() {
+            return Err(nothing_done(
+                "only someone who plays by mail has an address",
+                "Clear it, or choose mail.",
+            ));
         }
+        let successor = |player: &str, description: &str| Successor {
+            kind,
+            player: player.to_owned(),
+            description: description.to_owned(),
+        };
+        match kind {
+            SuccessorKind::Person => Ok(successor("person", "someone with a new link")),
+            SuccessorKind::Computer => Ok(successor(COMPUTER, "the computer")),
+            SuccessorKind::Mail => {
+                let address = self.mail_address(config)?;
+                Ok(successor(&address, &address))
+            }
+        }
+    }
+
+    fn mail_address(&self, config: &Config) -> Result<String> {
+        if !config.can_send() {
+            return Err(nothing_done(
+                "there is no mail account to write to them from",
+                "Set up mail on the desk first.",
+            ));
+        }
+        let address = email::address(self.address.required("their email address")?)?;
+        Ok(address.to_string())
     }
 }
 
-impl Action for Replace {
-    fn carry_out(self, sent: &Sent) -> Result<Outcome> {
-        let config = Config::read(&sent.umpire.site.home)?;
-        sent.change(|game| {
-            let (commander, name) = chosen(game, &self.commander)?;
-            let ((address, who), pace) = (self.successor(&config)?, Schedule::parse(None, &config)?);
-            if !sent.is_sure() {
-                let mut question = format!("Give the seat of {name} to {who}? Its link and reply keys stop working.");
-                if self.by == Some(Successor::Mail) && game.state().clock.schedule.is_none() {
-                    question += &format!(" This becomes a game by mail for good, and its turns fall due {pace}.");
+fn nothing_done(cause: &str, remedy: &str) -> Error {
+    Error::new(cause, format!("Nothing was done. {remedy}"))
+}
+
+impl Action for ReplacePlayer {
+    fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
+        let config = Config::read(&posted.umpire.site.home)?;
+        posted.change_game(|game| {
+            let (commander, name) = chosen_commander(game, &self.commander)?;
+            let Successor {
+                kind,
+                player,
+                description,
+            } = self.successor(&config)?;
+            let schedule = Schedule::parse(None, &config)?;
+            if !posted.is_confirmed() {
+                let mut question = format!(
+                    "Give the seat of {name} to {description}? Its link and reply keys stop \
+                     working."
+                );
+                if kind == SuccessorKind::Mail && game.state().clock.schedule.is_none() {
+                    question += &format!(
+                        " This becomes a game by mail for good, and its turns fall due {schedule}."
+                    );
                 }
-                return Ok(Outcome::Question(question));
+                return Ok(ActionOutcome::Question(question));
             }
-            game.seat(commander, &address, pace, self.reason.given(), sent.now)?;
-            let next = match self.by {
-                Some(Successor::Person) => " The link is under “Links and QR codes”.",
-                Some(Successor::Mail) => " They are being sent the briefing and the latest report.",
-                _ => "",
+            game.seat(
+                commander,
+                &player,
+                schedule,
+                self.reason.non_blank(),
+                posted.now,
+            )?;
+            let next = match kind {
+                SuccessorKind::Person => " The link is under “Links and QR codes”.",
+                SuccessorKind::Mail => " They are being sent the briefing and the latest report.",
+                SuccessorKind::Computer => "",
             };
-            Ok(Outcome::Done(format!("{name} is now played by {who}.{next}")))
+            Ok(ActionOutcome::Done(format!(
+                "{name} is now played by {description}.{next}"
+            )))
         })
     }
 }
@@ -136,15 +206,17 @@ impl Action for Replace {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Resend {
-    commander: Typed,
+    commander: TextField,
 }
 
 impl Action for Resend {
-    fn carry_out(self, sent: &Sent) -> Result<Outcome> {
-        sent.change(|game| {
-            let (commander, name) = chosen(game, &self.commander)?;
-            game.resend(commander, sent.now)?;
-            Ok(Outcome::Done(format!("The latest report is being sent to {name} again.")))
+    fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
+        posted.change_game(|game| {
+            let (commander, name) = chosen_commander(game, &self.commander)?;
+            game.resend(commander, posted.now)?;
+            Ok(ActionOutcome::Done(format!(
+                "The latest report is being sent to {name} again."
+            )))
         })
     }
 }

@@ -1,7 +1,8 @@
-//! Move sheets, each of which lists what has changed since the one before.
+//! Move sheets for a real table, each of which lists what has changed since the one before.
 //!
-//! Nothing in the game says when a real table was last put right. So the desk notes where the log stood when each
-//! sheet was first opened, and the next starts from there, however many rounds and rulings have come between.
+//! Nothing in the game says when a real table was last put right. So the desk notes where the log
+//! stood when each sheet was first opened, and the next starts from there, however many rounds and
+//! rulings have come between.
 
 use askama::Template;
 use serde::Deserialize;
@@ -9,28 +10,35 @@ use serde::Deserialize;
 use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::game::Record;
-use crate::report::{MoveSheet, map};
+use crate::report::{self, MoveSheet, map};
 use crate::view::View;
 use crate::visibility::Viewer;
-use crate::web::access::Umpire;
-use crate::web::forms::{Query, Tick};
-use crate::web::notebook::Notebook;
-use crate::web::responses::{Page, Reply, blocking};
+use crate::web::access::UmpireAccess;
+use crate::web::cached_game::CachedGame;
+use crate::web::desk_notes::DeskNotes;
+use crate::web::extract::Query;
+use crate::web::fields::Checkbox;
+use crate::web::responses::{HtmlPage, WebResult, blocking};
+
+/// How links and the desk's notes name the table that everyone sees, and the umpire's own. A side's
+/// table goes by the side's id.
+const SHARED_TABLE: &str = "";
+const UMPIRE_TABLE: &str = "umpire";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Which {
-    /// Whose table it is for: a side's, or the `umpire`'s. With neither it is the one that everyone sees.
+pub struct SheetQuery {
+    /// Whose table it is for.
     table: String,
     /// An earlier sheet.
     number: Option<usize>,
     /// Whether to start from an empty table.
-    afresh: Tick,
+    afresh: Checkbox,
 }
 
 #[derive(Template)]
 #[template(path = "web/sheet.html")]
-struct Layout {
+struct SheetPage {
     sheet: MoveSheet,
     map: String,
     table: String,
@@ -42,89 +50,164 @@ struct Layout {
     since: Option<String>,
     /// Who alone may see it.
     secret_to: Option<String>,
-    /// Under fog: each table that can be kept, with its name.
-    tables: Vec<(String, String)>,
-    is_held: bool,
+    /// Under fog: each table that can be kept.
+    tables: Vec<TableLink>,
+    /// Whether it leaves out a turn that waits for the umpire's approval.
+    omits_held_turn: bool,
 }
 
-/// The table as one onlooker had it at some commit.
-struct Position {
+struct TableLink {
+    table: String,
+    label: String,
+}
+
+impl TableLink {
+    fn new(table: &str, label: &str) -> Self {
+        Self {
+            table: table.to_owned(),
+            label: label.to_owned(),
+        }
+    }
+}
+
+pub async fn show(umpire: UmpireAccess, Query(query): Query<SheetQuery>) -> WebResult<HtmlPage> {
+    blocking(move || Ok(render(&umpire, query)?)).await
+}
+
+fn render(umpire: &UmpireAccess, query: SheetQuery) -> Result<HtmlPage> {
+    let game = umpire.game()?;
+    let table = RealTable::named(&game, &query.table)?;
+    let commits = table.update_sheets(&query)?;
+    let latest = commits.len();
+    let number = query.number.unwrap_or(latest).clamp(1, latest);
+    let index = number - 1;
+    let current = table.layout_at(commits[index])?;
+
+    let mut previous_view = None;
+    if index > 0 && !query.afresh.is_checked {
+        let previous = table.layout_at(commits[index - 1])?;
+        if previous.battle == current.battle {
+            previous_view = Some(previous.view);
+        }
+    }
+    let has_choice = game.public().state.table.is_fogged() || table.secret_to.is_some();
+    HtmlPage::render(&SheetPage {
+        sheet: MoveSheet::new(previous_view.as_ref(), &current.view),
+        map: map::svg(&current.view)?,
+        number,
+        latest,
+        is_by_number: query.number.is_some(),
+        since: previous_view.as_ref().map(report::stage),
+        omits_held_turn: game.awaits_approval() && table.viewer != Viewer::Umpire,
+        table: query.table,
+        secret_to: table.secret_to,
+        tables: if has_choice {
+            table_links(&game)
+        } else {
+            Vec::new()
+        },
+    })
+}
+
+fn table_links(game: &CachedGame) -> Vec<TableLink> {
+    let mut links = vec![TableLink::new(SHARED_TABLE, "both sides")];
+    for side in &game.public().state.battle().settings.sides {
+        links.push(TableLink::new(side.id.as_str(), &side.name));
+    }
+    links.push(TableLink::new(UMPIRE_TABLE, "the umpire"));
+    links
+}
+
+/// A table with figures on it, and how much of the game may be shown there.
+struct RealTable<'a> {
+    record: &'a Record,
+    viewer: Viewer,
+    /// Who alone may see it, in words.
+    secret_to: Option<String>,
+}
+
+impl<'a> RealTable<'a> {
+    fn named(game: &'a CachedGame, name: &str) -> Result<Self> {
+        let sides = &game.public().state.battle().settings.sides;
+        if let Some(side) = sides.iter().find(|side| side.id.as_str() == name) {
+            return Ok(Self {
+                record: game.public(),
+                viewer: Viewer::Side(side.id),
+                secret_to: Some(format!("the side “{}”", side.name)),
+            });
+        }
+        match name {
+            UMPIRE_TABLE => Ok(Self {
+                record: &game.record,
+                viewer: Viewer::Umpire,
+                secret_to: Some("the umpire".to_owned()),
+            }),
+            SHARED_TABLE => Ok(Self {
+                record: game.public(),
+                viewer: Viewer::Room,
+                secret_to: None,
+            }),
+            _ => Err(Error::new(
+                "there is no such table",
+                "Open the move sheet from the game's page.",
+            )),
+        }
+    }
+
+    /// Returns the commit of each of its sheets, of which there is at least one.
+    ///
+    /// A new sheet is started only when it will be shown, or the next would leave its changes out.
+    fn update_sheets(&self, query: &SheetQuery) -> Result<Vec<usize>> {
+        DeskNotes::change(&self.record.dir, |notes| {
+            let hashes = notes.sheets.entry(query.table.clone()).or_default();
+            if query.number.is_none() || self.commits_of(hashes).is_empty() {
+                self.start_sheet_if_changed(hashes)?;
+            }
+            Ok(self.commits_of(hashes))
+        })
+    }
+
+    fn start_sheet_if_changed(&self, hashes: &mut Vec<Digest>) -> Result<()> {
+        let latest_commit = self.record.commits.len() - 1;
+        if let Some(&sheet_commit) = self.commits_of(hashes).last() {
+            let on_sheet = self.layout_at(sheet_commit)?;
+            if on_sheet.is_same_as(&self.layout_at(latest_commit)?) {
+                return Ok(());
+            }
+        }
+        hashes.push(self.record.commits[latest_commit].hash);
+        Ok(())
+    }
+
+    /// The index of each commit that has one of these hashes.
+    fn commits_of(&self, hashes: &[Digest]) -> Vec<usize> {
+        let commits = &self.record.commits;
+        (0..commits.len())
+            .filter(|&index| hashes.contains(&commits[index].hash))
+            .collect()
+    }
+
+    fn layout_at(&self, commit: usize) -> Result<TableLayout> {
+        let state = self.record.state_at(commit)?;
+        Ok(TableLayout {
+            battle: state.table.earlier_battles(),
+            view: state.table.view_from(self.viewer),
+        })
+    }
+}
+
+/// What should be on a real table at some commit.
+struct TableLayout {
     battle: usize,
     view: View,
 }
 
-impl Position {
-    fn at(record: &Record, commit: usize, viewer: Viewer) -> Result<Self> {
-        let state = record.state_at(commit)?;
-        Ok(Self { battle: state.table.earlier_battles(), view: state.table.view_from(viewer) })
-    }
-
-    /// A ruling that this onlooker cannot see must not start a new sheet, or they would know that there was one.
+impl TableLayout {
+    /// A ruling that the table's viewer cannot see must not start a new sheet, or they would know
+    /// that there was one.
     fn is_same_as(&self, other: &Self) -> bool {
-        let is_same_stage = crate::report::stage(&self.view) == crate::report::stage(&other.view);
-        self.battle == other.battle && is_same_stage && MoveSheet::new(Some(&self.view), &other.view).is_empty()
+        self.battle == other.battle
+            && report::stage(&self.view) == report::stage(&other.view)
+            && MoveSheet::new(Some(&self.view), &other.view).is_empty()
     }
-}
-
-/// The commit of each sheet, from their hashes.
-fn commits_of(record: &Record, hashes: &[Digest]) -> Vec<usize> {
-    (0..record.commits.len()).filter(|&commit| hashes.contains(&record.commits[commit].hash)).collect()
-}
-
-/// Starts a new sheet if the table has changed. It must be shown, or the next would leave its changes out.
-fn bring_up_to_date(record: &Record, hashes: &mut Vec<Digest>, viewer: Viewer) -> Result<()> {
-    let now = record.commits.len() - 1;
-    let is_current = match commits_of(record, hashes).last() {
-        Some(&last) => Position::at(record, last, viewer)?.is_same_as(&Position::at(record, now, viewer)?),
-        None => false,
-    };
-    if !is_current {
-        hashes.push(record.commits[now].hash);
-    }
-    Ok(())
-}
-
-pub async fn show(umpire: Umpire, Query(which): Query<Which>) -> Reply<Page> {
-    blocking(move || Ok(page(&umpire, which)?)).await
-}
-
-fn page(umpire: &Umpire, which: Which) -> Result<Page> {
-    let game = umpire.open()?;
-    let sides = &game.public().state.battle().settings.sides;
-    let (record, viewer, secret_to) = match sides.iter().find(|side| side.id.as_str() == which.table) {
-        Some(side) => (game.public(), Viewer::Side(side.id), Some(format!("the side “{}”", side.name))),
-        None if which.table == "umpire" => (&game.whole, Viewer::Umpire, Some("the umpire".to_owned())),
-        None if which.table.is_empty() => (game.public(), Viewer::Room, None),
-        None => return Err(Error::new("there is no such table", "Open the move sheet from the game's page.")),
-    };
-    let commits = Notebook::change(&record.dir, |notebook| {
-        let hashes = notebook.sheets.entry(which.table.clone()).or_default();
-        if which.number.is_none() || commits_of(record, hashes).is_empty() {
-            bring_up_to_date(record, hashes, viewer)?;
-        }
-        Ok(commits_of(record, hashes))
-    })?;
-    let number = which.number.unwrap_or(commits.len()).clamp(1, commits.len());
-    let position = Position::at(record, commits[number - 1], viewer)?;
-    let before =
-        if number > 1 && !which.afresh.0 { Some(Position::at(record, commits[number - 2], viewer)?) } else { None };
-    let before = before.filter(|before| before.battle == position.battle).map(|before| before.view);
-    let mut tables = Vec::new();
-    if game.public().state.table.is_fogged() || secret_to.is_some() {
-        tables.push((String::new(), "both sides".to_owned()));
-        tables.extend(sides.iter().map(|side| (side.id.to_string(), side.name.clone())));
-        tables.push(("umpire".to_owned(), "the umpire".to_owned()));
-    }
-    Page::of(&Layout {
-        sheet: MoveSheet::new(before.as_ref(), &position.view),
-        map: map::svg(&position.view)?,
-        number,
-        latest: commits.len(),
-        is_by_number: which.number.is_some(),
-        since: before.as_ref().map(crate::report::stage),
-        is_held: game.is_held() && viewer != Viewer::Umpire,
-        table: which.table,
-        secret_to,
-        tables,
-    })
 }

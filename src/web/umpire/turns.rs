@@ -2,49 +2,55 @@
 
 use serde::Deserialize;
 
+use super::wording::commander_names;
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::text::listed;
 use crate::tick::progress;
-use crate::web::action::{Action, Outcome, Sent};
-use crate::web::forms::Typed;
+use crate::web::action::{Action, ActionOutcome, PostedForm};
+use crate::web::fields::TextField;
 
-fn played(game: &Game) -> Outcome {
-    Outcome::Done(format!("{} {}", game.record().headline(), progress(&game.state())))
+const MAX_TURN: u32 = 9999;
+
+/// Says what happened in the round that has just been played, and what comes next.
+fn round_played(game: &Game) -> ActionOutcome {
+    let headline = game.record().headline();
+    ActionOutcome::Done(format!("{headline} {}", progress(game.state())))
 }
 
 #[derive(Deserialize)]
 pub struct Resolve {}
 
 impl Action for Resolve {
-    fn carry_out(self, sent: &Sent) -> Result<Outcome> {
-        sent.change(|game| {
-            game.resolve(None, false, sent.now)?;
-            Ok(played(game))
+    fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
+        posted.change_game(|game| {
+            game.resolve(None, false, posted.now)?;
+            Ok(round_played(game))
         })
     }
 }
 
+/// Plays the round without waiting for anyone.
 #[derive(Deserialize)]
-pub struct Force {}
+pub struct ForceResolve {}
 
-impl Action for Force {
-    fn carry_out(self, sent: &Sent) -> Result<Outcome> {
-        sent.change(|game| {
-            let (state, round) = (&game.state(), game.state().open_round()?);
+impl Action for ForceResolve {
+    fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
+        posted.change_game(|game| {
+            let state = game.state();
+            let round = state.open_round()?;
             let mut awaited = [round.missing(), round.waiting()].concat();
             awaited.sort();
             awaited.dedup();
-            if !awaited.is_empty() && !sent.is_sure() {
-                let names = listed(awaited.iter().map(|&id| state.table.name_of(id)), "and");
+            if !awaited.is_empty() && !posted.is_confirmed() {
+                let names = commander_names(state, &awaited);
                 let question = format!(
                     "Play {} without waiting for {names}? Their standing orders carry on.",
                     state.table.in_hand()
                 );
-                return Ok(Outcome::Question(question));
+                return Ok(ActionOutcome::Question(question));
             }
-            game.resolve(None, true, sent.now)?;
-            Ok(played(game))
+            game.resolve(None, true, posted.now)?;
+            Ok(round_played(game))
         })
     }
 }
@@ -53,44 +59,52 @@ impl Action for Force {
 pub struct Approve {}
 
 impl Action for Approve {
-    fn carry_out(self, sent: &Sent) -> Result<Outcome> {
-        sent.change(|game| {
-            game.approve(sent.now)?;
-            Ok(Outcome::Done("The players can now see the turn.".to_owned()))
+    fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
+        posted.change_game(|game| {
+            game.approve(posted.now)?;
+            Ok(ActionOutcome::Done(
+                "The players can now see the turn.".to_owned(),
+            ))
+        })
+    }
+}
+
+/// Has each turn wait for the umpire's approval before the players see it.
+#[derive(Deserialize)]
+pub struct HoldTurns {}
+
+impl Action for HoldTurns {
+    fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
+        posted.change_game(|game| {
+            game.set_vetting(true, posted.now)?;
+            Ok(ActionOutcome::Done(
+                "From now on, each turn waits for you to read it.".to_owned(),
+            ))
         })
     }
 }
 
 #[derive(Deserialize)]
-pub struct Hold {}
+pub struct StopHoldingTurns {}
 
-impl Action for Hold {
-    fn carry_out(self, sent: &Sent) -> Result<Outcome> {
-        sent.change(|game| {
-            game.set_vetting(true, sent.now)?;
-            Ok(Outcome::Done("From now on, each turn waits for you to read it.".to_owned()))
-        })
-    }
-}
-
-#[derive(Deserialize)]
-pub struct Release {}
-
-impl Action for Release {
-    fn carry_out(self, sent: &Sent) -> Result<Outcome> {
-        sent.change(|game| {
-            if game.state().mail.unapproved.is_some() && !sent.is_sure() {
-                return Ok(Outcome::Question("A turn is waiting for you. Let the players see it now?".to_owned()));
+impl Action for StopHoldingTurns {
+    fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
+        posted.change_game(|game| {
+            if game.state().mail.unapproved.is_some() && !posted.is_confirmed() {
+                let question = "A turn is waiting for you. Let the players see it now?";
+                return Ok(ActionOutcome::Question(question.to_owned()));
             }
-            game.set_vetting(false, sent.now)?;
-            Ok(Outcome::Done("Turns no longer wait for you.".to_owned()))
+            game.set_vetting(false, posted.now)?;
+            Ok(ActionOutcome::Done(
+                "Turns no longer wait for you.".to_owned(),
+            ))
         })
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Afterwards {
+enum AfterRollback {
     /// The round is played again with the orders and dice that it had.
     Keep,
     /// Orders are called for again, with new dice.
@@ -101,28 +115,40 @@ enum Afterwards {
 #[serde(default)]
 pub struct RollBack {
     /// The first turn to take back. Blank is the latest round.
-    turn: Typed,
-    then: Option<Afterwards>,
-    reason: Typed,
+    turn: TextField,
+    then: Option<AfterRollback>,
+    reason: TextField,
 }
 
 impl Action for RollBack {
-    fn carry_out(self, sent: &Sent) -> Result<Outcome> {
-        let turn = self.turn.given().map(|_| self.turn.number("a turn", 1..=9999)).transpose()?;
-        let unsaid = || Error::new("this needs to know what happens next", "Nothing was done. Choose one of the two.");
-        let (then, reason) = (self.then.ok_or_else(unsaid)?, self.reason.required("a reason")?);
-        sent.change(|game| {
-            if !sent.is_sure() {
-                let what = turn.map_or("the latest round or result".to_owned(), |turn| format!("turn {turn}"));
-                return Ok(Outcome::Question(format!("Take back {what}, and all that has happened since?")));
+    fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
+        let turn = self.turn.optional_number("a turn", 1..=MAX_TURN)?;
+        let Some(then) = self.then else {
+            return Err(Error::new(
+                "this needs to know what happens next",
+                "Nothing was done. Choose one of the two.",
+            ));
+        };
+        let reason = self.reason.required("a reason")?;
+        posted.change_game(|game| {
+            if !posted.is_confirmed() {
+                let what = match turn {
+                    Some(turn) => format!("turn {turn}"),
+                    None => "the latest round or result".to_owned(),
+                };
+                let question = format!("Take back {what}, and all that has happened since?");
+                return Ok(ActionOutcome::Question(question));
             }
-            game.roll_back(turn, then == Afterwards::Reopen, reason, sent.now)?;
+            game.roll_back(turn, then == AfterRollback::Reopen, reason, posted.now)?;
             let next = if game.state().open_round()?.is_locked {
                 "Make any rulings, and then press “Play it again”."
             } else {
                 "The players are asked for their orders again."
             };
-            Ok(Outcome::Done(format!("The game is back to before {}. {next}", game.state().table.in_hand())))
+            let stage = game.state().table.in_hand();
+            Ok(ActionOutcome::Done(format!(
+                "The game is back to before {stage}. {next}"
+            )))
         })
     }
 }
