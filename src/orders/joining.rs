@@ -1,173 +1,306 @@
 //! Joins an order that runs over several lines, so that half of one is never taken for the whole.
+//!
+//! Two things span lines. A heading such as "Hussars:" governs the clauses listed under it. And a
+//! fragment such as "if the enemy comes" belongs to the line before it or the line after.
 
-use super::cursor::Cursor;
-use super::names::Roster;
-use super::sheet::{Line, tokens, without_comment};
-use super::vocabulary::IF;
+use std::cmp::Ordering;
+
+use super::grammar::condition::condition;
+use super::grammar::cursor::Cursor;
+use super::grammar::line::{eat_sentences, passes, without_comment};
+use super::grammar::subject::{eat_subject, sees_subject, sees_subject_and_order};
+use super::grammar::verb::sees_verb;
+use super::roster::Roster;
 use crate::error::{Fault, Mistake};
-use crate::text::lexer::Lexeme;
 
 /// Words with which a line carries on from the one before.
-const SEQUELS: [&str; 8] = ["if", "when", "unless", "until", "then", "and", "but", "otherwise"];
+const SEQUELS: [&str; 8] = [
+    "if",
+    "when",
+    "unless",
+    "until",
+    "then",
+    "and",
+    "but",
+    "otherwise",
+];
 /// No more is joined to an order of this length, which is too long to be read anyway.
-const MAX_JOINED: usize = 2000;
+const MAX_JOINED_BYTES: usize = 2000;
 
+/// One line, with its number in the file or mail.
+pub type Line<'a> = (usize, &'a str);
+
+/// Whether the line starts with a word such as "then" or "if".
 pub fn is_sequel(line: &str) -> bool {
-    let first = line.trim_start().split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    let mut words = line.trim_start().split(|c: char| !c.is_alphabetic());
+    let first = words.next().unwrap_or_default();
     SEQUELS.iter().any(|word| first.eq_ignore_ascii_case(word))
 }
 
-/// One order, and the lines that it was typed on.
-pub struct Joined<'a> {
-    pub text: String,
-    /// Each with where it starts in `text`.
-    parts: Vec<(Line<'a>, usize)>,
+/// Puts `lines` together into whole orders.
+pub fn join_lines<'a>(
+    lines: impl IntoIterator<Item = Line<'a>>,
+    roster: &Roster,
+) -> Vec<JoinedOrder<'a>> {
+    let mut joiner = Joiner {
+        roster,
+        orders: Vec::new(),
+        heading: None,
+        last_order: LastOrder::Complete,
+        last_number: None,
+    };
+    for (number, line) in lines {
+        if !without_comment(line).trim().is_empty() {
+            joiner.add(number, line);
+        }
+    }
+    joiner.orders
 }
 
-impl<'a> Joined<'a> {
-    /// `heading` is a line such as "Hussars:" that governs it, or nothing.
-    fn new(heading: &str, line: Line<'a>) -> Self {
-        let mut joined = Self { text: heading.to_owned(), parts: Vec::new() };
-        joined.add(line);
-        joined
+/// One order, and the lines that it was typed on.
+#[derive(Default)]
+pub struct JoinedOrder<'a> {
+    pub text: String,
+    lines: Vec<JoinedLine<'a>>,
+}
+
+struct JoinedLine<'a> {
+    number: usize,
+    text: &'a str,
+    /// Where it starts in the text of the whole order.
+    offset: usize,
+}
+
+impl<'a> JoinedOrder<'a> {
+    fn under(heading: &str) -> Self {
+        Self {
+            text: heading.to_owned(),
+            lines: Vec::new(),
+        }
     }
 
-    fn add(&mut self, line: Line<'a>) {
+    fn append(&mut self, number: usize, line: &'a str) {
         if !self.text.is_empty() {
             self.text = format!("{} ", without_comment(&self.text).trim_end());
         }
-        self.parts.push((line, self.text.len()));
-        self.text += line.1;
-    }
-
-    pub fn line_numbers(&self) -> Vec<usize> {
-        self.parts.iter().map(|((number, _), _)| *number).collect()
-    }
-
-    /// A fault for the line that `mistake` is in, and one for each other line that goes unread with it.
-    pub fn faults(&self, mistake: Mistake) -> Vec<Fault> {
-        let blamed = self.parts.iter().rposition(|(_, start)| *start <= mistake.span.start).unwrap_or(0);
-        let fault = |(place, &((number, line), start)): (usize, &(Line, usize))| {
-            let mistake = if place == blamed {
-                Mistake {
-                    span: mistake.span.start.saturating_sub(start)..mistake.span.end.saturating_sub(start),
-                    ..mistake.clone()
-                }
-            } else {
-                let neighbour = if place < blamed { "below" } else { "above" };
-                let cause = format!("this is one order with the line {neighbour}, which could not be read");
-                Mistake::new(0..line.len(), cause, "Send both again. If they are two orders, start each with its unit.")
-            };
-            mistake.locate(line, number)
-        };
-        self.parts.iter().enumerate().map(fault).collect()
-    }
-}
-
-impl Roster {
-    pub(super) fn passes(&self, line: &str, test: impl FnOnce(&mut Cursor) -> bool) -> bool {
-        tokens(line).is_ok_and(|tokens| {
-            let mut cursor = Cursor { line, tokens: &tokens, at: 0, roster: self };
-            cursor.skip_bullet();
-            !cursor.is_done() && test(&mut cursor)
-        })
-    }
-
-    fn reads(&self, line: &str) -> bool {
-        self.passes(line, |cursor| cursor.sentences(&mut Vec::new()).is_ok())
-    }
-
-    /// Whether it is a line such as "Hussars:", which governs the orders listed under it.
-    pub fn is_heading(&self, line: &str) -> bool {
-        without_comment(line).trim_end().ends_with(':')
-            && self
-                .passes(line, |cursor| matches!(cursor.subject(), Ok(Some(_))) && cursor.mark(":") && cursor.is_done())
-    }
-
-    /// Whether it starts with a unit, and tells it something.
-    pub fn has_own_subject(&self, line: &str) -> bool {
-        self.passes(line, |cursor| cursor.sees_unit_told_something())
-    }
-}
-
-impl Cursor<'_> {
-    fn sees_unit_told_something(&mut self) -> bool {
-        self.would(|cursor| {
-            matches!(cursor.subject(), Ok(Some(_))) && (cursor.mark(":") || cursor.sees(IF) || cursor.sees_verb())
-        })
-    }
-
-    /// Whether a line that starts with "if", "then" or the like goes on to order a unit, however badly it is written.
-    /// "If the vanguard retires" does not: there the unit is part of the condition.
-    fn has_main_clause(&mut self) -> bool {
-        let has_condition = self.eat("if|when|unless|until");
-        if !has_condition {
-            self.skip("and|but|then|otherwise");
-            return self.sees_unit_told_something();
-        }
-        let (start, is_about_ours) = (self.at, self.would(|cursor| matches!(cursor.subject(), Ok(Some(_)))));
-        let condition_end = self.condition().ok().map(|_| self.at);
-        (start + 2..self.tokens.len()).any(|place| {
-            self.at = place - 1;
-            let follows_break = matches!(self.peek(0), Some(Lexeme::Mark(',' | ':' | ';'))) || self.sees("then");
-            let is_inside_phrase = self.sees("and|or|of|to|at|on|by|near|behind|from|with|the|my|our");
-            self.at = place;
-            let is_unit = self.would(|cursor| matches!(cursor.subject(), Ok(Some(_))) && !cursor.is_done());
-            let is_pronoun = is_about_ours && self.would(|cursor| cursor.eat("it|they") && cursor.sees_verb());
-            let is_told = self.sees_unit_told_something() || is_pronoun;
-            (is_unit && (follows_break || condition_end == Some(place))) || (is_told && !is_inside_phrase)
-        })
-    }
-}
-
-/// Each whole order.
-pub fn joined<'a>(lines: impl IntoIterator<Item = Line<'a>>, roster: &Roster) -> Vec<Joined<'a>> {
-    let mut orders: Vec<Joined> = Vec::new();
-    let mut heading: Option<&str> = None;
-    // Whether the last order is waiting for its next line, and whether all there is of it so far is a heading.
-    let (mut is_open, mut is_bare_heading) = (false, false);
-    let mut before = 0;
-    for (number, line) in lines {
-        let text = without_comment(line).trim();
-        if text.is_empty() {
-            continue;
-        }
-        let is_broken = is_sequel(line) && !roster.reads(line);
-        let is_fragment = is_broken && !roster.passes(line, |cursor| cursor.has_main_clause());
-        let leads_on = is_fragment && text.ends_with([',', ':']);
-        let is_listed = heading.filter(|heading| {
-            let is_clause = roster.passes(line, |cursor| !cursor.sees_subject() && (cursor.sees_verb() || is_fragment));
-            is_clause && (leads_on || !is_fragment || roster.reads(&format!("{heading} {line}")))
+        self.lines.push(JoinedLine {
+            number,
+            text: line,
+            offset: self.text.len(),
         });
-        // "Cavalry:" over lines that name their own units is only a title.
-        if is_bare_heading
-            && roster.has_own_subject(line)
-            && !roster.reads(&format!("{} {line}", heading.unwrap_or("")))
-        {
-            orders.pop();
-            is_open = false;
+        self.text += line;
+    }
+
+    pub fn line_numbers(&self) -> impl Iterator<Item = usize> {
+        self.lines.iter().map(|line| line.number)
+    }
+
+    /// A fault for the line that `mistake` is in, and one for each other line that goes unread
+    /// with it.
+    pub fn faults(&self, mistake: &Mistake) -> Vec<Fault> {
+        // A mistake in the heading is blamed on the first line.
+        let blamed = self
+            .lines
+            .iter()
+            .rposition(|line| line.offset <= mistake.span.start)
+            .unwrap_or(0);
+        let mut faults = Vec::new();
+        for (index, line) in self.lines.iter().enumerate() {
+            faults.push(match index.cmp(&blamed) {
+                Ordering::Less => line.unread_with("below"),
+                Ordering::Equal => line.blamed_for(mistake),
+                Ordering::Greater => line.unread_with("above"),
+            });
+        }
+        faults
+    }
+}
+
+impl JoinedLine<'_> {
+    fn blamed_for(&self, mistake: &Mistake) -> Fault {
+        let start = mistake.span.start.saturating_sub(self.offset);
+        let end = mistake.span.end.saturating_sub(self.offset);
+        Mistake::new(start..end, &mistake.cause, &mistake.remedy).locate(self.text, self.number)
+    }
+
+    fn unread_with(&self, neighbour: &str) -> Fault {
+        let cause = format!("this is one order with the line {neighbour}, which could not be read");
+        let remedy = "Send both again. If they are two orders, start each with its unit.";
+        Mistake::new(0..self.text.len(), cause, remedy).locate(self.text, self.number)
+    }
+}
+
+/// Whether a line needs another to make sense.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LineShape {
+    /// It may have mistakes, but it is not a fragment.
+    Whole,
+    /// It starts with "if", "then" or the like, and orders no unit.
+    Fragment,
+    /// A fragment that ends in a comma or a colon, and so belongs to the line after it.
+    LeadIn,
+}
+
+/// What the latest order expects of the next line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LastOrder {
+    Complete,
+    /// It is waiting for the next line.
+    Unfinished,
+    /// It is waiting too, and all that there is of it so far is a heading.
+    OnlyHeading,
+}
+
+/// Where a line goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LinePlacement<'a> {
+    EndOfLastOrder,
+    /// It starts an order, which this heading governs.
+    UnderHeading(&'a str),
+    /// It starts an order, and ends the list under any heading.
+    Alone,
+}
+
+struct Joiner<'a, 'r> {
+    roster: &'r Roster,
+    orders: Vec<JoinedOrder<'a>>,
+    /// The heading whose list has not yet ended.
+    heading: Option<&'a str>,
+    last_order: LastOrder,
+    /// The number of the latest line that was not blank.
+    last_number: Option<usize>,
+}
+
+impl<'a> Joiner<'a, '_> {
+    fn add(&mut self, number: usize, line: &'a str) {
+        if self.last_order == LastOrder::OnlyHeading && self.is_heading_only_a_title(line) {
+            self.orders.pop();
+            self.last_order = LastOrder::Complete;
         }
 
-        let last = orders.last_mut().filter(|last| last.text.len() < MAX_JOINED && (is_open || number <= before + 1));
-        let mut stands_alone = false;
-        match (last, is_listed) {
-            (Some(last), _) if is_open => last.add((number, line)),
-            (_, Some(heading)) => orders.push(Joined::new(heading, (number, line))),
-            (Some(last), None) if is_fragment && !leads_on => last.add((number, line)),
-            _ => {
-                heading = None;
-                stands_alone = true;
-                orders.push(Joined::new("", (number, line)));
+        let shape = shape_of(line, self.roster);
+        let placement = self.placement(number, line, shape);
+        match placement {
+            LinePlacement::EndOfLastOrder => {}
+            LinePlacement::UnderHeading(heading) => self.orders.push(JoinedOrder::under(heading)),
+            LinePlacement::Alone => {
+                self.heading = None;
+                self.orders.push(JoinedOrder::default());
             }
         }
-        // A condition that follows no order governs the next, so that the next is not obeyed without it.
-        is_open = leads_on || (is_fragment && stands_alone);
-        is_bare_heading = false;
-        if roster.is_heading(line) {
-            heading = Some(text);
-            (is_open, is_bare_heading) = (true, stands_alone);
+        if let Some(order) = self.orders.last_mut() {
+            order.append(number, line);
         }
-        before = number;
+
+        let is_alone = placement == LinePlacement::Alone;
+        if self.roster.is_heading(line) {
+            self.heading = Some(without_comment(line).trim());
+            self.last_order = if is_alone {
+                LastOrder::OnlyHeading
+            } else {
+                LastOrder::Unfinished
+            };
+        } else {
+            self.last_order = match shape {
+                LineShape::LeadIn => LastOrder::Unfinished,
+                // A condition that follows no order governs the next, so that the next is not
+                // obeyed without it.
+                LineShape::Fragment if is_alone => LastOrder::Unfinished,
+                LineShape::Fragment | LineShape::Whole => LastOrder::Complete,
+            };
+        }
+        self.last_number = Some(number);
     }
-    orders
+
+    /// "Cavalry:" over a line that names its own units is only a title.
+    fn is_heading_only_a_title(&self, next_line: &str) -> bool {
+        self.roster.has_own_subject(next_line) && !self.is_readable_under_heading(next_line)
+    }
+
+    fn is_readable_under_heading(&self, line: &str) -> bool {
+        self.heading
+            .is_some_and(|heading| passes(&format!("{heading} {line}"), self.roster, eat_sentences))
+    }
+
+    fn placement(&self, number: usize, line: &str, shape: LineShape) -> LinePlacement<'a> {
+        let has_room = self
+            .orders
+            .last()
+            .is_some_and(|last| last.text.len() < MAX_JOINED_BYTES);
+        if has_room && self.last_order != LastOrder::Complete {
+            return LinePlacement::EndOfLastOrder;
+        }
+        if let Some(heading) = self.heading
+            && self.is_list_item(line, shape)
+        {
+            return LinePlacement::UnderHeading(heading);
+        }
+        let follows_directly = self.last_number.is_some_and(|last| number <= last + 1);
+        if has_room && follows_directly && shape == LineShape::Fragment {
+            return LinePlacement::EndOfLastOrder;
+        }
+        LinePlacement::Alone
+    }
+
+    /// Whether the line carries on the list under the heading.
+    fn is_list_item(&self, line: &str, shape: LineShape) -> bool {
+        let lacks_subject = || passes(line, self.roster, |cursor| !sees_subject(cursor));
+        match shape {
+            LineShape::Whole => passes(line, self.roster, |cursor| {
+                !sees_subject(cursor) && sees_verb(cursor)
+            }),
+            LineShape::Fragment => lacks_subject() && self.is_readable_under_heading(line),
+            LineShape::LeadIn => lacks_subject(),
+        }
+    }
+}
+
+fn shape_of(line: &str, roster: &Roster) -> LineShape {
+    if !is_sequel(line)
+        || passes(line, roster, eat_sentences)
+        || passes(line, roster, has_main_clause)
+    {
+        LineShape::Whole
+    } else if without_comment(line).trim().ends_with([',', ':']) {
+        LineShape::LeadIn
+    } else {
+        LineShape::Fragment
+    }
+}
+
+/// Whether a line that starts with "if", "then" or the like goes on to order a unit, however badly
+/// it is written. "If the vanguard retires" does not: there the unit is part of the condition.
+fn has_main_clause(cursor: &mut Cursor) -> bool {
+    if !cursor.eat("if|when|unless|until") {
+        cursor.skip("and|but|then|otherwise");
+        return sees_subject_and_order(cursor);
+    }
+    let start = cursor.at;
+    let is_about_own_unit = cursor.look_ahead(eat_subject);
+    let condition_end = condition(cursor).ok().map(|_| cursor.at);
+
+    // The main clause may start at any token, once the condition has had two.
+    for position in start + 2..cursor.tokens.len() {
+        cursor.at = position - 1;
+        let follows_break =
+            cursor.sees_mark(",:;") || cursor.sees("then") || condition_end == Some(position);
+        let is_inside_phrase =
+            cursor.sees("and|or|of|to|at|on|by|near|behind|from|with|the|my|our");
+
+        cursor.at = position;
+        if follows_break && cursor.look_ahead(|cursor| eat_subject(cursor) && !cursor.is_done()) {
+            return true;
+        }
+        if is_inside_phrase {
+            continue;
+        }
+        if sees_subject_and_order(cursor) || (is_about_own_unit && sees_pronoun_and_verb(cursor)) {
+            return true;
+        }
+    }
+    false
+}
+
+fn sees_pronoun_and_verb(cursor: &mut Cursor) -> bool {
+    cursor.look_ahead(|cursor| cursor.eat("it|they") && sees_verb(cursor))
 }

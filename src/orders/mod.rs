@@ -1,28 +1,24 @@
-//! The order language: from what a player typed to what each unit is to do. `docs/orders.md` describes it.
+//! The order language: from what a player typed to what each unit is to do. `docs/orders.md`
+//! describes it.
+//!
+//! `sheet` reads a whole submission. It has `joining` put together the orders that run over
+//! several lines, and `grammar` read each into the types of `syntax`, with the names in a `roster`.
+//! `draft` edits orders that are still being written, and `sorting` tells orders from chat.
 
-mod clause;
-mod condition;
-mod cursor;
 mod draft;
-mod intent;
+mod grammar;
 mod joining;
-mod movement;
 mod names;
-mod parts_of_speech;
-mod place;
-mod sentence;
+mod phrase;
+mod roster;
 mod sheet;
 mod sorting;
-mod subject;
+mod sweeps;
 mod syntax;
-mod vocabulary;
 
 pub use draft::Draft;
-pub use intent::names_own_troops;
-pub use joining::is_sequel;
-pub use names::{Allegiance, Listed, Roster};
-pub use sheet::{Line, MAX_MEGABYTES, Refusal, Sheet, Signal};
-pub use sorting::Likeness;
+pub use joining::{Line, is_sequel};
+pub use roster::{Allegiance, Ammunition, Listed, Roster};
+pub use sheet::{MAX_MEGABYTES, Refusal, Sheet};
+pub use sorting::{Likeness, names_own_troops};
 pub use syntax::*;
-
-pub use vocabulary::Ammunition;

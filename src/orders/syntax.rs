@@ -6,15 +6,29 @@ use crate::geometry::{Cell, Facing, Length, Point, bounded, bounded_if_any};
 use crate::id::{UnitId, Word};
 use crate::scenario::{Formation, Kind};
 
+/// What a commander says about the turn as a whole.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Signal {
+    /// The orders that now stand will do.
+    Ready,
+    /// Do not resolve before the deadline.
+    Wait,
+    /// Give this battle up, and march away with what is left.
+    Withdraw,
+}
+
 /// Everything that one unit has been told.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Orders {
+    /// What it does while none of its `if` orders applies.
     pub plain: Order,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub counters: Vec<Counter>,
 }
 
-/// Steps to take in turn, and how to fire throughout. With neither, a unit holds and fires at will.
+/// Steps to take in turn, and how to fire throughout. With neither, a unit holds and fires at
+/// will.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Order {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -30,6 +44,7 @@ pub struct Counter {
     pub then: Order,
 }
 
+/// One thing for a unit to do.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Step {
@@ -85,6 +100,7 @@ impl Pace {
     }
 }
 
+/// Where a move goes.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Goal {
@@ -98,6 +114,7 @@ pub enum Goal {
     By(Direction, Extent),
 }
 
+/// How far a move in some direction goes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Extent {
@@ -126,9 +143,18 @@ pub enum Place {
     Objective(usize),
     Troops(Target),
     /// "North of", "behind": on that side of a place, and so far from it.
-    Beside(Box<Direction>, #[serde(deserialize_with = "bounded_if_any")] Option<Length>, Box<Place>),
+    Beside(
+        Box<Direction>,
+        #[serde(deserialize_with = "bounded_if_any")] Option<Length>,
+        Box<Place>,
+    ),
     /// "Within 12 of": as soon as the place is that near.
     Near(#[serde(deserialize_with = "bounded")] Length, Box<Place>),
+}
+
+impl Place {
+    /// The distance of a place that is "the north edge of" another: just inside it.
+    pub const EDGE: Length = -25;
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -139,6 +165,7 @@ pub enum Target {
     Enemy(Option<Kind>),
 }
 
+/// How a unit is to fire.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fire {
@@ -162,6 +189,7 @@ impl Fire {
 /// True when every test of any one list is.
 pub type Condition = Vec<Vec<Test>>;
 
+/// One part of a condition.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Test {
@@ -174,6 +202,7 @@ pub enum Test {
     UnderFire,
 }
 
+/// Something that a unit can be seen to do, or somewhere that it can be seen.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Sign {
@@ -183,7 +212,10 @@ pub enum Sign {
     ChargingUs,
     OnFlank,
     /// At a place, or within so much of it.
-    At(Place, #[serde(deserialize_with = "bounded_if_any")] Option<Length>),
+    At(
+        Place,
+        #[serde(deserialize_with = "bounded_if_any")] Option<Length>,
+    ),
 }
 
 /// At least this much.
@@ -193,9 +225,4 @@ pub enum Losses {
     Figures(u32),
     Bases(u32),
     Percent(u32),
-}
-
-impl Place {
-    /// The distance of a place that is "the north edge of" another: just inside it.
-    pub const EDGE: Length = -25;
 }

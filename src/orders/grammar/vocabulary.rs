@@ -1,0 +1,261 @@
+//! The words of the order language. Each entry lists its synonyms, separated by `|`. The longest
+//! phrase that fits wins.
+
+use crate::orders::syntax::{Pace, Signal};
+use crate::scenario::{Formation, Kind, Terrain};
+
+/// A table of synonyms, and what each set of them means.
+pub type Phrases<T> = &'static [(&'static str, T)];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verb {
+    Go(Option<Pace>),
+    /// Like `Go`, but it never means "straight ahead", so it must be told where.
+    Head,
+    KeepGoing,
+    Retire,
+    Sidestep,
+    Follow,
+    Occupy,
+    Cross,
+    Charge,
+    Face,
+    Turn,
+    TurnBy(i64),
+    Form,
+    Adopt(Formation),
+    Deploy,
+    LieDown,
+    Rise,
+    Rally,
+    Hold,
+    Fire,
+    HoldFire,
+}
+
+pub const VERBS: Phrases<Verb> = &[
+    (
+        "advance|move|proceed|push|press|come|forward|move out|push on|press on|move on|carry on",
+        Verb::Go(None),
+    ),
+    ("go|head|make|get|return|continue|ride", Verb::Head),
+    ("march|march on", Verb::Go(Some(Pace::March))),
+    (
+        "quick march|quickmarch|double|double march|double time|quick time|hurry|run|rush",
+        Verb::Go(Some(Pace::QuickMarch)),
+    ),
+    ("column march", Verb::Go(Some(Pace::ColumnMarch))),
+    ("walk", Verb::Go(Some(Pace::Walk))),
+    ("trot|canter", Verb::Go(Some(Pace::Trot))),
+    ("gallop", Verb::Go(Some(Pace::Gallop))),
+    (
+        "keep advancing|keep going|keep moving|keep marching|continue advancing|\
+         continue the advance",
+        Verb::KeepGoing,
+    ),
+    (
+        "retire|retreat|withdraw|fall back|pull back|drop back|back off|back up|give ground|\
+         step back",
+        Verb::Retire,
+    ),
+    ("sidestep|side step|shift|shuffle", Verb::Sidestep),
+    (
+        "follow|follow behind|lead|accompany|support|escort|keep up with|stay with|stay behind|\
+         keep behind",
+        Verb::Follow,
+    ),
+    (
+        "occupy|take|seize|capture|defend|garrison|man|enter|secure|guard|line|take cover|\
+         take position",
+        Verb::Occupy,
+    ),
+    ("take up position|take up positions", Verb::Occupy),
+    ("cross|cross over|ford", Verb::Cross),
+    (
+        "charge|attack|assault|storm|ride down|counter charge|countercharge|bayonet charge|pursue",
+        Verb::Charge,
+    ),
+    (
+        "face|turn to face|wheel to face|pivot to face|front",
+        Verb::Face,
+    ),
+    ("turn|wheel|pivot|rotate|swing", Verb::Turn),
+    (
+        "about turn|about face|turn about|turn around|turn round|face about",
+        Verb::TurnBy(180),
+    ),
+    ("right turn|right wheel|right face", Verb::TurnBy(90)),
+    ("left turn|left wheel|left face", Verb::TurnBy(-90)),
+    (
+        "form|form up|reform|re form|change|change formation|adopt|switch|get into|go into|\
+         shake out",
+        Verb::Form,
+    ),
+    (
+        "skirmish|spread out|extend",
+        Verb::Adopt(Formation::Skirmish),
+    ),
+    ("forage", Verb::Adopt(Formation::Foragers)),
+    ("line up", Verb::Adopt(Formation::Line)),
+    ("double line", Verb::Adopt(Formation::DoubleLine)),
+    (
+        "limber|limber up|hitch up",
+        Verb::Adopt(Formation::Limbered),
+    ),
+    (
+        "unlimber|un limber|come into action|go into action|set up",
+        Verb::Adopt(Formation::Unlimbered),
+    ),
+    ("deploy", Verb::Deploy),
+    (
+        "lie down|lay down|lie prone|lie flat|go prone|prone|get down|go to ground|\
+         hit the dirt|drop prone",
+        Verb::LieDown,
+    ),
+    ("stay down|stay prone|remain prone", Verb::LieDown),
+    ("rise|stand up|get up", Verb::Rise),
+    ("rally|regroup|recover|reorganise|reorganize", Verb::Rally),
+    (
+        "hold|halt|stop|stay|stay put|stand|stand fast|stand firm|stand still|stand by|\
+         stay still|remain|wait",
+        Verb::Hold,
+    ),
+    (
+        "hold fast|hold still|sit tight|do nothing|do not move|dont move|no move",
+        Verb::Hold,
+    ),
+    (
+        "fire|shoot|open fire|return fire|give fire|fire back|engage|shell|bombard|target|\
+         volley|commence firing",
+        Verb::Fire,
+    ),
+    (
+        "keep firing|continue firing|carry on firing|keep shooting|concentrate fire|firing",
+        Verb::Fire,
+    ),
+    (
+        "hold fire|hold your fire|hold their fire|hold its fire|cease fire|ceasefire|cease firing",
+        Verb::HoldFire,
+    ),
+    (
+        "do not fire|dont fire|do not shoot|dont shoot|stop firing|no firing|without firing",
+        Verb::HoldFire,
+    ),
+];
+
+/// The verbs that are suggested in place of a misspelt one.
+pub const MAIN_VERBS: &[&str] = &[
+    "advance", "march", "move", "walk", "trot", "gallop", "charge", "attack", "retire", "retreat",
+    "withdraw", "follow", "occupy", "face", "wheel", "form", "deploy", "skirmish", "limber",
+    "unlimber", "hold", "halt", "fire", "shoot", "rally",
+];
+
+/// Words before a verb that change nothing.
+pub const LEAD_INS: &str =
+    "to|will|shall|should|must|is to|are to|please|now|also|just|immediately|continue to|you";
+/// Words after a clause that change nothing.
+pub const TRAILERS: &str =
+    "please|now|immediately|at once|thanks|thank you|as well|too|there|instead|for now";
+pub const ARTICLES: &str = "the|a|an|my|our|your|that|those|their|its";
+/// Words after "hold" that mean where the unit already is.
+pub const IN_PLACE: &str = "position|positions|in position|in place|ground|here|where you are|\
+     where they are|where it is|your ground|their ground|its ground|your position|\
+     their position|its position|current position|the line";
+pub const IF: &str = "if|when|whenever|once|as soon as|in case";
+
+pub const PACES: Phrases<Pace> = &[
+    (
+        "at the double|at quick march|at the quick march|at a quick march|quickly|fast|\
+         at a run|at the run",
+        Pace::QuickMarch,
+    ),
+    ("at column march|by column march", Pace::ColumnMarch),
+    ("at the march|at a march", Pace::March),
+    ("at the walk|at a walk", Pace::Walk),
+    ("at the trot|at a trot|at a canter", Pace::Trot),
+    ("at the gallop|at a gallop", Pace::Gallop),
+];
+
+pub const FORMATIONS: Phrases<Formation> = &[
+    (
+        "line|single line|firing line|line of battle|battle line",
+        Formation::Line,
+    ),
+    ("double line|2 ranks|2 lines", Formation::DoubleLine),
+    (
+        "column|march column|column of march|column of route",
+        Formation::Column,
+    ),
+    (
+        "skirmish|skirmish order|skirmish line|skirmishers|open order|extended order",
+        Formation::Skirmish,
+    ),
+    ("foragers|forage order", Formation::Foragers),
+];
+
+/// In degrees, clockwise from north.
+pub const COMPASS: Phrases<i64> = &[
+    ("north|n|northward", 0),
+    ("north east|northeast|ne", 45),
+    ("east|e|eastward", 90),
+    ("south east|southeast|se", 135),
+    ("south|s|southward", 180),
+    ("south west|southwest|sw", 225),
+    ("west|w|westward", 270),
+    ("north west|northwest|nw", 315),
+];
+
+/// In degrees, clockwise from the way that the unit faces.
+pub const RELATIVE: Phrases<i64> = &[
+    (
+        "forward|ahead|straight ahead|straight on|straight forward|onward|to the front",
+        0,
+    ),
+    ("right|to the right", 90),
+    ("back|backward|to the rear|straight back", 180),
+    ("left|to the left", 270),
+];
+
+/// Sides of a place, clockwise from the way that it (or else the player's army) faces.
+pub const SIDES: Phrases<i64> = &[
+    ("in front of|ahead of", 0),
+    ("right of|to the right of|on the right of", 90),
+    ("behind|in rear of|to the rear of", 180),
+    ("left of|to the left of|on the left of", 270),
+];
+
+pub const KINDS: Phrases<Kind> = &[
+    ("infantry|inf|foot|battalions", Kind::Infantry),
+    ("cavalry|cav|horse|horsemen", Kind::Cavalry),
+    ("artillery|arty|guns|batteries|cannon", Kind::Artillery),
+    ("leaders|generals", Kind::Leader),
+];
+
+pub const TERRAINS: Phrases<Terrain> = &[
+    ("hill|ridge|height|high ground", Terrain::Hill),
+    ("wood|forest|trees|copse", Terrain::Wood),
+    ("village|town|hamlet", Terrain::Village),
+    ("stream|brook", Terrain::Stream),
+    ("river", Terrain::River),
+    ("road", Terrain::Road),
+    ("wall", Terrain::Wall),
+    ("hedge", Terrain::Hedge),
+    ("trench", Terrain::Trench),
+    ("ford", Terrain::Ford),
+    ("bridge", Terrain::Bridge),
+];
+
+pub const SIGNALS: Phrases<Signal> = &[
+    (
+        "ready|i am ready|im ready|we are ready|all ready|no change|no new orders|orders stand",
+        Signal::Ready,
+    ),
+    (
+        "wait|please wait|not ready|wait for the deadline",
+        Signal::Wait,
+    ),
+    (
+        "withdraw the army|withdraw my army|withdraw our army|the army withdraws|quit the field",
+        Signal::Withdraw,
+    ),
+];

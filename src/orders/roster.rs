@@ -1,0 +1,241 @@
+//! The units and places that one commander can name in orders, and guesses at what a misspelt
+//! name was meant to be.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use super::names::NameIndex;
+use super::syntax::Place;
+use crate::error::likeliest;
+use crate::id::UnitId;
+use crate::scenario::{Field, Kind};
+use crate::text::lexer::{self, Token};
+
+/// The lengths of the words that may be taken for a misspelt or shortened name.
+const GUESSABLE_LENGTHS: Range<usize> = 3..30;
+/// A misspelt word may have one mistake for every so many letters.
+const LETTERS_PER_MISTAKE: usize = 4;
+
+/// Something that a rule set's guns can be told to fire: the ways to write it, and its name.
+pub type Ammunition = (&'static str, &'static str);
+
+/// What a unit is to the commander who is writing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Allegiance {
+    Mine,
+    /// On the same side, under another commander.
+    Allied,
+    Enemy,
+}
+
+/// A unit in a roster.
+#[derive(Debug, Clone)]
+pub struct Listed {
+    pub id: UnitId,
+    pub name: String,
+    pub kind: Kind,
+    pub standing: Allegiance,
+    pub in_play: bool,
+}
+
+impl Listed {
+    pub(super) fn is_mine(&self) -> bool {
+        self.standing == Allegiance::Mine
+    }
+
+    pub(super) fn is_enemy(&self) -> bool {
+        self.standing == Allegiance::Enemy
+    }
+
+    /// Whether the writer can give it orders.
+    pub(super) fn takes_orders(&self) -> bool {
+        self.is_mine() && self.in_play
+    }
+
+    /// `None` stands for any kind.
+    pub(super) fn is_of_kind(&self, kind: Option<Kind>) -> bool {
+        kind.is_none_or(|kind| self.kind == kind)
+    }
+}
+
+/// A terrain feature or an objective that has a name.
+pub(super) struct NamedPlace {
+    pub name: String,
+    pub place: Place,
+}
+
+/// Everything that one commander can name.
+pub struct Roster {
+    pub(super) units: Vec<Listed>,
+    /// Numbered as `units` is.
+    pub(super) unit_names: NameIndex,
+    pub(super) places: Vec<NamedPlace>,
+    /// Numbered as `places` is.
+    pub(super) place_names: NameIndex,
+    pub(super) field: Arc<Field>,
+    /// What the enemy is called: the side's id and name.
+    pub(super) enemy_words: Vec<String>,
+    pub(super) ammunition: &'static [Ammunition],
+    /// Every word in the ids and names of the writer's own units. It is worked out when a mail
+    /// first needs it.
+    own_words: OnceLock<BTreeSet<String>>,
+}
+
+impl Roster {
+    /// `enemy` is the id and the name of the other side.
+    pub fn new(
+        units: Vec<Listed>,
+        field: Arc<Field>,
+        enemy: [&str; 2],
+        ammunition: &'static [Ammunition],
+    ) -> Self {
+        let mut unit_names = NameIndex::default();
+        for unit in &units {
+            unit_names.add_with_id(&unit.name, unit.id);
+        }
+        let places = named_places(&field);
+        let mut place_names = NameIndex::default();
+        for place in &places {
+            place_names.add(&place.name);
+        }
+        Self {
+            units,
+            unit_names,
+            places,
+            place_names,
+            field,
+            enemy_words: enemy.map(lexer::spelling).into(),
+            ammunition,
+            own_words: OnceLock::new(),
+        }
+    }
+
+    /// The writer's own units that are still in play.
+    pub(super) fn commanded(&self) -> impl Iterator<Item = &Listed> {
+        self.units.iter().filter(|unit| unit.takes_orders())
+    }
+
+    /// Whether `word` is a misspelling of a word in the name of one of the writer's units, or
+    /// short for one: "fusilers", "grens".
+    pub(super) fn is_nearly_own(&self, word: &str) -> bool {
+        let stem = word.strip_suffix('s').unwrap_or(word);
+        if !GUESSABLE_LENGTHS.contains(&stem.len()) {
+            return false;
+        }
+        self.own_words().iter().any(|name| {
+            let has_same_initial = name.get(..1) == stem.get(..1);
+            has_same_initial && (is_variant_of(stem, name) || is_misspelling_of(stem, name))
+        })
+    }
+
+    fn own_words(&self) -> &BTreeSet<String> {
+        self.own_words.get_or_init(|| {
+            let mut words = BTreeSet::new();
+            for unit in self.units.iter().filter(|unit| unit.is_mine()) {
+                let tokens = lexer::tokens(&format!("{} {}", unit.id, unit.name));
+                words.extend(tokens.iter().filter_map(Token::spelling));
+            }
+            words
+        })
+    }
+
+    /// The id of the allowed unit that `word` was most likely meant to name.
+    pub(super) fn suggest_unit(
+        &self,
+        word: &str,
+        is_allowed: impl Fn(&Listed) -> bool,
+    ) -> Option<&str> {
+        nearest_suggestion(word, &self.unit_suggestions(is_allowed))
+    }
+
+    /// The id of the unit, or the name of the place, that `word` was most likely meant to name.
+    pub(super) fn suggest_unit_or_place(&self, word: &str) -> Option<&str> {
+        let mut suggestions = self.unit_suggestions(|_| true);
+        for place in &self.places {
+            suggestions.extend(suggestions_from(&place.name, &place.name));
+        }
+        nearest_suggestion(word, &suggestions)
+    }
+
+    fn unit_suggestions(&self, is_allowed: impl Fn(&Listed) -> bool) -> Vec<Suggestion<'_>> {
+        let mut suggestions = Vec::new();
+        for unit in &self.units {
+            if unit.in_play && is_allowed(unit) {
+                let id = unit.id.as_str();
+                suggestions.extend(suggestions_from(id, id));
+                suggestions.extend(suggestions_from(&unit.name, id));
+            }
+        }
+        suggestions
+    }
+}
+
+/// The named features, and then the objectives whose names are not already taken.
+fn named_places(field: &Field) -> Vec<NamedPlace> {
+    let mut places = Vec::new();
+    let mut spellings = Vec::new();
+    for (number, feature) in field.terrain.iter().enumerate() {
+        if let Some(name) = &feature.name {
+            spellings.push(lexer::spelling(name));
+            places.push(NamedPlace {
+                name: name.clone(),
+                place: Place::Feature(number),
+            });
+        }
+    }
+    for (number, objective) in field.objectives.iter().enumerate() {
+        let spelling = lexer::spelling(&objective.name);
+        if !spellings.contains(&spelling) {
+            spellings.push(spelling);
+            places.push(NamedPlace {
+                name: objective.name.clone(),
+                place: Place::Objective(number),
+            });
+        }
+    }
+    places
+}
+
+/// Whether `word` is `name` cut short, with an ending added, or without its vowels.
+fn is_variant_of(word: &str, name: &str) -> bool {
+    if name.starts_with(word) || (name.len() > 4 && word.starts_with(name)) {
+        return true;
+    }
+    let has_no_vowels = word.len() > 3 && !word.contains(['a', 'e', 'i', 'o', 'u']);
+    let mut unused_letters = name.chars();
+    has_no_vowels
+        && word
+            .chars()
+            .all(|letter| unused_letters.any(|unused| unused == letter))
+}
+
+fn is_misspelling_of(word: &str, name: &str) -> bool {
+    name.len() >= LETTERS_PER_MISTAKE
+        && strsim::osa_distance(word, name) <= name.len() / LETTERS_PER_MISTAKE
+}
+
+/// What to suggest to a writer who has typed something like `resembles`.
+struct Suggestion<'a> {
+    resembles: &'a str,
+    meant: &'a str,
+}
+
+/// A suggestion for each of the longer words of `name`, and one for the whole of it.
+fn suggestions_from<'a>(name: &'a str, meant: &'a str) -> impl Iterator<Item = Suggestion<'a>> {
+    name.split([' ', ',', '-'])
+        .chain([name])
+        .filter(move |part| *part == meant || part.len() > 3)
+        .map(move |resembles| Suggestion { resembles, meant })
+}
+
+fn nearest_suggestion<'a>(word: &str, suggestions: &[Suggestion<'a>]) -> Option<&'a str> {
+    let nearest = likeliest(
+        word,
+        suggestions.iter().map(|suggestion| suggestion.resembles),
+    )?;
+    let suggestion = suggestions
+        .iter()
+        .find(|suggestion| suggestion.resembles == nearest)?;
+    Some(suggestion.meant)
+}
