@@ -1,39 +1,25 @@
 //! The computer's commander. It reads one `View`, and writes what a player might have typed.
+//!
+//! `commander` runs the steps. It sums the view up as a `situation`, and gives each unit an
+//! `assignment` to one of the `objectives`. Each unit in turn then makes a `decision` (in `charge`,
+//! `manoeuvre`, `guns` or `leader`), which `writing` puts into the order language.
+//!
+//! Options are compared by their *worth*: a whole number of thousandths of an ordinary unit, which
+//! is the scale of `CombatEstimates::harm`. Odds are chances in a hundred.
 
-mod aims;
-mod choice;
+mod assignment;
+mod charge;
+mod commander;
+mod decision;
+mod exchange;
+mod formation;
+mod guns;
+mod leader;
+mod manoeuvre;
+mod objectives;
+mod odds;
 mod situation;
+mod unit_context;
 mod writing;
 
-use std::collections::HashMap;
-
-use crate::orders::Allegiance;
-use crate::scenario::Kind;
-use crate::view::{CombatEstimates, TerrainQueries, View};
-use situation::{Friend, Situation};
-
-/// Orders for each of the seat's units that can take them, each with its purpose as a comment.
-pub fn orders(view: &View, tactics: &dyn CombatEstimates, survey: &dyn TerrainQueries) -> String {
-    let Some(side) = view.side().filter(|_| !view.track.is_deploying()) else { return String::new() };
-    let mut situation = Situation::new(view, side, tactics, survey);
-    let aims = aims::assign(&situation);
-    let can_move = |&friend: &usize| {
-        let Friend { known, is_pinned, .. } = situation.friends[friend];
-        view.allegiance_of(&known.piece) == Allegiance::Mine
-            && !is_pinned
-            && (!view.track.is_midway() || known.so_far.moves_second)
-    };
-    let mut movers: Vec<usize> = (0..situation.friends.len()).filter(can_move).collect();
-    // Those in front choose their ground first, and leaders once they know where the troops are going.
-    movers.sort_by_key(|&friend| {
-        let piece = &situation.friends[friend].known.piece;
-        (piece.kind() == Kind::Leader, piece.pose.at.distance_squared(aims[friend].at))
-    });
-    let mut lines = HashMap::new();
-    for friend in movers {
-        let choice = choice::choose(&situation, friend, &aims[friend]);
-        situation.commit(friend, &choice);
-        lines.insert(situation.friends[friend].known.piece.id(), writing::lines(&situation, friend, &choice));
-    }
-    view.pieces().filter_map(|piece| lines.remove(&piece.id())).collect()
-}
+pub use commander::orders;
