@@ -1,6 +1,8 @@
+//! `galloper demo`: plays a whole battle by mail in a folder of its own, and says what to look at.
+
 use std::path::PathBuf;
 
-use super::say;
+use super::output::print_line;
 use crate::error::{AtPath, Result};
 use crate::report::wrapped;
 use crate::tick;
@@ -17,12 +19,35 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let temporary = || {
-        Ok(tempfile::Builder::new().prefix("galloper-demo-").tempdir().at("write in", &std::env::temp_dir())?.keep())
+    let folder = match args.out {
+        Some(folder) => folder,
+        None => temporary_folder()?,
     };
-    let folder = args.out.map_or_else(temporary, Ok)?;
-    let reports = tick::demo(&args.scenario, &folder, &|headline| say(format_args!("{}\n", wrapped("", headline))))?;
-    say(format_args!("Open this in a browser to see how it ended:\n  {}", reports.join("umpire.html").display()))?;
-    say(format_args!("Or step through it all:\n  {}", folder.join("replay.html").display()))?;
-    say(format_args!("The players' mail opens in a mail client:\n  {}", folder.join("outbox").display()))
+    let reports = tick::demo(&args.scenario, &folder, &|headline| {
+        print_line(format_args!("{}\n", wrapped("", headline)))
+    })?;
+    let things_to_open = [
+        (
+            "Open this in a browser to see how it ended",
+            reports.join("umpire.html"),
+        ),
+        ("Or step through it all", folder.join("replay.html")),
+        (
+            "The players' mail opens in a mail client",
+            folder.join("outbox"),
+        ),
+    ];
+    for (description, path) in things_to_open {
+        print_line(format_args!("{description}:\n  {}", path.display()))?;
+    }
+    Ok(())
+}
+
+/// It is kept after the command ends, for the user to look in.
+fn temporary_folder() -> Result<PathBuf> {
+    let folder = tempfile::Builder::new()
+        .prefix("galloper-demo-")
+        .tempdir()
+        .at("write in", &std::env::temp_dir())?;
+    Ok(folder.keep())
 }

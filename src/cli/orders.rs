@@ -1,20 +1,24 @@
-use std::path::PathBuf;
+//! `galloper check` and `galloper submit`: both read a file of orders back to its commander, and
+//! `submit` stores the lines that are good.
+
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{print, say, say_json};
-use crate::error::{Error, Result};
-use crate::game::{Game, Hand, Reading, Record, draft, numbered};
-use crate::orders::MAX_MEGABYTES;
-use crate::report::{ReadBack, in_hand};
+use super::output::{print, print_json, print_line};
+use crate::error::{Error, Fault, Result};
+use crate::game::{Game, Hand, Reading, Record, numbered};
+use crate::orders::{MAX_MEGABYTES, Sheet};
+use crate::report::ReadBack;
 use crate::store::{Home, read_text};
-
 use crate::text::{count, listed};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "An order file has one order to a line:\n  fus1: march to the ford; face south\n  guns: unlimber\n\nExamples:\n  galloper check ford --as prussia prussia.orders\n  galloper submit ford --as prussia prussia.orders"
+    after_help = "An order file has one order to a line:\n  fus1: march to the ford; face \
+        south\n  guns: unlimber\n\nExamples:\n  galloper check ford --as prussia \
+        prussia.orders\n  galloper submit ford --as prussia prussia.orders"
 )]
 pub struct Args {
     pub game: String,
@@ -27,29 +31,12 @@ pub struct Args {
     pub json: bool,
 }
 
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  galloper suggest ford --as prussia > prussia.orders")]
-pub struct Suggest {
-    game: String,
-    #[arg(long = "as", value_name = "SIDE")]
-    commander: String,
-}
-
-pub fn suggest(home: &Home, args: Suggest) -> Result<()> {
-    let state = Record::read(home, &args.game)?.state;
-    state.open_round()?;
-    let view = state.view(Some(state.commander(&args.commander)?.id));
-    let draft = Some(draft(&view)?).filter(|draft| !draft.is_empty());
-    print(format!(
-        "# The deputy's draft for {}. Change what you like, and submit it.\n{}",
-        in_hand(&view),
-        draft.as_deref().unwrap_or("ready\n")
-    ))
-}
-
 pub fn check(home: &Home, args: Args) -> Result<()> {
-    let (text, record) = (read_text(&args.file, MAX_MEGABYTES)?, Record::read(home, &args.game)?);
-    answer(&args, &record.check(record.state.commander(&args.commander)?.id, &numbered(&text))?, "Nothing was stored.")
+    let text = read_text(&args.file, MAX_MEGABYTES)?;
+    let record = Record::read(home, &args.game)?;
+    let commander = record.state.commander(&args.commander)?.id;
+    let reading = record.check(commander, &numbered(&text))?;
+    print_read_back(&args, &reading, "Nothing was stored.")
 }
 
 pub fn submit(home: &Home, args: Args, hand: Hand) -> Result<()> {
@@ -58,52 +45,87 @@ pub fn submit(home: &Home, args: Args, hand: Hand) -> Result<()> {
     let commander = game.state().commander(&args.commander)?.id;
     let reading = game.submit(commander, &numbered(&text), hand, Timestamp::now())?;
     let state = game.release().state;
+
     let missing = state.open_round()?.missing();
-    let next = match &missing[..] {
-        [] => format!("Everyone is in: `galloper resolve {}` runs the turn.", args.game),
-        _ => format!("Not yet in: {}.", listed(&missing, "and")),
+    let next = if missing.is_empty() {
+        format!(
+            "Everyone is in: `galloper resolve {}` runs the turn.",
+            args.game
+        )
+    } else {
+        format!("Not yet in: {}.", listed(&missing, "and"))
     };
-    answer(
-        &args,
-        &reading,
-        &format!("Stored orders for {}. {next}\nReceipt {}", count(reading.sheet.orders.len(), "unit"), state.receipt),
-    )
+    let units = count(reading.sheet.orders.len(), "unit");
+    let closing = format!(
+        "Stored orders for {units}. {next}\nReceipt {}",
+        state.receipt
+    );
+    print_read_back(&args, &reading, &closing)
 }
 
-fn answer(args: &Args, read: &Reading, closing: &str) -> Result<()> {
-    let sheet = &read.sheet;
-    let file = if args.file.as_os_str() == "-" { "standard input".to_owned() } else { args.file.display().to_string() };
-    if read.is_blank() {
+/// Fails, after printing, if any line could not be read.
+fn print_read_back(args: &Args, reading: &Reading, closing: &str) -> Result<()> {
+    let file = file_name(&args.file);
+    if reading.is_blank() {
         return Err(Error::new(
             format!("{file} holds no orders"),
             "Write one order to a line, or \"ready\" to keep the standing orders.",
         ));
     }
-    let reading = ReadBack { source: Some(file.clone()), ..read.read_back()? };
+    let read_back = ReadBack {
+        source: Some(file.clone()),
+        ..reading.read_back()?
+    };
     if args.json {
-        let units = reading.units.iter().map(
-            |unit| json!({ "id": unit.id, "order": unit.order, "forecast": unit.lines, "warnings": unit.cautions().collect::<Vec<_>>() }),
-        );
-        let faults = sheet.faults.iter().map(
-            |fault| json!({ "line": fault.line, "column": fault.column, "cause": fault.cause, "remedy": fault.remedy }),
-        );
-        say_json(
-            &json!({ "units": units.collect::<Vec<_>>(), "unread": faults.collect::<Vec<_>>(), "signal": sheet.signal }),
-        )?;
+        print_json(&to_json(&read_back, &reading.sheet))?;
     } else {
-        print(reading.text()?)?;
-        say(format_args!("\n{closing}"))?;
+        print(read_back.text()?)?;
+        print_line(format_args!("\n{closing}"))?;
     }
-    match &sheet.faults[..] {
-        [] => Ok(()),
-        faults => Err(Error::new(
-            format!(
-                "{} of {file} could not be read, starting at line {}: {}",
-                count(faults.len(), "line"),
-                faults[0].line,
-                faults[0].cause
-            ),
-            "Send all the lines of each such unit again, mended, or \"ready\" to go on without them.",
-        )),
+    fail_if_any(&reading.sheet.faults, &file)
+}
+
+fn file_name(file: &Path) -> String {
+    if file.as_os_str() == "-" {
+        "standard input".to_owned()
+    } else {
+        file.display().to_string()
     }
+}
+
+fn to_json(read_back: &ReadBack, sheet: &Sheet) -> Value {
+    let mut units = Vec::new();
+    for unit in &read_back.units {
+        let warnings: Vec<_> = unit.cautions().collect();
+        units.push(json!({
+            "id": unit.id,
+            "order": unit.order,
+            "forecast": unit.lines,
+            "warnings": warnings,
+        }));
+    }
+    let mut unread = Vec::new();
+    for fault in &sheet.faults {
+        unread.push(json!({
+            "line": fault.line,
+            "column": fault.column,
+            "cause": fault.cause,
+            "remedy": fault.remedy,
+        }));
+    }
+    json!({ "units": units, "unread": unread, "signal": sheet.signal })
+}
+
+fn fail_if_any(faults: &[Fault], file: &str) -> Result<()> {
+    let Some(first) = faults.first() else {
+        return Ok(());
+    };
+    let lines = count(faults.len(), "line");
+    Err(Error::new(
+        format!(
+            "{lines} of {file} could not be read, starting at line {}: {}",
+            first.line, first.cause
+        ),
+        "Send all the lines of each such unit again, mended, or \"ready\" to go on without them.",
+    ))
 }

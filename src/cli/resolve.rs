@@ -1,6 +1,8 @@
+//! `galloper resolve`: plays the open turn and writes its reports.
+
 use jiff::Timestamp;
 
-use super::say;
+use super::output::print_line;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::report::wrapped;
@@ -22,8 +24,15 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
     let mut game = Game::open_to_resolve(home, &args.game)?;
     game.resolve(args.turn, args.force, Timestamp::now())?;
     let folder = game.record().write_reports().map_err(|error| {
-        let remedy = format!("The turn is resolved and safe. `galloper report {}` makes its reports again.", args.game);
+        let remedy = format!(
+            "The turn is resolved and safe. `galloper report {}` makes its reports again.",
+            args.game
+        );
         Error::new(error.cause, remedy)
     })?;
-    say(format_args!("{}\nThe reports are in {}", wrapped("", game.record().headline()), folder.display()))
+    let headline = wrapped("", game.record().headline());
+    print_line(format_args!(
+        "{headline}\nThe reports are in {}",
+        folder.display()
+    ))
 }

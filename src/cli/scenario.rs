@@ -1,12 +1,17 @@
-use std::path::PathBuf;
+//! `galloper scenario`: lists, shows and checks scenarios, and writes one to start from. None of
+//! this needs a home.
+
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{print, say, say_json, show};
+use super::output::{print, print_json, print_line, write_file};
+use super::show;
 use crate::error::{Error, Result};
-use crate::game::{Format, load_scenario, opening, render, scenario_source};
+use crate::game::{Format, GameSource, load_scenario, opening, render, scenario_source};
 use crate::rules::built_in_scenarios;
-use crate::scenario::{STARTER, Scenario};
+use crate::scenario::STARTER;
+use crate::view::View;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -41,49 +46,89 @@ pub enum Command {
     },
 }
 
-fn outline(scenario: &Scenario) -> String {
-    crate::game::GameSource::Battle(scenario.clone()).outline()
-}
-
 pub fn run(command: Command) -> Result<()> {
     match command {
         Command::List { json } => {
-            let scenarios = built_in_scenarios()
-                .into_iter()
-                .map(|built_in| Ok((built_in.name, load_scenario(built_in.name)?)))
-                .collect::<Result<Vec<_>>>()?;
-            if !json {
-                return scenarios
-                    .iter()
-                    .try_for_each(|(name, scenario)| say(format_args!("{name:<12} {}", outline(scenario))));
+            if json {
+                list_as_json()
+            } else {
+                list()
             }
-            let entry = |(name, Scenario { settings, units, .. }): &(_, Scenario)| json!({ "name": name, "title": settings.title, "rules": settings.rules, "turns": settings.turns, "units": units.len() });
-            say_json(&scenarios.iter().map(entry).collect())
         }
-        Command::Show { scenario, source: true, .. } => print(scenario_source(&scenario)?),
-        Command::Show { scenario, map, json, .. } => {
+        Command::Show {
+            scenario,
+            source: true,
+            ..
+        } => print(scenario_source(&scenario)?),
+        Command::Show {
+            scenario,
+            map,
+            json,
+            ..
+        } => {
             let view = opening(&scenario, load_scenario(&scenario)?)?.view(None);
-            if let Some(map) = map {
-                let format =
-                    if map.extension().is_some_and(|extension| extension == "svg") { Format::Svg } else { Format::Png };
-                super::write_out(&map, render(&view, format)?)?;
+            if let Some(file) = map {
+                write_map(&file, &view)?;
             }
-            show::show(&view, json)
-        }
-        Command::New { file: None } => print(STARTER),
-        Command::New { file: Some(file) } => {
-            let file = if file.extension().is_none() { file.with_extension("toml") } else { file };
-            if file.exists() {
-                return Err(Error::new(format!("{} exists already", file.display()), "Choose another name."));
+            if json {
+                print_json(&show::to_json(&view))
+            } else {
+                print(show::to_text(&view)?)
             }
-            super::write_out(&file, STARTER)?;
-            say(format_args!(
-                "Wrote {0}. Edit it, then try `galloper scenario show {0} --map map.png` and `galloper simulate {0}`.",
-                file.display()
-            ))
         }
         Command::Check { file } => {
-            say(format_args!("{file} is good: {}.", crate::game::GameSource::load(&file)?.outline()))
+            let outline = GameSource::load(&file)?.outline();
+            print_line(format_args!("{file} is good: {outline}."))
         }
+        Command::New { file: None } => print(STARTER),
+        Command::New { file: Some(file) } => write_starter(file),
     }
+}
+
+fn list() -> Result<()> {
+    let mut text = String::new();
+    for built_in in built_in_scenarios() {
+        let outline = GameSource::Battle(load_scenario(built_in.name)?).outline();
+        text.push_str(&format!("{:<12} {outline}\n", built_in.name));
+    }
+    print(text)
+}
+
+fn list_as_json() -> Result<()> {
+    let mut entries = Vec::new();
+    for built_in in built_in_scenarios() {
+        let scenario = load_scenario(built_in.name)?;
+        entries.push(json!({
+            "name": built_in.name,
+            "title": scenario.settings.title,
+            "rules": scenario.settings.rules,
+            "turns": scenario.settings.turns,
+            "units": scenario.units.len(),
+        }));
+    }
+    print_json(&json!(entries))
+}
+
+fn write_map(file: &Path, view: &View) -> Result<()> {
+    let is_svg = file.extension().is_some_and(|extension| extension == "svg");
+    let format = if is_svg { Format::Svg } else { Format::Png };
+    write_file(file, render(view, format)?)
+}
+
+fn write_starter(mut file: PathBuf) -> Result<()> {
+    if file.extension().is_none() {
+        file = file.with_extension("toml");
+    }
+    let name = file.display();
+    if file.exists() {
+        return Err(Error::new(
+            format!("{name} exists already"),
+            "Choose another name.",
+        ));
+    }
+    write_file(&file, STARTER)?;
+    print_line(format_args!(
+        "Wrote {name}. Edit it, then try `galloper scenario show {name} --map map.png` and \
+         `galloper simulate {name}`."
+    ))
 }

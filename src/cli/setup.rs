@@ -1,6 +1,8 @@
-use std::io::IsTerminal;
+//! `galloper setup`: sets up a mail account and tests it, asking for what the options leave out.
 
-use super::{print, say};
+use std::io::{IsTerminal, stdin};
+
+use super::output::{print, print_line};
 use crate::email::Config;
 use crate::error::{Error, Result};
 use crate::store::Home;
@@ -8,7 +10,8 @@ use crate::tick::{Answers, Question, set_up, try_account};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "With no options it asks for what it needs. Nothing is saved unless the test passes.\n\nExample:\n  galloper setup --address games@example.org"
+    after_help = "With no options it asks for what it needs. Nothing is saved unless the test \
+        passes.\n\nExample:\n  galloper setup --address games@example.org"
 )]
 pub struct Args {
     /// Only test the account that is already set up
@@ -18,30 +21,40 @@ pub struct Args {
     answers: Answers,
 }
 
+pub fn run(home: &Home, args: Args) -> Result<()> {
+    let progress = |step: &str| print_line(step);
+    if args.check {
+        return try_account(home, &Config::read(home)?, &progress);
+    }
+    let settings_file = set_up(home, args.answers, &ask, &progress)?;
+    print_line(format_args!(
+        "Mail works both ways. The settings are in {}.",
+        settings_file.display()
+    ))?;
+    print_line(
+        "Next, start a game with --player for each side, and have `galloper tick` run every few \
+         minutes.",
+    )
+}
+
 fn ask(question: Question) -> Result<String> {
-    let (words, flag) = match question {
+    let (prompt, option) = match question {
         Question::Address => ("The address that players will write to", "--address"),
         Question::Imap => ("The IMAP server, as host or host:port", "--imap"),
         Question::Smtp => ("The SMTP server, as host or host:port", "--smtp"),
         Question::Password => ("Password", "--password-file"),
     };
-    print(format!("{words}: "))?;
-    let answer = match question == Question::Password && std::io::stdin().is_terminal() {
-        true => rpassword::read_password().ok(),
-        false => std::io::stdin().lines().next().and_then(Result::ok),
+    print(format!("{prompt}: "))?;
+    let line = if question == Question::Password && stdin().is_terminal() {
+        rpassword::read_password().ok()
+    } else {
+        stdin().lines().next().and_then(Result::ok)
     };
-    let answer = answer.map(|answer| answer.trim().to_owned()).filter(|answer| !answer.is_empty());
-    answer.ok_or_else(|| Error::new("no answer was given", format!("Answer the question, or use {flag}.")))
-}
-
-pub fn run(home: &Home, args: Args) -> Result<()> {
-    let progress = |step: &str| say(step);
-    if args.check {
-        return try_account(home, &Config::read(home)?, &progress);
+    match line.as_deref().map(str::trim) {
+        None | Some("") => Err(Error::new(
+            "no answer was given",
+            format!("Answer the question, or use {option}."),
+        )),
+        Some(answer) => Ok(answer.to_owned()),
     }
-    say(format_args!(
-        "Mail works both ways. The settings are in {}.",
-        set_up(home, args.answers, &ask, &progress)?.display()
-    ))?;
-    say("Next, start a game with --player for each side, and have `galloper tick` run every few minutes.")
 }

@@ -1,14 +1,18 @@
-use std::path::PathBuf;
+//! `galloper simulate`: plays a scenario many times, deputy against deputy, and prints how it is
+//! balanced.
+
+use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
-use super::{say, say_json};
+use super::output::{print_json, print_line, write_file};
 use crate::dice::Digest;
 use crate::error::{Error, Result};
 use crate::game::{Format, load_scenario, opening};
 use crate::report::{heat_chart, map};
-use crate::simulation::{Tally, interval, simulate};
+use crate::scenario::{Scenario, SideIndex};
+use crate::simulation::{SimulationTotals, interval, simulate};
 use crate::text::count;
 use crate::view::View;
 
@@ -17,7 +21,12 @@ use crate::view::View;
 pub struct Args {
     #[arg(value_name = "NAME|FILE")]
     scenario: String,
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 200,
+        value_parser = clap::value_parser!(u32).range(1..=1_000_000)
+    )]
     games: u32,
     /// Fix the dice, to get the same figures again
     #[arg(long, value_name = "TEXT")]
@@ -32,57 +41,112 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let scenario = load_scenario(&args.scenario)?;
     let view = opening(&args.scenario, scenario.clone())?.view(None);
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} battles, {eta} to go").map_err(Error::internal)?;
-    let bar = ProgressBar::new(args.games.into()).with_style(style);
-    let tally = simulate(scenario, args.games, args.seed.map_or_else(Digest::random, Digest::of), || bar.inc(1));
-    bar.finish_and_clear();
-    let tally = tally?;
+    let seed = args.seed.map_or_else(Digest::random, Digest::of);
+    let totals = simulate_with_progress_bar(scenario, args.games, seed)?;
     if let Some(file) = args.map {
-        let svg = map::heat_svg(&view, &tally.fallen)?;
-        super::write_out(
-            &file,
-            if Format::of_file(&file) == Some(Format::Svg) { svg.into() } else { map::png(&svg)? },
-        )?;
+        write_loss_map(&file, &view, &totals)?;
     }
-    if args.json { say_json(&facts(&view, &tally)) } else { say(words(&view, &tally)) }
+    if args.json {
+        print_json(&to_json(&view, &totals))
+    } else {
+        print_line(to_text(&view, &totals))
+    }
 }
 
-fn words(view: &View, tally: &Tally) -> String {
-    let percent = |part: u32| 100.0 * f64::from(part) / f64::from(tally.games);
-    let row = |name: &str, wins: u32| {
-        let [low, high] = interval(wins, tally.games).map(|end| 100.0 * end);
-        format!("{name:<18.18} {:>4.0}%  {:>12}", percent(wins), format!("{low:.0} to {high:.0}%"))
-    };
-    let mut lines =
-        vec![format!("{}: {}, deputy against deputy.\n", view.settings.title, count(tally.games, "battle"))];
-    lines.push(format!("{:<18} {:>5}  {:>12}  {:>6}  {:>6}", "", "Wins", "95% interval", "Losses", "Broken"));
-    for (rank, side) in view.settings.sides.iter().enumerate() {
-        lines.push(format!(
-            "{}  {:>5.0}%  {:>5.0}%",
-            row(&side.name, tally.wins[rank]),
-            100.0 * tally.loss_rate(rank),
-            percent(tally.broken[rank])
-        ));
+fn simulate_with_progress_bar(
+    scenario: Scenario,
+    games: u32,
+    seed: Digest,
+) -> Result<SimulationTotals> {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} battles, {eta} to go")
+        .map_err(Error::internal)?;
+    let bar = ProgressBar::new(games.into()).with_style(style);
+    let totals = simulate(scenario, games, seed, || bar.inc(1));
+    bar.finish_and_clear();
+    totals
+}
+
+fn write_loss_map(file: &Path, view: &View, totals: &SimulationTotals) -> Result<()> {
+    let svg = map::heat_svg(view, &totals.losses_by_cell)?;
+    if Format::of_file(file) == Some(Format::Svg) {
+        write_file(file, svg)
+    } else {
+        write_file(file, map::png(&svg)?)
     }
-    let (shortest, longest) =
-        (tally.lengths.keys().next().unwrap_or(&0), tally.lengths.keys().next_back().unwrap_or(&0));
-    lines.push(row("Drawn", tally.wins[2]));
-    lines.push(format!("\nBattles lasted {:.1} turns on average, from {shortest} to {longest}.\n", tally.mean_turns()));
-    lines.push(heat_chart(view, &tally.fallen));
+}
+
+fn to_text(view: &View, totals: &SimulationTotals) -> String {
+    let battles = count(totals.games, "battle");
+    let mut lines = vec![
+        format!(
+            "{}: {battles}, deputy against deputy.\n",
+            view.settings.title
+        ),
+        format!(
+            "{:<18} {:>5}  {:>12}  {:>6}  {:>6}",
+            "", "Wins", "95% interval", "Losses", "Broken"
+        ),
+    ];
+    for side in SideIndex::BOTH {
+        let name = &view.settings.sides[side].name;
+        let wins = wins_columns(name, totals.wins_of(side), totals.games);
+        let losses = 100.0 * totals.loss_rate(side);
+        let broken = percentage(totals.broken[side], totals.games);
+        lines.push(format!("{wins}  {losses:>5.0}%  {broken:>5.0}%"));
+    }
+    lines.push(wins_columns("Drawn", totals.draws(), totals.games));
+
+    let mean = totals.mean_turns();
+    let shortest = totals.lengths.keys().next().unwrap_or(&0);
+    let longest = totals.lengths.keys().next_back().unwrap_or(&0);
+    lines.push(format!(
+        "\nBattles lasted {mean:.1} turns on average, from {shortest} to {longest}.\n"
+    ));
+    lines.push(heat_chart(view, &totals.losses_by_cell));
     lines.join("\n")
 }
 
-fn facts(view: &View, tally: &Tally) -> serde_json::Value {
-    let rate = |wins: u32| json!({ "wins": wins, "rate": f64::from(wins) / f64::from(tally.games), "interval": interval(wins, tally.games) });
-    let sides = view.settings.sides.iter().enumerate().map(|(rank, side)| {
-        let mut facts = rate(tally.wins[rank]);
-        (facts["id"], facts["losses"], facts["broken"]) =
-            (json!(side.id), json!(tally.loss_rate(rank)), json!(tally.broken[rank]));
-        facts
-    });
-    let cells = tally.fallen.iter().map(|(at, losses)| (view.field.grid.cell(*at).to_string(), json!(losses)));
+fn wins_columns(name: &str, wins: u32, games: u32) -> String {
+    let [low, high] = interval(wins, games).map(|end| 100.0 * end);
+    let range = format!("{low:.0} to {high:.0}%");
+    format!(
+        "{name:<18.18} {:>4.0}%  {range:>12}",
+        percentage(wins, games)
+    )
+}
+
+fn percentage(part: u32, whole: u32) -> f64 {
+    100.0 * f64::from(part) / f64::from(whole)
+}
+
+fn to_json(view: &View, totals: &SimulationTotals) -> Value {
+    let mut sides = Vec::new();
+    for side in SideIndex::BOTH {
+        let mut object = wins_json(totals.wins_of(side), totals.games);
+        object["id"] = json!(view.settings.sides[side].id);
+        object["losses"] = json!(totals.loss_rate(side));
+        object["broken"] = json!(totals.broken[side]);
+        sides.push(object);
+    }
+    let mut losses_by_square = Map::new();
+    for (&centre, losses) in &totals.losses_by_cell {
+        losses_by_square.insert(view.field.grid.cell(centre).to_string(), json!(losses));
+    }
     json!({
-        "title": view.settings.title, "games": tally.games, "sides": sides.collect::<Vec<_>>(), "draws": rate(tally.wins[2]),
-        "mean_turns": tally.mean_turns(), "turns": tally.lengths, "losses_by_square": cells.collect::<serde_json::Map<_, _>>(),
+        "title": view.settings.title,
+        "games": totals.games,
+        "sides": sides,
+        "draws": wins_json(totals.draws(), totals.games),
+        "mean_turns": totals.mean_turns(),
+        "turns": totals.lengths,
+        "losses_by_square": losses_by_square,
+    })
+}
+
+fn wins_json(wins: u32, games: u32) -> Value {
+    json!({
+        "wins": wins,
+        "rate": f64::from(wins) / f64::from(games),
+        "interval": interval(wins, games),
     })
 }

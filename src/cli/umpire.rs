@@ -1,8 +1,13 @@
+//! `galloper umpire`: the umpire's commands for orders, held mail, deadlines and players. Those
+//! that change the battle itself are in `rulings`.
+
 use std::path::PathBuf;
 
 use jiff::Timestamp;
 
-use super::{orders, rulings, say};
+use super::orders;
+use super::output::print_line;
+use super::rulings::{self, GameAndReason};
 use crate::email::{Config, Schedule};
 use crate::error::Result;
 use crate::game::{Game, Hand};
@@ -11,7 +16,7 @@ use crate::tick::Office;
 
 /// The game, and perhaps why.
 #[derive(clap::Args)]
-pub struct Target {
+pub struct GameAndOptionalReason {
     game: String,
     /// Why; the players are told, and the log keeps it
     #[arg(long)]
@@ -24,11 +29,12 @@ pub enum Command {
     Ruling(rulings::Command),
     /// Enter or restate a commander's orders for them
     #[command(
-        after_help = "Example:\n  galloper umpire orders ford --as france slip.txt --reason \"Given by telephone\""
+        after_help = "Example:\n  galloper umpire orders ford --as france slip.txt --reason \
+            \"Given by telephone\""
     )]
     Orders {
         #[command(flatten)]
-        grounds: rulings::Grounds,
+        target: GameAndReason,
         #[arg(long = "as", value_name = "SIDE")]
         commander: String,
         /// The orders; - is standard input
@@ -64,22 +70,25 @@ pub enum Command {
     #[command(after_help = "Example:\n  galloper umpire approve ford")]
     Approve { game: String },
     /// Put the open round's deadline off
-    #[command(after_help = "Example:\n  galloper umpire extend ford --days 2 --reason \"The bank holiday\"")]
+    #[command(
+        after_help = "Example:\n  galloper umpire extend ford --days 2 --reason \"The bank \
+            holiday\""
+    )]
     Extend {
         #[command(flatten)]
-        target: Target,
+        target: GameAndOptionalReason,
         #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=365))]
         days: u16,
     },
     /// Stop the clock; orders are still taken
     #[command(after_help = "Example:\n  galloper umpire pause ford --reason \"Summer\"")]
-    Pause(Target),
+    Pause(GameAndOptionalReason),
     /// Start the clock again, with a whole turn's time
     #[command(after_help = "Example:\n  galloper umpire resume ford")]
-    Resume(Target),
+    Resume(GameAndOptionalReason),
     /// Go on from an old backup: call for this turn's orders again, with new dice and keys
     #[command(after_help = "Example:\n  galloper umpire recover ford")]
-    Recover(Target),
+    Recover(GameAndOptionalReason),
     /// Send a commander the latest report again, as after it has bounced
     #[command(after_help = "Example:\n  galloper umpire resend ford france")]
     Resend {
@@ -89,13 +98,13 @@ pub enum Command {
     },
     /// Change how often turns fall due, as in "every 7 days at 19:00 Europe/London"
     #[command(after_help = "Example:\n  galloper umpire pace ford \"every 7 days at 19:00\"")]
-    Schedule { game: String, pace: String },
+    Pace { game: String, pace: String },
     /// Give a command to another address, with a briefing; the old keys stop working
     #[command(visible_alias = "replace")]
     #[command(after_help = "Example:\n  galloper umpire player ford france cat@example.org")]
     Player {
         #[command(flatten)]
-        target: Target,
+        target: GameAndOptionalReason,
         #[arg(value_name = "SIDE")]
         commander: String,
         /// An email address; or computer; or person, for someone who plays without mail
@@ -104,41 +113,111 @@ pub enum Command {
 }
 
 pub fn run(home: &Home, command: Command) -> Result<()> {
-    let (now, open) = (Timestamp::now(), |game: &str| Game::open(home, game));
-    let pace = |text: Option<&str>| Schedule::parse(text, &Config::read(home)?);
+    let now = Timestamp::now();
     match command {
         Command::Ruling(command) => return rulings::run(home, command),
-        Command::Orders { grounds, commander, file } => {
-            let args = orders::Args { game: grounds.game, commander, file, json: false };
-            return orders::submit(home, args, Hand::Umpire { reason: &grounds.reason });
+        Command::Orders {
+            target,
+            commander,
+            file,
+        } => return enter_orders(home, target, commander, file),
+        Command::Dismiss { id } => return dismiss(home, &id),
+        Command::Accept {
+            id,
+            game,
+            commander,
+            reason,
+        } => {
+            Office::for_held_mail(home, &Timestamp::now)?.accept(
+                &id,
+                game,
+                commander,
+                reason.as_deref(),
+            )?;
         }
-        Command::Accept { id, game, commander, reason } => {
-            Office::for_held_mail(home, &Timestamp::now)?.accept(&id, game, commander, reason.as_deref()).map(drop)
+        Command::Hold { game, off } => Game::open(home, &game)?.set_vetting(!off, now)?,
+        Command::Approve { game } => Game::open(home, &game)?.approve(now)?,
+        Command::Extend { target, days } => {
+            Game::open(home, &target.game)?.extend(days, target.reason.as_deref(), now)?
         }
-        Command::Dismiss { id } => {
-            return Office::for_held_mail(home, &Timestamp::now)?.dismiss(&id).and_then(|()| say("Dismissed."));
+        Command::Pause(target) => {
+            Game::open(home, &target.game)?.hold_clock(target.reason.as_deref(), now)?
         }
-        Command::Hold { game, off } => open(&game)?.set_vetting(!off, now),
-        Command::Approve { game } => open(&game)?.approve(now),
-        Command::Extend { target, days } => open(&target.game)?.extend(days, target.reason.as_deref(), now),
-        Command::Pause(Target { game, reason }) => open(&game)?.hold_clock(reason.as_deref(), now),
-        Command::Resume(Target { game, reason }) => {
-            let mut game = Game::open_to_recover(home, &game)?;
-            game.resume(reason.as_deref(), now).and_then(|()| game.record().write_reports().map(drop))
-        }
-        Command::Recover(Target { game, reason }) => {
-            let mut game = Game::open_to_recover(home, &game)?;
-            game.recover(reason.as_deref(), now).and_then(|()| game.record().write_reports().map(drop))
-        }
-        Command::Resend { game, commander } => {
-            let mut game = open(&game)?;
-            game.resend(game.state().commander(&commander)?.id, now)
-        }
-        Command::Schedule { game, pace: text } => open(&game)?.set_pace(pace(Some(&text))?, now),
-        Command::Player { target, commander, address } => {
-            let mut game = open(&target.game)?;
-            game.seat(game.state().commander(&commander)?.id, &address, pace(None)?, target.reason.as_deref(), now)
-        }
-    }?;
-    say("Done. The players hear of it with the next `galloper tick`.")
+        Command::Resume(target) => resume(home, &target, now)?,
+        Command::Recover(target) => recover(home, &target, now)?,
+        Command::Resend { game, commander } => resend(home, &game, &commander, now)?,
+        Command::Pace { game, pace } => change_schedule(home, &game, &pace, now)?,
+        Command::Player {
+            target,
+            commander,
+            address,
+        } => change_player(home, &target, &commander, &address, now)?,
+    }
+    print_line("Done. The players hear of it with the next `galloper tick`.")
+}
+
+fn enter_orders(
+    home: &Home,
+    target: GameAndReason,
+    commander: String,
+    file: PathBuf,
+) -> Result<()> {
+    let GameAndReason { game, reason } = target;
+    let args = orders::Args {
+        game,
+        commander,
+        file,
+        json: false,
+    };
+    orders::submit(home, args, Hand::Umpire { reason: &reason })
+}
+
+fn dismiss(home: &Home, id: &str) -> Result<()> {
+    Office::for_held_mail(home, &Timestamp::now)?.dismiss(id)?;
+    print_line("Dismissed.")
+}
+
+fn resume(home: &Home, target: &GameAndOptionalReason, now: Timestamp) -> Result<()> {
+    let mut game = Game::open_to_recover(home, &target.game)?;
+    game.resume(target.reason.as_deref(), now)?;
+    game.record().write_reports()?;
+    Ok(())
+}
+
+fn recover(home: &Home, target: &GameAndOptionalReason, now: Timestamp) -> Result<()> {
+    let mut game = Game::open_to_recover(home, &target.game)?;
+    game.recover(target.reason.as_deref(), now)?;
+    game.record().write_reports()?;
+    Ok(())
+}
+
+fn resend(home: &Home, name: &str, commander: &str, now: Timestamp) -> Result<()> {
+    let mut game = Game::open(home, name)?;
+    let commander = game.state().commander(commander)?.id;
+    game.resend(commander, now)
+}
+
+fn change_schedule(home: &Home, name: &str, text: &str, now: Timestamp) -> Result<()> {
+    let mut game = Game::open(home, name)?;
+    let schedule = Schedule::parse(Some(text), &Config::read(home)?)?;
+    game.set_pace(schedule, now)
+}
+
+fn change_player(
+    home: &Home,
+    target: &GameAndOptionalReason,
+    commander: &str,
+    address: &str,
+    now: Timestamp,
+) -> Result<()> {
+    let mut game = Game::open(home, &target.game)?;
+    let commander = game.state().commander(commander)?.id;
+    let default_schedule = Schedule::parse(None, &Config::read(home)?)?;
+    game.seat(
+        commander,
+        address,
+        default_schedule,
+        target.reason.as_deref(),
+        now,
+    )
 }
