@@ -24,7 +24,7 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
     let file = args
         .file
         .unwrap_or_else(|| format!("galloper-{}.zip", Timestamp::now().strftime("%F")).into());
-    let games = game::back_up(home, &file)?;
+    let games = crate::export::back_up(home, &file)?;
     print_line(format_args!(
         "Wrote {}, with {}.",
         file.display(),

@@ -24,7 +24,7 @@ pub fn run(home: Result<Home>, args: Args) -> Result<()> {
     let out = args
         .out
         .unwrap_or_else(|| default_file(&table.start().game));
-    let page = game::replay(&record.state)?;
+    let page = crate::export::replay(&record.state)?;
     let advice = if table.is_over() {
         "Open it in a browser."
     } else {

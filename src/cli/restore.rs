@@ -6,7 +6,8 @@ use jiff::Timestamp;
 
 use super::output::{print_line, print_paragraph};
 use crate::error::Result;
-use crate::game::{self, Mended, Record, RestoredSettings};
+use crate::export::{Mended, RestoredSettings};
+use crate::game::{self, Record};
 use crate::history::State;
 use crate::store::Home;
 use crate::text::count;
@@ -40,7 +41,7 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
 }
 
 fn restore_home(home: &Home, file: &Path) -> Result<()> {
-    let games = game::restore(home, file, RestoredSettings::AsTheyWere, Timestamp::now())?;
+    let games = crate::export::restore(home, file, RestoredSettings::AsTheyWere, Timestamp::now())?;
     print_line(format_args!(
         "Restored {} to {}.",
         count(games.len(), "game"),

@@ -59,10 +59,10 @@ pub async fn receive(umpire: &UmpireAccess, mut upload: Multipart) -> Result<Nam
 
 pub fn restore(posted: &PostedForm, file: &Path) -> Result<ActionOutcome> {
     let home = &posted.umpire.site.home;
-    let names = game::games_in(file).map_err(|error| hide_path(error, file))?;
+    let names = crate::export::games_in(file).map_err(|error| hide_path(error, file))?;
     wait_for_tick_to_end(home)?;
-    let mut lines = if game::is_vacant(home)? {
-        game::restore(home, file, RestoredSettings::Harmless, posted.now)
+    let mut lines = if crate::export::is_vacant(home)? {
+        crate::export::restore(home, file, RestoredSettings::Harmless, posted.now)
             .map_err(|error| hide_path(error, file))?;
         vec![format!("Restored {}.", count(names.len(), "game"))]
     } else {

@@ -98,9 +98,9 @@ fn interpret(state: &State, commander: CommanderId, tap: &TapForm) -> WebResult<
         && let Some(standing) = standing_order(state, view, &roster, unit)
     {
         let with_standing = Draft::new(&(typed.cleared() + &standing), piece.id(), &roster);
-        offers(candidates.clauses, &sheets, &typed, &with_standing)
+        offers(view, candidates.clauses, &sheets, &typed, &with_standing)
     } else {
-        offers(candidates.clauses, &sheets, &typed, &typed)
+        offers(view, candidates.clauses, &sheets, &typed, &typed)
     };
     let cleared = if has_stored_orders(state, commander, piece.id()) {
         Some(typed.halted())
@@ -184,7 +184,7 @@ impl TapCandidates {
 
 /// An offer for each clause that reads without a fault. `typed` is what is in the box, and `base`
 /// is what a clause is added to.
-fn offers(clauses: Vec<String>, sheets: &[Sheet], typed: &Draft, base: &Draft) -> Vec<TapOffer> {
+fn offers(view: &View, clauses: Vec<String>, sheets: &[Sheet], typed: &Draft, base: &Draft) -> Vec<TapOffer> {
     let mut offers = Vec::new();
     for (clause, sheet) in clauses.into_iter().zip(sheets) {
         if !sheet.faults.is_empty() {
@@ -202,8 +202,8 @@ fn offers(clauses: Vec<String>, sheets: &[Sheet], typed: &Draft, base: &Draft) -
         });
     }
     // A gun keeps its load when it is given a target.
-    if let Some(load) = report::LOADS.into_iter().find(|load| base.has_start(load)) {
-        offers.sort_by_key(|offer| !offer.clause.starts_with(load));
+    if let Some(load) = report::loads(view).into_iter().find(|load| base.has_start(load)) {
+        offers.sort_by_key(|offer| !offer.clause.starts_with(&load));
     }
     offers
 }
