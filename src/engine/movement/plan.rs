@@ -1,31 +1,18 @@
-//! Turns one unit's steps into a timetable for this move.
+//! One unit's move as data: what it is asked to plan, the plan, and how far it got.
 
-use super::detour::HORIZON;
-use super::timetable::{MovePlan, Stage};
-use super::{Costs, Gait, MOVE, MovementRules};
-use crate::engine::battle::{Battle, Unit};
-use crate::engine::spatial_index::SpatialIndex;
-use crate::engine::terrain::{ARC, Footing};
-use crate::geometry::{Facing, Length, Point, Pose, Segment};
-use crate::model::Hindrance;
-use crate::orders::{Direction, Fire, Goal, Move, Pace, Step};
-use crate::scenario::{Formation, Kind};
+use super::measures::ABOUT_TURN;
+use super::rules::Gait;
+use crate::geometry::{Block, Facing, INCH, Length, Point};
+use crate::model::{Hindrance, OrderProgress};
+use crate::orders::Pace;
+use crate::scenario::Formation;
 
-/// More units than this, each following the next, are taken to be going round in a ring.
-const LONGEST_FILE: usize = 50;
+/// A leg must be longer than this for its direction to count as a turn.
+const SHORTEST_LEG: Length = INCH / 4;
 
-/// The table as the planners see it.
-pub struct Scene<'a> {
-    pub battle: &'a Battle,
-    pub index: &'a SpatialIndex,
-    pub drill: &'a dyn MovementRules,
-    /// For each unit, whether it is on the move too. There is no point in going round one that is.
-    pub is_moving: &'a [bool],
-}
-
-/// The terms on which a unit plans.
+/// Which unit is to plan a move, and within what limits.
 #[derive(Debug, Clone, Copy)]
-pub struct Brief {
+pub struct MoveRequest {
     pub unit: usize,
     /// How much of the move it has used already.
     pub time: i64,
@@ -38,240 +25,158 @@ pub struct Brief {
     pub makes_way_for: Option<usize>,
 }
 
-impl Brief {
-    pub fn new(unit: usize) -> Self {
-        Self { unit, time: 0, arc: 180, may_charge: true, is_second_try: false, makes_way_for: None }
-    }
-}
-
-/// Whether a step was finished this move.
-pub type Finished = bool;
-
-pub struct Planner<'a> {
-    pub scene: &'a Scene<'a>,
-    pub unit: &'a Unit,
-    pub costs: Costs,
-    pub bonus: Length,
-    pub footing: Footing,
-    pub now: Stage,
-    pub plan: MovePlan,
-}
-
-impl Scene<'_> {
-    /// `None` if the unit has nothing to do.
-    pub fn plan(&self, brief: Brief) -> Option<MovePlan> {
-        let unit = &self.battle.units[brief.unit];
-        let is_idle = unit.command.steps().is_empty() && self.drill.forced_formation(unit).is_none();
-        (!is_idle || (unit.kind() == Kind::Artillery && unit.command.fire().is_some())).then(|| self.draw_up(brief))
-    }
-
-    /// Whose march takes this unit along: its own, or that of the friend at the head of those whom it follows.
-    /// `None` if it is going nowhere.
-    pub fn leader_of(&self, unit: usize) -> Option<usize> {
-        let mut leader = unit;
-        for _ in 0..LONGEST_FILE {
-            match self.battle.units[leader].command.next_move()? {
-                Step::Go(Move { goal: Goal::Follow(next), .. }) => leader = self.battle.find(*next)?,
-                _ => return Some(leader),
-            }
-        }
-        None
-    }
-
-    /// Where the next move that a unit is ordered to make would end.
-    pub fn bound_for(&self, unit: usize) -> Option<Point> {
-        let leader = self.leader_of(unit)?;
-        match self.battle.units[leader].command.next_move()? {
-            Step::Go(order) => Some(Planner::new(self, Brief::new(leader), 0).aim(&order.goal)?.at),
-            Step::Charge(target) => {
-                let quarry = self.index.target(self.battle, leader, *target, |enemy| enemy.stands())?;
-                Some(self.battle.units[quarry].piece.pose.at)
-            }
-            _ => None,
-        }
-    }
-
-    pub fn draw_up(&self, brief: Brief) -> MovePlan {
-        // R4: the road bonus needs the whole move on the road, in column.
-        let unit = &self.battle.units[brief.unit];
-        let (field, Costs { road_bonus: bonus, road_needs_column, .. }) =
-            (&self.battle.field, self.drill.costs(&unit.piece));
-        let may_have_bonus = |formation: Formation| formation == Formation::Column || !road_needs_column;
-        let is_fresh_column = may_have_bonus(unit.piece.formation) && bonus > 0 && brief.time == 0;
-        if let Some(going) =
-            self.drill.going().filter(|going| is_fresh_column && going.is_on_road(field, unit.piece.pose.at))
-        {
-            let plan = Planner::new(self, brief, bonus).run();
-            let keeps_to_road = |pair: &[Stage]| {
-                let line = Segment::new(pair[0].block.pose.at, pair[1].block.pose.at);
-                line.from == line.to || (may_have_bonus(pair[0].formation) && going.keeps_to_road(field, line))
-            };
-            if plan.stages.windows(2).all(keeps_to_road) {
-                return plan;
-            }
-        }
-        Planner::new(self, brief, 0).run()
-    }
-}
-
-impl<'a> Planner<'a> {
-    pub fn new(scene: &'a Scene<'a>, brief: Brief, bonus: Length) -> Self {
-        let unit = &scene.battle.units[brief.unit];
-        let now = Stage {
-            time: brief.time,
-            block: scene.index.blocks[brief.unit],
-            formation: unit.piece.formation,
-            prone: unit.piece.prone,
-            distance: 0,
-            progress: unit.command.acting().1,
-            gait: None,
-            quarry: None,
-            carried: false,
-        };
-        let plan = MovePlan { brief, stages: vec![now], hindrances: Vec::new(), is_clear: true };
-        let footing = scene.drill.footing(&scene.battle.field, &unit.piece, now.block.bounds.grown(2 * HORIZON));
+impl MoveRequest {
+    pub fn first_try(unit: usize) -> Self {
         Self {
-            scene,
             unit,
-            costs: scene.drill.costs(&unit.piece),
-            bonus,
-            footing: footing.excusing(&now.block),
-            now,
-            plan,
+            time: 0,
+            arc: ABOUT_TURN,
+            may_charge: true,
+            is_second_try: false,
+            makes_way_for: None,
         }
     }
 
-    fn run(mut self) -> MovePlan {
-        if let Some(friend) = self.plan.brief.makes_way_for {
-            self.stand_aside(friend);
-            return self.plan;
+    /// A second try, with the whole move in hand.
+    pub fn second_try(unit: usize) -> Self {
+        Self {
+            is_second_try: true,
+            ..Self::first_try(unit)
         }
-        let forced = self.scene.drill.forced_formation(self.unit);
-        if let Some(formation) = forced {
-            self.note(Hindrance::Checked);
-            self.form(formation);
+    }
+}
+
+/// The unit at one moment. Between two keyframes it slides in a straight line, or stands still.
+#[derive(Debug, Clone, Copy)]
+pub struct Keyframe {
+    pub time: i64,
+    pub block: Block,
+    pub formation: Formation,
+    pub prone: bool,
+    /// How far it has come in this move.
+    pub distance: Length,
+    pub progress: OrderProgress,
+    /// The fastest gait used so far, counting the way on to the next keyframe.
+    pub gait: Option<Gait>,
+    /// The enemy being charged on the way to the next keyframe.
+    pub charge_target: Option<usize>,
+    /// Whether it has got to the last place that its order sends it to.
+    pub has_reached_goal: bool,
+}
+
+impl Keyframe {
+    pub fn position(&self) -> Point {
+        self.block.pose.at
+    }
+
+    pub fn is_at_the_charge(&self) -> bool {
+        self.gait
+            .is_some_and(|gait| gait.pace == Some(Pace::Charge))
+    }
+
+    /// The gait that it has moved at. `None` if it has not left its place.
+    pub fn gait_used(&self) -> Option<Gait> {
+        if self.distance > 0 { self.gait } else { None }
+    }
+
+    /// Whether it stands, or lies, just as it does in `other`.
+    pub fn is_placed_as(&self, other: &Self) -> bool {
+        self.block == other.block && self.prone == other.prone
+    }
+
+    /// Whether it has moved at all, or finished a step, since `before`.
+    pub fn has_acted_since(&self, before: &Self) -> bool {
+        !self.is_placed_as(before) || self.progress.done != before.progress.done
+    }
+}
+
+/// What a unit would do in this move if nobody stopped it.
+pub struct MovePlan {
+    pub request: MoveRequest,
+    /// In order of time, and never empty.
+    pub frames: Vec<Keyframe>,
+    /// Each with the time from which it applies.
+    pub hindrances: Vec<(i64, Hindrance)>,
+    /// Whether it keeps clear of every friend who is standing still.
+    pub avoids_friends: bool,
+}
+
+impl MovePlan {
+    pub fn unit(&self) -> usize {
+        self.request.unit
+    }
+
+    pub fn start(&self) -> &Keyframe {
+        &self.frames[0]
+    }
+
+    pub fn last(&self) -> &Keyframe {
+        &self.frames[self.frames.len() - 1]
+    }
+
+    /// The number of the last keyframe that has been reached by `time`.
+    pub fn frame_reached(&self, time: i64) -> usize {
+        let reached = self.frames.partition_point(|frame| frame.time <= time);
+        reached.saturating_sub(1)
+    }
+
+    /// The unit at `time`, part of the way from one keyframe to the next.
+    pub fn at(&self, time: i64) -> Keyframe {
+        let number = self.frame_reached(time);
+        let frame = self.frames[number];
+        let Some(next) = self.frames.get(number + 1) else {
+            return frame;
+        };
+        let from = frame.position();
+        if next.position() == from || next.time <= frame.time {
+            return frame;
         }
-        let steps = self.unit.command.steps();
-        for (number, step) in steps.iter().enumerate() {
-            let is_finished = match step {
-                Step::Form(formation) if forced.is_some_and(|forced| forced != *formation) => false,
-                Step::Form(formation) => self.form_as_ordered(*formation),
-                Step::Deploy => self.form_as_ordered(self.unit.piece.spec.deployed()),
-                Step::Face(direction) => self.face(direction),
-                Step::Turn(degrees) => self.face(&Direction::Relative(*degrees)),
-                Step::LieDown => {
-                    self.now.prone = true;
-                    true
-                }
-                Step::Rise => self.rise(None),
-                // It takes a whole turn, so the rules see to it when that turn begins.
-                Step::Rally => false,
-                Step::Go(order) => self.go(order, &steps[number + 1..]),
-                Step::Charge(target) => self.charge(*target),
-            };
-            if is_finished {
-                self.now.progress = self.now.progress.next();
+        let elapsed = (time - frame.time).max(0);
+        let to = from + (next.position() - from).scaled(elapsed, next.time - frame.time);
+        Keyframe {
+            block: frame.block.moved_to(to),
+            distance: frame.distance + from.distance(to),
+            ..frame
+        }
+    }
+
+    /// The most that any leg so far has gone off `facing`, in degrees.
+    pub fn sharpest_turn(&self, facing: Facing) -> i64 {
+        let mut sharpest = 0;
+        for [before, after] in self.frames.array_windows() {
+            let leg = after.position() - before.position();
+            if leg.x.abs() + leg.y.abs() > SHORTEST_LEG {
+                sharpest = sharpest.max(facing.angle_to(Facing::of(leg)));
             }
-            self.mark();
-            if !is_finished {
-                break;
-            }
         }
-        if steps.is_empty() {
-            self.lay_guns();
+        sharpest
+    }
+}
+
+/// How far a unit got with its plan.
+pub struct MoveEnd {
+    /// The time in its plan that it reached.
+    pub time: i64,
+    pub frame: Keyframe,
+    /// False if it was stopped before it could do anything at all.
+    pub has_begun: bool,
+    pub in_contact: bool,
+    /// The friend that it was waiting for when the move ran out.
+    pub blocker: Option<usize>,
+}
+
+impl MoveEnd {
+    pub fn not_begun(plan: &MovePlan) -> Self {
+        Self {
+            time: plan.request.time,
+            frame: *plan.start(),
+            has_begun: false,
+            in_contact: false,
+            blocker: None,
         }
-        self.plan
     }
 
-    /// Records the unit as it is now.
-    pub fn mark(&mut self) {
-        self.plan.stages.push(self.now);
-    }
-
-    pub fn note(&mut self, hindrance: Hindrance) {
-        if self.plan.hindrances.iter().all(|(_, noted)| *noted != hindrance) {
-            self.plan.hindrances.push((self.now.time, hindrance));
-        }
-    }
-
-    pub fn pose(&self) -> Pose {
-        self.now.block.pose
-    }
-
-    /// Uses up some of the move standing still, if that much is left.
-    pub fn spend(&mut self, time: i64) -> bool {
-        let is_affordable = self.now.time + time.min(MOVE) <= MOVE;
-        if is_affordable {
-            self.now.time += time.min(MOVE);
-        }
-        is_affordable
-    }
-
-    pub fn gait(&self, asked: Option<Pace>, turn: i64) -> Gait {
-        let gait = self.scene.drill.gait(self.unit, self.now.formation, asked, turn);
-        Gait { allowance: gait.allowance + self.bonus, ..gait }
-    }
-
-    /// R6: whether the paces used so far allow the unit to go or face this way.
-    pub fn may_turn_to(&self, facing: Facing) -> bool {
-        self.unit.now.start.facing.angle_to(facing)
-            <= self.now.gait.map_or(180, |gait| gait.arc).min(self.plan.brief.arc)
-    }
-
-    /// R1
-    pub fn rise(&mut self, pace: Option<Pace>) -> Finished {
-        if self.now.prone && self.spend(self.costs.rising * MOVE / self.gait(pace, 0).allowance) {
-            self.now.prone = false;
-            self.mark();
-        }
-        !self.now.prone
-    }
-
-    /// R1
-    pub fn form(&mut self, formation: Formation) -> Finished {
-        if formation == self.now.formation {
-            return true;
-        }
-        let cost = MOVE * i64::from(self.costs.formation_change_percent) / 100;
-        if self.now.time + cost > MOVE {
-            self.note(Hindrance::NoTime);
-            return false;
-        }
-        self.change_to(self.unit.piece.block_as(self.pose(), formation), formation, cost)
-    }
-
-    fn form_as_ordered(&mut self, formation: Formation) -> Finished {
-        self.now.progress.resume = None;
-        self.form(formation)
-    }
-
-    fn face(&mut self, direction: &Direction) -> Finished {
-        let Some(facing) = self.bearing(direction) else {
-            self.note(Hindrance::TargetGone);
-            return true;
-        };
-        if facing != self.pose().facing && !self.may_turn_to(facing) {
-            self.note(Hindrance::Wheeling);
-            return false;
-        }
-        self.turn_to(facing)
-    }
-
-    /// R17: guns that are told what to fire at pivot to bring it into their arc.
-    fn lay_guns(&mut self) {
-        let (Some(target), Formation::Unlimbered) =
-            (self.unit.command.fire().and_then(Fire::target), self.now.formation)
-        else {
-            return;
-        };
-        let Scene { battle, index, .. } = self.scene;
-        let Some(target) = index.target(battle, self.plan.brief.unit, target, |_| true).map(|n| &index.blocks[n])
-        else {
-            return;
-        };
-        if self.unit.piece.fronts().any(|gun| target.nearest_in_arc(gun, ARC).is_none()) {
-            let turn = self.pose().facing.turn_to(Facing::of(target.centre() - self.pose().at));
-            self.turn_to(self.pose().facing.turned(turn.clamp(-self.costs.free_pivot, self.costs.free_pivot)));
-        }
+    pub fn is_short_of_plan(&self, plan: &MovePlan) -> bool {
+        self.time < plan.last().time
     }
 }

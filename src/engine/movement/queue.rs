@@ -1,116 +1,187 @@
-//! Friends take a ford or bridge in turn (R18).
+//! Friends take a ford or bridge in turn (R18). Each that is to go first reserves a lane over it,
+//! and the rest keep out of those lanes.
 
-use super::detour::HORIZON;
-use super::plan::{Planner, Scene};
-use super::room::nearest_spot;
-use super::route::BRIDGEHEAD;
+use super::clearance::{can_shift, is_free};
+use super::context::MoveContext;
+use super::crossing::{crossing_by, crossing_on};
+use super::goal::bound_for;
+use super::manoeuvre::form_column;
+use super::measures::{BRIDGEHEAD, HORIZON, LONGEST_SIDESTEP};
+use super::planner::Planner;
+use super::spots::nearest_spot;
+use super::walk::walk;
 use crate::geometry::{Block, Bounds, INCH, Length, Point, Pose, Segment};
 use crate::model::Hindrance;
-use crate::orders::{Move, Pace};
+use crate::orders::Pace;
 use crate::scenario::Kind;
 
 /// How much room a unit that waits leaves on each side of one that is crossing.
 const CLEARANCE: Length = INCH;
-/// The farthest that it goes out of that one's way.
-const LONGEST_SIDESTEP: Length = 12 * INCH;
+/// How far from a crossing a unit may be, and count as lined up with it.
+const LINED_UP_WITHIN: Length = 4 * BRIDGEHEAD;
 
 /// A friend who is to cross first, and the ground that it needs.
-pub struct Claim {
+struct Reservation {
     friend: usize,
     lane: Block,
 }
 
-impl Planner<'_> {
-    /// Who is to go before this unit over the first crossing on `route`.
-    pub fn queue_on(&self, route: &[Point]) -> Vec<Claim> {
-        let Some(crossing) = self.crossing_on(route).filter(|_| self.unit.kind() != Kind::Leader) else {
-            return Vec::new();
-        };
-        let Scene { battle, index, .. } = self.scene;
-        let me = self.plan.brief.unit;
-        let mut claims = Vec::new();
-        for friend in index.friends_near(me, Bounds::around([crossing.at]).grown(HORIZON)) {
-            let unit = &battle.units[friend];
-            let is_free_to_go = unit.stands() && !unit.is_pinned() && unit.kind() != Kind::Leader;
-            if is_free_to_go && self.place_in_queue(friend, crossing) < self.place_in_queue(me, crossing) {
-                claims.extend(self.claim_of(friend, crossing));
-            }
-        }
-        claims
-    }
+/// The least goes first: whoever is on the crossing, then those who are lined up with it, and
+/// then the nearest.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct PlaceInQueue {
+    is_off_crossing: bool,
+    is_out_of_line: bool,
+    distance: Length,
+    unit: usize,
+}
 
-    /// Whoever is on the crossing comes first, then those who are lined up with it, and then the nearest.
-    fn place_in_queue(&self, unit: usize, crossing: Pose) -> (bool, bool, Length, usize) {
-        let block = &self.scene.index.blocks[unit];
-        let (aside, ahead) = crossing.relative(block.pose.at);
-        let is_lined_up = aside.abs() <= CLEARANCE && ahead.abs() <= 4 * BRIDGEHEAD;
-        (!is_on(block, crossing), !is_lined_up, block.pose.at.distance(crossing.at), unit)
-    }
+/// The friends who are to go over a crossing before the unit that is planning.
+pub struct CrossingQueue {
+    reservations: Vec<Reservation>,
+}
 
-    fn claim_of(&self, friend: usize, crossing: Pose) -> Option<Claim> {
-        let Scene { battle, index, drill, .. } = self.scene;
-        let (unit, block) = (&battle.units[friend], &index.blocks[friend]);
-        let aim = self.scene.bound_for(friend)?;
-        let way_over = self.crossing_by(Segment::new(unit.piece.pose.at, aim));
-        let is_coming_over = is_on(block, crossing) && crossing.relative(aim).1.abs() > BRIDGEHEAD;
-        let is_oncoming = match way_over {
-            _ if is_coming_over => crossing.relative(aim).1 < 0,
-            Some(theirs) if theirs.at == crossing.at => theirs.facing != crossing.facing,
-            _ => return None,
-        };
-        let column = unit.piece.block_as(unit.piece.pose, drill.column(&unit.piece).unwrap_or(unit.piece.formation));
-        // Those who go the same way may tread on the heels of a column that is on its way over.
-        if is_coming_over && block.pose.facing == crossing.facing && !is_oncoming && block.width == column.width {
+impl CrossingQueue {
+    /// The queue at the first crossing on `route`. `None` if the unit need wait for nobody.
+    pub fn on(planner: &Planner, route: &[Point]) -> Option<Self> {
+        if planner.unit.kind() == Kind::Leader {
             return None;
         }
-        let reach = column.depth + 2 * BRIDGEHEAD;
-        Some(Claim { friend, lane: Block::leading(crossing, column.width + 2 * CLEARANCE, 2 * reach, reach) })
-    }
-
-    /// Comes as far along `route` as leaves room for those who go first, and gets ready to follow them.
-    pub fn wait_in_queue(&mut self, queue: &[Claim], route: &[Point], order: &Move, pace: Option<Pace>) {
-        let is_clear = |block: &Block| queue.iter().all(|claim| !block.overlaps(&claim.lane));
-        let from = self.pose();
-        let has_come_up = if is_clear(&self.now.block) {
-            let way = self.short_of_lanes(route, is_clear);
-            self.follow_route(way, &Move { by_road: false, ..order.clone() }, pace)
+        let crossing = crossing_on(planner, route)?;
+        let context = planner.context;
+        let own_place = place_in_queue(context, planner.number(), crossing);
+        let nearby = Bounds::around([crossing.at]).grown(HORIZON);
+        let mut reservations = Vec::new();
+        for friend in context.index.friends_near(planner.number(), nearby) {
+            let unit = &context.battle.units[friend];
+            let is_free_to_go = unit.stands() && !unit.is_pinned() && unit.kind() != Kind::Leader;
+            if is_free_to_go
+                && place_in_queue(context, friend, crossing) < own_place
+                && let Some(lane) = lane_needed(context, friend, crossing)
+            {
+                reservations.push(Reservation { friend, lane });
+            }
+        }
+        if reservations.is_empty() {
+            None
         } else {
-            let block = self.now.block;
-            let has_room = |at| is_clear(&block.moved_to(at).grown(CLEARANCE / 2)) && self.can_shift(&block, at);
-            nearest_spot(from.at, from.facing.reversed(), LONGEST_SIDESTEP, has_room)
-                .is_none_or(|at| self.walk(at, pace))
-        };
-        if !has_come_up {
-            return;
-        }
-        let last = queue.iter().map(|claim| &self.scene.battle.units[claim.friend]);
-        let last = last.min_by_key(|friend| friend.piece.pose.at.distance(from.at)).map(|friend| friend.id());
-        if let Some(friend) = last {
-            self.note(Hindrance::Friend(friend));
-        }
-        let column =
-            self.scene.drill.column(&self.unit.piece).map(|column| self.unit.piece.block_as(self.pose(), column));
-        if column
-            .is_some_and(|column| column.width < self.now.block.width && is_clear(&column) && self.is_free(&column))
-        {
-            self.form_column();
+            Some(Self { reservations })
         }
     }
 
-    /// The first part of `route`, along which the unit passes `is_clear` whichever way it faces as it goes.
-    fn short_of_lanes(&self, route: &[Point], is_clear: impl Fn(&Block) -> bool) -> Vec<Point> {
-        let mut kept = Vec::new();
-        for leg in Segment::legs(self.pose().at, route).filter(|leg| leg.from != leg.to) {
-            let turned = self.now.block.placed(Pose { at: leg.from, facing: leg.bearing() });
-            let is_out = |&at: &Point| is_clear(&turned.moved_to(at)) && is_clear(&self.now.block.moved_to(at));
-            let last = leg.samples(INCH / 2).take_while(is_out).last();
-            kept.extend(last);
-            if last != Some(leg.to) {
+    /// Whether `block` is out of every lane.
+    pub fn is_clear(&self, block: &Block) -> bool {
+        self.reservations
+            .iter()
+            .all(|reservation| !block.overlaps(&reservation.lane))
+    }
+
+    /// The first part of `route`, along which the unit is out of every lane whether or not it
+    /// turns to face the way.
+    pub fn approach(&self, planner: &Planner, route: &[Point]) -> Vec<Point> {
+        let block = &planner.now.block;
+        let mut approach = Vec::new();
+        for leg in Segment::legs(planner.position(), route) {
+            if leg.from == leg.to {
+                continue;
+            }
+            let turned = block.placed(Pose {
+                at: leg.from,
+                facing: leg.bearing(),
+            });
+            let is_clear_at = |&at: &Point| {
+                self.is_clear(&turned.moved_to(at)) && self.is_clear(&block.moved_to(at))
+            };
+            let Some(farthest) = leg.samples(INCH / 2).take_while(is_clear_at).last() else {
+                break;
+            };
+            approach.push(farthest);
+            if farthest != leg.to {
                 break;
             }
         }
-        kept
+        approach
     }
+
+    /// Moves to the nearest place that is out of every lane, if there is one. Returns false if it
+    /// set off and did not get there.
+    pub fn leave_lanes(&self, planner: &mut Planner, pace: Option<Pace>) -> bool {
+        let from = planner.pose();
+        let block = planner.now.block;
+        let has_room = |at| {
+            self.is_clear(&block.moved_to(at).grown(CLEARANCE / 2))
+                && can_shift(planner, &block, at)
+        };
+        match nearest_spot(from.at, from.facing.reversed(), LONGEST_SIDESTEP, has_room) {
+            Some(at) => walk(planner, at, pace),
+            None => true,
+        }
+    }
+
+    /// Notes that the unit waits for the friend who is nearest to `start`, and forms column to
+    /// follow if there is room.
+    pub fn wait(&self, planner: &mut Planner, start: Point) {
+        let units = &planner.context.battle.units;
+        let friends = self
+            .reservations
+            .iter()
+            .map(|reservation| &units[reservation.friend]);
+        if let Some(nearest) = friends.min_by_key(|friend| friend.piece.pose.at.distance(start)) {
+            planner.note(Hindrance::Friend(nearest.id()));
+        }
+        let Some(formation) = planner.column() else {
+            return;
+        };
+        let column = planner.block_in(formation);
+        if column.width < planner.now.block.width
+            && self.is_clear(&column)
+            && is_free(planner, &column)
+        {
+            form_column(planner);
+        }
+    }
+}
+
+fn place_in_queue(context: MoveContext, unit: usize, crossing: Pose) -> PlaceInQueue {
+    let block = &context.index.blocks[unit];
+    let (aside, ahead) = crossing.relative(block.pose.at);
+    PlaceInQueue {
+        is_off_crossing: !is_on(block, crossing),
+        is_out_of_line: aside.abs() > CLEARANCE || ahead.abs() > LINED_UP_WITHIN,
+        distance: block.pose.at.distance(crossing.at),
+        unit,
+    }
+}
+
+/// The ground that `friend` needs to get over `crossing`. `None` if it is not going that way, or
+/// need not be waited for.
+fn lane_needed(context: MoveContext, friend: usize, crossing: Pose) -> Option<Block> {
+    let piece = &context.battle.units[friend].piece;
+    let block = &context.index.blocks[friend];
+    let end = bound_for(context, friend)?;
+    let narrowest = context.rules.column(piece).unwrap_or(piece.formation);
+    let column = piece.block_as(piece.pose, narrowest);
+    let (_, end_beyond) = crossing.relative(end);
+    let is_on_its_way_over = is_on(block, crossing) && end_beyond.abs() > BRIDGEHEAD;
+    if is_on_its_way_over {
+        // Those who go the same way may tread on the heels of a column.
+        let goes_same_way = end_beyond >= 0 && block.pose.facing == crossing.facing;
+        if goes_same_way && block.width == column.width {
+            return None;
+        }
+    } else {
+        let its_crossing = crossing_by(&context.battle.field, Segment::new(piece.pose.at, end))?;
+        if its_crossing.at != crossing.at {
+            return None;
+        }
+    }
+    let reach = column.depth + 2 * BRIDGEHEAD;
+    Some(Block::leading(
+        crossing,
+        column.width + 2 * CLEARANCE,
+        2 * reach,
+        reach,
+    ))
 }
 
 fn is_on(block: &Block, crossing: Pose) -> bool {

@@ -1,85 +1,100 @@
-//! The way that a unit would take if it had the table to itself: by road, round terrain and over rivers.
+//! The way that a unit would take if it had the measured table to itself: by road, round terrain
+//! and over rivers (R18).
 
-use super::plan::Planner;
-use crate::geometry::{INCH, Length, Obstacles, Point, Pose, Segment};
-use crate::orders::{Goal, Move};
-
-use crate::engine::terrain::Ground;
+use super::crossing::crossing_on;
+use super::measures::BRIDGEHEAD;
+use super::planner::Planner;
+use crate::engine::terrain::{Going, Ground, RoadUse, road_between};
+use crate::geometry::{INCH, Length, Point, Pose, Segment};
 use crate::model::Hindrance;
-use crate::scenario::{Formation, Terrain};
+use crate::orders::{Goal, Move};
+use crate::scenario::Formation;
 
-/// How far from the middle of a river a unit lines up to cross it.
-pub const BRIDGEHEAD: Length = 3 * INCH / 2;
+/// How far off the line over a crossing a point may be, and still count as on it.
+const TOLERANCE: Length = INCH / 4;
 
-impl<'a> Planner<'a> {
-    pub fn ground(&self) -> Option<Ground<'a>> {
-        Some(self.scene.drill.going()?.ground(&self.scene.battle.field, self.unit.kind(), self.pose().at))
+/// The turning points to `goal`. `None` if terrain leaves no way there.
+pub fn route_to(planner: &mut Planner, goal: Point, order: &Move) -> Option<Vec<Point>> {
+    let Some(going) = planner.going() else {
+        return Some(vec![goal]);
+    };
+    let field = planner.field();
+    let from = planner.position();
+    let ground = going.ground(field, planner.unit.kind(), from);
+    let road = road_to(planner, going, goal, order).filter(|road| ground.is_route_open(from, road));
+    if order.by_road && road.is_none() && is_setting_out(planner) && !going.is_on_road(field, goal)
+    {
+        planner.note(Hindrance::NoRoad);
     }
+    let route = road.or_else(|| ground.route(from, goal))?;
+    Some(crossing_squarely(planner, &route, &ground).unwrap_or(route))
+}
 
-    /// The turning points to `goal`.
-    pub fn route(&mut self, goal: Point, order: &Move) -> Option<Vec<Point>> {
-        let (from, field) = (self.pose().at, &self.scene.battle.field);
-        let (Some(going), Some(ground)) = (self.scene.drill.going(), self.ground()) else { return Some(vec![goal]) };
-        let likes_roads = self.now.formation == Formation::Column
-            && matches!(order.goal, Goal::To(_) | Goal::Via(_) | Goal::Occupy(_));
-        let road =
-            (order.by_road || likes_roads).then(|| going.road_between(field, from, goal, order.by_road)).flatten();
-        let road = road.filter(|way| Segment::legs(from, way).all(|leg| ground.barring(leg).is_none()));
-        let is_setting_out = self.unit.command.acting().1.aim.is_none() && self.now.distance == 0;
-        if order.by_road && road.is_none() && is_setting_out && !going.is_on_road(field, goal) {
-            self.note(Hindrance::NoRoad);
-        }
-        let way = road.or_else(|| ground.route(from, goal))?;
-        Some(self.squarely(&way, &ground).unwrap_or(way))
+/// The way by road, for a unit that is told to take one or is a column on its way somewhere.
+fn road_to(planner: &Planner, going: &Going, goal: Point, order: &Move) -> Option<Vec<Point>> {
+    let prefers_roads = planner.now.formation == Formation::Column
+        && matches!(order.goal, Goal::To(_) | Goal::Via(_) | Goal::Occupy(_));
+    if !order.by_road && !prefers_roads {
+        return None;
     }
+    road_between(
+        going,
+        planner.field(),
+        Segment::new(planner.position(), goal),
+        RoadUse::of(order),
+    )
+}
 
-    /// The middle of the ford or bridge by which `line` crosses a river, facing straight over it the way that `line` goes.
-    pub fn crossing_by(&self, line: Segment) -> Option<Pose> {
-        let field = &self.scene.battle.field;
-        field.lines(|kind| kind == Terrain::River).find_map(|(_, river)| {
-            let over = *river.crossings(line).first()?;
-            let crossing = field.crossings().min_by_key(|crossing| crossing.distance_squared(over))?;
-            let (_, table) = river.nearest_leg(crossing);
-            let facing = table.bearing().turned(if table.way().cross(line.way()) > 0 { 90 } else { -90 });
-            Some(Pose { at: table.nearest(crossing), facing })
-        })
-    }
+/// Whether it has yet to make any way with this step, in this move or an earlier one.
+fn is_setting_out(planner: &Planner) -> bool {
+    let (_, progress) = planner.unit.command.acting();
+    progress.aim.is_none() && planner.now.distance == 0
+}
 
-    /// The first ford or bridge over a river on the way through `points`.
-    pub fn crossing_on(&self, points: &[Point]) -> Option<Pose> {
-        Segment::legs(self.pose().at, points).find_map(|leg| self.crossing_by(leg))
+/// If even a column would not clear the banks on `route`: one that goes straight over the middle
+/// of its crossing.
+fn crossing_squarely(planner: &Planner, route: &[Point], ground: &Ground) -> Option<Vec<Point>> {
+    let from = planner.position();
+    let goal = *route.last()?;
+    let crossing = crossing_on(planner, route)?;
+    if Segment::legs(from, route).all(|leg| column_stays_dry(planner, leg)) {
+        return None;
     }
+    let near_bank = crossing.offset(0, -BRIDGEHEAD);
+    let far_bank = crossing.offset(0, BRIDGEHEAD);
+    let mut points = if is_on_crossing(from, crossing) {
+        Vec::new()
+    } else {
+        ground.route(from, near_bank)?
+    };
+    if is_on_crossing(goal, crossing) {
+        points.push(goal);
+    } else {
+        points.push(far_bank);
+        points.extend(ground.route(far_bank, goal)?);
+    }
+    if ground.is_route_open(from, &points) {
+        Some(points)
+    } else {
+        None
+    }
+}
 
-    /// The ford or bridge that the unit's front has passed, and its tail has not.
-    pub fn crossing_astride(&self) -> Option<Pose> {
-        self.crossing_by(Segment::new(self.pose().offset(0, -self.now.block.depth - INCH), self.pose().at))
+/// Whether the unit, at its narrowest, could go along `leg` with no base in a river.
+fn column_stays_dry(planner: &Planner, leg: Segment) -> bool {
+    if leg.from == leg.to {
+        return true;
     }
+    let narrowest = planner.column().unwrap_or(planner.now.formation);
+    let start = Pose {
+        at: leg.from,
+        facing: leg.bearing(),
+    };
+    let column = planner.unit.piece.block_as(start, narrowest);
+    column.free_run(leg.to, &planner.footing.water) == leg.to
+}
 
-    /// If even a column would not clear the banks on `way`: one that goes straight over the middle of its crossing.
-    fn squarely(&self, way: &[Point], ground: &Ground) -> Option<Vec<Point>> {
-        let (from, goal) = (self.pose().at, *way.last()?);
-        let middle = self.crossing_on(way)?;
-        let narrowest = self.scene.drill.column(&self.unit.piece).unwrap_or(self.now.formation);
-        let is_dry = |leg: Segment| {
-            let column = self.unit.piece.block_as(Pose { at: leg.from, facing: leg.bearing() }, narrowest);
-            leg.from == leg.to || column.free_run(leg.to, &self.footing.water) == leg.to
-        };
-        if Segment::legs(from, way).all(is_dry) {
-            return None;
-        }
-        let is_on_crossing = |point: Point| {
-            let (aside, ahead) = middle.relative(point);
-            aside.abs() <= INCH / 4 && ahead.abs() <= BRIDGEHEAD + INCH / 4
-        };
-        let [near, far] = [-BRIDGEHEAD, BRIDGEHEAD].map(|ahead| middle.offset(0, ahead));
-        let mut points = if is_on_crossing(from) { Vec::new() } else { ground.route(from, near)? };
-        if is_on_crossing(goal) {
-            points.push(goal);
-        } else {
-            points.push(far);
-            points.extend(ground.route(far, goal)?);
-        }
-        let is_open = Segment::legs(from, &points).all(|leg| ground.barring(leg).is_none());
-        is_open.then_some(points)
-    }
+fn is_on_crossing(point: Point, crossing: Pose) -> bool {
+    let (aside, ahead) = crossing.relative(point);
+    aside.abs() <= TOLERANCE && ahead.abs() <= BRIDGEHEAD + TOLERANCE
 }

@@ -1,77 +1,87 @@
-//! Where a unit's bases may stand on a measured table: on it, out of any river, and for horse out of woods (R18).
+//! Where a unit's bases may stand on a measured table: on it, out of any river, and for cavalry
+//! out of woods and villages (R18). Rivers and the edges of woods are turned into thin blocks, so
+//! that a unit can be tested against them as it is against other units.
 
-use super::going::CROSSING;
+use super::going::CROSSING_REACH;
 use crate::geometry::{Block, Bounds, INCH, Length, Outline, Point, Pose, Segment};
 use crate::scenario::{Field, Kind, Terrain};
 
 /// From the middle of a river to its bank.
-const BANK: Length = 2 * INCH / 5;
-/// A river is cut into lengths no longer than this, since a block can face only a whole degree.
-const REACH: Length = 12 * INCH;
-/// The room that a ford or bridge leaves on each side of troops who cannot make themselves narrower.
-const PARAPET: Length = 3 * INCH / 4;
-
+const HALF_RIVER: Length = 2 * INCH / 5;
+/// Rivers and edges are cut into sections no longer than this, since a block can face only a
+/// whole degree.
+const LONGEST_SECTION: Length = 12 * INCH;
+/// The room that a ford or bridge leaves on each side of troops who cannot get any narrower.
+const BRIDGE_MARGIN: Length = 3 * INCH / 4;
 /// How thick the edge of a wood or village is taken to be.
-const FENCE: Length = INCH / 10;
+const EDGE_THICKNESS: Length = INCH / 10;
+/// How far a river's bank gives way to a unit that starts on it.
+const BANK_TOLERANCE: Length = INCH / 10;
+/// How far bases may hang over the edge of a board, where only the cell counts.
+const BOARD_OVERHANG: Length = 12 * INCH;
 
 pub struct Footing {
     table: Bounds,
     /// The rivers nearby, with gaps at their fords and bridges.
     pub water: Vec<Block>,
-    /// The edges of the woods and villages nearby, if they bar the unit when it is wider than `narrowest`.
-    fences: Vec<(Terrain, Block)>,
-    narrowest: Length,
+    /// The edges of the woods and villages nearby, which bar cavalry unless it is in column.
+    edges: Vec<(Terrain, Block)>,
+    /// The unit's least width. `None` if terrain does not hinder it.
+    narrowest: Option<Length>,
 }
 
 impl Footing {
-    /// For a unit that keeps within `near`, and is `narrowest` wide at the least. With none, terrain does not hinder it.
+    /// For a unit that keeps within `near`, and is `narrowest` wide at the least. With `None` for
+    /// that, terrain does not hinder it.
     pub fn new(field: &Field, kind: Kind, near: Bounds, narrowest: Option<Length>) -> Self {
+        let table = field.grid.bounds();
         if field.grid.is_board() {
-            return Self {
-                table: field.grid.bounds().grown(REACH),
-                water: Vec::new(),
-                fences: Vec::new(),
-                narrowest: 0,
-            };
+            return Self::without_terrain(table.grown(BOARD_OVERHANG));
         }
-        let mut water = Vec::new();
-        if let Some(width) = narrowest {
-            let gap = CROSSING.max(width / 2 + PARAPET);
-            let rivers = field.lines(|kind| kind == Terrain::River).filter(|(_, river)| river.bounds().meets(&near));
-            for leg in rivers.flat_map(|(_, river)| river.legs()).filter(|leg| leg.bounds().meets(&near)) {
-                let reaches = between_crossings(field, leg, gap).into_iter().flat_map(reaches);
-                water.extend(reaches.filter(|reach| reach.bounds().meets(&near)).map(with_banks));
-            }
+        let Some(width) = narrowest else {
+            return Self::without_terrain(table);
+        };
+        let edges = if kind == Kind::Cavalry {
+            edges_near(field, near)
+        } else {
+            Vec::new()
+        };
+        Self {
+            table,
+            water: water_near(field, near, width),
+            edges,
+            narrowest,
         }
-        let mut fences = Vec::new();
-        for (number, area) in field.areas(|terrain| terrain.is_close() && kind == Kind::Cavalry && narrowest.is_some())
-        {
-            for leg in area.edge().legs().filter(|leg| leg.bounds().meets(&near)) {
-                let fence = |part: Segment| {
-                    Block::leading(
-                        Pose { at: part.middle(), facing: Outline::outward(leg) },
-                        part.length(),
-                        FENCE,
-                        -FENCE,
-                    )
-                };
-                fences.extend(reaches(leg).into_iter().map(|part| (field.terrain[number].kind, fence(part))));
-            }
-        }
-        Self { table: field.grid.bounds(), water, fences, narrowest: narrowest.unwrap_or(0) }
     }
 
-    /// Lets a unit that has been set down over an edge, a river or a wood stay there, and move off.
+    fn without_terrain(table: Bounds) -> Self {
+        Self {
+            table,
+            water: Vec::new(),
+            edges: Vec::new(),
+            narrowest: None,
+        }
+    }
+
+    /// Lets a unit that has been set down over the table's edge, a river or a wood stay there,
+    /// and move off.
     pub fn excusing(mut self, block: &Block) -> Self {
         self.table = self.table.joined(block.bounds);
-        for reach in self.water.iter_mut().filter(|reach| reach.overlaps(block)) {
-            *reach = reach.grown(-INCH / 10);
+        for section in &mut self.water {
+            if section.overlaps(block) {
+                *section = section.grown(-BANK_TOLERANCE);
+            }
         }
-        self.water.retain(|reach| !reach.overlaps(block));
-        if block.width > self.narrowest {
-            self.fences.retain(|(_, fence)| !fence.overlaps(block));
+        self.water.retain(|section| !section.overlaps(block));
+        if self.is_wider_than_column(block) {
+            self.edges.retain(|(_, edge)| !edge.overlaps(block));
         }
         self
+    }
+
+    fn is_wider_than_column(&self, block: &Block) -> bool {
+        self.narrowest
+            .is_some_and(|narrowest| block.width > narrowest)
     }
 
     pub fn is_on_table(&self, block: &Block) -> bool {
@@ -79,61 +89,122 @@ impl Footing {
     }
 
     /// All that a unit of this shape may not stand on or cross.
-    pub fn bars(&self, block: &Block) -> impl Iterator<Item = (Terrain, &Block)> {
-        let fences = if block.width > self.narrowest { &self.fences[..] } else { &[] };
-        let water = self.water.iter().map(|reach| (Terrain::River, reach));
-        water.chain(fences.iter().map(|(terrain, fence)| (*terrain, fence)))
+    pub fn obstacles(&self, block: &Block) -> impl Iterator<Item = (Terrain, &Block)> {
+        let edges = if self.is_wider_than_column(block) {
+            self.edges.as_slice()
+        } else {
+            &[]
+        };
+        let water = self.water.iter().map(|section| (Terrain::River, section));
+        water.chain(edges.iter().map(|(terrain, edge)| (*terrain, edge)))
     }
 
-    pub fn bar_under(&self, block: &Block) -> Option<Terrain> {
-        self.bars(block).find(|(_, bar)| block.overlaps(bar)).map(|(terrain, _)| terrain)
+    pub fn obstacle_under(&self, block: &Block) -> Option<Terrain> {
+        let (terrain, _) = self
+            .obstacles(block)
+            .find(|(_, obstacle)| block.overlaps(obstacle))?;
+        Some(terrain)
     }
 
+    /// Whether the unit may stand so.
     pub fn bears(&self, block: &Block) -> bool {
-        self.is_on_table(block) && self.bar_under(block).is_none()
+        self.is_on_table(block) && self.obstacle_under(block).is_none()
     }
 
     /// How far toward `to` the block can slide, and what stops it there.
     pub fn free_run(&self, block: &Block, to: Point) -> (Point, Option<Terrain>) {
-        let mut run = (to, None);
-        for (terrain, bar) in self.bars(block) {
-            if block.runs_into(run.0 - block.pose.at, bar) {
-                run = (block.free_run(run.0, &[*bar]), Some(terrain));
+        let mut end = to;
+        let mut stopped_by = None;
+        for (terrain, obstacle) in self.obstacles(block) {
+            if block.runs_into(end - block.pose.at, obstacle) {
+                end = block.free_run(end, &[*obstacle]);
+                stopped_by = Some(terrain);
             }
         }
-        run
+        (end, stopped_by)
     }
 
     /// The point nearest to `to` at which the whole block would be on the table.
     pub fn kept_on_table(&self, block: &Block, to: Point) -> Point {
         let at = block.pose.at;
-        let room = Bounds { min: self.table.min + at - block.bounds.min, max: self.table.max + at - block.bounds.max };
+        let room = Bounds {
+            min: self.table.min + at - block.bounds.min,
+            max: self.table.max + at - block.bounds.max,
+        };
         room.clamp(to)
     }
 }
 
-/// What is left of `leg` once `gap` is cut out on each side of every ford and bridge.
-fn between_crossings(field: &Field, leg: Segment, gap: Length) -> Vec<Segment> {
-    let crossings = field.crossings().filter(|&at| leg.nearest(at).distance(at) <= CROSSING);
-    let mut cuts: Vec<Length> = crossings.map(|at| leg.from.distance(leg.nearest(at))).collect();
+/// The rivers within `near`, with a gap at each ford or bridge for a unit that is `width` wide.
+fn water_near(field: &Field, near: Bounds, width: Length) -> Vec<Block> {
+    let half_gap = CROSSING_REACH.max(width / 2 + BRIDGE_MARGIN);
+    let mut water = Vec::new();
+    for (_, river) in field.lines(|kind| kind == Terrain::River) {
+        if !river.bounds().meets(&near) {
+            continue;
+        }
+        for leg in river.legs().filter(|leg| leg.bounds().meets(&near)) {
+            let parts = between_crossings(field, leg, half_gap);
+            for section in parts.into_iter().flat_map(sections) {
+                if section.bounds().meets(&near) {
+                    water.push(with_banks(section));
+                }
+            }
+        }
+    }
+    water
+}
+
+/// The edges of the woods and villages within `near`.
+fn edges_near(field: &Field, near: Bounds) -> Vec<(Terrain, Block)> {
+    let mut edges = Vec::new();
+    for (number, area) in field.areas(Terrain::is_close) {
+        for leg in area.edge().legs().filter(|leg| leg.bounds().meets(&near)) {
+            for section in sections(leg) {
+                let pose = Pose {
+                    at: section.middle(),
+                    facing: Outline::outward(leg),
+                };
+                let edge = Block::leading(pose, section.length(), EDGE_THICKNESS, -EDGE_THICKNESS);
+                edges.push((field.terrain[number].kind, edge));
+            }
+        }
+    }
+    edges
+}
+
+/// What is left of `leg` once `half_gap` is cut out on each side of every ford and bridge.
+fn between_crossings(field: &Field, leg: Segment, half_gap: Length) -> Vec<Segment> {
+    let mut cuts: Vec<Length> = field
+        .crossings()
+        .filter(|&at| leg.nearest(at).distance(at) <= CROSSING_REACH)
+        .map(|at| leg.from.distance(leg.nearest(at)))
+        .collect();
     cuts.sort_unstable();
+    let point_at = |length: Length| leg.from.toward(leg.to, length);
+    // A last cut, just beyond the end, closes the last part.
+    let beyond_end = leg.length() + half_gap;
     let mut parts = Vec::new();
     let mut start = 0;
-    for cut in cuts.into_iter().chain([leg.length() + gap]) {
-        if cut - gap > start {
-            parts.push(Segment::new(leg.from.toward(leg.to, start), leg.from.toward(leg.to, cut - gap)));
+    for cut in cuts.into_iter().chain([beyond_end]) {
+        let end = cut - half_gap;
+        if end > start {
+            parts.push(Segment::new(point_at(start), point_at(end)));
         }
-        start = cut + gap;
+        start = cut + half_gap;
     }
     parts
 }
 
-fn reaches(part: Segment) -> Vec<Segment> {
-    let points: Vec<Point> = part.samples(REACH).collect();
-    Segment::legs(part.from, &points[1..]).collect()
+fn sections(line: Segment) -> Vec<Segment> {
+    let points: Vec<Point> = line.samples(LONGEST_SECTION).collect();
+    Segment::legs(line.from, &points[1..]).collect()
 }
 
-fn with_banks(reach: Segment) -> Block {
-    let pose = Pose { at: reach.middle(), facing: reach.bearing().turned(90) };
-    Block::leading(pose, reach.length(), 2 * BANK, BANK)
+fn with_banks(section: Segment) -> Block {
+    let pose = Pose {
+        at: section.middle(),
+        facing: section.bearing().turned(90),
+    };
+    Block::leading(pose, section.length(), 2 * HALF_RIVER, HALF_RIVER)
 }

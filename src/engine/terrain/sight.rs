@@ -1,4 +1,4 @@
-//! Lines of sight (R7).
+//! Lines of sight, and the troops and terrain that block them (R7, and R20 on a board).
 
 use std::cell::Cell;
 
@@ -10,59 +10,69 @@ use crate::scenario::Terrain;
 /// A line may clip a hill or a village by this much through rounding alone.
 const GRAZE: Length = 2;
 
+/// How far troops can see into terrain.
+#[derive(Clone, Copy)]
+struct SightDepths {
+    /// How much wood can be seen through.
+    wood: Length,
+    /// How far into a village, or out of one.
+    village: Length,
+}
+
+/// Which troops block a line of sight.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum BlockingTroops {
+    Nobody,
+    /// To or from a hill, troops below do not.
+    OnHills,
+    All,
+}
+
 pub struct Sight<'a> {
     pub battle: &'a Battle,
     pub index: &'a SpatialIndex,
-    /// How much wood can be seen through, and how far into a village; `None` where terrain hides nothing.
-    depths: Option<(Length, Length)>,
+    /// `None` where terrain hides nothing.
+    depths: Option<SightDepths>,
     /// Whoever blocked the last line is the likeliest to block the next.
     last_blocker: Cell<Option<usize>>,
 }
 
 impl<'a> Sight<'a> {
-    pub fn new(battle: &'a Battle, index: &'a SpatialIndex, depths: Option<(Length, Length)>) -> Self {
-        Self { battle, index, depths, last_blocker: Cell::new(None) }
+    /// `depths` are how much wood can be seen through, and how far into a village. With `None`,
+    /// terrain hides nothing.
+    pub fn new(
+        battle: &'a Battle,
+        index: &'a SpatialIndex,
+        depths: Option<(Length, Length)>,
+    ) -> Self {
+        let depths = depths.map(|(wood, village)| SightDepths { wood, village });
+        Self {
+            battle,
+            index,
+            depths,
+            last_blocker: Cell::new(None),
+        }
     }
 
     /// Whether nothing stands between the ends of `line`, which belong to the units `ends`.
     pub fn is_clear(&self, line: Segment, ends: [usize; 2]) -> bool {
-        let is_high = ends.iter().any(|&unit| self.is_on_hill(self.battle.units[unit].piece.pose.at));
+        let stances = ends.map(|unit| self.position_of(unit));
+        let troops = if stances.iter().any(|&stance| self.is_on_hill(stance)) {
+            BlockingTroops::OnHills
+        } else {
+            BlockingTroops::All
+        };
         if self.battle.field.grid.is_board() {
-            return self.is_board_clear(line, |at, is_hill| (is_hill || !is_high) && self.index.occupant(at).is_some());
+            self.is_clear_on_board(line, troops)
+        } else {
+            !self.is_blocked_by_troops(line, ends, troops) && self.is_ground_clear(line, stances)
         }
-        let blocks = |&unit: &usize| {
-            !ends.contains(&unit)
-                && self.hides(unit, line)
-                && (!is_high || self.is_on_hill(self.battle.units[unit].piece.pose.at))
-        };
-        if self.last_blocker.get().filter(blocks).is_some() {
-            return false;
-        }
-        self.last_blocker.set(self.index.near(line.bounds()).find(blocks).or(self.last_blocker.get()));
-        self.last_blocker.get().filter(blocks).is_none()
-            && self.is_ground_clear(line, ends.map(|unit| self.battle.units[unit].piece.pose.at))
     }
 
-    /// Troops, woods, villages and hills in a cell between block the line. Along an edge, both cells must.
-    fn is_board_clear(&self, line: Segment, has_troops: impl Fn(Point, bool) -> bool) -> bool {
-        let field = &self.battle.field;
-        let is_own_hill = |at: Point| {
-            field
-                .areas(|kind| kind == Terrain::Hill)
-                .any(|(_, hill)| hill.contains(at) && (hill.contains(line.from) || hill.contains(line.to)))
-        };
-
-        let blocks = |&at: &Point| {
-            let is_hill = field.in_cell(at, |kind| kind == Terrain::Hill).is_some();
-            (is_hill && !is_own_hill(at)) || field.in_cell(at, Terrain::is_close).is_some() || has_troops(at, is_hill)
-        };
-        !field.grid.between(line).any(|cells| cells.iter().all(blocks))
-    }
-
-    /// Whether the ground alone leaves `line` clear, on a table or a board.
+    /// Whether the terrain alone leaves `line` clear, on a table or a board.
     pub fn is_terrain_clear(&self, line: Segment, stances: [Point; 2]) -> bool {
         if self.battle.field.grid.is_board() {
-            self.is_board_clear(line, |_, _| false)
+            self.is_clear_on_board(line, BlockingTroops::Nobody)
         } else {
             self.is_ground_clear(line, stances)
         }
@@ -70,32 +80,122 @@ impl<'a> Sight<'a> {
 
     /// Whether the unit's bases lie across `line`. The gaps in open order can be seen through.
     pub fn hides(&self, unit: usize, line: Segment) -> bool {
-        let piece = &self.battle.units[unit];
-        self.index.blocks[unit].is_cut_by(line)
-            && piece.stands()
-            && (!piece.piece.formation.is_open()
-                || piece.piece.fronts().any(|front| {
-                    Block::new(front, piece.piece.spec.base.width, piece.piece.spec.base.depth).is_cut_by(line)
-                }))
+        if !self.index.blocks[unit].is_cut_by(line) || !self.battle.units[unit].stands() {
+            return false;
+        }
+        let piece = &self.battle.units[unit].piece;
+        if !piece.formation.is_open() {
+            return true;
+        }
+        let base = &piece.spec.base;
+        piece
+            .fronts()
+            .any(|front| Block::new(front, base.width, base.depth).is_cut_by(line))
     }
 
-    /// Whether no terrain hides one end of `line` from the other. `stances` are where the two parties stand.
+    /// Whether no terrain on a measured table hides one end of `line` from the other. `stances`
+    /// are where the two parties stand.
     pub fn is_ground_clear(&self, line: Segment, stances: [Point; 2]) -> bool {
-        let Some((wood, lining)) = self.depths else { return true };
+        let Some(depths) = self.depths else {
+            return true;
+        };
+        let through_woods: Length = self
+            .areas(Terrain::Wood)
+            .map(|wood| length_inside(wood, line))
+            .sum();
+        through_woods <= depths.wood
+            && !self
+                .areas(Terrain::Village)
+                .any(|village| village_hides(village, line, depths))
+            && !self
+                .areas(Terrain::Hill)
+                .any(|hill| hill_hides(hill, line, stances))
+    }
+
+    /// On a measured table: whether a unit other than `ends` lies across `line`.
+    fn is_blocked_by_troops(
+        &self,
+        line: Segment,
+        ends: [usize; 2],
+        troops: BlockingTroops,
+    ) -> bool {
+        let blocks = |unit: usize| {
+            !ends.contains(&unit)
+                && self.hides(unit, line)
+                && (troops == BlockingTroops::All || self.is_on_hill(self.position_of(unit)))
+        };
+        if self.last_blocker.get().is_some_and(blocks) {
+            return true;
+        }
+        let blocker = self.index.near(line.bounds()).find(|&unit| blocks(unit));
+        if blocker.is_some() {
+            self.last_blocker.set(blocker);
+        }
+        blocker.is_some()
+    }
+
+    /// Where the line runs along the edge between two cells, both must block it.
+    fn is_clear_on_board(&self, line: Segment, troops: BlockingTroops) -> bool {
+        let mut steps = self.battle.field.grid.between(line);
+        !steps.any(|cells| {
+            cells
+                .iter()
+                .all(|&cell| self.cell_blocks(cell, line, troops))
+        })
+    }
+
+    /// Troops, woods, villages and hills block, but not a hill that either end of `line` is on.
+    fn cell_blocks(&self, cell: Point, line: Segment, troops: BlockingTroops) -> bool {
         let field = &self.battle.field;
-        let length_in = |area: &Outline| area.stretches(line).into_iter().map(Segment::length).sum::<Length>();
-        let ends_in =
-            |area: &Outline| [line.from, line.to].into_iter().filter(|&end| area.contains(end)).count() as Length;
-        let is_stood_on = |hill: &Outline| ends_in(hill) > 0 || stances.iter().any(|&stance| hill.contains(stance));
-        field.areas(|kind| kind == Terrain::Wood).map(|(_, area)| length_in(area)).sum::<Length>() <= wood
-            && field
-                .areas(|kind| kind == Terrain::Village)
-                .all(|(_, area)| length_in(area) <= GRAZE.max(ends_in(area) * lining))
-            && field.areas(|kind| kind == Terrain::Hill).all(|(_, hill)| length_in(hill) <= GRAZE || is_stood_on(hill))
+        let is_hill = field.in_cell(cell, |kind| kind == Terrain::Hill).is_some();
+        let is_own_hill = |hill: &Outline| hill.contains(cell) && ends_inside(hill, line) > 0;
+        if is_hill && !self.areas(Terrain::Hill).any(is_own_hill) {
+            return true;
+        }
+        if field.in_cell(cell, Terrain::is_close).is_some() {
+            return true;
+        }
+        let would_troops_block = match troops {
+            BlockingTroops::Nobody => false,
+            BlockingTroops::OnHills => is_hill,
+            BlockingTroops::All => true,
+        };
+        would_troops_block && self.index.occupant(cell).is_some()
     }
 
     fn is_on_hill(&self, point: Point) -> bool {
-        self.depths.is_some()
-            && self.battle.field.areas(|kind| kind == Terrain::Hill).any(|(_, hill)| hill.contains(point))
+        self.depths.is_some() && self.areas(Terrain::Hill).any(|hill| hill.contains(point))
     }
+
+    fn areas(&self, terrain: Terrain) -> impl Iterator<Item = &Outline> {
+        self.battle
+            .field
+            .areas(move |kind| kind == terrain)
+            .map(|(_, area)| area)
+    }
+
+    fn position_of(&self, unit: usize) -> Point {
+        self.battle.units[unit].piece.pose.at
+    }
+}
+
+/// Only those who line a village's edge can see out of it, or be seen.
+fn village_hides(village: &Outline, line: Segment, depths: SightDepths) -> bool {
+    length_inside(village, line) > GRAZE.max(ends_inside(village, line) * depths.village)
+}
+
+/// A hill hides nothing from those who are on it.
+fn hill_hides(hill: &Outline, line: Segment, stances: [Point; 2]) -> bool {
+    length_inside(hill, line) > GRAZE
+        && ends_inside(hill, line) == 0
+        && !stances.iter().any(|&stance| hill.contains(stance))
+}
+
+fn length_inside(area: &Outline, line: Segment) -> Length {
+    area.stretches(line).into_iter().map(Segment::length).sum()
+}
+
+fn ends_inside(area: &Outline, line: Segment) -> i64 {
+    let ends = [line.from, line.to];
+    ends.into_iter().filter(|&end| area.contains(end)).count() as i64
 }
