@@ -8,7 +8,8 @@ use super::execute::execute;
 use super::jam::break_jams;
 use super::plan::MoveRequest;
 use super::rules::MovementRules;
-use crate::engine::battle::{Battle, Play, Unit};
+use crate::engine::play::Play;
+use crate::engine::battle::{Battle, Unit};
 use crate::engine::spatial_index::SpatialIndex;
 use crate::model::{Event, Hindrance};
 

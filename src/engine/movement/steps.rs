@@ -85,7 +85,7 @@ fn make_way_for(planner: &mut Planner, friend: usize) {
 fn follow_orders(planner: &mut Planner) {
     let forced = planner.context.rules.forced_formation(planner.unit);
     if let Some(formation) = forced {
-        planner.note(Hindrance::Checked);
+        planner.note(Hindrance::ForcedFormation);
         form(planner, formation);
     }
     let steps = planner.unit.command.steps();
