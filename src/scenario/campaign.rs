@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Scenario;
+use super::definition::Scenario;
+use super::side_index::{PerSide, SideIndex};
 use crate::id::{SideId, UnitId, Word};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -14,7 +15,7 @@ pub struct Campaign {
     /// The same, for an army that was broken.
     pub rout_recovery: u32,
     pub units: Vec<Veteran>,
-    /// It starts with the first.
+    /// The battles. The campaign starts with the first.
     pub legs: Vec<CampaignBattle>,
 }
 
@@ -36,18 +37,43 @@ pub struct CampaignBattle {
     /// What winning it is worth.
     pub points: u32,
     /// Fresh men who join each veteran before it, as a percentage of full strength.
-    pub drafts: [u32; 2],
-    /// The leg that follows a win for each side, and a draw. `None` ends the campaign.
+    pub drafts: PerSide<u32>,
+    /// The number of the battle that follows a win for each side, and a draw, as the log stores
+    /// them. `None` ends the campaign. See `Campaign::next_battle`.
     pub next: [Option<usize>; 3],
 }
 
 impl Campaign {
-    pub fn sides(&self) -> [SideId; 2] {
-        [0, 1].map(|rank| self.legs[0].scenario.commanders[rank].side)
+    /// In the campaign's own order, which a battle's `Settings` need not share.
+    pub fn sides(&self) -> PerSide<SideId> {
+        let commanders = &self.legs[0].scenario.commanders;
+        [commanders[0].side, commanders[1].side]
+    }
+
+    /// Where a side comes in `sides`, if it is in the campaign.
+    pub fn index_of(&self, side: SideId) -> Option<SideIndex> {
+        let sides = self.sides();
+        SideIndex::BOTH
+            .into_iter()
+            .find(|&index| sides[index] == side)
+    }
+
+    /// The number of the battle that follows the one numbered `battle`, or `None` if the campaign
+    /// ends there. A draw has no `winner`.
+    pub fn next_battle(&self, battle: usize, winner: Option<SideId>) -> Option<usize> {
+        let [if_first_wins, if_second_wins, if_drawn] = self.legs.get(battle)?.next;
+        match winner.and_then(|side| self.index_of(side)) {
+            Some(SideIndex::First) => if_first_wins,
+            Some(SideIndex::Second) => if_second_wins,
+            None => if_drawn,
+        }
     }
 
     /// 0 or 1, or 2 for nobody.
     pub fn rank(&self, side: Option<SideId>) -> usize {
-        self.sides().iter().position(|&own| Some(own) == side).unwrap_or(2)
+        self.sides()
+            .iter()
+            .position(|&own| Some(own) == side)
+            .unwrap_or(2)
     }
 }

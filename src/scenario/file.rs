@@ -1,4 +1,6 @@
 //! A scenario file as written, with the place of each value. `docs/scenarios.md` describes it.
+//!
+//! serde quotes the names of these structs in its errors, so users see them.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -7,7 +9,11 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use toml::Spanned;
 
-use super::{CounterMoves, Edge, Formation, Kind, Terrain};
+use super::formation::Formation;
+use super::settings::CounterMoves;
+use super::side::Edge;
+use super::terrain::Terrain;
+use super::troops::Kind;
 use crate::geometry::{Cell, GridKind, Inches, Point};
 
 #[derive(Deserialize)]
@@ -95,7 +101,7 @@ pub struct Unit {
     pub name: Option<Spanned<String>>,
     pub kind: Spanned<Kind>,
     pub weapon: Option<Spanned<String>>,
-    /// The rule sets' own keys. `build/traits.rs` fills this in.
+    /// The rule sets' own keys. `build/parse.rs` fills this in.
     #[serde(skip)]
     pub traits: Vec<WrittenTrait>,
     pub grade: Option<Spanned<u8>>,
@@ -120,26 +126,32 @@ pub enum Spot {
 
 impl<'de> Deserialize<'de> for Spot {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either;
-        impl<'de> Visitor<'de> for Either {
-            type Value = Spot;
+        deserializer.deserialize_any(SpotVisitor)
+    }
+}
 
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a place, such as [24, 18] or \"D4\"")
-            }
+struct SpotVisitor;
 
-            fn visit_str<E: de::Error>(self, name: &str) -> Result<Spot, E> {
-                Cell::parse(name).map(Spot::Cell).ok_or_else(|| E::invalid_value(de::Unexpected::Str(name), &self))
-            }
+impl<'de> Visitor<'de> for SpotVisitor {
+    type Value = Spot;
 
-            fn visit_seq<A: SeqAccess<'de>>(self, numbers: A) -> Result<Spot, A::Error> {
-                match Vec::<Inches>::deserialize(de::value::SeqAccessDeserializer::new(numbers))?[..] {
-                    [x, y] => Ok(Spot::Point(Point::new(x.0, y.0))),
-                    ref other => Err(de::Error::invalid_length(other.len(), &self)),
-                }
-            }
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a place, such as [24, 18] or \"D4\"")
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<Spot, E> {
+        match Cell::parse(name) {
+            Some(cell) => Ok(Spot::Cell(cell)),
+            None => Err(E::invalid_value(de::Unexpected::Str(name), &self)),
         }
-        deserializer.deserialize_any(Either)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, sequence: A) -> Result<Spot, A::Error> {
+        let numbers = Vec::<Inches>::deserialize(de::value::SeqAccessDeserializer::new(sequence))?;
+        let [Inches(x), Inches(y)] = numbers[..] else {
+            return Err(de::Error::invalid_length(numbers.len(), &self));
+        };
+        Ok(Spot::Point(Point::new(x, y)))
     }
 }
 

@@ -1,12 +1,17 @@
-//! Whether two units stand on top of each other. Scenarios, deployment, rulings and moves all ask here.
+//! Whether two units stand on top of each other. Scenarios, deployment, rulings and moves all ask
+//! here.
 
-use super::troops::Formation;
+use super::formation::Formation;
 use crate::geometry::{Block, Grid};
 use crate::id::SideId;
 
 /// On a board, units share ground if they are in one cell.
 pub fn share_ground(grid: &Grid, one: &Block, other: &Block) -> bool {
-    if grid.is_board() { one.pose.at == other.pose.at } else { one.overlaps(other) }
+    if grid.is_board() {
+        one.pose.at == other.pose.at
+    } else {
+        one.overlaps(other)
+    }
 }
 
 /// On a measured table, friends may stand among each other if either leaves gaps between its bases.
@@ -24,7 +29,9 @@ pub struct Footprint {
 impl Footprint {
     /// Whether the two share ground, and may not.
     pub fn crowds(&self, other: &Self, grid: &Grid) -> bool {
-        let may_share = !grid.is_board() && self.side == other.side && may_mingle(self.formation, other.formation);
+        let may_share = !grid.is_board()
+            && self.side == other.side
+            && may_mingle(self.formation, other.formation);
         !may_share && share_ground(grid, &self.block, &other.block)
     }
 }

@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::troops::{Base, Formation, Kind};
+use super::base::Base;
+use super::formation::Formation;
+use super::troops::Kind;
 use crate::text::listed;
 
 /// What a rule set allows of one kind of unit. The first formation and weapon are the usual ones.
@@ -18,9 +20,12 @@ pub struct UnitType {
 }
 
 impl UnitType {
-    /// That of `kind`, if the rule set has such troops.
+    /// The type for `kind`, if the rule set has such troops.
     pub fn find(types: &[(Kind, UnitType)], kind: Kind) -> Option<&UnitType> {
-        types.iter().find(|(known, _)| *known == kind).map(|(_, unit_type)| unit_type)
+        types
+            .iter()
+            .find(|(known, _)| *known == kind)
+            .map(|(_, unit_type)| unit_type)
     }
 
     /// If troops of that kind cannot take up the formation, gives the names of those that they can,
@@ -35,6 +40,9 @@ impl UnitType {
         if allowed.contains(&formation) {
             return Ok(());
         }
-        Err(listed(allowed.iter().map(|formation| formation.name()), joiner))
+        Err(listed(
+            allowed.iter().map(|formation| formation.name()),
+            joiner,
+        ))
     }
 }
