@@ -86,7 +86,10 @@ pub struct Factor {
 
 impl Factor {
     pub fn new(name: &'static str, value: i32) -> Self {
-        Self { name: name.into(), value }
+        Self {
+            name: name.into(),
+            value,
+        }
     }
 }
 
@@ -139,6 +142,9 @@ pub struct Marker {
 
 impl Marker {
     pub fn new(name: &'static str) -> Self {
-        Self { name: name.into(), provoked_by: None }
+        Self {
+            name: name.into(),
+            provoked_by: None,
+        }
     }
 }

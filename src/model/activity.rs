@@ -7,17 +7,21 @@ use crate::orders::Pace;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Activity {
+    /// Where it stood when the turn began.
     pub start: Pose,
     pub moves_second: bool,
+    /// How far it has moved.
     pub distance: Length,
     /// Whether it moved at all, counting turning, rising and changing formation.
     pub stirred: bool,
     pub pace: Option<Pace>,
     pub charging: bool,
-    /// F3: whether the enemy watched it do so.
+    /// F3: whether the enemy watched it charge.
     pub is_seen_charging: bool,
+    /// Whether an enemy has fired at it.
     pub fired_on: bool,
     pub has_fired: bool,
+    /// The figures that it has lost to fire.
     pub shot_down: u32,
     /// The last friend that it had to wait for.
     pub held_up_by: Option<UnitId>,
@@ -25,13 +29,19 @@ pub struct Activity {
 }
 
 impl Activity {
-    /// That of a unit which stands there and has done nothing yet.
+    /// For a unit that stands there and has done nothing yet.
     pub fn starting_at(start: Pose) -> Self {
-        Self { start, ..Self::default() }
+        Self {
+            start,
+            ..Self::default()
+        }
     }
 
     pub fn marker(&self, name: &str) -> Option<Marker> {
-        self.markers.iter().copied().find(|marker| marker.name == name)
+        self.markers
+            .iter()
+            .copied()
+            .find(|marker| marker.name == name)
     }
 
     pub fn has_marker(&self, name: &str) -> bool {

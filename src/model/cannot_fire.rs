@@ -10,17 +10,29 @@ use crate::scenario::Kind;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum CannotFire {
+    /// It has moved too far this turn.
     MovedTooFar,
+    /// It is charging.
     Charging,
+    /// Its guns are limbered.
     Limbered,
+    /// Its guns have moved, unlimbered or turned far this turn.
     GunsMoved,
+    /// Too few men are in its ranks.
     TooFewMen,
+    /// No enemy is in range and arc.
     NoTarget,
+    /// That enemy is out of range, at that distance.
     OutOfRange(UnitId, #[serde(deserialize_with = "bounded")] Length),
+    /// That enemy is outside its arc.
     OutOfArc(UnitId),
+    /// It has no clear view of that enemy.
     OutOfSight(UnitId),
+    /// That enemy is too well sheltered to be hit at this range.
     TooSheltered(UnitId),
+    /// That enemy is in a melee.
     InMelee(UnitId),
+    /// It is rallying.
     Rallying,
     /// Nobody is with those guns.
     Abandoned(UnitId),
@@ -29,15 +41,15 @@ pub enum CannotFire {
     /// No enemy of the kind that it was given is in range and arc.
     NoneOfKind(Kind),
     /// A reason of the rule set's own, under its name for it.
-    Special {
-        reason: Word,
-        enemy: Option<UnitId>,
-    },
+    Special { reason: Word, enemy: Option<UnitId> },
 }
 
 impl CannotFire {
     pub fn special(reason: &'static str, enemy: Option<UnitId>) -> Self {
-        Self::Special { reason: reason.into(), enemy }
+        Self::Special {
+            reason: reason.into(),
+            enemy,
+        }
     }
 
     /// The enemy that it names.

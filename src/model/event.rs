@@ -1,4 +1,6 @@
-//! What happens in a turn. An event records a result, so applying one needs no dice, tables or judgement.
+//! What happens in a turn. An event records a result, so applying one needs no dice, tables or
+//! judgement. The larger records that events carry are in `movement`, `fire`, `melee`, `action` and
+//! `outcome`.
 
 use std::sync::Arc;
 
@@ -6,22 +8,29 @@ use serde::{Deserialize, Serialize};
 
 use super::action::{Action, Marker};
 use super::cannot_fire::CannotFire;
-use super::piece::{OrderProgress, Status, Stragglers};
+use super::fire::Volley;
+use super::melee::{Contact, Fighter};
+use super::movement::{Hindrance, Movement};
+use super::outcome::{Outcome, Score};
+use super::piece::Status;
+use super::standing_orders::OrderProgress;
+use super::stragglers::Stragglers;
 use crate::dice::Roll;
 use crate::geometry::{Facing, Length, Point, Pose, bounded};
 use crate::id::{RuleNumber, SideId, UnitId, Word};
-use crate::orders::{Counter, Pace};
-use crate::scenario::{Formation, Terrain, UnitSpec};
+use crate::orders::Counter;
+use crate::scenario::{Formation, PerSide, UnitSpec};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Event {
-    /// `second` lists the units that move second this turn.
+    /// A turn starts. `second` lists the units that move second in it.
     Began {
         #[serde(deserialize_with = "bounded")]
         turn: u32,
         second: Vec<UnitId>,
     },
+    /// A step of the turn starts.
     Phase(Phase),
     /// R2: the side `caller` rolls for the better of this round's ties.
     Tossed {
@@ -34,106 +43,93 @@ pub enum Event {
         unit: UnitId,
         counter: Option<(usize, Counter)>,
     },
+    /// The unit has got further with its order.
     Progressed {
         unit: UnitId,
         progress: OrderProgress,
     },
-    /// It reached the place it was sent to, or beat the enemy it charged.
-    Carried {
-        unit: UnitId,
-    },
-    Hindered {
-        unit: UnitId,
-        by: Hindrance,
-    },
-    Formed {
-        unit: UnitId,
-        formation: Formation,
-    },
-    Lay {
-        unit: UnitId,
-        prone: bool,
-    },
-    /// `is_free` if the turn does not count as moving.
+    /// The unit reached the place it was sent to, or beat the enemy it charged.
+    Carried { unit: UnitId },
+    /// The unit did less than it was told.
+    Hindered { unit: UnitId, by: Hindrance },
+    /// The unit changed formation.
+    Formed { unit: UnitId, formation: Formation },
+    /// The unit lay down, or stood up.
+    Lay { unit: UnitId, prone: bool },
+    /// The unit turned where it stood. `is_free` if that does not count as moving.
     Turned {
         unit: UnitId,
         facing: Facing,
         is_free: bool,
     },
+    /// A unit moved along a path.
     Moved(Movement),
-    /// It now counts as having moved `distance`.
+    /// The unit gives up part of its move, and counts as having moved `distance`.
     DroppedBack {
         unit: UnitId,
         to: Point,
         #[serde(deserialize_with = "bounded")]
         distance: Length,
     },
-    /// It now stands here, without having marched.
-    Placed {
-        unit: UnitId,
-        pose: Pose,
-    },
-    /// R3: it has lined up front to front with the side of the enemy that it attacked.
+    /// The unit stands here, without having marched.
+    Placed { unit: UnitId, pose: Pose },
+    /// R3: the unit has lined up front to front with the side of the enemy that it attacked.
     SquaredUp {
         unit: UnitId,
         enemy: UnitId,
         pose: Pose,
     },
-    /// It had scattered, and stands in its ranks again.
-    Reformed {
-        unit: UnitId,
-        pose: Pose,
-    },
-    Arrived {
-        unit: UnitId,
-        pose: Pose,
-    },
+    /// The unit had scattered, and stands in its ranks again.
+    Reformed { unit: UnitId, pose: Pose },
+    /// A reinforcement came on to the table.
+    Arrived { unit: UnitId, pose: Pose },
+    /// A unit did something that is its rule set's own.
     Acted(Box<Action>),
-    Marked {
-        unit: UnitId,
-        marker: Marker,
-    },
-    /// It was driven back.
+    /// The rule set put a marker beside the unit.
+    Marked { unit: UnitId, marker: Marker },
+    /// The unit was driven back.
     Retired {
         unit: UnitId,
         from: Point,
         pose: Pose,
     },
-    Recovered {
-        unit: UnitId,
-        figures: u32,
-    },
+    /// The unit got back figures that it had lost.
+    Recovered { unit: UnitId, figures: u32 },
+    /// Two enemies met.
     Contact(Contact),
+    /// The unit fired, with one volley for each group of its bases that needed the same score.
     Fired {
         unit: UnitId,
         target: UnitId,
         volleys: Vec<Volley>,
         rule: RuleNumber,
     },
-    /// It did not fire, or with `is_switched` fires at another enemy than the one that it was given.
+    /// The unit did not fire, or with `is_switched` fires at another enemy than it was given.
     Balked {
         unit: UnitId,
         why: CannotFire,
         is_switched: bool,
     },
-    /// From the ranks, or from the numbered group.
+    /// The unit lost figures from its ranks, or from the numbered group of its stragglers.
     Lost {
         unit: UnitId,
         figures: u32,
         group: Option<u32>,
         cause: Cause,
     },
+    /// Men left the unit's ranks as a group of stragglers.
     Detached {
         unit: UnitId,
         group: Stragglers,
         rule: RuleNumber,
     },
-    /// The group of that number has moved, or changed its mood.
+    /// The group of stragglers with that number has moved, or changed its mood.
     Regrouped {
         unit: UnitId,
         group: Stragglers,
         from: Point,
     },
+    /// Men from the numbered group of stragglers are back in the ranks.
     Rejoined {
         unit: UnitId,
         group: u32,
@@ -141,48 +137,39 @@ pub enum Event {
         /// `None` for the umpire's ruling.
         rule: Option<RuleNumber>,
     },
-    /// `winner` is a side, or `None` for a tie.
+    /// A melee was fought. `winner` is `None` for a tie.
     Fought {
         sides: [Vec<Fighter>; 2],
         winner: Option<SideId>,
     },
-    /// Beaten without a fight.
+    /// The unit was beaten without a fight.
     Overrun {
         unit: UnitId,
         by: UnitId,
         rule: RuleNumber,
     },
-    /// It is no longer in contact with anyone.
-    Parted {
-        unit: UnitId,
-    },
+    /// The unit is no longer in contact with anyone.
+    Parted { unit: UnitId },
+    /// The unit left the table, and `status` says how.
     Removed {
         unit: UnitId,
         status: Status,
         /// `None` for the umpire's ruling.
         rule: Option<RuleNumber>,
     },
+    /// The objective with that number has a new holder, or none.
     Held {
         objective: usize,
         side: Option<SideId>,
     },
-    /// F1: the enemy now sees it.
-    Sighted {
-        unit: UnitId,
-        at: Point,
-    },
-    /// F1: the enemy, who last saw it there, no longer does.
-    Vanished {
-        unit: UnitId,
-        at: Point,
-    },
+    /// F1: the unit comes into the enemy's sight.
+    Sighted { unit: UnitId, at: Point },
+    /// F1: the enemy, who last saw the unit there, no longer sees it.
+    Vanished { unit: UnitId, at: Point },
     /// The end of a round of sightings.
     Looked,
-    /// F4: an enemy whom its side cannot see is firing on it, from roughly that direction.
-    FiredOn {
-        unit: UnitId,
-        from: Facing,
-    },
+    /// F4: an enemy whom the unit's side cannot see is firing on it, from roughly that direction.
+    FiredOn { unit: UnitId, from: Facing },
     /// F5: `side` finds out who holds an objective.
     Learned {
         side: SideId,
@@ -193,229 +180,16 @@ pub enum Event {
     Deployed,
     /// The umpire adds a unit to the battle.
     Joined(Arc<UnitSpec>),
+    /// A turn is over, and this is the score.
     Ended {
         #[serde(deserialize_with = "bounded")]
         turn: u32,
-        score: [Score; 2],
+        score: PerSide<Score>,
     },
     /// A ruling has changed the score.
-    Scored([Score; 2]),
+    Scored(PerSide<Score>),
+    /// The battle is over.
     Over(Outcome),
-}
-
-/// Why a unit did less than it was told.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Hindrance {
-    Friend(UnitId),
-    /// It is going round that friend.
-    Round(UnitId),
-    /// It is standing aside for that friend.
-    MakingWay(UnitId),
-    MakingRoom,
-    Pinned,
-    /// It had no room to turn or change formation, and gave that step up.
-    NoRoom,
-    NoWay,
-    Barred(Terrain),
-    Slowed(Terrain),
-    TargetGone,
-    /// The turn was too sharp for the pace that was ordered.
-    TooSharp(Pace),
-    ChargeShort,
-    TableEdge,
-    /// The rules make it take up a formation, whatever its orders.
-    ForcedFormation,
-    /// It is making for another ford or bridge, because that friend is on the nearest.
-    Diverted(UnitId),
-    /// It was told to go by road, and none leads that way.
-    NoRoad,
-    /// It is forming column, to pass where it otherwise could not.
-    TooWide,
-    KeepingCover,
-    /// The next leg turns too far for the pace that it has used.
-    Wheeling,
-    /// Too little of the move is left to change formation.
-    NoTime,
-    Scattered,
-    NoRoomToArrive,
-    /// It was told to retire to a place that lies ahead of it.
-    RetiringForward,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Movement {
-    pub unit: UnitId,
-    /// From where it started to where it ended.
-    pub path: Vec<Point>,
-    pub facing: Facing,
-    #[serde(deserialize_with = "bounded")]
-    pub distance: Length,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub pace: Option<Pace>,
-    /// Making for an enemy under an order to charge, at whatever pace.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub charging: bool,
-    pub rule: RuleNumber,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Contact {
-    pub attacker: UnitId,
-    pub defender: UnitId,
-    /// The turn in which they met.
-    #[serde(deserialize_with = "bounded")]
-    pub turn: u32,
-    pub is_charge: bool,
-    pub aspect: Aspect,
-}
-
-impl Contact {
-    /// The other party, if `unit` is one of them.
-    pub fn opponent_of(&self, unit: UnitId) -> Option<UnitId> {
-        (self.attacker == unit).then_some(self.defender).or((self.defender == unit).then_some(self.attacker))
-    }
-}
-
-/// The side of the defender that an attack falls on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Aspect {
-    Front,
-    Flank,
-    Rear,
-}
-
-/// Fire from those bases of a unit that need the same score, before any die is rolled.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shot {
-    #[serde(deserialize_with = "bounded")]
-    pub bases: u32,
-    #[serde(deserialize_with = "bounded")]
-    pub dice: u32,
-    /// The shortest that any of the bases measured.
-    #[serde(deserialize_with = "bounded")]
-    pub range: Length,
-    /// The band that it counts as, after any shelter.
-    pub band: Word,
-    pub needs: u8,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shelter: Option<Shelter>,
-    /// What each hit must roll to be confirmed.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub confirm: Option<u8>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub moved: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub exposure: Option<Exposure>,
-}
-
-/// Why cover that a target had at hand did it no good.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Exposure {
-    /// The bases that were aimed at stand outside it.
-    Outside,
-    /// The fire did not cross the wall or hedge.
-    WrongSideOf(Terrain),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Shelter {
-    Prone,
-    /// Its ranks are empty, and its men have gone to ground.
-    GoneToGround,
-    Skirmishing,
-    Cover,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Volley {
-    pub shot: Shot,
-    pub roll: Roll,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub confirming: Option<Roll>,
-    #[serde(deserialize_with = "bounded")]
-    pub hits: u32,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Cause {
-    Fire,
-    Melee,
-    /// They ran off the table.
-    Flight,
-    Ruling,
-}
-
-/// One unit's share of its side's total in a melee.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fighter {
-    pub unit: UnitId,
-    #[serde(deserialize_with = "bounded")]
-    pub points: u32,
-    pub aspect: Aspect,
-    #[serde(deserialize_with = "bounded")]
-    pub bonus: u32,
-    pub roll: Roll,
-}
-
-impl Fighter {
-    pub fn total(&self) -> u32 {
-        self.points + self.bonus + self.roll.total()
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Score {
-    #[serde(deserialize_with = "bounded")]
-    pub objectives: u32,
-    /// Points for what the enemy has lost.
-    #[serde(deserialize_with = "bounded")]
-    pub losses: u32,
-}
-
-impl Score {
-    pub fn total(self) -> u32 {
-        self.objectives + self.losses
-    }
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Outcome {
-    /// `None` is a draw.
-    pub winner: Option<SideId>,
-    /// The sides that had lost too much to go on. With none, time ran out.
-    pub broken: Vec<SideId>,
-    /// Whether the loser resigned.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub conceded: bool,
-    /// The sides that left the field to save their armies.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub withdrawn: Vec<SideId>,
-    /// Whether the umpire ended it.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub is_ruled: bool,
-    /// Whether the umpire ended its campaign with it.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub ends_campaign: bool,
-}
-
-/// A step of the turn. Reports give each a heading.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Phase {
-    FirstMoves,
-    CounterMoves,
-    /// One of the rule set's own, under the words that head it.
-    Named(Word),
-    /// The same, where the sides take turns.
-    OfSide(SideId, Word),
-    Reckoning,
-    /// Never logged: a view puts it before what the umpire has done since the turn.
-    Rulings,
 }
 
 impl Event {
@@ -432,4 +206,36 @@ impl From<Action> for Event {
     fn from(action: Action) -> Self {
         Self::Acted(Box::new(action))
     }
+}
+
+/// A step of the turn. Reports give each a heading.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    /// The moves of the units that do not move second.
+    FirstMoves,
+    /// The moves that answer those.
+    CounterMoves,
+    /// One of the rule set's own, under the words that head it.
+    Named(Word),
+    /// The same, where the sides take turns.
+    OfSide(SideId, Word),
+    /// The end of the turn, when objectives and the score are settled.
+    Reckoning,
+    /// Never logged: a view puts it before what the umpire has done since the turn.
+    Rulings,
+}
+
+/// Why a unit lost figures.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    /// They were shot.
+    Fire,
+    /// They fell in hand-to-hand fighting.
+    Melee,
+    /// They ran off the table.
+    Flight,
+    /// The umpire took them off.
+    Ruling,
 }

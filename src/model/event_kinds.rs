@@ -10,7 +10,9 @@ impl Event {
     pub fn shot(&self) -> Option<(UnitId, UnitId)> {
         match self {
             Self::Fired { unit, target, .. } => Some((*unit, *target)),
-            Self::Acted(action) if action.kind == ActionKind::Fire => Some((action.unit, action.target?)),
+            Self::Acted(action) if action.kind == ActionKind::Fire => {
+                Some((action.unit, action.target?))
+            }
             _ => None,
         }
     }
@@ -76,7 +78,10 @@ impl Event {
 
     /// Whether it changes what a side has lost.
     pub fn changes_losses(&self) -> bool {
-        matches!(self, Self::Lost { .. } | Self::Recovered { .. } | Self::Removed { .. })
+        matches!(
+            self,
+            Self::Lost { .. } | Self::Recovered { .. } | Self::Removed { .. }
+        )
     }
 
     /// Every roll that it records.
@@ -90,7 +95,9 @@ impl Event {
                     rolls.extend(&volley.confirming);
                 }
             }
-            Self::Fought { sides, .. } => rolls.extend(sides.iter().flatten().map(|fighter| &fighter.roll)),
+            Self::Fought { sides, .. } => {
+                rolls.extend(sides.iter().flatten().map(|fighter| &fighter.roll))
+            }
             Self::Acted(action) => {
                 rolls.extend(&action.rolls);
                 for victim in &action.victims {
@@ -107,10 +114,16 @@ impl Event {
         match self {
             Self::Phase(Phase::OfSide(side, _)) => is_known(*side),
             Self::Tossed { caller, winner, .. } => is_known(*caller) && is_known(*winner),
-            Self::Fought { winner: side, .. } | Self::Held { side, .. } => side.is_none_or(is_known),
+            Self::Fought { winner: side, .. } | Self::Held { side, .. } => {
+                side.is_none_or(is_known)
+            }
             Self::Learned { side, holder, .. } => is_known(*side) && holder.is_none_or(is_known),
             Self::Over(outcome) => {
-                let mut sides = outcome.winner.iter().chain(&outcome.broken).chain(&outcome.withdrawn);
+                let mut sides = outcome
+                    .winner
+                    .iter()
+                    .chain(&outcome.broken)
+                    .chain(&outcome.withdrawn);
                 sides.all(|side| is_known(*side))
             }
             _ => true,

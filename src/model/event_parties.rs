@@ -6,7 +6,9 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 use super::action::Action;
-use super::event::{Contact, Event, Fighter, Movement};
+use super::event::Event;
+use super::melee::{Contact, Fighter};
+use super::movement::Movement;
 use crate::id::UnitId;
 
 /// The units that an event names.
@@ -22,7 +24,11 @@ pub struct Parties {
 
 impl Parties {
     fn of(unit: UnitId, others: impl IntoIterator<Item = UnitId>) -> Self {
-        Self { unit: Some(unit), others: others.into_iter().collect(), mentioned: Vec::new() }
+        Self {
+            unit: Some(unit),
+            others: others.into_iter().collect(),
+            mentioned: Vec::new(),
+        }
     }
 
     fn only(unit: UnitId) -> Self {
@@ -30,7 +36,16 @@ impl Parties {
     }
 
     fn among(others: Vec<UnitId>) -> Self {
-        Self { others, ..Self::default() }
+        Self {
+            unit: None,
+            others,
+            mentioned: Vec::new(),
+        }
+    }
+
+    fn mentioning(mut self, units: impl IntoIterator<Item = UnitId>) -> Self {
+        self.mentioned.extend(units);
+        self
     }
 
     fn of_action(action: &Action) -> Self {
@@ -47,8 +62,7 @@ impl Parties {
             patches: _,
             rule: _,
         } = action;
-        let mut parties = Self::of(*unit, *target);
-        parties.mentioned.extend(provoked_by);
+        let mut parties = Self::of(*unit, *target).mentioning(*provoked_by);
         for victim in victims {
             if Some(victim.unit) == *target {
                 continue;
@@ -63,7 +77,13 @@ impl Parties {
     }
 
     fn of_melee<'a>(fighters: impl Iterator<Item = &'a Fighter>) -> Self {
-        let unit_of = |Fighter { unit, points: _, aspect: _, bonus: _, roll: _ }: &Fighter| *unit;
+        let unit_of = |Fighter {
+                           unit,
+                           points: _,
+                           aspect: _,
+                           bonus: _,
+                           roll: _,
+                       }: &Fighter| *unit;
         Self::among(fighters.map(unit_of).collect())
     }
 }
@@ -72,9 +92,20 @@ impl Event {
     pub fn parties(&self) -> Parties {
         match self {
             Self::Phase(_)
-            | Self::Tossed { caller: _, roll: _, winner: _ }
-            | Self::Held { objective: _, side: _ }
-            | Self::Learned { side: _, objective: _, holder: _ }
+            | Self::Tossed {
+                caller: _,
+                roll: _,
+                winner: _,
+            }
+            | Self::Held {
+                objective: _,
+                side: _,
+            }
+            | Self::Learned {
+                side: _,
+                objective: _,
+                holder: _,
+            }
             | Self::Looked
             | Self::Deployed
             | Self::Ended { turn: _, score: _ }
@@ -85,20 +116,62 @@ impl Event {
             | Self::Progressed { unit, progress: _ }
             | Self::Formed { unit, formation: _ }
             | Self::Lay { unit, prone: _ }
-            | Self::Turned { unit, facing: _, is_free: _ }
-            | Self::Moved(Movement { unit, path: _, facing: _, distance: _, pace: _, charging: _, rule: _ })
-            | Self::DroppedBack { unit, to: _, distance: _ }
+            | Self::Turned {
+                unit,
+                facing: _,
+                is_free: _,
+            }
+            | Self::Moved(Movement {
+                unit,
+                path: _,
+                facing: _,
+                distance: _,
+                pace: _,
+                charging: _,
+                rule: _,
+            })
+            | Self::DroppedBack {
+                unit,
+                to: _,
+                distance: _,
+            }
             | Self::Placed { unit, pose: _ }
             | Self::Reformed { unit, pose: _ }
             | Self::Arrived { unit, pose: _ }
-            | Self::Retired { unit, from: _, pose: _ }
+            | Self::Retired {
+                unit,
+                from: _,
+                pose: _,
+            }
             | Self::Recovered { unit, figures: _ }
-            | Self::Lost { unit, figures: _, group: _, cause: _ }
-            | Self::Detached { unit, group: _, rule: _ }
-            | Self::Regrouped { unit, group: _, from: _ }
-            | Self::Rejoined { unit, group: _, figures: _, rule: _ }
+            | Self::Lost {
+                unit,
+                figures: _,
+                group: _,
+                cause: _,
+            }
+            | Self::Detached {
+                unit,
+                group: _,
+                rule: _,
+            }
+            | Self::Regrouped {
+                unit,
+                group: _,
+                from: _,
+            }
+            | Self::Rejoined {
+                unit,
+                group: _,
+                figures: _,
+                rule: _,
+            }
             | Self::Parted { unit }
-            | Self::Removed { unit, status: _, rule: _ }
+            | Self::Removed {
+                unit,
+                status: _,
+                rule: _,
+            }
             | Self::Sighted { unit, at: _ }
             | Self::Vanished { unit, at: _ }
             | Self::FiredOn { unit, from: _ } => Parties::only(*unit),
@@ -106,20 +179,43 @@ impl Event {
 
             // These go to the unit's own commander alone. The first quotes that commander's order,
             // and the second can name only a friend.
-            Self::Countered { unit, counter: _ } | Self::Hindered { unit, by: _ } => Parties::only(*unit),
+            Self::Countered { unit, counter: _ } | Self::Hindered { unit, by: _ } => {
+                Parties::only(*unit)
+            }
 
-            Self::SquaredUp { unit, enemy, pose: _ }
-            | Self::Fired { unit, target: enemy, volleys: _, rule: _ }
-            | Self::Overrun { unit, by: enemy, rule: _ } => Parties::of(*unit, Some(*enemy)),
-            Self::Balked { unit, why, is_switched: _ } => Parties::of(*unit, why.enemy()),
+            Self::SquaredUp {
+                unit,
+                enemy,
+                pose: _,
+            }
+            | Self::Fired {
+                unit,
+                target: enemy,
+                volleys: _,
+                rule: _,
+            }
+            | Self::Overrun {
+                unit,
+                by: enemy,
+                rule: _,
+            } => Parties::of(*unit, Some(*enemy)),
+            Self::Balked {
+                unit,
+                why,
+                is_switched: _,
+            } => Parties::of(*unit, why.enemy()),
             Self::Acted(action) => Parties::of_action(action),
-            Self::Marked { unit, marker } => {
-                Parties { mentioned: marker.provoked_by.into_iter().collect(), ..Parties::only(*unit) }
+            Self::Marked { unit, marker } => Parties::only(*unit).mentioning(marker.provoked_by),
+            Self::Began { turn: _, second } => {
+                Parties::default().mentioning(second.iter().copied())
             }
-            Self::Began { turn: _, second } => Parties { mentioned: second.clone(), ..Parties::default() },
-            Self::Contact(Contact { attacker, defender, turn: _, is_charge: _, aspect: _ }) => {
-                Parties::among(vec![*attacker, *defender])
-            }
+            Self::Contact(Contact {
+                attacker,
+                defender,
+                turn: _,
+                is_charge: _,
+                aspect: _,
+            }) => Parties::among(vec![*attacker, *defender]),
             Self::Fought { sides, winner: _ } => Parties::of_melee(sides.iter().flatten()),
         }
     }

@@ -28,7 +28,11 @@ impl TurnTrack {
 
     /// The turn that the latest report is about.
     pub fn turn_shown(self) -> u32 {
-        if self.is_midway() { self.turn + 1 } else { self.turn }
+        if self.is_midway() {
+            self.turn + 1
+        } else {
+            self.turn
+        }
     }
 
     /// The turn that is being played, or is next.
@@ -38,12 +42,20 @@ impl TurnTrack {
 
     /// The turn that the open round is filed under. The deployment is turn 0.
     pub fn turn_of_record(self) -> u32 {
-        if self.is_deploying() { self.turn } else { self.turn + 1 }
+        if self.is_deploying() {
+            self.turn
+        } else {
+            self.turn + 1
+        }
     }
 
     /// The same, labelled as the end of `turn`. A replay shows each step of a turn so.
     pub fn labelled(self, turn: u32) -> Self {
-        let status = if self.is_midway() { TurnStatus::BetweenTurns } else { self.status };
+        let status = if self.is_midway() {
+            TurnStatus::BetweenTurns
+        } else {
+            self.status
+        };
         Self { turn, status }
     }
 }
