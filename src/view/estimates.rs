@@ -1,4 +1,5 @@
-//! What a player who knows the rules could work out from their own report.
+//! What a player who knows the rules could work out from their own report. The engine
+//! answers these questions, and deputies ask them.
 
 use crate::geometry::{Length, Point};
 use crate::id::Word;
@@ -37,7 +38,7 @@ pub struct Stance {
     pub is_covered: bool,
 }
 
-/// A rule set's sums, in round figures.
+/// A rule set's rough estimates of what fire and charges will do.
 pub trait CombatEstimates {
     fn arms(&self, piece: &Piece) -> Capabilities;
     /// What a turn's fire from a halt may be expected to do, in thousandths of an ordinary unit.
@@ -52,7 +53,8 @@ pub trait TerrainQueries {
     fn is_covered(&self, at: Point, from: Point) -> bool;
     /// Whether nothing bars the unit's way straight to there.
     fn can_reach(&self, piece: &Piece, to: Point) -> bool;
-    /// Whether the unit is over a river, or would cross one on its way to there, and so must be in column.
+    /// Whether the unit is over a river, or would cross one on its way to there, and so must be in
+    /// column.
     fn is_at_bridge(&self, piece: &Piece, ahead: Point) -> bool;
     /// The turning points of its way to there.
     fn way(&self, piece: &Piece, to: Point) -> Vec<Point>;

@@ -18,24 +18,37 @@ pub struct Forecast {
     pub more_than: Option<u32>,
     /// What in those turns its commander should be warned of.
     pub snags: Vec<Hindrance>,
+    /// What it can fire at once it has moved.
     pub prospect: FireForecast,
-    /// The enemy that it is in contact with, and the shots that this enemy can fire at it before they fight.
+    /// The enemy that it is in contact with, and the shots that this enemy can fire at it before
+    /// they fight.
     pub defence: Option<(UnitId, Vec<Shot>)>,
 }
 
 impl Forecast {
-    /// Takes in the hindrances of one more turn. A wait matters only if it lasts, so each turn's replaces the last.
+    /// Takes in the hindrances of one more turn. A wait matters only if it lasts, so each turn's
+    /// replaces the last.
     pub fn note_snags(&mut self, hindrances: Vec<Hindrance>) {
-        let is_wait = |snag: &Hindrance| matches!(snag, Hindrance::Friend(_) | Hindrance::NoWay);
-        self.snags.retain(|snag| !is_wait(snag));
-        for snag in hindrances {
-            let is_surprise =
-                matches!(snag, Hindrance::Diverted(_) | Hindrance::TooWide | Hindrance::Barred(_) | Hindrance::NoRoom);
-            if (is_wait(&snag) || is_surprise) && !self.snags.contains(&snag) {
-                self.snags.push(snag);
+        self.snags.retain(|&snag| !is_wait(snag));
+        for hindrance in hindrances {
+            let needs_warning = is_wait(hindrance) || is_surprise(hindrance);
+            if needs_warning && !self.snags.contains(&hindrance) {
+                self.snags.push(hindrance);
             }
         }
     }
+}
+
+fn is_wait(hindrance: Hindrance) -> bool {
+    matches!(hindrance, Hindrance::Friend(_) | Hindrance::NoWay)
+}
+
+/// Whether it makes the unit do something that its commander would not expect from the order.
+fn is_surprise(hindrance: Hindrance) -> bool {
+    matches!(
+        hindrance,
+        Hindrance::Diverted(_) | Hindrance::TooWide | Hindrance::Barred(_) | Hindrance::NoRoom
+    )
 }
 
 /// What a unit can fire at from where it stands.
@@ -54,6 +67,7 @@ pub enum FireForecast {
         action: Action,
         balked: Option<CannotFire>,
     },
+    /// It cannot fire at anything.
     Balked(CannotFire),
 }
 

@@ -1,11 +1,12 @@
-//! How a rule set puts its own things into words and pictures. A `View` carries one, so that reports
-//! need know no rule set.
+//! How a rule set puts its own things into words and pictures. A `View` carries a `Wording`, so
+//! that reports need know no rule set.
 
 use std::fmt::Debug;
 
-use crate::dice::Roll;
+use super::phrases::Tense;
+use super::told::{DiceRolled, Headline, Odds, ResultRow, Told};
 use crate::geometry::Length;
-use crate::id::{RuleNumber, UnitId, Word};
+use crate::id::{UnitId, Word};
 use crate::model::{Action, Event, Marker, Piece};
 use crate::scenario::Settings;
 use crate::text::count;
@@ -19,7 +20,11 @@ pub trait Wording: Debug + Sync {
 
     /// How much of the unit is left: "15 of 18 men".
     fn strength(&self, piece: &Piece, naming: &dyn Naming) -> String {
-        format!("{} of {}", piece.present, naming.amount(piece.id(), piece.spec.figures))
+        format!(
+            "{} of {}",
+            piece.present,
+            naming.amount(piece.id(), piece.spec.figures)
+        )
     }
 
     /// What a marker means, for the list of units.
@@ -69,7 +74,11 @@ pub trait Wording: Debug + Sync {
 
     /// What the key under the map explains.
     fn map_key(&self) -> MapKey {
-        MapKey { has_leaders: false, has_open_order: true, has_stragglers: true }
+        MapKey {
+            has_leaders: false,
+            has_open_order: true,
+            has_stragglers: true,
+        }
     }
 
     /// How the map draws an action's patches, from the lowest to the topmost.
@@ -95,121 +104,7 @@ pub trait Naming {
     fn length(&self, length: Length) -> String;
 }
 
-/// A forecast is in the present, and a report in the past.
-#[derive(Debug, Clone, Copy)]
-pub enum Tense {
-    Present,
-    Past,
-}
-
-impl Tense {
-    /// Whichever form of a verb suits.
-    pub fn pick(self, present: &'static str, past: &'static str) -> &'static str {
-        match self {
-            Self::Present => present,
-            Self::Past => past,
-        }
-    }
-}
-
-pub enum Sentence {
-    /// It follows the unit's name, or "It".
-    Did(String),
-    /// A whole sentence that belongs with the unit.
-    Aside(String),
-}
-
-/// One event in words.
-pub struct Told {
-    pub sentence: Sentence,
-    /// The dice, and what was needed.
-    pub workings: Vec<String>,
-    pub rules: Vec<RuleNumber>,
-    /// The results that the dice could have given, from the lowest up.
-    pub scale: Vec<ResultRow>,
-}
-
-impl Told {
-    fn new(sentence: Sentence) -> Self {
-        Self { sentence, workings: Vec::new(), rules: Vec::new(), scale: Vec::new() }
-    }
-
-    pub fn did(text: impl Into<String>) -> Self {
-        Self::new(Sentence::Did(text.into()))
-    }
-
-    pub fn aside(text: impl Into<String>) -> Self {
-        Self::new(Sentence::Aside(text.into()))
-    }
-
-    pub fn citing(mut self, rule: impl Into<RuleNumber>) -> Self {
-        self.rules.push(rule.into());
-        self
-    }
-
-    pub fn with_working(mut self, working: String) -> Self {
-        self.workings.push(working);
-        self
-    }
-}
-
-/// One row of a table of results.
-pub struct ResultRow {
-    /// The scores that it is for: "3 to 4".
-    pub scores: String,
-    pub result: String,
-    pub is_reached: bool,
-}
-
-/// Something for the summary to say of an event's unit. Any words follow the unit's name.
-pub enum Headline {
-    Melee(String),
-    /// It ran, and so many of those who did had left the ranks because of fire.
-    Flight {
-        deed: &'static str,
-        left_under_fire: u32,
-    },
-    /// So many men left its ranks because of fire.
-    LeftRanks(u32),
-    /// What else came of the fire that it suffered.
-    AfterFire(&'static str),
-}
-
-/// What a read-back says of an action.
-#[derive(Default)]
-pub struct Odds {
-    pub lines: Vec<String>,
-    pub warnings: Vec<String>,
-}
-
-/// Some dice that were all rolled for the same thing.
-pub struct DiceRolled {
-    /// What they are added up under.
-    pub heading: &'static str,
-    pub dice: usize,
-    /// What each face of such a die is worth. They are all as likely.
-    pub faces: Vec<i32>,
-    /// What the dice were worth as they fell.
-    pub got: i64,
-}
-
-impl DiceRolled {
-    pub const HITS: &str = "Hits scored";
-    pub const MORALE: &str = "Morale tests passed";
-
-    /// Ordinary dice that each hit on `needs` or more.
-    pub fn to_hit(roll: &Roll, needs: u8) -> Self {
-        let faces = (1..=6).map(|face| i32::from(face >= needs)).collect();
-        Self { heading: Self::HITS, dice: roll.dice.len(), faces, got: roll.successes(needs).into() }
-    }
-
-    /// One ordinary die, of which so many faces pass.
-    pub fn morale_test(passing_faces: i64, passed: bool) -> Self {
-        let faces = (1..=6).map(|face| i32::from(face <= passing_faces)).collect();
-        Self { heading: Self::MORALE, dice: 1, faces, got: passed.into() }
-    }
-}
-
+/// Which symbols the key under the map explains.
 pub struct MapKey {
     /// There is room to show either a leader or a unit that lies prone.
     pub has_leaders: bool,
@@ -217,6 +112,7 @@ pub struct MapKey {
     pub has_stragglers: bool,
 }
 
+/// How the map draws one kind of `Patch`.
 pub struct PatchStyle {
     pub name: &'static str,
     /// Colours, as SVG writes them.
@@ -226,19 +122,4 @@ pub struct PatchStyle {
     pub edge_width: u8,
     /// Whether a patch that runs off the table is drawn all the same.
     pub may_overhang: bool,
-}
-
-/// "4+", or "6".
-pub fn score_needed(needs: u8) -> String {
-    if needs == 6 { "6".to_owned() } else { format!("{needs}+") }
-}
-
-/// An enemy's id, where the fog may have left it out.
-pub fn enemy_name(enemy: Option<UnitId>) -> String {
-    enemy.map_or("an unseen enemy".to_owned(), |enemy| enemy.to_string())
-}
-
-/// One whole number over another, to so many decimal places. The rules themselves use no floats.
-pub fn quotient(over: i64, under: i64, places: usize) -> String {
-    format!("{:.places$}", over as f64 / under as f64)
 }

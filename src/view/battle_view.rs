@@ -1,0 +1,110 @@
+//! The battle as one commander, or the umpire, can see it. `visibility` makes these from the state.
+
+use std::sync::Arc;
+
+use super::round::{CallForOrders, Proof};
+use super::standings::Standings;
+use super::wording::Wording;
+use crate::dice::Digest;
+use crate::geometry::Bounds;
+use crate::id::SideId;
+use crate::model::{
+    Activity, Contact, Event, LastSeen, Outcome, Piece, Score, StandingOrders, TurnTrack,
+};
+use crate::orders::{Allegiance, Ammunition, Listed, Roster};
+use crate::scenario::{Commander, Field, PerSide, Settings, SideIndex};
+
+#[derive(Debug, Clone)]
+pub struct View {
+    /// The game's name.
+    pub game: String,
+    pub settings: Arc<Settings>,
+    pub field: Arc<Field>,
+    pub wording: &'static dyn Wording,
+    /// What guns can be told to fire, under this rule set or any other.
+    pub ammunition: &'static [Ammunition],
+    /// Whose view it is. `None` is the umpire's.
+    pub seat: Option<Commander>,
+    pub track: TurnTrack,
+    pub campaign: Option<Standings>,
+    /// In the scenario's order.
+    pub units: Vec<VisibleUnit>,
+    /// Whether fog hides part of the battle.
+    pub is_fogged: bool,
+    /// The enemy units that have been lost from sight.
+    pub traces: Vec<LastSeen>,
+    pub contacts: Vec<Contact>,
+    /// The side that holds each objective.
+    pub holders: Vec<Option<SideId>>,
+    pub score: PerSide<Score>,
+    pub outcome: Option<Outcome>,
+    /// What was seen of the latest turn.
+    pub events: Vec<Event>,
+    /// Things the umpire did, which players are told of.
+    pub notices: Vec<String>,
+    pub call: Option<CallForOrders>,
+    /// The rounds of the latest turn, with their secrets.
+    pub proofs: Vec<Proof>,
+    pub is_seeded: bool,
+    pub receipt: Digest,
+}
+
+/// A unit as it is known.
+#[derive(Debug, Clone)]
+pub struct VisibleUnit {
+    pub piece: Piece,
+    /// Only for units that this seat commands.
+    pub command: Option<StandingOrders>,
+    /// In the middle of a turn: what it has been seen to do so far.
+    pub so_far: Activity,
+    /// The same for the turn before that.
+    pub last_turn: Activity,
+}
+
+impl View {
+    /// The reader's side. The umpire has none.
+    pub fn side(&self) -> Option<SideId> {
+        self.seat.as_ref().map(|seat| seat.side)
+    }
+
+    /// The reader's zone, while troops are being set out.
+    pub fn zone_to_deploy_in(&self) -> Option<Bounds> {
+        if !self.track.is_deploying() {
+            return None;
+        }
+        self.settings.side(self.side()?).zone
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = &Piece> + Clone {
+        self.units.iter().map(|unit| &unit.piece)
+    }
+
+    pub fn allegiance_of(&self, piece: &Piece) -> Allegiance {
+        match &self.seat {
+            Some(seat) if seat.id == piece.spec.commander => Allegiance::Mine,
+            Some(seat) if seat.side == piece.side() => Allegiance::Allied,
+            _ => Allegiance::Enemy,
+        }
+    }
+
+    /// Everything that this seat's orders can name.
+    pub fn roster(&self) -> Roster {
+        let listed = |piece: &Piece| Listed {
+            id: piece.id(),
+            name: piece.spec.name.clone(),
+            kind: piece.kind(),
+            standing: self.allegiance_of(piece),
+            in_play: !piece.status.is_gone(),
+        };
+        let enemy = match self.side() {
+            Some(side) => self.settings.enemy_of(side),
+            None => &self.settings.sides[SideIndex::First],
+        };
+        Roster::new(
+            self.pieces().map(listed).collect(),
+            self.field.clone(),
+            [enemy.id.as_str(), &enemy.name],
+            self.ammunition,
+        )
+    }
+}
