@@ -1,14 +1,20 @@
-//! The whole truth about a battle.
+//! The whole position of a battle, with nothing hidden, and the questions that can be asked of it.
+//!
+//! A unit's *number* is its position in `Battle::units`. The engine refers to units by number, and
+//! events refer to them by id.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub use super::unit::Unit;
 use crate::error::{Error, Result, choose_from};
 use crate::id::{CommanderId, SideId, UnitId};
-use crate::model::{Activity, Contact, Event, LastSeen, Outcome, Piece, Score, StandingOrders, TurnStatus, TurnTrack};
-use crate::scenario::{Field, Kind, Scenario, Seniority, Settings};
+use crate::model::{
+    Activity, Contact, Outcome, Piece, Score, StandingOrders, TurnStatus, TurnTrack,
+};
+use crate::scenario::{Field, PerSide, Scenario, Seniority, Settings, UnitSpec};
 use crate::text::lexer::spelling;
-use crate::view::View;
+use crate::view::{View, VisibleUnit};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Battle {
@@ -17,111 +23,72 @@ pub struct Battle {
     /// In order of seniority (R2), so that whatever goes by a unit's number is fair.
     pub units: Vec<Unit>,
     /// Each unit's id and number, in order of id.
-    index: Arc<Vec<(UnitId, usize)>>,
+    numbers_by_id: Arc<Vec<(UnitId, usize)>>,
     pub track: TurnTrack,
     pub contacts: Vec<Contact>,
+    /// Who holds each objective.
     pub holders: Vec<Option<SideId>>,
-    pub score: [Score; 2],
+    pub score: PerSide<Score>,
     pub outcome: Option<Outcome>,
-    /// Whether sightings are being kept. An imagined battle has only what is in sight, so it keeps none.
+    /// Whether sightings are kept. An imagined battle has only what is in sight, so it keeps none.
     pub has_fog: bool,
     /// F5: for each side, who it believes holds each objective.
-    pub beliefs: [Vec<Option<SideId>>; 2],
+    pub beliefs: PerSide<Vec<Option<SideId>>>,
     /// The units that the umpire added, in that order.
     pub added: Vec<UnitId>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Unit {
-    pub piece: Piece,
-    pub command: StandingOrders,
-    /// This turn, or between turns the one just ended.
-    pub now: Activity,
-    pub last: Activity,
-    /// Whether, this turn, it reached the place it was sent to or beat the enemy it charged.
-    pub carried: bool,
-    /// Whether it has been hit since it last tested its morale.
-    pub has_untested_losses: bool,
-    /// The enemies that it is in contact with.
-    pub opponents: BTreeSet<UnitId>,
-    /// F1: whether the enemy sees it.
-    pub is_seen: bool,
-    pub trace: Option<LastSeen>,
-}
-
-impl Unit {
-    pub(super) fn new(piece: Piece, command: StandingOrders, now: Activity) -> Self {
-        Self {
-            piece,
-            command,
-            now,
-            last: Activity::default(),
-            carried: false,
-            has_untested_losses: false,
-            opponents: BTreeSet::new(),
-            is_seen: true,
-            trace: None,
-        }
-    }
-
-    pub fn id(&self) -> UnitId {
-        self.piece.id()
-    }
-
-    pub fn side(&self) -> SideId {
-        self.piece.side()
-    }
-
-    pub fn kind(&self) -> Kind {
-        self.piece.kind()
-    }
-
-    /// On the table with men in its ranks.
-    pub fn stands(&self) -> bool {
-        self.piece.stands()
-    }
-
-    /// The event that finishes the step in hand.
-    pub fn step_done(&self) -> Event {
-        Event::Progressed { unit: self.id(), progress: self.command.acting().1.next() }
-    }
-
-    /// R3
-    pub fn is_pinned(&self) -> bool {
-        !self.opponents.is_empty()
-    }
-
-    /// R3: whether it may be re-ordered between the halves of a turn.
-    pub fn can_counter_move(&self) -> bool {
-        self.now.moves_second && self.stands() && !self.is_pinned()
-    }
-}
-
 impl Battle {
     pub fn new(scenario: &Scenario) -> Self {
-        let pieces = scenario.units.iter().cloned().map(Piece::new);
-        let units = pieces.map(|piece| Unit::new(piece, StandingOrders::default(), Activity::default()));
-        let units = units.map(|unit| Unit { is_seen: !scenario.settings.fog, ..unit });
-        Self {
-            has_fog: scenario.settings.fog,
-            ..Self::set_out(scenario.settings.clone(), scenario.field.clone(), units.collect())
-        }
+        let has_fog = scenario.settings.fog;
+        let new_unit = |spec: &Arc<UnitSpec>| {
+            let piece = Piece::new(spec.clone());
+            let mut unit = Unit::new(piece, StandingOrders::default(), Activity::default());
+            unit.is_seen = !has_fog;
+            unit
+        };
+        let units = scenario.units.iter().map(new_unit).collect();
+        let mut battle = Self::with_units(scenario.settings.clone(), scenario.field.clone(), units);
+        battle.has_fog = has_fog;
+        battle
     }
 
-    fn set_out(settings: Arc<Settings>, field: Arc<Field>, units: Vec<Unit>) -> Self {
-        let (holders, score) = (vec![None; field.objectives.len()], Default::default());
+    /// The battle as one commander would set it out from their report. Units whose orders they lack
+    /// stand still.
+    pub fn imagined(view: &View) -> Self {
+        let imagine = |visible: VisibleUnit| {
+            let command = visible.command.unwrap_or_default();
+            let mut unit = Unit::new(visible.piece, command, visible.so_far);
+            unit.last = visible.last_turn;
+            unit
+        };
+        let units = view.units.iter().cloned().map(imagine).collect();
+        let mut battle = Self::with_units(view.settings.clone(), view.field.clone(), units);
+        battle.track = view.track;
+        for contact in &view.contacts {
+            battle.add_contact(contact);
+        }
+        battle
+    }
+
+    fn with_units(settings: Arc<Settings>, field: Arc<Field>, units: Vec<Unit>) -> Self {
+        let holders = vec![None; field.objectives.len()];
         let beliefs = [holders.clone(), holders.clone()];
         let has_zones = settings.sides.iter().any(|side| side.zone.is_some());
-        let status = if has_zones { TurnStatus::Deploying } else { TurnStatus::BetweenTurns };
+        let status = if has_zones {
+            TurnStatus::Deploying
+        } else {
+            TurnStatus::BetweenTurns
+        };
         let mut battle = Self {
             settings,
             field,
             units,
-            index: Arc::default(),
+            numbers_by_id: Arc::default(),
             track: TurnTrack { turn: 0, status },
             contacts: Vec::new(),
             holders,
-            score,
+            score: PerSide::default(),
             outcome: None,
             has_fog: false,
             beliefs,
@@ -133,14 +100,80 @@ impl Battle {
 
     /// Puts the units in order, once any have been added.
     pub(super) fn number_units(&mut self) {
-        self.units.sort_by_cached_key(|unit| (self.settings.seniority(&self.field.grid, &unit.piece.spec), unit.id()));
-        let mut index: Vec<(UnitId, usize)> = self.units.iter().map(|unit| unit.id()).zip(0..).collect();
-        index.sort_unstable();
-        self.index = Arc::new(index);
+        self.units.sort_by_cached_key(|unit| {
+            let seniority = self.settings.seniority(&self.field.grid, &unit.piece.spec);
+            (seniority, unit.id())
+        });
+        let mut numbers: Vec<(UnitId, usize)> = self.units.iter().map(Unit::id).zip(0..).collect();
+        numbers.sort_unstable();
+        self.numbers_by_id = Arc::new(numbers);
+    }
+
+    /// Pins two enemies to each other. `None` if either does not exist.
+    pub(super) fn add_contact(&mut self, contact: &Contact) -> Option<()> {
+        let attacker = self.unit_mut(contact.attacker)?;
+        attacker.is_seen = true;
+        attacker.opponents.insert(contact.defender);
+        let defender = self.unit_mut(contact.defender)?;
+        defender.is_seen = true;
+        defender.opponents.insert(contact.attacker);
+        self.contacts.push(*contact);
+        Some(())
+    }
+
+    /// In an imagined battle, where no dice are rolled: makes a unit's `if under fire` true.
+    pub fn foresee_fire_on(&mut self, target: UnitId) {
+        if let Some(unit) = self.unit_mut(target) {
+            unit.now.fired_on = true;
+        }
+    }
+
+    /// The number of the unit with this id.
+    pub fn find(&self, id: UnitId) -> Option<usize> {
+        let position = self
+            .numbers_by_id
+            .binary_search_by(|(other, _)| other.cmp(&id))
+            .ok()?;
+        let (_, number) = self.numbers_by_id[position];
+        Some(number)
+    }
+
+    pub fn unit(&self, id: UnitId) -> Option<&Unit> {
+        self.find(id).map(|number| &self.units[number])
+    }
+
+    pub(super) fn unit_mut(&mut self, id: UnitId) -> Option<&mut Unit> {
+        self.find(id).map(|number| &mut self.units[number])
+    }
+
+    /// The unit whose id or whole name a user gave.
+    pub fn named(&self, name: &str) -> Result<&Unit> {
+        let wanted = spelling(name);
+        let has_id = |unit: &&Unit| spelling(unit.piece.spec.id.as_str()) == wanted;
+        let has_name = |unit: &&Unit| spelling(&unit.piece.spec.name) == wanted;
+        if let Some(unit) = self.units.iter().find(has_id) {
+            return Ok(unit);
+        }
+        if let Some(unit) = self.units.iter().find(has_name) {
+            return Ok(unit);
+        }
+        let ids = self.units.iter().map(|unit| unit.piece.spec.id.as_str());
+        Err(Error::new(
+            format!("there is no unit called \"{name}\""),
+            choose_from(name, ids),
+        ))
+    }
+
+    /// The numbers of the units that pass `test`.
+    pub fn those(&self, test: impl Fn(&Unit) -> bool) -> Vec<usize> {
+        (0..self.units.len())
+            .filter(|&number| test(&self.units[number]))
+            .collect()
     }
 
     pub fn seniority(&self, number: usize) -> Seniority {
-        self.settings.seniority(&self.field.grid, &self.units[number].piece.spec)
+        self.settings
+            .seniority(&self.field.grid, &self.units[number].piece.spec)
     }
 
     /// The enemies that a unit is in contact with, in the order in which it met them.
@@ -149,77 +182,55 @@ impl Battle {
             return Vec::new();
         }
         let mut numbers = Vec::new();
-        for opponent in self.contacts.iter().filter_map(|contact| contact.opponent_of(unit.id())) {
-            numbers.extend(self.find(opponent).filter(|number| !numbers.contains(number)));
+        for contact in &self.contacts {
+            if let Some(opponent) = contact.opponent_of(unit.id())
+                && let Some(number) = self.find(opponent)
+                && !numbers.contains(&number)
+            {
+                numbers.push(number);
+            }
         }
         numbers
     }
 
-    /// The battle as one commander would set it out from their report. Units whose orders they lack stand still.
-    pub fn imagined(view: &View) -> Self {
-        let known = view.units.iter().cloned();
-        let units = known.map(|known| Unit {
-            last: known.last_turn,
-            ..Unit::new(known.piece, known.command.unwrap_or_default(), known.so_far)
-        });
-        let mut battle = Self::set_out(view.settings.clone(), view.field.clone(), units.collect());
-        battle.track = view.track;
-        for contact in &view.contacts {
-            battle.join(contact);
-        }
-        battle
-    }
-
-    /// In an imagined battle, where no dice are rolled: lets a unit's `if under fire` know that it would be.
-    pub fn foresee_fire_on(&mut self, target: UnitId) {
-        if let Some(number) = self.find(target) {
-            self.units[number].now.fired_on = true;
-        }
-    }
-
-    pub fn find(&self, id: UnitId) -> Option<usize> {
-        let place = self.index.binary_search_by(|(known, _)| known.cmp(&id)).ok()?;
-        Some(self.index[place].1)
-    }
-
-    pub fn unit(&self, id: UnitId) -> Option<&Unit> {
-        self.find(id).map(|number| &self.units[number])
-    }
-
-    /// The unit whose id or whole name a user gave.
-    pub fn named(&self, name: &str) -> Result<&Unit> {
-        let wanted = spelling(name);
-        let found = |text: fn(&Unit) -> &str| self.units.iter().find(|unit| spelling(text(unit)) == wanted);
-        found(|unit| unit.piece.spec.id.as_str()).or_else(|| found(|unit| &unit.piece.spec.name)).ok_or_else(|| {
-            let ids = self.units.iter().map(|unit| unit.piece.spec.id.as_str());
-            Error::new(format!("there is no unit called \"{name}\""), choose_from(name, ids))
-        })
-    }
-
-    /// The numbers of the units that pass `test`.
-    pub fn those(&self, test: impl Fn(&Unit) -> bool) -> Vec<usize> {
-        (0..self.units.len()).filter(|&number| test(&self.units[number])).collect()
-    }
-
-    /// Whether that unit's side has a part in this round.
-    fn is_called(&self, unit: &Unit) -> bool {
-        !self.track.is_deploying() || self.settings.side(unit.side()).zone.is_some()
+    /// A side with no zone has no part in the deployment.
+    fn has_part_in_round(&self, side: SideId) -> bool {
+        !self.track.is_deploying() || self.settings.side(side).zone.is_some()
     }
 
     /// Whether that unit could be ordered now.
     pub fn takes_orders(&self, unit: &Unit) -> bool {
-        self.is_called(unit)
-            && if self.track.is_midway() { unit.can_counter_move() } else { !unit.piece.status.is_gone() }
+        if !self.has_part_in_round(unit.side()) {
+            return false;
+        }
+        if self.track.is_midway() {
+            unit.can_counter_move()
+        } else {
+            !unit.piece.status.is_gone()
+        }
     }
 
-    /// The commanders who have such a unit. Under fog it is all, since who is asked would tell.
+    /// The commanders who are asked for orders: those with a unit that takes them. Under fog all
+    /// are asked, since leaving one out would tell the enemy something.
     pub fn owing(&self) -> Vec<CommanderId> {
-        let units = self.units.iter().filter(|unit| self.takes_orders(unit) || (self.has_fog && self.is_called(unit)));
-        units.map(|unit| unit.piece.spec.commander).collect::<BTreeSet<_>>().into_iter().collect()
+        let mut commanders = BTreeSet::new();
+        for unit in &self.units {
+            if self.takes_orders(unit) || (self.has_fog && self.has_part_in_round(unit.side())) {
+                commanders.insert(unit.piece.spec.commander);
+            }
+        }
+        commanders.into_iter().collect()
     }
 
     /// Under fog, the units that their enemy sees.
     pub fn in_sight(&self) -> BTreeSet<UnitId> {
-        self.units.iter().filter(|unit| self.has_fog && unit.is_seen).map(|unit| unit.id()).collect()
+        if !self.has_fog {
+            return BTreeSet::new();
+        }
+        self.units
+            .iter()
+            .filter(|unit| unit.is_seen)
+            .map(Unit::id)
+            .collect()
     }
 }

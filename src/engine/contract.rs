@@ -1,7 +1,7 @@
-//! All that the engine asks of a rule set.
+//! What a rule set implements. The engine asks nothing else of it.
 
 use super::battle::Battle;
-use super::movement;
+use super::movement::MovementRules;
 use super::play::Play;
 use super::spatial_index::SpatialIndex;
 use super::terrain::Sight;
@@ -21,37 +21,44 @@ pub enum Half {
 }
 
 /// A rule set under one scenario's house values.
-pub trait Rules: movement::MovementRules + CombatEstimates {
+pub trait Rules: MovementRules + CombatEstimates {
+    /// The kinds of unit that a scenario may have, and what each is allowed.
     fn unit_types(&self) -> Vec<(Kind, UnitType)>;
 
     /// The rules on one page: a heading and a paragraph each.
     fn guide(&self) -> Vec<(&'static str, String)>;
 
-    /// Whether this unit could ever carry out this order.
+    /// Refuses an order that this unit could never carry out.
     fn check(&self, piece: &Piece, order: &Order) -> Result<(), Refusal>;
 
     /// Whether enemies who touch stay in a melee from turn to turn.
     fn has_lasting_melees(&self) -> bool;
+
+    /// How objectives are held, points are scored and armies break.
     fn victory(&self) -> &Victory;
 
+    /// Whether the unit would move in the second half of a turn that began now.
     fn moves_second(&self, battle: &Battle, piece: &Piece) -> bool;
 
+    /// Plays one half of a turn: moves, fire, melee and morale. The engine then scores the turn.
     fn resolve(&self, play: &mut Play, half: Half);
 
-    /// Makes one half's moves and nothing else. It needs dice only for a toss, so a forecast can use it.
+    /// Makes one half's moves and nothing else. Only a toss needs dice, so a forecast can use it.
     fn make_moves(&self, play: &mut Play, half: Half);
 
-    /// The same for the turn in hand. Returns what each unit that fires before all have moved would fire at.
+    /// Makes one half's moves in the first turn of a forecast. Returns the number and forecast fire
+    /// of each unit that fires before all have moved.
     fn foresee(&self, play: &mut Play, half: Half) -> Vec<(usize, FireForecast)> {
         self.make_moves(play, half);
         Vec::new()
     }
 
+    /// The lines of sight for fire in this position.
     fn sight<'a>(&self, battle: &'a Battle, index: &'a SpatialIndex) -> Sight<'a>;
 
     /// What the unit would fire at, as things stand.
     fn prospect(&self, sight: &Sight, unit: usize) -> FireForecast;
 
-    /// The range band of the unit's weapon at that distance.
+    /// The range band of the unit's weapon at that distance. `None` if it is out of range.
     fn band(&self, piece: &Piece, range: Length) -> Option<Word>;
 }

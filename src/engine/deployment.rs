@@ -1,62 +1,21 @@
-//! Deploying within a zone, before the first turn.
+//! Checks and carries out the orders that set units down in their zones, before the first turn.
 
-use super::battle::{Battle, Unit};
+use super::battle::Battle;
+use super::contract::Rules;
+use super::movement::{self, nearest_spot};
 use super::play::Play;
 use super::spatial_index::SpatialIndex;
-use super::{Rules, movement};
-use crate::geometry::{Block, Bounds, INCH, Pose};
-use crate::model::{Event, OrderProgress, Piece, Status};
-use crate::orders::{Goal, Move, Order, Refusal, Step};
-use crate::scenario::{Formation, Kind, share_ground};
+use super::terrain::board;
+use super::unit::Unit;
+use crate::geometry::{Block, Bounds, INCH, Length, Pose};
+use crate::model::{Event, Hindrance, OrderProgress, Piece, Status};
+use crate::orders::{Goal, Move, Order, Place, Refusal, Step};
+use crate::scenario::{Kind, share_ground};
 
-fn zone_of(battle: &Battle, unit: &Unit) -> Option<Bounds> {
-    battle.settings.side(unit.side()).zone
-}
-
-/// Whether the ground lets it stand there.
-fn is_open(battle: &Battle, rules: &dyn Rules, piece: &Piece, pose: Pose) -> bool {
-    let field = &battle.field;
-    rules.going().is_none_or(|going| match field.grid.is_board() {
-        true => super::terrain::board::bars(field.lie(pose.at), piece.kind()).is_none(),
-        false => {
-            piece.kind() == Kind::Infantry
-                || going.is_on_road(field, pose.at)
-                || !field.areas(|kind| kind.is_close()).any(|(_, area)| area.contains(pose.at))
-        }
-    })
-}
-
-/// The unit as these steps would set it down, with no regard to other troops.
-fn set_out(battle: &Battle, index: &SpatialIndex, rules: &dyn Rules, number: usize, steps: &[Step]) -> Piece {
-    let mut piece = battle.units[number].piece.clone();
-    for step in steps {
-        match step {
-            Step::Go(order) => {
-                if let Some(spot) = movement::aim(battle, index, rules, number, &order.goal) {
-                    // The enemy has yet to deploy too, so only lining a feature turns it.
-                    piece.pose = Pose {
-                        at: spot.at,
-                        facing: spot.facing.filter(|_| is_lining(order)).unwrap_or(piece.pose.facing),
-                    };
-                }
-            }
-            Step::Face(direction) => {
-                piece.pose.facing =
-                    movement::bearing(battle, index, rules, number, piece.pose, direction).unwrap_or(piece.pose.facing)
-            }
-            Step::Turn(degrees) => piece.pose.facing = piece.pose.facing.turned(*degrees),
-            Step::Form(formation) => piece.formation = *formation,
-            Step::Deploy => piece.formation = piece.spec.deployed(),
-            Step::LieDown | Step::Rise => piece.prone = *step == Step::LieDown,
-            Step::Charge(_) | Step::Rally => {}
-        }
-    }
-    piece
-}
-
-fn is_lining(order: &Move) -> bool {
-    matches!(order.goal, Goal::To(crate::orders::Place::Feature(_)) | Goal::Occupy(crate::orders::Place::Feature(_)))
-}
+/// How far from the place in its orders a unit looks for room.
+const SEARCH_RADIUS: Length = 24 * INCH;
+/// If it finds none, how far from its place in the scenario it looks.
+const FALLBACK_RADIUS: Length = 60 * INCH;
 
 /// Refuses what cannot be done in deploying.
 pub fn check(
@@ -66,92 +25,212 @@ pub fn check(
     number: usize,
     order: &Order,
 ) -> Result<(), Refusal> {
-    let (unit, grid) = (&battle.units[number], &battle.field.grid);
-    let zone = zone_of(battle, unit).filter(|_| unit.piece.status == Status::Active);
-    let zone = zone.ok_or_else(|| {
-        (format!("{} has its place already", unit.id()), "Give it orders when the first turn opens.".to_owned())
-    })?;
-    let is_march = |step: &Step| {
-        matches!(step, Step::Charge(_) | Step::Rally | Step::Go(Move { goal: Goal::Follow(_) | Goal::Via(_), .. }))
+    let unit = &battle.units[number];
+    let grid = &battle.field.grid;
+    let zone = match zone_of(battle, unit) {
+        Some(zone) if unit.piece.status == Status::Active => zone,
+        _ => {
+            let cause = format!("{} has its place already", unit.id());
+            let remedy = "Give it orders when the first turn opens.";
+            return Err((cause, remedy.to_owned()));
+        }
     };
-    if order.fire.is_some() || order.steps.iter().any(is_march) {
-        let example =
-            format!("deploy at {} facing {}", grid.cell(zone.min.midway(zone.max)), unit.piece.pose.facing.compass());
-        let remedy = format!("Say only where it stands, as in \"{example}\". Orders for turn 1 come next.");
+    if order.fire.is_some() || order.steps.iter().any(needs_a_turn) {
+        let cell = grid.cell(zone.min.midway(zone.max));
+        let facing = unit.piece.pose.facing.compass();
+        let remedy = format!(
+            "Say only where it stands, as in \"deploy at {cell} facing {facing}\". \
+             Orders for turn 1 come next."
+        );
         return Err(("the armies are still deploying".to_owned(), remedy));
     }
-    let placed = set_out(battle, index, rules, number, &order.steps);
-    match order.steps.iter().any(|step| matches!(step, Step::Go(_))) {
-        true if !zone.contains(placed.pose.at) => Err((
-            format!("{} is outside your zone", grid.cell(placed.pose.at)),
-            format!("Choose a place from {}.", grid.extent(zone)),
-        )),
-        true if !is_open(battle, rules, &placed, placed.pose) => {
-            Err((format!("{} cannot stand there", unit.id()), "Choose open ground, or a road.".to_owned()))
-        }
-        _ => Ok(()),
+    if !order.steps.iter().any(|step| matches!(step, Step::Go(_))) {
+        return Ok(());
     }
+    let placed = as_ordered(battle, index, rules, number, &order.steps);
+    if !zone.contains(placed.pose.at) {
+        let cause = format!("{} is outside your zone", grid.cell(placed.pose.at));
+        return Err((cause, format!("Choose a place from {}.", grid.extent(zone))));
+    }
+    if !terrain_allows(battle, rules, &placed, placed.pose) {
+        let cause = format!("{} cannot stand there", unit.id());
+        return Err((cause, "Choose open ground, or a road.".to_owned()));
+    }
+    Ok(())
+}
+
+/// Plays the deployment round.
+pub fn deploy(play: &mut Play, rules: &dyn Rules) {
+    place_units(play, rules);
+    play.emit(Event::Deployed);
+    settle_opening_position(play, rules);
+}
+
+/// Records the contacts, sightings and held objectives, once everyone is on the table.
+pub fn settle_opening_position(play: &mut Play, rules: &dyn Rules) {
+    if rules.has_lasting_melees() {
+        movement::note_contacts(play, |_| true);
+    }
+    rules.victory().end_turn(play, 0);
 }
 
 /// Sets down each unit that has orders, at its place or the nearest in the zone with room.
-pub fn place(play: &mut Play, rules: &dyn Rules) {
-    let is_ordered = |unit: &Unit| unit.stands() && !unit.command.plain_steps().is_empty();
-    let ordered = play.in_turn(play.battle.those(is_ordered));
-    let (battle, index) = (&play.battle, SpatialIndex::of(&play.battle));
-    let fixed = battle.units.iter().filter(|unit| unit.stands() && unit.kind() != Kind::Leader && !is_ordered(unit));
-    let (mut taken, mut events): (Vec<Block>, _) = (fixed.map(|unit| unit.piece.block()).collect(), Vec::new());
+pub fn place_units(play: &mut Play, rules: &dyn Rules) {
+    let has_orders = |unit: &Unit| unit.stands() && !unit.command.plain_steps().is_empty();
+    let ordered = play.in_turn(play.battle.those(has_orders));
+    let battle = &play.battle;
+    let index = SpatialIndex::of(battle);
+    let mut taken = Vec::new();
+    for unit in &battle.units {
+        if unit.stands() && unit.kind() != Kind::Leader && !has_orders(unit) {
+            taken.push(unit.piece.block());
+        }
+    }
+    let mut events = Vec::new();
     for number in ordered {
-        let (unit, grid) = (&battle.units[number], &battle.field.grid);
-        let (wanted, zone) = (
-            set_out(battle, &index, rules, number, unit.command.plain_steps()),
-            zone_of(battle, unit).unwrap_or_default(),
-        );
-        let footing = rules.footing(&battle.field, &wanted, grid.bounds());
-        let pose_at = |at| Pose { at: grid.snap(at), ..wanted.pose };
-        let has_room = |at, formation: Formation| {
-            let block = wanted.block_as(pose_at(at), formation);
-            let is_on = |other: &Block| share_ground(grid, other, &block);
-            grid.bounds().contains(at)
-                && footing.bears(&block)
-                && is_open(battle, rules, &wanted, block.pose)
-                && (unit.kind() == Kind::Leader || !taken.iter().any(is_on))
-        };
-        let is_allowed = |at| zone.contains(grid.snap(at)) || at == unit.piece.pose.at;
-        let near = |test: &dyn Fn(_) -> bool, centre, reach| {
-            movement::nearest_spot(centre, wanted.pose.facing.reversed(), reach * INCH, test)
-        };
-        let at = near(&|at| is_allowed(at) && has_room(at, wanted.formation), wanted.pose.at, 24);
-        let pose = pose_at(
-            at.or_else(|| near(&|at| has_room(at, wanted.formation), unit.piece.pose.at, 60))
-                .unwrap_or(unit.piece.pose.at),
-        );
-        taken.extend((unit.kind() != Kind::Leader).then(|| wanted.block_as(pose, wanted.formation)));
-        let (id, done) = (unit.id(), unit.command.orders.plain.steps.len());
-        events.push(Event::Arrived { unit: id, pose });
-        events.extend(
-            (wanted.formation != unit.piece.formation)
-                .then_some(Event::Formed { unit: id, formation: wanted.formation }),
-        );
-        events.extend((wanted.prone != unit.piece.prone).then_some(Event::Lay { unit: id, prone: wanted.prone }));
-        events.extend(
-            (pose.at != wanted.pose.at)
-                .then_some(Event::Hindered { unit: id, by: crate::model::Hindrance::MakingRoom }),
-        );
-        events.push(Event::Progressed { unit: id, progress: OrderProgress { done, ..OrderProgress::default() } });
+        let unit = &battle.units[number];
+        let wanted = as_ordered(battle, &index, rules, number, unit.command.plain_steps());
+        let pose = find_room(battle, rules, unit, &wanted, &taken);
+        if unit.kind() != Kind::Leader {
+            taken.push(wanted.block_as(pose, wanted.formation));
+        }
+        record_placement(&mut events, unit, &wanted, pose);
     }
     play.emit_all(events);
 }
 
-pub fn deploy(play: &mut Play, rules: &dyn Rules) {
-    place(play, rules);
-    play.emit(Event::Deployed);
-    complete(play, rules);
+/// The nearest pose to `wanted` that is clear of the ground already `taken`.
+fn find_room(
+    battle: &Battle,
+    rules: &dyn Rules,
+    unit: &Unit,
+    wanted: &Piece,
+    taken: &[Block],
+) -> Pose {
+    let grid = &battle.field.grid;
+    let footing = rules.footing(&battle.field, wanted, grid.bounds());
+    let pose_at = |at| Pose {
+        at: grid.snap(at),
+        ..wanted.pose
+    };
+    let has_room = |at| {
+        let block = wanted.block_as(pose_at(at), wanted.formation);
+        let overlaps = |other: &Block| share_ground(grid, other, &block);
+        grid.bounds().contains(at)
+            && footing.bears(&block)
+            && terrain_allows(battle, rules, wanted, block.pose)
+            && (unit.kind() == Kind::Leader || !taken.iter().any(overlaps))
+    };
+    let zone = zone_of(battle, unit);
+    let scenario_place = unit.piece.pose.at;
+    let is_allowed =
+        |at| zone.is_some_and(|zone| zone.contains(grid.snap(at))) || at == scenario_place;
+    let rearward = wanted.pose.facing.reversed();
+    let found = nearest_spot(wanted.pose.at, rearward, SEARCH_RADIUS, |at| {
+        is_allowed(at) && has_room(at)
+    })
+    .or_else(|| nearest_spot(scenario_place, rearward, FALLBACK_RADIUS, has_room));
+    pose_at(found.unwrap_or(scenario_place))
 }
 
-/// Settles what is already so once everyone is on the table.
-pub fn complete(play: &mut Play, rules: &dyn Rules) {
-    if rules.has_lasting_melees() {
-        movement::note_contacts(play, |_| true);
+fn record_placement(events: &mut Vec<Event>, before: &Unit, wanted: &Piece, pose: Pose) {
+    let unit = before.id();
+    events.push(Event::Arrived { unit, pose });
+    if wanted.formation != before.piece.formation {
+        events.push(Event::Formed {
+            unit,
+            formation: wanted.formation,
+        });
     }
-    rules.victory().reckon(play, 0);
+    if wanted.prone != before.piece.prone {
+        events.push(Event::Lay {
+            unit,
+            prone: wanted.prone,
+        });
+    }
+    if pose.at != wanted.pose.at {
+        events.push(Event::Hindered {
+            unit,
+            by: Hindrance::MakingRoom,
+        });
+    }
+    let progress = OrderProgress {
+        done: before.command.orders.plain.steps.len(),
+        ..OrderProgress::default()
+    };
+    events.push(Event::Progressed { unit, progress });
+}
+
+/// The unit as these steps would set it down, with no regard to other troops.
+fn as_ordered(
+    battle: &Battle,
+    index: &SpatialIndex,
+    rules: &dyn Rules,
+    number: usize,
+    steps: &[Step],
+) -> Piece {
+    let mut piece = battle.units[number].piece.clone();
+    for step in steps {
+        match step {
+            Step::Go(Move { goal, .. }) => {
+                let Some(destination) = movement::aim(battle, index, rules, number, goal) else {
+                    continue;
+                };
+                piece.pose.at = destination.at;
+                // The enemy has yet to deploy too, so only lining a feature turns it.
+                if is_feature(goal)
+                    && let Some(facing) = destination.facing
+                {
+                    piece.pose.facing = facing;
+                }
+            }
+            Step::Face(direction) => {
+                let facing = movement::bearing(battle, index, rules, number, piece.pose, direction);
+                piece.pose.facing = facing.unwrap_or(piece.pose.facing);
+            }
+            Step::Turn(degrees) => piece.pose.facing = piece.pose.facing.turned(*degrees),
+            Step::Form(formation) => piece.formation = *formation,
+            Step::Deploy => piece.formation = piece.spec.deployed(),
+            Step::LieDown => piece.prone = true,
+            Step::Rise => piece.prone = false,
+            Step::Charge(_) | Step::Rally => {}
+        }
+    }
+    piece
+}
+
+fn is_feature(goal: &Goal) -> bool {
+    matches!(
+        goal,
+        Goal::To(Place::Feature(_)) | Goal::Occupy(Place::Feature(_))
+    )
+}
+
+/// Whether the step makes sense only once the battle has begun.
+fn needs_a_turn(step: &Step) -> bool {
+    match step {
+        Step::Charge(_) | Step::Rally => true,
+        Step::Go(Move { goal, .. }) => matches!(goal, Goal::Follow(_) | Goal::Via(_)),
+        _ => false,
+    }
+}
+
+fn zone_of(battle: &Battle, unit: &Unit) -> Option<Bounds> {
+    battle.settings.side(unit.side()).zone
+}
+
+/// Whether the ground lets the unit stand there.
+fn terrain_allows(battle: &Battle, rules: &dyn Rules, piece: &Piece, pose: Pose) -> bool {
+    let Some(going) = rules.going() else {
+        return true;
+    };
+    let field = &battle.field;
+    if field.grid.is_board() {
+        return board::bars(field.lie(pose.at), piece.kind()).is_none();
+    }
+    if piece.kind() == Kind::Infantry || going.is_on_road(field, pose.at) {
+        return true;
+    }
+    let mut close_terrain = field.areas(|kind| kind.is_close());
+    !close_terrain.any(|(_, area)| area.contains(pose.at))
 }

@@ -1,129 +1,232 @@
-//! Foresees a commander's orders by playing them out with the real rules, against an enemy who stands still.
+//! Forecasts a commander's orders by playing them out with the real rules, against an enemy who
+//! stands still. Read-backs are made from the result.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::battle::{Battle, Unit};
+use super::battle::Battle;
+use super::contract::{Half, Rules};
+use super::deployment;
 use super::play::Play;
 use super::spatial_index::SpatialIndex;
-use super::{Half, Rules, deployment};
+use super::terrain::Sight;
+use super::unit::Unit;
 use crate::dice::Digest;
+use crate::geometry::Point;
 use crate::id::UnitId;
-use crate::model::{Event, Status};
+use crate::model::{Event, Hindrance, Shot, Status};
 use crate::orders::{Allegiance, Orders};
 use crate::view::{FireForecast, Forecast, View};
 
 /// The most turns that are played out to see when a move ends.
-const HORIZON: u32 = 30;
-/// The most moves that are, besides two for each unit. An army of twenty never runs out.
-const EFFORT: usize = 600;
+const MAX_TURNS: u32 = 30;
+/// The most moves that are played out in later turns. An army of twenty never runs out.
+const MOVE_BUDGET: usize = 600;
+/// What each unit adds to that budget.
+const MOVE_BUDGET_PER_UNIT: usize = 2;
 
-/// Plays the rest of the turn in hand, and says what it comes to for each of `units`.
-pub fn this_turn(play: &mut Play, rules: &dyn Rules, units: &[usize]) -> Vec<Forecast> {
-    let mut prospects = BTreeMap::new();
-    if play.battle.track.is_deploying() {
-        deployment::place(play, rules);
-        prospects.extend(units.iter().map(|&unit| (unit, FireForecast::Silent)));
-    } else {
-        if !play.battle.track.is_midway() {
-            prospects.extend(rules.foresee(play, Half::First));
-        }
-        prospects.extend(rules.foresee(play, Half::Second));
-    }
-    let mut deeds: BTreeMap<Option<UnitId>, Vec<Event>> = BTreeMap::new();
-    for event in std::mem::take(&mut play.events) {
-        deeds.entry(event.subject()).or_default().push(event);
-    }
-    let index = SpatialIndex::of(&play.battle);
-    let sight = rules.sight(&play.battle, &index);
-    let forecast = |&number: &usize| {
-        let unit = &play.battle.units[number];
-        let defence =
-            play.battle.opponents_of(unit).into_iter().find_map(|enemy| match rules.prospect(&sight, enemy) {
-                FireForecast::Fires { target, shots, .. } if target == unit.id() => {
-                    Some((play.battle.units[enemy].id(), shots))
-                }
-                _ => None,
-            });
-        Forecast {
-            after: unit.piece.clone(),
-            defence,
-            events: deeds.remove(&Some(unit.id())).unwrap_or_default(),
-            onward: Vec::new(),
-            turns: unit.command.plain_steps().is_empty().then_some(1),
-            more_than: None,
-            snags: Vec::new(),
-            prospect: prospects.remove(&number).unwrap_or_else(|| rules.prospect(&sight, number)),
-        }
-    };
-    units.iter().map(forecast).collect()
-}
-
-/// One for each of the seat's units on the table, in the view's order, once `fresh` have replaced their orders.
+/// One for each of the commander's units in play, in the view's order, once `fresh` have replaced
+/// their orders.
 pub fn forecast(rules: &dyn Rules, view: &View, fresh: &BTreeMap<UnitId, Orders>) -> Vec<Forecast> {
     let mut no_dice = Digest::default();
     let mut play = Play::new(Battle::imagined(view), &mut no_dice);
     for (unit, orders) in fresh {
         play.battle.order(*unit, Arc::new(orders.clone()));
     }
-    let mine = view.pieces().filter(|piece| view.allegiance_of(piece) == Allegiance::Mine && !piece.status.is_gone());
-    let mine: Vec<usize> = mine.filter_map(|piece| play.battle.find(piece.id())).collect();
-    let mut forecasts: Vec<(usize, Forecast)> = mine.iter().copied().zip(this_turn(&mut play, rules, &mine)).collect();
-    // Nobody can say when an `if` order will be true, so later turns follow the plain orders alone.
-    for unit in &mut play.battle.units {
+    let units: Vec<usize> = view
+        .pieces()
+        .filter(|piece| view.allegiance_of(piece) == Allegiance::Mine && !piece.status.is_gone())
+        .filter_map(|piece| play.battle.find(piece.id()))
+        .collect();
+    let mut forecasts = this_turn(&mut play, rules, &units);
+    drop_if_orders(&mut play.battle);
+    let turns_left = view.settings.turns.saturating_sub(view.track.turn);
+    add_later_turns(
+        &mut play,
+        rules,
+        &units,
+        &mut forecasts,
+        turns_left.min(MAX_TURNS),
+    );
+    forecasts
+}
+
+/// Plays the rest of the current turn, and says what it comes to for each of `units`.
+pub fn this_turn(play: &mut Play, rules: &dyn Rules, units: &[usize]) -> Vec<Forecast> {
+    let mut settled_fire = finish_moves(play, rules, units);
+    let mut events_by_unit: BTreeMap<UnitId, Vec<Event>> = BTreeMap::new();
+    for event in std::mem::take(&mut play.events) {
+        if let Some(unit) = event.subject() {
+            events_by_unit.entry(unit).or_default().push(event);
+        }
+    }
+    let index = SpatialIndex::of(&play.battle);
+    let sight = rules.sight(&play.battle, &index);
+    let mut forecasts = Vec::with_capacity(units.len());
+    for &number in units {
+        let unit = &play.battle.units[number];
+        forecasts.push(Forecast {
+            after: unit.piece.clone(),
+            defence: defensive_fire(rules, &sight, unit),
+            events: events_by_unit.remove(&unit.id()).unwrap_or_default(),
+            onward: Vec::new(),
+            turns: has_finished_order(unit).then_some(1),
+            more_than: None,
+            snags: Vec::new(),
+            prospect: settled_fire
+                .remove(&number)
+                .unwrap_or_else(|| rules.prospect(&sight, number)),
+        });
+    }
+    forecasts
+}
+
+/// Makes the moves that are left of this turn. Returns the fire that is settled before they end, by
+/// unit number.
+fn finish_moves(
+    play: &mut Play,
+    rules: &dyn Rules,
+    units: &[usize],
+) -> BTreeMap<usize, FireForecast> {
+    if play.battle.track.is_deploying() {
+        deployment::place_units(play, rules);
+        return units
+            .iter()
+            .map(|&unit| (unit, FireForecast::Silent))
+            .collect();
+    }
+    let mut fire = BTreeMap::new();
+    if !play.battle.track.is_midway() {
+        fire.extend(rules.foresee(play, Half::First));
+    }
+    fire.extend(rules.foresee(play, Half::Second));
+    fire
+}
+
+/// The first enemy in contact with the unit that can fire at it, and the shots.
+fn defensive_fire(rules: &dyn Rules, sight: &Sight, unit: &Unit) -> Option<(UnitId, Vec<Shot>)> {
+    for enemy in sight.battle.opponents_of(unit) {
+        if let FireForecast::Fires { target, shots, .. } = rules.prospect(sight, enemy)
+            && target == unit.id()
+        {
+            return Some((sight.battle.units[enemy].id(), shots));
+        }
+    }
+    None
+}
+
+/// Nobody can say when an `if` order will be true, so later turns follow the plain orders alone.
+fn drop_if_orders(battle: &mut Battle) {
+    for unit in &mut battle.units {
         let command = &mut unit.command;
         if !command.orders.counters.is_empty() {
             Arc::make_mut(&mut command.orders).counters.clear();
             command.counter = None;
         }
     }
-    let is_going = |unit: &Unit| {
-        (unit.stands() || unit.piece.status == Status::Waiting)
-            && !unit.is_pinned()
-            && !unit.command.plain_steps().is_empty()
-    };
-    let mut effort = EFFORT + 2 * forecasts.len();
-    let last_turn = HORIZON.min(view.settings.turns.saturating_sub(view.track.turn));
-    let is_change = |event: &&Event| {
-        matches!(event, Event::Moved(_) | Event::Formed { .. } | Event::Progressed { .. } | Event::Turned { .. })
-    };
-    let first_turn = forecasts.iter().flat_map(|(_, forecast)| &forecast.events);
-    let mut stirring: BTreeSet<UnitId> = first_turn.filter(is_change).filter_map(Event::subject).collect();
-    for turns in 2.. {
-        let going = play.battle.units.iter().filter(|unit| is_going(unit)).count();
-        if going == 0 || going > effort || turns > last_turn {
-            let is_under_way = |unit: &Unit| is_going(unit) && (turns <= last_turn || stirring.contains(&unit.id()));
-            let unfinished = forecasts.iter_mut().filter(|(number, _)| is_under_way(&play.battle.units[*number]));
-            unfinished.for_each(|(_, forecast)| forecast.more_than = Some(turns - 1));
-            break;
-        }
-        effort -= going;
-        play.emit(Event::Ended { turn: play.battle.track.turn_in_hand(), score: play.battle.score });
-        [Half::First, Half::Second].into_iter().for_each(|half| rules.make_moves(&mut play, half));
-        let mut paths: BTreeMap<UnitId, Vec<_>> = BTreeMap::new();
-        let mut snags = BTreeMap::new();
-        stirring = play.events.iter().filter(is_change).filter_map(Event::subject).collect();
-        for event in play.events.drain(..) {
-            match event {
-                Event::Moved(movement) => {
-                    paths.entry(movement.unit).or_default().extend_from_slice(&movement.path[1..])
+}
+
+/// Plays on until every order is finished or stuck, or the turns or the budget run out. There is
+/// one of `forecasts` for each of `units`. The turn that they cover already counts as turn 1.
+fn add_later_turns(
+    play: &mut Play,
+    rules: &dyn Rules,
+    units: &[usize],
+    forecasts: &mut [Forecast],
+    last_turn: u32,
+) {
+    let mut budget = MOVE_BUDGET + MOVE_BUDGET_PER_UNIT * forecasts.len();
+    let mut progressing =
+        units_making_progress(forecasts.iter().flat_map(|forecast| &forecast.events));
+    for turn in 2.. {
+        let moves = play
+            .battle
+            .units
+            .iter()
+            .filter(|unit| is_under_way(unit))
+            .count();
+        let is_out_of_turns = turn > last_turn;
+        if moves == 0 || moves > budget || is_out_of_turns {
+            for (&number, forecast) in units.iter().zip(forecasts) {
+                let unit = &play.battle.units[number];
+                let is_stuck = is_out_of_turns && !progressing.contains(&unit.id());
+                if is_under_way(unit) && !is_stuck {
+                    forecast.more_than = Some(turn - 1);
                 }
-                Event::Hindered { unit, by } => {
-                    snags.entry(unit).or_insert_with(Vec::new).push(by);
-                }
-                _ => {}
             }
+            return;
         }
-        for (number, forecast) in forecasts.iter_mut().filter(|(_, forecast)| forecast.turns.is_none()) {
-            let unit = &play.battle.units[*number];
-            forecast.onward.extend(paths.remove(&unit.id()).unwrap_or_default());
-            forecast.note_snags(snags.remove(&unit.id()).unwrap_or_default());
-            forecast.turns = unit.command.plain_steps().is_empty().then_some(turns);
-        }
-        let is_awaited = |unit: &Unit| unit.piece.status == Status::Waiting && is_going(unit);
-        if stirring.is_empty() && !play.battle.units.iter().any(is_awaited) {
-            break;
+        budget -= moves;
+        play.emit(Event::Ended {
+            turn: play.battle.track.turn_in_hand(),
+            score: play.battle.score,
+        });
+        rules.make_moves(play, Half::First);
+        rules.make_moves(play, Half::Second);
+        progressing = units_making_progress(play.events.iter());
+        record_turn(play, units, forecasts, turn);
+        if progressing.is_empty() && !play.battle.units.iter().any(is_yet_to_arrive) {
+            return;
         }
     }
-    forecasts.into_iter().map(|(_, forecast)| forecast).collect()
+}
+
+/// Moves the events of one later turn into the forecasts that are unfinished.
+fn record_turn(play: &mut Play, units: &[usize], forecasts: &mut [Forecast], turn: u32) {
+    let mut paths: BTreeMap<UnitId, Vec<Point>> = BTreeMap::new();
+    let mut hindrances: BTreeMap<UnitId, Vec<Hindrance>> = BTreeMap::new();
+    for event in play.events.drain(..) {
+        match event {
+            Event::Moved(movement) => {
+                let path = paths.entry(movement.unit).or_default();
+                path.extend_from_slice(&movement.path[1..]);
+            }
+            Event::Hindered { unit, by } => hindrances.entry(unit).or_default().push(by),
+            _ => {}
+        }
+    }
+    for (&number, forecast) in units.iter().zip(forecasts) {
+        if forecast.turns.is_some() {
+            continue;
+        }
+        let unit = &play.battle.units[number];
+        forecast
+            .onward
+            .extend(paths.remove(&unit.id()).unwrap_or_default());
+        forecast.note_snags(hindrances.remove(&unit.id()).unwrap_or_default());
+        if has_finished_order(unit) {
+            forecast.turns = Some(turn);
+        }
+    }
+}
+
+fn units_making_progress<'a>(events: impl Iterator<Item = &'a Event>) -> BTreeSet<UnitId> {
+    let is_progress = |event: &&Event| {
+        matches!(
+            event,
+            Event::Moved(_)
+                | Event::Formed { .. }
+                | Event::Progressed { .. }
+                | Event::Turned { .. }
+        )
+    };
+    events
+        .filter(is_progress)
+        .filter_map(Event::subject)
+        .collect()
+}
+
+fn has_finished_order(unit: &Unit) -> bool {
+    unit.command.plain_steps().is_empty()
+}
+
+/// Whether it has more of its order to carry out, and is free to.
+fn is_under_way(unit: &Unit) -> bool {
+    let can_move = unit.stands() || unit.piece.status == Status::Waiting;
+    can_move && !unit.is_pinned() && !has_finished_order(unit)
+}
+
+/// Whether it is a reinforcement with an order that it has still to start on.
+fn is_yet_to_arrive(unit: &Unit) -> bool {
+    unit.piece.status == Status::Waiting && is_under_way(unit)
 }

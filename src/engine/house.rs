@@ -1,4 +1,5 @@
-//! House values that are checked as they are read.
+//! The types of the house values by which a scenario adjusts its rule set. Each checks its range as
+//! it is read.
 
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error};
 
@@ -7,7 +8,14 @@ use crate::scenario::HouseValues;
 
 /// Reads the values that `T` names.
 pub fn read<T: DeserializeOwned>(house: &HouseValues) -> Result<T, String> {
-    T::deserialize(house).map_err(|error| error.to_string().replace("i64", "a whole number").replace("f64", "a number"))
+    T::deserialize(house).map_err(|error| without_rust_types(&error.to_string()))
+}
+
+/// serde's messages name Rust's types, and it offers no way to reword them.
+fn without_rust_types(message: &str) -> String {
+    message
+        .replace("i64", "a whole number")
+        .replace("f64", "a number")
 }
 
 /// A whole number from `MIN` to `MAX`.
@@ -19,6 +27,7 @@ pub type Percent = Number<0, 100>;
 pub type Score = Number<1, 6>;
 
 impl Score {
+    /// The least that the die must show.
     pub fn needs(self) -> u8 {
         self.0 as u8
     }
@@ -26,8 +35,11 @@ impl Score {
 
 impl<'de, const MIN: u32, const MAX: u32> Deserialize<'de> for Number<MIN, MAX> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let number = u32::try_from(i64::deserialize(deserializer)?).ok().filter(|number| (MIN..=MAX).contains(number));
-        number.map(Self).ok_or_else(|| D::Error::custom(format!("it must be from {MIN} to {MAX}")))
+        let written = i64::deserialize(deserializer)?;
+        match u32::try_from(written) {
+            Ok(number) if (MIN..=MAX).contains(&number) => Ok(Self(number)),
+            _ => Err(D::Error::custom(format!("it must be from {MIN} to {MAX}"))),
+        }
     }
 }
 
@@ -39,15 +51,19 @@ pub struct Measure<const MIN: Length, const MAX: Length>(pub Length);
 pub type Size = Measure<50, 600>;
 /// A turn's move. Longer ones could pass through a unit between two looks at the table.
 pub type Stride = Measure<50, 3600>;
+/// A short distance, which may be nothing.
 pub type Margin = Measure<0, 2400>;
+/// How far a weapon carries.
 pub type Range = Measure<0, 50_000>;
 
 impl<'de, const MIN: Length, const MAX: Length> Deserialize<'de> for Measure<MIN, MAX> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let length = Some(Inches::deserialize(deserializer)?.0).filter(|length| (MIN..=MAX).contains(length));
-        length
-            .map(Self)
-            .ok_or_else(|| D::Error::custom(format!("it must be from {} to {} inches", Inches(MIN), Inches(MAX))))
+        let Inches(length) = Inches::deserialize(deserializer)?;
+        if !(MIN..=MAX).contains(&length) {
+            let message = format!("it must be from {} to {} inches", Inches(MIN), Inches(MAX));
+            return Err(D::Error::custom(message));
+        }
+        Ok(Self(length))
     }
 }
 

@@ -1,17 +1,22 @@
 //! What the rule sets share. Nothing here reads a file or a clock, and nothing uses a float.
+//!
+//! A `Battle` is the whole position, and changes only by events (`apply`). A rule set implements
+//! `Rules` (`contract`), and emits events through a `Play`. `round` is where a turn starts.
 
+mod act;
 pub(crate) mod advice;
-pub(crate) mod apply;
-pub(crate) mod arrivals;
+mod apply;
+mod arrivals;
 pub(crate) mod battle;
-pub(crate) mod condition;
+mod condition;
 pub(crate) mod contract;
-pub(crate) mod deployment;
-pub(crate) mod examples;
+mod deployment;
+mod examples;
 pub(crate) mod fog;
 pub(crate) mod forecast;
 pub(crate) mod house;
 pub(crate) mod movement;
+pub(crate) mod play;
 pub(crate) mod refusals;
 pub(crate) mod round;
 pub(crate) mod ruling;
@@ -20,14 +25,17 @@ pub(crate) mod spatial_index;
 pub(crate) mod targeting;
 pub(crate) mod terrain;
 pub(crate) mod terrain_queries;
-pub(crate) mod threats;
-pub(crate) mod toss;
+mod threats;
+mod toss;
+mod unit;
+mod unseen_fire;
+pub(crate) mod validate_orders;
 pub(crate) mod victory;
 pub(crate) mod volley;
 
-pub(crate) mod play;
-mod unseen_fire;
-pub use battle::{Battle, Unit};
+pub use act::Act;
+pub use battle::Battle;
 pub use contract::{Half, Rules};
 pub use play::Play;
-pub use ruling::{Act, drawn_onto_table};
+pub use ruling::drawn_onto_table;
+pub use unit::Unit;

@@ -1,71 +1,100 @@
-//! Where every unit stands at one moment, indexed so that "who is near?" stays quick with thousands of them.
+//! Where every unit stands at one moment, indexed so that "who is near?" stays quick with thousands
+//! of them. Units are given by their numbers in the battle.
 
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
-use super::battle::{Battle, Unit};
-use crate::geometry::{Block, Bounds, Grid, INCH, Length, Point};
+use super::battle::Battle;
+use super::unit::Unit;
+use crate::geometry::{Block, Bounds, Grid, INCH, Length, Point, Pose};
 use crate::orders::Target;
-use crate::scenario::{Kind, share_ground};
+use crate::scenario::{Kind, PerSide, SideIndex, share_ground};
 
-type Entry = GeomWithData<Rectangle<[i64; 2]>, usize>;
+/// Farther than any table is long.
+const FAR_OFF: Length = 1000 * INCH;
+/// Covers the rounding of a block's centre and of a distance.
+const ROUNDING: Length = 2;
 
-/// Numbered boxes.
-pub struct Boxes(RTree<Entry>);
+type NumberedBox = GeomWithData<Rectangle<[i64; 2]>, usize>;
+
+/// Numbered bounding boxes, which can be searched by area.
+pub struct Boxes(RTree<NumberedBox>);
 
 impl Boxes {
     pub fn new(boxes: impl Iterator<Item = (usize, Bounds)>) -> Self {
-        Self(RTree::bulk_load(boxes.map(|(number, bounds)| Self::entry(number, bounds)).collect()))
+        let boxes = boxes.map(|(number, bounds)| numbered_box(number, bounds));
+        Self(RTree::bulk_load(boxes.collect()))
     }
 
-    fn entry(number: usize, bounds: Bounds) -> Entry {
-        GeomWithData::new(Rectangle::from_corners(bounds.min.into(), bounds.max.into()), number)
-    }
-
-    /// Those that meet `bounds`, in no order that can be relied on.
+    /// The numbers of those that meet `bounds`, in no order that can be relied on.
     pub fn meeting(&self, bounds: Bounds) -> impl Iterator<Item = usize> + '_ {
+        let area = AABB::from_corners(bounds.min.into(), bounds.max.into());
         self.0
-            .locate_in_envelope_intersecting(AABB::from_corners(bounds.min.into(), bounds.max.into()))
-            .map(|entry| entry.data)
+            .locate_in_envelope_intersecting(area)
+            .map(|found| found.data)
     }
+
+    /// The number of each, and the square of its distance from `point`, the nearest first.
+    fn by_distance_from(&self, point: Point) -> impl Iterator<Item = (usize, i64)> + '_ {
+        let nearest_first = self.0.nearest_neighbor_iter_with_distance_2(point.into());
+        nearest_first.map(|(found, distance_squared)| (found.data, distance_squared))
+    }
+
+    fn insert(&mut self, number: usize, bounds: Bounds) {
+        self.0.insert(numbered_box(number, bounds));
+    }
+
+    fn remove(&mut self, number: usize, bounds: Bounds) {
+        self.0.remove(&numbered_box(number, bounds));
+    }
+}
+
+fn numbered_box(number: usize, bounds: Bounds) -> NumberedBox {
+    let rectangle = Rectangle::from_corners(bounds.min.into(), bounds.max.into());
+    GeomWithData::new(rectangle, number)
 }
 
 pub struct SpatialIndex {
     /// One for each unit of the battle.
     pub blocks: Vec<Block>,
     /// Each side's units on the table.
-    sides: [Boxes; 2],
-    ranks: Vec<usize>,
-    seen: Vec<bool>,
+    boxes: PerSide<Boxes>,
+    /// For each unit: its side.
+    side_of: Vec<SideIndex>,
+    /// For each unit: whether its enemy sees it.
+    is_seen: Vec<bool>,
     grid: Grid,
     /// On a board, for each cell: the unit that stands in it.
-    cells: Vec<Option<u16>>,
+    occupants: Vec<Option<u16>>,
 }
 
 impl SpatialIndex {
     pub fn of(battle: &Battle) -> Self {
-        let blocks: Vec<Block> = battle.units.iter().map(|unit| unit.piece.block()).collect();
-        let ranks: Vec<usize> = battle.units.iter().map(|unit| battle.settings.rank(unit.side())).collect();
-        let sides = [0, 1].map(|rank| {
-            let units = (0..blocks.len()).filter(|&n| ranks[n] == rank && Self::is_indexed(&battle.units[n]));
-            Boxes::new(units.map(|n| (n, blocks[n].bounds)))
+        let units = &battle.units;
+        let blocks: Vec<Block> = units.iter().map(|unit| unit.piece.block()).collect();
+        let side_of: Vec<SideIndex> = units
+            .iter()
+            .map(|unit| battle.settings.index_of(unit.side()))
+            .collect();
+        let boxes = SideIndex::BOTH.map(|side| {
+            let belongs = |&number: &usize| side_of[number] == side && is_indexed(&units[number]);
+            let numbers = (0..units.len()).filter(belongs);
+            Boxes::new(numbers.map(|number| (number, blocks[number].bounds)))
         });
-        let grid = battle.field.grid;
-        let mut cells = vec![None; if grid.is_board() { grid.number(grid.last()) + 1 } else { 0 }];
-        for (number, unit) in battle.units.iter().enumerate().filter(|(_, unit)| grid.is_board() && unit.stands()) {
-            cells[grid.number(grid.cell(unit.piece.pose.at))] = Some(number as u16);
+        Self {
+            blocks,
+            boxes,
+            side_of,
+            is_seen: units.iter().map(|unit| unit.is_seen).collect(),
+            grid: battle.field.grid,
+            occupants: cell_occupants(battle),
         }
-        Self { blocks, sides, ranks, seen: battle.units.iter().map(|unit| unit.is_seen).collect(), grid, cells }
     }
 
     /// On a board: who stands in this point's cell.
     pub fn occupant(&self, point: Point) -> Option<usize> {
-        self.cells.get(self.grid.number(self.grid.cell(point)))?.map(usize::from)
-    }
-
-    /// Leaders are left out, so that nothing ever runs into one, aims at one or is hidden by one.
-    fn is_indexed(unit: &Unit) -> bool {
-        unit.piece.is_on_table() && unit.kind() != Kind::Leader
+        let occupant = self.occupants.get(cell_number(&self.grid, point))?;
+        occupant.map(usize::from)
     }
 
     /// R3: how near enemies are when they are in contact.
@@ -73,6 +102,7 @@ impl SpatialIndex {
         self.grid.or_cell(INCH)
     }
 
+    /// Whether they are near enough to be in contact.
     pub fn touch(&self, a: &Block, b: &Block) -> bool {
         self.grid.is_within(self.contact(), a, b)
     }
@@ -80,64 +110,86 @@ impl SpatialIndex {
     /// The enemies that stand in contact with `block`, in order.
     pub fn enemies_touching(&self, battle: &Battle, unit: usize, block: &Block) -> Vec<usize> {
         let mut enemies = self.enemies_near(unit, block.bounds.grown(self.contact()));
-        enemies.retain(|&enemy| battle.units[enemy].stands() && self.touch(block, &self.blocks[enemy]));
+        enemies.retain(|&enemy| {
+            battle.units[enemy].stands() && self.touch(block, &self.blocks[enemy])
+        });
         enemies
     }
 
     /// Whether `unit` could be put down there: on no friend, and in contact with no enemy.
     pub fn has_room(&self, battle: &Battle, unit: usize, block: &Block) -> bool {
-        let is_on =
-            |friend: usize| battle.units[friend].stands() && share_ground(&self.grid, block, &self.blocks[friend]);
-        !self.friends_near(unit, block.bounds).into_iter().any(is_on)
-            && self.enemies_touching(battle, unit, block).is_empty()
+        let overlaps = |friend: usize| {
+            battle.units[friend].stands() && share_ground(&self.grid, block, &self.blocks[friend])
+        };
+        let is_on_friend = self
+            .friends_near(unit, block.bounds)
+            .into_iter()
+            .any(overlaps);
+        !is_on_friend && self.enemies_touching(battle, unit, block).is_empty()
     }
 
     /// Catches up with one unit that has moved.
-    pub fn refresh(&mut self, battle: &Battle, unit: usize) {
+    pub fn refresh(&mut self, battle: &Battle, number: usize) {
+        let unit = &battle.units[number];
         if self.grid.is_board() {
-            let [was, is] = [self.blocks[unit].pose.at, battle.units[unit].piece.pose.at]
-                .map(|at| self.grid.number(self.grid.cell(at)));
-            self.cells[was].take_if(|occupant| usize::from(*occupant) == unit);
-            self.cells[is] = battle.units[unit].stands().then_some(unit as u16).or(self.cells[is]);
+            let old_cell = cell_number(&self.grid, self.blocks[number].pose.at);
+            self.occupants[old_cell].take_if(|occupant| usize::from(*occupant) == number);
+            if unit.stands() {
+                let new_cell = cell_number(&self.grid, unit.piece.pose.at);
+                self.occupants[new_cell] = Some(number as u16);
+            }
         }
-        let side = &mut self.sides[self.ranks[unit]].0;
-        side.remove(&Boxes::entry(unit, self.blocks[unit].bounds));
-        self.blocks[unit] = battle.units[unit].piece.block();
-        if Self::is_indexed(&battle.units[unit]) {
-            side.insert(Boxes::entry(unit, self.blocks[unit].bounds));
+        let boxes = &mut self.boxes[self.side_of[number]];
+        boxes.remove(number, self.blocks[number].bounds);
+        self.blocks[number] = unit.piece.block();
+        if is_indexed(unit) {
+            boxes.insert(number, self.blocks[number].bounds);
         }
     }
 
     pub fn are_friends(&self, a: usize, b: usize) -> bool {
-        self.ranks[a] == self.ranks[b]
+        self.side_of[a] == self.side_of[b]
+    }
+
+    fn enemy_boxes(&self, unit: usize) -> &Boxes {
+        &self.boxes[self.side_of[unit].other()]
     }
 
     /// F3: whether `unit` knows where `other` is, and so can act on it.
     pub fn knows(&self, unit: usize, other: usize) -> bool {
-        self.seen[other] || self.are_friends(unit, other)
+        self.is_seen[other] || self.are_friends(unit, other)
     }
 
     /// The enemies in sight that may be in `bounds`, in order.
     pub fn known_enemies_near(&self, unit: usize, bounds: Bounds) -> Vec<usize> {
-        sorted(self.sides[1 - self.ranks[unit]].meeting(bounds).filter(|&enemy| self.seen[enemy]))
+        sorted(
+            self.enemy_boxes(unit)
+                .meeting(bounds)
+                .filter(|&enemy| self.is_seen[enemy]),
+        )
     }
 
     /// Units of either side that may be in `bounds`, in no order that can be relied on.
     pub fn near(&self, bounds: Bounds) -> impl Iterator<Item = usize> + '_ {
-        self.sides.iter().flat_map(move |side| side.meeting(bounds))
+        self.boxes.iter().flat_map(move |side| side.meeting(bounds))
     }
 
     /// The other units of its side that may be in `bounds`, in order.
     pub fn friends_near(&self, unit: usize, bounds: Bounds) -> Vec<usize> {
-        sorted(self.sides[self.ranks[unit]].meeting(bounds).filter(|&other| other != unit))
+        sorted(
+            self.boxes[self.side_of[unit]]
+                .meeting(bounds)
+                .filter(|&other| other != unit),
+        )
     }
 
     /// Its enemies that may be in `bounds`, in order.
     pub fn enemies_near(&self, unit: usize, bounds: Bounds) -> Vec<usize> {
-        sorted(self.sides[1 - self.ranks[unit]].meeting(bounds))
+        sorted(self.enemy_boxes(unit).meeting(bounds))
     }
 
-    /// The enemy in sight of `unit`'s side that is nearest to `block` that passes `test`, and the gap to it.
+    /// Of the enemies that `unit`'s side sees and that pass `test`, the nearest to `block`: the gap
+    /// to it, and its number. The more senior wins a tie.
     pub fn nearest_enemy_to(
         &self,
         unit: usize,
@@ -145,46 +197,97 @@ impl SpatialIndex {
         test: impl Fn(usize) -> bool,
     ) -> Option<(Length, usize)> {
         let centre = block.centre();
-        let radius = centre.distance(block.corners[0]) + 2;
-        // Squares that are so many apart by their corners are farther than that as the crow flies.
-        let slack = |gap: Length| if self.grid.is_board() { gap / 2 } else { 0 };
+        let radius = centre.distance(block.corners[0]) + ROUNDING;
         let mut best: Option<(Length, usize)> = None;
-        for (entry, squared) in self.sides[1 - self.ranks[unit]].0.nearest_neighbor_iter_with_distance_2(centre.into())
-        {
-            if best.is_some_and(|(gap, _)| squared > (gap + slack(gap) + radius).pow(2)) {
+        for (enemy, distance_squared) in self.enemy_boxes(unit).by_distance_from(centre) {
+            if let Some((best_gap, _)) = best
+                && distance_squared > (self.longest_straight_line(best_gap) + radius).pow(2)
+            {
                 break;
             }
-            if self.seen[entry.data] && test(entry.data) {
-                let found = (self.grid.gap(block, &self.blocks[entry.data]), entry.data);
-                best = Some(best.map_or(found, |best| best.min(found)));
+            if self.is_seen[enemy] && test(enemy) {
+                let found = (self.grid.gap(block, &self.blocks[enemy]), enemy);
+                if best.is_none_or(|best| found < best) {
+                    best = Some(found);
+                }
             }
         }
         best
     }
 
-    /// The unit that an order means, if it is on the table. "Nearest" passes over those that fail `test`.
-    pub fn target(&self, battle: &Battle, unit: usize, target: Target, test: impl Fn(&Unit) -> bool) -> Option<usize> {
+    /// The most that a gap can be as the crow flies. A board counts a diagonal as one cell.
+    fn longest_straight_line(&self, gap: Length) -> Length {
+        if self.grid.is_board() {
+            gap + gap / 2
+        } else {
+            gap
+        }
+    }
+
+    /// The unit that an order means, if it is on the table. "Nearest" skips those that fail `test`.
+    pub fn target(
+        &self,
+        battle: &Battle,
+        unit: usize,
+        target: Target,
+        test: impl Fn(&Unit) -> bool,
+    ) -> Option<usize> {
         match target {
             Target::Unit(id) => {
-                battle.find(id).filter(|&other| battle.units[other].piece.is_on_table() && self.knows(unit, other))
+                let other = battle.find(id)?;
+                let is_known = battle.units[other].piece.is_on_table() && self.knows(unit, other);
+                is_known.then_some(other)
             }
             Target::Enemy(kind) => {
-                let fits = |other: usize| {
-                    test(&battle.units[other]) && kind.is_none_or(|kind| battle.units[other].kind() == kind)
+                let fits = |number: usize| {
+                    let enemy = &battle.units[number];
+                    test(enemy) && kind.is_none_or(|kind| enemy.kind() == kind)
                 };
-                self.nearest_enemy_to(unit, &self.blocks[unit], fits).map(|(_, other)| other)
+                let (_, nearest) = self.nearest_enemy_to(unit, &self.blocks[unit], fits)?;
+                Some(nearest)
             }
         }
     }
 
-    /// Where the enemy is, as seen from `from`: the nearest that stands, or else far off toward their edge.
+    /// Where the enemy is, as seen from `from`: the nearest that stands, or else far off toward
+    /// their edge.
     pub fn threat(&self, battle: &Battle, unit: usize, from: Point) -> Point {
-        let spot = Block::new(crate::geometry::Pose { at: from, ..self.blocks[unit].pose }, 0, 0);
-        match self.nearest_enemy_to(unit, &spot, |other| battle.units[other].stands()) {
-            Some((_, enemy)) => self.blocks[enemy].centre(),
-            None => from + battle.settings.side(battle.units[unit].side()).edge.forward().step(100_000),
+        let pose = Pose {
+            at: from,
+            ..self.blocks[unit].pose
+        };
+        let spot = Block::new(pose, 0, 0);
+        let stands = |enemy: usize| battle.units[enemy].stands();
+        if let Some((_, enemy)) = self.nearest_enemy_to(unit, &spot, stands) {
+            return self.blocks[enemy].centre();
+        }
+        let side = battle.settings.side(battle.units[unit].side());
+        from + side.edge.forward().step(FAR_OFF)
+    }
+}
+
+/// Leaders are left out, so that nothing ever runs into one, aims at one or is hidden by one.
+fn is_indexed(unit: &Unit) -> bool {
+    unit.piece.is_on_table() && unit.kind() != Kind::Leader
+}
+
+/// For each cell of a board, the unit that stands in it. A measured table has no cells to fill.
+fn cell_occupants(battle: &Battle) -> Vec<Option<u16>> {
+    let grid = &battle.field.grid;
+    if !grid.is_board() {
+        return Vec::new();
+    }
+    let mut occupants = vec![None; grid.number(grid.last()) + 1];
+    for (number, unit) in battle.units.iter().enumerate() {
+        if unit.stands() {
+            occupants[cell_number(grid, unit.piece.pose.at)] = Some(number as u16);
         }
     }
+    occupants
+}
+
+fn cell_number(grid: &Grid, point: Point) -> usize {
+    grid.number(grid.cell(point))
 }
 
 fn sorted(numbers: impl Iterator<Item = usize>) -> Vec<usize> {

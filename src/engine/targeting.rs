@@ -1,86 +1,137 @@
-//! Whom a unit fires at: the enemy it was told to if it can, and otherwise the nearest that it can.
+//! Chooses whom a unit fires at: the enemy that it was told to if it can, and otherwise the nearest
+//! that it can.
 
-use super::battle::Unit;
 use super::terrain::Sight;
-use crate::geometry::Length;
+use super::unit::Unit;
+use crate::geometry::{Block, Length};
 use crate::model::{CannotFire, Event};
 use crate::orders::{Fire, Target};
-use crate::scenario::Formation;
+use crate::scenario::{Formation, Kind};
 use crate::view::FireForecast;
 
-/// `unit` is unit number `me`, perhaps in a place where it only might stand. `aim` tries one enemy. Returns the enemy,
-/// what `aim` made of it, and why the unit is not firing at the one that it was given.
+/// An enemy that might be fired at. The best sorts first, field by field.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct RankedTarget {
+    /// Whether the order asks for another kind of unit.
+    is_wrong_kind: bool,
+    is_out_of_contact: bool,
+    gap: Length,
+    number: usize,
+}
+
+/// Picks the target of unit `number`. `unit` is that unit, perhaps in a place where it only might
+/// stand. `aim` tries one enemy.
+///
+/// Returns the enemy's number, what `aim` made of it, and why the unit is not firing at the one
+/// that it was given.
 pub fn choose<T>(
     sight: &Sight,
-    (me, unit): (usize, &Unit),
+    (number, unit): (usize, &Unit),
     fire: Option<Fire>,
     reach: Length,
     has_arc: bool,
     aim: impl Fn(usize) -> Result<T, CannotFire>,
 ) -> Result<(usize, T, Option<CannotFire>), CannotFire> {
-    let (battle, index) = (sight.battle, sight.index);
-    let (mut balked, mut favoured) = (None, None);
+    let Sight { battle, index, .. } = *sight;
+    let mut why_not_named = None;
+    let mut wanted_kind = None;
     match fire.and_then(Fire::target) {
-        Some(Target::Enemy(kind)) => favoured = kind,
-        Some(named) => match index.target(battle, me, named, |_| true).map(|target| (target, aim(target))) {
-            Some((target, Ok(aimed))) => return Ok((target, aimed, None)),
-            Some((_, Err(balk))) => balked = Some(balk),
-            None => balked = Some(CannotFire::TargetGone),
+        Some(Target::Enemy(kind)) => wanted_kind = kind,
+        Some(named) => match index.target(battle, number, named, |_| true) {
+            Some(target) => match aim(target) {
+                Ok(aimed) => return Ok((target, aimed, None)),
+                Err(why) => why_not_named = Some(why),
+            },
+            None => why_not_named = Some(CannotFire::TargetGone),
         },
         None => {}
     }
+
     let block = unit.piece.block();
-    let is_ahead = |&enemy: &usize| {
-        let (right, ahead) = unit.piece.pose.relative(index.blocks[enemy].pose.at);
-        let slack = block.width
-            + block.depth
-            + index.blocks[enemy].width
-            + index.blocks[enemy].depth
-            + battle.field.grid.or_cell(0);
-        // The arc is less than 3 wide for every 5 ahead.
-        !has_arc
-            || unit.opponents.contains(&battle.units[enemy].id())
-            || (right.abs() - slack) * 5 <= (ahead + slack) * 3
-    };
-    let ranking = |enemy: usize| {
-        let other = &battle.units[enemy];
-        let is_second_best = favoured.is_some_and(|kind| other.kind() != kind);
-        (
-            is_second_best,
-            !unit.opponents.contains(&other.id()),
-            battle.field.grid.gap(&block, &index.blocks[enemy]),
-            enemy,
-        )
-    };
-    let mut enemies: Vec<_> =
-        index.known_enemies_near(me, block.bounds.grown(reach)).into_iter().filter(is_ahead).map(ranking).collect();
-    enemies.sort_unstable();
-    let mut nearest_balk = None;
-    for (.., enemy) in enemies {
-        match aim(enemy) {
+    let mut targets: Vec<RankedTarget> = index
+        .known_enemies_near(number, block.bounds.grown(reach))
+        .into_iter()
+        .filter(|&enemy| !has_arc || may_be_in_arc(sight, unit, &block, enemy))
+        .map(|enemy| rank(sight, unit, &block, enemy, wanted_kind))
+        .collect();
+    targets.sort_unstable();
+
+    let mut why_not_best = None;
+    for target in targets {
+        match aim(target.number) {
             Ok(aimed) => {
-                let passed_over = favoured.filter(|&kind| battle.units[enemy].kind() != kind);
-                return Ok((
-                    enemy,
-                    aimed,
-                    balked.or(passed_over.map(|kind| nearest_balk.unwrap_or(CannotFire::NoneOfKind(kind)))),
-                ));
+                let why_switched = match wanted_kind {
+                    Some(kind) if target.is_wrong_kind => {
+                        why_not_best.or(Some(CannotFire::NoneOfKind(kind)))
+                    }
+                    _ => why_not_named,
+                };
+                return Ok((target.number, aimed, why_switched));
             }
-            Err(balk) => nearest_balk = nearest_balk.or(Some(balk)),
+            Err(why) => why_not_best = why_not_best.or(Some(why)),
         }
     }
-    Err(balked.or(nearest_balk).unwrap_or(CannotFire::NoTarget))
+    Err(why_not_named
+        .or(why_not_best)
+        .unwrap_or(CannotFire::NoTarget))
+}
+
+/// A quick test that rules out only enemies who are surely outside the arc of fire.
+fn may_be_in_arc(sight: &Sight, unit: &Unit, block: &Block, enemy: usize) -> bool {
+    if unit.opponents.contains(&sight.battle.units[enemy].id()) {
+        return true;
+    }
+    let theirs = &sight.index.blocks[enemy];
+    let (right, ahead) = unit.piece.pose.relative(theirs.pose.at);
+    let cell = sight.battle.field.grid.or_cell(0);
+    let slack = block.width + block.depth + theirs.width + theirs.depth + cell;
+    // The arc is less than 3 wide for every 5 ahead.
+    (right.abs() - slack) * 5 <= (ahead + slack) * 3
+}
+
+fn rank(
+    sight: &Sight,
+    unit: &Unit,
+    block: &Block,
+    number: usize,
+    wanted_kind: Option<Kind>,
+) -> RankedTarget {
+    let enemy = &sight.battle.units[number];
+    RankedTarget {
+        is_wrong_kind: wanted_kind.is_some_and(|kind| enemy.kind() != kind),
+        is_out_of_contact: !unit.opponents.contains(&enemy.id()),
+        gap: sight
+            .battle
+            .field
+            .grid
+            .gap(block, &sight.index.blocks[number]),
+        number,
+    }
 }
 
 /// The event that says why a unit does not fire as its commander would expect, if it does not.
-pub fn excuse(unit: &Unit, prospect: &FireForecast) -> Option<Event> {
-    let (why, is_switched) = match prospect {
-        FireForecast::Balked(why) => (*why, false),
-        FireForecast::Fires { balked, .. } | FireForecast::Acts { balked, .. } => ((*balked)?, true),
+pub fn excuse(unit: &Unit, forecast: &FireForecast) -> Option<Event> {
+    let why = match forecast {
+        FireForecast::Balked(why) => *why,
+        FireForecast::Fires { balked, .. } | FireForecast::Acts { balked, .. } => (*balked)?,
         FireForecast::Silent => return None,
     };
-    let is_meant_to_fire = unit.command.fire().is_some() || unit.piece.formation == Formation::Unlimbered;
-    let is_plain_to_see = matches!(
+    let is_meant_to_fire =
+        unit.command.fire().is_some() || unit.piece.formation == Formation::Unlimbered;
+    if is_obvious(why) && !is_meant_to_fire {
+        return None;
+    }
+    let is_switched = !matches!(forecast, FireForecast::Balked(_));
+    Some(Event::Balked {
+        unit: unit.id(),
+        why,
+        is_switched,
+    })
+}
+
+/// Whether a commander can see the reason without being told.
+fn is_obvious(why: CannotFire) -> bool {
+    matches!(
         why,
         CannotFire::NoTarget
             | CannotFire::OutOfRange(..)
@@ -88,6 +139,5 @@ pub fn excuse(unit: &Unit, prospect: &FireForecast) -> Option<Event> {
             | CannotFire::Charging
             | CannotFire::Limbered
             | CannotFire::Rallying
-    );
-    (is_meant_to_fire || !is_plain_to_see).then_some(Event::Balked { unit: unit.id(), why, is_switched })
+    )
 }

@@ -1,109 +1,183 @@
-//! What the enemy that one commander can see could do in their next move.
+//! Warns a commander of what the enemies in sight could do in their next move.
 
-use super::Rules;
-use super::battle::{Battle, Unit};
+use super::battle::Battle;
+use super::contract::Rules;
 use super::spatial_index::SpatialIndex;
 use super::terrain::{aspect, is_way_open};
+use super::unit::Unit;
 use crate::geometry::{INCH, Length, Segment};
 use crate::model::Aspect;
 use crate::orders::Allegiance;
 use crate::scenario::{Formation, Kind};
-use crate::view::{ArmyLosses, Capabilities, Threat, View};
+use crate::view::{Capabilities, Threat, View};
 
 /// Fire is named as a threat only if the weapon's nearest band ends within this range.
-const DEADLY: Length = 18 * INCH;
-
-/// For each side, as far as this view tells.
-pub fn strains(view: &View, rules: &dyn Rules) -> [Option<ArmyLosses>; 2] {
-    view.settings.sides.each_ref().map(|side| {
-        if view.is_fogged && view.seat.is_none() {
-            return None;
-        }
-        let pieces = view.pieces().chain(view.traces.iter().map(|trace| &trace.piece));
-        let strain = rules.victory().strain(pieces.filter(|piece| piece.side() == side.id));
-        Some(ArmyLosses { is_known: !view.is_fogged || view.side() == Some(side.id), ..strain })
-    })
-}
+const DEADLY_RANGE: Length = 18 * INCH;
+/// A unit that may turn more degrees than this in a charge is taken to threaten all round.
+const WIDEST_CHARGE_ARC: i64 = 90;
 
 /// At most one for each enemy, the worst first. `battle` is imagined from `view`.
-pub fn threats(view: &View, battle: &Battle, index: &SpatialIndex, rules: &dyn Rules) -> Vec<Threat> {
-    let Some(side) = view.side().filter(|_| view.outcome.is_none() && !view.track.is_deploying()) else {
+pub fn threats(
+    view: &View,
+    battle: &Battle,
+    index: &SpatialIndex,
+    rules: &dyn Rules,
+) -> Vec<Threat> {
+    let Some(side) = view.side() else {
         return Vec::new();
     };
-    let watch = Watch { view, battle, index, rules };
-    let is_free =
-        |unit: &Unit| unit.side() != side && unit.stands() && !unit.is_pinned() && unit.kind() != Kind::Leader;
-    let mut threats = Vec::new();
-    for enemy in battle.those(is_free) {
-        let arms = rules.arms(&battle.units[enemy].piece);
-        let has_its_move = !view.track.is_midway() || view.is_fogged || battle.units[enemy].now.moves_second;
-        let on_the_move = has_its_move.then(|| watch.charge(enemy, &arms).or_else(|| watch.objective(enemy, &arms)));
-        threats.extend(on_the_move.flatten().or_else(|| watch.fire(enemy, &arms)));
+    if view.outcome.is_some() || view.track.is_deploying() {
+        return Vec::new();
     }
-    threats.sort_by_key(|threat| match threat {
-        Threat::Charge { aspect: Aspect::Flank | Aspect::Rear, .. } => 0,
-        Threat::Objective { .. } => 1,
-        Threat::Charge { .. } => 2,
-        Threat::Fire { .. } => 3,
-    });
+    let finder = ThreatFinder {
+        view,
+        battle,
+        index,
+        rules,
+    };
+    let is_free_enemy = |unit: &Unit| {
+        unit.side() != side && unit.stands() && !unit.is_pinned() && unit.kind() != Kind::Leader
+    };
+    let enemies = battle.those(is_free_enemy).into_iter();
+    let mut threats: Vec<Threat> = enemies
+        .filter_map(|enemy| finder.threat_from(enemy))
+        .collect();
+    threats.sort_by_key(Danger::of);
     threats
 }
 
-struct Watch<'a> {
+/// The worst sorts first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Danger {
+    FlankOrRearCharge,
+    Objective,
+    FrontalCharge,
+    Fire,
+}
+
+impl Danger {
+    fn of(threat: &Threat) -> Self {
+        match threat {
+            Threat::Charge { aspect, .. } => match aspect {
+                Aspect::Flank | Aspect::Rear => Self::FlankOrRearCharge,
+                Aspect::Front => Self::FrontalCharge,
+            },
+            Threat::Objective { .. } => Self::Objective,
+            Threat::Fire { .. } => Self::Fire,
+        }
+    }
+}
+
+struct ThreatFinder<'a> {
     view: &'a View,
     battle: &'a Battle,
     index: &'a SpatialIndex,
     rules: &'a dyn Rules,
 }
 
-impl Watch<'_> {
-    /// The seat's nearest unit within `reach` of the enemy and `arc` degrees of its facing.
-    fn prey(&self, enemy: usize, reach: Length, arc: Option<i64>) -> Option<usize> {
-        let (own, blocks) = (&self.index.blocks[enemy], &self.index.blocks);
-        let mut near = self.index.enemies_near(enemy, own.bounds.grown(reach));
-        near.retain(|&unit| {
-            let piece = &self.battle.units[unit];
-            piece.stands()
-                && self.view.allegiance_of(&piece.piece) == Allegiance::Mine
-                && self.battle.field.grid.is_within(reach, own, &blocks[unit])
-                && arc.is_none_or(|arc| blocks[unit].nearest_in_arc(own.pose, arc).is_some())
-        });
-        near.into_iter().min_by_key(|&unit| self.battle.field.grid.gap(own, &blocks[unit]))
+impl ThreatFinder<'_> {
+    fn threat_from(&self, enemy: usize) -> Option<Threat> {
+        let unit = &self.battle.units[enemy];
+        let capabilities = self.rules.arms(&unit.piece);
+        // Under fog, nobody is told in which half an enemy moves.
+        let may_still_move =
+            !self.view.track.is_midway() || self.view.is_fogged || unit.now.moves_second;
+        if !may_still_move {
+            return self.fire(enemy, &capabilities);
+        }
+        self.charge(enemy, &capabilities)
+            .or_else(|| self.objective(enemy, &capabilities))
+            .or_else(|| self.fire(enemy, &capabilities))
     }
 
-    fn line_to(&self, enemy: usize, unit: usize) -> Segment {
-        let from = self.battle.units[enemy].piece.pose.at;
-        Segment::new(from, self.battle.field.grid.snap(self.index.blocks[unit].nearest(from)))
-    }
-
-    fn charge(&self, enemy: usize, arms: &Capabilities) -> Option<Threat> {
-        let unit = self.prey(enemy, arms.charge?, Some(arms.wheel).filter(|&wheel| wheel <= 90))?;
-        let (attacker, field) = (&self.battle.units[enemy], &self.battle.field);
-        let aspect = aspect(&field.grid, &attacker.piece, attacker.piece.pose, &self.index.blocks[unit]);
-        is_way_open(field, self.rules.going(), attacker.kind(), self.line_to(enemy, unit)).then_some(Threat::Charge {
+    fn charge(&self, enemy: usize, capabilities: &Capabilities) -> Option<Threat> {
+        let arc = (capabilities.wheel <= WIDEST_CHARGE_ARC).then_some(capabilities.wheel);
+        let target = self.nearest_target(enemy, capabilities.charge?, arc)?;
+        let attacker = &self.battle.units[enemy].piece;
+        let field = &self.battle.field;
+        let line = self.line_to(enemy, target);
+        if !is_way_open(field, self.rules.going(), attacker.kind(), line) {
+            return None;
+        }
+        Some(Threat::Charge {
             enemy: attacker.id(),
-            unit: self.battle.units[unit].id(),
-            aspect,
+            unit: self.battle.units[target].id(),
+            aspect: aspect(
+                &field.grid,
+                attacker,
+                attacker.pose,
+                &self.index.blocks[target],
+            ),
         })
     }
 
-    fn objective(&self, enemy: usize, arms: &Capabilities) -> Option<Threat> {
-        let (unit, field) = (&self.battle.units[enemy], &self.battle.field);
-        let reach = self.rules.victory().hold_within.0 + if unit.kind() == Kind::Artillery { 0 } else { arms.brisk.1 };
+    fn objective(&self, enemy: usize, capabilities: &Capabilities) -> Option<Threat> {
+        let unit = &self.battle.units[enemy];
+        let field = &self.battle.field;
+        let mut reach = self.rules.victory().hold_within.0;
+        if unit.kind() != Kind::Artillery {
+            let (_, brisk_move) = capabilities.brisk;
+            reach += brisk_move;
+        }
         let is_at_risk = |&number: &usize| {
             self.view.holders[number] == self.view.side()
-                && field.grid.gap_to(&self.index.blocks[enemy], field.objectives[number].at) <= reach
+                && field
+                    .grid
+                    .gap_to(&self.index.blocks[enemy], field.objectives[number].at)
+                    <= reach
         };
         let objective = (0..field.objectives.len()).find(is_at_risk)?;
-        Some(Threat::Objective { enemy: unit.id(), objective })
+        Some(Threat::Objective {
+            enemy: unit.id(),
+            objective,
+        })
     }
 
-    fn fire(&self, enemy: usize, arms: &Capabilities) -> Option<Threat> {
-        let (firer, &(band, reach)) = (&self.battle.units[enemy], arms.bands.first()?);
-        let unit = self
-            .prey(enemy, reach, arms.arc)
-            .filter(|_| firer.piece.formation != Formation::Limbered && reach <= DEADLY)?;
-        let is_clear = self.rules.sight(self.battle, self.index).is_clear(self.line_to(enemy, unit), [enemy, unit]);
-        is_clear.then_some(Threat::Fire { enemy: firer.id(), unit: self.battle.units[unit].id(), band })
+    fn fire(&self, enemy: usize, capabilities: &Capabilities) -> Option<Threat> {
+        let firer = &self.battle.units[enemy];
+        let &(band, reach) = capabilities.bands.first()?;
+        if firer.piece.formation == Formation::Limbered || reach > DEADLY_RANGE {
+            return None;
+        }
+        let target = self.nearest_target(enemy, reach, capabilities.arc)?;
+        let sight = self.rules.sight(self.battle, self.index);
+        if !sight.is_clear(self.line_to(enemy, target), [enemy, target]) {
+            return None;
+        }
+        Some(Threat::Fire {
+            enemy: firer.id(),
+            unit: self.battle.units[target].id(),
+            band,
+        })
+    }
+
+    /// The commander's nearest unit within `reach` of the enemy and `arc` degrees of its facing.
+    fn nearest_target(&self, enemy: usize, reach: Length, arc: Option<i64>) -> Option<usize> {
+        let grid = &self.battle.field.grid;
+        let blocks = &self.index.blocks;
+        let enemy_block = &blocks[enemy];
+        let is_exposed = |&number: &usize| {
+            let unit = &self.battle.units[number];
+            unit.stands()
+                && self.view.allegiance_of(&unit.piece) == Allegiance::Mine
+                && grid.is_within(reach, enemy_block, &blocks[number])
+                && arc.is_none_or(|arc| {
+                    blocks[number]
+                        .nearest_in_arc(enemy_block.pose, arc)
+                        .is_some()
+                })
+        };
+        let near = self
+            .index
+            .enemies_near(enemy, enemy_block.bounds.grown(reach));
+        near.into_iter()
+            .filter(is_exposed)
+            .min_by_key(|&number| grid.gap(enemy_block, &blocks[number]))
+    }
+
+    fn line_to(&self, enemy: usize, target: usize) -> Segment {
+        let from = self.battle.units[enemy].piece.pose.at;
+        let to = self.index.blocks[target].nearest(from);
+        Segment::new(from, self.battle.field.grid.snap(to))
     }
 }

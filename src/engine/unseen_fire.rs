@@ -1,18 +1,36 @@
-//! Fire from a unit that its enemy cannot see.
+//! Tells a unit that is fired on by an unseen enemy roughly where the fire came from (F4).
 
-use super::battle::{Battle, Unit};
+use super::battle::Battle;
 use crate::geometry::Facing;
 use crate::model::Event;
 
-/// F4: what those who are shot at by an unseen unit can tell of it.
-pub fn heard(battle: &Battle, event: &Event) -> Vec<Event> {
-    let firer = event.shot().and_then(|(unit, _)| battle.unit(unit)).filter(|unit| !unit.is_seen);
-    let Some(firer) = firer else { return Vec::new() };
-    let victims =
-        event.others().into_iter().filter_map(|unit| battle.unit(unit)).filter(|unit| unit.side() != firer.side());
-    let hears = |victim: &Unit| {
-        let bearing = Facing::of(firer.piece.pose.at - victim.piece.pose.at).degrees();
-        Event::FiredOn { unit: victim.id(), from: Facing::from((bearing + 22) / 45 * 45) }
+/// The degrees between two of the eight points of the compass.
+const COMPASS_STEP: i64 = 45;
+
+/// If `event` is fire from an unseen unit, an `Event::FiredOn` for each enemy that it falls on.
+pub fn warnings(battle: &Battle, event: &Event) -> Vec<Event> {
+    let Some(firer) = event.shot().and_then(|(firer, _)| battle.unit(firer)) else {
+        return Vec::new();
     };
-    victims.map(hears).collect()
+    if firer.is_seen {
+        return Vec::new();
+    }
+    let mut warnings = Vec::new();
+    for id in event.others() {
+        if let Some(victim) = battle.unit(id)
+            && victim.side() != firer.side()
+        {
+            let bearing = Facing::of(firer.piece.pose.at - victim.piece.pose.at);
+            warnings.push(Event::FiredOn {
+                unit: id,
+                from: nearest_compass_point(bearing),
+            });
+        }
+    }
+    warnings
+}
+
+fn nearest_compass_point(bearing: Facing) -> Facing {
+    let steps = (bearing.degrees() + COMPASS_STEP / 2) / COMPASS_STEP;
+    Facing::from(steps * COMPASS_STEP)
 }
