@@ -1,7 +1,7 @@
 //! Who may be told of each kind of event.
 //!
-//! This fails closed: no match here has a wildcard, so a new event does not compile until it has been
-//! given an audience.
+//! This fails closed: no match here has a wildcard, so a new event does not compile until it has
+//! been given an audience.
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
@@ -25,7 +25,9 @@ pub enum Audience {
 
 pub fn audience(event: &Event) -> Audience {
     match event {
-        Event::Began { .. } | Event::Phase(_) | Event::Deployed | Event::Over(_) => Audience::Everyone,
+        Event::Began { .. } | Event::Phase(_) | Event::Deployed | Event::Over(_) => {
+            Audience::Everyone
+        }
         Event::Countered { .. }
         | Event::Progressed { .. }
         | Event::Carried { .. }
@@ -72,6 +74,12 @@ pub fn suits_shared_screen(event: &Event) -> bool {
     event.is_melee()
         || matches!(
             event,
-            Event::Phase(_) | Event::Deployed | Event::Contact(_) | Event::Lost { cause: Cause::Melee, .. }
+            Event::Phase(_)
+                | Event::Deployed
+                | Event::Contact(_)
+                | Event::Lost {
+                    cause: Cause::Melee,
+                    ..
+                }
         )
 }

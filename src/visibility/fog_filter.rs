@@ -11,6 +11,7 @@ pub struct Onlooker<'a> {
     pub side: SideId,
     /// The units that their enemy sees at this moment.
     pub in_sight: BTreeSet<UnitId>,
+    /// Whether a unit belongs to this side.
     pub is_ours: &'a dyn Fn(UnitId) -> bool,
 }
 
@@ -19,24 +20,28 @@ impl Onlooker<'_> {
     pub fn watch(mut self, events: &[Event]) -> impl Iterator<Item = Event> + use<> {
         let mut told: Vec<Option<Event>> = Vec::new();
         // F3: a move is seen only if the unit is in sight both before and after it. These are the
-        // places in `told` of each unit's moves since the last look.
+        // positions in `told` of each unit's moves since the last look.
         let mut moves: HashMap<UnitId, Vec<usize>> = HashMap::new();
         for event in events {
             match event {
-                Event::Contact(contact) => self.in_sight.extend([contact.attacker, contact.defender]),
+                Event::Contact(contact) => {
+                    self.in_sight.extend([contact.attacker, contact.defender])
+                }
                 Event::Sighted { unit, .. } => {
                     self.in_sight.insert(*unit);
                 }
                 Event::Vanished { unit, .. } if !(self.is_ours)(*unit) => {
                     self.in_sight.remove(unit);
-                    for place in moves.remove(unit).unwrap_or_default() {
-                        told[place] = None;
+                    for position in moves.remove(unit).unwrap_or_default() {
+                        told[position] = None;
                     }
                 }
                 Event::Looked => moves.clear(),
                 _ => {}
             }
-            let Some(event) = self.as_told(event) else { continue };
+            let Some(event) = self.as_told(event) else {
+                continue;
+            };
             if event.is_movement()
                 && let Some(unit) = event.unit()
             {
@@ -54,10 +59,17 @@ impl Onlooker<'_> {
     /// The event as the side is told it, if it is told at all.
     fn as_told(&self, event: &Event) -> Option<Event> {
         // F5: what a side finds out stands for the truth about an objective.
-        if let Event::Learned { side, objective, holder } = event
+        if let Event::Learned {
+            side,
+            objective,
+            holder,
+        } = event
             && *side == self.side
         {
-            return Some(Event::Held { objective: *objective, side: *holder });
+            return Some(Event::Held {
+                objective: *objective,
+                side: *holder,
+            });
         }
         let event = without_unknown_units(event, |unit| self.knows(unit));
         let parties = event.parties();
@@ -65,12 +77,18 @@ impl Onlooker<'_> {
         let is_for_this_side = match audience(&event) {
             Audience::Everyone | Audience::Witnesses => true,
             Audience::OwnCommander | Audience::OwnSide => is_ours,
-            // Its own unit is the one that has just been seen, or lost from sight.
-            Audience::Watchers => return (!is_ours).then_some(event),
+            // Nobody is told that their own unit has been seen, or lost from sight.
+            Audience::Watchers if is_ours => return None,
+            // A unit that has just vanished is named although it is no longer known.
+            Audience::Watchers => return Some(event),
             Audience::UmpireOnly => false,
         };
         // Whatever still names a unit that cannot be seen is withheld whole.
-        let mut named = parties.unit.iter().chain(&parties.others).chain(&parties.mentioned);
+        let mut named = parties
+            .unit
+            .iter()
+            .chain(&parties.others)
+            .chain(&parties.mentioned);
         let names_only_known = named.all(|unit| self.knows(*unit));
         (is_for_this_side && names_only_known).then_some(event)
     }
