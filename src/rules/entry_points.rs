@@ -1,4 +1,5 @@
-//! Runs the engine under whichever rule set a battle uses. Each function fails if this release cannot load that.
+//! Runs the engine under whichever rule set a battle uses. Each function fails if this release
+//! cannot load that rule set.
 
 use super::registry::{all_traits, load};
 use crate::dice::Dice;
@@ -48,8 +49,13 @@ pub fn advise(view: &View) -> Result<Advice> {
 }
 
 /// Reads a submission against what the commander knows, and against the rules.
-pub fn read_orders<'a>(view: &View, roster: &Roster, lines: impl IntoIterator<Item = Line<'a>>) -> Result<Sheet> {
-    Ok(read_each(view, roster, [lines])?.remove(0))
+pub fn read_orders<'a>(
+    view: &View,
+    roster: &Roster,
+    lines: impl IntoIterator<Item = Line<'a>>,
+) -> Result<Sheet> {
+    let mut sheets = read_each(view, roster, [lines])?;
+    Ok(sheets.remove(0))
 }
 
 /// Reads several submissions, each on its own.
@@ -68,8 +74,11 @@ pub fn forecast(view: &View, fresh: &BTreeMap<UnitId, Orders>) -> Result<Vec<For
     Ok(forecast::forecast(&*rules, view, fresh))
 }
 
-/// Lends `work` the rules' estimates and the ground, with nothing in them that `view` lacks.
-pub fn consult<T>(view: &View, work: impl FnOnce(&dyn CombatEstimates, &dyn TerrainQueries) -> T) -> Result<T> {
+/// Calls `work` with the rules' estimates and the terrain. Neither tells it more than `view` does.
+pub fn consult<T>(
+    view: &View,
+    work: impl FnOnce(&dyn CombatEstimates, &dyn TerrainQueries) -> T,
+) -> Result<T> {
     let rules = load(&view.settings, &view.field)?;
     Ok(terrain_queries::consult(&*rules, view, work))
 }

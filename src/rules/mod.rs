@@ -1,4 +1,10 @@
-//! The rule sets, a folder to each. Nothing here reads a file or a clock, and nothing uses a float.
+//! The rule sets, one folder each. Nothing here reads a file or a clock, and nothing uses a float.
+//!
+//! No rule set uses another, and all have the same shape. `turn.rs` has the sequence of play, and
+//! calls a file for each step. `house.rs` has the house values, `troops.rs` the unit types,
+//! `movement.rs` the rates of movement, and `orders.rs` the orders that are refused. `estimates.rs`
+//! is for the deputy, `guide.rs` for the briefing, `actions.rs` for the log, and `wording.rs` for
+//! reports.
 
 mod ladder;
 mod pike;
@@ -11,5 +17,8 @@ mod rule_set;
 pub use entry_points::{
     advise, consult, forecast, open, play_round, read_each, read_orders, recruit, rule, side_ahead,
 };
-pub use registry::{all_ammunition, built_in_scenarios, built_ins, load, read_scenario, rule_set, rule_sets, wording};
+pub use registry::{
+    all_ammunition, built_in_scenarios, built_ins, load, read_scenario, rule_set, rule_sets,
+    wording,
+};
 pub use rule_set::RuleSet;

@@ -1,4 +1,4 @@
-//! What a rule set tells the registry.
+//! What a rule set tells the registry about itself. Each folder's `mod.rs` fills one in.
 
 use crate::engine::Rules;
 use crate::geometry::{Grid, GridKind};
@@ -12,7 +12,8 @@ pub struct RuleSet {
     pub place_in_list: u32,
     /// Rises whenever the same orders and dice could give another result.
     pub revision: u32,
-    pub lattices: &'static [GridKind],
+    /// The kinds of table that it can be played on.
+    pub grids: &'static [GridKind],
     /// The usual house values, as TOML.
     pub house: &'static str,
     /// The scenarios that come with it.
@@ -27,6 +28,7 @@ pub struct RuleSet {
 
 inventory::collect!(RuleSet);
 
+/// Sets the rules up for one scenario, or says which house value is wrong.
 type Loader = fn(&HouseValues, Grid) -> Result<Box<dyn Rules>, String>;
 
 impl Rulebook for RuleSet {
@@ -35,7 +37,7 @@ impl Rulebook for RuleSet {
     }
 
     fn lattices(&self) -> &'static [GridKind] {
-        self.lattices
+        self.grids
     }
 
     fn traits(&self) -> &'static [&'static str] {
@@ -47,6 +49,7 @@ impl Rulebook for RuleSet {
     }
 
     fn unit_types(&self, house: &HouseValues, grid: Grid) -> Result<Vec<(Kind, UnitType)>, String> {
-        Ok((self.load)(house, grid)?.unit_types())
+        let rules = (self.load)(house, grid)?;
+        Ok(rules.unit_types())
     }
 }
