@@ -1,5 +1,5 @@
-//! The names under which `rifle`'s own tests and markers go into the log. Stored games have them, so
-//! they must not change.
+//! The names under which `rifle`'s own tests and markers go into the log. Stored games have them,
+//! so they must not change.
 
 use crate::engine::Unit;
 use crate::model::Marker;
@@ -14,7 +14,7 @@ pub const CHARGE_TEST: &str = "charge";
 /// The factor of a test that says how many fell, or how many charged home.
 pub const FIGURES: &str = "figures";
 
-/// R12: the marker of a unit that failed its test, and the reason that it then gives for its target.
+/// R12: the marker of a unit that failed its test, and the reason it then gives for its target.
 pub const CHECKED: &str = "checked";
 
 /// R12, R13: the score that passes.

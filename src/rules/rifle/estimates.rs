@@ -1,65 +1,121 @@
 //! The rifle rules in round figures, for the deputy.
 
-use super::Rifle;
-use super::aim::shelter;
-use super::melee::bonus;
+use super::aim::{best_shelter, range_added_by};
+use super::house::{House, Rifle};
+use super::melee::{aspect_bonus, points_per_figure};
+use super::movement::{
+    ANY_TURN, COLUMN_MARCH, MARCH, QUICK_MARCH, TROT, ground_covered, top_speed,
+};
+use super::weapons;
 use crate::engine::terrain::ARC;
 use crate::geometry::{INCH, Length};
 use crate::model::{Aspect, Piece};
 use crate::scenario::{Formation, Kind};
 use crate::view::{Capabilities, CombatEstimates, Stance};
 
-/// A figure, in thousandths of a full battalion.
-const FIGURE: i64 = 55;
+/// What a figure is worth, in thousandths of a full battalion.
+const FIGURE_VALUE: i64 = 55;
 
-impl Rifle {
-    /// In sixths.
-    fn expected_hits(&self, firer: &Piece, range: Length) -> i64 {
-        let bases = i64::from((firer.present + firer.spec.base.figures / 2) / firer.spec.base.figures.max(1));
-        let band = self.bands(firer).into_iter().find(|band| range <= band.reach);
-        band.map_or(0, |band| bases * i64::from(band.dice) * i64::from(7 - band.needs))
-    }
-}
+const EVEN_CHANCE: i64 = 50;
+/// What a point's lead in a melee adds to the chance. Two rolls of three dice differ by about 4.
+const CHANCE_PER_POINT: i64 = 9;
+/// A charge by very few is a risk against anyone: each man after the first adds only this much.
+const CHANCE_PER_CHARGER: i64 = 18;
 
 impl CombatEstimates for Rifle {
     fn arms(&self, piece: &Piece) -> Capabilities {
-        let is_foot = piece.kind() == Kind::Infantry;
-        let brisk = match piece.kind() {
-            Kind::Infantry => ("quick march", 4),
-            Kind::Cavalry => ("trot", 8),
-            _ => ("move", (self.house.limbered_move.0 / INCH).max(1)),
-        };
-        Capabilities {
-            steady: is_foot.then(|| ("march", self.ground_for(3))),
-            brisk: (brisk.0, self.ground_for(brisk.1)),
-            charge: (piece.kind() != Kind::Artillery).then(|| self.top_speed(piece.kind()) + self.grid.or_cell(INCH)),
-            in_column: is_foot.then(|| ("column march", self.ground_for(5))),
-            wheel: if is_foot { 180 } else { ARC },
+        let ground = |inches| ground_covered(self, inches);
+        let bands = weapons::bands(&self.house, piece);
+        let charge_reach = top_speed(self, piece.kind()) + self.grid.or_cell(INCH);
+        let limbered_inches = (self.house.limbered_move.0 / INCH).max(1);
+        let usual = Capabilities {
+            steady: None,
+            brisk: ("move", ground(limbered_inches)),
+            charge: Some(charge_reach),
+            in_column: None,
+            wheel: ARC,
             arc: Some(ARC),
-            bands: self.bands(piece).into_iter().map(|band| (band.name.into(), band.reach)).collect(),
-            can_skirmish: is_foot,
-            can_lie_down: is_foot,
+            bands: bands
+                .iter()
+                .map(|band| (band.name.into(), band.reach))
+                .collect(),
+            can_skirmish: false,
+            can_lie_down: false,
             can_rally: false,
+        };
+        match piece.kind() {
+            Kind::Infantry => Capabilities {
+                steady: Some(("march", ground(MARCH.inches))),
+                brisk: ("quick march", ground(QUICK_MARCH.inches)),
+                in_column: Some(("column march", ground(COLUMN_MARCH.inches))),
+                wheel: ANY_TURN,
+                can_skirmish: true,
+                can_lie_down: true,
+                ..usual
+            },
+            Kind::Cavalry => Capabilities {
+                brisk: ("trot", ground(TROT.inches)),
+                ..usual
+            },
+            Kind::Artillery => Capabilities {
+                charge: None,
+                ..usual
+            },
+            Kind::Leader => usual,
         }
     }
 
     fn harm(&self, firer: &Piece, target: &Piece, range: Length, stance: Stance) -> i64 {
-        (self.expected_hits(firer, range + shelter(stance).1) * FIGURE / 6).min(i64::from(target.survivors()) * FIGURE)
+        let harm = hits_in_sixths(&self.house, firer, range, stance) * FIGURE_VALUE / 6;
+        harm.min(i64::from(target.survivors()) * FIGURE_VALUE)
     }
 
     fn odds(&self, attacker: &Piece, defender: &Piece, aspect: Aspect, stance: Stance) -> i64 {
+        let house = &self.house;
+        let mut chargers = i64::from(attacker.present);
         // R7: the last fire at a charger is at close range.
-        let can_fire = aspect == Aspect::Front && !matches!(stance.formation, Formation::Limbered | Formation::Column);
-        let own = Stance { formation: attacker.formation, prone: false, is_covered: false };
-        let fallen = if can_fire { self.expected_hits(defender, INCH + shelter(own).1) / 6 } else { 0 };
-        let chargers = i64::from(attacker.present) - fallen;
+        if aspect == Aspect::Front
+            && !matches!(stance.formation, Formation::Limbered | Formation::Column)
+        {
+            let charging = Stance {
+                formation: attacker.formation,
+                prone: false,
+                is_covered: false,
+            };
+            chargers -= hits_in_sixths(house, defender, INCH, charging) / 6;
+        }
+        let mut defenders = i64::from(defender.present);
         // R15: on average eleven men run for every six who charge home.
-        let is_thin = defender.kind() == Kind::Infantry && stance.formation == Formation::Line;
-        let standing = (i64::from(defender.present) - if is_thin { chargers * 11 / 6 } else { 0 }).max(0);
-        let margin = chargers * i64::from(self.worth(attacker.kind())) + i64::from(bonus(aspect, defender))
-            - standing * i64::from(self.worth(defender.kind()));
-        let is_swept_away = standing == 0 || (stance.formation.is_open() && !attacker.formation.is_open());
-        // The difference of two rolls of three dice strays by about 4.
-        (if is_swept_away { 100 } else { 50 + 9 * margin }).min(50 + 18 * (chargers - 1)).clamp(0, 100)
+        if defender.kind() == Kind::Infantry && stance.formation == Formation::Line {
+            defenders = (defenders - chargers * 11 / 6).max(0);
+        }
+        let attack = chargers * i64::from(points_per_figure(house, attacker.kind()))
+            + i64::from(aspect_bonus(aspect, defender));
+        let defence = defenders * i64::from(points_per_figure(house, defender.kind()));
+        let is_swept_away =
+            defenders == 0 || (stance.formation.is_open() && !attacker.formation.is_open());
+        let chance = if is_swept_away {
+            100
+        } else {
+            EVEN_CHANCE + CHANCE_PER_POINT * (attack - defence)
+        };
+        let ceiling = EVEN_CHANCE + CHANCE_PER_CHARGER * (chargers - 1);
+        chance.min(ceiling).clamp(0, 100)
     }
+}
+
+/// The hits to expect on a target in that stance.
+fn hits_in_sixths(house: &House, firer: &Piece, range: Length, target: Stance) -> i64 {
+    let range = range + range_added_by(best_shelter(target));
+    let Some(band) = weapons::bands(house, firer).at(range) else {
+        return 0;
+    };
+    let faces_that_hit = i64::from(7 - band.needs);
+    i64::from(estimated_bases(firer)) * i64::from(band.dice) * faces_that_hit
+}
+
+/// The bases that fire, to the nearest whole base. Exactly half a base counts as one.
+fn estimated_bases(firer: &Piece) -> u32 {
+    let per_base = firer.spec.base.figures;
+    (firer.present + per_base / 2) / per_base.max(1)
 }

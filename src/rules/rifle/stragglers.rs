@@ -1,164 +1,242 @@
-//! Men out of the ranks: they run, rally and rejoin (R13, R14).
+//! Men out of the ranks: at the end of the turn they run, rally and rejoin (R13, R14).
 
 use std::collections::BTreeSet;
 
-use super::Rifle;
-use crate::engine::Rules;
+use super::casualties;
+use super::flight::Surroundings;
+use super::house::Rifle;
+use super::movement::hurrying_speed;
 use crate::engine::battle::Unit;
-use crate::engine::movement::{MovementRules, nearest_spot};
 use crate::engine::play::Play;
 use crate::engine::spatial_index::SpatialIndex;
-use crate::engine::terrain::Sight;
-use crate::geometry::{INCH, Obstacles, Point, Pose, Segment};
+use crate::geometry::{Block, Point, Pose, Segment};
+use crate::id::UnitId;
 use crate::model::{Cause, Event, Mood, Status, Stragglers};
 
-impl Rifle {
-    /// R13: men who have gone to ground rejoin at once when their unit goes back past them.
-    pub(super) fn gather_men_passed(&self, play: &mut Play) {
-        let mut events = Vec::new();
-        for unit in play.battle.units.iter().filter(|unit| unit.stands() && unit.now.distance > 0) {
-            let way = Segment::new(unit.now.start.at, unit.piece.pose.at);
-            let passed = unit.piece.stragglers.iter().filter(|group| self.is_passed(unit, way, group));
-            if unit.now.start.facing.angle_to(way.bearing()) > 90 {
-                events.extend(passed.map(|group| rejoin(unit, group, "R13")));
-            }
-        }
-        play.emit_all(events);
-    }
+/// Groups of stragglers, each by its unit and its own number.
+type GroupSet = BTreeSet<(UnitId, u32)>;
 
-    fn is_passed(&self, unit: &Unit, way: Segment, group: &Stragglers) -> bool {
-        let (aside, along) = Pose { at: way.from, facing: way.bearing() }.relative(group.at);
-        let reach = self.house.rejoin_within.0.max(unit.piece.block().width / 2);
-        group.mood.is_down() && way.from != way.to && (0..=way.length()).contains(&along) && aside.abs() <= reach
-    }
-
-    pub(super) fn move_stragglers(&self, play: &mut Play) {
-        let units = play.battle.those(|unit| unit.piece.is_on_table() && !unit.piece.stragglers.is_empty());
-        if units.is_empty() {
-            return;
+/// R13: men who have gone to ground rejoin at once when their unit goes back past them.
+pub fn gather_men_passed(rules: &Rifle, play: &mut Play) {
+    let mut events = Vec::new();
+    for unit in &play.battle.units {
+        if !unit.stands() || unit.now.distance <= 0 {
+            continue;
         }
-        let detached = play.events.iter().filter_map(|event| match event {
-            Event::Detached { unit, group, .. } => Some((*unit, group.number)),
-            _ => None,
-        });
-        let fresh: BTreeSet<_> = detached.collect();
-        let mut index = SpatialIndex::of(&play.battle);
-        let sight = self.sight(&play.battle, &index);
-        let fates = units.iter().flat_map(|&number| {
-            self.fates(&sight, number, |group| fresh.contains(&(sight.battle.units[number].id(), group.number)))
-        });
-        let events: Vec<Event> = fates.collect();
-        play.emit_all(events);
-        for &number in &units {
-            Self::settle(play, number, Status::Fled);
-            index.refresh(&play.battle, number);
-        }
-        let beaten = play.events.iter().filter_map(|event| match event {
-            Event::Detached { unit, rule, .. } if rule.as_str() == "R16" => Some(*unit),
-            _ => None,
-        });
-        let beaten: BTreeSet<_> = beaten.collect();
-        let scattered = play.battle.those(|unit| unit.piece.is_scattered() && !beaten.contains(&unit.id()));
-        for number in play.in_turn(scattered) {
-            if let Some(pose) = self.place_to_reform(play, &index, number) {
-                let unit = &play.battle.units[number];
-                let rejoined = self.rallying_group(unit).map(|group| rejoin(unit, group, "R14"));
-                play.emit_all([Event::Reformed { unit: unit.id(), pose }].into_iter().chain(rejoined));
-                index.refresh(&play.battle, number);
+        let way = Segment::new(unit.now.start.at, unit.piece.pose.at);
+        for group in &unit.piece.stragglers {
+            let has_gone_back = unit.now.start.facing.angle_to(way.bearing()) > 90;
+            if has_gone_back && is_passed(rules, unit, way, group) {
+                events.push(rejoin(unit, group, "R13"));
             }
         }
     }
+    play.emit_all(events);
+}
 
-    /// What becomes of each of one unit's groups this turn.
-    fn fates(&self, sight: &Sight, number: usize, is_fresh: impl Fn(&Stragglers) -> bool) -> Vec<Event> {
-        let (unit, block) = (&sight.battle.units[number], &sight.index.blocks[number]);
-        let table = sight.battle.field.grid.bounds();
-        let change = |group: &Stragglers, at, mood| Event::Regrouped {
-            unit: unit.id(),
-            group: Stragglers { at: self.grid.snap(at), mood, ..*group },
-            from: group.at,
-        };
-        let run = |group: &Stragglers, to: Point| match table.clamp(to) {
-            edge if edge == to || self.is_safe(sight, number, edge) => change(group, edge, Mood::Fleeing),
-            _ => {
-                Event::Lost { unit: unit.id(), figures: group.figures, group: Some(group.number), cause: Cause::Flight }
-            }
-        };
-        let is_near =
-            |at: Point| unit.stands() && self.grid.gap_to(block, at) <= self.grid.or_cell(self.house.rejoin_within.0);
-        let flight = |group: &Stragglers| {
-            let is_running = group.mood == Mood::Fleeing && (is_fresh(group) || !self.is_safe(sight, number, group.at));
-            is_running.then(|| Segment::new(group.at, self.run_from(sight, number, group.at)))
-        };
-        // With nobody in the ranks, it is the unit itself that is running.
-        let rout = unit.piece.largest_group().filter(|_| !unit.stands()).and_then(flight);
-        let is_trodden_on = !unit.stands() && !sight.index.enemies_touching(sight.battle, number, block).is_empty();
-        let fate = |group: &Stragglers| match (group.mood, rout) {
-            (Mood::Fleeing, _) => {
-                Some(flight(group).map_or(change(group, group.at, Mood::Rallied), |way| run(group, way.to)))
-            }
-            (_, Some(way)) if self.is_passed(unit, way, group) => Some(run(group, way.to)),
-            _ if is_trodden_on && group.at == unit.piece.pose.at => {
-                Some(run(group, self.run_from(sight, number, group.at)))
-            }
-            (Mood::Rallied, _) => {
-                let speed = self.hurrying_speed(unit.kind());
-                let to = self.head_for(sight, number, group.at, block.nearest(group.at), speed);
-                if is_near(to) {
-                    Some(rejoin(unit, group, "R14"))
-                } else {
-                    (to != group.at).then(|| change(group, to, Mood::Rallied))
-                }
-            }
-            (Mood::Heartened, _) if unit.stands() => Some(rejoin(unit, group, "R13")),
-            _ if is_near(group.at) && unit.now.shot_down == 0 => Some(rejoin(unit, group, "R13")),
-            (Mood::GoneToGround, _) if unit.carried => Some(change(group, group.at, Mood::Heartened)),
-            _ => None,
-        };
-        unit.piece.stragglers.iter().filter_map(fate).collect()
+/// Whether the group has gone to ground close to the `way` that its unit takes.
+fn is_passed(rules: &Rifle, unit: &Unit, way: Segment, group: &Stragglers) -> bool {
+    if !group.mood.is_down() || way.from == way.to {
+        return false;
     }
+    let start = Pose {
+        at: way.from,
+        facing: way.bearing(),
+    };
+    let (aside, along) = start.relative(group.at);
+    let reach = rules
+        .house
+        .rejoin_within
+        .0
+        .max(unit.piece.block().width / 2);
+    (0..=way.length()).contains(&along) && aside.abs() <= reach
+}
 
-    /// The men that a scattered unit would form again on: its largest group, or the steady gunners at their guns.
-    fn rallying_group<'a>(&self, unit: &'a Unit) -> Option<&'a Stragglers> {
-        if !unit.piece.is_unmanned() {
-            return unit.piece.largest_group();
-        }
-        let reach = self.grid.or_cell(self.house.rejoin_within.0);
-        let is_at_hand = |group: &&Stragglers| {
-            group.mood != Mood::Fleeing && self.grid.gap_to(&unit.piece.block(), group.at) <= reach
-        };
-        unit.piece.stragglers.iter().rev().filter(is_at_hand).max_by_key(|group| group.figures)
-    }
+/// Whether men at that point are near enough to a unit's `block` to rejoin it.
+pub fn is_at_hand(rules: &Rifle, block: &Block, at: Point) -> bool {
+    rules.grid.gap_to(block, at) <= rules.grid.or_cell(rules.house.rejoin_within.0)
+}
 
-    /// A scattered unit forms again once those men are steady and there is room.
-    fn place_to_reform(&self, play: &Play, index: &SpatialIndex, number: usize) -> Option<Pose> {
-        let (battle, unit) = (&play.battle, &play.battle.units[number]);
-        let group = self.rallying_group(unit).filter(|_| unit.piece.is_scattered())?;
-        let from = if unit.piece.is_unmanned() { unit.piece.pose.at } else { group.at };
-        let threat = index.threat(battle, number, from);
-        let facing = match group.mood {
-            Mood::Rallied if unit.piece.is_unmanned() => unit.piece.pose.facing,
-            Mood::Rallied => unit.piece.pose.facing.or_along(threat - from),
-            Mood::GoneToGround | Mood::Heartened if unit.now.shot_down == 0 => unit.piece.pose.facing,
-            _ => return None,
-        };
-        let wanted = unit.piece.block_as(Pose { at: from, facing }, unit.piece.formation);
-        let reach = self.grid.or_cell(4 * INCH);
-        let footing =
-            self.footing(&battle.field, &unit.piece, wanted.bounds.grown(wanted.width + wanted.depth + reach));
-        let ground = self.going.ground(&battle.field, unit.kind(), from);
-        let has_room = |at: Point| {
-            let block = wanted.moved_to(self.grid.snap(at));
-            self.grid.bounds().contains(at)
-                && footing.bears(&block)
-                && index.has_room(battle, number, &block)
-                && ground.barring(Segment::new(from, at)).is_none()
-        };
-        let at = nearest_spot(footing.kept_on_table(&wanted, from), facing.reversed(), reach, has_room)?;
-        Some(Pose { at: self.grid.snap(at), facing })
+pub fn rejoin(unit: &Unit, group: &Stragglers, rule: &'static str) -> Event {
+    Event::Rejoined {
+        unit: unit.id(),
+        group: group.number,
+        figures: group.figures,
+        rule: Some(rule.into()),
     }
 }
 
-fn rejoin(unit: &Unit, group: &Stragglers, rule: &'static str) -> Event {
-    Event::Rejoined { unit: unit.id(), group: group.number, figures: group.figures, rule: Some(rule.into()) }
+/// Moves every group. Returns where the units then stand, or `None` if there were no stragglers.
+pub fn move_all(rules: &Rifle, play: &mut Play) -> Option<SpatialIndex> {
+    let units = play
+        .battle
+        .those(|unit| unit.piece.is_on_table() && !unit.piece.stragglers.is_empty());
+    if units.is_empty() {
+        return None;
+    }
+    let just_detached = groups_detached(&play.events);
+    let mut index = SpatialIndex::of(&play.battle);
+    let sight = rules.lines_of_sight(&play.battle, &index);
+    let mut events = Vec::new();
+    for &number in &units {
+        let moves = GroupMoves {
+            around: Surroundings {
+                rules,
+                sight: &sight,
+                number,
+            },
+            just_detached: &just_detached,
+        };
+        moves.add_events(&mut events);
+    }
+    play.emit_all(events);
+    for number in units {
+        casualties::settle_if_scattered(play, number, Status::Fled);
+        index.refresh(&play.battle, number);
+    }
+    Some(index)
+}
+
+fn groups_detached(events: &[Event]) -> GroupSet {
+    let mut groups = GroupSet::new();
+    for event in events {
+        if let Event::Detached { unit, group, .. } = event {
+            groups.insert((*unit, group.number));
+        }
+    }
+    groups
+}
+
+/// Works out what becomes of each of one unit's groups this turn.
+struct GroupMoves<'a> {
+    around: Surroundings<'a>,
+    just_detached: &'a GroupSet,
+}
+
+impl GroupMoves<'_> {
+    fn add_events(&self, events: &mut Vec<Event>) {
+        let unit = self.around.unit();
+        let rout = self.rout();
+        let is_trodden_on = self.is_trodden_on();
+        for group in &unit.piece.stragglers {
+            if group.mood == Mood::Fleeing {
+                events.push(self.run_or_rally(group));
+            } else if let Some(rout) = rout
+                && is_passed(self.around.rules, unit, rout, group)
+            {
+                events.push(self.run(group, rout.to));
+            } else if is_trodden_on && group.at == unit.piece.pose.at {
+                events.push(self.run(group, self.around.run_from(group.at)));
+            } else if group.mood == Mood::Rallied {
+                events.extend(self.hurry_back(group));
+            } else {
+                events.extend(self.get_up(group));
+            }
+        }
+    }
+
+    fn block(&self) -> &Block {
+        &self.around.sight.index.blocks[self.around.number]
+    }
+
+    /// With nobody in the ranks, it is the unit itself that runs with its largest group.
+    fn rout(&self) -> Option<Segment> {
+        let unit = self.around.unit();
+        if unit.stands() {
+            return None;
+        }
+        self.flight(unit.piece.largest_group()?)
+    }
+
+    /// Whether the unit has nobody in its ranks, and an enemy upon it.
+    fn is_trodden_on(&self) -> bool {
+        if self.around.unit().stands() {
+            return false;
+        }
+        let sight = self.around.sight;
+        let enemies = sight
+            .index
+            .enemies_touching(sight.battle, self.around.number, self.block());
+        !enemies.is_empty()
+    }
+
+    /// R14: men in panic run on the turn that they break, and then until they are safe.
+    fn flight(&self, group: &Stragglers) -> Option<Segment> {
+        if group.mood != Mood::Fleeing {
+            return None;
+        }
+        let has_just_broken = self
+            .just_detached
+            .contains(&(self.around.unit().id(), group.number));
+        if !has_just_broken && self.around.is_safe(group.at) {
+            return None;
+        }
+        Some(Segment::new(group.at, self.around.run_from(group.at)))
+    }
+
+    fn run_or_rally(&self, group: &Stragglers) -> Event {
+        match self.flight(group) {
+            Some(way) => self.run(group, way.to),
+            None => self.regroup(group, group.at, Mood::Rallied),
+        }
+    }
+
+    /// Men who run off the table are lost, unless they are safe at its edge.
+    fn run(&self, group: &Stragglers, to: Point) -> Event {
+        let on_table = self.around.sight.battle.field.grid.bounds().clamp(to);
+        if on_table == to || self.around.is_safe(on_table) {
+            return self.regroup(group, on_table, Mood::Fleeing);
+        }
+        Event::Lost {
+            unit: self.around.unit().id(),
+            figures: group.figures,
+            group: Some(group.number),
+            cause: Cause::Flight,
+        }
+    }
+
+    /// R14: men who have rallied hurry back to their unit.
+    fn hurry_back(&self, group: &Stragglers) -> Option<Event> {
+        let unit = self.around.unit();
+        let speed = hurrying_speed(self.around.rules, unit.kind());
+        let to = self
+            .around
+            .head_for(group.at, self.block().nearest(group.at), speed);
+        if self.can_rejoin_from(to) {
+            Some(rejoin(unit, group, "R14"))
+        } else if to != group.at {
+            Some(self.regroup(group, to, Mood::Rallied))
+        } else {
+            None
+        }
+    }
+
+    /// R13: men who have gone to ground rejoin a unit that is at hand and has not been hit, or on
+    /// the turn after it carries its objective.
+    fn get_up(&self, group: &Stragglers) -> Option<Event> {
+        let unit = self.around.unit();
+        if group.mood == Mood::Heartened && unit.stands() {
+            return Some(rejoin(unit, group, "R13"));
+        }
+        if self.can_rejoin_from(group.at) && unit.now.shot_down == 0 {
+            return Some(rejoin(unit, group, "R13"));
+        }
+        if group.mood == Mood::GoneToGround && unit.carried {
+            return Some(self.regroup(group, group.at, Mood::Heartened));
+        }
+        None
+    }
+
+    fn can_rejoin_from(&self, at: Point) -> bool {
+        self.around.unit().stands() && is_at_hand(self.around.rules, self.block(), at)
+    }
+
+    fn regroup(&self, group: &Stragglers, to: Point, mood: Mood) -> Event {
+        let at = self.around.rules.grid.snap(to);
+        Event::Regrouped {
+            unit: self.around.unit().id(),
+            group: Stragglers { at, mood, ..*group },
+            from: group.at,
+        }
+    }
 }
