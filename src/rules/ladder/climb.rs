@@ -1,11 +1,13 @@
-//! Climbing a ladder, and what its rungs do to units (L2, L3).
+//! Climbing a ladder, and what its rungs do to units (L2, L3). Shooting, melee and rallying all end
+//! here.
 
 use std::collections::BTreeMap;
 
-use super::Ladders;
-use super::actions::{CORNERED, Climb, SILENCED, height_reached};
+use super::actions::{CORNERED, Climb, DIE_SIDES, SILENCED, height_reached};
+use super::house::House;
 use super::rungs::Effect;
 use crate::engine::battle::Battle;
+use crate::engine::fog;
 use crate::engine::play::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::board::{Hop, bars};
@@ -13,108 +15,194 @@ use crate::geometry::{Facing, Grid, Point, Pose, Segment};
 use crate::model::{Action, ActionKind, Cause, Event, Marker};
 use crate::scenario::Kind;
 
-/// The friends in the hexes next to a unit.
-pub fn beside(battle: &Battle, index: &SpatialIndex, unit: usize) -> Vec<usize> {
-    let mut friends = index.friends_near(unit, index.blocks[unit].bounds.grown(Grid::CELL));
+/// What one climb does to one unit.
+struct ClimbResult {
+    effect: Effect,
+    /// What it would retire from.
+    enemy_at: Point,
+}
+
+/// The friends in the hexes next to a unit, who may help it to climb.
+pub fn adjacent_friends(battle: &Battle, index: &SpatialIndex, number: usize) -> Vec<usize> {
+    let hex = battle.units[number].piece.pose.at;
+    let mut friends = index.friends_near(number, index.blocks[number].bounds.grown(Grid::CELL));
     friends.retain(|&friend| {
-        battle.field.grid.steps(battle.units[unit].piece.pose.at, battle.units[friend].piece.pose.at) == 1
+        battle
+            .field
+            .grid
+            .steps(hex, battle.units[friend].piece.pose.at)
+            == 1
     });
     friends
 }
 
-impl Ladders {
-    /// Rolls for every attempt, and only then applies the results.
-    pub(super) fn climb_all(&self, play: &mut Play, climb: Climb, attempts: Vec<Action>) {
-        // For each unit: what befalls it, and where the enemy who did it stands.
-        let mut fates: BTreeMap<usize, Vec<(Effect, Point)>> = BTreeMap::new();
-        let ladder = match climb {
-            Climb::Shooting => &self.house.shooting,
-            Climb::Melee => &self.house.melee,
-            Climb::Rallying => &self.house.rallying,
-        };
-        if attempts.is_empty() {
-            return;
-        }
-        for mut attempt in attempts {
-            attempt.rolls = ["own", "opposing"].map(|whose| play.roll(climb.name(), attempt.unit, whose, 1, 3)).into();
-            let height = height_reached(&attempt).expect("both dice have been rolled");
-            let rung = ladder.rungs()[ladder.place(height)];
-            let [active, target] = [Some(attempt.unit), attempt.target].map(|unit| play.battle.find(unit?));
-            for (unit, effect, other) in [(active, rung.active, target), (target, rung.target, active)] {
-                if let Some(unit) = unit.filter(|_| effect != Effect::default()) {
-                    let (pose, other) =
-                        (play.battle.units[unit].piece.pose, other.map(|other| play.battle.units[other].piece.pose.at));
-                    fates.entry(unit).or_default().push((effect, other.unwrap_or(pose.offset(0, Grid::CELL))));
-                }
-            }
-            play.emit(attempt.into());
-        }
-        let cause = if climb == Climb::Melee { Cause::Melee } else { Cause::Fire };
-        for (&unit, effects) in &fates {
-            let dps =
-                effects.iter().map(|(effect, _)| if effect.removed { super::LIVES } else { effect.dp.into() }).sum();
-            play.wound(unit, dps, cause, "L3");
-        }
-        let mut index = SpatialIndex::of(&play.battle);
-        for unit in play.in_turn(fates.keys().copied().collect()) {
-            self.shake(play, &mut index, unit, &fates[&unit], cause);
-        }
-        crate::engine::fog::look(play);
+/// Rolls for every attempt, and only then applies the results.
+pub fn resolve_all(house: &House, play: &mut Play, climb: Climb, attempts: Vec<Action>) {
+    if attempts.is_empty() {
+        return;
     }
+    let results = roll_all(house, play, climb, attempts);
+    let cause = if climb == Climb::Melee {
+        Cause::Melee
+    } else {
+        Cause::Fire
+    };
+    for (&number, results) in &results {
+        let dps = results
+            .iter()
+            .map(|result| result.effect.dps_inflicted())
+            .sum();
+        play.wound(number, dps, cause, "L3");
+    }
+    let mut index = SpatialIndex::of(&play.battle);
+    for number in play.in_turn(results.keys().copied().collect()) {
+        let results = &results[&number];
+        let dps_carried = play.battle.units[number].piece.lost;
+        retire(play, &mut index, number, results, cause);
+        if play.battle.units[number].stands() {
+            go_prone_or_rise(play, number, results);
+            recover(play, number, results, dps_carried);
+        }
+    }
+    fog::look(play);
+}
 
-    /// Everything but DPs.
-    fn shake(
-        &self,
-        play: &mut Play,
-        index: &mut SpatialIndex,
-        number: usize,
-        effects: &[(Effect, Point)],
-        cause: Cause,
-    ) {
-        let piece = &play.battle.units[number];
-        let (unit, kind, was_prone, lost) = (piece.id(), piece.kind(), piece.piece.prone, piece.piece.lost);
-        let any = |test: fn(&Effect) -> bool| effects.iter().any(|(effect, _)| test(effect));
-        // L5: cavalry retire, and guns lose their next shot, where infantry would go prone.
-        let retiring = effects.iter().find(|(effect, _)| effect.retire || (effect.prone && kind == Kind::Cavalry));
-        if let Some(&(_, enemy)) = retiring.filter(|_| piece.stands()) {
-            match self.hex_to_retire_to(&play.battle, index, number, enemy) {
-                Some(at) => {
-                    play.emit(Event::Retired { unit, from: piece.piece.pose.at, pose: Pose { at, ..piece.piece.pose } })
-                }
-                None if cause == Cause::Melee => {
-                    play.emit(Action::new(CORNERED, ActionKind::Melee, unit, "L6").into());
-                    play.wound(number, 1, cause, "L3");
-                }
-                None => {}
+/// Returns the results for each unit that has any.
+fn roll_all(
+    house: &House,
+    play: &mut Play,
+    climb: Climb,
+    attempts: Vec<Action>,
+) -> BTreeMap<usize, Vec<ClimbResult>> {
+    let ladder = match climb {
+        Climb::Shooting => &house.shooting,
+        Climb::Melee => &house.melee,
+        Climb::Rallying => &house.rallying,
+    };
+    let mut results: BTreeMap<usize, Vec<ClimbResult>> = BTreeMap::new();
+    for mut attempt in attempts {
+        let own = play.roll(climb.name(), attempt.unit, "own", 1, DIE_SIDES);
+        let opposing = play.roll(climb.name(), attempt.unit, "opposing", 1, DIE_SIDES);
+        attempt.rolls = vec![own, opposing];
+        let height = height_reached(&attempt).expect("both dice have been rolled");
+        let rung = ladder.rung_at(height);
+
+        let battle = &play.battle;
+        let mut record = |unit: Option<usize>, effect: Effect, enemy: Option<usize>| {
+            if let Some(number) = unit
+                && effect != Effect::default()
+            {
+                let enemy_at = source_of_danger(battle, number, enemy);
+                results
+                    .entry(number)
+                    .or_default()
+                    .push(ClimbResult { effect, enemy_at });
             }
-            index.refresh(&play.battle, number);
-        }
-        if !play.battle.units[number].stands() {
-            return;
-        }
-        match (any(|effect| effect.prone), kind) {
-            (true, Kind::Infantry) if !was_prone => play.emit(Event::Lay { unit, prone: true }),
-            (true, Kind::Artillery) => play.emit(Event::Marked { unit, marker: Marker::new(SILENCED) }),
-            (false, _) if was_prone && any(|effect| effect.rise) => play.emit(Event::Lay { unit, prone: false }),
+        };
+        let climber = battle.find(attempt.unit);
+        let target = attempt.target.and_then(|id| battle.find(id));
+        record(climber, rung.active, target);
+        record(target, rung.target, climber);
+        play.emit(attempt.into());
+    }
+    results
+}
+
+/// Where the enemy stands. A rally has no enemy, so for that it is the hex straight ahead.
+fn source_of_danger(battle: &Battle, number: usize, enemy: Option<usize>) -> Point {
+    match enemy {
+        Some(enemy) => battle.units[enemy].piece.pose.at,
+        None => battle.units[number].piece.pose.offset(0, Grid::CELL),
+    }
+}
+
+/// Retires the unit one hex, if any of its results says so.
+fn retire(
+    play: &mut Play,
+    index: &mut SpatialIndex,
+    number: usize,
+    results: &[ClimbResult],
+    cause: Cause,
+) {
+    let unit = &play.battle.units[number];
+    if !unit.stands() {
+        return;
+    }
+    let Some(result) = results
+        .iter()
+        .find(|result| result.effect.retires(unit.kind()))
+    else {
+        return;
+    };
+    let pose = unit.piece.pose;
+    let unit = unit.id();
+    if let Some(at) = hex_to_retire_to(&play.battle, index, number, result.enemy_at) {
+        play.emit(Event::Retired {
+            unit,
+            from: pose.at,
+            pose: Pose { at, ..pose },
+        });
+    } else if cause == Cause::Melee {
+        play.emit(Action::new(CORNERED, ActionKind::Melee, unit, "L6").into());
+        play.wound(number, 1, cause, "L3");
+    }
+    index.refresh(&play.battle, number);
+}
+
+/// An empty hex farther from the enemy: the most directly away, and then the most toward home.
+fn hex_to_retire_to(
+    battle: &Battle,
+    index: &SpatialIndex,
+    number: usize,
+    enemy: Point,
+) -> Option<Point> {
+    let field = &battle.field;
+    let unit = &battle.units[number];
+    let from = unit.piece.pose.at;
+    let home = battle.settings.side(unit.side()).edge.forward().reversed();
+    let away = Facing::of(from - enemy);
+    field
+        .grid
+        .neighbours(from)
+        .filter(|&to| field.grid.steps(to, enemy) > field.grid.steps(from, enemy))
+        .filter(|&to| index.occupant(to).is_none())
+        .filter(|&to| bars(field.lie(to), unit.kind()).is_none())
+        .filter(|&to| !Hop::new(field, Segment::new(from, to)).swims())
+        .min_by_key(|&to| {
+            let way = Facing::of(to - from);
+            (away.angle_to(way), home.angle_to(way), home.turn_to(way))
+        })
+}
+
+/// L4, L5: guns lose their next shot where infantry would go prone.
+fn go_prone_or_rise(play: &mut Play, number: usize, results: &[ClimbResult]) {
+    let piece = &play.battle.units[number].piece;
+    let unit = piece.id();
+    if results.iter().any(|result| result.effect.prone) {
+        match piece.kind() {
+            Kind::Infantry if !piece.prone => play.emit(Event::Lay { unit, prone: true }),
+            Kind::Artillery => play.emit(Event::Marked {
+                unit,
+                marker: Marker::new(SILENCED),
+            }),
             _ => {}
         }
-        let figures = effects.iter().map(|(effect, _)| u32::from(effect.recover)).sum::<u32>().min(lost);
-        play.emit_all((figures > 0).then_some(Event::Recovered { unit, figures }));
+    } else if piece.prone && results.iter().any(|result| result.effect.rise) {
+        play.emit(Event::Lay { unit, prone: false });
     }
+}
 
-    /// An empty hex that is farther from the enemy: the most directly away, and then the most toward home.
-    fn hex_to_retire_to(&self, battle: &Battle, index: &SpatialIndex, number: usize, enemy: Point) -> Option<Point> {
-        let (field, unit) = (&battle.field, &battle.units[number]);
-        let (from, home) = (unit.piece.pose.at, battle.settings.side(unit.side()).edge.forward().reversed());
-        let is_empty = |at: Point| index.occupant(at).is_none();
-        (field.grid.neighbours(from))
-            .filter(|&to| field.grid.steps(to, enemy) > field.grid.steps(from, enemy) && is_empty(to))
-            .filter(|&to| {
-                bars(field.lie(to), unit.kind()).is_none() && !Hop::new(field, Segment::new(from, to)).swims()
-            })
-            .min_by_key(|&to| {
-                let way = Facing::of(to - from);
-                (Facing::of(from - enemy).angle_to(way), home.angle_to(way), home.turn_to(way))
-            })
+/// L7: takes DPs off the unit, but no more than `dps_carried`.
+fn recover(play: &mut Play, number: usize, results: &[ClimbResult], dps_carried: u32) {
+    let shed: u32 = results
+        .iter()
+        .map(|result| u32::from(result.effect.recover))
+        .sum();
+    let figures = shed.min(dps_carried);
+    if figures > 0 {
+        play.emit(Event::Recovered {
+            unit: play.battle.units[number].id(),
+            figures,
+        });
     }
 }

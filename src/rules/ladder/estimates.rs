@@ -1,68 +1,123 @@
 //! The ladder rules in round figures, for the deputy.
 
-use super::modifiers::{MeleeFacts, ShotFacts};
+use super::house::{House, Ladders};
+use super::modifiers::{self, MeleeFacts, ShotFacts};
+use super::movement::{ANY_TURN, full_move};
 use super::rungs::{Effect, Ladder};
-use super::{LIVES, Ladders, modifiers};
+use super::troops::DPS_TO_REMOVE;
+use super::weapons::{self, ShotRange};
 use crate::geometry::{Grid, Length};
+use crate::id::Word;
 use crate::model::{Aspect, Piece};
 use crate::scenario::Kind;
 use crate::view::{Capabilities, CombatEstimates, Stance};
 
-/// What the target suffers more than the climber, in thousandths of a unit, over all the ways that two d3 can fall.
-fn expected(ladder: &Ladder, height: i64) -> i64 {
-    let cost = |effect: Effect| {
-        let dps = if effect.removed { LIVES } else { effect.dp.into() };
-        i64::from(dps * 1000 / LIVES) + 40 * i64::from(effect.prone) + 60 * i64::from(effect.retire)
-    };
-    let ways = [(-2, 1), (-1, 2), (0, 3), (1, 2), (2, 1)]
-        .map(|(luck, ways)| (ladder.rungs()[ladder.place(height + luck)], ways));
-    ways.iter().map(|(rung, ways)| ways * (cost(rung.target) - cost(rung.active))).sum::<i64>() / 9
-}
+// Harm is counted in thousandths of a unit.
+const HARM_OF_REMOVAL: u32 = 1000;
+const HARM_OF_GOING_PRONE: i64 = 40;
+const HARM_OF_RETIRING: i64 = 60;
+
+/// How much more harm an attacker must expect to do than to suffer, to be 1% likelier to win.
+const HARM_PER_PERCENT: i64 = 16;
+
+/// Each difference that two d3 can show, and in how many of their nine ways.
+const DICE_DIFFERENCES: [(i64, i64); 5] = [(-2, 1), (-1, 2), (0, 3), (1, 2), (2, 1)];
 
 impl CombatEstimates for Ladders {
     fn arms(&self, piece: &Piece) -> Capabilities {
-        let (house, is_foot) = (&self.house, piece.kind() == Kind::Infantry);
-        let hexes = match piece.kind() {
-            Kind::Infantry => house.infantry_move,
-            Kind::Artillery => house.limbered_move,
-            _ => house.cavalry_move,
-        };
-        let stride = Length::from(hexes.0) * Grid::CELL;
-        let reach =
-            |is_long| (1..=self.range(piece)?).rfind(|&hexes| self.is_long_range(piece, hexes) == Some(is_long));
-        let bands = [("short", reach(false)), ("long", reach(true))];
+        let house = &self.house;
+        let is_foot = piece.kind() == Kind::Infantry;
+        let full_move = Length::from(full_move(house, piece.kind())) * Grid::CELL;
+        let shooting_move = Length::from(house.shooting_move.0) * Grid::CELL;
         Capabilities {
-            steady: is_foot.then_some(("move", Length::from(house.shooting_move.0) * Grid::CELL)),
-            brisk: ("move", stride),
-            charge: (piece.kind() != Kind::Artillery).then_some(stride + Grid::CELL),
+            steady: if is_foot {
+                Some(("move", shooting_move))
+            } else {
+                None
+            },
+            brisk: ("move", full_move),
+            charge: match piece.kind() {
+                Kind::Artillery => None,
+                _ => Some(full_move + Grid::CELL),
+            },
             in_column: None,
-            wheel: 180,
+            wheel: ANY_TURN,
             arc: None,
-            bands: bands.into_iter().filter_map(|(name, hexes)| Some((name.into(), hexes? * Grid::CELL))).collect(),
+            bands: bands(house, piece),
             can_skirmish: is_foot,
             can_lie_down: is_foot,
             can_rally: true,
         }
     }
 
-    fn harm(&self, firer: &Piece, _: &Piece, range: Length, stance: Stance) -> i64 {
-        let Some(is_long) = self.is_long_range(firer, range / Grid::CELL) else { return 0 };
+    fn harm(&self, firer: &Piece, _target: &Piece, range: Length, stance: Stance) -> i64 {
+        let Some(band) = weapons::band(&self.house, firer, range / Grid::CELL) else {
+            return 0;
+        };
         // A stance says nothing of friends, flanks or works, so the estimate counts on none.
         let facts = ShotFacts {
             target: stance,
             supports: 0,
-            is_long_range: is_long,
+            is_long_range: band == ShotRange::Long,
             is_enfilade: false,
             is_target_in_works: false,
         };
         let height = modifiers::total(&modifiers::for_shooting(&self.house, firer, &facts));
-        expected(&self.house.shooting, height)
+        net_harm(&self.house.shooting, height)
     }
 
     fn odds(&self, attacker: &Piece, defender: &Piece, aspect: Aspect, stance: Stance) -> i64 {
-        let facts =
-            MeleeFacts { defender: stance, aspect, supports: 0, enemy_supports: 0, is_uphill: false, is_mutual: false };
-        let height = modifiers::total(&modifiers::for_melee(&self.house, attacker, defender, &facts));
-        (50 + expected(&self.house.melee, height) / 16).clamp(0, 100)
+        let facts = MeleeFacts {
+            defender: stance,
+            aspect,
+            supports: 0,
+            enemy_supports: 0,
+            is_uphill: false,
+            is_mutual: false,
+        };
+        let height = modifiers::total(&modifiers::for_melee(
+            &self.house,
+            attacker,
+            defender,
+            &facts,
+        ));
+        let lead = net_harm(&self.house.melee, height) / HARM_PER_PERCENT;
+        (50 + lead).clamp(0, 100)
     }
+}
+
+/// The name of each band that the unit's weapon has, and where it ends.
+fn bands(house: &House, piece: &Piece) -> Vec<(Word, Length)> {
+    let Some(reach) = weapons::reach(house, piece) else {
+        return Vec::new();
+    };
+    let mut bands = Vec::new();
+    for band in [ShotRange::Short, ShotRange::Long] {
+        let farthest = (1..=reach).rfind(|&hexes| weapons::band(house, piece, hexes) == Some(band));
+        if let Some(hexes) = farthest {
+            bands.push((band.name().into(), hexes * Grid::CELL));
+        }
+    }
+    bands
+}
+
+/// How much more the target suffers than the climber, on average.
+fn net_harm(ladder: &Ladder, height: i64) -> i64 {
+    let mut total = 0;
+    for (difference, ways) in DICE_DIFFERENCES {
+        let rung = ladder.rung_at(height + difference);
+        total += ways * (harm_of(rung.target) - harm_of(rung.active));
+    }
+    total / 9
+}
+
+fn harm_of(effect: Effect) -> i64 {
+    let mut harm = i64::from(effect.dps_inflicted() * HARM_OF_REMOVAL / DPS_TO_REMOVE);
+    if effect.prone {
+        harm += HARM_OF_GOING_PRONE;
+    }
+    if effect.retire {
+        harm += HARM_OF_RETIRING;
+    }
+    harm
 }

@@ -1,22 +1,29 @@
-//! What takes a unit up or down each ladder (L5 to L7). The rules and the deputy's estimates both ask
-//! here.
+//! What takes a unit up or down each ladder (L5 to L7). The rules and the deputy's estimates both
+//! ask here.
 
-use super::House;
 use super::actions::Modifier;
+use super::house::{House, Rungs};
 use crate::engine::house::Number;
 use crate::model::{Aspect, Piece};
 use crate::scenario::{Formation, Kind};
 use crate::view::Stance;
 
 /// L5: skirmishers and long range are together -2.
-const ONE_RUNG: Number<0, 1> = Number(1);
+const ONE_RUNG: Rungs = Number(1);
 
-fn up<const MAX: u32>(name: &'static str, rungs: Number<0, MAX>, holds: bool) -> Modifier {
-    (name, if holds { rungs.0 as i32 } else { 0 })
+/// L7: a unit with this many DPs is harder to rally.
+const SHAKEN_DPS: u32 = 2;
+
+fn add(name: &'static str, rungs: i32) -> Modifier {
+    Modifier { name, rungs }
 }
 
-fn down<const MAX: u32>(name: &'static str, rungs: Number<0, MAX>, holds: bool) -> Modifier {
-    (name, if holds { -(rungs.0 as i32) } else { 0 })
+fn up_if(name: &'static str, rungs: Rungs, condition: bool) -> Modifier {
+    add(name, if condition { rungs.0 as i32 } else { 0 })
+}
+
+fn down_if(name: &'static str, rungs: Rungs, condition: bool) -> Modifier {
+    add(name, if condition { -(rungs.0 as i32) } else { 0 })
 }
 
 fn grade(piece: &Piece) -> i32 {
@@ -25,7 +32,10 @@ fn grade(piece: &Piece) -> i32 {
 
 /// Where a climb with these modifiers stands if the dice cancel.
 pub fn total(modifiers: &[Modifier]) -> i64 {
-    modifiers.iter().map(|(_, rungs)| i64::from(*rungs)).sum()
+    modifiers
+        .iter()
+        .map(|modifier| i64::from(modifier.rungs))
+        .sum()
 }
 
 /// What bears on a shot, besides the shooter itself.
@@ -39,17 +49,26 @@ pub struct ShotFacts {
 
 pub fn for_shooting(house: &House, shooter: &Piece, facts: &ShotFacts) -> [Modifier; 9] {
     let target = facts.target;
-    let is_exposed = facts.is_enfilade || matches!(target.formation, Formation::Column | Formation::Limbered);
+    let is_exposed =
+        facts.is_enfilade || matches!(target.formation, Formation::Column | Formation::Limbered);
     [
-        ("grade", grade(shooter)),
-        ("supports", facts.supports),
-        up("exposed_target", house.exposed_target, is_exposed),
-        ("disruption", -(shooter.lost as i32)),
-        down("skirmishers", ONE_RUNG, target.formation == Formation::Skirmish),
-        down("long_range", ONE_RUNG, facts.is_long_range),
-        down("prone_target", house.prone_target, target.prone),
-        down("cover", house.cover, target.is_covered && !facts.is_target_in_works),
-        down("works", house.works, facts.is_target_in_works),
+        add("grade", grade(shooter)),
+        add("supports", facts.supports),
+        up_if("exposed_target", house.exposed_target, is_exposed),
+        add("disruption", -(shooter.lost as i32)),
+        down_if(
+            "skirmishers",
+            ONE_RUNG,
+            target.formation == Formation::Skirmish,
+        ),
+        down_if("long_range", ONE_RUNG, facts.is_long_range),
+        down_if("prone_target", house.prone_target, target.prone),
+        down_if(
+            "cover",
+            house.cover,
+            target.is_covered && !facts.is_target_in_works,
+        ),
+        down_if("works", house.works, facts.is_target_in_works),
     ]
 }
 
@@ -69,22 +88,43 @@ fn rides_over(horse: &Piece, foot: Stance) -> bool {
     horse.kind() == Kind::Cavalry && is_in_the_open
 }
 
-pub fn for_melee(house: &House, attacker: &Piece, defender: &Piece, facts: &MeleeFacts) -> [Modifier; 12] {
-    let charging = Stance { formation: attacker.formation, prone: attacker.prone, is_covered: false };
+pub fn for_melee(
+    house: &House,
+    attacker: &Piece,
+    defender: &Piece,
+    facts: &MeleeFacts,
+) -> [Modifier; 12] {
+    let charging = Stance {
+        formation: attacker.formation,
+        prone: attacker.prone,
+        is_covered: false,
+    };
     let is_ridden_over = facts.is_mutual && rides_over(defender, charging);
     [
-        ("grade", grade(attacker)),
-        ("supports", facts.supports),
-        ("disruption", -(attacker.lost as i32)),
-        ("enemy_grade", -grade(defender)),
-        ("enemy_supports", -facts.enemy_supports),
-        ("enemy_disruption", defender.lost as i32),
-        up("flank", house.flank, facts.aspect == Aspect::Flank),
-        up("rear", house.rear, facts.aspect == Aspect::Rear),
-        up("horse_on_open_foot", house.horse_on_open_foot, rides_over(attacker, facts.defender)),
-        down("horse_on_open_foot", house.horse_on_open_foot, is_ridden_over),
-        down("cover", house.uphill_or_cover, facts.defender.is_covered),
-        down("uphill", house.uphill_or_cover, facts.is_uphill && !facts.defender.is_covered),
+        add("grade", grade(attacker)),
+        add("supports", facts.supports),
+        add("disruption", -(attacker.lost as i32)),
+        add("enemy_grade", -grade(defender)),
+        add("enemy_supports", -facts.enemy_supports),
+        add("enemy_disruption", defender.lost as i32),
+        up_if("flank", house.flank, facts.aspect == Aspect::Flank),
+        up_if("rear", house.rear, facts.aspect == Aspect::Rear),
+        up_if(
+            "horse_on_open_foot",
+            house.horse_on_open_foot,
+            rides_over(attacker, facts.defender),
+        ),
+        down_if(
+            "horse_on_open_foot",
+            house.horse_on_open_foot,
+            is_ridden_over,
+        ),
+        down_if("cover", house.uphill_or_cover, facts.defender.is_covered),
+        down_if(
+            "uphill",
+            house.uphill_or_cover,
+            facts.is_uphill && !facts.defender.is_covered,
+        ),
     ]
 }
 
@@ -97,16 +137,16 @@ pub struct RallyFacts {
 
 pub fn for_rallying(house: &House, unit: &Piece, facts: &RallyFacts) -> [Modifier; 5] {
     [
-        ("grade", grade(unit)),
-        up("steady_friend", house.rally_friend, facts.has_steady_friend),
-        up("cover", house.rally_cover, facts.is_covered),
-        down("disruption", house.rally_shaken, unit.lost == 2),
-        down("enemy_near", house.rally_enemy, facts.is_enemy_near),
+        add("grade", grade(unit)),
+        up_if("steady_friend", house.rally_friend, facts.has_steady_friend),
+        up_if("cover", house.rally_cover, facts.is_covered),
+        down_if("disruption", house.rally_shaken, unit.lost == SHAKEN_DPS),
+        down_if("enemy_near", house.rally_enemy, facts.is_enemy_near),
     ]
 }
 
 /// What a report calls the modifier of that name.
-pub fn words(name: &str) -> String {
+pub fn label(name: &str) -> String {
     match name {
         "disruption" => "own DPs".to_owned(),
         "enemy_disruption" => "enemy DPs".to_owned(),

@@ -2,15 +2,17 @@
 
 use serde::Deserialize;
 
-use super::actions::{CORNERED, Climb, RESTING, SILENCED, dice_of, height_before_dice, height_reached};
+use super::actions::{
+    CORNERED, Climb, DIE_SIDES, RESTING, SILENCED, dice_of, height_before_dice, height_reached,
+};
+use super::modifiers;
 use super::rungs::{Effect, Ladder, Rung};
-use super::{LIVES, modifiers};
+use super::troops::DPS_TO_REMOVE;
 use crate::id::{UnitId, Word};
 use crate::model::{Action, Event, Marker, Piece};
 use crate::scenario::{Kind, Settings};
 use crate::text::{capitalised, listed};
-use crate::view::MapKey;
-use crate::view::{DiceRolled, Headline, Naming, Odds, ResultRow, Tense, Told, Wording};
+use crate::view::{DiceRolled, Headline, MapKey, Naming, Odds, ResultRow, Tense, Told, Wording};
 
 #[derive(Debug)]
 pub struct LadderWording;
@@ -25,20 +27,29 @@ impl Wording for LadderWording {
     }
 
     fn strength(&self, piece: &Piece, naming: &dyn Naming) -> String {
-        let words = format!("grade {}, {}", piece.spec.grade, naming.amount(piece.id(), piece.lost));
-        if piece.spec.figures < LIVES {
+        let words = format!(
+            "grade {}, {}",
+            piece.spec.grade,
+            naming.amount(piece.id(), piece.lost)
+        );
+        if piece.spec.figures < DPS_TO_REMOVE {
             return format!("{words}, under strength: lasts {}", piece.spec.figures);
         }
         words
     }
 
     fn marker(&self, marker: Marker) -> Option<String> {
-        (marker.name == SILENCED).then(|| "loses its next shot".to_owned())
+        if marker.name != SILENCED {
+            return None;
+        }
+        Some("loses its next shot".to_owned())
     }
 
     fn tell(&self, event: &Event, usual: Option<Told>, naming: &dyn Naming) -> Option<Told> {
         match event {
-            Event::Acted(action) if action.name == CORNERED => Some(Told::did("could not retire").citing(action.rule)),
+            Event::Acted(action) if action.name == CORNERED => {
+                Some(Told::did("could not retire").citing(action.rule))
+            }
             Event::Acted(action) => tell_climb(action, naming),
             Event::Marked { marker, .. } if marker.name == SILENCED => {
                 Some(Told::did("was shaken, and loses its next shot").citing("L5"))
@@ -48,12 +59,14 @@ impl Wording for LadderWording {
     }
 
     fn headline(&self, event: &Event, naming: &dyn Naming) -> Option<Headline> {
-        let Event::Acted(action) = event else { return None };
+        let Event::Acted(action) = event else {
+            return None;
+        };
         if Climb::of(action) != Some(Climb::Melee) {
             return None;
         }
         let ladder = ladder_for(Climb::Melee, naming.settings())?;
-        let rung = ladder.rungs()[ladder.place(height_reached(action)?)];
+        let rung = ladder.rung_at(height_reached(action)?);
         let result = if rung.target.retire || rung.target.removed {
             "and beat it"
         } else if rung.active.retire || rung.active.removed {
@@ -61,17 +74,29 @@ impl Wording for LadderWording {
         } else {
             "but neither gave way"
         };
-        Some(Headline::Melee(format!("charged {}, {result}", action.target?)))
+        Some(Headline::Melee(format!(
+            "charged {}, {result}",
+            action.target?
+        )))
     }
 
     fn intention(&self, event: &Event) -> Option<&'static str> {
-        let Event::Marked { marker, .. } = event else { return None };
-        (marker.name == RESTING).then_some("rally")
+        match event {
+            Event::Marked { marker, .. } if marker.name == RESTING => Some("rally"),
+            _ => None,
+        }
     }
 
     fn odds(&self, action: &Action, diverted: Option<String>, naming: &dyn Naming) -> Odds {
-        let warning = diverted.map(|why| format!("It shoots at another target instead: {why}."));
-        Odds { lines: chances(action, naming).into_iter().collect(), warnings: warning.into_iter().collect() }
+        let mut odds = Odds::default();
+        if let Some(line) = chances(action, naming) {
+            odds.lines.push(line);
+        }
+        if let Some(why) = diverted {
+            odds.warnings
+                .push(format!("It shoots at another target instead: {why}."));
+        }
+        odds
     }
 
     fn cannot_fire(&self, _silenced: Word, _enemy: Option<UnitId>, tense: Tense) -> String {
@@ -81,7 +106,9 @@ impl Wording for LadderWording {
     fn tables(&self, settings: &Settings) -> Vec<(String, Vec<ResultRow>)> {
         let mut tables = Vec::new();
         for climb in Climb::ALL {
-            let Some(ladder) = ladder_for(climb, settings) else { continue };
+            let Some(ladder) = ladder_for(climb, settings) else {
+                continue;
+            };
             let mut rows = rows(climb, &ladder, None);
             rows.reverse();
             tables.push((format!("The {} ladder", climb.name()), rows));
@@ -90,13 +117,24 @@ impl Wording for LadderWording {
     }
 
     fn map_key(&self) -> MapKey {
-        MapKey { has_leaders: false, has_open_order: true, has_stragglers: false }
+        MapKey {
+            has_leaders: false,
+            has_open_order: true,
+            has_stragglers: false,
+        }
     }
 
     fn luck(&self, action: &Action, _naming: &dyn Naming) -> Vec<DiceRolled> {
-        let Some((own, opposing)) = dice_of(action) else { return Vec::new() };
+        let Some(dice) = dice_of(action) else {
+            return Vec::new();
+        };
         // Either d3 is a rung better or worse than the average, or neither.
-        vec![DiceRolled { heading: "Rungs gained on the dice", dice: 2, faces: vec![-1, 0, 1], got: own - opposing }]
+        vec![DiceRolled {
+            heading: "Rungs gained on the dice",
+            dice: 2,
+            faces: vec![-1, 0, 1],
+            got: dice.rungs_gained(),
+        }]
     }
 }
 
@@ -114,22 +152,30 @@ fn tell_climb(action: &Action, naming: &dyn Naming) -> Option<Told> {
         (_, Some(target)) => format!("attacked {target}"),
         (_, None) => "tried to rally".to_owned(),
     };
-    let result = result(climb, &ladder.rungs()[place], kinds_in(action, naming));
-    let told = Told::did(format!("{deed}, reaching rung {height}: {result}"));
-    Some(Told { scale: rows(climb, &ladder, Some(place)), ..told.with_working(ascent(action)?).citing(action.rule) })
+    let result = describe_rung(climb, &ladder.rungs()[place], kinds_in(action, naming));
+    let mut told = Told::did(format!("{deed}, reaching rung {height}: {result}"))
+        .with_working(working(action)?)
+        .citing(action.rule);
+    told.scale = rows(climb, &ladder, Some(place));
+    Some(told)
 }
 
 /// "From 0: grade +2 (2), d3 +3 (5), opposing d3 -1 (4), long range -1 (3)."
-fn ascent(action: &Action) -> Option<String> {
-    let (own, opposing) = dice_of(action)?;
-    let named = action.factors.iter().map(|factor| (modifiers::words(factor.name.as_str()), i64::from(factor.value)));
-    let (ups, downs): (Vec<_>, Vec<_>) = named.partition(|(_, rungs)| *rungs > 0);
-    let dice = vec![("d3".to_owned(), own), ("opposing d3".to_owned(), -opposing)];
+fn working(action: &Action) -> Option<String> {
+    let dice = dice_of(action)?;
     let mut height = 0;
     let mut steps = Vec::new();
-    for (why, rungs) in [ups, dice, downs].concat() {
+    let mut add_step = |why: &str, rungs: i64| {
         height += rungs;
         steps.push(format!("{why} {rungs:+} ({height})"));
+    };
+    for factor in action.factors.iter().filter(|factor| factor.value > 0) {
+        add_step(&modifiers::label(factor.name.as_str()), factor.value.into());
+    }
+    add_step("d3", dice.own);
+    add_step("opposing d3", -dice.opposing);
+    for factor in action.factors.iter().filter(|factor| factor.value <= 0) {
+        add_step(&modifiers::label(factor.name.as_str()), factor.value.into());
     }
     Some(format!("From 0: {}.", steps.join(", ")))
 }
@@ -140,8 +186,8 @@ fn chances(action: &Action, naming: &dyn Naming) -> Option<String> {
     let ladder = ladder_for(climb, naming.settings())?;
     let height = height_before_dice(action);
     let mut ways = vec![0; ladder.rungs().len()];
-    for own in 1..=3 {
-        for opposing in 1..=3 {
+    for own in 1..=i64::from(DIE_SIDES) {
+        for opposing in 1..=i64::from(DIE_SIDES) {
             ways[ladder.place(height + own - opposing)] += 1;
         }
     }
@@ -150,12 +196,20 @@ fn chances(action: &Action, naming: &dyn Naming) -> Option<String> {
         (_, Some(target)) => format!("Fights {target}"),
         (_, None) => "Rallies".to_owned(),
     };
-    let factors =
-        action.factors.iter().map(|factor| format!("{} {:+}", modifiers::words(factor.name.as_str()), factor.value));
+    let factors = action.factors.iter().map(|factor| {
+        format!(
+            "{} {:+}",
+            modifiers::label(factor.name.as_str()),
+            factor.value
+        )
+    });
     let mut words = format!("{deed} from rung {height} ({}).", listed(factors, "and"));
     for (rung, ways) in ladder.rungs().iter().zip(ways).rev() {
         if ways > 0 {
-            words += &format!(" {ways} in 9: {}.", result(climb, rung, kinds_in(action, naming)));
+            words += &format!(
+                " {ways} in 9: {}.",
+                describe_rung(climb, rung, kinds_in(action, naming))
+            );
         }
     }
     Some(words)
@@ -172,22 +226,59 @@ fn rows(climb: Climb, ladder: &Ladder, reached: Option<usize>) -> Vec<ResultRow>
             Some(to) if to > from => format!("{from} to {to}"),
             Some(_) => from.to_string(),
         };
-        let result = result(climb, rung, [Kind::Infantry; 2]);
-        rows.push(ResultRow { scores, result, is_reached: reached == Some(place) });
+        let kinds = ClimbKinds {
+            climber: Kind::Infantry,
+            target: Kind::Infantry,
+        };
+        let result = describe_rung(climb, rung, kinds);
+        rows.push(ResultRow {
+            scores,
+            result,
+            is_reached: reached == Some(place),
+        });
     }
     rows
 }
 
-/// Those of the unit that climbs, and of its target.
-fn kinds_in(action: &Action, naming: &dyn Naming) -> [Kind; 2] {
-    [Some(action.unit), action.target].map(|unit| {
-        let piece = unit.and_then(|unit| naming.piece(unit));
-        piece.map_or(Kind::Infantry, Piece::kind)
-    })
+/// The kinds of troops that a rung's effects fall on.
+struct ClimbKinds {
+    climber: Kind,
+    target: Kind,
 }
 
-/// `kind` is that of the unit that it befalls. L5: cavalry retire, and guns lose a shot, where infantry go prone.
-fn effect(effect: Effect, kind: Kind) -> String {
+/// A unit that the reader does not know is taken for infantry.
+fn kinds_in(action: &Action, naming: &dyn Naming) -> ClimbKinds {
+    let kind_of = |unit: UnitId| naming.piece(unit).map(Piece::kind);
+    ClimbKinds {
+        climber: kind_of(action.unit).unwrap_or(Kind::Infantry),
+        target: action.target.and_then(kind_of).unwrap_or(Kind::Infantry),
+    }
+}
+
+fn describe_rung(climb: Climb, rung: &Rung, kinds: ClimbKinds) -> String {
+    let mut parts = Vec::new();
+    if let Some(effect) = describe_effect(rung.active, kinds.climber) {
+        parts.push(match climb {
+            Climb::Melee => format!("attacker {effect}"),
+            Climb::Shooting => format!("shooter {effect}"),
+            Climb::Rallying => effect,
+        });
+    }
+    if let Some(effect) = describe_effect(rung.target, kinds.target) {
+        parts.push(match climb {
+            Climb::Melee => format!("defender {effect}"),
+            Climb::Shooting | Climb::Rallying => effect,
+        });
+    }
+    if parts.is_empty() {
+        "nothing".to_owned()
+    } else {
+        parts.join("; ")
+    }
+}
+
+/// `None` if it does nothing to troops of that kind.
+fn describe_effect(effect: Effect, kind: Kind) -> Option<String> {
     let mut parts = Vec::new();
     if effect.dp > 0 {
         parts.push(format!("{} DP", effect.dp));
@@ -195,26 +286,25 @@ fn effect(effect: Effect, kind: Kind) -> String {
     if effect.recover > 0 {
         parts.push(format!("sheds {} DP", effect.recover));
     }
-    let flags = [
-        (effect.removed, "removed"),
-        (effect.retire || (effect.prone && kind == Kind::Cavalry), "retires"),
-        (effect.prone && kind == Kind::Infantry, "prone"),
-        (effect.prone && kind == Kind::Artillery, "loses its next shot"),
-        (effect.rise && kind == Kind::Infantry, "rises"),
-    ];
-    parts.extend(flags.into_iter().filter(|(is_so, _)| *is_so).map(|(_, word)| word.to_owned()));
-    parts.join(", ")
-}
-
-/// `kinds` are those of the unit that climbs and of its target.
-fn result(climb: Climb, rung: &Rung, kinds: [Kind; 2]) -> String {
-    let whom = match climb {
-        Climb::Melee => ["attacker ", "defender "],
-        Climb::Shooting => ["shooter ", ""],
-        Climb::Rallying => ["", ""],
-    };
-    let effects = [effect(rung.active, kinds[0]), effect(rung.target, kinds[1])];
-    let parts = whom.into_iter().zip(effects).filter(|(_, what)| !what.is_empty());
-    let text = parts.map(|(who, what)| format!("{who}{what}")).collect::<Vec<_>>().join("; ");
-    if text.is_empty() { "nothing".to_owned() } else { text }
+    if effect.removed {
+        parts.push("removed".to_owned());
+    }
+    if effect.retires(kind) {
+        parts.push("retires".to_owned());
+    }
+    if effect.prone && kind == Kind::Infantry {
+        parts.push("prone".to_owned());
+    }
+    // L5: guns lose a shot where infantry would go prone.
+    if effect.prone && kind == Kind::Artillery {
+        parts.push("loses its next shot".to_owned());
+    }
+    if effect.rise && kind == Kind::Infantry {
+        parts.push("rises".to_owned());
+    }
+    if parts.is_empty() {
+        None
+    } else {
+        Some(parts.join(", "))
+    }
 }
