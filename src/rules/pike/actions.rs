@@ -38,10 +38,10 @@ pub const CONE: &str = "cone";
 pub const UNHARMED: &str = "unharmed";
 pub const FRIENDS_AT_RISK: &str = "friends_at_risk";
 
-/// The trait of cuirassiers.
-pub const HEAVY: &str = "heavy";
-
 /// P8: the most that a test may roll.
-pub fn morale(test: &Action) -> i64 {
-    test.factors.iter().map(|factor| i64::from(factor.value)).sum()
+pub fn highest_passing_roll(test: &Action) -> i64 {
+    test.factors
+        .iter()
+        .map(|factor| i64::from(factor.value))
+        .sum()
 }

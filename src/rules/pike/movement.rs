@@ -1,68 +1,78 @@
-//! Moves (P5, P9).
+//! A side's move, and the rates of movement (P5, P9). The engine moves the units, and asks here how
+//! far each may go.
 
-use super::Pike;
+use super::house::{House, Pike};
 use crate::engine::battle::Unit;
-use crate::engine::movement::{Costs, Gait, MovementRules};
-use crate::engine::refusals::{self, cannot, foreign};
+use crate::engine::fog;
+use crate::engine::movement::{self, Costs, Gait, MovementRules};
+use crate::engine::play::Play;
 use crate::engine::terrain::Going;
+use crate::geometry::Length;
+use crate::id::SideId;
 use crate::model::Piece;
-use crate::orders::{Fire, Move, Order, Pace, Refusal, Step};
+use crate::orders::Pace;
 use crate::scenario::{Formation, Kind};
 
-/// The paces that an order may name. They are all one speed.
-const PACES: [Pace; 3] = [Pace::March, Pace::Walk, Pace::Charge];
+/// In degrees: every unit turns freely.
+pub const ANY_TURN: i64 = 180;
 
-impl MovementRules for Pike {
-    fn gait(&self, unit: &Unit, _: Formation, asked: Option<Pace>, _: i64) -> Gait {
-        let (allowance, rule) = match unit.kind() {
-            Kind::Infantry => (self.house.foot_move, "P9"),
-            Kind::Cavalry | Kind::Leader => (self.house.horse_move, "P9"),
-            Kind::Artillery => (self.house.gun_move, "P5"),
-        };
-        Gait { pace: asked.filter(|&pace| pace == Pace::Charge), allowance: allowance.0, arc: 180, rule: rule.into() }
-    }
+pub fn resolve(rules: &Pike, play: &mut Play, side: SideId) {
+    let movers = play
+        .battle
+        .those(|unit| unit.side() == side && unit.stands());
+    let is_leader = |&number: &usize| play.battle.units[number].kind() == Kind::Leader;
+    let (leaders, troops): (Vec<usize>, Vec<usize>) = movers.into_iter().partition(is_leader);
+    let first_event = play.events.len();
+    movement::advance(play, rules, &troops);
+    movement::square_up(play, rules, first_event);
+    // Leaders go last, so that one who follows a unit ends the move beside it.
+    movement::advance(play, rules, &leaders);
+    fog::look(play);
+}
 
-    fn best_pace(&self, _: &Piece, _: Formation) -> Option<Pace> {
-        None
-    }
-
-    fn formation_for(&self, _: &Unit, formation: Formation, _: Option<Pace>) -> Formation {
-        formation
-    }
-
-    fn costs(&self, _: &Piece) -> Costs {
-        Costs { free_pivot: 180, ..Costs::default() }
-    }
-
-    fn going(&self) -> Option<&Going> {
-        self.house.terrain.then_some(&self.going)
+pub fn full_move(house: &House, kind: Kind) -> Length {
+    match kind {
+        Kind::Infantry => house.foot_move.0,
+        Kind::Cavalry | Kind::Leader => house.horse_move.0,
+        Kind::Artillery => house.gun_move.0,
     }
 }
 
-pub fn check(piece: &Piece, order: &Order) -> Result<(), Refusal> {
-    match (piece.kind(), order.fire) {
-        (Kind::Leader, Some(Fire::AtWill | Fire::At(_))) => {
-            return Err(cannot(piece, "fire", "A leader steadies the troops near him: write \"follow\" and a unit."));
+impl MovementRules for Pike {
+    fn gait(&self, unit: &Unit, _formation: Formation, asked: Option<Pace>, _turn: i64) -> Gait {
+        let rule = if unit.kind() == Kind::Artillery {
+            "P5"
+        } else {
+            "P9"
+        };
+        Gait {
+            pace: asked.filter(|&pace| pace == Pace::Charge),
+            allowance: full_move(&self.house, unit.kind()),
+            arc: ANY_TURN,
+            rule: rule.into(),
         }
-        (Kind::Infantry | Kind::Cavalry | Kind::Leader, Some(Fire::With(shot, _))) => {
-            return Err(cannot(piece, &format!("fire {}", shot), "Only guns can."));
-        }
-        _ => {}
     }
-    order.steps.iter().try_for_each(|step| match step {
-        Step::Go(Move { pace: Some(pace), .. }) if !PACES.contains(pace) => {
-            Err(foreign(pace.name(), "pike", "Write \"move\": each kind of unit has one speed."))
+
+    fn best_pace(&self, _piece: &Piece, _formation: Formation) -> Option<Pace> {
+        None
+    }
+
+    fn formation_for(&self, _unit: &Unit, formation: Formation, _pace: Option<Pace>) -> Formation {
+        formation
+    }
+
+    fn costs(&self, _piece: &Piece) -> Costs {
+        Costs {
+            free_pivot: ANY_TURN,
+            ..Costs::default()
         }
-        Step::Form(Formation::Limbered) => {
-            Err(foreign("limber", "pike", "Just move the gun: it is dragged a little way instead of firing."))
+    }
+
+    fn going(&self) -> Option<&Going> {
+        if self.house.terrain {
+            Some(&self.going)
+        } else {
+            None
         }
-        Step::LieDown | Step::Rise => Err(foreign("lie down", "pike", "Troops fight standing.")),
-        Step::Rally => {
-            Err(foreign("rally", "pike", "A unit that breaks is gone for good. Keep a leader near it instead."))
-        }
-        Step::Charge(_) if piece.kind() == Kind::Leader => {
-            Err(cannot(piece, "charge", "Write \"follow\" and the unit that he is to lead."))
-        }
-        _ => refusals::by_kind(piece, step),
-    })
+    }
 }
