@@ -34,7 +34,7 @@ pub type Rungs = Number<0, 10>;
 /// A turn's move.
 type Hexes = Number<1, 12>;
 /// A weapon's range, in hexes.
-type Range = Number<1, 50>;
+type RangeInHexes = Number<1, 50>;
 
 #[derive(Deserialize)]
 pub struct House {
@@ -62,9 +62,9 @@ pub struct House {
     pub limbered_move: Hexes,
     pub road_bonus: Number<0, 12>,
     pub formation_change_percent: Percent,
-    pub dreyse_range: Range,
-    pub chassepot_range: Range,
-    pub mitrailleuse_range: Range,
-    pub french_range: Range,
-    pub krupp_range: Range,
+    pub dreyse_range: RangeInHexes,
+    pub chassepot_range: RangeInHexes,
+    pub mitrailleuse_range: RangeInHexes,
+    pub french_range: RangeInHexes,
+    pub krupp_range: RangeInHexes,
 }

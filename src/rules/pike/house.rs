@@ -43,25 +43,25 @@ impl Pike {
 }
 
 /// A weapon's range, or a length along a template.
-type Reach = Measure<50, 12_000>;
+type WeaponLength = Measure<50, 12_000>;
 
 #[derive(Deserialize)]
 pub struct House {
     pub base_width: Size,
     pub foot_depth: Size,
     pub mounted_depth: Size,
-    pub stick_length: Reach,
+    pub stick_length: WeaponLength,
     pub stick_width: Measure<10, 600>,
     pub green_length: Margin,
-    pub band_length: Reach,
+    pub band_length: WeaponLength,
     pub near_mark: Margin,
     pub far_mark: Margin,
-    pub cone_length: Reach,
+    pub cone_length: WeaponLength,
     pub cone_width: Measure<50, 2400>,
-    pub cone_near: Reach,
-    pub musket_near: Reach,
-    pub musket_far: Reach,
-    pub pistol_range: Reach,
+    pub cone_near: WeaponLength,
+    pub musket_near: WeaponLength,
+    pub musket_far: WeaponLength,
+    pub pistol_range: WeaponLength,
     pub leader_within: Margin,
     pub melee_weariness: Number<0, 6>,
     pub foot_move: Stride,
