@@ -56,22 +56,12 @@ impl CampaignPosition {
         strengths
     }
 
-    /// The index of the battle that follows a win for that side, or else a draw. `None` if that
-    /// result ends the campaign.
-    pub fn next_leg(&self, campaign: &Campaign, winner: Option<SideId>) -> Option<usize> {
-        let [if_first_wins, if_second_wins, if_drawn] = campaign.legs.get(self.leg)?.next;
-        match winner.and_then(|side| side_index(campaign, side)) {
-            Some(SideIndex::First) => if_first_wins,
-            Some(SideIndex::Second) => if_second_wins,
-            None => if_drawn,
-        }
-    }
 
     /// The position before the battle that follows `battle`, if that is over and any does. Each
     /// veteran makes good part of its losses, and takes in fresh men.
     pub fn next(&self, campaign: &Campaign, battle: &Battle) -> Option<Self> {
         let outcome = battle.outcome.as_ref()?;
-        let leg = self.next_leg(campaign, outcome.winner)?;
+        let leg = campaign.next_battle(self.leg, outcome.winner)?;
         let mut strengths = self.strengths_after(campaign, battle);
         for veteran in &campaign.units {
             let recovery = if outcome.broken.contains(&veteran.side) {
@@ -81,7 +71,7 @@ impl CampaignPosition {
             };
             let strength = strengths.get_mut(&veteran.id)?;
             let recovered = (FULL_STRENGTH - *strength) * recovery / 100;
-            let drafted = campaign.legs[leg].drafts[side_index(campaign, veteran.side)?];
+            let drafted = campaign.legs[leg].drafts[campaign.index_of(veteran.side)?];
             *strength = (*strength + recovered + drafted).min(FULL_STRENGTH);
         }
         Some(Self { leg, strengths })
@@ -107,12 +97,6 @@ impl CampaignPosition {
     }
 }
 
-fn side_index(campaign: &Campaign, side: SideId) -> Option<SideIndex> {
-    let sides = campaign.sides();
-    SideIndex::BOTH
-        .into_iter()
-        .find(|&index| sides[index] == side)
-}
 
 /// The strength of a unit that began its battle at `before`. Of one that fled, half the survivors
 /// come back.

@@ -3,7 +3,6 @@
 use super::battle::Battle;
 use super::contract::Rules;
 use super::spatial_index::SpatialIndex;
-pub use super::validate_orders::read_each;
 use super::{examples, fog, threats};
 use crate::geometry::Length;
 use crate::model::Piece;

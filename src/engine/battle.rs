@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub use super::unit::Unit;
+use super::unit::Unit;
 use crate::error::{Error, Result, choose_from};
 use crate::id::{CommanderId, SideId, UnitId};
 use crate::model::{

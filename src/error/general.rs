@@ -70,15 +70,6 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Leaves out each sentence that names a command or an option.
-pub fn without_commands(text: &str) -> String {
-    let is_plain = |sentence: &&str| !sentence.contains("`galloper") && !sentence.contains(" --");
-    text.split_inclusive(". ")
-        .filter(is_plain)
-        .collect::<String>()
-        .trim_end()
-        .to_owned()
-}
 
 /// The operating system's message for a failure, without its "(os error 2)".
 pub fn without_code(failure: impl fmt::Display) -> String {

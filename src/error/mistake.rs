@@ -107,9 +107,6 @@ impl Fault {
     /// As an error that starts with the file, line and column. Text with no file name is placed as
     /// by `on_line`.
     pub fn in_file(&self, file: &str) -> Error {
-        if file.is_empty() {
-            return self.on_line();
-        }
         self.error_at(&format!("{file}:{}:{}", self.line, self.column))
     }
 

@@ -5,6 +5,6 @@ mod general;
 mod mistake;
 mod suggestion;
 
-pub use general::{AtPath, Error, Result, without_code, without_commands};
+pub use general::{AtPath, Error, Result, without_code};
 pub use mistake::{Fault, Mistake};
 pub use suggestion::{choose_from, likeliest};

@@ -85,6 +85,11 @@ impl Round {
         self.persons().filter(|id| !is_in(id)).collect()
     }
 
+    /// Whether all who give their own orders are in, and none of them has asked to wait.
+    pub fn is_everyone_in(&self) -> bool {
+ self.missing().is_empty() && self.waiting().is_empty()
+ }
+
     /// Those who have asked for the turn not to run early, or have still to confirm a surrender.
     pub fn waiting(&self) -> Vec<CommanderId> {
         self.desks

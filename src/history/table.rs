@@ -154,7 +154,7 @@ impl TableState {
         if outcome.ends_campaign {
             return None;
         }
-        position.next_leg(campaign, outcome.winner)
+        campaign.next_battle(position.leg, outcome.winner)
     }
 
     /// Whether the whole game is over.

@@ -3,7 +3,7 @@
 
 use super::registry::{all_traits, load};
 use crate::dice::Dice;
-use crate::engine::{Act, Battle, advice, forecast, round, ruling, terrain_queries};
+use crate::engine::{Act, Battle, advice, validate_orders, forecast, round, ruling, terrain_queries};
 use crate::error::Result;
 use crate::id::{SideId, UnitId};
 use crate::model::Event;
@@ -65,7 +65,7 @@ pub fn read_each<'a>(
     sheets: impl IntoIterator<Item = impl IntoIterator<Item = Line<'a>>>,
 ) -> Result<Vec<Sheet>> {
     let rules = load(&view.settings, &view.field)?;
-    Ok(advice::read_each(&*rules, view, roster, sheets))
+    Ok(validate_orders::read_each(&*rules, view, roster, sheets))
 }
 
 /// What will become of each of the commander's units, once `fresh` have replaced their orders.

@@ -69,11 +69,4 @@ impl Campaign {
         }
     }
 
-    /// 0 or 1, or 2 for nobody.
-    pub fn rank(&self, side: Option<SideId>) -> usize {
-        self.sides()
-            .iter()
-            .position(|&own| Some(own) == side)
-            .unwrap_or(2)
-    }
 }

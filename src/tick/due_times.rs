@@ -93,7 +93,7 @@ fn early_run(state: &State, round: &Round) -> Option<Timestamp> {
     if round.is_ready() {
         return Some(round.opened.min(last_heard));
     }
-    if round.is_kept_open || !round.missing().is_empty() || !round.waiting().is_empty() {
+    if round.is_kept_open || !round.is_everyone_in() {
         return None;
     }
     let mut latest = last_heard;

@@ -4,7 +4,7 @@ use super::context::MoveContext;
 use super::manoeuvre::{get_ready, leave_column};
 use super::planner::Planner;
 use super::travel::travel;
-use crate::engine::battle::Unit;
+use crate::engine::Unit;
 use crate::engine::terrain::ARC;
 use crate::geometry::{Block, INCH, Length, Point};
 use crate::model::Hindrance;

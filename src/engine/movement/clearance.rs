@@ -6,6 +6,7 @@ use super::planner::Planner;
 use crate::geometry::{Block, Bounds, Point};
 use crate::model::Hindrance;
 use crate::scenario::{Kind, Terrain};
+use crate::scenario::may_mingle;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Obstacle {
@@ -61,15 +62,12 @@ pub fn solid_friends(planner: &Planner, bounds: Bounds) -> impl Iterator<Item = 
 /// R3: open order lets friends through, and slips through them. On a second try, two units that
 /// are both in open order go round each other.
 fn can_pass_through(planner: &Planner, friend: usize) -> bool {
-    let is_open = planner.now.formation.is_open();
-    let is_friend_open = planner.context.battle.units[friend]
-        .piece
-        .formation
-        .is_open();
-    if is_open && is_friend_open {
+    let own = planner.now.formation;
+let theirs = planner.context.battle.units[friend].piece.formation;
+if own.is_open() && theirs.is_open() {
         !planner.plan.request.is_second_try
     } else {
-        is_open || is_friend_open
+        may_mingle(own, theirs)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Puts enemies in contact who are set down within reach of each other, by deployment or by a
 //! ruling (R3).
 
-use crate::engine::play::Play;
+use crate::engine::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::id::UnitId;
 use crate::model::{Aspect, Contact, Event};

@@ -2,7 +2,7 @@
 //! carried out.
 
 use super::rules::MovementRules;
-use crate::engine::battle::Battle;
+use crate::engine::Battle;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::orders::{Goal, Move, Step};
 

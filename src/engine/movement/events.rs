@@ -3,7 +3,7 @@
 use super::context::MoveContext;
 use super::plan::{Keyframe, MoveEnd, MovePlan};
 use super::rules::Gait;
-use crate::engine::battle::Unit;
+use crate::engine::Unit;
 use crate::geometry::Point;
 use crate::id::UnitId;
 use crate::model::{Event, Movement};

@@ -7,7 +7,7 @@ use super::execute::execute;
 use super::plan::MoveRequest;
 use super::rehearsal::rehearse;
 use super::rules::MovementRules;
-use crate::engine::play::Play;
+use crate::engine::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::model::Hindrance;
 

@@ -1,6 +1,6 @@
 //! Works out the point that a place in an order names, such as "2 inches north of the mill".
 
-use crate::engine::battle::Battle;
+use crate::engine::Battle;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::geometry::{Block, Facing, Grid, INCH, Length, Point, Segment};
 use crate::orders::{Direction, Place, Target};

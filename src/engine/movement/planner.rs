@@ -5,7 +5,7 @@ use super::context::MoveContext;
 use super::measures::{ABOUT_TURN, HORIZON, WHOLE_MOVE};
 use super::plan::{Keyframe, MovePlan, MoveRequest};
 use super::rules::{Costs, Gait};
-use crate::engine::battle::Unit;
+use crate::engine::Unit;
 use crate::engine::terrain::{Footing, Going, Ground};
 use crate::geometry::{Block, Facing, Length, Point, Pose, Segment};
 use crate::id::UnitId;

@@ -7,7 +7,7 @@ use super::goal;
 use super::plan::MoveRequest;
 use super::planner::Planner;
 use super::rules::MovementRules;
-use crate::engine::battle::Battle;
+use crate::engine::Battle;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::RoadUse;
 use crate::geometry::{Facing, Point, Pose};

@@ -1,6 +1,6 @@
 //! What movement needs to know from a rule set.
 
-use crate::engine::battle::Unit;
+use crate::engine::Unit;
 use crate::engine::terrain::{Footing, Going};
 use crate::geometry::{Bounds, Length};
 use crate::id::RuleNumber;

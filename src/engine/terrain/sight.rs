@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::engine::battle::Battle;
+use crate::engine::Battle;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::geometry::{Block, Length, Outline, Point, Segment};
 use crate::scenario::Terrain;

@@ -27,7 +27,7 @@ impl Game {
         self.mend_clock(now)?;
 
         let round = self.record.state.open_round()?;
-        let is_everyone_in = round.missing().is_empty() && round.waiting().is_empty();
+        let is_everyone_in = round.is_everyone_in();
         let text = if is_everyone_in && !round.is_kept_open {
             "The game goes on. Everyone is in, so the turn will not wait for its deadline."
         } else {

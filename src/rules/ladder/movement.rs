@@ -1,7 +1,7 @@
 //! Rates of movement (L4, L8). The engine moves the units, and asks here how far each may go.
 
 use super::house::{House, Ladders};
-use crate::engine::battle::Unit;
+use crate::engine::Unit;
 use crate::engine::movement::{Costs, Gait, MovementRules};
 use crate::engine::terrain::Going;
 use crate::geometry::Length;

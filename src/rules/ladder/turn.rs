@@ -3,8 +3,8 @@
 
 use super::house::Ladders;
 use super::{guide, melee, orders, rally, shooting, troops, weapons};
-use crate::engine::battle::Battle;
-use crate::engine::play::Play;
+use crate::engine::Battle;
+use crate::engine::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::Sight;
 use crate::engine::victory::Victory;

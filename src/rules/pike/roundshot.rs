@@ -4,7 +4,7 @@
 use super::actions::{ASIDE, MISSED};
 use super::house::{House, Pike};
 use super::template::{self, Corners, CoveredFigures, SectionEnd, ShotOdds};
-use crate::engine::play::Play;
+use crate::engine::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::Sight;
 use crate::geometry::{Length, Segment};

@@ -3,8 +3,8 @@
 
 use super::house::Pike;
 use super::{aim, cannon, combat, guide, morale, movement, orders, overrun, troops, weapons};
-use crate::engine::battle::Battle;
-use crate::engine::play::Play;
+use crate::engine::Battle;
+use crate::engine::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::Sight;
 use crate::engine::victory::Victory;

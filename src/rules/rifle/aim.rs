@@ -4,7 +4,7 @@
 use super::actions::{CHECKED, checked};
 use super::house::Rifle;
 use super::weapons::{self, CLOSE_RANGE, MEDIUM_RANGE, RangeBands};
-use crate::engine::battle::Unit;
+use crate::engine::Unit;
 use crate::engine::terrain::shelter::{self, Protection};
 use crate::engine::terrain::{ARC, Sight};
 use crate::engine::{targeting, volley};

@@ -1,7 +1,7 @@
 //! What losing does to a unit: men fall, leave the ranks, or are taken with their guns (R13, R14,
 //! R16). The fire, melee and morale steps all end here.
 
-use crate::engine::play::Play;
+use crate::engine::Play;
 use crate::geometry::Pose;
 use crate::id::UnitId;
 use crate::model::{Cause, Event, Mood, Status, Stragglers};

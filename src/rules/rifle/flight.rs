@@ -3,7 +3,7 @@
 use super::house::Rifle;
 use super::movement::top_speed;
 use super::weapons;
-use crate::engine::battle::Unit;
+use crate::engine::Unit;
 use crate::engine::terrain::Sight;
 use crate::geometry::{Block, Facing, INCH, Length, Obstacles, Point, Pose, Segment};
 use crate::scenario::{Kind, Terrain};

@@ -3,7 +3,7 @@
 
 use serde::Deserialize;
 
-use crate::engine::battle::Battle;
+use crate::engine::Battle;
 use crate::engine::house::{self, Margin, Measure, Number, Percent, Range, Score, Size, Stride};
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::{Going, Sight};

@@ -3,7 +3,7 @@
 
 use super::actions::checked;
 use super::house::Rifle;
-use crate::engine::battle::Unit;
+use crate::engine::Unit;
 use crate::engine::movement::{Costs, Gait, MovementRules};
 use crate::engine::terrain::Going;
 use crate::geometry::{Grid, INCH, Length};

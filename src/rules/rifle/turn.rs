@@ -6,8 +6,8 @@ use super::{
     aim, charge_test, drop_back, fire, guide, melee, morale, orders, overrun, reform, stragglers,
     troops, weapons,
 };
-use crate::engine::battle::Battle;
-use crate::engine::play::Play;
+use crate::engine::Battle;
+use crate::engine::Play;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::Sight;
 use crate::engine::victory::Victory;

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::house::House;
 use super::troops::{MARKSMEN, MITRAILLEUSE, SMOOTHBORE};
-use crate::engine::battle::Unit;
+use crate::engine::Unit;
 use crate::geometry::{INCH, Length};
 use crate::model::{CannotFire, Piece};
 use crate::orders::Pace;

@@ -63,13 +63,14 @@ impl SyntaxError {
 
 /// The text of a scenario or campaign, for saying where in it an error is.
 pub struct SourceFile<'a> {
-    pub name: &'a str,
+    pub name: Option<&'a str>,
     pub text: &'a str,
 }
 
 impl SourceFile<'_> {
     pub fn locate(&self, mistake: Mistake) -> Error {
-        mistake.locate(self.text, 1).in_file(self.name)
+        let fault = mistake.locate(self.text, 1);
+match self.name { Some(name) => fault.in_file(name), None => fault.on_line() }
     }
 
     /// `example` is a sentence that names the command which prints a file to compare with.

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use crate::error::{Result, without_commands};
+use crate::error::{Result};
 use crate::id::CommanderId;
 use crate::tick::{Glance, Held, Office, glance_at, held_mail, standing};
 use crate::web::action::{Action, ActionOutcome, PostedForm};
@@ -187,3 +187,15 @@ impl Action for DismissMail {
         Ok(ActionOutcome::Done(message.to_owned()))
     }
 }
+
+/// The journal keeps the reason for holding a mail as it was worded for the terminal. A page leaves
+/// out each sentence of it that names a command.
+fn without_commands(text: &str) -> String {
+    let is_plain = |sentence: &&str| !sentence.contains("`galloper") && !sentence.contains(" --");
+    text.split_inclusive(". ")
+        .filter(is_plain)
+        .collect::<String>()
+        .trim_end()
+        .to_owned()
+}
+

@@ -32,7 +32,7 @@ impl Action for EnterOrders {
             let lines = numbered(self.text.text());
             let reading = game.record().check(commander, &lines)?;
             if let Some(fault) = reading.sheet.faults.first() {
-                return Err(fault.in_file(""));
+                return Err(fault.on_line());
             }
             if reading.is_blank() {
                 return Err(Error::new(
