@@ -1,7 +1,8 @@
 //! Packs a replay's pictures and words small. `templates/replay.js` unpacks them.
 //!
-//! One picture differs from the last by a few units, but the two lie too far apart for gzip to notice. So each text
-//! is cut into fragments, a shape or a line each, and a run of them that has come before is given by its place.
+//! One picture differs from the last by a few units, but the two lie too far apart for gzip to
+//! notice. So each text is cut into fragments, a shape or a line each, and a run of them that has
+//! come before is given by its place.
 
 use std::collections::HashMap;
 use std::io::Write;
@@ -13,59 +14,92 @@ use serde::Serialize;
 
 use crate::error::{Error, Result};
 
+/// A fragment ends after either of these. In an SVG path, each shape starts with an M.
+const FRAGMENT_ENDS: [char; 2] = ['M', '\n'];
+
+/// Out of 9.
+const GZIP_LEVEL: u32 = 4;
+
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Piece {
+enum PackedPart {
     New(String),
-    /// How many fragments back the run starts, and how many it has.
-    Copy(usize, usize),
+    Repeat(RepeatedRun),
+}
+
+/// A run of fragments that has come before.
+#[derive(Clone, Serialize)]
+#[serde(into = "[usize; 2]")]
+struct RepeatedRun {
+    /// How many fragments back it starts.
+    back: usize,
+    length: usize,
+}
+
+impl From<RepeatedRun> for [usize; 2] {
+    fn from(run: RepeatedRun) -> Self {
+        [run.back, run.length]
+    }
 }
 
 #[derive(Default, Serialize)]
 #[serde(transparent)]
-pub struct Texts {
-    texts: Vec<Vec<Piece>>,
+pub struct PackedTexts {
+    texts: Vec<Vec<PackedPart>>,
     /// The number of each different fragment.
     #[serde(skip)]
     numbers: HashMap<String, u32>,
-    /// The fragments of all the texts, one after another.
+    /// The numbers of the fragments of all the texts, one after another.
     #[serde(skip)]
     sequence: Vec<u32>,
-    /// For each fragment, its latest place in the sequence.
+    /// By a fragment's number, its latest place in the sequence.
     #[serde(skip)]
-    latest: Vec<usize>,
+    latest_places: Vec<usize>,
 }
 
-impl Texts {
+impl PackedTexts {
     /// Returns the text's number.
     pub fn add(&mut self, text: &str) -> usize {
-        let mut pieces = Vec::new();
-        // In a path, each shape starts with an M.
-        for fragment in text.split_inclusive(['M', '\n']) {
-            let here = self.sequence.len();
-            let Some(&number) = self.numbers.get(fragment) else {
-                let number = self.latest.len() as u32;
-                self.numbers.insert(fragment.to_owned(), number);
-                self.sequence.push(number);
-                self.latest.push(here);
-                pieces.push(Piece::New(fragment.to_owned()));
-                continue;
-            };
-            match pieces.last_mut() {
-                Some(Piece::Copy(back, length)) if self.sequence[here - *back] == number => *length += 1,
-                _ => pieces.push(Piece::Copy(here - self.latest[number as usize], 1)),
+        let mut parts = Vec::new();
+        for fragment in text.split_inclusive(FRAGMENT_ENDS) {
+            match self.numbers.get(fragment) {
+                Some(&number) => self.add_repeat(number, &mut parts),
+                None => self.add_new(fragment, &mut parts),
             }
-            self.sequence.push(number);
-            self.latest[number as usize] = here;
         }
-        self.texts.push(pieces);
+        self.texts.push(parts);
         self.texts.len() - 1
+    }
+
+    fn add_new(&mut self, fragment: &str, parts: &mut Vec<PackedPart>) {
+        let number = self.latest_places.len() as u32;
+        self.numbers.insert(fragment.to_owned(), number);
+        self.latest_places.push(self.sequence.len());
+        self.sequence.push(number);
+        parts.push(PackedPart::New(fragment.to_owned()));
+    }
+
+    /// Lengthens the run that the text ends in, if the fragment continues it. Otherwise starts one.
+    fn add_repeat(&mut self, number: u32, parts: &mut Vec<PackedPart>) {
+        let here = self.sequence.len();
+        if let Some(PackedPart::Repeat(run)) = parts.last_mut()
+            && self.sequence[here - run.back] == number
+        {
+            run.length += 1;
+        } else {
+            let back = here - self.latest_places[number as usize];
+            parts.push(PackedPart::Repeat(RepeatedRun { back, length: 1 }));
+        }
+        self.sequence.push(number);
+        self.latest_places[number as usize] = here;
     }
 }
 
 /// As JSON, through gzip, in base64.
 pub fn packed(data: &impl Serialize) -> Result<String> {
-    let mut gzip = GzEncoder::new(Vec::new(), Compression::new(4));
-    gzip.write_all(&serde_json::to_vec(data).map_err(Error::internal)?).map_err(Error::internal)?;
-    Ok(base64::engine::general_purpose::STANDARD.encode(gzip.finish().map_err(Error::internal)?))
+    let json = serde_json::to_vec(data).map_err(Error::internal)?;
+    let mut gzip = GzEncoder::new(Vec::new(), Compression::new(GZIP_LEVEL));
+    gzip.write_all(&json).map_err(Error::internal)?;
+    let compressed = gzip.finish().map_err(Error::internal)?;
+    Ok(base64::engine::general_purpose::STANDARD.encode(compressed))
 }

@@ -1,0 +1,64 @@
+//! Says when and where an order that outlasts this turn will end.
+
+use crate::model::{Event, Hindrance};
+use crate::orders::{Goal, Move, Orders, Step};
+use crate::report::text::names::Narrator;
+use crate::text::count;
+use crate::view::Forecast;
+
+/// `None` if the order ends this turn, or the unit is stopped.
+pub fn how_the_order_ends(
+    narrator: &Narrator,
+    orders: &Orders,
+    forecast: &Forecast,
+) -> Option<String> {
+    let end = *forecast.onward.last().unwrap_or(&forecast.after.pose.at);
+    if let Some(turns) = forecast.turns {
+        if turns <= 1 {
+            return None;
+        }
+        let turns = count(turns, "turn");
+        return Some(format!(
+            "It all takes {turns}, ending at {}.",
+            narrator.exact_place(end)
+        ));
+    }
+    if forecast.events.iter().any(stops_the_unit) || !forecast.after.stands() {
+        return None;
+    }
+    let end = narrator.place(end);
+    if ends_by_following(orders) {
+        return Some(format!(
+            "It follows until told otherwise, and as things stand gets as far as {end}."
+        ));
+    }
+    let view = narrator.view;
+    let turns_left = view.settings.turns.saturating_sub(view.track.turn);
+    Some(match forecast.more_than {
+        Some(turns) if turns >= turns_left => {
+            format!("The battle ends first: it gets as far as {end}.")
+        }
+        Some(turns) => {
+            let turns = count(turns, "turn");
+            format!("It takes more than {turns}, and by then gets as far as {end}.")
+        }
+        None => format!("As things stand it cannot finish this order, and gets as far as {end}."),
+    })
+}
+
+fn stops_the_unit(event: &Event) -> bool {
+    matches!(
+        event,
+        Event::Hindered {
+            by: Hindrance::NoWay,
+            ..
+        } | Event::Contact(_)
+    )
+}
+
+fn ends_by_following(orders: &Orders) -> bool {
+    let Some(Step::Go(Move { goal, .. })) = orders.plain.steps.last() else {
+        return false;
+    };
+    matches!(goal, Goal::Follow(_))
+}

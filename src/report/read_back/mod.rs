@@ -1,0 +1,9 @@
+//! Reads a player's orders back in words, with what they will come to if the enemy stands still.
+
+mod cancellations;
+mod later_turns;
+mod sheet;
+mod unit;
+
+pub use sheet::ReadBack;
+pub use unit::as_read_back;

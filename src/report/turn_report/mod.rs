@@ -1,0 +1,11 @@
+//! The report that each commander gets after a turn, and the briefing before the first.
+
+mod briefing;
+mod gauge;
+mod how_to_answer;
+mod proofs;
+mod report;
+mod unit_lists;
+
+pub(super) use super::text::stage::stage;
+pub use report::{Report, position};
