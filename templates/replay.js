@@ -9,7 +9,7 @@ const bytes = Uint8Array.from(atob(part("data").textContent ?? ""), (letter) => 
 /** @type {{frames: Frame[], texts: (string | [number, number])[][], marks: number[]}} */
 const { frames, texts, marks } = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 
-// src/report/packing.rs says how the texts are packed.
+// src/report/replay/packing.rs says how the texts are packed.
 /** @type {string[]} */
 const fragments = [];
 const starts = [0];

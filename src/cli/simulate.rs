@@ -89,12 +89,12 @@ fn to_text(view: &View, totals: &SimulationTotals) -> String {
     ];
     for side in SideIndex::BOTH {
         let name = &view.settings.sides[side].name;
-        let wins = wins_columns(name, totals.wins_of(side), totals.games);
+        let wins = wins_columns(name, totals.wins[side], totals.games);
         let losses = 100.0 * totals.loss_rate(side);
         let broken = percentage(totals.broken[side], totals.games);
         lines.push(format!("{wins}  {losses:>5.0}%  {broken:>5.0}%"));
     }
-    lines.push(wins_columns("Drawn", totals.draws(), totals.games));
+    lines.push(wins_columns("Drawn", totals.draws, totals.games));
 
     let mean = totals.mean_turns();
     let shortest = totals.lengths.keys().next().unwrap_or(&0);
@@ -122,7 +122,7 @@ fn percentage(part: u32, whole: u32) -> f64 {
 fn to_json(view: &View, totals: &SimulationTotals) -> Value {
     let mut sides = Vec::new();
     for side in SideIndex::BOTH {
-        let mut object = wins_json(totals.wins_of(side), totals.games);
+        let mut object = wins_json(totals.wins[side], totals.games);
         object["id"] = json!(view.settings.sides[side].id);
         object["losses"] = json!(totals.loss_rate(side));
         object["broken"] = json!(totals.broken[side]);
@@ -136,7 +136,7 @@ fn to_json(view: &View, totals: &SimulationTotals) -> Value {
         "title": view.settings.title,
         "games": totals.games,
         "sides": sides,
-        "draws": wins_json(totals.draws(), totals.games),
+        "draws": wins_json(totals.draws, totals.games),
         "mean_turns": totals.mean_turns(),
         "turns": totals.lengths,
         "losses_by_square": losses_by_square,

@@ -9,6 +9,7 @@ use super::unit::Unit;
 use crate::geometry::{Grid, INCH, Length, Segment};
 use crate::model::Event;
 use crate::scenario::{Settings, Terrain};
+use crate::engine::terrain::SightDepths;
 
 /// F1: how much wood can be seen through.
 const WOOD_DEPTH: Length = 2 * INCH;
@@ -31,7 +32,7 @@ pub fn look_revealing(play: &mut Play, revealed: &[usize]) {
     }
     let battle = &play.battle;
     let index = SpatialIndex::of(battle);
-    let sight = Sight::new(battle, &index, Some((WOOD_DEPTH, VILLAGE_DEPTH)));
+    let sight = Sight::new(battle, &index, Some(SightDepths { wood: WOOD_DEPTH, village: VILLAGE_DEPTH }));
     let mut events = Vec::new();
     for (number, unit) in battle.units.iter().enumerate() {
         if !unit.piece.is_on_table() {

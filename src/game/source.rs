@@ -23,7 +23,7 @@ impl GameSource {
     /// A built-in scenario or campaign, or a file of either kind.
     pub fn load(name: &str) -> Result<Self> {
         let text = scenario_source(name)?;
-        Self::read(&text, name, &|scenario| scenario_beside(name, scenario))
+        Self::read(&text, Some(name), &|scenario| scenario_beside(name, scenario))
     }
 
     /// Text that came from no file, so a campaign in it can name only built-in scenarios.
@@ -33,11 +33,11 @@ impl GameSource {
             return Err(Error::new(cause, "Check that it is the right text."));
         }
         let text = decode(text.as_bytes(), "the text")?;
-        Self::read(&text, "", &load_built_in)
+        Self::read(&text, None, &load_built_in)
     }
 
     /// `file` is the name that errors give. `load` finds the scenarios that a campaign names.
-    fn read(text: &str, file: &str, load: &dyn Fn(&str) -> Result<Scenario>) -> Result<Self> {
+    fn read(text: &str, file: Option<&str>, load: &dyn Fn(&str) -> Result<Scenario>) -> Result<Self> {
         if is_campaign(text) {
             scenario::read_campaign(text, file, load).map(Self::Campaign)
         } else {
@@ -134,7 +134,7 @@ pub fn scenario_source(name: &str) -> Result<String> {
 }
 
 pub fn load_scenario(name: &str) -> Result<Scenario> {
-    rules::read_scenario(&scenario_source(name)?, name)
+    rules::read_scenario(&scenario_source(name)?, Some(name))
 }
 
 pub fn load_campaign(name: &str) -> Result<Campaign> {

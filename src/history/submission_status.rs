@@ -42,7 +42,7 @@ impl SubmissionStatus {
 
     /// Whether they are in, and have no more to say.
     pub(super) fn is_ready(&self) -> bool {
-        self.is_in() && is_final(self.signal)
+        self.is_in() && self.signal.is_some_and(Signal::is_final)
     }
 
     /// Whether they have asked for the turn not to run early, or have something to confirm.
@@ -140,7 +140,3 @@ impl SubmissionStatus {
     }
 }
 
-/// Whether the signal says that its writer has no more to add.
-fn is_final(signal: Option<Signal>) -> bool {
-    matches!(signal, Some(Signal::Ready | Signal::Withdraw))
-}

@@ -18,6 +18,13 @@ pub enum Signal {
     Withdraw,
 }
 
+impl Signal {
+    /// Whether it says that its writer has no more to add.
+    pub fn is_final(self) -> bool {
+ matches!(self, Self::Ready | Self::Withdraw)
+ }
+}
+
 /// Everything that one unit has been told.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Orders {

@@ -6,7 +6,6 @@
 mod excerpts;
 mod mail;
 pub mod map;
-mod packing;
 mod picture;
 mod printouts;
 mod read_back;

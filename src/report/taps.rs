@@ -134,10 +134,7 @@ fn move_verbs(capabilities: &Capabilities) -> Vec<&'static str> {
         capabilities.in_column,
     ];
     let mut verbs: Vec<&str> = speeds.into_iter().flatten().map(|(verb, _)| verb).collect();
-    let (brisk_verb, _) = capabilities.brisk;
-    if brisk_verb == "trot" {
-        verbs.extend(["walk", "gallop"]);
-    }
+    verbs.extend(capabilities.other_paces);
     verbs.push("retire");
     verbs.dedup();
     verbs

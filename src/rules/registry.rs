@@ -29,7 +29,7 @@ pub fn built_ins() -> impl Iterator<Item = &'static BuiltIn> + Clone {
         .chain(scenario::BUILT_IN_CAMPAIGNS)
 }
 
-pub fn read_scenario(text: &str, file_name: &str) -> Result<Scenario> {
+pub fn read_scenario(text: &str, file_name: Option<&str>) -> Result<Scenario> {
     let rulebooks: Vec<&dyn Rulebook> = rule_sets()
         .into_iter()
         .map(|set| set as &dyn Rulebook)

@@ -11,8 +11,8 @@ use crate::scenario::{Kind, PerSide, SideIndex};
 #[derive(Debug, Default, PartialEq)]
 pub struct SimulationTotals {
     pub games: u32,
-    /// For each side, and then the draws.
-    pub wins: [u32; 3],
+    pub wins: PerSide<u32>,
+    pub draws: u32,
     /// The battles in which each side was broken.
     pub broken: PerSide<u32>,
     /// How many battles lasted each number of turns.
@@ -57,12 +57,7 @@ impl SimulationTotals {
         let settings = &battle.settings;
         let outcome = battle.outcome.clone().unwrap_or_default();
         self.games += 1;
-        let [first_wins, second_wins, draws] = &mut self.wins;
-        match outcome.winner.map(|side| settings.index_of(side)) {
-            Some(SideIndex::First) => *first_wins += 1,
-            Some(SideIndex::Second) => *second_wins += 1,
-            None => *draws += 1,
-        }
+        match outcome.winner { Some(side) => self.wins[settings.index_of(side)] += 1, None => self.draws += 1, }
         for side in outcome.broken {
             self.broken[settings.index_of(side)] += 1;
         }
@@ -86,10 +81,9 @@ impl SimulationTotals {
 
     pub(super) fn plus(mut self, other: Self) -> Self {
         self.games += other.games;
-        for (wins, more) in self.wins.iter_mut().zip(other.wins) {
-            *wins += more;
-        }
-        for side in SideIndex::BOTH {
+        self.draws += other.draws;
+for side in SideIndex::BOTH {
+self.wins[side] += other.wins[side];
             self.broken[side] += other.broken[side];
             self.figures[side] += other.figures[side];
             self.figures_lost[side] += other.figures_lost[side];
@@ -103,15 +97,7 @@ impl SimulationTotals {
         self
     }
 
-    pub fn wins_of(&self, side: SideIndex) -> u32 {
-        let [first, second, _] = self.wins;
-        [first, second][side]
-    }
 
-    pub fn draws(&self) -> u32 {
-        let [_, _, draws] = self.wins;
-        draws
-    }
 
     pub fn mean_turns(&self) -> f64 {
         let lengths = self.lengths.iter();

@@ -17,6 +17,8 @@ pub struct Capabilities {
     pub brisk: Speed,
     /// How it goes in column, where that is faster still.
     pub in_column: Option<Speed>,
+    /// The verbs for any other paces that it can be ordered to go at.
+    pub other_paces: &'static [&'static str],
     /// How far off an enemy may be for a charge to reach it.
     pub charge: Option<Length>,
     /// How many degrees it may turn in a charge.

@@ -15,5 +15,5 @@ pub use footing::Footing;
 pub use going::Going;
 pub use ground::{Ground, is_way_open};
 pub use road::{RoadUse, road_between};
-pub use sight::Sight;
+pub use sight::{Sight, SightDepths};
 pub use stretch::{Breadth, CrossingCost, stretches};

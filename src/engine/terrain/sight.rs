@@ -12,11 +12,11 @@ const GRAZE: Length = 2;
 
 /// How far troops can see into terrain.
 #[derive(Clone, Copy)]
-struct SightDepths {
+pub struct SightDepths {
     /// How much wood can be seen through.
-    wood: Length,
+    pub wood: Length,
     /// How far into a village, or out of one.
-    village: Length,
+    pub village: Length,
 }
 
 /// Which troops block a line of sight.
@@ -43,9 +43,8 @@ impl<'a> Sight<'a> {
     pub fn new(
         battle: &'a Battle,
         index: &'a SpatialIndex,
-        depths: Option<(Length, Length)>,
+        depths: Option<SightDepths>,
     ) -> Self {
-        let depths = depths.map(|(wood, village)| SightDepths { wood, village });
         Self {
             battle,
             index,

@@ -1,5 +1,6 @@
 //! A whole game on one web page, a step at a time, with each side's strength and luck.
 
+mod packing;
 mod luck;
 mod page;
 mod sides;

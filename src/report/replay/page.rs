@@ -9,7 +9,7 @@ use super::strength_chart::StrengthChart;
 use crate::error::Result;
 use crate::report::excerpts::score_line;
 use crate::report::map;
-use crate::report::packing::{PackedTexts, packed};
+use super::packing::{PackedTexts, packed};
 use crate::report::render::rendered;
 use crate::report::text::stage::step_name;
 use crate::scenario::SideIndex;

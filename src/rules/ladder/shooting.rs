@@ -17,6 +17,7 @@ use crate::model::{Action, Aspect, CannotFire, Contact};
 use crate::orders::{Fire, Pace, Target};
 use crate::scenario::{Formation, Kind, Terrain};
 use crate::view::{FireForecast, Stance};
+use crate::engine::terrain::SightDepths;
 
 pub fn resolve(house: &House, play: &mut Play) {
     let battle = &play.battle;
@@ -40,7 +41,7 @@ pub fn resolve(house: &House, play: &mut Play) {
 
 /// Who can see whom. Terrain blocks sight by whole hexes, so no depth of wood is seen through.
 pub fn lines_of_sight<'a>(battle: &'a Battle, index: &'a SpatialIndex) -> Sight<'a> {
-    Sight::new(battle, index, Some((0, 0)))
+    Sight::new(battle, index, Some(SightDepths { wood: 0, village: 0 }))
 }
 
 pub fn choose_target(house: &House, sight: &Sight, number: usize) -> FireForecast {

@@ -10,6 +10,7 @@ use crate::engine::terrain::{Going, Sight};
 use crate::engine::victory::Victory;
 use crate::geometry::Grid;
 use crate::scenario::HouseValues;
+use crate::engine::terrain::SightDepths;
 
 /// The pike rules under one scenario's house values.
 pub struct Pike {
@@ -37,7 +38,7 @@ impl Pike {
         Sight::new(
             battle,
             index,
-            Some((self.house.wood_sight.0, self.going.lining_within.0)),
+            Some(SightDepths { wood: self.house.wood_sight.0, village: self.going.lining_within.0 }),
         )
     }
 }

@@ -33,6 +33,7 @@ impl CombatEstimates for Rifle {
             brisk: ("move", ground(limbered_inches)),
             charge: Some(charge_reach),
             in_column: None,
+other_paces: &[],
             wheel: ARC,
             arc: Some(ARC),
             bands: bands
@@ -111,11 +112,6 @@ fn hits_in_sixths(house: &House, firer: &Piece, range: Length, target: Stance) -
         return 0;
     };
     let faces_that_hit = i64::from(7 - band.needs);
-    i64::from(estimated_bases(firer)) * i64::from(band.dice) * faces_that_hit
+    i64::from(manned_bases(firer)) * i64::from(band.dice) * faces_that_hit
 }
 
-/// The bases that fire, to the nearest whole base. Exactly half a base counts as one.
-fn estimated_bases(firer: &Piece) -> u32 {
-    let per_base = firer.spec.base.figures;
-    (firer.present + per_base / 2) / per_base.max(1)
-}

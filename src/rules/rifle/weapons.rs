@@ -151,7 +151,7 @@ pub fn firing_bases(unit: &Unit) -> Result<usize, CannotFire> {
 }
 
 /// R8: each full base fires, and so does a remainder of more than half a base.
-fn manned_bases(piece: &Piece) -> u32 {
+pub fn manned_bases(piece: &Piece) -> u32 {
     let per_base = piece.spec.base.figures;
     let full_bases = piece.present / per_base;
     let remainder = piece.present % per_base;

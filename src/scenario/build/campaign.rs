@@ -32,7 +32,7 @@ const EXAMPLE: &str =
 /// Reads the text of a campaign. `load` gives the scenario of a name.
 pub fn read_campaign(
     text: &str,
-    file_name: &str,
+    file_name: Option<&str>,
     load: &dyn Fn(&str) -> Result<Scenario>,
 ) -> Result<Campaign> {
     let text = quotes::straightened(text);

@@ -27,7 +27,7 @@ const DEFAULT_COVER_SIGHT: Length = 12 * INCH;
 const EXAMPLE: &str = "`galloper scenario show ford --source` prints a scenario to compare with.";
 
 /// Reads the text of a scenario. A file that names no rule set gets the first of `rulebooks`.
-pub fn read(text: &str, file_name: &str, rulebooks: &[&dyn Rulebook]) -> Result<Scenario> {
+pub fn read(text: &str, file_name: Option<&str>, rulebooks: &[&dyn Rulebook]) -> Result<Scenario> {
     let text = quotes::straightened(text);
     let source = SourceFile {
         name: file_name,

@@ -54,7 +54,7 @@ fn read_sheet(handling: &Handling, reply: &SortedReply) -> Result<Sheet> {
 /// been told of before. A signature that reads as an order must not stop `ready` from ever
 /// counting.
 fn goes_on_despite_known_faults(handling: &Handling, sheet: &Sheet, reply: &SortedReply) -> bool {
-    let is_final = matches!(sheet.signal, Some(Signal::Ready | Signal::Withdraw));
+    let is_final = sheet.signal.is_some_and(Signal::is_final);
     let has_faults = !sheet.faults.is_empty() || !reply.stranded.is_empty();
     if !is_final || !has_faults {
         return false;
