@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use galloper::dice::Digest;
-use galloper::game::{Game, Hand, Record, numbered};
+use galloper::game::{Game, EnteredBy, Record, numbered};
 use jiff::Timestamp;
 
 use crate::generate::{self, GAMES};
@@ -71,10 +71,10 @@ fn measure(folder: &Path, rules: &str, (_, units, turns, features): (&str, usize
         let (mut game, left) = (Game::open(&home, "g").unwrap(), turns - turn);
         let [north, south] = [("north", 0), ("south", 1)]
             .map(|(side, rank)| orders(game.record(), side, left, seed << 20 | u64::from(turn) << 1 | rank));
-        game.submit("south".into(), &numbered(&south), Hand::Own, Timestamp::now()).unwrap();
+        game.submit("south".into(), &numbered(&south), EnteredBy::Own, Timestamp::now()).unwrap();
         fs::write(folder.join("o.txt"), &north).unwrap();
         if left > 30 {
-            game.submit("north".into(), &numbered(&north), Hand::Own, Timestamp::now()).unwrap();
+            game.submit("north".into(), &numbered(&north), EnteredBy::Own, Timestamp::now()).unwrap();
             game.resolve(None, false, Timestamp::now()).unwrap();
             continue;
         }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use galloper::game::{Game, Hand, numbered};
+use galloper::game::{Game, EnteredBy, numbered};
 use jiff::Timestamp;
 use rand::RngExt;
 
@@ -51,7 +51,7 @@ pub fn run() {
         for _ in 0..3 {
             for side in ["north", "south"] {
                 let text = orders(&game, side);
-                game.submit(side.into(), &numbered(&text), Hand::Own, Timestamp::now()).unwrap();
+                game.submit(side.into(), &numbered(&text), EnteredBy::Own, Timestamp::now()).unwrap();
             }
             game.resolve(None, false, Timestamp::now()).unwrap();
         }

@@ -4,7 +4,7 @@ use std::fs;
 
 use galloper::email::{Config, Incoming, Outgoing, Schedule};
 use galloper::game::{Game, GameSource, Record, Setup};
-use galloper::tick::Office;
+use galloper::tick::TickRunner;
 use jiff::Timestamp;
 
 use crate::generate;
@@ -53,7 +53,7 @@ fn measure(games: usize) -> [Cost; 5] {
         fs::write(path.join(format!("Maildir/new/other{number}")), letter).unwrap();
     }
     let sifting = time(path, "tick");
-    assert_eq!(Office::open(&home, &Timestamp::now).and_then(Office::tick).unwrap().sent, 0);
+    assert_eq!(TickRunner::open(&home, &Timestamp::now).and_then(TickRunner::tick).unwrap().sent, 0);
     let idle: Vec<Cost> = (0..9).map(|_| time(path, "tick")).collect();
     [briefing, answering, sifting, typical(&idle), time(path, "status")]
 }

@@ -63,7 +63,7 @@ fn follows_campaign(state: &State, start: &Start) -> bool {
     let Some(campaign) = &state.table.campaign else {
         return true;
     };
-    let Some(last_position) = &state.table.start().eve else {
+    let Some(last_position) = &state.table.start().campaign_position else {
         return true;
     };
     let expected = if state.timeline.is_empty() {
@@ -74,7 +74,7 @@ fn follows_campaign(state: &State, start: &Start) -> bool {
     let Some(expected) = expected else {
         return false;
     };
-    start.eve.as_ref() == Some(&expected) && start.scenario == expected.scenario(campaign)
+    start.campaign_position.as_ref() == Some(&expected) && start.scenario == expected.scenario(campaign)
 }
 
 fn check_submission(
@@ -89,7 +89,7 @@ fn check_submission(
     let status = state
         .round
         .as_ref()
-        .map(|round| round.desk(submission.commander));
+        .map(|round| round.status_of(submission.commander));
     let claim = SubmissionClaim {
         submission: submission.clone(),
         view: state.table.table_for(submission.commander),

@@ -58,7 +58,7 @@ impl Filter {
 }
 
 #[derive(Serialize)]
-pub struct Row {
+pub struct LogRow {
     pub line: usize,
     pub time: Timestamp,
     pub turn: u32,
@@ -90,7 +90,7 @@ impl RowContent {
     }
 }
 
-pub fn listing(record: &Record, filter: &Filter) -> Result<Vec<Row>> {
+pub fn listing(record: &Record, filter: &Filter) -> Result<Vec<LogRow>> {
     let unit = match &filter.unit {
         Some(name) => Some(record.state.unit_named(name)?),
         None => None,
@@ -113,7 +113,7 @@ pub fn listing(record: &Record, filter: &Filter) -> Result<Vec<Row>> {
                 .into_iter()
                 .filter(is_wanted)
             {
-                rows.push(Row {
+                rows.push(LogRow {
                     line,
                     time: commit.time,
                     turn,
@@ -150,7 +150,7 @@ fn timeline_index_of(state: &State, entry: &Entry) -> Option<usize> {
 }
 
 /// Marks the rows that a rollback to that round takes back.
-fn mark_void(rows: &mut [Row], state: &State, round: u32) {
+fn mark_void(rows: &mut [LogRow], state: &State, round: u32) {
     let Some((first_void, _)) = state.settled(Some(round)) else {
         return;
     };

@@ -19,7 +19,7 @@ mod why;
 
 pub use examine::examine;
 pub use findings::{Finding, FindingKind, Findings};
-pub use listing::{Filter, KINDS, Row, listing};
+pub use listing::{Filter, KINDS, LogRow, listing};
 pub use receipts::check_receipt;
 pub use verdict::{Reader, Verdict};
 pub use verify::audit;

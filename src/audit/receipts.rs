@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use super::findings::{Finding, FindingKind, Findings};
-use crate::email::{Incoming, Nature, read_mail};
+use crate::email::{Incoming, MailKind, read_mail};
 use crate::error::{Error, Result};
 use crate::history::Commit;
 use crate::text::{is_hex, unspaced};
@@ -97,7 +97,7 @@ pub fn check_mail(
 /// `None` unless the mail is from Galloper, is about that game, and has a receipt.
 fn parse_mail(raw: &[u8], game: &str) -> Option<MailWithReceipt> {
     let mail = Incoming::parse(raw)?;
-    if mail.nature != Nature::Ours || mail.token()?.game != game {
+    if mail.nature != MailKind::Ours || mail.token()?.game != game {
         return None;
     }
     let text = mail.plain_text();

@@ -75,7 +75,7 @@ fn check_deputy(
 ) -> Result<()> {
     let commander = submission.commander;
     let has_seat = state.deputised().contains(&commander);
-    if !has_seat || round.is_locked || round.desk(commander).is_in() {
+    if !has_seat || round.is_locked || round.status_of(commander).is_in() {
         return Err(forgery(format!(
             "the deputy writes for {commander}, whose seat it did not have"
         )));
@@ -105,7 +105,7 @@ fn check_mailed_orders(
         )));
     }
     let is_new_withdrawal = submission.signal == Some(Signal::Withdraw)
-        && round.desk(commander).signal != Some(Signal::Withdraw);
+        && round.status_of(commander).signal != Some(Signal::Withdraw);
     if is_new_withdrawal && !is_confirmed(state, commit, commander, Surrender::Withdraw) {
         return Err(forgery(format!(
             "{commander} withdraws without having been asked to confirm it"
@@ -213,6 +213,6 @@ fn is_confirmed(
     let question = state
         .round
         .as_ref()
-        .and_then(|round| round.desk(commander).asked);
+        .and_then(|round| round.status_of(commander).asked);
     question.is_some_and(|(about, asked_in)| about == surrender && asked_in < state.commits)
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::engine::Battle;
 use crate::id::{SideId, UnitId};
 use crate::model::{Piece, Status};
-use crate::scenario::{Campaign, Scenario, SideIndex};
+use crate::scenario::{Campaign, Scenario};
 
 /// Strengths are percentages of this.
 const FULL_STRENGTH: u32 = 100;
@@ -17,7 +17,8 @@ const FULL_STRENGTH: u32 = 100;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CampaignPosition {
     /// The index of that battle among the campaign's.
-    pub leg: usize,
+    #[serde(rename = "leg")]
+    pub battle_index: usize,
     /// Each veteran's strength, as a percentage of full.
     pub strengths: BTreeMap<UnitId, u32>,
 }
@@ -29,14 +30,14 @@ impl CampaignPosition {
             .iter()
             .map(|veteran| (veteran.id, FULL_STRENGTH));
         Self {
-            leg: 0,
+            battle_index: 0,
             strengths: at_full_strength.collect(),
         }
     }
 
     /// Whether it is possible in a campaign of so many battles.
-    pub fn is_sound(&self, legs: usize) -> bool {
-        self.leg < legs
+    pub fn is_sound(&self, battles: usize) -> bool {
+        self.battle_index < battles
             && self
                 .strengths
                 .values()
@@ -46,7 +47,7 @@ impl CampaignPosition {
     /// Each veteran's strength as `battle` has left it.
     pub fn strengths_after(&self, campaign: &Campaign, battle: &Battle) -> BTreeMap<UnitId, u32> {
         let mut strengths = self.strengths.clone();
-        for &veteran in &campaign.legs[self.leg].veterans {
+        for &veteran in &campaign.battles[self.battle_index].veterans {
             if let Some(unit) = battle.unit(veteran)
                 && let Some(strength) = strengths.get_mut(&veteran)
             {
@@ -61,7 +62,7 @@ impl CampaignPosition {
     /// veteran makes good part of its losses, and takes in fresh men.
     pub fn next(&self, campaign: &Campaign, battle: &Battle) -> Option<Self> {
         let outcome = battle.outcome.as_ref()?;
-        let leg = campaign.next_battle(self.leg, outcome.winner)?;
+        let battle_index = campaign.next_battle(self.battle_index, outcome.winner)?;
         let mut strengths = self.strengths_after(campaign, battle);
         for veteran in &campaign.units {
             let recovery = if outcome.broken.contains(&veteran.side) {
@@ -71,15 +72,15 @@ impl CampaignPosition {
             };
             let strength = strengths.get_mut(&veteran.id)?;
             let recovered = (FULL_STRENGTH - *strength) * recovery / 100;
-            let drafted = campaign.legs[leg].drafts[campaign.index_of(veteran.side)?];
+            let drafted = campaign.battles[battle_index].drafts[campaign.index_of(veteran.side)?];
             *strength = (*strength + recovered + drafted).min(FULL_STRENGTH);
         }
-        Some(Self { leg, strengths })
+        Some(Self { battle_index, strengths })
     }
 
     /// The scenario of its battle, with each veteran at its strength to the nearest figure.
     pub fn scenario(&self, campaign: &Campaign) -> Scenario {
-        let battle = &campaign.legs[self.leg];
+        let battle = &campaign.battles[self.battle_index];
         let mut scenario = battle.scenario.clone();
         for unit in &mut scenario.units {
             if battle.veterans.contains(&unit.id) {

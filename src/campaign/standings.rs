@@ -9,7 +9,7 @@ use crate::view::Standings;
 /// A battle of a campaign that is over.
 pub struct FoughtBattle {
     /// Its index among the campaign's battles.
-    pub leg: usize,
+    pub battle_index: usize,
     /// `None` for a draw.
     pub winner: Option<SideId>,
 }
@@ -25,7 +25,7 @@ pub fn standings(
 ) -> Standings {
     let mut results = Vec::new();
     for battle in fought {
-        if let Some((title, points)) = title_and_points(campaign, battle.leg) {
+        if let Some((title, points)) = title_and_points(campaign, battle.battle_index) {
             results.push((title, battle.winner, points));
         }
     }
@@ -40,13 +40,13 @@ pub fn standings(
         title: campaign.title.clone(),
         situation: campaign.situation.clone(),
         fought: results,
-        current: current_leg.and_then(|leg| title_and_points(campaign, leg)),
+        current: current_leg.and_then(|battle_index| title_and_points(campaign, battle_index)),
         army,
         recovery: [campaign.recovery, campaign.rout_recovery],
     }
 }
 
-fn title_and_points(campaign: &Campaign, leg: usize) -> Option<(String, u32)> {
-    let battle = campaign.legs.get(leg)?;
+fn title_and_points(campaign: &Campaign, battle_index: usize) -> Option<(String, u32)> {
+    let battle = campaign.battles.get(battle_index)?;
     Some((battle.scenario.settings.title.clone(), battle.points))
 }

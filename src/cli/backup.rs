@@ -6,7 +6,6 @@ use jiff::Timestamp;
 
 use super::output::{print_line, print_paragraph};
 use crate::error::Result;
-use crate::game;
 use crate::store::Home;
 use crate::text::count;
 

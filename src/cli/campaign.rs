@@ -142,7 +142,7 @@ fn list() -> Result<()> {
 fn show(campaign: &Campaign) -> Result<()> {
     print_line(format_args!("{}\n", outline(campaign)))?;
     print_paragraph(campaign.situation.replace('\n', " "))?;
-    for battle in &campaign.legs {
+    for battle in &campaign.battles {
         let title = &battle.scenario.settings.title;
         let points = count(battle.points, "point");
         print_line(format_args!("\n{}: {title}, for {points}", battle.id))?;
@@ -153,7 +153,7 @@ fn show(campaign: &Campaign) -> Result<()> {
 
 fn what_follows(campaign: &Campaign, battle: &CampaignBattle) -> String {
     let name_of = |next: Option<usize>| match next {
-        Some(next) => campaign.legs[next].id.as_str(),
+        Some(next) => campaign.battles[next].id.as_str(),
         None => "the end",
     };
     let [if_first_wins, if_second_wins, if_drawn] = battle.next.map(name_of);
@@ -192,7 +192,7 @@ fn status_json(table: &TableState, view: &View, standings: &Standings) -> Value 
     for side in &view.settings.sides {
         points.insert(side.id.to_string(), json!(standings.points(side.id)));
     }
-    let position = table.start().eve.as_ref();
+    let position = table.start().campaign_position.as_ref();
     json!({
         "title": standings.title,
         "over": table.is_over(),

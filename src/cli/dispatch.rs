@@ -13,7 +13,7 @@ use super::{
     tick, umpire, why,
 };
 use crate::error::Result;
-use crate::game::Hand;
+use crate::game::EnteredBy;
 use crate::store::Home;
 
 /// An umpire for miniature wargames, played by email or by file.
@@ -114,7 +114,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Scenario(command) => scenario::run(command)?,
         Command::New(args) => new::run(&home()?, args)?,
         Command::Check(args) => orders::check(&home()?, args)?,
-        Command::Submit(args) => orders::submit(&home()?, args, Hand::Keyboard)?,
+        Command::Submit(args) => orders::submit(&home()?, args, EnteredBy::Keyboard)?,
         Command::Suggest(args) => suggest::run(&home()?, args)?,
         Command::Resolve(args) => resolve::run(&home()?, args)?,
         Command::Status(args) => status::run(&home()?, args)?,

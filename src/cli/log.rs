@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::lookup::game_or_file;
 use super::output::{print, print_json};
-use crate::audit::{self, Filter, KINDS, Row};
+use crate::audit::{self, Filter, KINDS, LogRow};
 use crate::error::Result;
 use crate::game::Record;
 use crate::store::Home;
@@ -40,7 +40,7 @@ pub fn run(home: Result<Home>, args: Args) -> Result<()> {
     }
 }
 
-fn to_text(rows: &[Row]) -> String {
+fn to_text(rows: &[LogRow]) -> String {
     if rows.is_empty() {
         return "Nothing in the log matches.\n".to_owned();
     }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::output::{print_json, print_line, print_paragraph};
 use crate::error::{Error, Result};
 use crate::text::count;
-use crate::tick::Tally;
+use crate::tick::TickSummary;
 
 #[derive(clap::Args)]
 pub struct SummaryOptions {
@@ -17,7 +17,7 @@ pub struct SummaryOptions {
 }
 
 /// Fails, after printing, if anything went wrong with the mail.
-pub fn print(tally: Tally, options: &SummaryOptions) -> Result<()> {
+pub fn print(tally: TickSummary, options: &SummaryOptions) -> Result<()> {
     if options.json {
         print_json(&to_json(&tally))?;
     } else if !options.quiet {
@@ -26,7 +26,7 @@ pub fn print(tally: Tally, options: &SummaryOptions) -> Result<()> {
     fail_if_any(tally.troubles)
 }
 
-fn to_json(tally: &Tally) -> Value {
+fn to_json(tally: &TickSummary) -> Value {
     let games: Vec<_> = tally.resolved.iter().map(|(game, _)| game).collect();
     let causes: Vec<_> = tally
         .troubles
@@ -42,7 +42,7 @@ fn to_json(tally: &Tally) -> Value {
     })
 }
 
-fn print_text(tally: &Tally) -> Result<()> {
+fn print_text(tally: &TickSummary) -> Result<()> {
     for (game, headline) in &tally.resolved {
         print_paragraph(format!("{game}: {headline}"))?;
     }

@@ -79,7 +79,7 @@ pub fn start(home: &Home, mut source: GameSource, options: NewGameOptions) -> Re
     };
     let mut game = Game::create(home, setup, Timestamp::now())?;
     if options.hold_reports {
-        game.set_vetting(true, Timestamp::now())?;
+        game.set_needs_approval(true, Timestamp::now())?;
     }
     let briefings = game.record().write_reports()?;
     print_line(format_args!(

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::output::{print, print_json, print_line};
 use crate::error::{Error, Fault, Result};
-use crate::game::{Game, Hand, Reading, Record, numbered};
+use crate::game::{Game, EnteredBy, Reading, Record, numbered};
 use crate::orders::{MAX_MEGABYTES, Sheet};
 use crate::report::ReadBack;
 use crate::store::{Home, read_text};
@@ -39,7 +39,7 @@ pub fn check(home: &Home, args: Args) -> Result<()> {
     print_read_back(&args, &reading, "Nothing was stored.")
 }
 
-pub fn submit(home: &Home, args: Args, hand: Hand) -> Result<()> {
+pub fn submit(home: &Home, args: Args, hand: EnteredBy) -> Result<()> {
     let text = read_text(&args.file, MAX_MEGABYTES)?;
     let mut game = Game::open(home, &args.game)?;
     let commander = game.state().commander(&args.commander)?.id;

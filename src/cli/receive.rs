@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::mail_summary::{self, SummaryOptions};
 use crate::error::Result;
 use crate::store::Home;
-use crate::tick::Office;
+use crate::tick::TickRunner;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  galloper receive ~/Downloads/orders.eml")]
@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<()> {
-    let mut tally = Office::open(home, &Timestamp::now)?.receive(&args.paths)?;
+    let mut tally = TickRunner::open(home, &Timestamp::now)?.receive(&args.paths)?;
     // If some other game's trouble made this fail, a mail server would bounce a mail that is safely
     // stored.
     tally

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::lookup::game_or_file;
 use super::output::write_from_record;
 use crate::error::Result;
-use crate::game::{self, Record};
+use crate::game::Record;
 use crate::store::Home;
 
 #[derive(clap::Args)]

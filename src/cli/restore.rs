@@ -7,11 +7,11 @@ use jiff::Timestamp;
 use super::output::{print_line, print_paragraph};
 use crate::error::Result;
 use crate::export::{Mended, RestoredSettings};
-use crate::game::{self, Record};
+use crate::game::Record;
 use crate::history::State;
 use crate::store::Home;
 use crate::text::count;
-use crate::tick::Office;
+use crate::tick::TickRunner;
 
 const HOW_TO_RESUME: &str = concat!(
     "Games by mail are paused. Stop `tick` on the old machine, run `galloper setup` here, ",
@@ -51,7 +51,7 @@ fn restore_home(home: &Home, file: &Path) -> Result<()> {
 }
 
 fn restore_game(home: &Home, file: &Path, name: &str) -> Result<()> {
-    let mended = Office::open(home, &Timestamp::now)?.restore_game(file, name)?;
+    let mended = TickRunner::open(home, &Timestamp::now)?.restore_game(file, name)?;
     let state = Record::read(home, name)?.state;
     let message = match mended {
         Mended::Whole => format!("Mended {name}. Nothing was lost, and it goes on as it was."),

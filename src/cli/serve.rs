@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::output::print_line;
 use crate::error::Result;
 use crate::store::Home;
-use crate::web::Server;
+use crate::web::WebServer;
 
 #[derive(clap::Args)]
 #[command(
@@ -50,7 +50,7 @@ fn parse_origin(text: &str) -> Result<String, &'static str> {
 }
 
 pub fn run(home: Home, args: Args) -> Result<()> {
-    let server = Server::bind(home, args.listen, args.url)?;
+    let server = WebServer::bind(home, args.listen, args.url)?;
     print_line(format_args!(
         "Open the umpire's desk, and keep this link to yourself:\n  {}",
         server.desk_link()
@@ -60,7 +60,7 @@ pub fn run(home: Home, args: Args) -> Result<()> {
     server.run(Duration::from_secs(args.every))
 }
 
-fn advice_on_phones(server: &Server, listen: SocketAddr) -> String {
+fn advice_on_phones(server: &WebServer, listen: SocketAddr) -> String {
     if let Some(origin) = server.room() {
         format!(
             "Phones reach this computer at {origin}. The desk has each player's link and QR code."

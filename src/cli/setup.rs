@@ -6,7 +6,7 @@ use super::output::{print, print_line};
 use crate::email::Config;
 use crate::error::{Error, Result};
 use crate::store::Home;
-use crate::tick::{Answers, Question, set_up, try_account};
+use crate::tick::{SetupOptions, SetupQuestion, set_up, try_account};
 
 #[derive(clap::Args)]
 #[command(
@@ -18,7 +18,7 @@ pub struct Args {
     #[arg(long)]
     check: bool,
     #[command(flatten)]
-    answers: Answers,
+    answers: SetupOptions,
 }
 
 pub fn run(home: &Home, args: Args) -> Result<()> {
@@ -37,15 +37,15 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
     )
 }
 
-fn ask(question: Question) -> Result<String> {
+fn ask(question: SetupQuestion) -> Result<String> {
     let (prompt, option) = match question {
-        Question::Address => ("The address that players will write to", "--address"),
-        Question::Imap => ("The IMAP server, as host or host:port", "--imap"),
-        Question::Smtp => ("The SMTP server, as host or host:port", "--smtp"),
-        Question::Password => ("Password", "--password-file"),
+        SetupQuestion::Address => ("The address that players will write to", "--address"),
+        SetupQuestion::Imap => ("The IMAP server, as host or host:port", "--imap"),
+        SetupQuestion::Smtp => ("The SMTP server, as host or host:port", "--smtp"),
+        SetupQuestion::Password => ("Password", "--password-file"),
     };
     print(format!("{prompt}: "))?;
-    let line = if question == Question::Password && stdin().is_terminal() {
+    let line = if question == SetupQuestion::Password && stdin().is_terminal() {
         rpassword::read_password().ok()
     } else {
         stdin().lines().next().and_then(Result::ok)

@@ -54,7 +54,7 @@ pub fn to_json(view: &View) -> Value {
     for (side, points) in view.settings.sides.iter().zip(view.score) {
         score.insert(side.id.to_string(), json!(points.total()));
     }
-    let last_seen: Vec<Value> = view.traces.iter().map(last_seen_json).collect();
+    let last_seen: Vec<Value> = view.last_seen.iter().map(last_seen_json).collect();
     let units: Vec<Value> = view
         .pieces()
         .map(|piece| unit_json(piece, &view.field.grid))

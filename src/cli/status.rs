@@ -179,7 +179,7 @@ fn commander_json(state: &State, commander: &Commander) -> Value {
         "side": commander.side,
         "address": player.address,
         "away_until": player.away_until,
-        "in": round.is_some_and(|round| round.desk(commander.id).is_in()),
+        "in": round.is_some_and(|round| round.status_of(commander.id).is_in()),
         "state": round.map(|round| standing(state, round, commander.id)),
     })
 }

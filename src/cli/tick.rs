@@ -5,9 +5,9 @@ use jiff::Timestamp;
 use super::mail_summary::{self, SummaryOptions};
 use crate::error::Result;
 use crate::store::Home;
-use crate::tick::Office;
+use crate::tick::TickRunner;
 
 pub fn run(home: &Home, options: &SummaryOptions) -> Result<()> {
-    let tally = Office::open(home, &Timestamp::now)?.tick()?;
+    let tally = TickRunner::open(home, &Timestamp::now)?.tick()?;
     mail_summary::print(tally, options)
 }

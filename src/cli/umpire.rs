@@ -10,9 +10,9 @@ use super::output::print_line;
 use super::rulings::{self, GameAndReason};
 use crate::email::{Config, Schedule};
 use crate::error::Result;
-use crate::game::{Game, Hand};
+use crate::game::{Game, EnteredBy};
 use crate::store::Home;
-use crate::tick::Office;
+use crate::tick::TickRunner;
 
 /// The game, and perhaps why.
 #[derive(clap::Args)]
@@ -128,20 +128,20 @@ pub fn run(home: &Home, command: Command) -> Result<()> {
             commander,
             reason,
         } => {
-            Office::for_held_mail(home, &Timestamp::now)?.accept(
+            TickRunner::for_held_mail(home, &Timestamp::now)?.accept(
                 &id,
                 game,
                 commander,
                 reason.as_deref(),
             )?;
         }
-        Command::Hold { game, off } => Game::open(home, &game)?.set_vetting(!off, now)?,
+        Command::Hold { game, off } => Game::open(home, &game)?.set_needs_approval(!off, now)?,
         Command::Approve { game } => Game::open(home, &game)?.approve(now)?,
         Command::Extend { target, days } => {
             Game::open(home, &target.game)?.extend(days, target.reason.as_deref(), now)?
         }
         Command::Pause(target) => {
-            Game::open(home, &target.game)?.hold_clock(target.reason.as_deref(), now)?
+            Game::open(home, &target.game)?.pause_by_umpire(target.reason.as_deref(), now)?
         }
         Command::Resume(target) => resume(home, &target, now)?,
         Command::Recover(target) => recover(home, &target, now)?,
@@ -169,11 +169,11 @@ fn enter_orders(
         file,
         json: false,
     };
-    orders::submit(home, args, Hand::Umpire { reason: &reason })
+    orders::submit(home, args, EnteredBy::Umpire { reason: &reason })
 }
 
 fn dismiss(home: &Home, id: &str) -> Result<()> {
-    Office::for_held_mail(home, &Timestamp::now)?.dismiss(id)?;
+    TickRunner::for_held_mail(home, &Timestamp::now)?.dismiss(id)?;
     print_line("Dismissed.")
 }
 
@@ -200,7 +200,7 @@ fn resend(home: &Home, name: &str, commander: &str, now: Timestamp) -> Result<()
 fn change_schedule(home: &Home, name: &str, text: &str, now: Timestamp) -> Result<()> {
     let mut game = Game::open(home, name)?;
     let schedule = Schedule::parse(Some(text), &Config::read(home)?)?;
-    game.set_pace(schedule, now)
+    game.set_schedule(schedule, now)
 }
 
 fn change_player(

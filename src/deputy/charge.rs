@@ -52,7 +52,7 @@ pub fn best_charge(unit: &UnitContext) -> Option<Decision> {
     let foe_at = unit.situation.foes[best.foe].at();
     Some(Decision {
         action: PlannedAction::Charge,
-        to: foe_at.toward(unit.at(), unit.situation.grid.or_cell(INCH)),
+        to: foe_at.toward(unit.at(), unit.situation.grid.length_or_one_cell(INCH)),
         stance: present_stance(unit),
         target: Some(best.foe),
         danger: Some(best.foe),

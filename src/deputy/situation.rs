@@ -233,7 +233,7 @@ fn friends_in<'a>(
         .filter(|unit| unit.piece.side() == side && unit.piece.stands())
         .map(|unit| Friend {
             piece: &unit.piece,
-            capabilities: estimates.arms(&unit.piece),
+            capabilities: estimates.capabilities(&unit.piece),
             destination: unit.piece.pose.at,
             block: unit.piece.block(),
             is_pinned: melee_opponents(view, unit.piece.id()) > 0,
@@ -245,7 +245,7 @@ fn friends_in<'a>(
 fn foes_in<'a>(view: &'a View, side: SideId, estimates: &dyn CombatEstimates) -> Vec<Foe<'a>> {
     let seen = view.pieces().map(|piece| (piece, true));
     let remembered = view
-        .traces
+        .last_seen
         .iter()
         .filter(|last_seen| last_seen.turn + TURNS_REMEMBERED > view.track.turn)
         .map(|last_seen| (&last_seen.piece, false));
@@ -258,7 +258,7 @@ fn foes_in<'a>(view: &'a View, side: SideId, estimates: &dyn CombatEstimates) ->
         let chargers = melee_opponents(view, piece.id());
         foes.push(Foe {
             piece,
-            capabilities: estimates.arms(piece),
+            capabilities: estimates.capabilities(piece),
             block: piece.block(),
             is_seen,
             is_pinned: chargers > 0,

@@ -37,13 +37,13 @@ pub struct Account {
     pub sendmail: Option<PathBuf>,
     pub maildir: Option<PathBuf>,
     pub mbox: Option<PathBuf>,
-    pub smtp: Option<Server>,
-    pub imap: Option<Server>,
+    pub smtp: Option<MailServer>,
+    pub imap: Option<MailServer>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Server {
+pub struct MailServer {
     pub host: String,
     pub port: u16,
     #[serde(default)]
@@ -119,8 +119,8 @@ impl Config {
         let mail = Account {
             address: self.mail.address,
             umpire: self.mail.umpire,
-            smtp: self.mail.smtp.map(Server::harmless),
-            imap: self.mail.imap.map(Server::harmless),
+            smtp: self.mail.smtp.map(MailServer::harmless),
+            imap: self.mail.imap.map(MailServer::harmless),
             ..Account::default()
         };
         Self { mail, ..self }
@@ -156,7 +156,7 @@ impl Account {
     }
 }
 
-impl Server {
+impl MailServer {
     /// Whether the settings say where to get a password or token.
     pub fn has_secret(&self) -> bool {
         self.password_file.is_some()

@@ -38,7 +38,7 @@ pub(super) fn zone_or_utc(name: &str) -> TimeZone {
 }
 
 /// Writes a time like "Tuesday 5 January, 20:00 GMT".
-pub fn moment(time: Timestamp, zone: &str) -> String {
+pub fn format_time(time: Timestamp, zone: &str) -> String {
     time.to_zoned_datetime(zone_or_utc(zone))
         .strftime("%A %-d %B, %H:%M %Z")
         .to_string()

@@ -13,13 +13,13 @@ mod send;
 mod token;
 
 pub use addresses::{address, is_same_person, mailbox_and_tag};
-pub use config::{Account, Config, Security, Server};
-pub use dates::{date_ahead, moment, zone};
+pub use config::{Account, Config, Security, MailServer};
+pub use dates::{date_ahead, format_time, zone};
 pub use fetch::{
-    Arrival, Collector, Cursor, INBOX, MAX_MEGABYTES, Mailbox, Missed, read_mail, read_spool,
+    RawMessage, Collector, ImapCursor, INBOX, MAX_MEGABYTES, Mailbox, Missed, read_mail, read_spool,
 };
-pub use parse::{Attached, Content, Incoming, Nature, STRIKE, Unreadable, html_to_text};
+pub use parse::{Attached, Content, Incoming, MailKind, STRIKE, Unreadable, html_to_text};
 pub use quotes::{EarlierMail, Origin, Thread, origins, unquoted};
 pub use schedule::Schedule;
-pub use send::{Blame, Failure, Outgoing, Sender};
-pub use token::Token;
+pub use send::{Blame, SendFailure, Outgoing, Sender};
+pub use token::ReplyKey;

@@ -14,7 +14,7 @@ const MAX_MARK_BODY: usize = 100;
 
 /// Written `game/round/key`.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Token {
+pub struct ReplyKey {
     pub game: String,
     pub round: u32,
     pub key: String,
@@ -22,12 +22,12 @@ pub struct Token {
 
 /// What the line that starts or ends a mail of ours says.
 pub(super) struct MailMark {
-    pub token: Token,
+    pub token: ReplyKey,
     /// Says which of the mails that we sent it is.
     pub label: u32,
 }
 
-impl Token {
+impl ReplyKey {
     pub(super) const START: &str = "[[GALLOPER START";
     pub(super) const END: &str = "[[GALLOPER END";
 
@@ -81,7 +81,7 @@ impl Token {
     }
 }
 
-impl fmt::Display for Token {
+impl fmt::Display for ReplyKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}/{}", self.game, self.round, self.key)
     }
@@ -91,7 +91,7 @@ impl MailMark {
     /// The first mark in a text, however it has been quoted and wrapped.
     pub fn first_in(text: &str) -> Option<Self> {
         let text = squeezed(text);
-        let openings = [Token::START, Token::END].map(squeezed);
+        let openings = [ReplyKey::START, ReplyKey::END].map(squeezed);
         text.match_indices("[[").find_map(|(at, _)| {
             let body = openings
                 .iter()
@@ -102,7 +102,7 @@ impl MailMark {
 
     fn parse_body(body: &str) -> Option<Self> {
         let body = &body[..body.floor_char_boundary(MAX_MARK_BODY)];
-        let (token, rest) = Token::parse_prefix(body)?;
+        let (token, rest) = ReplyKey::parse_prefix(body)?;
         let label = rest.split(']').next()?.parse().ok()?;
         Some(Self { token, label })
     }

@@ -76,7 +76,7 @@ fn known_losses(rules: &dyn Rules, view: &View, side: &Side) -> Option<ArmyLosse
     if view.is_fogged && view.seat.is_none() {
         return None;
     }
-    let out_of_sight = view.traces.iter().map(|last_seen| &last_seen.piece);
+    let out_of_sight = view.last_seen.iter().map(|last_seen| &last_seen.piece);
     let pieces = view
         .pieces()
         .chain(out_of_sight)

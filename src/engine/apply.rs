@@ -341,7 +341,7 @@ fn enemy_record(unit: &mut Unit) -> Option<&mut Piece> {
     if !unit.is_seen {
         return None;
     }
-    unit.trace.as_mut().map(|last_seen| &mut last_seen.piece)
+    unit.last_seen.as_mut().map(|last_seen| &mut last_seen.piece)
 }
 
 fn vanish(unit: &mut Unit) {
@@ -352,7 +352,7 @@ fn vanish(unit: &mut Unit) {
 fn record_sightings(battle: &mut Battle) {
     let turn = battle.track.turn_shown();
     for unit in battle.units.iter_mut().filter(|unit| unit.is_seen) {
-        unit.trace = Some(LastSeen {
+        unit.last_seen = Some(LastSeen {
             piece: unit.piece.clone(),
             turn,
         });

@@ -20,7 +20,7 @@ pub fn bring_on(play: &mut Play, rules: &dyn MovementRules) {
     let turn = play.battle.track.turn_in_hand();
     let is_due =
         |unit: &Unit| unit.piece.status == Status::Waiting && unit.piece.spec.arrives <= turn;
-    let due = play.battle.those(is_due);
+    let due = play.battle.numbers_where(is_due);
     if due.is_empty() {
         return;
     }
@@ -60,7 +60,7 @@ pub fn place_for(
     let has_room = |at| {
         let block = piece.block_as(pose_at(at), piece.formation);
         grid.bounds().contains(at)
-            && footing.bears(&block)
+            && footing.allows(&block)
             && grid.snap(at).distance(at) <= MAX_SNAP
             && index.has_room(battle, number, &block)
     };

@@ -165,7 +165,7 @@ impl Battle {
     }
 
     /// The numbers of the units that pass `test`.
-    pub fn those(&self, test: impl Fn(&Unit) -> bool) -> Vec<usize> {
+    pub fn numbers_where(&self, test: impl Fn(&Unit) -> bool) -> Vec<usize> {
         (0..self.units.len())
             .filter(|&number| test(&self.units[number]))
             .collect()

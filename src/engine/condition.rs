@@ -161,7 +161,7 @@ impl ConditionEvaluator<'_> {
                 feature.is_some_and(|feature| self.is_at_feature(block, feature, reach))
             }
             Place::Troops(who) => {
-                let reach = reach.unwrap_or(grid.or_cell(AT_DISTANCE));
+                let reach = reach.unwrap_or(grid.length_or_one_cell(AT_DISTANCE));
                 let troops = self
                     .index
                     .target(self.battle, self.unit, *who, Unit::stands);

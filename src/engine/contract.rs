@@ -57,7 +57,7 @@ pub trait Rules: MovementRules + CombatEstimates {
     fn sight<'a>(&self, battle: &'a Battle, index: &'a SpatialIndex) -> Sight<'a>;
 
     /// What the unit would fire at, as things stand.
-    fn prospect(&self, sight: &Sight, unit: usize) -> FireForecast;
+    fn forecast_fire(&self, sight: &Sight, unit: usize) -> FireForecast;
 
     /// The range band of the unit's weapon at that distance. `None` if it is out of range.
     fn band(&self, piece: &Piece, range: Length) -> Option<Word>;

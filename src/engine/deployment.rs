@@ -77,7 +77,7 @@ pub fn settle_opening_position(play: &mut Play, rules: &dyn Rules) {
 /// Sets down each unit that has orders, at its place or the nearest in the zone with room.
 pub fn place_units(play: &mut Play, rules: &dyn Rules) {
     let has_orders = |unit: &Unit| unit.stands() && !unit.command.plain_steps().is_empty();
-    let ordered = play.in_turn(play.battle.those(has_orders));
+    let ordered = play.in_turn(play.battle.numbers_where(has_orders));
     let battle = &play.battle;
     let index = SpatialIndex::of(battle);
     let mut taken = Vec::new();
@@ -117,7 +117,7 @@ fn find_room(
         let block = wanted.block_as(pose_at(at), wanted.formation);
         let overlaps = |other: &Block| share_ground(grid, other, &block);
         grid.bounds().contains(at)
-            && footing.bears(&block)
+            && footing.allows(&block)
             && terrain_allows(battle, rules, wanted, block.pose)
             && (unit.kind() == Kind::Leader || !taken.iter().any(overlaps))
     };
@@ -226,7 +226,7 @@ fn terrain_allows(battle: &Battle, rules: &dyn Rules, piece: &Piece, pose: Pose)
     };
     let field = &battle.field;
     if field.grid.is_board() {
-        return board::bars(field.lie(pose.at), piece.kind()).is_none();
+        return board::barred_by(field.cell_terrain(pose.at), piece.kind()).is_none();
     }
     if piece.kind() == Kind::Infantry || going.is_on_road(field, pose.at) {
         return true;

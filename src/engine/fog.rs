@@ -45,7 +45,7 @@ pub fn look_revealing(play: &mut Play, revealed: &[usize]) {
                 at: unit.piece.pose.at,
             });
         } else if !is_seen_now && unit.is_seen {
-            let as_last_seen = unit.trace.as_ref().map_or(&unit.piece, |seen| &seen.piece);
+            let as_last_seen = unit.last_seen.as_ref().map_or(&unit.piece, |seen| &seen.piece);
             events.push(Event::Vanished {
                 unit: unit.id(),
                 at: as_last_seen.pose.at,
@@ -65,7 +65,7 @@ fn is_seen(sight: &Sight, number: usize) -> bool {
     }
     let grid = &battle.field.grid;
     let block = &index.blocks[number];
-    let earshot = grid.or_cell(EARSHOT);
+    let earshot = grid.length_or_one_cell(EARSHOT);
     let reach = visible_within(battle, unit).max(earshot);
     let mut watchers = index.enemies_near(number, block.bounds.grown(reach));
     // The nearest is the likeliest to see it, which ends the search.

@@ -75,7 +75,7 @@ pub fn this_turn(play: &mut Play, rules: &dyn Rules, units: &[usize]) -> Vec<For
             snags: Vec::new(),
             prospect: settled_fire
                 .remove(&number)
-                .unwrap_or_else(|| rules.prospect(&sight, number)),
+                .unwrap_or_else(|| rules.forecast_fire(&sight, number)),
         });
     }
     forecasts
@@ -106,7 +106,7 @@ fn finish_moves(
 /// The first enemy in contact with the unit that can fire at it, and the shots.
 fn defensive_fire(rules: &dyn Rules, sight: &Sight, unit: &Unit) -> Option<(UnitId, Vec<Shot>)> {
     for enemy in sight.battle.opponents_of(unit) {
-        if let FireForecast::Fires { target, shots, .. } = rules.prospect(sight, enemy)
+        if let FireForecast::Fires { target, shots, .. } = rules.forecast_fire(sight, enemy)
             && target == unit.id()
         {
             return Some((sight.battle.units[enemy].id(), shots));

@@ -24,9 +24,9 @@ pub struct Number<const MIN: u32, const MAX: u32>(pub u32);
 
 pub type Percent = Number<0, 100>;
 /// A score on one die.
-pub type Score = Number<1, 6>;
+pub type DieScore = Number<1, 6>;
 
-impl Score {
+impl DieScore {
     /// The least that the die must show.
     pub fn needs(self) -> u8 {
         self.0 as u8

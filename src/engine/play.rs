@@ -67,8 +67,8 @@ impl<'a> Play<'a> {
     }
 
     /// Ends the contacts of each unit that passes `test`.
-    pub fn part(&mut self, test: impl Fn(&Unit) -> bool) {
-        for number in self.battle.those(|unit| unit.is_pinned() && test(unit)) {
+    pub fn end_contacts(&mut self, test: impl Fn(&Unit) -> bool) {
+        for number in self.battle.numbers_where(|unit| unit.is_pinned() && test(unit)) {
             let unit = self.battle.units[number].id();
             self.emit(Event::Parted { unit });
         }

@@ -198,7 +198,7 @@ fn place(play: &mut Play, unit: UnitId, pose: Pose, formation: Formation) -> Res
         at: grid.set_down(pose.at),
         ..pose
     };
-    play.part(|other| other.id() == unit);
+    play.end_contacts(|other| other.id() == unit);
     if formation != before.formation {
         play.emit(Event::Formed { unit, formation });
     }
@@ -262,7 +262,7 @@ fn damage(play: &mut Play, unit: UnitId, losses: u32) -> Result<()> {
             rule: None,
         });
     }
-    play.part(|other| other.id() == unit && !other.stands());
+    play.end_contacts(|other| other.id() == unit && !other.stands());
     Ok(())
 }
 

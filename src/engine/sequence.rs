@@ -38,7 +38,7 @@ pub fn call_movers(play: &mut Play, rules: &dyn Rules, half: Half) -> Vec<usize>
     let cannot_obey = |unit: &Unit| {
         unit.piece.is_scattered() && half_of(unit) == half && !unit.command.steps().is_empty()
     };
-    for number in play.battle.those(cannot_obey) {
+    for number in play.battle.numbers_where(cannot_obey) {
         let unit = play.battle.units[number].id();
         play.emit(Event::Hindered {
             unit,
@@ -47,7 +47,7 @@ pub fn call_movers(play: &mut Play, rules: &dyn Rules, half: Half) -> Vec<usize>
     }
     let movers = play
         .battle
-        .those(|unit| unit.stands() && half_of(unit) == half);
+        .numbers_where(|unit| unit.stands() && half_of(unit) == half);
     choose_orders(play, rules, &movers, half);
     movers
 }
@@ -92,7 +92,7 @@ fn held_up_first_movers(battle: &Battle, second_movers: &[usize]) -> Vec<usize> 
     if !battle.field.grid.is_board() {
         return Vec::new();
     }
-    let mut waiting = battle.those(is_held_up_first_mover);
+    let mut waiting = battle.numbers_where(is_held_up_first_mover);
     let mut leaving: BTreeSet<UnitId> = second_movers
         .iter()
         .map(|&number| &battle.units[number])

@@ -99,7 +99,7 @@ impl SpatialIndex {
 
     /// R3: how near enemies are when they are in contact.
     pub fn contact(&self) -> Length {
-        self.grid.or_cell(INCH)
+        self.grid.length_or_one_cell(INCH)
     }
 
     /// Whether they are near enough to be in contact.

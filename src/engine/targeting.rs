@@ -83,7 +83,7 @@ fn may_be_in_arc(sight: &Sight, unit: &Unit, block: &Block, enemy: usize) -> boo
     }
     let theirs = &sight.index.blocks[enemy];
     let (right, ahead) = unit.piece.pose.relative(theirs.pose.at);
-    let cell = sight.battle.field.grid.or_cell(0);
+    let cell = sight.battle.field.grid.length_or_one_cell(0);
     let slack = block.width + block.depth + theirs.width + theirs.depth + cell;
     // The arc is less than 3 wide for every 5 ahead.
     (right.abs() - slack) * 5 <= (ahead + slack) * 3

@@ -38,7 +38,7 @@ pub fn threats(
     let is_free_enemy = |unit: &Unit| {
         unit.side() != side && unit.stands() && !unit.is_pinned() && unit.kind() != Kind::Leader
     };
-    let enemies = battle.those(is_free_enemy).into_iter();
+    let enemies = battle.numbers_where(is_free_enemy).into_iter();
     let mut threats: Vec<Threat> = enemies
         .filter_map(|enemy| finder.threat_from(enemy))
         .collect();
@@ -78,7 +78,7 @@ struct ThreatFinder<'a> {
 impl ThreatFinder<'_> {
     fn threat_from(&self, enemy: usize) -> Option<Threat> {
         let unit = &self.battle.units[enemy];
-        let capabilities = self.rules.arms(&unit.piece);
+        let capabilities = self.rules.capabilities(&unit.piece);
         // Under fog, nobody is told in which half an enemy moves.
         let may_still_move =
             !self.view.track.is_midway() || self.view.is_fogged || unit.now.moves_second;

@@ -23,7 +23,7 @@ pub struct Unit {
     /// F1: whether the enemy sees it.
     pub is_seen: bool,
     /// F3: the unit as the enemy last saw it.
-    pub trace: Option<LastSeen>,
+    pub last_seen: Option<LastSeen>,
 }
 
 impl Unit {
@@ -37,7 +37,7 @@ impl Unit {
             has_untested_losses: false,
             opponents: BTreeSet::new(),
             is_seen: true,
-            trace: None,
+            last_seen: None,
         }
     }
 

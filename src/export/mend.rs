@@ -124,7 +124,7 @@ fn keep_replaced_files(mended: &Record, dir: &GameDir, old_log: &[u8]) -> Result
 }
 
 fn put_in_place(mended: &Record, dir: &GameDir) -> Result<()> {
-    dir.keep_secrets(&mended.dir.secrets()?)?;
+    dir.save_secrets(&mended.dir.secrets()?)?;
     write_synced(&dir.log(), read_log(mended)?)?;
     dir.set_high_water(&mended.current_mark());
     if let Ok(notebook) = fs::read(mended.dir.notebook())

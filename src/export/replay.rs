@@ -73,7 +73,7 @@ struct ReplayBuilder {
 
 impl ReplayBuilder {
     fn add_scene(&mut self, scene: &Scene) -> Result<()> {
-        let entry = scene.beat;
+        let entry = scene.entry;
         let is_round = matches!(entry, TimelineEntry::Played(_));
         if self.round.is_none() {
             if is_round || matches!(entry, TimelineEntry::Closed(_)) {
@@ -225,7 +225,7 @@ impl ReplayBuilder {
         let table = &self.table_after;
         // When the fog lifts, the last report tells its whole turn. That is news unless the steps
         // just shown were all of it.
-        let was_all_shown = matches!(scene.beat, TimelineEntry::Played(_))
+        let was_all_shown = matches!(scene.entry, TimelineEntry::Played(_))
             && table.current().latest_rounds.len() == 1;
         let retells_turn = table.battle().has_fog && self.ends_battle() && !was_all_shown;
 

@@ -35,7 +35,7 @@ impl Record {
     /// That commander's view of a state of this game, with the receipt of the last commit that they
     /// know of. A page that is watched would otherwise tell when the enemy writes, or when the
     /// umpire touches a hidden unit.
-    pub fn watched_by(&self, state: &State, commander: CommanderId) -> View {
+    pub fn page_view(&self, state: &State, commander: CommanderId) -> View {
         let is_known = |entry: &Entry| match entry {
             Entry::Ruled(ruling) => ruling.told.contains(&commander),
             Entry::Submitted(submission) => submission.commander == commander,

@@ -11,7 +11,7 @@ use crate::scenario::Kind;
 
 /// The result of sending some messages.
 #[derive(Default)]
-pub struct Posted {
+pub struct SentMessages {
     /// What the sender is told.
     pub remarks: Vec<String>,
     /// The messages to store, each with who it is for.
@@ -19,20 +19,20 @@ pub struct Posted {
     pub entries: Vec<AdminEvent>,
 }
 
-pub fn post_messages<'a>(
+pub fn send_messages<'a>(
     state: &State,
     from: CommanderId,
     messages: impl IntoIterator<Item = &'a Message>,
-) -> Posted {
+) -> SentMessages {
     let sent_this_round = match &state.round {
-        Some(round) => round.desk(from).messages,
+        Some(round) => round.status_of(from).messages,
         None => BTreeSet::new(),
     };
     let mut sender = MessageSender {
         state,
         from,
         sent_this_round,
-        posted: Posted::default(),
+        posted: SentMessages::default(),
     };
     for message in messages {
         sender.send(message);
@@ -45,7 +45,7 @@ struct MessageSender<'a> {
     state: &'a State,
     from: CommanderId,
     sent_this_round: BTreeSet<(Recipient, String)>,
-    posted: Posted,
+    posted: SentMessages,
 }
 
 impl MessageSender<'_> {

@@ -49,7 +49,7 @@ impl Game {
         let (mut start, battle) = start_battle(setup.name.clone(), scenario.clone())?;
         start.seeded = setup.seed.is_some();
         if let GameSource::Campaign(campaign) = setup.plan {
-            start.eve = Some(CampaignPosition::first(&campaign));
+            start.campaign_position = Some(CampaignPosition::first(&campaign));
             start.campaign = Some(Arc::new(campaign));
         }
         let first_round = new_opening(&start, &battle, 1, &secrets);
@@ -62,7 +62,7 @@ impl Game {
         };
 
         home.create_game(&setup.name, |dir| {
-            dir.keep_secrets(&secrets)?;
+            dir.save_secrets(&secrets)?;
             Chain::create(&dir.log())?.append(now, entries, unless_empty(private))?;
             Ok(())
         })?;

@@ -50,8 +50,8 @@ pub(super) fn hand_back(state: &State, commander: CommanderId) -> Vec<Entry> {
 pub(super) fn lapsed_players(state: &State, round: &Round) -> Vec<CommanderId> {
     let mut players = round.missing();
     players.retain(|&commander| {
-        let is_silent = round.desk(commander).heard.is_none();
-        is_silent && state.player(commander).silences + 1 >= MAX_MISSED_DEADLINES
+        let is_silent = round.status_of(commander).heard.is_none();
+        is_silent && state.player(commander).missed_deadlines + 1 >= MAX_MISSED_DEADLINES
     });
     players
 }
@@ -68,7 +68,7 @@ pub(super) fn deputy_orders(
     }
     for commander in state.battle().owing() {
         let deputy_has_seat = round.deputised.contains(&commander) || lapsed.contains(&commander);
-        if deputy_has_seat && !round.desk(commander).is_in() {
+        if deputy_has_seat && !round.status_of(commander).is_in() {
             entries.push(submit_draft(state, commander)?);
         }
     }

@@ -17,7 +17,7 @@ impl Record {
     }
 
     /// Refuses a form that was written for any round but the open one, or that is one too many.
-    pub fn admit(&self, commander: CommanderId, round: u32) -> Result<()> {
+    pub fn check_form_is_accepted(&self, commander: CommanderId, round: u32) -> Result<()> {
         if !self.takes_orders_for(round) {
             let cause = "the round that these orders were written for has closed";
             let remedy = "Nothing was stored. Your text is still in the box: \

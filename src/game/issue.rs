@@ -45,7 +45,7 @@ impl Game {
         now: Timestamp,
     ) -> Result<()> {
         self.commit_with_reports(entries, occasion, private, now)?;
-        self.march_on(now)?;
+        self.open_next_battle(now)?;
         Ok(())
     }
 
@@ -54,7 +54,7 @@ impl Game {
     /// That has a commit of its own, since a letter is written from the state after its commit and
     /// the last battle's reports must not be about this one. After a crash between the two, `tick`
     /// or `resolve` comes here again.
-    pub fn march_on(&mut self, now: Timestamp) -> Result<bool> {
+    pub fn open_next_battle(&mut self, now: Timestamp) -> Result<bool> {
         let mut has_opened = false;
         while let Some(entries) = next_battle(&self.record)? {
             self.commit_with_reports(entries, Occasion::News, Private::default(), now)?;
@@ -90,14 +90,14 @@ fn next_battle(record: &Record) -> Result<Option<Vec<Entry>>> {
     let table = &record.state.table;
     let previous = table.start();
     if let Some(campaign) = &table.campaign
-        && let Some(position) = &previous.eve
+        && let Some(position) = &previous.campaign_position
         && !table.is_over()
         && let Some(next_position) = position.next(campaign, table.battle())
     {
         let scenario = next_position.scenario(campaign);
         let (mut start, battle) = start_battle(previous.game.clone(), scenario)?;
         start.seeded = previous.seeded;
-        start.eve = Some(next_position);
+        start.campaign_position = Some(next_position);
         let first_round = record.next_round(&battle)?;
         return Ok(Some(vec![Entry::Started(Arc::new(start)), first_round]));
     }

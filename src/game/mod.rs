@@ -38,7 +38,7 @@ mod submit;
 mod umpire;
 
 pub use chapters::Chapter;
-pub use couriers::{Posted, post_messages};
+pub use couriers::{SentMessages, send_messages};
 pub use create::{COMPUTER, Setup};
 pub use delivery::{Delivery, Presence};
 pub use deputies::draft;
@@ -50,5 +50,5 @@ pub use record::Record;
 pub use render::{Format, page, render, render_close_up};
 pub use source::{GameSource, load_campaign, load_scenario, scenario_source};
 pub use start::opening;
-pub use submit::Hand;
+pub use submit::EnteredBy;
 pub use umpire::{Request, is_in_the_future};

@@ -51,7 +51,7 @@ impl Game {
 
     /// If the room's clock says not to wait, plays the open round once all are ready, and any after
     /// it that need no person.
-    pub fn play_on(&mut self, now: Timestamp) -> Result<()> {
+    pub fn play_ready_rounds(&mut self, now: Timestamp) -> Result<()> {
         while runs_by_itself(&self.record.state) {
             self.run_round(false, now)?;
             self.record.write_reports()?;
@@ -72,7 +72,7 @@ fn runs_by_itself(state: &State) -> bool {
     // A whole turn with no person in it waits for the umpire, or the computer would play to the
     // end unwatched.
     let track = state.battle().track;
-    track.is_midway() || track.is_deploying() || round.persons().next().is_some()
+    track.is_midway() || track.is_deploying() || round.human_commanders().next().is_some()
 }
 
 /// Plays the open round with the dice that `secret` gives. Returns the battle as it then stands,

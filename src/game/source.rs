@@ -78,7 +78,7 @@ impl GameSource {
                 format!("{} rules, {units}, {turns}", scenario.settings.rules)
             }
             Self::Campaign(campaign) => {
-                let battles = count(campaign.legs.len(), "battle");
+                let battles = count(campaign.battles.len(), "battle");
                 let units = count(campaign.units.len(), "named unit");
                 format!("{battles}, {units}")
             }
@@ -96,7 +96,7 @@ impl GameSource {
         match self {
             Self::Battle(scenario) => vec![scenario],
             Self::Campaign(campaign) => campaign
-                .legs
+                .battles
                 .iter_mut()
                 .map(|battle| &mut battle.scenario)
                 .collect(),
@@ -107,7 +107,7 @@ impl GameSource {
     pub fn first(&self) -> &Scenario {
         match self {
             Self::Battle(scenario) => scenario,
-            Self::Campaign(campaign) => &campaign.legs[0].scenario,
+            Self::Campaign(campaign) => &campaign.battles[0].scenario,
         }
     }
 }
@@ -139,7 +139,7 @@ pub fn load_scenario(name: &str) -> Result<Scenario> {
 
 pub fn load_campaign(name: &str) -> Result<Campaign> {
     let text = scenario_source(name)?;
-    scenario::read_campaign(&text, name, &|scenario| scenario_beside(name, scenario))
+    scenario::read_campaign(&text, Some(name), &|scenario| scenario_beside(name, scenario))
 }
 
 fn looks_like_a_path(name: &str) -> bool {

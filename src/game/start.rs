@@ -22,7 +22,7 @@ pub(super) fn start_battle(game: String, scenario: Scenario) -> Result<(Start, B
         revision,
         scenario,
         campaign: None,
-        eve: None,
+        campaign_position: None,
         events,
     };
     Ok((start, battle))

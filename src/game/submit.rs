@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::couriers::post_messages;
+use super::couriers::send_messages;
 use super::deputies::hand_back;
 use super::letters::queue_letter;
 use super::locked::Game;
@@ -21,7 +21,7 @@ use crate::orders::Line;
 
 /// Who enters a commander's orders.
 #[derive(Clone, Copy)]
-pub enum Hand<'a> {
+pub enum EnteredBy<'a> {
     /// Whoever sits at the keyboard. That counts as the umpire for a commander who plays by mail.
     Keyboard,
     /// The commander's own player.
@@ -33,7 +33,7 @@ pub enum Hand<'a> {
     },
 }
 
-impl Hand<'_> {
+impl EnteredBy<'_> {
     fn reason(self) -> Result<Option<String>> {
         match self {
             Self::Umpire { reason } => checked_reason(reason).map(Some),
@@ -63,7 +63,7 @@ impl Game {
         &mut self,
         commander: CommanderId,
         lines: &[Line],
-        hand: Hand,
+        hand: EnteredBy,
         now: Timestamp,
     ) -> Result<Reading> {
         let state = &self.record.state;
@@ -72,7 +72,7 @@ impl Game {
             return Err(orders_are_closed());
         }
         let (reading, sorted) = self.record.read_lines(commander, lines)?;
-        let posted = post_messages(state, commander, &sorted.messages);
+        let posted = send_messages(state, commander, &sorted.messages);
         let mut mail = Mail::new(hand.form_id().unwrap_or_else(Digest::random), commander);
         mail.messages = posted.texts;
         let mut entries: Vec<Entry> = posted.entries.into_iter().map(Entry::Admin).collect();

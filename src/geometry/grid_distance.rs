@@ -49,7 +49,7 @@ impl Grid {
     }
 
     /// `measured`, or on a board one cell.
-    pub fn or_cell(&self, measured: Length) -> Length {
+    pub fn length_or_one_cell(&self, measured: Length) -> Length {
         if self.is_board() {
             Self::CELL
         } else {

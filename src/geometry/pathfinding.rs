@@ -13,7 +13,7 @@ use super::segment::Segment;
 /// What a search must go round. Each obstacle is known by an index.
 pub trait Obstacles {
     /// The index of something that blocks `line`.
-    fn barring(&self, line: Segment) -> Option<usize>;
+    fn blocking(&self, line: Segment) -> Option<usize>;
 
     /// Points from which that obstacle may be passed.
     fn ways_past(&self, obstacle: usize) -> Vec<Point>;
@@ -32,7 +32,7 @@ pub fn find_way(
     for _ in 0..max_tries {
         let edge = search.most_promising_edge()?;
         let line = Segment::new(search.nodes[edge.start].at, search.nodes[edge.end].at);
-        if let Some(obstacle) = obstacles.barring(line) {
+        if let Some(obstacle) = obstacles.blocking(line) {
             search.add_obstacle(obstacle, obstacles);
         } else if edge.end == GOAL {
             return Some(search.way_to_goal_from(edge.start));
@@ -181,7 +181,7 @@ impl WaySearch {
                     continue;
                 }
                 // A point inside another obstacle is of no use, but the way may lie round that too.
-                match obstacles.barring(Segment::new(at, at)) {
+                match obstacles.blocking(Segment::new(at, at)) {
                     Some(other) => waiting.push(other),
                     None => self.add_node(at),
                 }

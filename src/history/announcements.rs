@@ -3,7 +3,7 @@
 
 use super::admin_event::AdminEvent;
 use super::entry::{Commit, Entry, Resolution};
-use super::notices::{Audience, Expiry};
+use super::notices::{Addressees, Expiry};
 use super::round::Round;
 use super::ruling::{Ruling, with_reason};
 use super::table::TableState;
@@ -45,13 +45,13 @@ pub(super) fn rollback(table: &TableState, reason: &str) -> String {
 }
 
 /// Only a narration that every commander hears is public.
-pub(super) fn audience_of_ruling(ruling: &Ruling, scenario: &Scenario) -> Audience {
+pub(super) fn audience_of_ruling(ruling: &Ruling, scenario: &Scenario) -> Addressees {
     let mut commanders = scenario.commanders.iter();
     if ruling.act == Act::Narrate && commanders.all(|commander| ruling.told.contains(&commander.id))
     {
-        Audience::Everyone
+        Addressees::Everyone
     } else {
-        Audience::Only(ruling.told.clone())
+        Addressees::Only(ruling.told.clone())
     }
 }
 

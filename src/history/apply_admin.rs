@@ -4,7 +4,7 @@
 use super::admin_event::AdminEvent;
 use super::entry::Commit;
 use super::fold_error::FoldError;
-use super::notices::{Audience, Expiry};
+use super::notices::{Addressees, Expiry};
 use super::outbox::EventContext;
 use super::private::{Private, Recipient};
 use super::state::State;
@@ -80,7 +80,7 @@ fn apply_to_notices(state: &mut State, event: &AdminEvent, commit: &Commit) {
                 if due < turn {
                     state
                         .notices
-                        .announce(text, Audience::Only(vec![to]), Expiry::Never);
+                        .announce(text, Addressees::Only(vec![to]), Expiry::Never);
                 } else {
                     state.notices.send_by_courier(text, to, due);
                 }

@@ -43,7 +43,7 @@ impl BattleRecord {
     /// `None` unless it is part of a campaign, and is over.
     pub(super) fn campaign_result(&self) -> Option<FoughtBattle> {
         Some(FoughtBattle {
-            leg: self.start.eve.as_ref()?.leg,
+            battle_index: self.start.campaign_position.as_ref()?.battle_index,
             winner: self.battle.outcome.as_ref()?.winner,
         })
     }

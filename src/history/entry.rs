@@ -70,7 +70,8 @@ pub struct Start {
     pub campaign: Option<Arc<Campaign>>,
     /// Where the campaign stands. Present in each battle of a campaign.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub eve: Option<CampaignPosition>,
+    #[serde(rename = "eve")]
+    pub campaign_position: Option<CampaignPosition>,
     /// What is already so before the first turn.
     pub events: Vec<Event>,
 }

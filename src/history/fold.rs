@@ -9,7 +9,7 @@ use super::announcements;
 use super::apply_admin::{apply_admin, apply_private};
 use super::entry::{Commit, Entry, Opening, Resolution, Start, Submission};
 use super::fold_error::FoldError;
-use super::notices::{Audience, Couriers, Expiry};
+use super::notices::{Addressees, Couriers, Expiry};
 use super::round::Round;
 use super::ruling::Ruling;
 use super::state::State;
@@ -84,7 +84,7 @@ impl State {
             Entry::Announced(text) => {
                 let expiry = announcements::expiry_of_announcement(commit, self.timeline.len());
                 self.notices
-                    .announce(text.clone(), Audience::Everyone, expiry);
+                    .announce(text.clone(), Addressees::Everyone, expiry);
                 Ok(())
             }
             Entry::Admin(event) => apply_admin(self, event, commit),
@@ -173,11 +173,11 @@ impl State {
     fn announce_resolution(&mut self, round: &Round, resolution: &Resolution) {
         let expiry = Expiry::TimelineShorterThan(self.timeline.len() + 1);
         if let Some(text) = announcements::forced_or_late(&self.table, round, resolution) {
-            self.notices.announce(text, Audience::Everyone, expiry);
+            self.notices.announce(text, Addressees::Everyone, expiry);
         }
         if resolution.revision != self.revision {
             let text = announcements::upgrade(resolution.revision);
-            self.notices.announce(text, Audience::Everyone, expiry);
+            self.notices.announce(text, Addressees::Everyone, expiry);
         }
     }
 
@@ -225,7 +225,7 @@ impl State {
         self.notices.roll_back(index);
         let text = announcements::rollback(&self.table, reason);
         self.notices
-            .announce(text, Audience::Everyone, Expiry::NextRollback);
+            .announce(text, Addressees::Everyone, Expiry::NextRollback);
         Ok(())
     }
 

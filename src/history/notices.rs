@@ -6,12 +6,12 @@
 use crate::id::CommanderId;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Audience {
+pub(super) enum Addressees {
     Everyone,
     Only(Vec<CommanderId>),
 }
 
-impl Audience {
+impl Addressees {
     fn includes_all(&self, readers: &[CommanderId]) -> bool {
         match self {
             Self::Everyone => true,
@@ -43,7 +43,7 @@ pub(super) enum Couriers {
 #[derive(Debug, Clone, PartialEq, Eq)]
 struct Notice {
     text: String,
-    audience: Audience,
+    audience: Addressees,
     expiry: Expiry,
     /// For a message that goes by courier: the turn with whose report it comes.
     courier_due: Option<u32>,
@@ -69,7 +69,7 @@ pub(super) struct Notices {
 
 impl Notices {
     /// Adds a notice, unless it repeats the last.
-    pub fn announce(&mut self, text: String, audience: Audience, expiry: Expiry) {
+    pub fn announce(&mut self, text: String, audience: Addressees, expiry: Expiry) {
         let notice = Notice {
             text,
             audience,
@@ -86,7 +86,7 @@ impl Notices {
     pub fn send_by_courier(&mut self, text: String, to: CommanderId, due: u32) {
         self.notices.push(Notice {
             text,
-            audience: Audience::Only(vec![to]),
+            audience: Addressees::Only(vec![to]),
             expiry: Expiry::Never,
             courier_due: Some(due),
             report: None,
@@ -131,10 +131,10 @@ impl Notices {
 
     /// The current notices that are addressed to nobody in particular.
     pub fn public(&self) -> Vec<String> {
-        self.current_texts(|audience| *audience == Audience::Everyone)
+        self.current_texts(|audience| *audience == Addressees::Everyone)
     }
 
-    fn current_texts(&self, is_wanted: impl Fn(&Audience) -> bool) -> Vec<String> {
+    fn current_texts(&self, is_wanted: impl Fn(&Addressees) -> bool) -> Vec<String> {
         self.notices
             .iter()
             .filter(|notice| self.is_current(notice) && is_wanted(&notice.audience))

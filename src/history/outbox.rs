@@ -125,7 +125,7 @@ impl MailState {
     pub fn report_awaited(&self, round: &Round, commander: CommanderId) -> Option<u32> {
         // One who has sent orders has seen the report somehow.
         let mut has_copy = round
-            .desks
+            .statuses
             .get(&commander)
             .is_some_and(|status| status.heard.is_some());
         for (number, item) in self.numbered_in(round) {

@@ -18,7 +18,7 @@ use crate::scenario::Scenario;
 pub struct Round {
     pub opening: Opening,
     /// What each commander has sent. One who has sent nothing may be left out.
-    pub desks: BTreeMap<CommanderId, SubmissionStatus>,
+    pub statuses: BTreeMap<CommanderId, SubmissionStatus>,
     pub opened: Timestamp,
     /// The earlier rounds that this one continues, whose keys are still good.
     pub continued: Vec<u32>,
@@ -44,7 +44,7 @@ impl Round {
     ) -> Self {
         Self {
             opening,
-            desks: BTreeMap::new(),
+            statuses: BTreeMap::new(),
             opened,
             continued: Vec::new(),
             extended: None,
@@ -62,16 +62,16 @@ impl Round {
     }
 
     /// What that commander has sent.
-    pub fn desk(&self, commander: CommanderId) -> SubmissionStatus {
-        self.desks.get(&commander).cloned().unwrap_or_default()
+    pub fn status_of(&self, commander: CommanderId) -> SubmissionStatus {
+        self.statuses.get(&commander).cloned().unwrap_or_default()
     }
 
     pub(super) fn status_mut(&mut self, commander: CommanderId) -> &mut SubmissionStatus {
-        self.desks.entry(commander).or_default()
+        self.statuses.entry(commander).or_default()
     }
 
     /// Those who owe orders and give them themselves, rather than through the deputy.
-    pub fn persons(&self) -> impl Iterator<Item = CommanderId> {
+    pub fn human_commanders(&self) -> impl Iterator<Item = CommanderId> {
         self.opening
             .owing
             .iter()
@@ -81,8 +81,8 @@ impl Round {
 
     /// Those of `persons` who are not in.
     pub fn missing(&self) -> Vec<CommanderId> {
-        let is_in = |id: &CommanderId| self.desks.get(id).is_some_and(SubmissionStatus::is_in);
-        self.persons().filter(|id| !is_in(id)).collect()
+        let is_in = |id: &CommanderId| self.statuses.get(id).is_some_and(SubmissionStatus::is_in);
+        self.human_commanders().filter(|id| !is_in(id)).collect()
     }
 
     /// Whether all who give their own orders are in, and none of them has asked to wait.
@@ -92,7 +92,7 @@ impl Round {
 
     /// Those who have asked for the turn not to run early, or have still to confirm a surrender.
     pub fn waiting(&self) -> Vec<CommanderId> {
-        self.desks
+        self.statuses
             .iter()
             .filter(|(_, status)| status.is_waiting())
             .map(|(id, _)| *id)
@@ -101,8 +101,8 @@ impl Round {
 
     /// Whether all of `persons` are in and have no more to say, and nobody is waiting.
     pub fn is_ready(&self) -> bool {
-        let is_ready = |id| self.desks.get(&id).is_some_and(SubmissionStatus::is_ready);
-        self.persons().all(is_ready) && self.waiting().is_empty()
+        let is_ready = |id| self.statuses.get(&id).is_some_and(SubmissionStatus::is_ready);
+        self.human_commanders().all(is_ready) && self.waiting().is_empty()
     }
 
     /// How the battle ends, if an army withdraws.
@@ -130,11 +130,11 @@ impl Round {
     fn withdraws(&self, side: SideId, scenario: &Scenario) -> bool {
         let mut anyone_said_so = false;
         for commander in &scenario.commanders {
-            if commander.side != side || !self.persons().any(|id| id == commander.id) {
+            if commander.side != side || !self.human_commanders().any(|id| id == commander.id) {
                 continue;
             }
             let signal = self
-                .desks
+                .statuses
                 .get(&commander.id)
                 .and_then(|status| status.signal);
             if signal != Some(Signal::Withdraw) {
@@ -147,7 +147,7 @@ impl Round {
 
     /// Takes over the orders and keys of the round that this one replaces.
     pub(super) fn continue_from(&mut self, earlier: Self) {
-        self.desks = earlier.desks;
+        self.statuses = earlier.statuses;
         self.continued = earlier.continued;
         self.continued.push(earlier.opening.round);
     }
@@ -161,7 +161,7 @@ impl Round {
 
     pub(super) fn take_back_ready(&mut self, commanders: &[CommanderId]) {
         for commander in commanders {
-            if let Some(status) = self.desks.get_mut(commander) {
+            if let Some(status) = self.statuses.get_mut(commander) {
                 status.take_back_ready();
             }
         }
@@ -176,7 +176,7 @@ impl Round {
     ) -> Result<(), FoldError> {
         match event {
             AdminEvent::Seated { commander } => {
-                if let Some(status) = self.desks.get_mut(commander) {
+                if let Some(status) = self.statuses.get_mut(commander) {
                     status.asked = None;
                 }
             }
@@ -185,11 +185,11 @@ impl Round {
             }
             AdminEvent::Resigned { commander } => {
                 self.opening.owing.retain(|owing| owing != commander);
-                self.desks.remove(commander);
+                self.statuses.remove(commander);
             }
             AdminEvent::Referred { commander } => {
                 let status = self
-                    .desks
+                    .statuses
                     .get_mut(commander)
                     .ok_or(FoldError::NothingToRefer)?;
                 status.is_referred = true;
@@ -203,7 +203,7 @@ impl Round {
             }
             AdminEvent::KeptOpen => {
                 self.is_kept_open = true;
-                for status in self.desks.values_mut() {
+                for status in self.statuses.values_mut() {
                     status.take_back_ready();
                 }
             }
@@ -222,7 +222,7 @@ impl Round {
     fn set_clock_back(&mut self, now: Timestamp) {
         self.opened = self.opened.min(now);
         self.deadline_set = self.deadline_set.map(|time| time.min(now));
-        for status in self.desks.values_mut() {
+        for status in self.statuses.values_mut() {
             status.set_clock_back(now);
         }
     }

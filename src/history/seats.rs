@@ -30,7 +30,7 @@ pub struct Player {
     /// Whether the deputy stands in until they write.
     pub is_absent: bool,
     /// The deadlines that they have missed in a row.
-    pub silences: u32,
+    pub missed_deadlines: u32,
     /// The round that was open when their last mail came.
     pub last_wrote: u32,
     /// The lines of theirs that have been reported as unread.
@@ -86,12 +86,12 @@ impl Seats {
     }
 
     pub(super) fn count_missed_deadline(&mut self, commander: CommanderId) {
-        self.player_mut(commander).silences += 1;
+        self.player_mut(commander).missed_deadlines += 1;
     }
 
     pub(super) fn forget_missed_deadlines(&mut self, commander: CommanderId) {
         if let Some(player) = self.players.get_mut(&commander) {
-            player.silences = 0;
+            player.missed_deadlines = 0;
         }
     }
 
@@ -140,7 +140,7 @@ impl Seats {
                 player.is_computer = false;
                 player.is_absent = false;
                 player.has_resigned = false;
-                player.silences = 0;
+                player.missed_deadlines = 0;
             }
             _ => {}
         }

@@ -150,7 +150,7 @@ impl State {
     }
 
     /// The index in the timeline at which the latest battle began.
-    pub fn place_of_latest_start(&self) -> usize {
+    pub fn index_of_latest_start(&self) -> usize {
         self.timeline
             .iter()
             .rposition(|entry| entry.as_start().is_some())

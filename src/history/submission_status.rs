@@ -90,7 +90,7 @@ impl SubmissionStatus {
         for &unit in submission.orders.keys() {
             self.ordered.insert(unit, written);
         }
-        if !submission.orders.is_empty() || is_final(submission.effective_signal()) {
+        if !submission.orders.is_empty() || submission.effective_signal().is_some_and(Signal::is_final) {
             self.has_answered = true;
         }
         self.update_signal(submission);
@@ -109,7 +109,7 @@ impl SubmissionStatus {
 
     /// Unread lines are made good by new orders for all their units, or given up by `ready`.
     fn update_unread(&mut self, submission: &Submission) {
-        if is_final(submission.effective_signal()) {
+        if submission.effective_signal().is_some_and(Signal::is_final) {
             self.unread = None;
         } else if let Some(units) = &mut self.unread {
             units.retain(|unit| !submission.orders.contains_key(unit));

@@ -91,21 +91,21 @@ impl TableState {
     }
 
     fn begin_battle(&mut self, start: &Arc<Start>) -> Result<(), FoldError> {
-        let legs = self
+        let battles = self
             .campaign
             .as_ref()
-            .map_or(0, |campaign| campaign.legs.len());
-        let is_sound = match &start.eve {
-            Some(position) => position.is_sound(legs),
-            None => legs == 0,
+            .map_or(0, |campaign| campaign.battles.len());
+        let is_sound = match &start.campaign_position {
+            Some(position) => position.is_sound(battles),
+            None => battles == 0,
         };
         if !is_sound {
             return Err(FoldError::UnsoundCampaignPosition);
         }
         // The first battle is on the table from the beginning.
         if self.battle().outcome.is_some() {
-            let leg = start.eve.as_ref().map(|position| position.leg);
-            if leg.is_none() || leg != self.next_leg() {
+            let battle_index = start.campaign_position.as_ref().map(|position| position.battle_index);
+            if battle_index.is_none() || battle_index != self.next_battle() {
                 return Err(FoldError::WrongNextBattle);
             }
             self.battles.push(Arc::new(BattleRecord::new(start)));
@@ -147,20 +147,20 @@ impl TableState {
     }
 
     /// Which of the campaign's battles follows, if the current one is over and any does.
-    fn next_leg(&self) -> Option<usize> {
+    fn next_battle(&self) -> Option<usize> {
         let campaign = self.campaign.as_ref()?;
-        let position = self.start().eve.as_ref()?;
+        let position = self.start().campaign_position.as_ref()?;
         let outcome = self.battle().outcome.as_ref()?;
         if outcome.ends_campaign {
             return None;
         }
-        campaign.next_battle(position.leg, outcome.winner)
+        campaign.next_battle(position.battle_index, outcome.winner)
     }
 
     /// Whether the whole game is over.
     pub fn is_over(&self) -> bool {
         match &self.battle().outcome {
-            Some(outcome) => outcome.conceded || self.next_leg().is_none(),
+            Some(outcome) => outcome.conceded || self.next_battle().is_none(),
             None => false,
         }
     }
@@ -178,7 +178,7 @@ impl TableState {
     /// How the campaign stands, if this is one, with the veterans of `side` or else of both.
     pub fn standings(&self, side: Option<SideId>) -> Option<Standings> {
         let campaign = self.campaign.as_ref()?;
-        let position = self.start().eve.as_ref()?;
+        let position = self.start().campaign_position.as_ref()?;
         let fought = self
             .battles
             .iter()
@@ -186,9 +186,9 @@ impl TableState {
         let current_leg = if self.is_over() {
             None
         } else if self.battle().outcome.is_some() {
-            self.next_leg()
+            self.next_battle()
         } else {
-            Some(position.leg)
+            Some(position.battle_index)
         };
         let strengths = position.strengths_after(campaign, self.battle());
         Some(campaign::standings(

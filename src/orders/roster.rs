@@ -31,7 +31,7 @@ pub enum Allegiance {
 
 /// A unit in a roster.
 #[derive(Debug, Clone)]
-pub struct Listed {
+pub struct RosterUnit {
     pub id: UnitId,
     pub name: String,
     pub kind: Kind,
@@ -39,7 +39,7 @@ pub struct Listed {
     pub in_play: bool,
 }
 
-impl Listed {
+impl RosterUnit {
     pub(super) fn is_mine(&self) -> bool {
         self.standing == Allegiance::Mine
     }
@@ -67,7 +67,7 @@ pub(super) struct NamedPlace {
 
 /// Everything that one commander can name.
 pub struct Roster {
-    pub(super) units: Vec<Listed>,
+    pub(super) units: Vec<RosterUnit>,
     /// Numbered as `units` is.
     pub(super) unit_names: NameIndex,
     pub(super) places: Vec<NamedPlace>,
@@ -85,7 +85,7 @@ pub struct Roster {
 impl Roster {
     /// `enemy` is the id and the name of the other side.
     pub fn new(
-        units: Vec<Listed>,
+        units: Vec<RosterUnit>,
         field: Arc<Field>,
         enemy: [&str; 2],
         ammunition: &'static [Ammunition],
@@ -112,7 +112,7 @@ impl Roster {
     }
 
     /// The writer's own units that are still in play.
-    pub(super) fn commanded(&self) -> impl Iterator<Item = &Listed> {
+    pub(super) fn commanded(&self) -> impl Iterator<Item = &RosterUnit> {
         self.units.iter().filter(|unit| unit.takes_orders())
     }
 
@@ -144,7 +144,7 @@ impl Roster {
     pub(super) fn suggest_unit(
         &self,
         word: &str,
-        is_allowed: impl Fn(&Listed) -> bool,
+        is_allowed: impl Fn(&RosterUnit) -> bool,
     ) -> Option<&str> {
         nearest_suggestion(word, &self.unit_suggestions(is_allowed))
     }
@@ -158,7 +158,7 @@ impl Roster {
         nearest_suggestion(word, &suggestions)
     }
 
-    fn unit_suggestions(&self, is_allowed: impl Fn(&Listed) -> bool) -> Vec<Suggestion<'_>> {
+    fn unit_suggestions(&self, is_allowed: impl Fn(&RosterUnit) -> bool) -> Vec<Suggestion<'_>> {
         let mut suggestions = Vec::new();
         for unit in &self.units {
             if unit.in_play && is_allowed(unit) {

@@ -102,7 +102,7 @@ fn draw(view: &View, fallen: Option<&BTreeMap<Point, u32>>) -> String {
         }
     }
     view.field.objectives.iter().for_each(|objective| chart.put(objective.at, '*'));
-    view.traces.iter().for_each(|trace| chart.put(trace.piece.pose.at, '?'));
+    view.last_seen.iter().for_each(|trace| chart.put(trace.piece.pose.at, '?'));
     let most = fallen.and_then(|fallen| fallen.values().max()).map_or(1, |&most| u64::from(most));
     for (at, losses) in fallen.into_iter().flatten() {
         let ninths = char::from_digit(((u64::from(*losses) * 9 + most / 2) / most) as u32, 10);
@@ -147,7 +147,7 @@ fn draw(view: &View, fallen: Option<&BTreeMap<Point, u32>>) -> String {
     let key: Vec<String> = key
         .chain(["*\u{a0}objective".to_owned()])
         .chain(stragglers)
-        .chain((!view.traces.is_empty()).then(|| "?\u{a0}last\u{a0}seen".to_owned()))
+        .chain((!view.last_seen.is_empty()).then(|| "?\u{a0}last\u{a0}seen".to_owned()))
         .collect();
     let rest = if fallen.is_some() {
         "Digits are losses, with 9 for the bloodiest cell."

@@ -36,7 +36,7 @@ impl Rulebook for RuleSet {
         self.name
     }
 
-    fn lattices(&self) -> &'static [GridKind] {
+    fn grids(&self) -> &'static [GridKind] {
         self.grids
     }
 

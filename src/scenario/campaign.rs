@@ -16,7 +16,8 @@ pub struct Campaign {
     pub rout_recovery: u32,
     pub units: Vec<Veteran>,
     /// The battles. The campaign starts with the first.
-    pub legs: Vec<CampaignBattle>,
+    #[serde(rename = "legs")]
+    pub battles: Vec<CampaignBattle>,
 }
 
 /// A unit that carries its losses from battle to battle.
@@ -46,7 +47,7 @@ pub struct CampaignBattle {
 impl Campaign {
     /// In the campaign's own order, which a battle's `Settings` need not share.
     pub fn sides(&self) -> PerSide<SideId> {
-        let commanders = &self.legs[0].scenario.commanders;
+        let commanders = &self.battles[0].scenario.commanders;
         [commanders[0].side, commanders[1].side]
     }
 
@@ -61,7 +62,7 @@ impl Campaign {
     /// The number of the battle that follows the one numbered `battle`, or `None` if the campaign
     /// ends there. A draw has no `winner`.
     pub fn next_battle(&self, battle: usize, winner: Option<SideId>) -> Option<usize> {
-        let [if_first_wins, if_second_wins, if_drawn] = self.legs.get(battle)?.next;
+        let [if_first_wins, if_second_wins, if_drawn] = self.battles.get(battle)?.next;
         match winner.and_then(|side| self.index_of(side)) {
             Some(SideIndex::First) => if_first_wins,
             Some(SideIndex::Second) => if_second_wins,

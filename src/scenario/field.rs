@@ -27,13 +27,13 @@ impl Field {
     }
 
     /// On a board: all the terrain in this point's cell.
-    pub fn lie(&self, point: Point) -> CellTerrain {
+    pub fn cell_terrain(&self, point: Point) -> CellTerrain {
         self.cell_cache.at(point, &self.grid, &self.terrain)
     }
 
     /// On a board: the terrain in this point's cell that passes `test`, if there is any.
     pub fn in_cell(&self, point: Point, test: impl Fn(Terrain) -> bool) -> Option<Terrain> {
-        self.lie(point).has(test)
+        self.cell_terrain(point).has(test)
     }
 
     /// On a board: whether a step to the next cell crosses water of that kind. `from` is the

@@ -10,7 +10,7 @@ pub trait Rulebook {
     fn name(&self) -> &'static str;
 
     /// The kinds of grid that it can be played on. The first is the usual one.
-    fn lattices(&self) -> &'static [GridKind];
+    fn grids(&self) -> &'static [GridKind];
 
     /// The keys that it lets a scenario set to `true` for some units.
     fn traits(&self) -> &'static [&'static str];

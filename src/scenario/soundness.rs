@@ -52,7 +52,7 @@ impl Scenario {
 
 impl Campaign {
     pub fn is_sound(&self) -> bool {
-        let battles = &self.legs;
+        let battles = &self.battles;
         !battles.is_empty()
             && is_percentage(self.recovery)
             && is_percentage(self.rout_recovery)

@@ -3,5 +3,5 @@
 mod play;
 mod totals;
 
-pub use play::{Player, fight, simulate};
+pub use play::{OrderSource, fight, simulate};
 pub use totals::{SimulationTotals, interval};

@@ -16,12 +16,12 @@ use crate::scenario::{PerSide, Scenario};
 use crate::view::View;
 
 /// Whatever writes one side's orders.
-pub type Player<'a> = &'a mut dyn FnMut(&View) -> Result<String>;
+pub type OrderSource<'a> = &'a mut dyn FnMut(&View) -> Result<String>;
 
 /// Plays on from `table` to the end of the battle, showing `watch` each round's result.
 pub fn fight(
     mut table: TableState,
-    mut players: PerSide<Player>,
+    mut players: PerSide<OrderSource>,
     seed: Digest,
     mut watch: impl FnMut(&TableState, &[Event]),
 ) -> Result<TableState> {
@@ -40,7 +40,7 @@ pub fn fight(
     Ok(table)
 }
 
-fn enter_orders(table: &mut TableState, players: &mut PerSide<Player>) -> Result<()> {
+fn enter_orders(table: &mut TableState, players: &mut PerSide<OrderSource>) -> Result<()> {
     // Everyone's view is taken before anyone's orders are entered, as it is for allies by mail.
     let commanders = table.battle().owing();
     let views: Vec<View> = commanders

@@ -89,7 +89,7 @@ impl GameDir {
         read_secrets(&path).map_err(|error| self.unreadable_secrets(&path, error))
     }
 
-    pub fn keep_secrets(&self, secrets: &Secrets) -> Result<()> {
+    pub fn save_secrets(&self, secrets: &Secrets) -> Result<()> {
         let bytes = serde_json::to_vec(secrets).map_err(Error::internal)?;
         write_synced(&self.secrets_path(), bytes)
     }

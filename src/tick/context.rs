@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::hints::{Hint, Hints};
 use super::mail_store::MailStore;
-use super::tally::Tally;
+use super::tally::TickSummary;
 use crate::email::Config;
 use crate::error::{Error, Result};
 use crate::game::{Game, Record};
@@ -23,7 +23,7 @@ pub struct TickContext<'a> {
     pub index: Index,
     pub mail_store: MailStore,
     pub hints: Hints,
-    pub tally: Tally,
+    pub tally: TickSummary,
 }
 
 impl<'a> TickContext<'a> {
@@ -36,7 +36,7 @@ impl<'a> TickContext<'a> {
             index: Index::default(),
             mail_store: MailStore::new(home),
             hints: Hints::new(),
-            tally: Tally::default(),
+            tally: TickSummary::default(),
         })
     }
 
@@ -87,7 +87,7 @@ impl<'a> TickContext<'a> {
     ) -> Result<T> {
         let mut game = Game::open(self.home, name)?;
         let result = game
-            .mend_clock(self.now())
+            .correct_for_wrong_clock(self.now())
             .and_then(|()| work(self, &mut game));
         self.update_hint(game.record());
         result

@@ -10,7 +10,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::context::Clock;
 use super::handle::without_comment;
 use super::runner::TickRunner;
-use super::tally::Tally;
+use super::tally::TickSummary;
 use crate::email::{Config, Incoming, Outgoing, Schedule};
 use crate::error::{AtPath, Error, Result};
 use crate::export::{replay};
@@ -111,7 +111,7 @@ fn create_game(
     Ok(players)
 }
 
-fn check_no_trouble(tally: &Tally) -> Result<()> {
+fn check_no_trouble(tally: &TickSummary) -> Result<()> {
     match tally.troubles.first() {
         Some(trouble) => Err(trouble.clone()),
         None => Ok(()),

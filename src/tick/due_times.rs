@@ -56,7 +56,7 @@ pub fn runs_at(state: &State) -> Option<Timestamp> {
         return None;
     }
     let timeout = timeout(state, round, schedule.grace());
-    if round.persons().next().is_none() {
+    if round.human_commanders().next().is_none() {
         // The deputy keeps nobody waiting for its counter-moves or deployment. A whole turn in
         // which no person is asked takes its usual time.
         let track = &state.battle().track;
@@ -86,7 +86,7 @@ fn timeout(state: &State, round: &Round, grace: SignedDuration) -> Option<Timest
 /// have had time to check their read-backs.
 fn early_run(state: &State, round: &Round) -> Option<Timestamp> {
     let last_heard = round
-        .desks
+        .statuses
         .values()
         .filter_map(|status| status.heard)
         .max()?;
@@ -166,7 +166,7 @@ fn resend(state: &State, round: &Round, commander: CommanderId) -> Option<DueFor
 /// When to tell the umpire of each commander's unread line, if they have not been told.
 pub fn referrals(round: &Round) -> Vec<DueFor> {
     let mut referrals = Vec::new();
-    for (&commander, status) in &round.desks {
+    for (&commander, status) in &round.statuses {
         if status.unread.is_some()
             && !status.is_referred
             && let Some(heard) = status.heard

@@ -4,7 +4,7 @@ use super::context::TickContext;
 use super::handle::{Author, Disposal, handle_mail};
 use super::identity::{commander_with_address, commander_with_key};
 use super::mail_store::{Held, MailFolder, MailStore, held_mail};
-use crate::email::{Incoming, Nature};
+use crate::email::{Incoming, MailKind};
 use crate::error::{Error, Result};
 use crate::game::Record;
 use crate::history::State;
@@ -17,7 +17,7 @@ const TEXT_SHOWN: usize = 3000;
 
 /// What the umpire judges a held mail by.
 #[derive(Default)]
-pub struct Glance {
+pub struct HeldMailPreview {
     /// Its subject, and the start of its text.
     pub text: String,
     /// The commander whose key or address it has, if a person wrote it.
@@ -25,24 +25,24 @@ pub struct Glance {
 }
 
 /// `record` is the game that the mail names, if there is one.
-pub fn glance_at(home: &Home, held: &Held, record: Option<&Record>) -> Glance {
+pub fn preview_held_mail(home: &Home, held: &Held, record: Option<&Record>) -> HeldMailPreview {
     let raw = MailStore::new(home)
         .read(MailFolder::Held, &held.id)
         .unwrap_or_default();
     let Some(mail) = Incoming::parse(&raw) else {
-        return Glance::default();
+        return HeldMailPreview::default();
     };
     let text = mail
         .content()
         .map(|content| content.text)
         .unwrap_or_default();
     let writer = match record {
-        Some(record) if mail.nature == Nature::Person => {
+        Some(record) if mail.nature == MailKind::Person => {
             likely_author(record, &mail).unwrap_or(None)
         }
         _ => None,
     };
-    Glance {
+    HeldMailPreview {
         text: format!("{:.SUBJECT_SHOWN$}\n\n{text:.TEXT_SHOWN$}", mail.subject),
         writer,
     }

@@ -1,6 +1,6 @@
 //! Ties a mail to a commander, by the reply key in it or by its sender's address.
 
-use crate::email::{Token, is_same_person};
+use crate::email::{ReplyKey, is_same_person};
 use crate::error::Result;
 use crate::game::Record;
 use crate::history::Mail;
@@ -13,10 +13,10 @@ pub fn reply_token(
     secrets: &Secrets,
     commander: CommanderId,
     round: u32,
-) -> Token {
+) -> ReplyKey {
     let player = record.state.seats.players.get(&commander);
     let tenure = player.map_or(0, |player| player.tenure);
-    Token::new(
+    ReplyKey::new(
         &record.dir.name,
         round,
         &format!("{commander}/{tenure}"),
@@ -25,7 +25,7 @@ pub fn reply_token(
 }
 
 /// The commander whose reply key this is.
-pub fn commander_with_key(record: &Record, token: &Token) -> Result<Option<CommanderId>> {
+pub fn commander_with_key(record: &Record, token: &ReplyKey) -> Result<Option<CommanderId>> {
     let secrets = record.dir.secrets()?;
     let has_key = |commander: &CommanderId| {
         reply_token(record, &secrets, *commander, token.round).key == token.key

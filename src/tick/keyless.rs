@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use super::hints::{Hint, Hints};
 use super::identity::commander_with_address;
 use super::reply::MailCommand;
-use crate::email::{Content, Incoming, Nature};
+use crate::email::{Content, Incoming, MailKind};
 use crate::game::Record;
 use crate::orders::Roster;
 use crate::store::Home;
@@ -25,9 +25,9 @@ pub fn game_of_keyless_mail(
     written: Timestamp,
 ) -> Option<String> {
     match mail.nature {
-        Nature::Bounce => game_of_bounce(hints, mail, written),
-        Nature::Person => game_of_sender(home, hints, mail, written),
-        Nature::Robot | Nature::Ours => None,
+        MailKind::Bounce => game_of_bounce(hints, mail, written),
+        MailKind::Person => game_of_sender(home, hints, mail, written),
+        MailKind::Robot | MailKind::Ours => None,
     }
 }
 

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::due_times::runs_at;
-use crate::email::moment;
+use crate::email::format_time;
 use crate::history::{Round, State};
 use crate::id::CommanderId;
 use crate::orders::Signal;
@@ -11,7 +11,7 @@ use crate::orders::Signal;
 /// Where one commander stands in the round.
 pub fn standing(state: &State, round: &Round, commander: CommanderId) -> &'static str {
     let player = state.player(commander);
-    let status = round.desk(commander);
+    let status = round.status_of(commander);
     if player.is_computer {
         "played by the computer"
     } else if player.has_resigned {
@@ -54,7 +54,7 @@ pub fn progress(state: &State) -> String {
         return "A round has been played, and waits for your approval.".to_owned();
     }
     let due = match state.deadline() {
-        Some(deadline) => format!(", due by {}", moment(deadline, state.zone_of(None))),
+        Some(deadline) => format!(", due by {}", format_time(deadline, state.zone_of(None))),
         None => String::new(),
     };
     if battle.track.is_deploying() {
@@ -102,6 +102,6 @@ pub fn outlook(state: &State, now: Timestamp) -> Option<String> {
     if time <= now {
         return Some("It runs at the next tick.".to_owned());
     }
-    let time = moment(time, state.zone_of(None));
+    let time = format_time(time, state.zone_of(None));
     Some(format!("It runs at the first tick after {time}."))
 }

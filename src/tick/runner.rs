@@ -6,9 +6,9 @@ use jiff::Timestamp;
 
 use super::authenticate::process_waiting_mail;
 use super::context::{Clock, TickContext};
-use super::tally::Tally;
+use super::tally::TickSummary;
 use super::{fetch, held, lost_mail, schedule, send};
-use crate::email::{Arrival, Incoming, read_mail};
+use crate::email::{RawMessage, Incoming, read_mail};
 use crate::error::Result;
 use crate::export::{Mended, restore_game};
 use crate::game::{is_in_the_future};
@@ -41,7 +41,7 @@ impl<'a> TickRunner<'a> {
         })
     }
 
-    pub fn tick(mut self) -> Result<Tally> {
+    pub fn tick(mut self) -> Result<TickSummary> {
         let context = &mut self.context;
 
         // A round is resolved only after a fetch that began once it was due, and worked.
@@ -70,13 +70,13 @@ impl<'a> TickRunner<'a> {
     }
 
     /// Takes in the mail at these paths and acts on it. The answers go with the next tick.
-    pub fn receive(mut self, paths: &[PathBuf]) -> Result<Tally> {
+    pub fn receive(mut self, paths: &[PathBuf]) -> Result<TickSummary> {
         let context = &mut self.context;
         for path in paths {
-            let mut store = |arrival: Arrival| {
+            let mut store = |arrival: RawMessage| {
                 let mail = Incoming::parse(&arrival.raw);
                 let now = context.now();
-                context.mail_store.admit(&arrival, mail.as_ref(), now)
+                context.mail_store.check_form_is_accepted(&arrival, mail.as_ref(), now)
             };
             if let Err(error) = read_mail(path, &mut store) {
                 context.tally.unstored.push(error.clone());
@@ -119,7 +119,7 @@ impl<'a> TickRunner<'a> {
         held::dismiss(&self.context, id)
     }
 
-    fn close(self) -> Tally {
+    fn close(self) -> TickSummary {
         self.context.index.save();
         self.context.tally
     }

@@ -57,7 +57,7 @@ fn advance(
     let now = context.now().max(fetch_began);
     let Some(round) = game.state().round.clone() else {
         // A campaign is between battles.
-        game.march_on(now)?;
+        game.open_next_battle(now)?;
         game.record().write_reports()?;
         return Ok(());
     };

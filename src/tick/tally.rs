@@ -3,7 +3,7 @@
 use crate::error::Error;
 
 #[derive(Debug, Default)]
-pub struct Tally {
+pub struct TickSummary {
     /// How many mails were acted on.
     pub read: usize,
     /// How many were held for the umpire.

@@ -11,7 +11,7 @@ use crate::id::SideId;
 use crate::model::{
     Activity, Contact, Event, LastSeen, Outcome, Piece, Score, StandingOrders, TurnTrack,
 };
-use crate::orders::{Allegiance, Ammunition, Listed, Roster};
+use crate::orders::{Allegiance, Ammunition, RosterUnit, Roster};
 use crate::scenario::{Commander, Field, PerSide, Settings, SideIndex};
 
 #[derive(Debug, Clone)]
@@ -32,7 +32,7 @@ pub struct View {
     /// Whether fog hides part of the battle.
     pub is_fogged: bool,
     /// The enemy units that have been lost from sight.
-    pub traces: Vec<LastSeen>,
+    pub last_seen: Vec<LastSeen>,
     pub contacts: Vec<Contact>,
     /// The side that holds each objective.
     pub holders: Vec<Option<SideId>>,
@@ -89,7 +89,7 @@ impl View {
 
     /// Everything that this seat's orders can name.
     pub fn roster(&self) -> Roster {
-        let listed = |piece: &Piece| Listed {
+        let listed = |piece: &Piece| RosterUnit {
             id: piece.id(),
             name: piece.spec.name.clone(),
             kind: piece.kind(),

@@ -42,7 +42,7 @@ pub struct Stance {
 
 /// A rule set's rough estimates of what fire and charges will do.
 pub trait CombatEstimates {
-    fn arms(&self, piece: &Piece) -> Capabilities;
+    fn capabilities(&self, piece: &Piece) -> Capabilities;
     /// What a turn's fire from a halt may be expected to do, in thousandths of an ordinary unit.
     fn harm(&self, firer: &Piece, target: &Piece, range: Length, stance: Stance) -> i64;
     /// The chance in a hundred that a charge wins.

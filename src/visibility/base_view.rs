@@ -27,7 +27,7 @@ pub fn base_view(table: &TableState) -> View {
         campaign: None,
         units: Vec::new(),
         is_fogged: true,
-        traces: Vec::new(),
+        last_seen: Vec::new(),
         holders: Vec::new(),
         score: [Score::default(); 2],
         outcome: None,

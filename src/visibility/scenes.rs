@@ -18,7 +18,7 @@ pub struct Scene<'a> {
     /// As it stands after this step.
     pub table: &'a TableState,
     /// The entry of the timeline that it is part of.
-    pub beat: &'a TimelineEntry,
+    pub entry: &'a TimelineEntry,
     /// The turn that it belongs to.
     pub turn: u32,
     pub events: &'a [Event],
@@ -72,7 +72,7 @@ impl Scene<'_> {
         for visible in &mut view.units {
             let piece = &mut visible.piece;
             if let Some(enemy) = vanishing_enemy(piece.id())
-                && let Some(last_seen) = &enemy.trace
+                && let Some(last_seen) = &enemy.last_seen
             {
                 piece.pose = last_seen.piece.pose;
                 piece.formation = last_seen.piece.formation;
@@ -125,7 +125,7 @@ impl State {
 fn scene_between_turns<'a>(table: &'a TableState, entry: &'a TimelineEntry) -> Scene<'a> {
     Scene {
         table,
-        beat: entry,
+        entry: entry,
         turn: table.battle().track.turn_shown(),
         events: &[],
         is_last: true,
@@ -157,7 +157,7 @@ fn watch_round<E>(
         let fighters = apply_step(battle, events);
         watch(&Scene {
             table,
-            beat: entry,
+            entry: entry,
             turn,
             events,
             is_last: later_events.is_empty(),

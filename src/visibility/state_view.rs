@@ -2,7 +2,7 @@
 //! and the proofs of the dice.
 
 use super::viewer::Viewer;
-use crate::email::moment;
+use crate::email::format_time;
 use crate::history::{PlayedRound, Round, State};
 use crate::id::CommanderId;
 use crate::view::{CallForOrders, Proof, View};
@@ -65,20 +65,20 @@ fn deputy_notices(state: &State) -> Vec<String> {
 /// `commander` is `None` for a viewer who gives no orders.
 fn call_for_orders(state: &State, round: &Round, commander: Option<CommanderId>) -> CallForOrders {
     let is_asked = commander.is_some_and(|id| round.opening.owing.contains(&id));
-    let own_status = commander.map(|id| round.desk(id));
+    let own_status = commander.map(|id| round.status_of(id));
     let own_status = own_status.as_ref();
-    let roll_entry = |id| (state.table.name_of(id).to_owned(), round.desk(id).is_in());
+    let roll_entry = |id| (state.table.name_of(id).to_owned(), round.status_of(id).is_in());
     CallForOrders {
         round: round.opening.round,
         commitment: round.opening.commitment,
         deadline: state
             .deadline()
-            .map(|deadline| moment(deadline, state.zone_of(commander))),
+            .map(|deadline| format_time(deadline, state.zone_of(commander))),
         is_by_mail: state.clock.schedule.is_some(),
         is_owed: is_asked && !round.is_locked,
         is_locked: round.is_locked,
         ends: state.countdown().map(|time| time.as_second()),
-        roll: round.persons().map(roll_entry).collect(),
+        roll: round.human_commanders().map(roll_entry).collect(),
         is_in: own_status.is_some_and(|status| status.is_in()),
         was_ready: own_status.is_some_and(|status| status.was_ready),
         signal: own_status.and_then(|status| status.signal),

@@ -70,12 +70,12 @@ pub fn table_view(table: &TableState, viewer: Viewer, runs: &[EventRun]) -> View
     let events = visible_events(battle, viewer, fogged_side, runs);
     let filter = UnitFilter::new(battle, viewer, fogged_side, &events);
     let mut units = Vec::with_capacity(battle.units.len());
-    let mut traces = Vec::new();
+    let mut last_seen = Vec::new();
     for unit in units_as_listed(table) {
         if filter.is_visible(unit) {
             units.push(filter.describe(unit));
-        } else if let Some(last_seen) = &unit.trace {
-            traces.push(last_seen.clone());
+        } else if let Some(sighting) = &unit.last_seen {
+            last_seen.push(sighting.clone());
         }
     }
 
@@ -98,7 +98,7 @@ pub fn table_view(table: &TableState, viewer: Viewer, runs: &[EventRun]) -> View
         campaign,
         units,
         is_fogged,
-        traces,
+        last_seen,
         holders,
         score,
         outcome: battle.outcome.clone(),

@@ -12,7 +12,7 @@ use crate::game::Game;
 use crate::history::State;
 
 /// The fields of one form, and what it does with them.
-pub trait Action: DeserializeOwned + Send + 'static {
+pub trait UmpireAction: DeserializeOwned + Send + 'static {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome>;
 }
 
@@ -101,7 +101,7 @@ impl PostedForm {
 
 /// Plays any round that is due, and writes the reports.
 pub fn play_on_and_report(game: &mut Game, now: Timestamp) -> Result<()> {
-    game.play_on(now)?;
+    game.play_ready_rounds(now)?;
     game.record().write_reports()?;
     Ok(())
 }

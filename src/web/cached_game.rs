@@ -8,7 +8,7 @@ use axum::response::Response;
 use super::mutex::locked;
 use super::responses::{HtmlPage, download};
 use crate::error::Result;
-use crate::game::{self, Record};
+use crate::game::Record;
 use crate::store::{GameDir, Secrets};
 
 /// Worked out by whoever asks first, while the others wait.

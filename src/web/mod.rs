@@ -31,4 +31,4 @@ mod tick_errors;
 mod tick_loop;
 mod umpire;
 
-pub use server::Server;
+pub use server::WebServer;

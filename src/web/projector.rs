@@ -96,7 +96,7 @@ impl Slideshow {
     /// The latest round a step at a time, and then how a battle ended if another has begun since.
     fn of(record: &Record) -> Result<Self> {
         let state = &record.state;
-        let battle_start = state.place_of_latest_start();
+        let battle_start = state.index_of_latest_start();
         let latest = state.played().next_back();
         let is_between_battles =
             battle_start > 0 && latest.is_none_or(|(index, _)| index < battle_start);

@@ -10,7 +10,7 @@ use axum::response::Redirect;
 use axum::routing::{MethodRouter, get, post};
 
 use super::access::{PlayerAccess, ProjectorAccess, UmpireAccess};
-use super::action::Action;
+use super::action::UmpireAction;
 use super::desk::{self, account, backups, held, new_game, scenarios};
 use super::headers::finish_response;
 use super::player::{order_form, reports, taps};
@@ -123,7 +123,7 @@ fn game_routes() -> Vec<Route> {
     ]
 }
 
-fn form<A: Action>() -> MethodRouter<Arc<Site>> {
+fn form<A: UmpireAction>() -> MethodRouter<Arc<Site>> {
     post(dispatch::take_form::<A>)
 }
 

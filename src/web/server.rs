@@ -12,12 +12,12 @@ use super::{listener, routes};
 use crate::error::Result;
 use crate::store::Home;
 
-pub struct Server {
+pub struct WebServer {
     site: Site,
     listeners: UnboundedReceiver<TcpListener>,
 }
 
-impl Server {
+impl WebServer {
     pub fn bind(home: Home, address: SocketAddr, url: Option<String>) -> Result<Self> {
         let (network, listeners) = ServerNetwork::bind(address, url)?;
         Ok(Self {

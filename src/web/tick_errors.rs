@@ -3,9 +3,9 @@
 
 use serde::Deserialize;
 
-use super::action::{Action, ActionOutcome, PostedForm};
+use super::action::{UmpireAction, ActionOutcome, PostedForm};
 use super::site::Site;
-use crate::email::{Config, Schedule, moment};
+use crate::email::{Config, Schedule, format_time};
 use crate::error::{Error, Result};
 
 pub struct DatedError {
@@ -24,7 +24,7 @@ pub fn list(site: &Site) -> Vec<DatedError> {
     let zone = schedule.map_or("UTC".to_owned(), |schedule| schedule.zone);
     let mut dated = Vec::new();
     for recorded in errors {
-        let time = moment(recorded.since, &zone);
+        let time = format_time(recorded.since, &zone);
         let when = if recorded.is_current {
             format!("Since {time}")
         } else {
@@ -41,7 +41,7 @@ pub fn list(site: &Site) -> Vec<DatedError> {
 #[derive(Deserialize)]
 pub struct ClearErrors {}
 
-impl Action for ClearErrors {
+impl UmpireAction for ClearErrors {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         posted.umpire.site.tick_loop.clear_errors();
         let message = "The errors are cleared. Any that happens again will come back.";

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use super::mutex::locked;
 use crate::error::Error;
 use crate::store::Home;
-use crate::tick::Office;
+use crate::tick::TickRunner;
 
 /// However often the loop is woken, it leaves the mail server alone for this long.
 const MIN_PAUSE: Duration = Duration::from_secs(1);
@@ -85,7 +85,7 @@ impl TickLoop {
 
 /// Returns what went wrong. Not even a panic may stop the loop.
 fn tick_once(home: &Home) -> Vec<Error> {
-    let tick = || Office::open(home, &Timestamp::now)?.tick();
+    let tick = || TickRunner::open(home, &Timestamp::now)?.tick();
     match catch_unwind(AssertUnwindSafe(tick)) {
         Ok(Ok(tally)) => tally.troubles,
         Ok(Err(error)) => vec![error],

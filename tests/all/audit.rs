@@ -252,7 +252,7 @@ fn the_players_are_sent_an_export_that_audits_elsewhere_against_their_mail() {
     assert!(!files.contains("example.org") && !files.contains("private word"));
     assert!(
         sent.iter()
-            .filter_map(|sent| galloper::email::Token::in_subject(&sent.subject))
+            .filter_map(|sent| galloper::email::ReplyKey::in_subject(&sent.subject))
             .all(|token| !files.contains(&token.key))
     );
     let mut homeless = galloper(elsewhere.0.path(), "audit export.jsonl --mail saved --json");

@@ -215,7 +215,7 @@ fn august_1870_is_played_to_its_end_by_mail() {
     }
     let state = club.state();
     assert!(state.table.is_over() && state.table.earlier_battles() == 3 && briefings == 4);
-    assert!(state.table.start().eve.as_ref().unwrap().strengths.values().any(|&strength| strength < 100));
+    assert!(state.table.start().campaign_position.as_ref().unwrap().strengths.values().any(|&strength| strength < 100));
     assert_eq!(club.sent.borrow().iter().filter(|sent| sent.subject.contains("the replay")).count(), 2);
     assert!(club.sent.borrow().iter().any(|sent| sent.to == ANN && sent.says("The campaign is over")));
     let record = Record::read(&club.home, "brook").unwrap();

@@ -9,7 +9,7 @@ use galloper::email::{Config, Schedule};
 use galloper::game::{Game, GameSource, Record, Setup};
 use galloper::history::State;
 use galloper::store::Home;
-use galloper::tick::{Office, Tally};
+use galloper::tick::{TickRunner, TickSummary};
 use jiff::{SignedDuration, Timestamp};
 use tempfile::TempDir;
 
@@ -78,8 +78,8 @@ impl Club {
         self.now.set(self.now.get() + SignedDuration::from_mins(minutes));
     }
 
-    pub fn try_tick(&self) -> Tally {
-        Office::open(&self.home, &|| self.now.get()).unwrap().tick().unwrap()
+    pub fn try_tick(&self) -> TickSummary {
+        TickRunner::open(&self.home, &|| self.now.get()).unwrap().tick().unwrap()
     }
 
     /// Runs a pass, and returns the mail that it sent.
@@ -111,9 +111,9 @@ impl Club {
         path
     }
 
-    pub fn receive(&self, raw: impl AsRef<[u8]>) -> Tally {
+    pub fn receive(&self, raw: impl AsRef<[u8]>) -> TickSummary {
         let tally =
-            Office::open(&self.home, &|| self.now.get()).unwrap().receive(&[self.drop_file("in.eml", raw)]).unwrap();
+            TickRunner::open(&self.home, &|| self.now.get()).unwrap().receive(&[self.drop_file("in.eml", raw)]).unwrap();
         assert_eq!(tally.troubles, []);
         tally
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use galloper::tick::{Tally, held_mail};
+use galloper::tick::{TickSummary, held_mail};
 
 use crate::clients::{self, Sent, plain};
 use crate::club::{ANN, BOB, Club};
@@ -33,7 +33,7 @@ impl Post {
         post
     }
 
-    fn tick(&self) -> Tally {
+    fn tick(&self) -> TickSummary {
         let tally = self.club.try_tick();
         self.club.sent.borrow_mut().append(&mut self.rogues.script().delivered);
         tally

@@ -234,7 +234,7 @@ fn under_fog_a_unit_last_seen_has_the_losses_that_it_was_seen_to_take() {
     let mut known = std::collections::HashMap::new();
     each_report(true, |view| {
         let seat = view.seat.as_ref().unwrap().id;
-        for trace in &view.traces {
+        for trace in &view.last_seen {
             let key = (view.settings.title.clone(), seat, trace.piece.id());
             let taken = view.events.iter().filter_map(|event| match event {
                 galloper::model::Event::Lost { unit, figures, .. } if *unit == trace.piece.id() => Some(*figures),
@@ -246,7 +246,7 @@ fn under_fog_a_unit_last_seen_has_the_losses_that_it_was_seen_to_take() {
                 checked += u32::from(taken > 0);
             }
         }
-        for piece in view.pieces().chain(view.traces.iter().map(|trace| &trace.piece)) {
+        for piece in view.pieces().chain(view.last_seen.iter().map(|trace| &trace.piece)) {
             known.insert((view.settings.title.clone(), seat, piece.id()), piece.lost);
         }
         let text = flat(&String::from_utf8(render(view, Format::Text).unwrap()).unwrap());

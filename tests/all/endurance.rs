@@ -9,11 +9,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 
-use galloper::email::{Config, Schedule, Token};
+use galloper::email::{Config, Schedule, ReplyKey};
 use galloper::game::{Game, GameSource, Record, Setup};
 use galloper::history::Entry;
 use galloper::store::{Home, write_file};
-use galloper::tick::Office;
+use galloper::tick::TickRunner;
 use jiff::{SignedDuration, Timestamp};
 use rand::RngExt;
 use rand::rngs::StdRng;
@@ -107,7 +107,7 @@ struct Got {
 }
 
 fn inspect(sent: &Sent) -> Got {
-    let (token, side) = (Token::in_subject(&sent.subject).unwrap(), &sent.to[..5]);
+    let (token, side) = (ReplyKey::in_subject(&sent.subject).unwrap(), &sent.to[..5]);
     assert_eq!(sent.to, format!("{side}{}@example.org", &token.game[1..]));
     let enemy = if side == "north" { "south" } else { "north" };
     let has_orders_of =
@@ -187,7 +187,7 @@ fn games_by_mail_outlast_bad_mail_failing_servers_and_crashes() {
             u64::MAX
         });
         let clock = || if fuse.replace(fuse.get().wrapping_sub(1)) == 0 { resume_unwind(Box::new(())) } else { now };
-        match catch_unwind(AssertUnwindSafe(|| Office::open(&home, &clock)?.tick())) {
+        match catch_unwind(AssertUnwindSafe(|| TickRunner::open(&home, &clock)?.tick())) {
             Ok(tally) => {
                 let found = tally.unwrap().troubles;
                 assert!(!is_calm || found.is_empty(), "{found:?}");
@@ -214,7 +214,7 @@ fn games_by_mail_outlast_bad_mail_failing_servers_and_crashes() {
     }
 
     let (mut rounds, mut stored, mut receipts) = (0, BTreeMap::new(), BTreeSet::new());
-    let keys: BTreeSet<_> = got.iter().map(|got| (Token::in_subject(&got.subject).unwrap().key, &got.to)).collect();
+    let keys: BTreeSet<_> = got.iter().map(|got| (ReplyKey::in_subject(&got.subject).unwrap().key, &got.to)).collect();
     assert_eq!(keys.len(), keys.iter().map(|(key, _)| key).collect::<BTreeSet<_>>().len(), "a key went to two players");
     for (game, day) in begun.iter().enumerate() {
         let record = Record::read(&home, &format!("g{game}")).unwrap();

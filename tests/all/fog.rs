@@ -168,7 +168,7 @@ fn scrambled(state: &State, side: SideId, seed: u64) -> (State, usize) {
     let battle = &mut table.current_mut().battle;
     for unit in &mut battle.units {
         if unit.side() == side {
-            (unit.is_seen, unit.trace) = (rng.random(), None);
+            (unit.is_seen, unit.last_seen) = (rng.random(), None);
             continue;
         }
         // Of what it did, only a charge that was watched is known.
@@ -303,7 +303,7 @@ fn nothing_of_a_held_turn_that_is_rolled_back_gets_out() {
     club.tick();
     let now = club.now.get();
     // The lurkers fire in the first turn, and so are seen.
-    club.game().set_vetting(true, now).unwrap();
+    club.game().set_needs_approval(true, now).unwrap();
     club.game().resolve(None, true, now).unwrap();
     club.receive(club.reply(ANN, "gmail", "suggest"));
     let mut game = club.game();

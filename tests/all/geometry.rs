@@ -187,7 +187,7 @@ fn steps_by_search(grid: &Grid, start: Cell) -> BTreeMap<Cell, i64> {
 struct Buildings(Vec<Block>);
 
 impl Obstacles for Buildings {
-    fn barring(&self, line: Segment) -> Option<usize> {
+    fn blocking(&self, line: Segment) -> Option<usize> {
         self.0.iter().position(|block| block.is_cut_by(line))
     }
 
@@ -206,7 +206,7 @@ fn shortest_by_brute_force(trip: Segment, buildings: &Buildings) -> Option<Lengt
             for &to in &places {
                 let length = so_far + from.distance(to);
                 let is_shorter = best.get(&to).is_none_or(|&known| length < known);
-                if is_shorter && buildings.barring(Segment::new(from, to)).is_none() {
+                if is_shorter && buildings.blocking(Segment::new(from, to)).is_none() {
                     best.insert(to, length);
                 }
             }
@@ -474,7 +474,7 @@ proptest! {
         prop_assert_eq!(way.last(), Some(&trip.to));
         let mut length = 0;
         for leg in Segment::legs(trip.from, &way) {
-            prop_assert_eq!(buildings.barring(leg), None);
+            prop_assert_eq!(buildings.blocking(leg), None);
             length += leg.length();
         }
         prop_assert_eq!(Some(length), shortest_by_brute_force(trip, &buildings));

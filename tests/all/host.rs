@@ -1,7 +1,7 @@
 //! A home with the game `g`, played through the library with random orders.
 
 use galloper::email::{Config, Schedule};
-use galloper::game::{Game, Hand, Record, Setup, numbered};
+use galloper::game::{Game, EnteredBy, Record, Setup, numbered};
 use galloper::store::Home;
 use jiff::Timestamp;
 use tempfile::TempDir;
@@ -57,7 +57,7 @@ impl Host {
         for commander in game.state().round.as_ref().unwrap().opening.owing.clone() {
             let view = game.state().view(Some(commander));
             let orders = generate::accepted(&view, &generate::orders(&mut rng, &view, 60));
-            game.submit(commander, &numbered(&orders), Hand::Own, NOW).unwrap();
+            game.submit(commander, &numbered(&orders), EnteredBy::Own, NOW).unwrap();
         }
         game.resolve(None, false, NOW).unwrap();
         game.state().round.is_some()

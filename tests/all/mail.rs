@@ -1,7 +1,7 @@
 //! Whose mail counts, and what a player can ask for.
 
 use galloper::email::{Config, Schedule};
-use galloper::tick::{Office, held_mail};
+use galloper::tick::{TickRunner, held_mail};
 use mail_parser::{Message, MessageParser};
 
 use crate::clients::{self, plain};
@@ -58,7 +58,7 @@ fn a_long_report_is_cut_to_fit_gmail_and_attached_whole() {
 fn forged_and_forwarded_mail_is_held_and_gets_no_answer() {
     let club = Club::new();
     let honest = club.reply(ANN, "gmail", "fus1: advance 3");
-    let key = galloper::email::Token::in_subject(&club.last_to(ANN).subject).unwrap().key;
+    let key = galloper::email::ReplyKey::in_subject(&club.last_to(ANN).subject).unwrap().key;
     for forged in
         [honest.replacen(ANN, "eve@example.org", 1), honest.replacen(ANN, BOB, 1), honest.replace(&key, "aaaaaaaaaaaa")]
     {
@@ -70,7 +70,7 @@ fn forged_and_forwarded_mail_is_held_and_gets_no_answer() {
             && club.steps("fus1") == 0
     );
     let held = held_mail(&club.home).unwrap();
-    Office::open(&club.home, &|| club.now.get()).unwrap().accept(&held[0].id[..8], None, None, None).unwrap();
+    TickRunner::open(&club.home, &|| club.now.get()).unwrap().accept(&held[0].id[..8], None, None, None).unwrap();
     assert_eq!((club.steps("fus1"), held_mail(&club.home).unwrap().len(), club.tick()[0].to.as_str()), (1, 2, ANN));
     assert!(club.state().view(Some(id("france"))).notices.concat().contains("accepted a held mail"));
 }
@@ -278,7 +278,7 @@ fn the_log_holds_no_reply_key_and_addresses_only_in_its_private_parts() {
     club.write(ANN, "fus1: advance 3\nto france: my secret words\nSee you, ann@example.org");
     let (log, key) = (
         std::fs::read_to_string(club.game().record().dir.log()).unwrap(),
-        galloper::email::Token::in_subject(&club.last_to(ANN).subject).unwrap().key,
+        galloper::email::ReplyKey::in_subject(&club.last_to(ANN).subject).unwrap().key,
     );
     let public: String = log.lines().map(|line| line.split(",\"private\":{").next().unwrap()).collect();
     assert!(

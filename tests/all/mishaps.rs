@@ -298,7 +298,7 @@ fn a_damaged_game_holds_up_no_other_and_its_mail_waits() {
     let log = fs::read_to_string(&path).unwrap();
     fs::write(&path, log.replacen("Hussars", "Hussarz", 1)).unwrap();
     club.start("other", BROOK);
-    galloper::tick::Office::open(&club.home, &|| club.now.get())
+    galloper::tick::TickRunner::open(&club.home, &|| club.now.get())
         .unwrap()
         .receive(&[club.drop_file("in.eml", reply)])
         .unwrap();

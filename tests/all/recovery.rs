@@ -4,7 +4,7 @@ use std::fs;
 
 use galloper::export::{Mended, back_up};
 use galloper::game::{Request};
-use galloper::tick::Office;
+use galloper::tick::TickRunner;
 use serde_json::json;
 
 use crate::club::{ANN, BOB, Club, UMPIRE};
@@ -166,7 +166,7 @@ fn orders_that_were_lost_with_a_log_are_taken_again_from_their_mail() {
     club.write(ANN, "hus: walk 2");
     let seen = club.state().round.unwrap().opening.commitment;
     fs::write(club.record().dir.log(), "rubbish\n").unwrap();
-    let mended = Office::open(&club.home, &|| club.now.get()).unwrap().restore_game(&backup, "brook").unwrap();
+    let mended = TickRunner::open(&club.home, &|| club.now.get()).unwrap().restore_game(&backup, "brook").unwrap();
     assert_eq!((mended, club.steps("hus")), (Mended::FromBackup, 1));
     assert!(club.game().resolve(None, true, club.now.get()).unwrap_err().cause.contains("may have seen the dice"));
     club.game().resume(None, club.now.get()).unwrap();
@@ -227,7 +227,7 @@ fn a_held_ending_that_is_rolled_back_shows_no_secret_and_no_result() {
     club.tick();
     club.game().resolve(None, true, club.now.get()).unwrap();
     club.tick();
-    club.game().set_vetting(true, club.now.get()).unwrap();
+    club.game().set_needs_approval(true, club.now.get()).unwrap();
     club.game().resolve(None, true, club.now.get()).unwrap();
     club.receive(club.reply(ANN, "gmail", "status\nto france: hello"));
     let secrets: Vec<String> = club.state().revealed.values().map(ToString::to_string).collect();
@@ -271,7 +271,7 @@ fn a_campaign_keeps_no_stale_notes_briefs_on_the_true_battle_and_names_its_own_w
 
     end("prussia", "the first");
     assert_eq!(club.state().view(Some(id("france"))).notices, [""; 0]);
-    while club.state().table.campaign.as_ref().unwrap().legs[club.state().table.start().eve.as_ref().unwrap().leg].next
+    while club.state().table.campaign.as_ref().unwrap().legs[club.state().table.start().campaign_position.as_ref().unwrap().leg].next
         != [None; 3]
     {
         end("prussia", "another");

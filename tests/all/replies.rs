@@ -20,7 +20,7 @@ fn every_client_gives_the_game_that_a_file_gives() {
     let now = by_file.now.get();
     for (side, orders) in [("prussia", ORDERS), ("france", "drag: trot to B5")] {
         assert_eq!(
-            by_file.game().submit(id(side), &numbered(orders), galloper::game::Hand::Own, now).unwrap().sheet.faults,
+            by_file.game().submit(id(side), &numbered(orders), galloper::game::EnteredBy::Own, now).unwrap().sheet.faults,
             []
         );
     }

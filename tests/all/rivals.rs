@@ -4,7 +4,7 @@ use galloper::dice::Digest;
 use galloper::game::{draft, opening};
 use galloper::orders::Allegiance;
 use galloper::scenario::Scenario;
-use galloper::simulation::{Player, fight};
+use galloper::simulation::{OrderSource, fight};
 use galloper::view::View;
 
 use crate::generate::{orders, rng};
@@ -25,7 +25,7 @@ pub fn deputy_wins(scenario: &dyn Fn(u64) -> Scenario, is_random: bool, games: u
         let (start, rank) = (opening("duel", scenario(game / 2)).unwrap().table, game as usize % 2);
         let mut rng = rng(game);
         let mut rival = |view: &View| Ok(if is_random { orders(&mut rng, view, 60) } else { advance(view) });
-        let mut players: [Player; 2] = [&mut draft, &mut rival];
+        let mut players: [OrderSource; 2] = [&mut draft, &mut rival];
         players.rotate_left(rank);
         let end = fight(start, players, Digest::of(game.to_string()), |_, _| {}).unwrap();
         let end = end.battle();

@@ -5,11 +5,11 @@ use std::fmt::Display;
 use rustls::CertificateError;
 
 use super::login::Login;
-use crate::email::config::Server;
+use crate::email::config::MailServer;
 use crate::error::{Error, without_code};
 
-pub fn unreachable(server: &Server, why: impl Display) -> Error {
-    let Server { host, port, .. } = server;
+pub fn unreachable(server: &MailServer, why: impl Display) -> Error {
+    let MailServer { host, port, .. } = server;
     Error::new(
         format!("cannot talk to {host}:{port}: {}", without_code(why)),
         "Nothing is lost: the next tick tries again. \
@@ -18,13 +18,13 @@ pub fn unreachable(server: &Server, why: impl Display) -> Error {
     .on_page("No mail is lost. Check the server's name, its port, and this computer's connection.")
 }
 
-pub fn unexpected_answer(server: &Server, why: impl Display) -> Error {
+pub fn unexpected_answer(server: &MailServer, why: impl Display) -> Error {
     let remedy = "Check the port and security: 993 and 465 use \"tls\", \
                   and 143 and 587 use \"starttls\".";
     server_error(server, "did not answer as expected", why, remedy)
 }
 
-pub fn untrusted(server: &Server, error: &rustls::Error) -> Error {
+pub fn untrusted(server: &MailServer, error: &rustls::Error) -> Error {
     let why = if is_privately_signed(error) {
         "no authority that this computer knows has signed it".to_owned()
     } else {
@@ -57,21 +57,21 @@ fn is_privately_signed(error: &rustls::Error) -> bool {
     }
 }
 
-pub fn handshake_failed(server: &Server, error: &std::io::Error) -> Error {
+pub fn handshake_failed(server: &MailServer, error: &std::io::Error) -> Error {
     match error.get_ref().and_then(|inner| inner.downcast_ref()) {
         Some(tls_error @ rustls::Error::InvalidCertificate(_)) => untrusted(server, tls_error),
         _ => unexpected_answer(server, error),
     }
 }
 
-pub fn login_refused(server: &Server, login: &Login, reply: &str) -> Error {
+pub fn login_refused(server: &MailServer, login: &Login, reply: &str) -> Error {
     let remedy = "Check the user name and password. \
                   Gmail, Fastmail and iCloud need an app password, not your usual one.";
     server_error(server, "refused the login", login.redact(reply), remedy)
 }
 
-fn server_error(server: &Server, what: &str, why: impl Display, remedy: &str) -> Error {
-    let Server { host, port, .. } = server;
+fn server_error(server: &MailServer, what: &str, why: impl Display, remedy: &str) -> Error {
+    let MailServer { host, port, .. } = server;
     Error::new(
         format!("{host}:{port} {what}: {}", without_code(why)),
         remedy,

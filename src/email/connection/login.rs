@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use mail_parser::Encoding;
 
-use crate::email::config::{SET_UP_AGAIN, Security, Server};
+use crate::email::config::{SET_UP_AGAIN, Security, MailServer};
 use crate::error::{Error, Result};
 use crate::store::read_text;
 
@@ -29,7 +29,7 @@ pub struct Login {
 
 impl Login {
     /// `None` if the server needs no login. The user is `address` unless the settings name another.
-    pub fn for_server(server: &Server, address: &str) -> Result<Option<Self>> {
+    pub fn for_server(server: &MailServer, address: &str) -> Result<Option<Self>> {
         if !server.has_secret() {
             return Ok(None);
         }
@@ -91,7 +91,7 @@ fn is_loopback(host: &str) -> bool {
 }
 
 /// The text from the first source that the settings name: a command, a variable or a file.
-fn read_secret(server: &Server) -> Result<Option<String>> {
+fn read_secret(server: &MailServer) -> Result<Option<String>> {
     let command = server
         .token_command
         .as_ref()

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use tokio::runtime::{Builder, Runtime};
 
-use crate::email::config::Server;
+use crate::email::config::MailServer;
 use crate::error::{Error, Result};
 
 /// How long a server is given to answer LOGOUT or QUIT.
@@ -27,7 +27,7 @@ pub struct TimedOut {
 }
 
 impl TimedRuntime {
-    pub fn new(server: &Server) -> Result<Self> {
+    pub fn new(server: &MailServer) -> Result<Self> {
         let runtime = Builder::new_current_thread()
             .enable_all()
             .build()

@@ -11,7 +11,7 @@ use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
 
-use crate::email::config::Server;
+use crate::email::config::MailServer;
 use crate::error::{Error, Result, without_code};
 
 #[derive(Debug)]
@@ -24,7 +24,7 @@ pub struct CertificateVerifier {
 }
 
 impl CertificateVerifier {
-    pub fn new(server: &Server) -> Result<Self> {
+    pub fn new(server: &MailServer) -> Result<Self> {
         let pinned = match &server.ca_file {
             Some(path) => read_certificates(path)?,
             None => Vec::new(),

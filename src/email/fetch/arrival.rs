@@ -12,7 +12,7 @@ pub const MAX_BYTES: u64 = MAX_MEGABYTES * 1024 * 1024;
 pub const HEADER_BYTES: usize = 64 * 1024;
 
 #[derive(Clone)]
-pub struct Arrival {
+pub struct RawMessage {
     pub raw: Vec<u8>,
     /// When it reached the mailbox, where that is known.
     pub time: Option<Timestamp>,
@@ -20,7 +20,7 @@ pub struct Arrival {
     pub is_cut: bool,
 }
 
-impl Arrival {
+impl RawMessage {
     pub(super) fn new(raw: Vec<u8>, time: Option<Timestamp>) -> Self {
         Self {
             raw,
@@ -57,10 +57,10 @@ impl Arrival {
 /// Takes what it wants from a mailbox, which may be full of other people's mail.
 pub trait Collector {
     /// Whether a message with these headers is worth reading.
-    fn wants(&self, head: &Arrival) -> bool;
+    fn wants(&self, head: &RawMessage) -> bool;
 
     /// The mailbox is not asked for this message again once this has succeeded.
-    fn keep(&mut self, arrival: Arrival) -> Result<()>;
+    fn keep(&mut self, arrival: RawMessage) -> Result<()>;
 }
 
 /// A message that is there, but could not be fetched this time.
@@ -68,7 +68,7 @@ pub struct Missed {
     /// Says which message, in words that stay the same from tick to tick.
     pub place: String,
     /// Its headers, if that much was fetched.
-    pub head: Option<Arrival>,
+    pub head: Option<RawMessage>,
     pub why: String,
 }
 

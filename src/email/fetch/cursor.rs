@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cursor {
+pub struct ImapCursor {
     /// The folder's UIDVALIDITY. UIDs mean nothing once that changes.
     validity: u32,
     /// Every message up to this UID has been asked for.
@@ -16,7 +16,7 @@ pub struct Cursor {
     retries: usize,
 }
 
-impl Cursor {
+impl ImapCursor {
     /// Starts again unless the folder's UIDs are known to be the same as before. A server that
     /// keeps no UIDVALIDITY gives 0, or nothing.
     pub(super) fn check_validity(&mut self, validity: u32) {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::arrival::Arrival;
+use super::arrival::RawMessage;
 use super::mbox::read_messages;
 use crate::error::{AtPath, Result};
 
@@ -23,7 +23,7 @@ const MAILDIR_FOLDERS: [&str; 6] = [
 ];
 
 /// Gives `keep` every message at `path`; `-` is standard input.
-pub fn read_mail(path: &Path, keep: &mut dyn FnMut(Arrival) -> Result<()>) -> Result<()> {
+pub fn read_mail(path: &Path, keep: &mut dyn FnMut(RawMessage) -> Result<()>) -> Result<()> {
     if path == Path::new("-") {
         read_messages(std::io::stdin().lock(), path, None, keep)?;
     } else if path.is_dir() {

@@ -11,7 +11,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::arrival::MAX_BYTES;
 use super::imap_connection::{ImapConnection, ImapError};
-use crate::email::config::Server;
+use crate::email::config::MailServer;
 use crate::email::connection::Login;
 use crate::error::Result;
 
@@ -43,7 +43,7 @@ pub struct ImapFolder {
 }
 
 pub struct ImapClient<'a> {
-    server: &'a Server,
+    server: &'a MailServer,
     login: Login,
     /// `None` while it is broken.
     connection: Option<ImapConnection>,
@@ -55,7 +55,7 @@ pub struct ImapClient<'a> {
 }
 
 impl<'a> ImapClient<'a> {
-    pub fn open(server: &'a Server, login: Login) -> Result<Self> {
+    pub fn open(server: &'a MailServer, login: Login) -> Result<Self> {
         let connection = ImapConnection::open(server, &login)?;
         Ok(Self {
             server,

@@ -14,7 +14,7 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 
-use crate::email::config::{Security, Server};
+use crate::email::config::{Security, MailServer};
 use crate::email::connection::{CertificateVerifier, GOODBYE_TIMEOUT, Login, TimedRuntime, errors};
 use crate::error::{Error, Result};
 
@@ -42,7 +42,7 @@ pub struct ImapConnection {
 }
 
 impl ImapConnection {
-    pub fn open(server: &Server, login: &Login) -> Result<Self> {
+    pub fn open(server: &MailServer, login: &Login) -> Result<Self> {
         let runtime = TimedRuntime::new(server)?;
         let session = match runtime.wait(sign_in(server, login)) {
             Ok(signed_in) => signed_in?,
@@ -116,7 +116,7 @@ fn describe_safely(error: &std::io::Error) -> String {
     }
 }
 
-async fn sign_in(server: &Server, login: &Login) -> Result<ImapSession> {
+async fn sign_in(server: &MailServer, login: &Login) -> Result<ImapSession> {
     let client = connect(server).await?;
     let session = if login.is_token {
         client.authenticate("XOAUTH2", Xoauth2(login)).await
@@ -126,7 +126,7 @@ async fn sign_in(server: &Server, login: &Login) -> Result<ImapSession> {
     session.map_err(|(error, _)| login_error(server, login, error))
 }
 
-async fn connect(server: &Server) -> Result<Client<Box<dyn Stream>>> {
+async fn connect(server: &MailServer) -> Result<Client<Box<dyn Stream>>> {
     let socket = TcpStream::connect((server.host.as_str(), server.port))
         .await
         .map_err(|error| errors::unreachable(server, error))?;
@@ -150,7 +150,7 @@ async fn connect(server: &Server) -> Result<Client<Box<dyn Stream>>> {
     }
 }
 
-async fn start_tls(server: &Server, stream: Box<dyn Stream>) -> Result<Box<dyn Stream>> {
+async fn start_tls(server: &MailServer, stream: Box<dyn Stream>) -> Result<Box<dyn Stream>> {
     let verifier = CertificateVerifier::new(server)?;
     let host = verifier.host.clone();
     let connector = TlsConnector::from(Arc::new(verifier.into_config()?));
@@ -162,7 +162,7 @@ async fn start_tls(server: &Server, stream: Box<dyn Stream>) -> Result<Box<dyn S
 }
 
 async fn read_greeting(
-    server: &Server,
+    server: &MailServer,
     stream: Box<dyn Stream>,
 ) -> Result<Client<Box<dyn Stream>>> {
     let mut client = Client::new(stream);
@@ -197,7 +197,7 @@ impl async_imap::Authenticator for Xoauth2<'_> {
     }
 }
 
-fn login_error(server: &Server, login: &Login, error: LibraryError) -> Error {
+fn login_error(server: &MailServer, login: &Login, error: LibraryError) -> Error {
     match error {
         LibraryError::No(debug) | LibraryError::Bad(debug) => {
             errors::login_refused(server, login, &reply_in(&debug))

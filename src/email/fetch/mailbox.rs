@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 use async_imap::imap_proto::{MailboxListData, NameAttribute};
 use jiff::Timestamp;
 
-use super::arrival::{Arrival, Collector, MAX_BYTES, Missed};
-use super::cursor::Cursor;
+use super::arrival::{RawMessage, Collector, MAX_BYTES, Missed};
+use super::cursor::ImapCursor;
 use super::imap_client::{Fetched, ImapClient, ImapFolder};
 use super::imap_connection::ImapError;
-use crate::email::config::Server;
+use crate::email::config::MailServer;
 use crate::email::connection::{Login, errors};
 use crate::error::{Error, Result};
 
@@ -30,12 +30,12 @@ const JUNK_FOLDER_NAMES: [&str; 6] = [
 ];
 
 pub struct Mailbox<'a> {
-    server: &'a Server,
+    server: &'a MailServer,
     client: ImapClient<'a>,
 }
 
 impl<'a> Mailbox<'a> {
-    pub fn open(server: &'a Server, address: &str) -> Result<Self> {
+    pub fn open(server: &'a MailServer, address: &str) -> Result<Self> {
         let Some(login) = Login::for_server(server, address)? else {
             return Err(Error::new(
                 "[mail.imap] gives no password",
@@ -63,7 +63,7 @@ impl<'a> Mailbox<'a> {
     pub fn fetch(
         &mut self,
         folder_name: &str,
-        cursor: &mut Cursor,
+        cursor: &mut ImapCursor,
         since: Timestamp,
         collector: &mut dyn Collector,
     ) -> Result<Vec<Missed>> {
@@ -104,7 +104,7 @@ impl<'a> Mailbox<'a> {
         &mut self,
         folder: &ImapFolder,
         uids: &[u32],
-        cursor: &mut Cursor,
+        cursor: &mut ImapCursor,
         collector: &mut dyn Collector,
     ) -> Result<Vec<Missed>> {
         // If this fails, each message's headers are asked for on their own.
@@ -147,7 +147,7 @@ impl<'a> Mailbox<'a> {
         };
         let head = headers
             .bytes
-            .map(|bytes| Arrival::headers_only(&bytes, headers.time));
+            .map(|bytes| RawMessage::headers_only(&bytes, headers.time));
         if head.as_ref().is_some_and(|head| !collector.wants(head)) {
             return Ok(None);
         }
@@ -169,9 +169,9 @@ impl<'a> Mailbox<'a> {
         };
         let time = whole.time.or(headers.time);
         if raw.len() as u64 > MAX_BYTES {
-            collector.keep(Arrival::headers_only(&raw, time))?;
+            collector.keep(RawMessage::headers_only(&raw, time))?;
         } else {
-            collector.keep(Arrival::new(raw, time))?;
+            collector.keep(RawMessage::new(raw, time))?;
         }
         Ok(None)
     }

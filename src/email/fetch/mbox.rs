@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
-use super::arrival::{Arrival, HEADER_BYTES, MAX_BYTES};
+use super::arrival::{RawMessage, HEADER_BYTES, MAX_BYTES};
 use crate::error::{AtPath, Result};
 
 /// How the line before each message of an mbox starts.
@@ -24,9 +24,9 @@ pub fn read_messages(
     mut source: impl BufRead,
     path: &Path,
     time: Option<Timestamp>,
-    keep: &mut dyn FnMut(Arrival) -> Result<()>,
+    keep: &mut dyn FnMut(RawMessage) -> Result<()>,
 ) -> Result<u64> {
-    let mut message = Arrival::new(Vec::new(), time);
+    let mut message = RawMessage::new(Vec::new(), time);
     let mut is_mbox = false;
     let mut line = Vec::new();
     let mut position = 0;
@@ -40,7 +40,7 @@ pub fn read_messages(
             if !message.raw.is_empty() {
                 keep(message)?;
             }
-            message = Arrival::new(Vec::new(), envelope.time);
+            message = RawMessage::new(Vec::new(), envelope.time);
         } else if (message.raw.len() + line.len()) as u64 > MAX_BYTES {
             message.raw.truncate(HEADER_BYTES);
             message.is_cut = true;

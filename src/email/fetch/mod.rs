@@ -11,8 +11,8 @@ mod spool;
 mod spool_folder;
 mod spool_mbox;
 
-pub use arrival::{Arrival, Collector, MAX_MEGABYTES, Missed};
-pub use cursor::Cursor;
+pub use arrival::{RawMessage, Collector, MAX_MEGABYTES, Missed};
+pub use cursor::ImapCursor;
 pub use files::read_mail;
 pub use mailbox::{INBOX, Mailbox};
 pub use spool::read_spool;

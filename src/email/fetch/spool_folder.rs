@@ -7,7 +7,7 @@ use std::io::{BufReader, ErrorKind, Read, Seek};
 use std::path::Path;
 use std::time::Duration;
 
-use super::arrival::{Arrival, Collector, HEADER_BYTES, Missed};
+use super::arrival::{RawMessage, Collector, HEADER_BYTES, Missed};
 use super::files::{MessageFolder, age, modified};
 use super::mbox::{ENVELOPE_START, read_messages};
 use crate::error::Result;
@@ -141,7 +141,7 @@ fn open_if_wanted(path: &Path, collector: &dyn Collector) -> std::io::Result<Opt
         .take(HEADER_BYTES as u64)
         .read_to_end(&mut start)?;
     let may_hold_many = start.starts_with(ENVELOPE_START);
-    if !may_hold_many && !collector.wants(&Arrival::headers_only(&start, modified(&file))) {
+    if !may_hold_many && !collector.wants(&RawMessage::headers_only(&start, modified(&file))) {
         return Ok(None);
     }
     file.rewind()?;

@@ -4,10 +4,10 @@ use jiff::Timestamp;
 use mail_parser::{Message, MessageParser, MessagePart, PartKind};
 
 use super::content::Content;
-use super::nature::{Nature, is_bare_report_for};
+use super::nature::{MailKind, is_bare_report_for};
 use super::parts::bytes_of;
 use crate::dice::Digest;
-use crate::email::token::{MailMark, Token};
+use crate::email::token::{MailMark, ReplyKey};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -23,7 +23,7 @@ pub struct Incoming<'a> {
     /// The Message-IDs of the mail that it answers, and of those before.
     pub references: Vec<String>,
     pub date: Option<Timestamp>,
-    pub nature: Nature,
+    pub nature: MailKind,
     message: Message<'a>,
 }
 
@@ -52,14 +52,14 @@ impl<'a> Incoming<'a> {
             message_id,
             references: references_of(&message),
             date,
-            nature: Nature::of(&message),
+            nature: MailKind::of(&message),
             message,
         })
     }
 
     /// The subject's key, or else that of the first mark.
-    pub fn token(&self) -> Option<Token> {
-        if let Some(token) = Token::in_subject(&self.subject) {
+    pub fn token(&self) -> Option<ReplyKey> {
+        if let Some(token) = ReplyKey::in_subject(&self.subject) {
             return Some(token);
         }
         self.message
@@ -69,18 +69,18 @@ impl<'a> Incoming<'a> {
     }
 
     /// A bounce may have the key only in the mail that it encloses, or in a subject that it quotes.
-    fn token_in(&self, part: &MessagePart) -> Option<Token> {
+    fn token_in(&self, part: &MessagePart) -> Option<ReplyKey> {
         if let PartKind::Message(enclosed) = part.kind() {
-            return Token::in_subject(enclosed.subject()?);
+            return ReplyKey::in_subject(enclosed.subject()?);
         }
         let text = part.text()?;
         if let Some(mark) = MailMark::first_in(&text) {
             return Some(mark.token);
         }
-        if self.nature == Nature::Person {
+        if self.nature == MailKind::Person {
             return None;
         }
-        Token::in_subject(&text)
+        ReplyKey::in_subject(&text)
     }
 
     /// `None` if there is too much to read.
@@ -98,7 +98,7 @@ impl<'a> Incoming<'a> {
 
     /// Whether this is a bounce of some mail to that address, with nothing to show which mail.
     pub fn is_bare_bounce_for(&self, address: &str) -> bool {
-        self.nature == Nature::Bounce && is_bare_report_for(&self.message, address)
+        self.nature == MailKind::Bounce && is_bare_report_for(&self.message, address)
     }
 }
 

@@ -12,4 +12,4 @@ mod smime;
 pub use content::{Attached, Content, Unreadable};
 pub use html::{STRIKE, html_to_text};
 pub use incoming::Incoming;
-pub use nature::Nature;
+pub use nature::MailKind;

@@ -29,7 +29,7 @@ const MAX_PARTS: usize = 10;
 const MAX_PART_BYTES: usize = 20_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Nature {
+pub enum MailKind {
     Person,
     /// A server's report that a mail was not delivered.
     Bounce,
@@ -39,7 +39,7 @@ pub enum Nature {
     Ours,
 }
 
-impl Nature {
+impl MailKind {
     pub(super) fn of(message: &Message) -> Self {
         let subject = lowercase_subject(message);
         if is_from_server(message, &subject) {

@@ -1,6 +1,6 @@
 //! Tests of a single line for signs that a mail client wrote or quoted it.
 
-use crate::email::token::Token;
+use crate::email::token::ReplyKey;
 
 const WORDS_FOR_WROTE: [&str; 6] = [
     "wrote",
@@ -58,7 +58,7 @@ fn is_numeric_date(word: &str) -> bool {
 }
 
 pub fn has_reply_key(text: &str) -> bool {
-    Token::in_subject(text).is_some()
+    ReplyKey::in_subject(text).is_some()
 }
 
 /// A client writes these, and a player does not.

@@ -1,7 +1,7 @@
 //! Finds the lines that hold the START and END marks of our mails, however they have been quoted
 //! and wrapped.
 
-use crate::email::token::{Token, squeezed};
+use crate::email::token::{ReplyKey, squeezed};
 
 /// The most places that are looked at for a mark.
 const MAX_CANDIDATES: usize = 1000;
@@ -21,8 +21,8 @@ pub fn find_marks(lines: &[&str]) -> Vec<MarkedLines> {
         line_ends.push(text.len());
     }
     let line_at = |offset: usize| line_ends.partition_point(|&end| end <= offset);
-    let start_mark = squeezed(Token::START);
-    let end_mark = squeezed(Token::END);
+    let start_mark = squeezed(ReplyKey::START);
+    let end_mark = squeezed(ReplyKey::END);
 
     let mut mails: Vec<MarkedLines> = Vec::new();
     for (offset, _) in text.match_indices("[[").take(MAX_CANDIDATES) {

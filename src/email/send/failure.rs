@@ -6,7 +6,7 @@ use crate::error::Error;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Blame {
     /// Nothing can be sent for now.
-    Server,
+    MailServer,
     /// The server broke off or was busy during this mail, and may do better with the next.
     Connection,
     Recipient,
@@ -15,14 +15,14 @@ pub enum Blame {
 }
 
 #[derive(Debug)]
-pub struct Failure {
+pub struct SendFailure {
     pub blame: Blame,
     /// Whether it would be no use to try the same again.
     pub is_final: bool,
     pub error: Error,
 }
 
-impl Failure {
+impl SendFailure {
     /// A failure after which the mail is worth trying again.
     pub fn for_now(blame: Blame, error: Error) -> Self {
         Self {

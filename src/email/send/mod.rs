@@ -6,6 +6,6 @@ mod rejection;
 mod sender;
 mod smtp;
 
-pub use failure::{Blame, Failure};
+pub use failure::{Blame, SendFailure};
 pub use outgoing::{OWN_HEADER, Outgoing};
 pub use sender::Sender;

@@ -1,7 +1,7 @@
 //! Works out why an SMTP server rejected a mail, from its reply code (RFC 5321), its enhanced code
 //! (RFC 3463) and, where servers differ, its words.
 
-use super::failure::{Blame, Failure};
+use super::failure::{Blame, SendFailure};
 use crate::error::Error;
 
 const SERVICE_CLOSING: u16 = 421;
@@ -47,7 +47,7 @@ pub struct SmtpRejection<'a> {
 
 impl SmtpRejection<'_> {
     /// What this means for a mail that is addressed to `to`.
-    pub fn failure(&self, to: &str) -> Failure {
+    pub fn failure(&self, to: &str) -> SendFailure {
         let reply = format!("{} {:.MAX_REPLY$}", self.code, self.text);
         if self.is_mailbox_full() {
             mailbox_full(to, &reply)
@@ -107,39 +107,39 @@ impl SmtpRejection<'_> {
 /// recipient.
 fn blame_for_server_trouble(step: SmtpStep) -> Blame {
     if step == SmtpStep::Sender {
-        Blame::Server
+        Blame::MailServer
     } else {
         Blame::Connection
     }
 }
 
-fn mailbox_full(to: &str, reply: &str) -> Failure {
+fn mailbox_full(to: &str, reply: &str) -> SendFailure {
     let error = Error::new(
         format!("mail to {to} cannot be delivered yet: {reply}"),
         "It is kept, and tried again for five days. Tell them that their mailbox is full.",
     );
-    Failure::for_now(Blame::Recipient, error)
+    SendFailure::for_now(Blame::Recipient, error)
 }
 
-fn over_limit(step: SmtpStep, reply: &str) -> Failure {
+fn over_limit(step: SmtpStep, reply: &str) -> SendFailure {
     let error = Error::new(
         format!("the mail server will take no more for now: {reply}"),
         "Nothing is lost: the mail is kept, and goes when the server's limit allows.",
     );
-    Failure::for_now(blame_for_server_trouble(step), error)
+    SendFailure::for_now(blame_for_server_trouble(step), error)
 }
 
-fn server_busy(step: SmtpStep, reply: &str) -> Failure {
+fn server_busy(step: SmtpStep, reply: &str) -> SendFailure {
     let error = Error::new(
         format!("the mail server is busy or closing: {reply}"),
         "Nothing is lost: the next tick tries again.",
     );
-    Failure::for_now(blame_for_server_trouble(step), error)
+    SendFailure::for_now(blame_for_server_trouble(step), error)
 }
 
-fn account_refused(step: SmtpStep, reply: &str) -> Failure {
+fn account_refused(step: SmtpStep, reply: &str) -> SendFailure {
     let blame = if step == SmtpStep::Sender {
-        Blame::Server
+        Blame::MailServer
     } else {
         Blame::Recipient
     };
@@ -149,10 +149,10 @@ fn account_refused(step: SmtpStep, reply: &str) -> Failure {
          If it goes on, test the account with `galloper setup --check`.",
     )
     .on_page("Nothing is lost: the mail is kept.");
-    Failure::for_now(blame, error)
+    SendFailure::for_now(blame, error)
 }
 
-fn deferred(step: SmtpStep, to: &str, reply: &str) -> Failure {
+fn deferred(step: SmtpStep, to: &str, reply: &str) -> SendFailure {
     let blame = if step == SmtpStep::Recipient {
         Blame::Recipient
     } else {
@@ -162,21 +162,21 @@ fn deferred(step: SmtpStep, to: &str, reply: &str) -> Failure {
         format!("mail to {to} was put off: {reply}"),
         "It is kept, and tried again for five days.",
     );
-    Failure::for_now(blame, error)
+    SendFailure::for_now(blame, error)
 }
 
-fn recipient_refused(to: &str, reply: &str) -> Failure {
+fn recipient_refused(to: &str, reply: &str) -> SendFailure {
     let error = Error::new(
         format!("mail to {to} was refused: {reply}"),
         "Check the address.",
     );
-    Failure::for_good(Blame::Recipient, error)
+    SendFailure::for_good(Blame::Recipient, error)
 }
 
-fn content_refused(to: &str, reply: &str) -> Failure {
+fn content_refused(to: &str, reply: &str) -> SendFailure {
     let error = Error::new(
         format!("a mail to {to} was refused: {reply}"),
         "The server objects to something in that one mail, such as a link. Other mail still goes.",
     );
-    Failure::for_good(Blame::Content, error)
+    SendFailure::for_good(Blame::Content, error)
 }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use lettre::{Message, SendmailTransport, Transport};
 
-use super::failure::{Blame, Failure};
+use super::failure::{Blame, SendFailure};
 use super::smtp::{SmtpConnection, recipients};
-use crate::email::config::{Config, Server};
+use crate::email::config::{Config, MailServer};
 use crate::error::Error;
 use crate::store::{Home, write_synced};
 
@@ -35,7 +35,7 @@ impl<'a> Sender<'a> {
     }
 
     /// `name` names the mail's file, if it goes to the outbox folder.
-    pub fn send(&mut self, message: &Message, name: &str) -> Result<(), Failure> {
+    pub fn send(&mut self, message: &Message, name: &str) -> Result<(), SendFailure> {
         let account = &self.config.mail;
         if let Some(server) = &account.smtp {
             self.send_by_smtp(server, message)
@@ -47,7 +47,7 @@ impl<'a> Sender<'a> {
         }
     }
 
-    fn send_by_smtp(&mut self, server: &'a Server, message: &Message) -> Result<(), Failure> {
+    fn send_by_smtp(&mut self, server: &'a MailServer, message: &Message) -> Result<(), SendFailure> {
         let mut connection = match self.connection.take() {
             Some(connection) => connection,
             None => SmtpConnection::open(server, self.config.address()).map_err(server_failure)?,
@@ -69,18 +69,18 @@ impl<'a> Sender<'a> {
     }
 }
 
-fn server_failure(error: Error) -> Failure {
-    Failure::for_now(Blame::Server, error)
+fn server_failure(error: Error) -> SendFailure {
+    SendFailure::for_now(Blame::MailServer, error)
 }
 
 /// lettre does not pass on the program's exit code, so a failure is never known to be final.
-fn send_by_sendmail(program: &Path, message: &Message) -> Result<(), Failure> {
+fn send_by_sendmail(program: &Path, message: &Message) -> Result<(), SendFailure> {
     let Err(error) = SendmailTransport::new_with_command(program).send(message) else {
         return Ok(());
     };
     let is_missing = program.is_absolute() && !program.exists();
     let blame = if is_missing {
-        Blame::Server
+        Blame::MailServer
     } else {
         Blame::Content
     };
@@ -92,5 +92,5 @@ fn send_by_sendmail(program: &Path, message: &Message) -> Result<(), Failure> {
         ),
         "It is kept and will be tried again. Check that program and its log.",
     );
-    Err(Failure::for_now(blame, error))
+    Err(SendFailure::for_now(blame, error))
 }

@@ -12,9 +12,9 @@ use lettre::transport::smtp::commands::{Data, Mail, Rcpt};
 use lettre::transport::smtp::extension::{ClientId, MailParameter};
 use lettre::transport::smtp::response::Response;
 
-use super::failure::{Blame, Failure};
+use super::failure::{Blame, SendFailure};
 use super::rejection::{SmtpRejection, SmtpStep};
-use crate::email::config::{Security, Server};
+use crate::email::config::{Security, MailServer};
 use crate::email::connection::{
     CertificateVerifier, GOODBYE_TIMEOUT, Login, TimedOut, TimedRuntime, errors,
 };
@@ -28,13 +28,13 @@ const TIMEOUTS_FOR_A_MAIL: u32 = 20;
 type SmtpOutcome = Result<Result<Response, SmtpError>, TimedOut>;
 
 pub struct SmtpConnection<'a> {
-    server: &'a Server,
+    server: &'a MailServer,
     connection: AsyncSmtpConnection,
     runtime: TimedRuntime,
 }
 
 impl<'a> SmtpConnection<'a> {
-    pub fn open(server: &'a Server, address: &str) -> Result<Self> {
+    pub fn open(server: &'a MailServer, address: &str) -> Result<Self> {
         let login = Login::for_server(server, address)?;
         let runtime = TimedRuntime::new(server)?;
         let connection = match runtime.wait(sign_in(server, login.as_ref())) {
@@ -49,7 +49,7 @@ impl<'a> SmtpConnection<'a> {
     }
 
     /// After a failure the connection is of no more use.
-    pub fn send(&mut self, message: &Message) -> Result<(), Failure> {
+    pub fn send(&mut self, message: &Message) -> Result<(), SendFailure> {
         let to = recipients(message);
         self.name_sender(message, &to)?;
         for recipient in message.envelope().to() {
@@ -65,7 +65,7 @@ impl<'a> SmtpConnection<'a> {
         self.check(outcome, SmtpStep::Data, &to)
     }
 
-    fn name_sender(&mut self, message: &Message, to: &str) -> Result<(), Failure> {
+    fn name_sender(&mut self, message: &Message, to: &str) -> Result<(), SendFailure> {
         let from = message.envelope().from();
         let is_ascii = to.is_ascii() && from.is_none_or(|from| from.to_string().is_ascii());
         let options = if is_ascii {
@@ -84,12 +84,12 @@ impl<'a> SmtpConnection<'a> {
         Err(failure)
     }
 
-    fn run(&mut self, command: impl Display, step: SmtpStep, to: &str) -> Result<(), Failure> {
+    fn run(&mut self, command: impl Display, step: SmtpStep, to: &str) -> Result<(), SendFailure> {
         let outcome = self.runtime.wait(self.connection.command(command));
         self.check(outcome, step, to)
     }
 
-    fn check(&self, outcome: SmtpOutcome, step: SmtpStep, to: &str) -> Result<(), Failure> {
+    fn check(&self, outcome: SmtpOutcome, step: SmtpStep, to: &str) -> Result<(), SendFailure> {
         let error = match outcome {
             Ok(Ok(_)) => return Ok(()),
             Ok(Err(error)) => error,
@@ -106,8 +106,8 @@ impl<'a> SmtpConnection<'a> {
         Err(rejection.failure(to))
     }
 
-    fn connection_failure(&self, why: impl Display) -> Failure {
-        Failure::for_now(Blame::Connection, errors::unreachable(self.server, why))
+    fn connection_failure(&self, why: impl Display) -> SendFailure {
+        SendFailure::for_now(Blame::Connection, errors::unreachable(self.server, why))
     }
 }
 
@@ -134,7 +134,7 @@ fn reply_text(error: &SmtpError) -> String {
     error.source().map(ToString::to_string).unwrap_or_default()
 }
 
-async fn sign_in(server: &Server, login: Option<&Login>) -> Result<AsyncSmtpConnection> {
+async fn sign_in(server: &MailServer, login: Option<&Login>) -> Result<AsyncSmtpConnection> {
     let mut connection = connect(server).await?;
     if let Some(login) = login {
         let mechanisms: &[Mechanism] = if login.is_token {
@@ -151,7 +151,7 @@ async fn sign_in(server: &Server, login: Option<&Login>) -> Result<AsyncSmtpConn
     Ok(connection)
 }
 
-async fn connect(server: &Server) -> Result<AsyncSmtpConnection> {
+async fn connect(server: &MailServer) -> Result<AsyncSmtpConnection> {
     let failed = |error| connect_error(server, &error);
     // lettre cannot be given a verifier. It still checks that the server holds its certificate's
     // key, and the certificate is checked below, before anything but a greeting has been sent.
@@ -183,7 +183,7 @@ async fn connect(server: &Server) -> Result<AsyncSmtpConnection> {
     Ok(connection)
 }
 
-fn connect_error(server: &Server, error: &SmtpError) -> Error {
+fn connect_error(server: &MailServer, error: &SmtpError) -> Error {
     if let Some(code) = error.status() {
         errors::unreachable(server, format!("{code} {}", reply_text(error)))
     } else if error.is_tls() || error.is_response() || error.is_client() {
@@ -193,7 +193,7 @@ fn connect_error(server: &Server, error: &SmtpError) -> Error {
     }
 }
 
-fn login_error(server: &Server, login: &Login, error: &SmtpError) -> Error {
+fn login_error(server: &MailServer, login: &Login, error: &SmtpError) -> Error {
     if let Some(code) = error.status()
         && error.is_permanent()
     {

@@ -8,7 +8,7 @@ use super::manoeuvre::turn_if_room;
 use super::measures::time_for;
 use super::planner::Planner;
 use super::walk::set_off;
-use crate::engine::terrain::board::{Hop, bars, is_crossing};
+use crate::engine::terrain::board::{CellStep, barred_by, is_crossing};
 use crate::engine::terrain::{Going, RoadUse};
 use crate::geometry::{Length, Point, Segment};
 use crate::model::Hindrance;
@@ -51,7 +51,7 @@ pub fn travel_on_board(planner: &mut Planner, goal: Point, order: &Move) -> bool
 
 /// Returns false if there is no time. With its whole move in hand, a unit can always go one cell.
 fn enter_cell(planner: &mut Planner, going: &Going, cell: Point, allowance: Length) -> bool {
-    let hop = Hop::new(planner.field(), Segment::new(planner.position(), cell));
+    let hop = CellStep::new(planner.field(), Segment::new(planner.position(), cell));
     let cost = hop.cost(going, planner.costs.cell, allowance);
     if let Some(terrain) = cost.slowed_by {
         planner.note(Hindrance::Slowed(terrain));
@@ -97,7 +97,7 @@ pub fn way_on_board(planner: &mut Planner, goal: Point, road_use: RoadUse) -> Op
     let field = planner.field();
     let going = planner.going()?;
     let kind = planner.unit.kind();
-    let barred_by = bars(field.lie(goal), kind);
+    let barred_by = barred_by(field.cell_terrain(goal), kind);
     if let Some(terrain) = barred_by
         && planner.now.charge_target.is_none()
     {
@@ -136,7 +136,7 @@ fn weigh_against_direct_way(
     let is_by_road = search.road_use == RoadUse::Ordered;
     let uses_crossing = round_troops
         .iter()
-        .any(|&cell| is_crossing(field.lie(cell)));
+        .any(|&cell| is_crossing(field.cell_terrain(cell)));
     let is_held = |crossing: Point| cell_holder(planner, field.grid.set_down(crossing)).is_some();
     let is_worth_weighing = is_by_road || (uses_crossing && field.crossings().any(is_held));
     if !is_worth_weighing {
@@ -154,7 +154,7 @@ fn weigh_against_direct_way(
     if is_by_road && round_troops.len() > direct.len() + LONGEST_OFF_ROAD {
         return direct;
     }
-    if uses_crossing && is_crossing(field.lie(cell)) && planner.is_friend(holder) {
+    if uses_crossing && is_crossing(field.cell_terrain(cell)) && planner.is_friend(holder) {
         planner.note(Hindrance::Diverted(planner.id_of(holder)));
     }
     round_troops

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use crate::engine::terrain::board::{Hop, bars};
+use crate::engine::terrain::board::{CellStep, barred_by};
 use crate::engine::terrain::{Going, RoadUse};
 use crate::geometry::{Length, Point, Segment};
 use crate::scenario::{Field, Kind};
@@ -86,18 +86,18 @@ impl BoardSearch<'_> {
             if cells_to_go(at) <= 0 {
                 return Some(self.trace_back(&came_from, at));
             }
-            let terrain = field.lie(at);
+            let terrain = field.cell_terrain(at);
             for to in grid.neighbours(at) {
                 if came_from.contains_key(&to) || !is_free(to) {
                     continue;
                 }
-                let hop = Hop {
+                let hop = CellStep {
                     field,
                     line: Segment::new(at, to),
                     from: terrain,
-                    to: field.lie(to),
+                    to: field.cell_terrain(to),
                 };
-                if bars(hop.to, self.kind).is_some() || hop.swims() {
+                if barred_by(hop.to, self.kind).is_some() || hop.swims() {
                     continue;
                 }
                 let cost_so_far = step.cost_so_far + self.cost_of(&hop);
@@ -114,7 +114,7 @@ impl BoardSearch<'_> {
         None
     }
 
-    fn cost_of(&self, hop: &Hop) -> i64 {
+    fn cost_of(&self, hop: &CellStep) -> i64 {
         let mut cost = hop.cost(self.going, CLEAR_CELL, TYPICAL_ALLOWANCE).length;
         if !hop.is_on_road() {
             cost += match self.road_use {

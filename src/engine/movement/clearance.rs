@@ -80,7 +80,7 @@ pub fn occupant(planner: &Planner, block: &Block) -> Option<usize> {
 
 /// Whether the unit could stand so, leaving aside enemies and friends who are to move off.
 pub fn is_free(planner: &Planner, block: &Block) -> bool {
-    planner.footing.bears(block) && occupant(planner, block).is_none()
+    planner.footing.allows(block) && occupant(planner, block).is_none()
 }
 
 /// The same, for the unit slid to `at` as it is.
@@ -95,7 +95,7 @@ pub fn is_free_now(planner: &Planner, block: &Block) -> bool {
         let is_passable = other == planner.number() || (is_leader && planner.is_friend(other));
         !is_passable && stands_on(planner, other, block)
     };
-    planner.footing.bears(block) && !planner.context.index.near(block.bounds).any(is_in_the_way)
+    planner.footing.allows(block) && !planner.context.index.near(block.bounds).any(is_in_the_way)
 }
 
 fn stands_on(planner: &Planner, other: usize, block: &Block) -> bool {

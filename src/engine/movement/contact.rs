@@ -13,7 +13,7 @@ pub fn note_contacts(play: &mut Play, is_newly_placed: impl Fn(UnitId) -> bool) 
     let turn = play.battle.track.turn_in_hand();
     for unit in play
         .battle
-        .those(|unit| unit.stands() && unit.kind() != Kind::Leader)
+        .numbers_where(|unit| unit.stands() && unit.kind() != Kind::Leader)
     {
         for enemy in index.enemies_touching(&play.battle, unit, &index.blocks[unit]) {
             let attacker = play.battle.units[unit].id();

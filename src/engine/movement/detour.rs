@@ -44,7 +44,7 @@ struct Surroundings<'a> {
 }
 
 impl Obstacles for Surroundings<'_> {
-    fn barring(&self, line: Segment) -> Option<usize> {
+    fn blocking(&self, line: Segment) -> Option<usize> {
         let mover = self.mover.moved_to(line.from);
         if let Some(number) = self
             .blocks
@@ -53,7 +53,7 @@ impl Obstacles for Surroundings<'_> {
         {
             return Some(number);
         }
-        let feature = self.ground.as_ref()?.barring(line)?;
+        let feature = self.ground.as_ref()?.blocking(line)?;
         Some(self.blocks.len() + feature)
     }
 

@@ -148,7 +148,7 @@ fn behind_leader(planner: &Planner, leader: UnitId) -> Option<Point> {
     let from = planner.position();
     let troops = Place::Troops(Target::Unit(leader));
     let centre = locate(planner, &troops)?;
-    let gap = planner.field().grid.or_cell(FOLLOWING_GAP);
+    let gap = planner.field().grid.length_or_one_cell(FOLLOWING_GAP);
     let rear = Box::new(Direction::Relative(180));
     let behind = locate(planner, &Place::Beside(rear, Some(gap), Box::new(troops)))?;
     if is_changing_formation(planner, leader) {

@@ -19,7 +19,7 @@ pub struct NearbyUnit {
 pub fn neighbours_of_plans(context: MoveContext, plans: &[MovePlan]) -> Vec<Vec<NearbyUnit>> {
     let bounds: Vec<Bounds> = plans.iter().map(swept_bounds).collect();
     let boxes = Boxes::new(bounds.iter().copied().enumerate());
-    let sweeps = Sweeps {
+    let sweeps = SweptBounds {
         context,
         plans,
         bounds,
@@ -36,7 +36,7 @@ fn swept_bounds(plan: &MovePlan) -> Bounds {
 }
 
 /// The ground that each plan passes over.
-struct Sweeps<'a> {
+struct SweptBounds<'a> {
     context: MoveContext<'a>,
     plans: &'a [MovePlan],
     bounds: Vec<Bounds>,
@@ -44,7 +44,7 @@ struct Sweeps<'a> {
     boxes: Boxes,
 }
 
-impl Sweeps<'_> {
+impl SweptBounds<'_> {
     /// An enemy counts if it could come into contact, and a friend only if it could be overlapped.
     fn neighbours_of(&self, mover: usize) -> Vec<NearbyUnit> {
         let MoveContext { battle, index, .. } = self.context;

@@ -159,7 +159,7 @@ impl TableAttacker<'_> {
         let is_in_the_way = |other: usize| {
             other != unit && battle.units[other].stands() && block.overlaps(&index.blocks[other])
         };
-        self.footing.bears(&block)
+        self.footing.allows(&block)
             && !index.near(block.bounds).any(is_in_the_way)
             && index.enemies_touching(battle, unit, &block) == self.opponents
             && self

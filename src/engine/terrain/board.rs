@@ -19,7 +19,7 @@ pub fn is_cover(field: &Field, centre: Point) -> bool {
 }
 
 /// What keeps that kind of unit out of a cell.
-pub fn bars(cell: CellTerrain, kind: Kind) -> Option<Terrain> {
+pub fn barred_by(cell: CellTerrain, kind: Kind) -> Option<Terrain> {
     if contains(cell, Terrain::River) && !is_crossing(cell) {
         return Some(Terrain::River);
     }
@@ -31,7 +31,7 @@ pub fn bars(cell: CellTerrain, kind: Kind) -> Option<Terrain> {
 
 /// A step from one cell to another.
 #[derive(Clone, Copy)]
-pub struct Hop<'a> {
+pub struct CellStep<'a> {
     pub field: &'a Field,
     pub line: Segment,
     pub from: CellTerrain,
@@ -46,13 +46,13 @@ pub struct EntryCost {
     pub slowed_by: Option<Terrain>,
 }
 
-impl<'a> Hop<'a> {
+impl<'a> CellStep<'a> {
     pub fn new(field: &'a Field, line: Segment) -> Self {
         Self {
             field,
             line,
-            from: field.lie(line.from),
-            to: field.lie(line.to),
+            from: field.cell_terrain(line.from),
+            to: field.cell_terrain(line.to),
         }
     }
 

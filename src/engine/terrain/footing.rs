@@ -107,7 +107,7 @@ impl Footing {
     }
 
     /// Whether the unit may stand so.
-    pub fn bears(&self, block: &Block) -> bool {
+    pub fn allows(&self, block: &Block) -> bool {
         self.is_on_table(block) && self.obstacle_under(block).is_none()
     }
 

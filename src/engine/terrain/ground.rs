@@ -1,7 +1,7 @@
 //! Terrain that a unit cannot cross, and the ways round it (R18). The unit is taken to be a point
 //! here, the centre of its front; `footing` sees to its bases.
 
-use super::board::{self, Hop};
+use super::board::{self, CellStep};
 use super::going::{CROSSING_REACH, Going, is_at_crossing};
 use crate::geometry::{INCH, Length, Obstacles, Outline, Path, Point, Segment, find_way};
 use crate::scenario::{Field, Kind, Shape, Terrain};
@@ -30,7 +30,7 @@ fn is_way_open_on_board(field: &Field, kind: Kind, line: Segment) -> bool {
         .between(line)
         .map(|[cell, _]| cell)
         .chain([line.to]);
-    cells.all(|cell| board::bars(field.lie(cell), kind).is_none()) && !Hop::new(field, line).swims()
+    cells.all(|cell| board::barred_by(field.cell_terrain(cell), kind).is_none()) && !CellStep::new(field, line).swims()
 }
 
 /// What one unit cannot cross on a measured table. Obstacles are numbered as the terrain is.
@@ -66,7 +66,7 @@ fn is_inside_off_road(going: &Going, field: &Field, area: &Outline, at: Point) -
 
 impl Ground<'_> {
     pub fn is_open(&self, line: Segment) -> bool {
-        self.barring(line).is_none()
+        self.blocking(line).is_none()
     }
 
     /// Whether every leg is open, from `from` by way of each of `points`.
@@ -154,7 +154,7 @@ impl Ground<'_> {
 }
 
 impl Obstacles for Ground<'_> {
-    fn barring(&self, line: Segment) -> Option<usize> {
+    fn blocking(&self, line: Segment) -> Option<usize> {
         for &(number, river) in &self.rivers {
             if self.swims(river, line) {
                 return Some(number);

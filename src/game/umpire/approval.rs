@@ -8,7 +8,7 @@ use crate::history::{AdminEvent, Entry};
 
 impl Game {
     /// Sets whether each turn's mail waits for `approve`. Turning it off sends what is waiting.
-    pub fn set_vetting(&mut self, is_on: bool, now: Timestamp) -> Result<()> {
+    pub fn set_needs_approval(&mut self, is_on: bool, now: Timestamp) -> Result<()> {
         let text = if is_on {
             "From now on the umpire reads each report before it is sent."
         } else {

@@ -11,7 +11,7 @@ impl Game {
     /// Adds `days` to the deadline, or counts them from today if it has passed.
     pub fn extend(&mut self, days: u16, reason: Option<&str>, now: Timestamp) -> Result<()> {
         let schedule = self.pace()?;
-        self.mend_clock(now)?;
+        self.correct_for_wrong_clock(now)?;
         let state = &self.record.state;
         let from = state.deadline().unwrap_or(now).max(now);
         let until = schedule.hour_on(schedule.today(from), days);

@@ -31,14 +31,14 @@ impl Game {
         Ok(())
     }
 
-    pub fn set_pace(&mut self, schedule: Schedule, now: Timestamp) -> Result<()> {
+    pub fn set_schedule(&mut self, schedule: Schedule, now: Timestamp) -> Result<()> {
         self.check_has_schedule()?;
         let text = format!("From the next report, turns fall due {schedule}.");
         self.announce(vec![Entry::Admin(AdminEvent::Paced(schedule))], text, now)
     }
 
     /// Sets the clock of a game that is played in one room.
-    pub fn sit(&mut self, clock: RoomClock, now: Timestamp) -> Result<()> {
+    pub fn set_room_clock(&mut self, clock: RoomClock, now: Timestamp) -> Result<()> {
         if self.record.state.clock.schedule.is_some() {
             return Err(Error::new(
                 "this game is played by mail",

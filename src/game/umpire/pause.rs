@@ -9,7 +9,7 @@ use crate::history::{AdminEvent, Entry};
 
 impl Game {
     /// Stops the clock because the umpire says so.
-    pub fn hold_clock(&mut self, reason: Option<&str>, now: Timestamp) -> Result<()> {
+    pub fn pause_by_umpire(&mut self, reason: Option<&str>, now: Timestamp) -> Result<()> {
         self.check_has_schedule()?;
         let reason = reason.unwrap_or("the umpire will say when it goes on.");
         self.pause(reason, None, now)

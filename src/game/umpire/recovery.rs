@@ -20,7 +20,7 @@ impl Game {
         let state = &self.record.state;
         if state.round.is_none() && self.record.has_gone_back() {
             self.note("The game was restored from a backup.", reason, now)?;
-            self.march_on(now)?;
+            self.open_next_battle(now)?;
             return Ok(());
         }
         state.open_round()?;

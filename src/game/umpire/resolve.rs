@@ -13,7 +13,7 @@ impl Game {
     /// Resolves the open round, or opens a campaign's next battle if that is due. With `turn`, it
     /// will resolve no other. With `force`, it does not wait for the players.
     pub fn resolve(&mut self, turn: Option<u32>, force: bool, now: Timestamp) -> Result<()> {
-        if self.march_on(now)? {
+        if self.open_next_battle(now)? {
             return Ok(());
         }
         let record = &self.record;
@@ -94,7 +94,7 @@ fn check_nobody_is_awaited(record: &Record, round: &Round) -> Result<()> {
 }
 
 fn describe_missing(round: &Round, commander: CommanderId) -> String {
-    if round.desk(commander).unread.is_some() {
+    if round.status_of(commander).unread.is_some() {
         format!("{commander} (who has an unread line)")
     } else {
         commander.to_string()

@@ -24,7 +24,7 @@ impl Game {
         if self.record.check_dice_are_unseen().is_err() {
             return self.redraw_dice(reason, now);
         }
-        self.mend_clock(now)?;
+        self.correct_for_wrong_clock(now)?;
 
         let round = self.record.state.open_round()?;
         let is_everyone_in = round.is_everyone_in();

@@ -51,7 +51,7 @@ impl Game {
 
 /// The round that began that turn of the current battle, and its place in the timeline.
 fn first_round_of(state: &State, turn: u32) -> Option<(usize, &Round)> {
-    let battle_start = state.place_of_latest_start();
+    let battle_start = state.index_of_latest_start();
     let (place, played) = state
         .played()
         .rfind(|&(place, played)| place > battle_start && begins_turn(played, turn))?;
@@ -70,7 +70,7 @@ fn not_played(state: &State, turn: u32) -> Error {
             format!("turn {turn} has not been played"),
             format!("Give a turn from 1 to {last_turn}."),
         )
-    } else if state.place_of_latest_start() > 0 {
+    } else if state.index_of_latest_start() > 0 {
         Error::new(
             "no turn of this battle has been played",
             "Give no turn, to take back how the last one ended.",

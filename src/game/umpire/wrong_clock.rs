@@ -16,7 +16,7 @@ pub fn is_in_the_future(time: Timestamp, now: Timestamp) -> bool {
 
 impl Game {
     /// Puts right what a wrong clock has left in the log, given that it shows `now`.
-    pub fn mend_clock(&mut self, now: Timestamp) -> Result<()> {
+    pub fn correct_for_wrong_clock(&mut self, now: Timestamp) -> Result<()> {
         const WHY: &str = "The host's clock was wrong, so the deadline has been set afresh.";
         let state = &self.record.state;
         if is_in_the_future(state.clock.latest_time, now) {

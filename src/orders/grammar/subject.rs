@@ -7,7 +7,7 @@ use super::vocabulary::{IF, KINDS};
 use crate::error::Mistake;
 use crate::id::UnitId;
 use crate::orders::names::Exactness;
-use crate::orders::roster::{Allegiance, Listed};
+use crate::orders::roster::{Allegiance, RosterUnit};
 use crate::scenario::Kind;
 use crate::text::lexer::Lexeme;
 
@@ -98,7 +98,7 @@ pub fn expected_subject(cursor: &mut Cursor) -> Mistake {
         return cursor.mistake("this order names no unit", remedy);
     }
     skip_articles(cursor);
-    let remedy = match roster.suggest_unit(cursor.word(), Listed::takes_orders) {
+    let remedy = match roster.suggest_unit(cursor.word(), RosterUnit::takes_orders) {
         Some(meant) => format!("Did you mean {meant}?"),
         None => format!("Start the line with a unit: {}.", ids.join(", ")),
     };
@@ -186,7 +186,7 @@ fn read_list_item(cursor: &mut Cursor, subject: &mut Subject) -> Result<bool, Mi
 /// The units in "all fusiliers", unless the words are better read as a kind or a verb. Consumes
 /// nothing.
 fn name_after_all<'a>(cursor: &mut Cursor<'a>) -> Option<UnitMatch<'a>> {
-    let units = match_units_preferring(cursor, Listed::is_mine)?;
+    let units = match_units_preferring(cursor, RosterUnit::is_mine)?;
     let is_name = match tokens_in_kind(cursor) {
         Some(kind_tokens) => units.fit.tokens > kind_tokens,
         None => units.candidates[0].is_mine(),
@@ -199,7 +199,7 @@ fn name_after_all<'a>(cursor: &mut Cursor<'a>) -> Option<UnitMatch<'a>> {
 
 /// The units that are named here, unless the words are better read as a kind. Consumes nothing.
 fn name_alone<'a>(cursor: &mut Cursor<'a>) -> Option<UnitMatch<'a>> {
-    let units = match_units_preferring(cursor, Listed::is_mine)?;
+    let units = match_units_preferring(cursor, RosterUnit::is_mine)?;
     let is_exactly_mine = units.fit.exactness != Exactness::Part && units.candidates[0].is_mine();
     if let Some(kind_tokens) = tokens_in_kind(cursor)
         && kind_tokens >= units.fit.tokens

@@ -5,7 +5,7 @@ use super::place::plain_place;
 use super::troops::troops;
 use super::unit_name::skip_articles;
 use crate::error::Mistake;
-use crate::orders::roster::Listed;
+use crate::orders::roster::RosterUnit;
 use crate::orders::syntax::Target;
 
 /// Troops, which must not be on the writer's own side.
@@ -33,7 +33,7 @@ pub fn expected_enemy(cursor: &mut Cursor) -> Mistake {
             "Name the enemy who is there, or write \"occupy\" and the place.",
         );
     }
-    let remedy = match cursor.roster.suggest_unit(cursor.word(), Listed::is_enemy) {
+    let remedy = match cursor.roster.suggest_unit(cursor.word(), RosterUnit::is_enemy) {
         Some(meant) => format!("Did you mean {meant}?"),
         None => "Name an enemy unit as the report does, or say \"nearest\".".to_owned(),
     };

@@ -5,7 +5,7 @@ use super::cursor::{Cursor, Found};
 use super::unit_name::{match_units, match_units_preferring, one_unit, skip_articles};
 use super::vocabulary::KINDS;
 use crate::orders::names::Exactness;
-use crate::orders::roster::Listed;
+use crate::orders::roster::RosterUnit;
 use crate::orders::syntax::Target;
 use crate::text::lexer::Token;
 
@@ -19,12 +19,12 @@ pub fn troops(cursor: &mut Cursor) -> Found<Target> {
 
 fn troops_after_articles(cursor: &mut Cursor) -> Found<Target> {
     let says_nearest = cursor.eat("nearest|closest|any|anything|anyone|whatever is nearest");
-    let mut named = match_units_preferring(cursor, Listed::is_enemy);
+    let mut named = match_units_preferring(cursor, RosterUnit::is_enemy);
     // The name of the enemy's side may also start the name of a unit.
     let starts_long_name = named.as_ref().is_some_and(|units| units.fit.tokens > 1);
     let says_enemy = !starts_long_name && eat_enemy_word(cursor);
     if says_enemy || says_nearest {
-        named = match_units(cursor, Listed::is_enemy);
+        named = match_units(cursor, RosterUnit::is_enemy);
     }
 
     let start = cursor.at;

@@ -5,18 +5,18 @@ use super::cursor::Cursor;
 use super::vocabulary::ARTICLES;
 use crate::error::Mistake;
 use crate::orders::names::{Exactness, NameMatch};
-use crate::orders::roster::Listed;
+use crate::orders::roster::RosterUnit;
 use crate::text::listed;
 
 /// The most choices that are offered for a name that fits several things.
 const MAX_CHOICES: usize = 6;
 
-pub type UnitMatch<'a> = NameMatch<&'a Listed>;
+pub type UnitMatch<'a> = NameMatch<&'a RosterUnit>;
 
 /// The allowed units that the words here name best. Consumes nothing.
 pub fn match_units<'a>(
     cursor: &Cursor<'a>,
-    is_allowed: impl Fn(&Listed) -> bool,
+    is_allowed: impl Fn(&RosterUnit) -> bool,
 ) -> Option<UnitMatch<'a>> {
     let roster = cursor.roster;
     let found = roster.unit_names.find(cursor.remaining(), |number| {
@@ -42,7 +42,7 @@ pub fn match_any_units<'a>(cursor: &Cursor<'a>) -> Option<UnitMatch<'a>> {
 /// Nothing wins over an id.
 pub fn match_units_preferring<'a>(
     cursor: &Cursor<'a>,
-    is_preferred: impl Fn(&Listed) -> bool,
+    is_preferred: impl Fn(&RosterUnit) -> bool,
 ) -> Option<UnitMatch<'a>> {
     let best = match_any_units(cursor)?;
     if let Some(preferred) = match_units(cursor, |unit| unit.in_play && is_preferred(unit))
@@ -59,7 +59,7 @@ pub fn sees_unit_id(cursor: &Cursor) -> bool {
 }
 
 /// Consumes a name that was matched here. It must fit just one unit, which is still in play.
-pub fn one_unit<'a>(cursor: &mut Cursor, units: &UnitMatch<'a>) -> Result<&'a Listed, Mistake> {
+pub fn one_unit<'a>(cursor: &mut Cursor, units: &UnitMatch<'a>) -> Result<&'a RosterUnit, Mistake> {
     let start = cursor.at;
     cursor.at += units.fit.tokens;
     let [unit] = units.candidates[..] else {

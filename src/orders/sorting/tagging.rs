@@ -5,7 +5,7 @@ use crate::orders::grammar::coordinates::{TOKENS_IN_CELL, peek_unspaced_cell};
 use crate::orders::grammar::cursor::Cursor;
 use crate::orders::grammar::unit_name::{match_any_units, match_units};
 use crate::orders::names::{Exactness, Fit};
-use crate::orders::roster::{Listed, Roster};
+use crate::orders::roster::{RosterUnit, Roster};
 use crate::text::lexer::{Lexeme, Token};
 
 /// No more of a sentence than this many words and marks is looked at.
@@ -125,7 +125,7 @@ fn tag_name(cursor: &mut Cursor, first_word: Option<&str>) -> Option<Tag> {
     {
         consider(WordClass::Cell, TOKENS_IN_CELL);
     }
-    if let Some(units) = match_units(cursor, Listed::is_mine)
+    if let Some(units) = match_units(cursor, RosterUnit::is_mine)
         && is_name(units.fit)
     {
         consider(WordClass::OwnUnit, units.fit.tokens);

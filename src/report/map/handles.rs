@@ -109,7 +109,7 @@ pub fn reach(view: &View, piece: &Piece, arms: &Capabilities) -> Result<String> 
         .iter()
         .zip(inks)
         .map(|((name, length), ink)| (sweep(grid, piece, *length, arms.arc), ink, caption(name.as_str(), *length)));
-    let charge = arms.charge.map(|length| ("charge", length - grid.or_cell(INCH)));
+    let charge = arms.charge.map(|length| ("charge", length - grid.length_or_one_cell(INCH)));
     let mut gaits: Vec<_> = [arms.steady, Some(arms.brisk), arms.in_column, charge].into_iter().flatten().collect();
     gaits.dedup_by_key(|(_, length)| *length);
     gaits.retain(|_| !view.track.is_deploying());

@@ -34,7 +34,7 @@ pub fn has_allies(view: &View) -> bool {
 
 /// The pens for one side's troops, or for the reader's allies.
 pub struct Pens {
-    traces: Layer,
+    last_seen: Layer,
     bands: Layer,
     ties: Layer,
     covers: Layer,
@@ -57,7 +57,7 @@ impl Pens {
             _ => (Layer::filled("#f0a99a").edged(ink, edge), Layer::filled(ink)),
         };
         Self {
-            traces: Layer::filled("#ffffff66").edged(ink, 1.8).dashed(5.0, 3.0),
+            last_seen: Layer::filled("#ffffff66").edged(ink, 1.8).dashed(5.0, 3.0),
             bands: Layer::filled(["#1f3f7a30", "#a8282030"][rank]).edged(ink, 0.8 * weight),
             ties: Layer::stroked(ink, 2.6 * weight),
             covers: Layer::stroked("#2f9b3a", 9.0 * weight).round(),
@@ -120,7 +120,7 @@ impl Pens {
     }
 
     pub fn layers(self) -> [Layer; 8] {
-        [self.traces, self.bands, self.ties, self.covers, self.empty, self.bases, self.marks, self.fronts]
+        [self.last_seen, self.bands, self.ties, self.covers, self.empty, self.bases, self.marks, self.fronts]
     }
 }
 
@@ -147,8 +147,8 @@ pub fn layers(frame: &Frame, view: &View, labels: &mut Labels) -> Vec<Layer> {
             draw_bases(frame, view, piece, pens, labels);
         }
     }
-    for LastSeen { piece, .. } in &view.traces {
-        pens[view.settings.rank(piece.side())][0].traces.shape(frame.corners(&piece.block()));
+    for LastSeen { piece, .. } in &view.last_seen {
+        pens[view.settings.rank(piece.side())][0].last_seen.shape(frame.corners(&piece.block()));
     }
     pens.into_iter().flatten().flat_map(Pens::layers).collect()
 }
@@ -245,7 +245,7 @@ pub fn name(frame: &Frame, view: &View, labels: &mut Labels, shows_losses: bool)
         let _ = (labels.place_beside(badge(rank, whose, text.clone(), size), liked, edge))
             .or_else(|_| labels.place_beside(badge(rank, whose, text, (size * 0.7).round()), liked, edge));
     }
-    for LastSeen { piece, turn } in view.traces.iter().filter(|trace| frame.shows(trace.piece.pose.at)) {
+    for LastSeen { piece, turn } in view.last_seen.iter().filter(|trace| frame.shows(trace.piece.pose.at)) {
         let label = Label::new(
             format!("{}? turn {turn}", piece.id()),
             Face::Italic,

@@ -48,7 +48,7 @@ impl<'a> Narrator<'a> {
         if let Some(visible) = self.visible_unit(unit) {
             return Some(&visible.piece);
         }
-        let mut out_of_sight = self.view.traces.iter().map(|last_seen| &last_seen.piece);
+        let mut out_of_sight = self.view.last_seen.iter().map(|last_seen| &last_seen.piece);
         out_of_sight.find(|piece| piece.id() == unit)
     }
 

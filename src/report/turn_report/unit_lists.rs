@@ -52,7 +52,7 @@ pub fn unit_lists(narrator: &Narrator, advice: &[UnitAdvice]) -> Vec<UnitList> {
         heading: "Out of sight".to_owned(),
         side: own_side.map_or(SideIndex::First, SideIndex::other),
         rows: view
-            .traces
+            .last_seen
             .iter()
             .map(|last_seen| out_of_sight_row(narrator, last_seen))
             .collect(),

@@ -10,7 +10,7 @@ use crate::engine::Battle;
 use crate::engine::fog;
 use crate::engine::Play;
 use crate::engine::spatial_index::SpatialIndex;
-use crate::engine::terrain::board::{Hop, bars};
+use crate::engine::terrain::board::{CellStep, barred_by};
 use crate::geometry::{Facing, Grid, Point, Pose, Segment};
 use crate::model::{Action, ActionKind, Cause, Event, Marker};
 use crate::scenario::Kind;
@@ -166,8 +166,8 @@ fn hex_to_retire_to(
         .neighbours(from)
         .filter(|&to| field.grid.steps(to, enemy) > field.grid.steps(from, enemy))
         .filter(|&to| index.occupant(to).is_none())
-        .filter(|&to| bars(field.lie(to), unit.kind()).is_none())
-        .filter(|&to| !Hop::new(field, Segment::new(from, to)).swims())
+        .filter(|&to| barred_by(field.cell_terrain(to), unit.kind()).is_none())
+        .filter(|&to| !CellStep::new(field, Segment::new(from, to)).swims())
         .min_by_key(|&to| {
             let way = Facing::of(to - from);
             (away.angle_to(way), home.angle_to(way), home.turn_to(way))

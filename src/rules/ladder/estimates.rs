@@ -24,7 +24,7 @@ const HARM_PER_PERCENT: i64 = 16;
 const DICE_DIFFERENCES: [(i64, i64); 5] = [(-2, 1), (-1, 2), (0, 3), (1, 2), (2, 1)];
 
 impl CombatEstimates for Ladders {
-    fn arms(&self, piece: &Piece) -> Capabilities {
+    fn capabilities(&self, piece: &Piece) -> Capabilities {
         let house = &self.house;
         let is_foot = piece.kind() == Kind::Infantry;
         let full_move = Length::from(full_move(house, piece.kind())) * Grid::CELL;

@@ -33,7 +33,7 @@ impl Rules for Ladders {
         rally::resolve(&self.house, play);
 
         // Adjacent units are not locked together, so a pin lasts only for its turn.
-        play.part(|_| true);
+        play.end_contacts(|_| true);
     }
 
     fn make_moves(&self, play: &mut Play, half: Half) {
@@ -71,7 +71,7 @@ impl Rules for Ladders {
         shooting::lines_of_sight(battle, index)
     }
 
-    fn prospect(&self, sight: &Sight, unit: usize) -> FireForecast {
+    fn forecast_fire(&self, sight: &Sight, unit: usize) -> FireForecast {
         if let Some(action) = melee::attempt(&self.house, sight.battle, sight.index, unit) {
             return FireForecast::Acts {
                 action,

@@ -64,7 +64,7 @@ fn turn_if_there_is_room(
     let footing = rules
         .footing(&play.battle.field, gun, turned.bounds)
         .excusing(block);
-    if footing.bears(&turned) && index.has_room(&play.battle, number, &turned) {
+    if footing.allows(&turned) && index.has_room(&play.battle, number, &turned) {
         play.emit(Event::Turned {
             unit: gun.id(),
             facing,

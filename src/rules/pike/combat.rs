@@ -59,7 +59,7 @@ pub fn foresee(rules: &Pike, play: &mut Play, side: SideId) -> Vec<(usize, FireF
 fn forecast_side(rules: &Pike, battle: &Battle, side: SideId) -> Vec<(usize, FireForecast)> {
     let index = SpatialIndex::of(battle);
     let sight = rules.lines_of_sight(battle, &index);
-    let troops = battle.those(|unit| unit.side() == side && unit.kind() != Kind::Artillery);
+    let troops = battle.numbers_where(|unit| unit.side() == side && unit.kind() != Kind::Artillery);
     troops
         .into_iter()
         .map(|number| (number, forecast(rules, &sight, number)))

@@ -21,7 +21,7 @@ const CHANCE_AGAINST_EQUAL: i64 = 53;
 const CHANCE_PER_STRENGTH: i64 = 8;
 
 impl CombatEstimates for Pike {
-    fn arms(&self, piece: &Piece) -> Capabilities {
+    fn capabilities(&self, piece: &Piece) -> Capabilities {
         let full_move = full_move(&self.house, piece.kind());
         let bands = WeaponBand::all_for(piece.kind()).iter();
         let mut capabilities = Capabilities {

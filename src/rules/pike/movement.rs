@@ -19,7 +19,7 @@ pub const ANY_TURN: i64 = 180;
 pub fn resolve(rules: &Pike, play: &mut Play, side: SideId) {
     let movers = play
         .battle
-        .those(|unit| unit.side() == side && unit.stands());
+        .numbers_where(|unit| unit.side() == side && unit.stands());
     let is_leader = |&number: &usize| play.battle.units[number].kind() == Kind::Leader;
     let (leaders, troops): (Vec<usize>, Vec<usize>) = movers.into_iter().partition(is_leader);
     let first_event = play.events.len();

@@ -28,7 +28,7 @@ pub fn take_guns(play: &mut Play) {
     }
     play.emit_all(events);
     // Two guns that have been dragged up to each other do not fight.
-    play.part(|unit| unit.kind() == Kind::Artillery);
+    play.end_contacts(|unit| unit.kind() == Kind::Artillery);
 }
 
 fn captor_of(battle: &Battle, gun: &Unit) -> Option<UnitId> {

@@ -76,7 +76,7 @@ impl Rules for Pike {
         self.lines_of_sight(battle, index)
     }
 
-    fn prospect(&self, sight: &Sight, unit: usize) -> FireForecast {
+    fn forecast_fire(&self, sight: &Sight, unit: usize) -> FireForecast {
         let firer = &sight.battle.units[unit];
         match firer.kind() {
             Kind::Artillery => aim::lay_gun(&self.house, sight, unit).forecast(firer.id()),

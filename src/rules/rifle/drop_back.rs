@@ -21,7 +21,7 @@ use crate::view::FireForecast;
 const QUICK_MOVE: RangeInclusive<Length> = 4 * INCH - 5..=4 * INCH;
 
 pub fn resolve(rules: &Rifle, play: &mut Play) {
-    let lines = play.battle.those(may_drop_back);
+    let lines = play.battle.numbers_where(may_drop_back);
     if lines.is_empty() || rules.grid.is_board() {
         return;
     }
@@ -39,7 +39,7 @@ pub fn resolve(rules: &Rifle, play: &mut Play) {
         let unit = &play.battle.units[number];
         let block = index.blocks[number].moved_to(to);
         let footing = rules.footing(&play.battle.field, &unit.piece, block.bounds);
-        if footing.bears(&block) && index.has_room(&play.battle, number, &block) {
+        if footing.allows(&block) && index.has_room(&play.battle, number, &block) {
             play.emit(Event::DroppedBack {
                 unit: unit.id(),
                 to,
@@ -66,7 +66,7 @@ fn place_to_fire_from(rules: &Rifle, sight: &Sight, number: usize) -> Option<Poi
     let from = unit.piece.pose.at;
     let to = from.toward(unit.now.start.at, INCH);
     let ground = rules.going.ground(&sight.battle.field, unit.kind(), from);
-    if ground.barring(Segment::new(from, to)).is_some() {
+    if ground.blocking(Segment::new(from, to)).is_some() {
         return None;
     }
     let mut dropped_back = unit.clone();

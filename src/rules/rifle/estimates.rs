@@ -12,6 +12,7 @@ use crate::geometry::{INCH, Length};
 use crate::model::{Aspect, Piece};
 use crate::scenario::{Formation, Kind};
 use crate::view::{Capabilities, CombatEstimates, Stance};
+use super::weapons::manned_bases;
 
 /// What a figure is worth, in thousandths of a full battalion.
 const FIGURE_VALUE: i64 = 55;
@@ -23,10 +24,10 @@ const CHANCE_PER_POINT: i64 = 9;
 const CHANCE_PER_CHARGER: i64 = 18;
 
 impl CombatEstimates for Rifle {
-    fn arms(&self, piece: &Piece) -> Capabilities {
+    fn capabilities(&self, piece: &Piece) -> Capabilities {
         let ground = |inches| ground_covered(self, inches);
         let bands = weapons::bands(&self.house, piece);
-        let charge_reach = top_speed(self, piece.kind()) + self.grid.or_cell(INCH);
+        let charge_reach = top_speed(self, piece.kind()) + self.grid.length_or_one_cell(INCH);
         let limbered_inches = (self.house.limbered_move.0 / INCH).max(1);
         let usual = Capabilities {
             steady: None,
@@ -56,6 +57,7 @@ other_paces: &[],
             },
             Kind::Cavalry => Capabilities {
                 brisk: ("trot", ground(TROT.inches)),
+other_paces: &["walk", "gallop"],
                 ..usual
             },
             Kind::Artillery => Capabilities {

@@ -164,7 +164,7 @@ impl Surroundings<'_> {
             self.rules
                 .going
                 .ground(&self.sight.battle.field, self.unit().kind(), line.from);
-        if ground.barring(line).is_some() {
+        if ground.blocking(line).is_some() {
             return false;
         }
         let enemies = self.sight.index.enemies_near(self.number, line.bounds());

@@ -4,7 +4,7 @@
 use serde::Deserialize;
 
 use crate::engine::Battle;
-use crate::engine::house::{self, Margin, Measure, Number, Percent, Range, Score, Size, Stride};
+use crate::engine::house::{self, Margin, Measure, Number, Percent, Range, DieScore, Size, Stride};
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::{Going, Sight};
 use crate::engine::victory::Victory;
@@ -54,7 +54,7 @@ pub struct House {
     pub formation_change_percent: Percent,
     pub rising_cost: Measure<0, 300>,
     pub wood_sight: Margin,
-    pub confirm_on: Score,
+    pub confirm_on: DieScore,
     pub rejoin_within: Margin,
     pub margin_per_loss: Number<1, 100>,
     pub overrun_loses_one_in: Number<1, 100>,
@@ -64,11 +64,11 @@ pub struct House {
     pub mitrailleuse_range: Range,
     pub gun_dice: Number<1, 20>,
     pub mitrailleuse_dice: Number<1, 20>,
-    pub near_hits_on: Score,
-    pub far_hits_on: Score,
+    pub near_hits_on: DieScore,
+    pub far_hits_on: DieScore,
     pub canister_range: Range,
     pub canister_dice: Number<1, 20>,
-    pub canister_hits_on: Score,
+    pub canister_hits_on: DieScore,
     pub limbered_move: Stride,
     pub move_per_cell: Measure<100, 600>,
     pub gun_pivot: Number<0, 180>,

@@ -13,7 +13,7 @@ use crate::scenario::{Kind, PerSide, SideIndex};
 const DICE_PER_UNIT: u32 = 3;
 
 pub fn resolve(rules: &Rifle, play: &mut Play) {
-    play.part(|unit| !unit.stands());
+    play.end_contacts(|unit| !unit.stands());
     for units in fights(&play.battle) {
         fight(&rules.house, play, &units);
     }
@@ -21,7 +21,7 @@ pub fn resolve(rules: &Rifle, play: &mut Play) {
 
 /// The units of each fight: those who are joined by a chain of contacts.
 fn fights(battle: &Battle) -> Vec<Vec<usize>> {
-    let mut unplaced: BTreeSet<usize> = battle.those(Unit::is_pinned).into_iter().collect();
+    let mut unplaced: BTreeSet<usize> = battle.numbers_where(Unit::is_pinned).into_iter().collect();
     let mut fights = Vec::new();
     while let Some(first) = unplaced.pop_first() {
         let mut fight = vec![first];

@@ -15,7 +15,7 @@ use crate::scenario::Kind;
 const GO_TO_GROUND_ON: u32 = 3;
 
 pub fn resolve(play: &mut Play, under_long_range_fire: &BTreeMap<usize, LongRangeFire>) {
-    for number in play.battle.those(Unit::stands) {
+    for number in play.battle.numbers_where(Unit::stands) {
         let unit = &play.battle.units[number];
         let id = unit.id();
         let fallen = unit.now.shot_down;
@@ -26,7 +26,7 @@ pub fn resolve(play: &mut Play, under_long_range_fire: &BTreeMap<usize, LongRang
             test_hits(play, number, fallen);
         }
     }
-    play.part(|unit| !unit.stands());
+    play.end_contacts(|unit| !unit.stands());
 }
 
 // R12

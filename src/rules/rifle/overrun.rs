@@ -45,7 +45,7 @@ fn sweeps_away(attacker: &Unit, defender: &Unit) -> bool {
 
 /// R17: foot or horse who reach guns that nobody is serving take them.
 pub fn take_guns(play: &mut Play) {
-    let batteries = play.battle.those(|unit| unit.piece.is_unmanned());
+    let batteries = play.battle.numbers_where(|unit| unit.piece.is_unmanned());
     if batteries.is_empty() {
         return;
     }
@@ -72,7 +72,7 @@ pub fn take_guns(play: &mut Play) {
 /// in flight.
 pub fn ride_down(play: &mut Play) {
     // Those who have just been overrun get their first flight, as the losers of a melee do.
-    let fleeing = play.battle.those(|unit| {
+    let fleeing = play.battle.numbers_where(|unit| {
         unit.piece.is_in_panic()
             && !unit.piece.is_unmanned()
             && !was_overrun(&play.events, unit.id())

@@ -21,7 +21,7 @@ pub fn scattered_units(rules: &Rifle, play: &mut Play, index: &mut SpatialIndex)
     let beaten = beaten_in_melee(&play.events);
     let scattered = play
         .battle
-        .those(|unit| unit.piece.is_scattered() && !beaten.contains(&unit.id()));
+        .numbers_where(|unit| unit.piece.is_scattered() && !beaten.contains(&unit.id()));
     for number in play.in_turn(scattered) {
         let unit = &play.battle.units[number];
         let Some(group) = rallying_group(rules, unit) else {
@@ -109,16 +109,16 @@ fn find_room(
     let piece = &battle.units[number].piece;
     let grid = &rules.grid;
     let block = piece.block_as(wanted, piece.formation);
-    let reach = grid.or_cell(ROOM_WITHIN);
+    let reach = grid.length_or_one_cell(ROOM_WITHIN);
     let searched = block.bounds.grown(block.width + block.depth + reach);
     let footing = rules.footing(&battle.field, piece, searched);
     let ground = rules.going.ground(&battle.field, piece.kind(), wanted.at);
     let has_room = |at: Point| {
         let moved = block.moved_to(grid.snap(at));
         grid.bounds().contains(at)
-            && footing.bears(&moved)
+            && footing.allows(&moved)
             && index.has_room(battle, number, &moved)
-            && ground.barring(Segment::new(wanted.at, at)).is_none()
+            && ground.blocking(Segment::new(wanted.at, at)).is_none()
     };
     let start = footing.kept_on_table(&block, wanted.at);
     let at = nearest_spot(start, wanted.facing.reversed(), reach, has_room)?;

@@ -54,7 +54,7 @@ fn is_passed(rules: &Rifle, unit: &Unit, way: Segment, group: &Stragglers) -> bo
 
 /// Whether men at that point are near enough to a unit's `block` to rejoin it.
 pub fn is_at_hand(rules: &Rifle, block: &Block, at: Point) -> bool {
-    rules.grid.gap_to(block, at) <= rules.grid.or_cell(rules.house.rejoin_within.0)
+    rules.grid.gap_to(block, at) <= rules.grid.length_or_one_cell(rules.house.rejoin_within.0)
 }
 
 pub fn rejoin(unit: &Unit, group: &Stragglers, rule: &'static str) -> Event {
@@ -70,7 +70,7 @@ pub fn rejoin(unit: &Unit, group: &Stragglers, rule: &'static str) -> Event {
 pub fn move_all(rules: &Rifle, play: &mut Play) -> Option<SpatialIndex> {
     let units = play
         .battle
-        .those(|unit| unit.piece.is_on_table() && !unit.piece.stragglers.is_empty());
+        .numbers_where(|unit| unit.piece.is_on_table() && !unit.piece.stragglers.is_empty());
     if units.is_empty() {
         return None;
     }

@@ -82,7 +82,7 @@ impl Rules for Rifle {
         self.lines_of_sight(battle, index)
     }
 
-    fn prospect(&self, sight: &Sight, unit: usize) -> FireForecast {
+    fn forecast_fire(&self, sight: &Sight, unit: usize) -> FireForecast {
         aim::choose_target(self, sight, unit, &sight.battle.units[unit])
     }
 

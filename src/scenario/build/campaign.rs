@@ -134,7 +134,7 @@ impl<'a> CampaignBuilder<'a> {
             recovery,
             rout_recovery: rout_recovery.unwrap_or(recovery / 2),
             units: self.veterans,
-            legs: self.battles,
+            battles: self.battles,
         })
     }
 

@@ -59,7 +59,7 @@ fn grid(table: &file::Table, rulebook: &dyn Rulebook) -> Result<Grid, Mistake> {
 }
 
 fn grid_kind(table: &file::Table, rulebook: &dyn Rulebook) -> Result<GridKind, Mistake> {
-    let allowed = rulebook.lattices();
+    let allowed = rulebook.grids();
     let Some(written) = &table.grid else {
         return Ok(allowed[0]);
     };
@@ -126,7 +126,7 @@ fn check_crossing(
         .lines(Terrain::is_water)
         .map(|(_, water)| water.nearest(at))
         .min_by_key(|water| water.distance_squared(at));
-    let reach = field.grid.or_cell(CROSSING_WIDTH) / 2;
+    let reach = field.grid.length_or_one_cell(CROSSING_WIDTH) / 2;
     let remedy = match nearest_water {
         Some(water) if water.distance(at) <= reach => return Ok(()),
         Some(water) => format!(

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::sender::check_and_handle;
-use crate::email::{Incoming, MAX_MEGABYTES, Nature};
+use crate::email::{Incoming, MAX_MEGABYTES, MailKind};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::tick::context::TickContext;
@@ -77,9 +77,9 @@ fn why_no_game(stored: &StoredMail, mail: Option<&Incoming>, named_game: Option<
         return format!("there is no game called {game}");
     }
     let reason = match mail.map(|mail| mail.nature) {
-        Some(Nature::Bounce) => "it is a bounce that names no game",
-        Some(Nature::Robot) => "it is an automatic message that names no game",
-        Some(Nature::Person | Nature::Ours) if has_sender => "it has no reply key",
+        Some(MailKind::Bounce) => "it is a bounce that names no game",
+        Some(MailKind::Robot) => "it is an automatic message that names no game",
+        Some(MailKind::Person | MailKind::Ours) if has_sender => "it has no reply key",
         _ => "it cannot be read as a mail",
     };
     reason.to_owned()

@@ -1,7 +1,7 @@
 //! Checks who sent one mail. Orders are taken only from a person who has both a commander's reply
 //! key and that commander's address.
 
-use crate::email::{Incoming, Nature, is_same_person};
+use crate::email::{Incoming, MailKind, is_same_person};
 use crate::error::Result;
 use crate::game::{Game, Record};
 use crate::history::{AdminEvent, Entry, Letter, State};
@@ -29,12 +29,12 @@ pub fn check_and_handle(
     };
     let name = game.state().table.name_of(commander);
     match mail.nature {
-        Nature::Bounce => return handle_bounce(context, game, commander, token.round),
-        Nature::Robot | Nature::Ours => {
+        MailKind::Bounce => return handle_bounce(context, game, commander, token.round),
+        MailKind::Robot | MailKind::Ours => {
             let reason = format!("it is an automatic reply to mail for {name}");
             return Ok(Disposal::Hold(reason));
         }
-        Nature::Person => {}
+        MailKind::Person => {}
     }
     if !is_from(game.record(), mail, commander) {
         let address = game.state().player(commander).address.unwrap_or_default();

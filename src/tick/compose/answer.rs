@@ -55,7 +55,7 @@ fn topic(source: &LetterSource, mail: &Mail) -> String {
         format!("{turn}, {SOME_NOT_READ}")
     } else if !mail.sheet.is_blank() {
         format!("{turn} {ORDERS_RECEIVED}")
-    } else if round.desk(mail.from).asked.is_some() {
+    } else if round.status_of(mail.from).asked.is_some() {
         format!("{turn}, please confirm")
     } else if mail.wants_status || mail.wants_help {
         turn
@@ -66,7 +66,7 @@ fn topic(source: &LetterSource, mail: &Mail) -> String {
 
 /// Tells the reader whether they are in.
 fn own_status(round: &Round, reader: CommanderId) -> &'static str {
-    let status = round.desk(reader);
+    let status = round.status_of(reader);
     if !round.opening.owing.contains(&reader) {
         "Nothing is needed from you."
     } else if status.asked.is_some() {
@@ -101,7 +101,7 @@ fn others_status(state: &State, round: &Round, reader: CommanderId) -> String {
     }
     let words = if missing.is_empty() && round.is_kept_open {
         "Everyone is in. The turn runs at the deadline, or at once if all have said \"ready\"."
-    } else if missing.is_empty() && round.desk(reader).asked.is_none() {
+    } else if missing.is_empty() && round.status_of(reader).asked.is_none() {
         "Everyone is in. The turn runs in about an hour, or at once if all have said \"ready\", \
          unless someone has said \"wait\"."
     } else {

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use crate::dice::Digest;
-use crate::email::moment;
+use crate::email::format_time;
 use crate::engine::Act;
 use crate::error::{Error, Result};
 use crate::game::Record;
@@ -37,7 +37,7 @@ impl<'a> LetterSource<'a> {
         }
         if let Some(call) = &mut view.call {
             let zone = state.zone_of(Some(item.to));
-            call.deadline = deadline.map(|deadline| moment(deadline, zone));
+            call.deadline = deadline.map(|deadline| format_time(deadline, zone));
         }
         Ok(Self {
             record,

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use jiff::Timestamp;
 
-use crate::email::{Arrival, Collector, Incoming, Nature, mailbox_and_tag};
+use crate::email::{RawMessage, Collector, Incoming, MailKind, mailbox_and_tag};
 use crate::error::Result;
 use crate::store::Home;
 use crate::tick::hints::Hints;
@@ -56,11 +56,11 @@ impl<'a> GameMailFilter<'a> {
 
 impl Collector for GameMailFilter<'_> {
     /// Judges by the headers alone whether the rest is worth fetching.
-    fn wants(&self, head: &Arrival) -> bool {
+    fn wants(&self, head: &RawMessage) -> bool {
         let Some(mail) = Incoming::parse(&head.raw) else {
             return false;
         };
-        if mail.nature == Nature::Ours {
+        if mail.nature == MailKind::Ours {
             return false;
         }
         let answers_our_mail = mail.references.iter().any(|id| id.starts_with("galloper."));
@@ -69,7 +69,7 @@ impl Collector for GameMailFilter<'_> {
         }
         let written = time_written(&mail, head.time.unwrap_or(self.now));
         let mut begun_games = self.hints.values().filter(|hint| hint.had_begun(written));
-        if mail.nature == Nature::Bounce {
+        if mail.nature == MailKind::Bounce {
             return begun_games.next().is_some();
         }
         let Some(from) = &mail.from else {
@@ -78,7 +78,7 @@ impl Collector for GameMailFilter<'_> {
         self.may_be_a_player(from) && begun_games.any(|hint| hint.has_player(from))
     }
 
-    fn keep(&mut self, arrival: Arrival) -> Result<()> {
+    fn keep(&mut self, arrival: RawMessage) -> Result<()> {
         let Some(mail) = Incoming::parse(&arrival.raw) else {
             return Ok(());
         };
@@ -92,7 +92,7 @@ impl Collector for GameMailFilter<'_> {
             game_of_keyless_mail(self.home, self.hints, &mail, written).is_some()
         };
         if is_game_mail {
-            self.mail_store.admit(&arrival, Some(&mail), self.now)?;
+            self.mail_store.check_form_is_accepted(&arrival, Some(&mail), self.now)?;
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use super::filter::GameMailFilter;
 use super::missed::{AwaitedMail, report_missed};
 use crate::dice::Digest;
-use crate::email::{Cursor, INBOX, Mailbox, Missed, Server, read_spool};
+use crate::email::{ImapCursor, INBOX, Mailbox, Missed, MailServer, read_spool};
 use crate::error::{Error, Result};
 use crate::tick::context::TickContext;
 
@@ -79,7 +79,7 @@ fn journal_length(context: &TickContext) -> u64 {
 /// Reads the inbox and the junk folders.
 fn fetch_by_imap(
     context: &mut TickContext,
-    server: &Server,
+    server: &MailServer,
     era: &str,
     since: Timestamp,
 ) -> Result<Vec<Missed>> {
@@ -108,16 +108,16 @@ fn fetch_by_imap(
 fn fetch_folder(
     context: &mut TickContext,
     mailbox: &mut Mailbox,
-    server: &Server,
+    server: &MailServer,
     folder: &str,
     era: &str,
     since: Timestamp,
 ) -> Result<Vec<Missed>> {
     let user = server.user.as_deref().unwrap_or(context.config.address());
     let key = format!("imap/{}/{user}/{folder}", server.host);
-    let mut cursor = match context.index.get::<(String, Cursor)>(&key) {
+    let mut cursor = match context.index.get::<(String, ImapCursor)>(&key) {
         Some((cursor_era, cursor)) if cursor_era == era => cursor,
-        _ => Cursor::default(),
+        _ => ImapCursor::default(),
     };
     let now = context.now();
     let mut filter =

@@ -74,7 +74,7 @@ impl AwaitedMail {
         let Some(sender) = sender else {
             return false;
         };
-        let latest_stored = round.desk(sender).written;
+        let latest_stored = round.status_of(sender).written;
         latest_stored.is_none_or(|stored| stored < *written)
     }
 }

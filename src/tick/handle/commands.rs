@@ -5,7 +5,7 @@ use jiff::ToSpan;
 
 use super::handling::Handling;
 use crate::email;
-use crate::game::{Message, Presence, copies, draft, post_messages};
+use crate::game::{Message, Presence, copies, draft, send_messages};
 use crate::history::AdminEvent;
 use crate::tick::reply::MailCommand;
 
@@ -103,7 +103,7 @@ fn set_time_zone(handling: &mut Handling, name: &str) {
 }
 
 fn pass_on_message(handling: &mut Handling, message: &Message) {
-    let posted = post_messages(handling.state, handling.author(), [message]);
+    let posted = send_messages(handling.state, handling.author(), [message]);
     if message.is_for_umpire() {
         for (_, text) in &posted.texts {
             handling.for_umpire.push(format!("writes: {text}"));

@@ -79,7 +79,7 @@ fn pass_over_faults(sheet: &Sheet, reply: &mut SortedReply) {
 
 /// Tells the author of whatever `SubmissionStatus::weigh` drops for a mail that they wrote later.
 fn yield_to_later_mail(handling: &mut Handling) -> Result<()> {
-    let status = handling.state.open_round()?.desk(handling.author());
+    let status = handling.state.open_round()?.status_of(handling.author());
     let sheet = &mut handling.mail.sheet;
     let had_signal = sheet.signal.is_some();
     let overruled_units = status.weigh(sheet, Some(handling.delivery.written));

@@ -42,7 +42,7 @@ fn next_step(
     reply: &SortedReply,
     arrived: Timestamp,
 ) -> Option<SurrenderStep> {
-    let status = handling.state.round.as_ref()?.desk(handling.author());
+    let status = handling.state.round.as_ref()?.status_of(handling.author());
     let named = surrender_named(reply);
     let confirms = reply.has_command(&MailCommand::Confirm);
     let cancels = reply.has_command(&MailCommand::Cancel);

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use super::journal::{ArrivalRecord, Held, Journal, JournalEntry, JournalFile};
 use super::stored_mail::{StoredMail, time_written};
 use crate::dice::Digest;
-use crate::email::{Arrival, Incoming, Nature};
+use crate::email::{RawMessage, Incoming, MailKind};
 use crate::error::{AtPath, Result};
 use crate::store::{Home, Lock, create_private_folder, write_synced};
 
@@ -109,9 +109,9 @@ impl MailStore {
 
     /// Stores a mail as waiting, unless it is known already or is our own. `mail` is the arrival
     /// as parsed, if it can be.
-    pub fn admit(
+    pub fn check_form_is_accepted(
         &mut self,
-        arrival: &Arrival,
+        arrival: &RawMessage,
         mail: Option<&Incoming>,
         now: Timestamp,
     ) -> Result<()> {
@@ -119,7 +119,7 @@ impl MailStore {
             Some(mail) => file_id(&mail.id),
             None => file_id(&Digest::of(&arrival.raw)),
         };
-        if self.has(&id) || mail.is_some_and(|mail| mail.nature == Nature::Ours) {
+        if self.has(&id) || mail.is_some_and(|mail| mail.nature == MailKind::Ours) {
             return Ok(());
         }
         let record = ArrivalRecord {

@@ -5,7 +5,7 @@ use std::path::Path;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::dice::Digest;
-use crate::email::{Blame, Failure, Outgoing, Sender};
+use crate::email::{Blame, SendFailure, Outgoing, Sender};
 use crate::error::{Error, Result};
 use crate::game::{Record, is_in_the_future};
 use crate::report::wrapped;
@@ -168,7 +168,7 @@ fn mail_umpire(
     sender: &mut Sender,
     digest: &DigestMail,
     text: &str,
-) -> Result<Option<Failure>> {
+) -> Result<Option<SendFailure>> {
     let mail = Outgoing {
         to: context.config.umpire().to_owned(),
         subject: digest.subject.clone(),

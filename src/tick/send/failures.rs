@@ -3,7 +3,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::email::{Blame, Failure};
+use crate::email::{Blame, SendFailure};
 use crate::error::{Error, Result};
 use crate::game::Record;
 use crate::history::{AdminEvent, Letter, OutboxItem, State};
@@ -26,7 +26,7 @@ pub fn is_worth_retrying(
     context: &mut TickContext,
     record: &Record,
     number: u32,
-    failure: &Failure,
+    failure: &SendFailure,
     now: Timestamp,
 ) -> Result<bool> {
     let first_tried = context
@@ -58,7 +58,7 @@ pub fn give_up(
     context: &mut TickContext,
     record: &Record,
     number: u32,
-    failure: Failure,
+    failure: SendFailure,
 ) -> Result<Vec<AdminEvent>> {
     let state = &record.state;
     let name = &record.dir.name;

@@ -8,7 +8,7 @@ use lettre::Message;
 
 use super::digest::send_digest;
 use super::failures::{give_up, is_reader_missing, is_worth_retrying, note_for_retry};
-use crate::email::{Blame, Config, Failure, Sender};
+use crate::email::{Blame, Config, SendFailure, Sender};
 use crate::error::Result;
 use crate::game::Record;
 use crate::history::{AdminEvent, Letter, State};
@@ -105,10 +105,10 @@ impl LetterSender<'_> {
         number: u32,
         deadline: Option<Timestamp>,
         now: Timestamp,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), SendFailure> {
         let (message, file_name) = self
             .build_message(record, number, deadline, now)
-            .map_err(|error| Failure::for_now(Blame::Content, error))?;
+            .map_err(|error| SendFailure::for_now(Blame::Content, error))?;
         self.transport.send(&message, &file_name)
     }
 
@@ -137,10 +137,10 @@ impl LetterSender<'_> {
         context: &mut TickContext,
         record: &Record,
         number: u32,
-        failure: Failure,
+        failure: SendFailure,
     ) -> Result<Vec<AdminEvent>> {
         let now = context.now();
-        if failure.blame == Blame::Server {
+        if failure.blame == Blame::MailServer {
             self.is_server_down = true;
             context.tally.troubles.push(failure.error);
             return Ok(Vec::new());

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use lettre::Address;
 
-use super::answers::{Answers, Question};
+use super::answers::{SetupOptions, SetupQuestion};
 use super::presets::{Endpoint, Preset, find_preset};
 use super::test_mail::try_account;
-use crate::email::{self, Account, Config, Security, Server};
+use crate::email::{self, Account, Config, Security, MailServer};
 use crate::error::{AtPath, Error, Result};
 use crate::store::{Home, write_synced};
 
@@ -26,26 +26,26 @@ const TRIAL_PASSWORD_FILE: &str = "password.new";
 /// Tests an account, saves it only if it works, and returns the file that it is saved in.
 pub fn set_up(
     home: &Home,
-    answers: Answers,
-    ask: &dyn Fn(Question) -> Result<String>,
+    answers: SetupOptions,
+    ask: &dyn Fn(SetupQuestion) -> Result<String>,
     progress: &dyn Fn(&str) -> Result<()>,
 ) -> Result<PathBuf> {
     let address = match &answers.address {
         Some(address) => email::address(address)?,
-        None => email::address(&ask(Question::Address)?)?,
+        None => email::address(&ask(SetupQuestion::Address)?)?,
     };
     let domain = address.domain().to_lowercase();
     let preset = find_preset(answers.provider.as_deref(), &domain);
     let imap = choose_endpoint(
         answers.imap.as_deref(),
         preset.map(|preset| &preset.imap),
-        &|| ask(Question::Imap),
+        &|| ask(SetupQuestion::Imap),
         IMAP_TLS_PORT,
     )?;
     let smtp = choose_endpoint(
         answers.smtp.as_deref(),
         preset.map(|preset| &preset.smtp),
-        &|| ask(Question::Smtp),
+        &|| ask(SetupQuestion::Smtp),
         SMTP_STARTTLS_PORT,
     )?;
 
@@ -112,15 +112,15 @@ fn parse_endpoint(text: &str, usual_port: u16) -> Result<Endpoint> {
 }
 
 /// The settings that both servers share.
-fn login_from(answers: &Answers) -> Result<Server> {
-    Ok(Server {
+fn login_from(answers: &SetupOptions) -> Result<MailServer> {
+    Ok(MailServer {
         user: answers.user.clone(),
         password_file: absolute(answers.password_file.as_deref())?,
         password_env: answers.password_env.clone(),
         password_command: answers.password_command.clone(),
         token_command: answers.token_command.clone(),
         ca_file: absolute(answers.ca_file.as_deref())?,
-        ..Server::default()
+        ..MailServer::default()
     })
 }
 
@@ -129,7 +129,7 @@ fn absolute(path: Option<&Path>) -> Result<Option<PathBuf>> {
         .transpose()
 }
 
-fn imap_server(endpoint: Endpoint, answers: &Answers, login: &Server) -> Server {
+fn imap_server(endpoint: Endpoint, answers: &SetupOptions, login: &MailServer) -> MailServer {
     let usual = if endpoint.port == IMAP_STARTTLS_PORT {
         Security::Starttls
     } else {
@@ -138,7 +138,7 @@ fn imap_server(endpoint: Endpoint, answers: &Answers, login: &Server) -> Server 
     server(endpoint, answers.imap_security.unwrap_or(usual), login)
 }
 
-fn smtp_server(endpoint: Endpoint, answers: &Answers, login: &Server) -> Server {
+fn smtp_server(endpoint: Endpoint, answers: &SetupOptions, login: &MailServer) -> MailServer {
     let usual = if endpoint.port == SMTP_TLS_PORT {
         Security::Tls
     } else {
@@ -147,8 +147,8 @@ fn smtp_server(endpoint: Endpoint, answers: &Answers, login: &Server) -> Server 
     server(endpoint, answers.smtp_security.unwrap_or(usual), login)
 }
 
-fn server(endpoint: Endpoint, security: Security, login: &Server) -> Server {
-    Server {
+fn server(endpoint: Endpoint, security: Security, login: &MailServer) -> MailServer {
+    MailServer {
         host: endpoint.host.into_owned(),
         port: endpoint.port,
         security,
@@ -156,7 +156,7 @@ fn server(endpoint: Endpoint, security: Security, login: &Server) -> Server {
     }
 }
 
-fn umpire_address(answers: &Answers) -> Result<Option<String>> {
+fn umpire_address(answers: &SetupOptions) -> Result<Option<String>> {
     match &answers.umpire {
         Some(text) => Ok(Some(email::address(text)?.to_string())),
         None => Ok(None),
@@ -192,14 +192,14 @@ fn try_short_user_name(
 fn ask_for_password(
     home: &Home,
     preset: Option<&Preset>,
-    ask: &dyn Fn(Question) -> Result<String>,
+    ask: &dyn Fn(SetupQuestion) -> Result<String>,
     progress: &dyn Fn(&str) -> Result<()>,
 ) -> Result<PathBuf> {
     if let Some(preset) = preset {
         progress(preset.advice)?;
     }
     let trial = home.path(TRIAL_PASSWORD_FILE);
-    write_synced(&trial, ask(Question::Password)?)?;
+    write_synced(&trial, ask(SetupQuestion::Password)?)?;
     Ok(trial)
 }
 

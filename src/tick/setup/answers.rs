@@ -6,7 +6,7 @@ use crate::email::Security;
 
 /// What is known beforehand.
 #[derive(clap::Args, Default)]
-pub struct Answers {
+pub struct SetupOptions {
     /// The address that players will write to
     #[arg(long)]
     pub address: Option<String>,
@@ -48,9 +48,9 @@ pub struct Answers {
     pub ca_file: Option<PathBuf>,
 }
 
-/// What has to be asked, if it is not among the `Answers`.
+/// What has to be asked, if it is not among the `SetupOptions`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Question {
+pub enum SetupQuestion {
     Address,
     Imap,
     Smtp,

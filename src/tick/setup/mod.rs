@@ -6,6 +6,6 @@ mod presets;
 mod test_mail;
 
 pub use account::set_up;
-pub use answers::{Answers, Question};
+pub use answers::{SetupOptions, SetupQuestion};
 pub use presets::{PRESETS, Preset};
 pub use test_mail::try_account;

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use crate::dice::Digest;
 use crate::email::{
-    Arrival, Collector, Config, Cursor, INBOX, Incoming, Mailbox, Outgoing, Sender,
+    RawMessage, Collector, Config, ImapCursor, INBOX, Incoming, Mailbox, Outgoing, Sender,
 };
 use crate::error::{Error, Result};
 use crate::store::Home;
@@ -61,9 +61,9 @@ fn wait_for(
     mailbox: &mut Mailbox,
     sent: Timestamp,
 ) -> Result<Option<String>> {
-    let mut folders = vec![(INBOX.to_owned(), Cursor::default())];
+    let mut folders = vec![(INBOX.to_owned(), ImapCursor::default())];
     for junk in mailbox.junk_folders().unwrap_or_default() {
-        folders.push((junk, Cursor::default()));
+        folders.push((junk, ImapCursor::default()));
     }
     for _ in 0..MAX_POLLS {
         for (folder, cursor) in &mut folders {
@@ -109,11 +109,11 @@ impl TestMail {
 }
 
 impl Collector for TestMail {
-    fn wants(&self, head: &Arrival) -> bool {
+    fn wants(&self, head: &RawMessage) -> bool {
         Incoming::parse(&head.raw).is_some_and(|mail| mail.subject.contains(&self.code))
     }
 
-    fn keep(&mut self, arrival: Arrival) -> Result<()> {
+    fn keep(&mut self, arrival: RawMessage) -> Result<()> {
         if self.wants(&arrival) {
             self.has_come = true;
         }

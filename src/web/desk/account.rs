@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::dice::Digest;
-use crate::email::{Account, Config, Security, Server};
+use crate::email::{Account, Config, Security, MailServer};
 use crate::error::{Error, Result};
 use crate::store::{Home, write_synced};
-use crate::tick::{self, Answers, Question};
-use crate::web::action::{Action, ActionOutcome, PostedForm};
+use crate::tick::{self, SetupOptions, SetupQuestion};
+use crate::web::action::{UmpireAction, ActionOutcome, PostedForm};
 use crate::web::fields::TextField;
 
 /// Plain text is not offered, since the password would be sent in it.
@@ -44,7 +44,7 @@ impl Encryption {
         }
     }
 
-    fn of(server: Option<&Server>) -> Self {
+    fn of(server: Option<&MailServer>) -> Self {
         match server.map(|server| server.security) {
             Some(Security::Tls) => Self::Tls,
             Some(Security::Starttls) => Self::Starttls,
@@ -128,8 +128,8 @@ impl SetUpAccount {
         write_synced(path, lines.join("\n") + "\n")
     }
 
-    fn answers(&self, ca_file: Option<PathBuf>) -> Answers {
-        Answers {
+    fn answers(&self, ca_file: Option<PathBuf>) -> SetupOptions {
+        SetupOptions {
             address: self.address.non_blank_owned(),
             imap: self.imap.non_blank_owned(),
             smtp: self.smtp.non_blank_owned(),
@@ -138,7 +138,7 @@ impl SetUpAccount {
             user: self.user.non_blank_owned(),
             umpire: self.umpire.non_blank_owned(),
             ca_file,
-            ..Answers::default()
+            ..SetupOptions::default()
         }
     }
 }
@@ -147,11 +147,11 @@ fn text_or_blank(text: Option<String>) -> TextField {
     TextField::from(text.unwrap_or_default())
 }
 
-fn host_and_port(server: &Server) -> String {
+fn host_and_port(server: &MailServer) -> String {
     format!("{}:{}", server.host, server.port)
 }
 
-fn certificate_to_show(server: &Server) -> Option<String> {
+fn certificate_to_show(server: &MailServer) -> Option<String> {
     let text = std::fs::read_to_string(server.ca_file.as_ref()?).ok()?;
     if has_private_key(&text) {
         None
@@ -164,7 +164,7 @@ fn has_private_key(text: &str) -> bool {
     text.contains("PRIVATE KEY")
 }
 
-impl Action for SetUpAccount {
+impl UmpireAction for SetUpAccount {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         posted.umpire.check_is_local()?;
         let home = &posted.umpire.site.home;
@@ -178,9 +178,9 @@ impl Action for SetUpAccount {
             self.write_certificate(file)?;
         }
         let ask = |question| match question {
-            Question::Address => Ok(address.to_owned()),
-            Question::Password => Ok(password.to_owned()),
-            Question::Imap | Question::Smtp => Err(Error::new(
+            SetupQuestion::Address => Ok(address.to_owned()),
+            SetupQuestion::Password => Ok(password.to_owned()),
+            SetupQuestion::Imap | SetupQuestion::Smtp => Err(Error::new(
                 "Galloper does not know that provider's servers",
                 "Give its IMAP and SMTP servers, which its help pages will name.",
             )),

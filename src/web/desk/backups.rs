@@ -10,10 +10,10 @@ use tempfile::NamedTempFile;
 
 use crate::error::{AtPath, Error, Result};
 use crate::export::{Mended, RestoredSettings};
-use crate::game::{self, Record};
+use crate::game::Record;
 use crate::store::Home;
 use crate::text::{count, listed};
-use crate::tick::Office;
+use crate::tick::TickRunner;
 use crate::web::access::UmpireAccess;
 use crate::web::action::{ActionOutcome, PostedForm};
 use crate::web::responses::{WebResult, blocking, download};
@@ -127,7 +127,7 @@ fn restore_each_game(home: &Home, file: &Path, names: &[String]) -> Result<Vec<S
 }
 
 fn restore_game(home: &Home, file: &Path, name: &str) -> Result<String> {
-    let tick = Office::open(home, &Timestamp::now)?;
+    let tick = TickRunner::open(home, &Timestamp::now)?;
     Ok(match tick.restore_game(file, name)? {
         Mended::Whole => format!("Mended {name}, and nothing was lost."),
         Mended::FromBackup => format!("Restored {name}."),

@@ -5,8 +5,8 @@ use serde::Deserialize;
 
 use crate::error::{Result};
 use crate::id::CommanderId;
-use crate::tick::{Glance, Held, Office, glance_at, held_mail, standing};
-use crate::web::action::{Action, ActionOutcome, PostedForm};
+use crate::tick::{HeldMailPreview, Held, TickRunner, preview_held_mail, held_mail, standing};
+use crate::web::action::{UmpireAction, ActionOutcome, PostedForm};
 use crate::web::fields::TextField;
 use crate::web::last_form::LastForm;
 use crate::web::site::Site;
@@ -51,7 +51,7 @@ pub struct SenderOption {
 pub struct HeldMailItem {
     pub held: Held,
     pub reason: String,
-    pub glance: Glance,
+    pub glance: HeldMailPreview,
     pub senders: Vec<SenderOption>,
     /// The seat that it seems to be from, as `game/commander`.
     likeliest_seat: Option<String>,
@@ -60,7 +60,7 @@ pub struct HeldMailItem {
 impl HeldMailItem {
     fn new(site: &Site, held: Held) -> Result<Self> {
         let game = held.game.as_ref().and_then(|name| site.game(name).ok());
-        let glance = glance_at(&site.home, &held, game.as_ref().map(|game| &game.record));
+        let glance = preview_held_mail(&site.home, &held, game.as_ref().map(|game| &game.record));
         let game_names = match &game {
             Some(game) => vec![game.name().to_owned()],
             None => site.home.games()?,
@@ -132,7 +132,7 @@ pub struct AcceptMail {
     reason: TextField,
 }
 
-impl Action for AcceptMail {
+impl UmpireAction for AcceptMail {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let site = &posted.umpire.site;
         let seat = self.seat.required("the commander whose mail it is")?;
@@ -148,7 +148,7 @@ impl Action for AcceptMail {
         }
 
         let (game, commander) = seat.split_once('/').unwrap_or((seat, ""));
-        let tick = Office::for_held_mail(&site.home, &Timestamp::now)?;
+        let tick = TickRunner::for_held_mail(&site.home, &Timestamp::now)?;
         let name = tick.accept(
             id,
             Some(game.to_owned()),
@@ -175,14 +175,14 @@ pub struct DismissMail {
     id: TextField,
 }
 
-impl Action for DismissMail {
+impl UmpireAction for DismissMail {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let id = self.id.required("a mail")?;
         if !posted.is_confirmed() {
             let question = "Dismiss this mail for good? Any orders in it will not be read.";
             return Ok(ActionOutcome::Question(question.to_owned()));
         }
-        Office::for_held_mail(&posted.umpire.site.home, &Timestamp::now)?.dismiss(id)?;
+        TickRunner::for_held_mail(&posted.umpire.site.home, &Timestamp::now)?.dismiss(id)?;
         let message = "The mail is dismissed. Nothing in it was acted on.";
         Ok(ActionOutcome::Done(message.to_owned()))
     }

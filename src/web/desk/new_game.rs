@@ -10,7 +10,7 @@ use crate::game::{COMPUTER, Game, GameSource, Setup};
 use crate::history::RoomClock;
 use crate::scenario::CounterMoves;
 use crate::web::access::UmpireAccess;
-use crate::web::action::{Action, ActionOutcome, PostedForm, play_on_and_report};
+use crate::web::action::{UmpireAction, ActionOutcome, PostedForm, play_on_and_report};
 use crate::web::extract::Query;
 use crate::web::fields::{Checkbox, FormFields, TextField, room_clock};
 use crate::web::keys;
@@ -85,7 +85,7 @@ pub struct OwnScenario {
     source: TextField,
 }
 
-impl Action for OwnScenario {
+impl UmpireAction for OwnScenario {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         self.source.required("a scenario file, or its text")?;
         let last_form = LastForm::with_field("source", self.source.text().to_owned());
@@ -156,7 +156,7 @@ fn players(source: &GameSource, fields: &FormFields) -> Result<Vec<(String, Stri
     Ok(players)
 }
 
-impl Action for StartGame {
+impl UmpireAction for StartGame {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let site = &posted.umpire.site;
         let mut source = game_source(&self.scenario, self.source.text())?;
@@ -183,10 +183,10 @@ impl Action for StartGame {
         let setup = setup(name, source, players, schedule);
         let mut game = Game::create(&site.home, setup, posted.now)?;
         if self.hold_turns.is_checked {
-            game.set_vetting(true, posted.now)?;
+            game.set_needs_approval(true, posted.now)?;
         }
         if !is_by_mail {
-            game.sit(clock, posted.now)?;
+            game.set_room_clock(clock, posted.now)?;
         }
         game.record().write_reports()?;
 
@@ -238,7 +238,7 @@ pub struct PlayComputer {
     side: String,
 }
 
-impl Action for PlayComputer {
+impl UmpireAction for PlayComputer {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let site = &posted.umpire.site;
         let source = built_in(&self.scenario)?;
@@ -255,7 +255,7 @@ impl Action for PlayComputer {
         let setup = setup(&name, source, players, schedule);
         let mut game = Game::create(&site.home, setup, posted.now)?;
         // No countdown, and each round runs as soon as the player is ready.
-        game.sit(RoomClock::new(0, true)?, posted.now)?;
+        game.set_room_clock(RoomClock::new(0, true)?, posted.now)?;
         play_on_and_report(&mut game, posted.now)?;
 
         let cached = site.game(&name)?;

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::orders::Line;
-use crate::tick::Request;
+use crate::tick::MailCommand;
 
 const HELP_LINES: [&str; 7] = [
     "Tap a unit and then a place or an enemy, or type one order to a line, as in \
@@ -31,14 +31,14 @@ impl<'a> OrderBox<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
         let mut parsed = Self::default();
         for (number, line) in (1..).zip(text.lines()) {
-            match Request::parse(line) {
-                None | Some(Request::Message(_) | Request::Withdraw) => {
+            match MailCommand::parse(line) {
+                None | Some(MailCommand::Message(_) | MailCommand::Withdraw) => {
                     parsed.lines.push((number, line));
                 }
-                Some(Request::Help) => parsed.remarks = HELP_LINES.map(str::to_owned).into(),
-                Some(Request::Suggest) => parsed.wants_suggestion = true,
-                Some(Request::Check) => parsed.wants_check_only = true,
-                Some(Request::Status | Request::Resend) => {
+                Some(MailCommand::Help) => parsed.remarks = HELP_LINES.map(str::to_owned).into(),
+                Some(MailCommand::Suggest) => parsed.wants_suggestion = true,
+                Some(MailCommand::Check) => parsed.wants_check_only = true,
+                Some(MailCommand::Status | MailCommand::Resend) => {
                     if parsed.remarks.is_empty() {
                         parsed.remarks.push(WHERE_STATUS_IS.to_owned());
                     }

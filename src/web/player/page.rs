@@ -24,8 +24,8 @@ pub fn render(
 ) -> Result<HtmlPage> {
     let record = game.public();
     let mut view = match chapter {
-        Some(chapter) => record.watched_by(&record.chapter_for(commander, chapter)?, commander),
-        None => record.watched_by(&record.state, commander),
+        Some(chapter) => record.page_view(&record.chapter_for(commander, chapter)?, commander),
+        None => record.page_view(&record.state, commander),
     };
     if chapter.is_some() || game.awaits_approval() {
         view.call = None;

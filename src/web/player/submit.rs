@@ -8,7 +8,7 @@ use super::feedback::Feedback;
 use super::order_box::OrderBox;
 use crate::dice::Digest;
 use crate::error::{Error, Result};
-use crate::game::{Game, Hand, Record};
+use crate::game::{Game, EnteredBy, Record};
 use crate::id::CommanderId;
 use crate::orders::Line;
 use crate::tick;
@@ -74,16 +74,16 @@ pub fn submit(player: &PlayerAccess, form: &OrderForm, order_box: OrderBox) -> R
     if game.state().mail.received.contains(&id) {
         return feedback_on_repeat(game.record(), commander, form, &lines);
     }
-    game.record().admit(commander, form.round)?;
+    game.record().check_form_is_accepted(commander, form.round)?;
     check_not_superseded(form, &game, commander)?;
 
-    let reading = game.submit(commander, &lines, Hand::Page(id), now)?;
+    let reading = game.submit(commander, &lines, EnteredBy::Page(id), now)?;
     if reading.is_blank() {
         let remedy = "Write some, or press “Send, ready” if your standing orders will do.";
         return Err(Error::new("there were no orders to send", remedy));
     }
     let receipt = game.state().receipt;
-    if let Err(error) = game.play_on(now) {
+    if let Err(error) = game.play_ready_rounds(now) {
         site.tick_loop.record_error(error);
     }
     let is_played = !is_round_open(game.record(), form.round);

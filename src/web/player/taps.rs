@@ -82,7 +82,7 @@ fn interpret(state: &State, commander: CommanderId, tap: &TapForm) -> WebResult<
     let unit = unit_on_table(view, &tap.unit).ok_or_else(ErrorPage::not_found)?;
     let piece = &unit.piece;
     let roster = view.roster();
-    let capabilities = rules::consult(view, |estimates, _| estimates.arms(piece))?;
+    let capabilities = rules::consult(view, |estimates, _| estimates.capabilities(piece))?;
 
     let candidates = TapCandidates::of(view, piece, &capabilities, tap);
     let lines: Vec<String> = candidates
@@ -128,7 +128,7 @@ fn has_stored_orders(state: &State, commander: CommanderId, unit: UnitId) -> boo
     let Some(round) = &state.round else {
         return false;
     };
-    round.desk(commander).ordered.contains_key(&unit)
+    round.status_of(commander).ordered.contains_key(&unit)
 }
 
 /// Every clause that a tap could mean, the likeliest first.

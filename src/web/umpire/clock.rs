@@ -6,7 +6,7 @@ use crate::email::{Config, Schedule};
 use crate::error::{Error, Result};
 use crate::text::count;
 use crate::tick::progress;
-use crate::web::action::{Action, ActionOutcome, PostedForm};
+use crate::web::action::{UmpireAction, ActionOutcome, PostedForm};
 use crate::web::fields::{Checkbox, TextField, room_clock};
 
 const MAX_EXTENSION_DAYS: u16 = 365;
@@ -18,11 +18,11 @@ pub struct SetCountdown {
     prompt: Checkbox,
 }
 
-impl Action for SetCountdown {
+impl UmpireAction for SetCountdown {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let clock = room_clock(&self.minutes, self.prompt)?;
         posted.change_game(|game| {
-            game.sit(clock, posted.now)?;
+            game.set_room_clock(clock, posted.now)?;
             let countdown = match clock.minutes {
                 0 => "There is no countdown.".to_owned(),
                 minutes => format!("Each round has {}, starting now.", count(minutes, "minute")),
@@ -46,7 +46,7 @@ pub struct ExtendDeadline {
     reason: TextField,
 }
 
-impl Action for ExtendDeadline {
+impl UmpireAction for ExtendDeadline {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let days = self
             .days
@@ -74,7 +74,7 @@ pub struct ChangeSchedule {
     schedule: TextField,
 }
 
-impl Action for ChangeSchedule {
+impl UmpireAction for ChangeSchedule {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let text = self.schedule.required("a pace")?;
         let config = Config::read(&posted.umpire.site.home)?;
@@ -83,7 +83,7 @@ impl Action for ChangeSchedule {
             let message = format!(
                 "From the next report, turns fall due {schedule}. This turn's deadline stands."
             );
-            game.set_pace(schedule, posted.now)?;
+            game.set_schedule(schedule, posted.now)?;
             Ok(ActionOutcome::Done(message))
         })
     }
@@ -95,10 +95,10 @@ pub struct Pause {
     reason: TextField,
 }
 
-impl Action for Pause {
+impl UmpireAction for Pause {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         posted.change_game(|game| {
-            game.hold_clock(self.reason.non_blank(), posted.now)?;
+            game.pause_by_umpire(self.reason.non_blank(), posted.now)?;
             let message = "The game is paused. Orders are still taken, but no turn falls due.";
             Ok(ActionOutcome::Done(message.to_owned()))
         })
@@ -111,7 +111,7 @@ pub struct Resume {
     reason: TextField,
 }
 
-impl Action for Resume {
+impl UmpireAction for Resume {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         posted.change_game(|game| {
             if game.record().is_from_backup() && !posted.is_confirmed() {
@@ -135,7 +135,7 @@ pub struct Recover {
     reason: TextField,
 }
 
-impl Action for Recover {
+impl UmpireAction for Recover {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         posted.change_game_even_if_stopped(|game| {
             if !game.record().is_from_backup() {

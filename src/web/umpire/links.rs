@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::error::{Error, Result};
 use crate::web::access::UmpireAccess;
-use crate::web::action::{Action, ActionOutcome, PostedForm};
+use crate::web::action::{UmpireAction, ActionOutcome, PostedForm};
 use crate::web::extract::Query;
 use crate::web::game_summary::human_commanders;
 use crate::web::keys;
@@ -84,7 +84,7 @@ fn render(umpire: &UmpireAccess, query: &LinksQuery) -> Result<HtmlPage> {
 #[derive(Deserialize)]
 pub struct OpenToRoom {}
 
-impl Action for OpenToRoom {
+impl UmpireAction for OpenToRoom {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         posted.umpire.check_is_local()?;
         if !posted.is_confirmed() {

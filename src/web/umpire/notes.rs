@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
-use crate::web::action::{Action, ActionOutcome, PostedForm};
+use crate::web::action::{UmpireAction, ActionOutcome, PostedForm};
 use crate::web::desk_notes::DeskNotes;
 
 #[derive(Deserialize)]
@@ -14,7 +14,7 @@ pub struct MarkRead {
     until: Timestamp,
 }
 
-impl Action for MarkRead {
+impl UmpireAction for MarkRead {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let game = posted.umpire.game()?;
         DeskNotes::change(&game.record.dir, |notes| {
@@ -30,7 +30,7 @@ impl Action for MarkRead {
 #[derive(Deserialize)]
 pub struct PutAway {}
 
-impl Action for PutAway {
+impl UmpireAction for PutAway {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let game = posted.umpire.game()?;
         if !game.record.state.table.is_over() {
@@ -56,7 +56,7 @@ impl Action for PutAway {
 #[derive(Deserialize)]
 pub struct BringBack {}
 
-impl Action for BringBack {
+impl UmpireAction for BringBack {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let game = posted.umpire.game()?;
         DeskNotes::change(&game.record.dir, |notes| {

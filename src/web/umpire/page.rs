@@ -3,7 +3,7 @@
 use askama::Template;
 use jiff::Timestamp;
 
-use crate::email::moment;
+use crate::email::format_time;
 use crate::error::{Error, Result};
 use crate::game::{Chapter, Record};
 use crate::history::State;
@@ -102,7 +102,7 @@ fn progress_and_outlook(state: &State) -> String {
     if time <= Timestamp::now() {
         format!("{progress} It runs as soon as the mail has been fetched.")
     } else {
-        let time = moment(time, state.zone_of(None));
+        let time = format_time(time, state.zone_of(None));
         format!("{progress} It runs soon after {time}.")
     }
 }
@@ -152,7 +152,7 @@ fn message_rows(record: &Record) -> Vec<MessageRow<'_>> {
         .map(|message| MessageRow {
             from: state.table.name_of(message.from),
             time: message.time,
-            when: moment(message.time, state.zone_of(None)),
+            when: format_time(message.time, state.zone_of(None)),
             text: message.text,
         })
         .collect()

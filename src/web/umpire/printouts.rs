@@ -72,7 +72,7 @@ impl SlipsPage {
             ));
         }
         let mut slips = Vec::new();
-        for commander in round.persons() {
+        for commander in round.human_commanders() {
             let view = state.view(Some(commander));
             slips.push(OrderSlip::new(&view, &rules::advise(&view)?));
         }

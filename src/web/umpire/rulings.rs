@@ -7,7 +7,7 @@ use crate::engine::{Act, Battle};
 use crate::error::{Error, Result};
 use crate::game::Request;
 use crate::id::SideId;
-use crate::web::action::{Action, ActionOutcome, PostedForm};
+use crate::web::action::{UmpireAction, ActionOutcome, PostedForm};
 use crate::web::fields::TextField;
 
 const MAX_LOSSES: u32 = 9999;
@@ -92,7 +92,7 @@ pub struct MoveUnit {
     reason: TextField,
 }
 
-impl Action for MoveUnit {
+impl UmpireAction for MoveUnit {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let to = self.to.non_blank_owned();
         let facing = self.facing.non_blank_owned();
@@ -121,7 +121,7 @@ pub struct DamageUnit {
     reason: TextField,
 }
 
-impl Action for DamageUnit {
+impl UmpireAction for DamageUnit {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let losses = self.losses.number("the number of losses", 1..=MAX_LOSSES)?;
         let request = Request::Damage {
@@ -141,7 +141,7 @@ pub struct GiveLossesBack {
     reason: TextField,
 }
 
-impl Action for GiveLossesBack {
+impl UmpireAction for GiveLossesBack {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let what = "the number of losses, or “all”";
         let is_all = self.losses.required(what)?.eq_ignore_ascii_case("all");
@@ -165,7 +165,7 @@ pub struct RemoveUnit {
     reason: TextField,
 }
 
-impl Action for RemoveUnit {
+impl UmpireAction for RemoveUnit {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let request = Request::Remove {
             unit: required_unit(&self.unit)?,
@@ -187,7 +187,7 @@ pub struct AddUnit {
     reason: TextField,
 }
 
-impl Action for AddUnit {
+impl UmpireAction for AddUnit {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let game = posted.umpire.game()?;
         let commander = game
@@ -228,7 +228,7 @@ pub struct EndBattle {
     reason: TextField,
 }
 
-impl Action for EndBattle {
+impl UmpireAction for EndBattle {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let request = Request::End {
             winner: self.winner.non_blank_owned(),
@@ -245,7 +245,7 @@ pub struct EndCampaign {
     reason: TextField,
 }
 
-impl Action for EndCampaign {
+impl UmpireAction for EndCampaign {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let request = Request::EndCampaign {
             winner: self.winner.non_blank_owned(),

@@ -5,10 +5,10 @@ use serde::Deserialize;
 use super::wording::{ANNOUNCED_REASON, commander_names};
 use crate::email::{self, Config, Schedule};
 use crate::error::{Error, Result};
-use crate::game::{COMPUTER, Game, Hand, Reading, numbered};
+use crate::game::{COMPUTER, Game, EnteredBy, Reading, numbered};
 use crate::id::CommanderId;
 use crate::tick::standing;
-use crate::web::action::{Action, ActionOutcome, PostedForm};
+use crate::web::action::{UmpireAction, ActionOutcome, PostedForm};
 use crate::web::fields::TextField;
 
 /// The commander who was chosen, and their name.
@@ -25,7 +25,7 @@ pub struct EnterOrders {
     reason: TextField,
 }
 
-impl Action for EnterOrders {
+impl UmpireAction for EnterOrders {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         posted.change_game(|game| {
             let (commander, name) = chosen_commander(game, &self.commander)?;
@@ -41,7 +41,7 @@ impl Action for EnterOrders {
                 ));
             }
             let reason = self.reason.required(ANNOUNCED_REASON)?;
-            let reading = game.submit(commander, &lines, Hand::Umpire { reason }, posted.now)?;
+            let reading = game.submit(commander, &lines, EnteredBy::Umpire { reason }, posted.now)?;
             let status = standing(game.state(), game.state().open_round()?, commander);
             let mut message = vec![format!("Entered for {name}: {status}.")];
             message.extend(read_back_lines(reading)?);
@@ -68,7 +68,7 @@ pub struct Narrate {
     text: TextField,
 }
 
-impl Action for Narrate {
+impl UmpireAction for Narrate {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let reader = self.commander.required("someone to tell")?;
         let readers = if reader == "all" {
@@ -161,7 +161,7 @@ fn nothing_done(cause: &str, remedy: &str) -> Error {
     Error::new(cause, format!("Nothing was done. {remedy}"))
 }
 
-impl Action for ReplacePlayer {
+impl UmpireAction for ReplacePlayer {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let config = Config::read(&posted.umpire.site.home)?;
         posted.change_game(|game| {
@@ -209,7 +209,7 @@ pub struct Resend {
     commander: TextField,
 }
 
-impl Action for Resend {
+impl UmpireAction for Resend {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         posted.change_game(|game| {
             let (commander, name) = chosen_commander(game, &self.commander)?;

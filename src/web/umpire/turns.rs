@@ -6,7 +6,7 @@ use super::wording::commander_names;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::tick::progress;
-use crate::web::action::{Action, ActionOutcome, PostedForm};
+use crate::web::action::{UmpireAction, ActionOutcome, PostedForm};
 use crate::web::fields::TextField;
 
 const MAX_TURN: u32 = 9999;
@@ -20,7 +20,7 @@ fn round_played(game: &Game) -> ActionOutcome {
 #[derive(Deserialize)]
 pub struct Resolve {}
 
-impl Action for Resolve {
+impl UmpireAction for Resolve {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         posted.change_game(|game| {
             game.resolve(None, false, posted.now)?;
@@ -33,7 +33,7 @@ impl Action for Resolve {
 #[derive(Deserialize)]
 pub struct ForceResolve {}
 
-impl Action for ForceResolve {
+impl UmpireAction for ForceResolve {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         posted.change_game(|game| {
             let state = game.state();
@@ -58,7 +58,7 @@ impl Action for ForceResolve {
 #[derive(Deserialize)]
 pub struct Approve {}
 
-impl Action for Approve {
+impl UmpireAction for Approve {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         posted.change_game(|game| {
             game.approve(posted.now)?;
@@ -73,10 +73,10 @@ impl Action for Approve {
 #[derive(Deserialize)]
 pub struct HoldTurns {}
 
-impl Action for HoldTurns {
+impl UmpireAction for HoldTurns {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         posted.change_game(|game| {
-            game.set_vetting(true, posted.now)?;
+            game.set_needs_approval(true, posted.now)?;
             Ok(ActionOutcome::Done(
                 "From now on, each turn waits for you to read it.".to_owned(),
             ))
@@ -87,14 +87,14 @@ impl Action for HoldTurns {
 #[derive(Deserialize)]
 pub struct StopHoldingTurns {}
 
-impl Action for StopHoldingTurns {
+impl UmpireAction for StopHoldingTurns {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         posted.change_game(|game| {
             if game.state().mail.unapproved.is_some() && !posted.is_confirmed() {
                 let question = "A turn is waiting for you. Let the players see it now?";
                 return Ok(ActionOutcome::Question(question.to_owned()));
             }
-            game.set_vetting(false, posted.now)?;
+            game.set_needs_approval(false, posted.now)?;
             Ok(ActionOutcome::Done(
                 "Turns no longer wait for you.".to_owned(),
             ))
@@ -120,7 +120,7 @@ pub struct RollBack {
     reason: TextField,
 }
 
-impl Action for RollBack {
+impl UmpireAction for RollBack {
     fn perform(self, posted: &PostedForm) -> Result<ActionOutcome> {
         let turn = self.turn.optional_number("a turn", 1..=MAX_TURN)?;
         let Some(then) = self.then else {
