@@ -1,60 +1,97 @@
-//! SVG to PNG.
+//! Turns a map's SVG into a PNG, for mail clients that show no SVG.
 
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, Font, FontData, FontKey, FontResolver, FontStyle};
 
-use super::labels::Face;
+use super::typeface::Typeface;
 use crate::error::{Error, Result};
 
-/// The faces compiled into the binary, so that a map looks the same on every machine.
-struct Fonts;
+/// The fonts compiled into the binary, so that a map looks the same on every machine.
+struct BuiltInFonts;
 
-impl FontResolver for Fonts {
+impl FontResolver for BuiltInFonts {
     fn select_font(&self, font: &Font) -> Option<FontKey> {
-        let face = match (font.weight(), font.style()) {
-            (600.., _) => Face::Bold,
-            (_, FontStyle::Normal) => Face::Roman,
-            _ => Face::Italic,
+        let typeface = match (font.weight(), font.style()) {
+            (600.., _) => Typeface::Bold,
+            (_, FontStyle::Normal) => Typeface::Roman,
+            _ => Typeface::Italic,
         };
-        Some(FontKey(face as u64))
+        Some(FontKey(typeface as u64))
     }
 
-    fn select_fallback(&self, _: char, _: &Font, used: &[FontKey]) -> Option<FontKey> {
-        Some(FontKey(Face::Bold as u64)).filter(|key| !used.contains(key))
+    fn select_fallback(&self, _: char, _: &Font, tried: &[FontKey]) -> Option<FontKey> {
+        let fallback = FontKey(Typeface::Bold as u64);
+        if tried.contains(&fallback) {
+            None
+        } else {
+            Some(fallback)
+        }
     }
 
     fn load(&self, key: FontKey) -> Option<FontData> {
-        Face::ALL.get(key.0 as usize).map(|face| FontData::new(face.font(), 0))
+        let typeface = Typeface::ALL.get(key.0 as usize)?;
+        Some(FontData::new(typeface.font(), 0))
     }
 }
 
 pub fn png(svg: &str) -> Result<Vec<u8>> {
-    let resolvers = usvg::Resolvers { font: &Fonts, ..usvg::Resolvers::default() };
-    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers).map_err(Error::internal)?;
+    let resolvers = usvg::Resolvers {
+        font: &BuiltInFonts,
+        ..usvg::Resolvers::default()
+    };
+    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers)
+        .map_err(Error::internal)?;
     let size = tree.size().to_int_size();
-    let mut pixmap = Pixmap::new(size.width(), size.height()).ok_or_else(|| Error::internal("the map has no size"))?;
+    let mut pixmap = Pixmap::new(size.width(), size.height())
+        .ok_or_else(|| Error::internal("the map has no size"))?;
     resvg::render(&tree, Transform::default(), &mut pixmap.as_mut());
-    let mut opaque = Vec::with_capacity(pixmap.pixels().len() * 3);
-    pixmap.data().as_chunks::<4>().0.iter().for_each(|pixel| opaque.extend_from_slice(&pixel[..3]));
+    encode_opaque(&pixmap)
+}
+
+fn encode_opaque(pixmap: &Pixmap) -> Result<Vec<u8>> {
+    let (pixels, _) = pixmap.data().as_chunks::<4>();
+    let mut rgb = Vec::with_capacity(pixels.len() * 3);
+    for rgba in pixels {
+        rgb.extend_from_slice(&rgba[..3]);
+    }
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, size.width(), size.height());
+    let mut encoder = png::Encoder::new(&mut bytes, pixmap.width(), pixmap.height());
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::Fast);
-    encoder.write_header().and_then(|mut writer| writer.write_image_data(&opaque)).map_err(Error::internal)?;
+    encoder
+        .write_header()
+        .and_then(|mut writer| writer.write_image_data(&rgb))
+        .map_err(Error::internal)?;
     Ok(bytes)
 }
 
 /// Drawing is most of the work of a report, so seats that see the same table share one picture.
 #[derive(Default)]
-pub struct Rasteriser(Vec<(String, Vec<u8>)>);
+pub struct Rasteriser {
+    /// The most recently used first.
+    cache: Vec<CachedPng>,
+}
+
+struct CachedPng {
+    svg: String,
+    png: Vec<u8>,
+}
 
 impl Rasteriser {
     pub fn png(&mut self, svg: &str) -> Result<&[u8]> {
-        // A map and its close-up for each side, and the umpire's.
-        const KEPT: usize = 6;
-        let known = self.0.iter().position(|(drawn, _)| drawn == svg).map(|place| self.0.remove(place));
-        self.0.truncate(KEPT - 1);
-        self.0.insert(0, known.map_or_else(|| Ok::<_, Error>((svg.to_owned(), png(svg)?)), Ok)?);
-        Ok(&self.0[0].1)
+        /// A map and its close-up for each side, and for the umpire.
+        const CAPACITY: usize = 6;
+        let entry = match self.cache.iter().position(|entry| entry.svg == svg) {
+            Some(index) => self.cache.remove(index),
+            None => {
+                self.cache.truncate(CAPACITY - 1);
+                CachedPng {
+                    svg: svg.to_owned(),
+                    png: png(svg)?,
+                }
+            }
+        };
+        self.cache.insert(0, entry);
+        Ok(&self.cache[0].png)
     }
 }
