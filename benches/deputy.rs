@@ -15,7 +15,9 @@ use galloper::scenario::Scenario;
 use galloper::simulation::simulate;
 
 fn main() {
-    let games: u64 = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(400);
+    let games: u64 = std::env::args()
+        .find_map(|argument| argument.parse().ok())
+        .unwrap_or(400);
     let duels = |scenario: &(dyn Fn(u64) -> Scenario + Sync)| {
         let rate = |is_random| 100 * rivals::deputy_wins(scenario, is_random, games) / games;
         let (random, advance) = rayon::join(|| rate(true), || rate(false));
@@ -27,8 +29,10 @@ fn main() {
     for built_in in built_in_scenarios() {
         let (scenario, start) = (load_scenario(built_in.name).unwrap(), Instant::now());
         let tally = simulate(scenario.clone(), games as u32, Digest::of("bench"), || {}).unwrap();
-        let (speed, [first, second, _]) =
-            (games as f64 / start.elapsed().as_secs_f64(), tally.wins.map(|wins| 100 * u64::from(wins) / games));
+        let (speed, [first, second, _]) = (
+            games as f64 / start.elapsed().as_secs_f64(),
+            tally.wins.map(|wins| 100 * u64::from(wins) / games),
+        );
         println!(
             "| `{}` ({}) | {} | {first}% | {second}% | {speed:.0} |",
             built_in.name,
@@ -38,7 +42,11 @@ fn main() {
     }
     for game in generate::GAMES {
         let scenario = |seed| {
-            read_scenario(&generate::scenario(&mut generate::rng(seed), game, 8, 14).text(), "generated").unwrap()
+            read_scenario(
+                &generate::scenario(&mut generate::rng(seed), game, 8, 14).text(),
+                Some("generated"),
+            )
+            .unwrap()
         };
         println!("| Generated, {game} | {} | | | |", duels(&scenario));
     }

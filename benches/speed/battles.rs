@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use galloper::dice::Digest;
-use galloper::game::{Game, EnteredBy, Record, numbered};
+use galloper::game::{EnteredBy, Game, Record, numbered};
 use jiff::Timestamp;
 
 use crate::generate::{self, GAMES};
@@ -47,41 +47,86 @@ struct Measured {
 
 /// Fresh orders for every unit. A long game starts with only manoeuvres, or nobody would be left by its end.
 fn orders(game: &Record, side: &str, turns_left: u32, seed: u64) -> String {
-    let view = game.state.view(Some(game.state.commander(side).unwrap().id));
+    let view = game
+        .state
+        .view(Some(game.state.commander(side).unwrap().id));
     let mut text = generate::orders(&mut generate::rng(seed), &view, 100);
     if turns_left > 30 {
-        let is_mine = |piece: &&galloper::model::Piece| Some(piece.side()) == view.side() && !piece.status.is_gone();
+        let is_mine = |piece: &&galloper::model::Piece| {
+            Some(piece.side()) == view.side() && !piece.status.is_gone()
+        };
         let step = |piece: &galloper::model::Piece| {
-            format!("{}: {} 2; hold fire\n", piece.id(), ["retire", "advance"][view.track.turn as usize % 2])
+            format!(
+                "{}: {} 2; hold fire\n",
+                piece.id(),
+                ["retire", "advance"][view.track.turn as usize % 2]
+            )
         };
         text = view.pieces().filter(is_mine).map(step).collect();
     }
     generate::accepted(&view, &text)
 }
 
-fn measure(folder: &Path, rules: &str, (_, units, turns, features): (&str, usize, u32, usize), seed: u64) -> Measured {
-    let mut draft = generate::scenario_among(&mut generate::rng(seed), rules, units / 2, 1000, features);
-    draft.head = draft.head.replace("\"live\"", "\"sealed\"").replace("[house]", "[house]\nbreak_percent = 100");
+fn measure(
+    folder: &Path,
+    rules: &str,
+    (_, units, turns, features): (&str, usize, u32, usize),
+    seed: u64,
+) -> Measured {
+    let mut draft =
+        generate::scenario_among(&mut generate::rng(seed), rules, units / 2, 1000, features);
+    draft.head = draft
+        .head
+        .replace("\"live\"", "\"sealed\"")
+        .replace("[house]", "[house]\nbreak_percent = 100");
     fs::write(folder.join("s.toml"), draft.text()).unwrap();
-    let (home, runs) = (home_at(folder), if units > 100 || turns > 30 { 3 } else { 9 });
-    let again = |command: &str| typical(&(0..runs).map(|_| time(folder, command)).collect::<Vec<_>>());
-    let mut costs = vec![("`new`", time(folder, "new g --scenario s.toml --seed bench"))];
+    let (home, runs) = (
+        home_at(folder),
+        if units > 100 || turns > 30 { 3 } else { 9 },
+    );
+    let again =
+        |command: &str| typical(&(0..runs).map(|_| time(folder, command)).collect::<Vec<_>>());
+    let mut costs = vec![(
+        "`new`",
+        time(folder, "new g --scenario s.toml --seed bench"),
+    )];
     let (mut submitting, mut resolving) = (Vec::new(), Vec::new());
     for turn in 0..turns {
         let (mut game, left) = (Game::open(&home, "g").unwrap(), turns - turn);
-        let [north, south] = [("north", 0), ("south", 1)]
-            .map(|(side, rank)| orders(game.record(), side, left, seed << 20 | u64::from(turn) << 1 | rank));
-        game.submit("south".into(), &numbered(&south), EnteredBy::Own, Timestamp::now()).unwrap();
+        let [north, south] = [("north", 0), ("south", 1)].map(|(side, rank)| {
+            orders(
+                game.record(),
+                side,
+                left,
+                seed << 20 | u64::from(turn) << 1 | rank,
+            )
+        });
+        game.submit(
+            "south".into(),
+            &numbered(&south),
+            EnteredBy::Own,
+            Timestamp::now(),
+        )
+        .unwrap();
         fs::write(folder.join("o.txt"), &north).unwrap();
         if left > 30 {
-            game.submit("north".into(), &numbered(&north), EnteredBy::Own, Timestamp::now()).unwrap();
+            game.submit(
+                "north".into(),
+                &numbered(&north),
+                EnteredBy::Own,
+                Timestamp::now(),
+            )
+            .unwrap();
             game.resolve(None, false, Timestamp::now()).unwrap();
             continue;
         }
         drop(game);
-        costs.extend(
-            (left == turns.min(30)).then(|| ("`check`, first turn of fighting", again("check g --as north o.txt"))),
-        );
+        costs.extend((left == turns.min(30)).then(|| {
+            (
+                "`check`, first turn of fighting",
+                again("check g --as north o.txt"),
+            )
+        }));
         submitting.push(time(folder, "submit g --as north o.txt"));
         resolving.push(time(folder, "resolve g"));
         if Record::read(&home, "g").unwrap().state.round.is_none() {
@@ -89,13 +134,20 @@ fn measure(folder: &Path, rules: &str, (_, units, turns, features): (&str, usize
             break;
         }
     }
-    costs.extend([("`submit`", typical(&submitting)), ("`resolve`, with all reports", typical(&resolving))]);
+    costs.extend([
+        ("`submit`", typical(&submitting)),
+        ("`resolve`, with all reports", typical(&resolving)),
+    ]);
     let record = Record::read(&home, "g").unwrap();
     fs::write(folder.join("o.txt"), orders(&record, "north", 0, seed)).unwrap();
     costs.extend(AT_THE_END.map(|(name, command)| (name, again(command))));
 
-    let unit_orders = galloper::audit::audit(&record.dir, &record.commits).unwrap().unit_orders as f64;
-    let rate = |name: &str| unit_orders / costs.iter().find(|(known, _)| *known == name).unwrap().1[1] * 1e3;
+    let unit_orders = galloper::audit::audit(&record.dir, &record.commits)
+        .unwrap()
+        .unit_orders as f64;
+    let rate = |name: &str| {
+        unit_orders / costs.iter().find(|(known, _)| *known == name).unwrap().1[1] * 1e3
+    };
     let seconds = |work: &dyn Fn()| {
         let once = |_| {
             let start = Instant::now();
@@ -104,20 +156,42 @@ fn measure(folder: &Path, rules: &str, (_, units, turns, features): (&str, usize
         };
         percentile((0..9).map(once), 50)
     };
-    let floor = seconds(&|| assert_ne!(Digest::of(fs::read(record.dir.log()).unwrap()), Digest::default()));
+    let floor = seconds(&|| {
+        assert_ne!(
+            Digest::of(fs::read(record.dir.log()).unwrap()),
+            Digest::default()
+        )
+    });
     let ratio = seconds(&|| assert!(Record::read(&home, "g").is_ok())) / floor;
-    let rates = [record.dir.log().metadata().unwrap().len() as f64 / 1e6, rate("`status`"), rate("`audit`"), ratio];
-    costs.push(("`umpire narrate`, with all reports", time(folder, "umpire narrate g dusk")));
-    costs.push(("`umpire rollback`", time(folder, "umpire rollback g --reason bench")));
+    let rates = [
+        record.dir.log().metadata().unwrap().len() as f64 / 1e6,
+        rate("`status`"),
+        rate("`audit`"),
+        ratio,
+    ];
+    costs.push((
+        "`umpire narrate`, with all reports",
+        time(folder, "umpire narrate g dusk"),
+    ));
+    costs.push((
+        "`umpire rollback`",
+        time(folder, "umpire rollback g --reason bench"),
+    ));
     let replay_megabytes = folder.join("g-replay.html").metadata().unwrap().len() as f64 / 1e6;
-    Measured { costs, rates, replay_megabytes }
+    Measured {
+        costs,
+        rates,
+        replay_megabytes,
+    }
 }
 
 pub fn run(word: &str) {
     let seed: u64 = std::env::var("GALLOPER_SEED").map_or(1, |seed| seed.parse().unwrap());
     let mut columns: Vec<(&str, Vec<Measured>)> = Vec::new();
     for size in SIZES {
-        let wanted = GAMES.into_iter().filter(|rules| format!("battles {rules} {}", size.0).contains(word));
+        let wanted = GAMES
+            .into_iter()
+            .filter(|rules| format!("battles {rules} {}", size.0).contains(word));
         let all = wanted.map(|rules| {
             let mut folder = tempfile::TempDir::new().unwrap();
             folder.disable_cleanup(std::env::var_os("GALLOPER_KEEP").is_some());
@@ -126,28 +200,67 @@ pub fn run(word: &str) {
         });
         columns.extend(Some((size.0, all.collect::<Vec<_>>())).filter(|(_, all)| !all.is_empty()));
     }
-    let Some((_, first)) = columns.first() else { return };
+    let Some((_, first)) = columns.first() else {
+        return;
+    };
     let row = |name: &str, cell: &dyn Fn(&[Measured]) -> String| {
-        println!("| {name} |{}", columns.iter().map(|(_, all)| format!(" {} |", cell(all))).collect::<String>());
+        println!(
+            "| {name} |{}",
+            columns
+                .iter()
+                .map(|(_, all)| format!(" {} |", cell(all)))
+                .collect::<String>()
+        );
     };
     let range = |all: &[Measured], value: &dyn Fn(&Measured) -> f64| {
-        [0, 100].map(|percent| figure(percentile(all.iter().map(value), percent))).join(" to ")
+        [0, 100]
+            .map(|percent| figure(percentile(all.iter().map(value), percent)))
+            .join(" to ")
     };
     let heading = |title: &str| {
-        let names: String = columns.iter().map(|(name, _)| format!(" {name} |")).collect();
-        println!("\n| {title} |{names}\n|---|{}", "--:|".repeat(columns.len()));
+        let names: String = columns
+            .iter()
+            .map(|(name, _)| format!(" {name} |"))
+            .collect();
+        println!(
+            "\n| {title} |{names}\n|---|{}",
+            "--:|".repeat(columns.len())
+        );
     };
     heading("Slowest rule set: ms on the clock / ms of CPU / peak MB");
     for (place, (name, _)) in first[0].costs.iter().enumerate() {
-        let worst =
-            |all: &[Measured], part: usize| percentile(all.iter().map(|measured| measured.costs[place].1[part]), 100);
-        row(name, &|all| format!("{} / {} / {:.0}", figure(worst(all, 1)), figure(worst(all, 0)), worst(all, 2)));
+        let worst = |all: &[Measured], part: usize| {
+            percentile(
+                all.iter().map(|measured| measured.costs[place].1[part]),
+                100,
+            )
+        };
+        row(name, &|all| {
+            format!(
+                "{} / {} / {:.0}",
+                figure(worst(all, 1)),
+                figure(worst(all, 0)),
+                worst(all, 2)
+            )
+        });
     }
     heading("Least to most, over the rule sets");
-    row("The log, MB", &|all| range(all, &|measured| measured.rates[0]));
-    row("The page that `replay` writes, MB", &|all| range(all, &|measured| measured.replay_megabytes));
-    row("Replay (`status`), thousand unit-orders a second", &|all| range(all, &|measured| measured.rates[1] / 1e3));
-    row("`audit`, thousand unit-orders a second", &|all| range(all, &|measured| measured.rates[2] / 1e3));
-    row("Replay over the floor, in one process", &|all| range(all, &|measured| measured.rates[3]));
-    row("`check`, last turn, ms", &|all| range(all, &|measured| measured.costs[5].1[1]));
+    row("The log, MB", &|all| {
+        range(all, &|measured| measured.rates[0])
+    });
+    row("The page that `replay` writes, MB", &|all| {
+        range(all, &|measured| measured.replay_megabytes)
+    });
+    row("Replay (`status`), thousand unit-orders a second", &|all| {
+        range(all, &|measured| measured.rates[1] / 1e3)
+    });
+    row("`audit`, thousand unit-orders a second", &|all| {
+        range(all, &|measured| measured.rates[2] / 1e3)
+    });
+    row("Replay over the floor, in one process", &|all| {
+        range(all, &|measured| measured.rates[3])
+    });
+    row("`check`, last turn, ms", &|all| {
+        range(all, &|measured| measured.costs[5].1[1])
+    });
 }

@@ -19,9 +19,16 @@ fn letter(number: usize) -> String {
 fn measure(setting: &str, deliver: fn(&Path, std::ops::Range<usize>)) -> [Cost; 3] {
     let folder = tempfile::TempDir::new().unwrap();
     let (home, mailbox) = (folder.path(), folder.path().join("mailbox"));
-    time(home, "new g --scenario ford --player prussia=ann@example.org --player france=bob@example.org");
+    time(
+        home,
+        "new g --scenario ford --player prussia=ann@example.org --player france=bob@example.org",
+    );
     time(home, "tick");
-    fs::write(home.join("galloper.toml"), format!("[mail]\n{setting} = \"mailbox\"")).unwrap();
+    fs::write(
+        home.join("galloper.toml"),
+        format!("[mail]\n{setting} = \"mailbox\""),
+    )
+    .unwrap();
     deliver(&mailbox, 0..MAILS);
     // A folder that has only just changed is always listed again.
     std::thread::sleep(Duration::from_secs(4));
@@ -45,9 +52,20 @@ fn to_maildir(maildir: &Path, numbers: std::ops::Range<usize>) {
 }
 
 fn to_mbox(mbox: &Path, numbers: std::ops::Range<usize>) {
-    let mut file = BufWriter::new(File::options().create(true).append(true).open(mbox).unwrap());
+    let mut file = BufWriter::new(
+        File::options()
+            .create(true)
+            .append(true)
+            .open(mbox)
+            .unwrap(),
+    );
     for number in numbers {
-        writeln!(file, "From someone Mon Jan  4 12:05:00 2027\n{}", letter(number)).unwrap();
+        writeln!(
+            file,
+            "From someone Mon Jan  4 12:05:00 2027\n{}",
+            letter(number)
+        )
+        .unwrap();
     }
     file.flush().unwrap();
 }
@@ -57,10 +75,13 @@ pub fn run() {
     println!(
         "\n| ms on the clock / ms of CPU / peak MB | A Maildir of 100,000 | An mbox of 100,000 (430 MB) |\n|---|--:|--:|"
     );
-    for (place, name) in ["the first time", "nothing new", "one new mail"].iter().enumerate() {
-        let [maildir, mbox] = kinds
-            .map(|costs| costs[place])
-            .map(|[cpu, clock, memory]| format!("{} / {} / {memory:.0}", figure(clock), figure(cpu)));
+    for (place, name) in ["the first time", "nothing new", "one new mail"]
+        .iter()
+        .enumerate()
+    {
+        let [maildir, mbox] = kinds.map(|costs| costs[place]).map(|[cpu, clock, memory]| {
+            format!("{} / {} / {memory:.0}", figure(clock), figure(cpu))
+        });
         println!("| `tick`: {name} | {maildir} | {mbox} |");
     }
 }

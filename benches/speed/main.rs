@@ -14,7 +14,10 @@ mod served;
 mod timing;
 
 fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let arguments: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench")
+        .collect();
     if let [flag, command @ ..] = &arguments[..]
         && flag == timing::FLAG
     {

@@ -74,7 +74,8 @@ fn follows_campaign(state: &State, start: &Start) -> bool {
     let Some(expected) = expected else {
         return false;
     };
-    start.campaign_position.as_ref() == Some(&expected) && start.scenario == expected.scenario(campaign)
+    start.campaign_position.as_ref() == Some(&expected)
+        && start.scenario == expected.scenario(campaign)
 }
 
 fn check_submission(

@@ -8,9 +8,12 @@ pub(super) fn kind_of(event: &Event) -> &'static str {
         Event::FiredOn { .. } | Event::Balked { .. } => "fire",
         _ if event.shot().is_some() => "fire",
         Event::Acted(action) if action.kind == ActionKind::Melee => "melee",
-Event::Contact(_) | Event::SquaredUp { .. } | Event::Fought { .. } | Event::Overrun { .. } => "melee",
-Event::Lost { .. } | Event::Removed { .. } => "loss",
-Event::Acted(_) | Event::Marked { .. } | Event::Recovered { .. } => "morale",
+        Event::Contact(_)
+        | Event::SquaredUp { .. }
+        | Event::Fought { .. }
+        | Event::Overrun { .. } => "melee",
+        Event::Lost { .. } | Event::Removed { .. } => "loss",
+        Event::Acted(_) | Event::Marked { .. } | Event::Recovered { .. } => "morale",
         Event::Detached { .. } | Event::Regrouped { .. } | Event::Rejoined { .. } => "morale",
         Event::Reformed { .. } => "morale",
         Event::Held { .. } => "objective",

@@ -57,7 +57,6 @@ impl CampaignPosition {
         strengths
     }
 
-
     /// The position before the battle that follows `battle`, if that is over and any does. Each
     /// veteran makes good part of its losses, and takes in fresh men.
     pub fn next(&self, campaign: &Campaign, battle: &Battle) -> Option<Self> {
@@ -75,7 +74,10 @@ impl CampaignPosition {
             let drafted = campaign.battles[battle_index].drafts[campaign.index_of(veteran.side)?];
             *strength = (*strength + recovered + drafted).min(FULL_STRENGTH);
         }
-        Some(Self { battle_index, strengths })
+        Some(Self {
+            battle_index,
+            strengths,
+        })
     }
 
     /// The scenario of its battle, with each veteran at its strength to the nearest figure.
@@ -97,7 +99,6 @@ impl CampaignPosition {
         scenario
     }
 }
-
 
 /// The strength of a unit that began its battle at `before`. Of one that fled, half the survivors
 /// come back.

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::output::{print, print_json, print_line};
 use crate::error::{Error, Fault, Result};
-use crate::game::{Game, EnteredBy, Reading, Record, numbered};
+use crate::game::{EnteredBy, Game, Reading, Record, numbered};
 use crate::orders::{MAX_MEGABYTES, Sheet};
 use crate::report::ReadBack;
 use crate::store::{Home, read_text};

@@ -10,7 +10,7 @@ use super::output::print_line;
 use super::rulings::{self, GameAndReason};
 use crate::email::{Config, Schedule};
 use crate::error::Result;
-use crate::game::{Game, EnteredBy};
+use crate::game::{EnteredBy, Game};
 use crate::store::Home;
 use crate::tick::TickRunner;
 

@@ -13,13 +13,13 @@ mod send;
 mod token;
 
 pub use addresses::{address, is_same_person, mailbox_and_tag};
-pub use config::{Account, Config, Security, MailServer};
+pub use config::{Account, Config, MailServer, Security};
 pub use dates::{date_ahead, format_time, zone};
 pub use fetch::{
-    RawMessage, Collector, ImapCursor, INBOX, MAX_MEGABYTES, Mailbox, Missed, read_mail, read_spool,
+    Collector, INBOX, ImapCursor, MAX_MEGABYTES, Mailbox, Missed, RawMessage, read_mail, read_spool,
 };
 pub use parse::{Attached, Content, Incoming, MailKind, STRIKE, Unreadable, html_to_text};
 pub use quotes::{EarlierMail, Origin, Thread, origins, unquoted};
 pub use schedule::Schedule;
-pub use send::{Blame, SendFailure, Outgoing, Sender};
+pub use send::{Blame, Outgoing, SendFailure, Sender};
 pub use token::ReplyKey;

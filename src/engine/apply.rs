@@ -341,7 +341,9 @@ fn enemy_record(unit: &mut Unit) -> Option<&mut Piece> {
     if !unit.is_seen {
         return None;
     }
-    unit.last_seen.as_mut().map(|last_seen| &mut last_seen.piece)
+    unit.last_seen
+        .as_mut()
+        .map(|last_seen| &mut last_seen.piece)
 }
 
 fn vanish(unit: &mut Unit) {

@@ -6,10 +6,10 @@ use super::play::Play;
 use super::spatial_index::SpatialIndex;
 use super::terrain::Sight;
 use super::unit::Unit;
+use crate::engine::terrain::SightDepths;
 use crate::geometry::{Grid, INCH, Length, Segment};
 use crate::model::Event;
 use crate::scenario::{Settings, Terrain};
-use crate::engine::terrain::SightDepths;
 
 /// F1: how much wood can be seen through.
 const WOOD_DEPTH: Length = 2 * INCH;
@@ -32,7 +32,14 @@ pub fn look_revealing(play: &mut Play, revealed: &[usize]) {
     }
     let battle = &play.battle;
     let index = SpatialIndex::of(battle);
-    let sight = Sight::new(battle, &index, Some(SightDepths { wood: WOOD_DEPTH, village: VILLAGE_DEPTH }));
+    let sight = Sight::new(
+        battle,
+        &index,
+        Some(SightDepths {
+            wood: WOOD_DEPTH,
+            village: VILLAGE_DEPTH,
+        }),
+    );
     let mut events = Vec::new();
     for (number, unit) in battle.units.iter().enumerate() {
         if !unit.piece.is_on_table() {
@@ -45,7 +52,10 @@ pub fn look_revealing(play: &mut Play, revealed: &[usize]) {
                 at: unit.piece.pose.at,
             });
         } else if !is_seen_now && unit.is_seen {
-            let as_last_seen = unit.last_seen.as_ref().map_or(&unit.piece, |seen| &seen.piece);
+            let as_last_seen = unit
+                .last_seen
+                .as_ref()
+                .map_or(&unit.piece, |seen| &seen.piece);
             events.push(Event::Vanished {
                 unit: unit.id(),
                 at: as_last_seen.pose.at,

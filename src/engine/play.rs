@@ -68,7 +68,10 @@ impl<'a> Play<'a> {
 
     /// Ends the contacts of each unit that passes `test`.
     pub fn end_contacts(&mut self, test: impl Fn(&Unit) -> bool) {
-        for number in self.battle.numbers_where(|unit| unit.is_pinned() && test(unit)) {
+        for number in self
+            .battle
+            .numbers_where(|unit| unit.is_pinned() && test(unit))
+        {
             let unit = self.battle.units[number].id();
             self.emit(Event::Parted { unit });
         }

@@ -70,7 +70,6 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-
 /// The operating system's message for a failure, without its "(os error 2)".
 pub fn without_code(failure: impl fmt::Display) -> String {
     let message = failure.to_string();

@@ -23,7 +23,9 @@ impl GameSource {
     /// A built-in scenario or campaign, or a file of either kind.
     pub fn load(name: &str) -> Result<Self> {
         let text = scenario_source(name)?;
-        Self::read(&text, Some(name), &|scenario| scenario_beside(name, scenario))
+        Self::read(&text, Some(name), &|scenario| {
+            scenario_beside(name, scenario)
+        })
     }
 
     /// Text that came from no file, so a campaign in it can name only built-in scenarios.
@@ -37,7 +39,11 @@ impl GameSource {
     }
 
     /// `file` is the name that errors give. `load` finds the scenarios that a campaign names.
-    fn read(text: &str, file: Option<&str>, load: &dyn Fn(&str) -> Result<Scenario>) -> Result<Self> {
+    fn read(
+        text: &str,
+        file: Option<&str>,
+        load: &dyn Fn(&str) -> Result<Scenario>,
+    ) -> Result<Self> {
         if is_campaign(text) {
             scenario::read_campaign(text, file, load).map(Self::Campaign)
         } else {
@@ -139,7 +145,9 @@ pub fn load_scenario(name: &str) -> Result<Scenario> {
 
 pub fn load_campaign(name: &str) -> Result<Campaign> {
     let text = scenario_source(name)?;
-    scenario::read_campaign(&text, Some(name), &|scenario| scenario_beside(name, scenario))
+    scenario::read_campaign(&text, Some(name), &|scenario| {
+        scenario_beside(name, scenario)
+    })
 }
 
 fn looks_like_a_path(name: &str) -> bool {

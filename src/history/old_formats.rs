@@ -27,7 +27,10 @@ fn upgrade_within(value: &mut Value) {
                 upgrade_unit(fields);
             }
             if let Some(Value::Array(events)) = fields.get_mut("events") {
-                *events = std::mem::take(events).into_iter().flat_map(upgrade_event).collect();
+                *events = std::mem::take(events)
+                    .into_iter()
+                    .flat_map(upgrade_event)
+                    .collect();
             }
             for field in fields.values_mut() {
                 upgrade_within(field);
@@ -54,7 +57,10 @@ fn upgrade_unit(unit: &mut Map<String, Value>) {
 
 /// The events that stand for an old one. One that makes no sense is left for the reader to refuse.
 fn upgrade_event(mut event: Value) -> Vec<Value> {
-    let Some((name, old)) = event.as_object_mut().and_then(|event| event.iter_mut().next()) else {
+    let Some((name, old)) = event
+        .as_object_mut()
+        .and_then(|event| event.iter_mut().next())
+    else {
         return vec![event];
     };
     match name.as_str() {
@@ -79,10 +85,18 @@ fn upgrade_event(mut event: Value) -> Vec<Value> {
 }
 
 fn upgrade_phase(phase: &mut Value) {
-    if matches!(phase.as_str(), Some("fire" | "melee" | "morale" | "rallying")) {
+    if matches!(
+        phase.as_str(),
+        Some("fire" | "melee" | "morale" | "rallying")
+    ) {
         *phase = json!({ "named": phase });
     }
-    for (old, name) in [("cannon", "cannon"), ("moves", "moves"), ("combat", "melee and fire"), ("nerve", "morale")] {
+    for (old, name) in [
+        ("cannon", "cannon"),
+        ("moves", "moves"),
+        ("combat", "melee and fire"),
+        ("nerve", "morale"),
+    ] {
         if let Some(side) = phase.get(old) {
             *phase = json!({ "of_side": [side, name] });
         }
@@ -124,7 +138,10 @@ fn nerve_factors(test: &Value) -> Value {
     let mut factors = vec![
         ("bases", test["bases"].as_i64()),
         ("leader", test["is_led"].as_bool().map(i64::from)),
-        ("long melee", test["weariness"].as_i64().map(i64::saturating_neg)),
+        (
+            "long melee",
+            test["weariness"].as_i64().map(i64::saturating_neg),
+        ),
         ("experience", test["experience"].as_i64()),
     ];
     factors.retain(|(_, value)| *value != Some(0));
@@ -172,7 +189,8 @@ fn cannonade(old: &Value) -> Value {
         action["victims"] = items(&old["struck"]).iter().map(victim).collect();
     } else {
         action["name"] = json!("canister");
-        action["victims"] = canister_victims(items(&old["load"]["canister"]), items(&old["struck"]));
+        action["victims"] =
+            canister_victims(items(&old["load"]["canister"]), items(&old["struck"]));
     }
     json!({ "acted": action })
 }
@@ -182,8 +200,14 @@ fn canister_victims(rolls: &[Value], struck: &[Value]) -> Value {
     let mut victims = Vec::new();
     for own in rolls.chunk_by(|one, next| one[0] == next[0]) {
         let unit = &own[0][0];
-        let hits = struck.iter().find(|struck| struck[0] == *unit).map_or(json!(0), |struck| struck[1].clone());
-        let rolls: Vec<Value> = own.iter().map(|roll| json!({ "needs": roll[1], "roll": roll[2] })).collect();
+        let hits = struck
+            .iter()
+            .find(|struck| struck[0] == *unit)
+            .map_or(json!(0), |struck| struck[1].clone());
+        let rolls: Vec<Value> = own
+            .iter()
+            .map(|roll| json!({ "needs": roll[1], "roll": roll[2] }))
+            .collect();
         victims.push(json!({ "unit": unit, "hits": hits, "rolls": rolls }));
     }
     json!(victims)

@@ -87,8 +87,8 @@ impl Round {
 
     /// Whether all who give their own orders are in, and none of them has asked to wait.
     pub fn is_everyone_in(&self) -> bool {
- self.missing().is_empty() && self.waiting().is_empty()
- }
+        self.missing().is_empty() && self.waiting().is_empty()
+    }
 
     /// Those who have asked for the turn not to run early, or have still to confirm a surrender.
     pub fn waiting(&self) -> Vec<CommanderId> {
@@ -101,7 +101,11 @@ impl Round {
 
     /// Whether all of `persons` are in and have no more to say, and nobody is waiting.
     pub fn is_ready(&self) -> bool {
-        let is_ready = |id| self.statuses.get(&id).is_some_and(SubmissionStatus::is_ready);
+        let is_ready = |id| {
+            self.statuses
+                .get(&id)
+                .is_some_and(SubmissionStatus::is_ready)
+        };
         self.human_commanders().all(is_ready) && self.waiting().is_empty()
     }
 

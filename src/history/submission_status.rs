@@ -90,7 +90,9 @@ impl SubmissionStatus {
         for &unit in submission.orders.keys() {
             self.ordered.insert(unit, written);
         }
-        if !submission.orders.is_empty() || submission.effective_signal().is_some_and(Signal::is_final) {
+        if !submission.orders.is_empty()
+            || submission.effective_signal().is_some_and(Signal::is_final)
+        {
             self.has_answered = true;
         }
         self.update_signal(submission);
@@ -139,4 +141,3 @@ impl SubmissionStatus {
         }
     }
 }
-

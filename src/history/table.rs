@@ -104,7 +104,10 @@ impl TableState {
         }
         // The first battle is on the table from the beginning.
         if self.battle().outcome.is_some() {
-            let battle_index = start.campaign_position.as_ref().map(|position| position.battle_index);
+            let battle_index = start
+                .campaign_position
+                .as_ref()
+                .map(|position| position.battle_index);
             if battle_index.is_none() || battle_index != self.next_battle() {
                 return Err(FoldError::WrongNextBattle);
             }

@@ -18,7 +18,7 @@ mod syntax;
 
 pub use draft::Draft;
 pub use joining::{Line, is_sequel};
-pub use roster::{Allegiance, Ammunition, RosterUnit, Roster};
+pub use roster::{Allegiance, Ammunition, Roster, RosterUnit};
 pub use sheet::{MAX_MEGABYTES, Refusal, Sheet};
 pub use sorting::{Likeness, names_own_troops};
 pub use syntax::*;

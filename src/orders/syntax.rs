@@ -21,8 +21,8 @@ pub enum Signal {
 impl Signal {
     /// Whether it says that its writer has no more to add.
     pub fn is_final(self) -> bool {
- matches!(self, Self::Ready | Self::Withdraw)
- }
+        matches!(self, Self::Ready | Self::Withdraw)
+    }
 }
 
 /// Everything that one unit has been told.

@@ -89,7 +89,7 @@ fn key(view: &View, last_sentence: &str) -> String {
     if view.pieces().any(|piece| !piece.stragglers.is_empty()) {
         entries.push(entry(STRAGGLERS, "stragglers"));
     }
-    if !view.traces.is_empty() {
+    if !view.last_seen.is_empty() {
         entries.push(entry(LAST_SEEN, "last\u{a0}seen"));
     }
     wrapped("    ", format!("{}. {last_sentence}", entries.join(", "))).replace('\u{a0}', " ")
@@ -193,7 +193,7 @@ impl<'a> TextMap<'a> {
         for objective in &view.field.objectives {
             self.put(objective.at, OBJECTIVE);
         }
-        for last_seen in &view.traces {
+        for last_seen in &view.last_seen {
             self.put(last_seen.piece.pose.at, LAST_SEEN);
         }
     }

@@ -3,7 +3,9 @@
 
 use super::registry::{all_traits, load};
 use crate::dice::Dice;
-use crate::engine::{Act, Battle, advice, validate_orders, forecast, round, ruling, terrain_queries};
+use crate::engine::{
+    Act, Battle, advice, forecast, round, ruling, terrain_queries, validate_orders,
+};
 use crate::error::Result;
 use crate::id::{SideId, UnitId};
 use crate::model::Event;

@@ -69,5 +69,4 @@ impl Campaign {
             None => if_drawn,
         }
     }
-
 }

@@ -48,11 +48,6 @@ impl Settings {
         }
     }
 
-    /// 0 for the side listed first, else 1.
-    pub fn rank(&self, side: SideId) -> usize {
-        usize::from(self.sides[0].id != side)
-    }
-
     pub fn side(&self, side: SideId) -> &Side {
         &self.sides[self.index_of(side)]
     }

@@ -57,7 +57,10 @@ impl SimulationTotals {
         let settings = &battle.settings;
         let outcome = battle.outcome.clone().unwrap_or_default();
         self.games += 1;
-        match outcome.winner { Some(side) => self.wins[settings.index_of(side)] += 1, None => self.draws += 1, }
+        match outcome.winner {
+            Some(side) => self.wins[settings.index_of(side)] += 1,
+            None => self.draws += 1,
+        }
         for side in outcome.broken {
             self.broken[settings.index_of(side)] += 1;
         }
@@ -82,8 +85,8 @@ impl SimulationTotals {
     pub(super) fn plus(mut self, other: Self) -> Self {
         self.games += other.games;
         self.draws += other.draws;
-for side in SideIndex::BOTH {
-self.wins[side] += other.wins[side];
+        for side in SideIndex::BOTH {
+            self.wins[side] += other.wins[side];
             self.broken[side] += other.broken[side];
             self.figures[side] += other.figures[side];
             self.figures_lost[side] += other.figures_lost[side];
@@ -96,8 +99,6 @@ self.wins[side] += other.wins[side];
         }
         self
     }
-
-
 
     pub fn mean_turns(&self) -> f64 {
         let lengths = self.lengths.iter();

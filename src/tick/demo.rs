@@ -13,7 +13,7 @@ use super::runner::TickRunner;
 use super::tally::TickSummary;
 use crate::email::{Config, Incoming, Outgoing, Schedule};
 use crate::error::{AtPath, Error, Result};
-use crate::export::{replay};
+use crate::export::replay;
 use crate::game::{Game, GameSource, Record, Setup, draft};
 use crate::history::State;
 use crate::id::CommanderId;

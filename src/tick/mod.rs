@@ -45,5 +45,5 @@ pub use progress::{outlook, progress, standing};
 pub use reply::MailCommand;
 pub use runner::TickRunner;
 pub use send::pass_to_umpire;
-pub use setup::{SetupOptions, PRESETS, Preset, SetupQuestion, set_up, try_account};
+pub use setup::{PRESETS, Preset, SetupOptions, SetupQuestion, set_up, try_account};
 pub use tally::TickSummary;

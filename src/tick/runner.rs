@@ -8,10 +8,10 @@ use super::authenticate::process_waiting_mail;
 use super::context::{Clock, TickContext};
 use super::tally::TickSummary;
 use super::{fetch, held, lost_mail, schedule, send};
-use crate::email::{RawMessage, Incoming, read_mail};
+use crate::email::{Incoming, RawMessage, read_mail};
 use crate::error::Result;
 use crate::export::{Mended, restore_game};
-use crate::game::{is_in_the_future};
+use crate::game::is_in_the_future;
 use crate::store::{Home, Lock};
 
 /// Runs one tick, or one command on stored mail, and is used up by it.
@@ -76,7 +76,9 @@ impl<'a> TickRunner<'a> {
             let mut store = |arrival: RawMessage| {
                 let mail = Incoming::parse(&arrival.raw);
                 let now = context.now();
-                context.mail_store.check_form_is_accepted(&arrival, mail.as_ref(), now)
+                context
+                    .mail_store
+                    .check_form_is_accepted(&arrival, mail.as_ref(), now)
             };
             if let Err(error) = read_mail(path, &mut store) {
                 context.tally.unstored.push(error.clone());

@@ -11,7 +11,7 @@ use crate::id::SideId;
 use crate::model::{
     Activity, Contact, Event, LastSeen, Outcome, Piece, Score, StandingOrders, TurnTrack,
 };
-use crate::orders::{Allegiance, Ammunition, RosterUnit, Roster};
+use crate::orders::{Allegiance, Ammunition, Roster, RosterUnit};
 use crate::scenario::{Commander, Field, PerSide, Settings, SideIndex};
 
 #[derive(Debug, Clone)]

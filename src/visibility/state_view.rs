@@ -67,7 +67,12 @@ fn call_for_orders(state: &State, round: &Round, commander: Option<CommanderId>)
     let is_asked = commander.is_some_and(|id| round.opening.owing.contains(&id));
     let own_status = commander.map(|id| round.status_of(id));
     let own_status = own_status.as_ref();
-    let roll_entry = |id| (state.table.name_of(id).to_owned(), round.status_of(id).is_in());
+    let roll_entry = |id| {
+        (
+            state.table.name_of(id).to_owned(),
+            round.status_of(id).is_in(),
+        )
+    };
     CallForOrders {
         round: round.opening.round,
         commitment: round.opening.commitment,

@@ -58,7 +58,9 @@ impl CachedGame {
     /// `record` is the whole game, or its public part.
     pub fn replay(&self, record: &Record) -> Result<Response> {
         let key = format!("replay {}", record.commits.len());
-        let page = self.page(key, || crate::export::replay(&record.state).map(HtmlPage::new))?;
+        let page = self.page(key, || {
+            crate::export::replay(&record.state).map(HtmlPage::new)
+        })?;
         Ok(page.into_replay())
     }
 }

@@ -7,7 +7,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 
 use super::access::UmpireAccess;
-use super::action::{UmpireAction, ActionOutcome, PostedForm};
+use super::action::{ActionOutcome, PostedForm, UmpireAction};
 use super::desk::{self, backups, new_game};
 use super::extract::Form;
 use super::fields::FormFields;
@@ -24,7 +24,10 @@ struct QuestionPage<'a> {
     fields: &'a FormFields,
 }
 
-pub async fn take_form<A: UmpireAction>(umpire: UmpireAccess, form: Form<A, MAX_MEGABYTES>) -> WebResult {
+pub async fn take_form<A: UmpireAction>(
+    umpire: UmpireAccess,
+    form: Form<A, MAX_MEGABYTES>,
+) -> WebResult {
     let posted = PostedForm::new(umpire, form.fields);
     let action = form.value;
     run(posted, |posted| action.perform(posted)).await

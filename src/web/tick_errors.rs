@@ -3,7 +3,7 @@
 
 use serde::Deserialize;
 
-use super::action::{UmpireAction, ActionOutcome, PostedForm};
+use super::action::{ActionOutcome, PostedForm, UmpireAction};
 use super::site::Site;
 use crate::email::{Config, Schedule, format_time};
 use crate::error::{Error, Result};

@@ -10,7 +10,10 @@ use crate::served::Line;
 
 /// A program that a test needs is missing. That is a failure only where all of them should be there.
 pub fn skip(program: &str) {
-    assert!(std::env::var_os("GALLOPER_NEED_SERVERS").is_none(), "{program} is not installed");
+    assert!(
+        std::env::var_os("GALLOPER_NEED_SERVERS").is_none(),
+        "{program} is not installed"
+    );
     eprintln!("skipped: {program} is not installed");
 }
 
@@ -24,33 +27,59 @@ pub struct Browser {
 impl Browser {
     /// A window of that size. `None` if ChromeDriver is not installed.
     pub fn new(width: u32, height: u32) -> Option<Self> {
-        let Ok(mut driver) =
-            Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).stderr(Stdio::null()).spawn()
+        let Ok(mut driver) = Command::new("chromedriver")
+            .arg("--port=0")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
         else {
             skip("chromedriver");
             return None;
         };
-        let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let mut lines = BufReader::new(driver.stdout.take().unwrap())
+            .lines()
+            .map(Result::unwrap);
         let port = lines
-            .find_map(|line| line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok())
+            .find_map(|line| {
+                line.split_once("successfully on port ")?
+                    .1
+                    .trim_end_matches('.')
+                    .parse()
+                    .ok()
+            })
             .unwrap();
         std::thread::spawn(move || lines.count());
         let mut arguments = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --disable-dev-shm-usage".to_owned();
         // Chromium will not start as root with its sandbox on.
-        if Command::new("id").arg("-u").output().is_ok_and(|output| output.stdout == b"0\n") {
+        if Command::new("id")
+            .arg("-u")
+            .output()
+            .is_ok_and(|output| output.stdout == b"0\n")
+        {
             arguments += " --no-sandbox";
         }
         let screen = json!({ "deviceMetrics": { "width": width, "height": height, "pixelRatio": 1, "touch": width < 600, "mobile": width < 600 } });
-        let options = json!({ "args": arguments.split(' ').collect::<Vec<_>>(), "mobileEmulation": screen });
+        let options =
+            json!({ "args": arguments.split(' ').collect::<Vec<_>>(), "mobileEmulation": screen });
         let wanted = json!({ "goog:chromeOptions": options, "goog:loggingPrefs": { "browser": "SEVERE" }, "unhandledPromptBehavior": "accept", "timeouts": { "implicit": 20_000 } });
-        let mut browser = Self { driver, port, width, session: "/session".to_owned() };
+        let mut browser = Self {
+            driver,
+            port,
+            width,
+            session: "/session".to_owned(),
+        };
         let session = browser.post("", json!({ "capabilities": { "alwaysMatch": wanted } }));
         browser.session = format!("/session/{}", session["sessionId"].as_str().unwrap());
         Some(browser)
     }
 
     pub fn post(&self, path: &str, body: Value) -> Value {
-        let answer = Line::new(self.port).request("POST", &format!("{}{path}", self.session), "", &body.to_string());
+        let answer = Line::new(self.port).request(
+            "POST",
+            &format!("{}{path}", self.session),
+            "",
+            &body.to_string(),
+        );
         assert_eq!(answer.status, 200, "{path} {body}: {}", answer.body);
         serde_json::from_str::<Value>(&answer.body).unwrap()["value"].take()
     }
@@ -60,12 +89,28 @@ impl Browser {
     }
 
     pub fn script(&self, expression: &str) -> Value {
-        self.post("/execute/sync", json!({ "script": format!("return {expression}"), "args": [] }))
+        self.post(
+            "/execute/sync",
+            json!({ "script": format!("return {expression}"), "args": [] }),
+        )
     }
 
     fn element(&self, selector: &str) -> String {
-        let found = self.post("/element", json!({ "using": "css selector", "value": selector }));
-        format!("/element/{}", found.as_object().unwrap().values().next().unwrap().as_str().unwrap())
+        let found = self.post(
+            "/element",
+            json!({ "using": "css selector", "value": selector }),
+        );
+        format!(
+            "/element/{}",
+            found
+                .as_object()
+                .unwrap()
+                .values()
+                .next()
+                .unwrap()
+                .as_str()
+                .unwrap()
+        )
     }
 
     pub fn click(&self, selector: &str) {
@@ -78,7 +123,10 @@ impl Browser {
     }
 
     pub fn type_in(&self, selector: &str, text: &str) {
-        self.post(&format!("{}/value", self.element(selector)), json!({ "text": text }));
+        self.post(
+            &format!("{}/value", self.element(selector)),
+            json!({ "text": text }),
+        );
     }
 
     /// Where a place on the table is in the window, once the map is in view.
@@ -121,7 +169,10 @@ impl Browser {
     pub fn shows(&self, selector: &str) -> bool {
         let script = "(part => [part.getBoundingClientRect()].every(({ left, right, top, bottom }) => \
             [top + 2, bottom - 2].every((y) => part.contains(document.elementFromPoint((left + right) / 2, y)))))";
-        self.script(&format!("{script}(document.querySelector({}))", json!(selector))) == true
+        self.script(&format!(
+            "{script}(document.querySelector({}))",
+            json!(selector)
+        )) == true
     }
 
     pub fn wait_until(&self, expression: &str) {
@@ -138,20 +189,35 @@ impl Browser {
     /// Each finger goes down at the first of its points, and comes up at the last.
     pub fn touch(&self, kind: &str, fingers: &[&[[i64; 2]]]) {
         let finger = |(number, points): (usize, &&[[i64; 2]])| {
-            let moves = points.iter().map(|[x, y]| json!({ "type": "pointerMove", "x": x, "y": y, "duration": 60 }));
-            let mut actions: Vec<Value> = moves.chain([json!({ "type": "pointerUp", "button": 0 })]).collect();
+            let moves = points
+                .iter()
+                .map(|[x, y]| json!({ "type": "pointerMove", "x": x, "y": y, "duration": 60 }));
+            let mut actions: Vec<Value> = moves
+                .chain([json!({ "type": "pointerUp", "button": 0 })])
+                .collect();
             actions.insert(1, json!({ "type": "pointerDown", "button": 0 }));
             json!({ "type": "pointer", "id": format!("{kind}{number}"), "parameters": { "pointerType": kind }, "actions": actions })
         };
-        self.post("/actions", json!({ "actions": fingers.iter().enumerate().map(finger).collect::<Vec<_>>() }));
+        self.post(
+            "/actions",
+            json!({ "actions": fingers.iter().enumerate().map(finger).collect::<Vec<_>>() }),
+        );
     }
 
     /// With `GALLOPER_SCREENSHOTS` set to a folder, saves what the window shows there.
     pub fn photograph(&self, name: &str) {
         if let Some(folder) = std::env::var_os("GALLOPER_SCREENSHOTS") {
-            let picture = self.post("/goog/cdp/execute", json!({ "cmd": "Page.captureScreenshot", "params": {} }));
-            let bytes = mail_parser::Encoding::Base64.decode(picture["data"].as_str().unwrap().as_bytes());
-            std::fs::write(std::path::Path::new(&folder).join(format!("{name}.png")), bytes).unwrap();
+            let picture = self.post(
+                "/goog/cdp/execute",
+                json!({ "cmd": "Page.captureScreenshot", "params": {} }),
+            );
+            let bytes =
+                mail_parser::Encoding::Base64.decode(picture["data"].as_str().unwrap().as_bytes());
+            std::fs::write(
+                std::path::Path::new(&folder).join(format!("{name}.png")),
+                bytes,
+            )
+            .unwrap();
         }
     }
 
@@ -178,11 +244,27 @@ impl Browser {
 
     /// Checks that nothing went wrong on the page, and that it is no wider than the window.
     pub fn assert_sound(&self) {
-        let mut errors = self.post("/se/log", json!({ "type": "browser" })).as_array().unwrap().clone();
-        errors.retain(|error| !error["message"].as_str().unwrap().contains("409 (Conflict)"));
+        let mut errors = self
+            .post("/se/log", json!({ "type": "browser" }))
+            .as_array()
+            .unwrap()
+            .clone();
+        errors.retain(|error| {
+            !error["message"]
+                .as_str()
+                .unwrap()
+                .contains("409 (Conflict)")
+        });
         assert_eq!(json!(errors), json!([]));
-        let width = self.script("document.documentElement.scrollWidth").as_u64().unwrap();
-        assert!(width <= self.width.into(), "{width} pixels in a window of {}", self.width);
+        let width = self
+            .script("document.documentElement.scrollWidth")
+            .as_u64()
+            .unwrap();
+        assert!(
+            width <= self.width.into(),
+            "{width} pixels in a window of {}",
+            self.width
+        );
     }
 }
 

@@ -31,13 +31,26 @@ fn chat_is_passed_over_and_attempts_at_orders_are_not() {
     let mut rosters: BTreeMap<(&str, &str), Roster> = BTreeMap::new();
     let (mut chat, mut orders, mut stored) = (Score::default(), Score::default(), Vec::new());
     for row in batch.as_deref().unwrap_or(LINES).lines() {
-        let [scenario, commander, kind, line] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let [scenario, commander, kind, line] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
         let roster = rosters.entry((scenario, commander)).or_insert_with(|| {
-            Table::new(&galloper::game::scenario_source(scenario).unwrap()).0.view(Some(id(commander))).roster()
+            Table::new(&galloper::game::scenario_source(scenario).unwrap())
+                .0
+                .view(Some(id(commander)))
+                .roster()
         });
         // A heading counts for something only with the lines that it governs.
-        let likeness = if roster.is_heading(line) { Likeness::Chat } else { roster.likeness(line) };
-        let score = if kind == "chat" { &mut chat } else { &mut orders };
+        let likeness = if roster.is_heading(line) {
+            Likeness::Chat
+        } else {
+            roster.likeness(line)
+        };
+        let score = if kind == "chat" {
+            &mut chat
+        } else {
+            &mut orders
+        };
         if (kind == "chat") == (likeness == Likeness::Chat) {
             score.right += 1;
         } else {
@@ -54,19 +67,32 @@ fn chat_is_passed_over_and_attempts_at_orders_are_not() {
         orders.percent(),
         stored.len()
     );
-    assert!(chat.percent() >= 97.0 && orders.percent() >= 95.0 && stored.is_empty(), "{stored:?}");
+    assert!(
+        chat.percent() >= 97.0 && orders.percent() >= 95.0 && stored.is_empty(),
+        "{stored:?}"
+    );
 }
 
 #[test]
 fn jumbled_words_are_judged_without_a_panic() {
-    let roster = Table::new(&galloper::game::scenario_source("ford").unwrap()).0.view(Some(id("prussia"))).roster();
-    let words: Vec<&str> =
-        LINES.lines().filter_map(|row| row.rsplit('\t').next()).flat_map(|line| line.split(' ')).collect();
+    let roster = Table::new(&galloper::game::scenario_source("ford").unwrap())
+        .0
+        .view(Some(id("prussia")))
+        .roster();
+    let words: Vec<&str> = LINES
+        .lines()
+        .filter_map(|row| row.rsplit('\t').next())
+        .flat_map(|line| line.split(' '))
+        .collect();
     let mut attempts = 0;
     for seed in seeds(200) {
         let mut rng = rng(seed);
         for length in (1..=10).cycle().take(100) {
-            let line = words.sample(&mut rng, length).copied().collect::<Vec<_>>().join(" ");
+            let line = words
+                .sample(&mut rng, length)
+                .copied()
+                .collect::<Vec<_>>()
+                .join(" ");
             attempts += usize::from(roster.likeness(&line) == Likeness::Attempt);
         }
     }

@@ -20,25 +20,50 @@ pub struct Sent {
 impl Sent {
     pub fn parse(raw: Vec<u8>) -> Self {
         let mail = MessageParser::default().parse(&raw).unwrap();
-        let address =
-            |field: Option<mail_parser::AddressList>| field.unwrap().first().unwrap().address().unwrap().to_owned();
+        let address = |field: Option<mail_parser::AddressList>| {
+            field
+                .unwrap()
+                .first()
+                .unwrap()
+                .address()
+                .unwrap()
+                .to_owned()
+        };
         let (from, to, subject, id) = (
             address(mail.from()),
             address(mail.to()),
             mail.subject().unwrap().to_owned(),
             mail.message_id().unwrap().to_owned(),
         );
-        let (text, html) = (mail.body_text(0).unwrap().replace("\r\n", "\n"), mail.body_html(0).unwrap().into_owned());
-        Self { raw, from, to, subject, id, text, html }
+        let (text, html) = (
+            mail.body_text(0).unwrap().replace("\r\n", "\n"),
+            mail.body_html(0).unwrap().into_owned(),
+        );
+        Self {
+            raw,
+            from,
+            to,
+            subject,
+            id,
+            text,
+            html,
+        }
     }
 
     /// Whether the text has these words, however it is wrapped.
     pub fn says(&self, words: &str) -> bool {
-        self.text.split_whitespace().collect::<Vec<_>>().join(" ").contains(words)
+        self.text
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .contains(words)
     }
 
     fn body(&self) -> &str {
-        let start = self.html.find("<body").map_or(0, |at| at + self.html[at..].find('>').unwrap() + 1);
+        let start = self
+            .html
+            .find("<body")
+            .map_or(0, |at| at + self.html[at..].find('>').unwrap() + 1);
         self.html[start..].split("</body>").next().unwrap()
     }
 
@@ -54,7 +79,9 @@ impl Sent {
             };
             text += words;
         }
-        text.replace("&#34;", "\"").replace("&#39;", "'").replace("&#38;", "&")
+        text.replace("&#34;", "\"")
+            .replace("&#39;", "'")
+            .replace("&#38;", "&")
     }
 }
 
@@ -72,7 +99,14 @@ pub fn wrap(text: &str, width: usize, prefix: &str, soft: &str) -> String {
 }
 
 fn tagged(text: &str, tag: &str) -> String {
-    text.lines().map(|line| format!("<{tag}>{}<br></{tag}>", line.replace('&', "&amp;").replace('<', "&lt;"))).collect()
+    text.lines()
+        .map(|line| {
+            format!(
+                "<{tag}>{}<br></{tag}>",
+                line.replace('&', "&amp;").replace('<', "&lt;")
+            )
+        })
+        .collect()
 }
 
 pub fn plain(text: &str) -> String {
@@ -86,7 +120,10 @@ fn html(page: &str) -> String {
 pub fn multipart(kind: &str, parts: &[String]) -> String {
     format!(
         "Content-Type: multipart/{kind}; boundary={kind}\n\n{}--{kind}--\n",
-        parts.iter().map(|part| format!("--{kind}\n{part}\n")).collect::<String>()
+        parts
+            .iter()
+            .map(|part| format!("--{kind}\n{part}\n"))
+            .collect::<String>()
     )
 }
 
@@ -109,13 +146,24 @@ pub const CLIENTS: [&str; 14] = [
 
 /// The body of a reply, from its Content-Type on.
 pub fn body(client: &str, sent: &Sent, typed: &str) -> String {
-    let (from, to, subject, quoted) = (format!("Galloper <{}>", sent.from), &sent.to, &sent.subject, sent.body());
+    let (from, to, subject, quoted) = (
+        format!("Galloper <{}>", sent.from),
+        &sent.to,
+        &sent.subject,
+        sent.body(),
+    );
     let wrote = format!("On Sat, 2 Jan 2027 at 9:14\u{202f}AM {from} wrote:");
-    let fields = format!("From: {from}\nSent: 02 January 2027 09:14\nTo: {to}\nSubject: {subject}\n");
-    let gmail_text =
-        format!("{}\n{}\n{}", wrap(typed, 76, "", ""), wrap(&wrote, 70, "", ""), wrap(&sent.rebuilt(), 74, "> ", ""));
-    let signed =
-        format!("{typed}\n\nRegards,\nSam Ford\n3 Mill Hill, London\nIf you hold this in error, please delete it.\n");
+    let fields =
+        format!("From: {from}\nSent: 02 January 2027 09:14\nTo: {to}\nSubject: {subject}\n");
+    let gmail_text = format!(
+        "{}\n{}\n{}",
+        wrap(typed, 76, "", ""),
+        wrap(&wrote, 70, "", ""),
+        wrap(&sent.rebuilt(), 74, "> ", "")
+    );
+    let signed = format!(
+        "{typed}\n\nRegards,\nSam Ford\n3 Mill Hill, London\nIf you hold this in error, please delete it.\n"
+    );
     let both = |text: &str, page: String| multipart("alternative", &[plain(text), html(&page)]);
     match client {
         "gmail" => both(
@@ -135,11 +183,21 @@ pub fn body(client: &str, sent: &Sent, typed: &str) -> String {
         )),
         "outlook" => both(
             &format!("{signed}\n{fields}\n{}", sent.rebuilt()),
-            format!("{}<div>{}</div>{quoted}", tagged(&signed, "p"), tagged(&fields, "div")),
+            format!(
+                "{}<div>{}</div>{quoted}",
+                tagged(&signed, "p"),
+                tagged(&fields, "div")
+            ),
         ),
-        "outlook-plain" => {
-            plain(&wrap(&format!("{signed}\n-----Original Message-----\n{fields}\n{}", sent.text), 76, "", ""))
-        }
+        "outlook-plain" => plain(&wrap(
+            &format!(
+                "{signed}\n-----Original Message-----\n{fields}\n{}",
+                sent.text
+            ),
+            76,
+            "",
+            "",
+        )),
         "outlook-german" => plain(&format!(
             "{typed}\n________________________________\nVon: {from}\nGesendet: Samstag, 2. Januar 2027 09:14\nAn: {to}\nBetreff: {subject}\n\n{}",
             sent.rebuilt()
@@ -163,7 +221,10 @@ pub fn body(client: &str, sent: &Sent, typed: &str) -> String {
             sent.from
         )),
         "iphone" => {
-            let typed = typed.replace('"', "”").replace('\'', "’").replace(": ", ":\u{a0}");
+            let typed = typed
+                .replace('"', "”")
+                .replace('\'', "’")
+                .replace(": ", ":\u{a0}");
             html(&format!(
                 "{}<div>Sent from my iPhone</div><blockquote type=cite>{}</blockquote><blockquote type=cite>\u{feff}{quoted}</blockquote>",
                 tagged(&typed, "div"),
@@ -177,7 +238,11 @@ pub fn body(client: &str, sent: &Sent, typed: &str) -> String {
         ),
         "mutt" => plain(&format!(
             "{wrote}\n{}\n{typed}",
-            wrap(&sent.text, 80, "> ", "").lines().take(6).map(|line| format!("{line}\n")).collect::<String>()
+            wrap(&sent.text, 80, "> ", "")
+                .lines()
+                .take(6)
+                .map(|line| format!("{line}\n"))
+                .collect::<String>()
         )),
         _ => plain(typed),
     }
@@ -186,8 +251,17 @@ pub fn body(client: &str, sent: &Sent, typed: &str) -> String {
 /// A whole reply from the player that `sent` went to.
 pub fn reply(sent: &Sent, body: &str, date: Timestamp) -> String {
     static SERIAL: AtomicU32 = AtomicU32::new(0);
-    let (serial, date) = (SERIAL.fetch_add(1, Ordering::Relaxed), date.strftime("%a, %d %b %Y %H:%M:%S +0000"));
-    let Sent { from, to, subject, id, .. } = sent;
+    let (serial, date) = (
+        SERIAL.fetch_add(1, Ordering::Relaxed),
+        date.strftime("%a, %d %b %Y %H:%M:%S +0000"),
+    );
+    let Sent {
+        from,
+        to,
+        subject,
+        id,
+        ..
+    } = sent;
     format!(
         "From: Sam <{to}>\nTo: {from}\nSubject: Re: {subject}\nDate: {date}\nMessage-ID: <{serial}@client.example>\nIn-Reply-To: <{id}>\nMIME-Version: 1.0\n{body}"
     )

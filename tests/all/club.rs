@@ -44,8 +44,17 @@ impl Club {
 
     fn unopened_at(now: Timestamp, scenario: &str) -> Self {
         let folder = TempDir::new().unwrap();
-        let (home, now) = (Home::new(Some(folder.path().to_owned())).unwrap(), Cell::new(now));
-        let club = Self { folder, home, now, seen: RefCell::default(), sent: RefCell::default() };
+        let (home, now) = (
+            Home::new(Some(folder.path().to_owned())).unwrap(),
+            Cell::new(now),
+        );
+        let club = Self {
+            folder,
+            home,
+            now,
+            seen: RefCell::default(),
+            sent: RefCell::default(),
+        };
         club.start("brook", scenario);
         club
     }
@@ -60,36 +69,64 @@ impl Club {
     pub fn start(&self, name: &str, scenario: &str) {
         let plan = match scenario {
             "august-1870" => GameSource::load(scenario).unwrap(),
-            text => GameSource::Battle(galloper::rules::read_scenario(text, "test").unwrap()),
+            text => GameSource::Battle(galloper::rules::read_scenario(text, Some("test")).unwrap()),
         };
         let scenario = plan.first();
-        let seats = [(scenario.commanders.first(), ANN), (scenario.commanders.last(), BOB)];
-        let players = seats.map(|(commander, address)| (commander.unwrap().id.to_string(), address.to_owned())).into();
-        let pace = Schedule::parse(Some("every 3 days at 20:00 Europe/London"), &Config::default()).unwrap();
+        let seats = [
+            (scenario.commanders.first(), ANN),
+            (scenario.commanders.last(), BOB),
+        ];
+        let players = seats
+            .map(|(commander, address)| (commander.unwrap().id.to_string(), address.to_owned()))
+            .into();
+        let pace = Schedule::parse(
+            Some("every 3 days at 20:00 Europe/London"),
+            &Config::default(),
+        )
+        .unwrap();
         Game::create(
             &self.home,
-            Setup { name: name.to_owned(), plan, players, zones: Vec::new(), pace, seed: Some("test".to_owned()) },
+            Setup {
+                name: name.to_owned(),
+                plan,
+                players,
+                zones: Vec::new(),
+                pace,
+                seed: Some("test".to_owned()),
+            },
             self.now.get(),
         )
         .unwrap();
     }
 
     pub fn wait(&self, minutes: i64) {
-        self.now.set(self.now.get() + SignedDuration::from_mins(minutes));
+        self.now
+            .set(self.now.get() + SignedDuration::from_mins(minutes));
     }
 
     pub fn try_tick(&self) -> TickSummary {
-        TickRunner::open(&self.home, &|| self.now.get()).unwrap().tick().unwrap()
+        TickRunner::open(&self.home, &|| self.now.get())
+            .unwrap()
+            .tick()
+            .unwrap()
     }
 
     /// Runs a pass, and returns the mail that it sent.
     pub fn tick(&self) -> Vec<Sent> {
         assert_eq!(self.try_tick().troubles, []);
-        let mut files: Vec<PathBuf> =
-            fs::read_dir(self.home.path("outbox")).into_iter().flatten().map(|file| file.unwrap().path()).collect();
+        let mut files: Vec<PathBuf> = fs::read_dir(self.home.path("outbox"))
+            .into_iter()
+            .flatten()
+            .map(|file| file.unwrap().path())
+            .collect();
         files.sort();
-        files.retain(|file| file.extension().is_some() && self.seen.borrow_mut().insert(file.clone()));
-        let fresh: Vec<Sent> = files.iter().map(|file| Sent::parse(fs::read(file).unwrap())).collect();
+        files.retain(|file| {
+            file.extension().is_some() && self.seen.borrow_mut().insert(file.clone())
+        });
+        let fresh: Vec<Sent> = files
+            .iter()
+            .map(|file| Sent::parse(fs::read(file).unwrap()))
+            .collect();
         self.sent.borrow_mut().extend(fresh.clone());
         fresh
     }
@@ -100,20 +137,32 @@ impl Club {
     }
 
     pub fn last_to(&self, address: &str) -> Sent {
-        self.sent.borrow().iter().rfind(|sent| sent.to == address).unwrap().clone()
+        self.sent
+            .borrow()
+            .iter()
+            .rfind(|sent| sent.to == address)
+            .unwrap()
+            .clone()
     }
 
     /// Writes a file that is dated by the test's clock.
     pub fn drop_file(&self, name: &str, raw: impl AsRef<[u8]>) -> PathBuf {
         let path = self.home.path(name);
         galloper::store::write_file(&path, raw).unwrap();
-        fs::File::options().write(true).open(&path).unwrap().set_modified(self.now.get().try_into().unwrap()).unwrap();
+        fs::File::options()
+            .write(true)
+            .open(&path)
+            .unwrap()
+            .set_modified(self.now.get().try_into().unwrap())
+            .unwrap();
         path
     }
 
     pub fn receive(&self, raw: impl AsRef<[u8]>) -> TickSummary {
-        let tally =
-            TickRunner::open(&self.home, &|| self.now.get()).unwrap().receive(&[self.drop_file("in.eml", raw)]).unwrap();
+        let tally = TickRunner::open(&self.home, &|| self.now.get())
+            .unwrap()
+            .receive(&[self.drop_file("in.eml", raw)])
+            .unwrap();
         assert_eq!(tally.troubles, []);
         tally
     }
@@ -128,7 +177,10 @@ impl Club {
     /// Delivers a reply, and returns the answer to it.
     pub fn exchange(&self, address: &str, raw: impl AsRef<[u8]>) -> Sent {
         self.receive(raw);
-        self.tick().into_iter().find(|sent| sent.to == address).expect("an answer")
+        self.tick()
+            .into_iter()
+            .find(|sent| sent.to == address)
+            .expect("an answer")
     }
 
     pub fn write(&self, address: &str, typed: &str) -> Sent {
@@ -153,6 +205,14 @@ impl Club {
 
     /// How many steps that unit has been ordered to take.
     pub fn steps(&self, unit: &str) -> usize {
-        self.state().battle().unit(id(unit)).unwrap().command.orders.plain.steps.len()
+        self.state()
+            .battle()
+            .unit(id(unit))
+            .unwrap()
+            .command
+            .orders
+            .plain
+            .steps
+            .len()
     }
 }

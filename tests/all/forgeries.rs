@@ -19,15 +19,23 @@ fn handle(desk: &Desk, log: &str) -> bool {
     desk.file("x.jsonl", log);
     let dir = GameDir::lone(&desk.0.path().join("x.jsonl"));
     let _ = audit::examine(&dir, &[], &[]).map(|verdict| verdict.words(audit::Reader::Terminal));
-    let Ok(record) = Record::at(dir) else { return false };
+    let Ok(record) = Record::at(dir) else {
+        return false;
+    };
     let (state, seat) = (&record.state, record.state.scenario().commanders[0].id);
     let _: [Result<()>; 7] = [
         audit::listing(&record, &Filter::default()).map(drop),
         audit::why(state, state.battle().units[0].id().as_str(), None).map(drop),
         galloper::export::replay(state).map(drop),
         game::render(&state.view(Some(seat)), Format::Text).map(drop),
-        record.preview(NOW).and_then(|view| game::render(&view, Format::Html)).map(drop),
-        record.check(seat, &[(1, "all: advance 2")]).and_then(|reading| reading.read_back()).map(drop),
+        record
+            .preview(NOW)
+            .and_then(|view| game::render(&view, Format::Html))
+            .map(drop),
+        record
+            .check(seat, &[(1, "all: advance 2")])
+            .and_then(|reading| reading.read_back())
+            .map(drop),
         game::draft(&state.view(Some(seat))).map(drop),
     ];
     true
@@ -45,7 +53,10 @@ fn honest_logs() -> Vec<(Value, Vec<String>)> {
     let battles = (0..).zip(GAMES).flat_map(|(number, game)| {
         let host = Host::generated(game, 4, 9, number % 2 == 1, number);
         (0..3).take_while(|_| host.round(number)).count();
-        [eventful(game, number % 2 == 0, number).1, host.desk.read("games/g/log.jsonl")]
+        [
+            eventful(game, number % 2 == 0, number).1,
+            host.desk.read("games/g/log.jsonl"),
+        ]
     });
     let with_paths = |log: String| {
         let (log, mut paths) = (Value::Array(bodies(&log)), Vec::new());
@@ -53,7 +64,10 @@ fn honest_logs() -> Vec<(Value, Vec<String>)> {
         paths.retain(|path| path.contains("/entries/"));
         (log, paths)
     };
-    battles.chain([desk.read("games/g/log.jsonl")]).map(with_paths).collect()
+    battles
+        .chain([desk.read("games/g/log.jsonl")])
+        .map(with_paths)
+        .collect()
 }
 
 #[test]
@@ -82,38 +96,66 @@ fn a_rechained_log_with_absurd_contents_never_panics() {
         let (mut rng, (log, paths)) = (rng(seed), &logs[seed as usize % logs.len()]);
         // Each kind of value is as likely as any other, however few there are of it.
         let kind = |path: &str| path.replace(|c: char| c.is_ascii_digit(), "");
-        let kinds: Vec<String> =
-            paths.iter().map(|path| kind(path)).collect::<std::collections::BTreeSet<_>>().into_iter().collect();
+        let kinds: Vec<String> = paths
+            .iter()
+            .map(|path| kind(path))
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .collect();
         let wanted = kinds.choose(&mut rng).unwrap();
-        let mut path =
-            paths.iter().filter(|path| kind(path) == *wanted).collect::<Vec<_>>().choose(&mut rng).unwrap().as_str();
+        let mut path = paths
+            .iter()
+            .filter(|path| kind(path) == *wanted)
+            .collect::<Vec<_>>()
+            .choose(&mut rng)
+            .unwrap()
+            .as_str();
         while rng.random_ratio(1, 4) && path.matches('/').count() > 2 {
             path = path.rsplit_once('/').unwrap().0;
         }
         let mut forged = log.clone();
-        let other = log.pointer(paths.choose(&mut rng).unwrap()).unwrap().clone();
+        let other = log
+            .pointer(paths.choose(&mut rng).unwrap())
+            .unwrap()
+            .clone();
         match forged.pointer_mut(path).unwrap() {
             Value::Array(items) if rng.random() => items.truncate(rng.random_range(0..2)),
             Value::Array(items) => items.extend(items.choose(&mut rng).cloned()),
-            Value::Object(keys) => {
-                drop(keys.remove(&keys.keys().nth(rng.random_range(0..keys.len())).unwrap().clone()))
-            }
+            Value::Object(keys) => drop(
+                keys.remove(
+                    &keys
+                        .keys()
+                        .nth(rng.random_range(0..keys.len()))
+                        .unwrap()
+                        .clone(),
+                ),
+            ),
             Value::Bool(truth) => *truth = !*truth,
             text @ Value::String(_) => {
                 let words = [
-                    "", "blue0", "red1", "north", "nobody", "hexes", "squares", "pike", "leader", "alone", "wood",
-                    "road", "ford",
+                    "", "blue0", "red1", "north", "nobody", "hexes", "squares", "pike", "leader",
+                    "alone", "wood", "road", "ford",
                 ];
-                *text = if other.is_string() { other } else { json!(words.choose(&mut rng)) }
+                *text = if other.is_string() {
+                    other
+                } else {
+                    json!(words.choose(&mut rng))
+                }
             }
             number => *number = json!(numbers.choose(&mut rng)),
         }
         let text = rechained(forged.as_array().unwrap());
         match std::panic::catch_unwind(|| handle(&desk, &text)) {
             Ok(is_open) => opened += usize::from(is_open),
-            Err(_) => panics.push(format!("seed {seed}: {path} = {:.60}", forged.pointer(path).unwrap().to_string())),
+            Err(_) => panics.push(format!(
+                "seed {seed}: {path} = {:.60}",
+                forged.pointer(path).unwrap().to_string()
+            )),
         }
     }
     assert!(panics.is_empty(), "{}", panics.join("\n"));
-    assert!(opened * 5 > seeds(400).count(), "too few opened to test anything: {opened}");
+    assert!(
+        opened * 5 > seeds(400).count(),
+        "too few opened to test anything: {opened}"
+    );
 }

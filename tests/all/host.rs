@@ -1,7 +1,7 @@
 //! A home with the game `g`, played through the library with random orders.
 
 use galloper::email::{Config, Schedule};
-use galloper::game::{Game, EnteredBy, Record, Setup, numbered};
+use galloper::game::{EnteredBy, Game, Record, Setup, numbered};
 use galloper::store::Home;
 use jiff::Timestamp;
 use tempfile::TempDir;
@@ -22,7 +22,8 @@ impl Host {
     pub fn new(scenario: &str, seed: u64) -> Self {
         let desk = Desk(TempDir::new().unwrap());
         let home = Home::new(Some(desk.0.path().to_owned())).unwrap();
-        let scenario = galloper::rules::read_scenario(scenario, "test").unwrap_or_else(|error| panic!("{error}"));
+        let scenario = galloper::rules::read_scenario(scenario, Some("test"))
+            .unwrap_or_else(|error| panic!("{error}"));
         let pace = Schedule::parse(None, &Config::default()).unwrap();
         let setup = Setup {
             name: "g".to_owned(),
@@ -57,7 +58,8 @@ impl Host {
         for commander in game.state().round.as_ref().unwrap().opening.owing.clone() {
             let view = game.state().view(Some(commander));
             let orders = generate::accepted(&view, &generate::orders(&mut rng, &view, 60));
-            game.submit(commander, &numbered(&orders), EnteredBy::Own, NOW).unwrap();
+            game.submit(commander, &numbered(&orders), EnteredBy::Own, NOW)
+                .unwrap();
         }
         game.resolve(None, false, NOW).unwrap();
         game.state().round.is_some()

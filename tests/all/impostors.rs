@@ -13,13 +13,22 @@ fn honest() -> (Desk, Vec<Value>) {
     club.write(ANN, "hus: retire 3\njag: skulk");
     club.write(ANN, "hus: advance 3\nready");
     let record = club.record();
-    (with_her_mail(&club), bodies(&record.export(usize::MAX).unwrap()))
+    (
+        with_her_mail(&club),
+        bodies(&record.export(usize::MAX).unwrap()),
+    )
 }
 
 fn with_her_mail(club: &Club) -> Desk {
     let desk = Desk(tempfile::TempDir::new().unwrap());
     std::fs::create_dir(desk.0.path().join("saved")).unwrap();
-    for (number, sent) in club.sent.borrow().iter().filter(|sent| sent.to == ANN).enumerate() {
+    for (number, sent) in club
+        .sent
+        .borrow()
+        .iter()
+        .filter(|sent| sent.to == ANN)
+        .enumerate()
+    {
         desk.file(&format!("saved/{number}.eml"), &sent.raw);
     }
     desk.file("honest.jsonl", club.record().export(usize::MAX).unwrap());
@@ -27,7 +36,10 @@ fn with_her_mail(club: &Club) -> Desk {
 }
 
 fn submissions(log: &[Value]) -> Vec<Value> {
-    log.iter().map(|body| body["entries"][0]["submitted"].clone()).filter(Value::is_object).collect()
+    log.iter()
+        .map(|body| body["entries"][0]["submitted"].clone())
+        .filter(Value::is_object)
+        .collect()
 }
 
 /// Adds a well-chained line, so that all her receipts still hold. Returns the audit's exit code and words.
@@ -37,7 +49,10 @@ fn with_line(desk: &Desk, entries: Value, options: &str) -> (i32, String) {
     let mut body = last["commit"].clone();
     (body["prev"], body["entries"]) = (last["hash"].clone(), entries);
     let hash = galloper::dice::Digest::of(body.to_string());
-    desk.file("x.jsonl", format!("{honest}{{\"hash\":\"{hash}\",\"commit\":{body}}}\n"));
+    desk.file(
+        "x.jsonl",
+        format!("{honest}{{\"hash\":\"{hash}\",\"commit\":{body}}}\n"),
+    );
     let (code, words) = desk.run(&format!("audit x.jsonl {options}"));
     (code, words.split_whitespace().collect::<Vec<_>>().join(" "))
 }
@@ -45,15 +60,26 @@ fn with_line(desk: &Desk, entries: Value, options: &str) -> (i32, String) {
 #[test]
 fn her_own_words_with_other_orders_are_caught_whatever_keys_go_with_them() {
     let (desk, log) = honest();
-    assert_eq!(desk.json("audit honest.jsonl --mail saved")["read_backs"], json!(2));
-    let [backwards, forwards] = &submissions(&log)[..] else { panic!() };
-    for (key, value) in
-        [("round", json!(1)), ("unread", json!([])), ("unread", json!(["hus"])), ("has_stray", json!(true))]
-    {
+    assert_eq!(
+        desk.json("audit honest.jsonl --mail saved")["read_backs"],
+        json!(2)
+    );
+    let [backwards, forwards] = &submissions(&log)[..] else {
+        panic!()
+    };
+    for (key, value) in [
+        ("round", json!(1)),
+        ("unread", json!([])),
+        ("unread", json!(["hus"])),
+        ("has_stray", json!(true)),
+    ] {
         let mut forged = forwards.clone();
         (forged["orders"], forged[key]) = (backwards["orders"].clone(), value);
         let (code, words) = with_line(&desk, json!([{ "submitted": forged }]), "--mail saved");
-        assert!(code == 1 && words.contains("are not what prussia wrote"), "{key}: {words}");
+        assert!(
+            code == 1 && words.contains("are not what prussia wrote"),
+            "{key}: {words}"
+        );
     }
 }
 
@@ -61,10 +87,16 @@ fn her_own_words_with_other_orders_are_caught_whatever_keys_go_with_them() {
 fn orders_that_she_never_wrote_are_the_first_words_of_an_audit_with_her_mail() {
     let (desk, log) = honest();
     let mut forged = submissions(&log)[0].clone();
-    forged.as_object_mut().unwrap().retain(|key, _| key != "unread" && key != "written");
+    forged
+        .as_object_mut()
+        .unwrap()
+        .retain(|key, _| key != "unread" && key != "written");
     forged["text"] = json!("hus: retire 3");
     let answer = json!({ "post": { "owed": { "to": "prussia", "letter": { "answer": { "is_empty": false } } } } });
-    for entries in [json!([{ "submitted": forged }]), json!([{ "submitted": forged }, answer])] {
+    for entries in [
+        json!([{ "submitted": forged }]),
+        json!([{ "submitted": forged }, answer]),
+    ] {
         let (code, words) = with_line(&desk, entries, "--mail saved");
         assert!(
             code == 3
@@ -78,18 +110,27 @@ fn orders_that_she_never_wrote_are_the_first_words_of_an_audit_with_her_mail() {
 #[test]
 fn a_read_back_that_differs_from_its_line_is_a_fault() {
     let (desk, _) = honest();
-    let receipt = galloper::email::Incoming::parse(desk.read("saved/2.eml").as_bytes()).unwrap().plain_text();
+    let receipt = galloper::email::Incoming::parse(desk.read("saved/2.eml").as_bytes())
+        .unwrap()
+        .plain_text();
     let sent = crate::clients::Sent::parse(desk.read("saved/2.eml").into());
     for false_text in [
         receipt.replace("move 3", "move 9"),
         receipt.replace("    This turn", "    But if charged: halt.\n    This turn"),
         receipt.replace("You are ready", "You are"),
-        receipt.replace("No move ordered", "7th Jäger (jag): lie down.\nNo move ordered"),
+        receipt.replace(
+            "No move ordered",
+            "7th Jäger (jag): lie down.\nNo move ordered",
+        ),
     ] {
         assert_ne!(false_text, receipt);
         desk.file(
             "saved/2.eml",
-            format!("X-Galloper: 1\nSubject: {}\n{}", sent.subject, crate::clients::plain(&false_text)),
+            format!(
+                "X-Galloper: 1\nSubject: {}\n{}",
+                sent.subject,
+                crate::clients::plain(&false_text)
+            ),
         );
         desk.refuses("audit honest.jsonl --mail saved", "read back");
     }
@@ -99,17 +140,37 @@ fn a_read_back_that_differs_from_its_line_is_a_fault() {
 fn nobody_withdraws_or_resigns_for_her() {
     let (desk, _) = honest();
     let withdrawal = |commander: &str, key: &str, value: Value| json!({ "submitted": { "round": 1, "commander": commander, "text": "withdraw the army", "orders": {}, "signal": "withdraw", key: value } });
-    let takes_over = json!({ "post": { "deputised": { "commander": "france", "is_computer": false } } });
+    let takes_over =
+        json!({ "post": { "deputised": { "commander": "france", "is_computer": false } } });
     for (entries, cause) in [
-        (json!([withdrawal("prussia", "by_deputy", json!(true))]), "whose seat it did not have"),
-        (json!([takes_over, withdrawal("france", "by_deputy", json!(true))]), "changes hands unannounced"),
+        (
+            json!([withdrawal("prussia", "by_deputy", json!(true))]),
+            "whose seat it did not have",
+        ),
+        (
+            json!([takes_over, withdrawal("france", "by_deputy", json!(true))]),
+            "changes hands unannounced",
+        ),
         (
             json!([takes_over, { "announced": "Hello" }, withdrawal("france", "by_deputy", json!(true))]),
             "what it never does",
         ),
-        (json!([withdrawal("prussia", "written", json!("2027-01-04T13:00:00Z"))]), "without having been asked"),
-        (json!([withdrawal("spain", "by_deputy", json!(false))]), "no commander spain"),
-        (json!([{ "post": { "resigned": { "commander": "prussia" } } }]), "without having been asked"),
+        (
+            json!([withdrawal(
+                "prussia",
+                "written",
+                json!("2027-01-04T13:00:00Z")
+            )]),
+            "without having been asked",
+        ),
+        (
+            json!([withdrawal("spain", "by_deputy", json!(false))]),
+            "no commander spain",
+        ),
+        (
+            json!([{ "post": { "resigned": { "commander": "prussia" } } }]),
+            "without having been asked",
+        ),
     ] {
         let (code, words) = with_line(&desk, entries, "");
         assert!(code == 1 && words.contains(cause), "{cause}: {words}");
@@ -125,13 +186,23 @@ fn a_resignation_needs_its_question_and_her_mail_shows_whether_she_made_it() {
     with_line(&desk, json!([asked]), "");
     desk.file("honest.jsonl", desk.read("x.jsonl"));
     let (code, words) = with_line(&desk, json!([resigned]), "--mail saved");
-    assert!(code == 3 && words.contains("No mail here acknowledges that Prussians resigned"), "{words}");
+    assert!(
+        code == 3 && words.contains("No mail here acknowledges that Prussians resigned"),
+        "{words}"
+    );
 
     let club = Club::new();
-    for typed in ["hus: walk 2\nhus if charged: retire 3\nwait", "resign", "confirm\nready"] {
+    for typed in [
+        "hus: walk 2\nhus if charged: retire 3\nwait",
+        "resign",
+        "confirm\nready",
+    ] {
         club.write(ANN, typed);
     }
-    assert_eq!(with_her_mail(&club).json("audit honest.jsonl --mail saved")["read_backs"], json!(2));
+    assert_eq!(
+        with_her_mail(&club).json("audit honest.jsonl --mail saved")["read_backs"],
+        json!(2)
+    );
 }
 
 #[test]
@@ -150,16 +221,24 @@ fn any_key_that_is_added_to_or_taken_from_a_submission_or_a_round_is_caught() {
         ("missing", json!(["france"])),
     ];
     let mut forgeries = 0;
-    for (line, place, kind) in
-        (0..12).flat_map(|line| (0..3).flat_map(move |place| ["submitted", "resolved"].map(|kind| (line, place, kind))))
-    {
+    for (line, place, kind) in (0..12).flat_map(|line| {
+        (0..3).flat_map(move |place| ["submitted", "resolved"].map(|kind| (line, place, kind)))
+    }) {
         let path = format!("/{line}/entries/{place}/{kind}");
-        let Some(Value::Object(keys)) = honest.pointer(&path) else { continue };
+        let Some(Value::Object(keys)) = honest.pointer(&path) else {
+            continue;
+        };
         // Without `written`, orders are as from a page, and the audit lists them. A round that is called forced is listed too.
-        let removals = keys.keys().filter(|key| *key != "written").map(|key| (key.as_str(), None));
-        let additions =
-            added.iter().filter(|(key, _)| !keys.contains_key(*key) && (*key == "missing") == (kind == "resolved"));
-        for (key, value) in removals.chain(additions.map(|(key, value)| (*key, Some(value.clone())))) {
+        let removals = keys
+            .keys()
+            .filter(|key| *key != "written")
+            .map(|key| (key.as_str(), None));
+        let additions = added.iter().filter(|(key, _)| {
+            !keys.contains_key(*key) && (*key == "missing") == (kind == "resolved")
+        });
+        for (key, value) in
+            removals.chain(additions.map(|(key, value)| (*key, Some(value.clone()))))
+        {
             let mut forged = honest.clone();
             let keys = forged.pointer_mut(&path).unwrap().as_object_mut().unwrap();
             match value {
@@ -168,7 +247,8 @@ fn any_key_that_is_added_to_or_taken_from_a_submission_or_a_round_is_caught() {
             };
             desk.file("x.jsonl", rechained(forged.as_array().unwrap()));
             let (code, words) = desk.run("audit x.jsonl");
-            let is_listed = kind == "submitted" && key == "by_deputy" && words.contains("Someone gave orders");
+            let is_listed =
+                kind == "submitted" && key == "by_deputy" && words.contains("Someone gave orders");
             assert!(code == 1 || is_listed, "{path}: {key}\n{words}");
             forgeries += 1;
         }
@@ -218,10 +298,23 @@ fn mail_after_the_end_does_not_accuse_an_honest_host() {
     club.write(BOB, "to prussia: well played");
     club.write(ANN, "resend");
     let desk = with_her_mail(&club);
-    let mail = mail_parser::MessageParser::default().parse(&archive.raw).unwrap();
+    let mail = mail_parser::MessageParser::default()
+        .parse(&archive.raw)
+        .unwrap();
     desk.file("sent.jsonl", mail.attachments().last().unwrap().decoded());
-    assert_eq!(desk.json("audit sent.jsonl --mail saved")["verified"], json!(true));
-    let receipt =
-        club.last_to(ANN).text.rsplit_once("Receipt").unwrap().1.split_whitespace().next().unwrap().to_owned();
+    assert_eq!(
+        desk.json("audit sent.jsonl --mail saved")["verified"],
+        json!(true)
+    );
+    let receipt = club
+        .last_to(ANN)
+        .text
+        .rsplit_once("Receipt")
+        .unwrap()
+        .1
+        .split_whitespace()
+        .next()
+        .unwrap()
+        .to_owned();
     desk.ok(&format!("audit sent.jsonl --receipt {receipt}"));
 }

@@ -18,14 +18,23 @@ fn reading(table: &Table, text: &str) -> Result<String, String> {
     if let Some(fault) = sheet.faults.first() {
         return Err(format!("{} {}", fault.cause, fault.remedy));
     }
-    let mut units = read_back(&table.0.view(Some(id("prussia"))), &sheet).unwrap().units;
+    let mut units = read_back(&table.0.view(Some(id("prussia"))), &sheet)
+        .unwrap()
+        .units;
     units.sort_by_key(|unit| unit.id);
     let words = units.iter().map(|unit| {
-        let counters = unit
-            .lines
-            .iter()
-            .filter_map(|line| Some(format!(" / {}", line.strip_prefix("But ")?.trim_end_matches('.'))));
-        format!("{}: {}{}", unit.id, unit.order, counters.collect::<String>())
+        let counters = unit.lines.iter().filter_map(|line| {
+            Some(format!(
+                " / {}",
+                line.strip_prefix("But ")?.trim_end_matches('.')
+            ))
+        });
+        format!(
+            "{}: {}{}",
+            unit.id,
+            unit.order,
+            counters.collect::<String>()
+        )
     });
     Ok(words.collect::<Vec<_>>().join(" | "))
 }
@@ -33,32 +42,45 @@ fn reading(table: &Table, text: &str) -> Result<String, String> {
 #[test]
 fn lines_are_read_exactly_or_refused_with_a_likely_fix() {
     let table = Table::new(BROOK);
-    let wrong = TYPED.lines().filter(|line| !line.starts_with('#')).filter_map(|line| {
-        let (typed, expected) = line
-            .split_once(" => ")
-            .map(|(typed, read)| (typed, Ok(read)))
-            .or(line.split_once(" ! ").map(|(typed, words)| (typed, Err(words))))
-            .unwrap();
-        match (reading(&table, typed), expected) {
-            (Ok(read), Ok(expected)) if read == expected => None,
-            (Err(fault), Err(words)) if fault.contains(words) => None,
-            (found, _) => Some(format!("{line}\n    {found:?}")),
-        }
-    });
+    let wrong = TYPED
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .filter_map(|line| {
+            let (typed, expected) = line
+                .split_once(" => ")
+                .map(|(typed, read)| (typed, Ok(read)))
+                .or(line
+                    .split_once(" ! ")
+                    .map(|(typed, words)| (typed, Err(words))))
+                .unwrap();
+            match (reading(&table, typed), expected) {
+                (Ok(read), Ok(expected)) if read == expected => None,
+                (Err(fault), Err(words)) if fault.contains(words) => None,
+                (found, _) => Some(format!("{line}\n    {found:?}")),
+            }
+        });
     let wrong: Vec<String> = wrong.collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]
 fn several_plain_lines_for_one_unit_are_joined() {
-    let read = reading(&Table::new(BROOK), "fus1: form line\nhus: walk 2\nfus1: advance 3\nfus1: fire at line1");
-    assert_eq!(read.unwrap(), "fus1: form line, then move 3\" forward; fire at line1 | hus: walk 2\" forward");
+    let read = reading(
+        &Table::new(BROOK),
+        "fus1: form line\nhus: walk 2\nfus1: advance 3\nfus1: fire at line1",
+    );
+    assert_eq!(
+        read.unwrap(),
+        "fus1: form line, then move 3\" forward; fire at line1 | hus: walk 2\" forward"
+    );
 }
 
 #[test]
 fn everyone_else_leaves_out_units_named_anywhere_even_on_a_bad_line() {
-    let sheet = Table::new(BROOK)
-        .read("prussia", "Everyone else stay put\nfus1: advnace 3\nall cavalry: walk 2\ngren1, gren2, jag: lie down");
+    let sheet = Table::new(BROOK).read(
+        "prussia",
+        "Everyone else stay put\nfus1: advnace 3\nall cavalry: walk 2\ngren1, gren2, jag: lie down",
+    );
     let holding: Vec<_> = sheet
         .orders
         .iter()
@@ -72,7 +94,13 @@ fn everyone_else_leaves_out_units_named_anywhere_even_on_a_bad_line() {
 #[test]
 fn a_hold_takes_a_unit_out_of_an_order_to_all() {
     let sheet = Table::new(BROOK).read("prussia", "all: advance 3\nguns: hold");
-    assert_eq!((sheet.orders[&id("guns")].plain.steps.len(), sheet.orders[&id("hus")].plain.steps.len()), (0, 1));
+    assert_eq!(
+        (
+            sheet.orders[&id("guns")].plain.steps.len(),
+            sheet.orders[&id("hus")].plain.steps.len()
+        ),
+        (0, 1)
+    );
 }
 
 #[test]
@@ -80,7 +108,10 @@ fn good_lines_are_kept_and_a_bad_one_gets_a_caret_under_its_word() {
     let sheet = Table::new(BROOK).read("prussia", "guns: unlimber\n\nJäger: march to Grimond Wood");
     assert_eq!(sheet.orders.keys().collect::<Vec<_>>(), [&id("guns")]);
     let fault = &sheet.faults[0];
-    assert_eq!((fault.line, fault.column, fault.caret().as_str()), (3, 17, "                ^^^^^^^"));
+    assert_eq!(
+        (fault.line, fault.column, fault.caret().as_str()),
+        (3, 17, "                ^^^^^^^")
+    );
 }
 
 #[test]
@@ -96,16 +127,42 @@ fn ready_and_wait_count_only_alone_on_a_line() {
 fn fuzzed_orders_never_panic_and_no_line_is_passed_over() {
     let words: Vec<&str> = TYPED
         .split_whitespace()
-        .chain(["é", "𝔘", "\u{0}", "\"", "1e9", "9999", "99999,99999", "ZZ999", ".", "ß", "🐎", "\t"])
+        .chain([
+            "é",
+            "𝔘",
+            "\u{0}",
+            "\"",
+            "1e9",
+            "9999",
+            "99999,99999",
+            "ZZ999",
+            ".",
+            "ß",
+            "🐎",
+            "\t",
+        ])
         .collect();
-    let lines: Vec<&str> =
-        TYPED.lines().skip(2).map(|line| line.split(" => ").next().unwrap().split(" ! ").next().unwrap()).collect();
+    let lines: Vec<&str> = TYPED
+        .lines()
+        .skip(2)
+        .map(|line| {
+            line.split(" => ")
+                .next()
+                .unwrap()
+                .split(" ! ")
+                .next()
+                .unwrap()
+        })
+        .collect();
     for seed in seeds(300) {
         let (mut table, mut rng) = (Table::new(BROOK), rng(seed));
         for _ in 0..30 {
             let mut line: Vec<&str> = lines.choose(&mut rng).unwrap().split(' ').collect();
             for _ in 0..rng.random_range(1..4) {
-                let (at, word) = (rng.random_range(0..line.len()), words.choose(&mut rng).unwrap());
+                let (at, word) = (
+                    rng.random_range(0..line.len()),
+                    words.choose(&mut rng).unwrap(),
+                );
                 match rng.random_range(0..3) {
                     0 => line[at] = word,
                     1 => line.insert(at, word),
@@ -115,15 +172,30 @@ fn fuzzed_orders_never_panic_and_no_line_is_passed_over() {
             let line = line.join(" ");
             let sheet = table.order("prussia", &line);
             assert_eq!(
-                serde_json::from_str(&serde_json::to_string(&sheet).unwrap()).ok().as_ref(),
+                serde_json::from_str(&serde_json::to_string(&sheet).unwrap())
+                    .ok()
+                    .as_ref(),
                 Some(&sheet),
                 "{line:?}"
             );
-            let has_words = line.split('#').next().unwrap().contains(|c: char| c.is_ascii_alphabetic());
+            let has_words = line
+                .split('#')
+                .next()
+                .unwrap()
+                .contains(|c: char| c.is_ascii_alphabetic());
             assert!(!has_words || !sheet.is_blank(), "{line:?} was passed over");
-            sheet.faults.iter().for_each(|fault| assert!(fault.caret().contains('^')));
+            sheet
+                .faults
+                .iter()
+                .for_each(|fault| assert!(fault.caret().contains('^')));
         }
-        read_back(&table.0.view(Some(id("prussia"))), &table.read("prussia", "ready")).unwrap().text().unwrap();
+        read_back(
+            &table.0.view(Some(id("prussia"))),
+            &table.read("prussia", "ready"),
+        )
+        .unwrap()
+        .text()
+        .unwrap();
     }
 }
 
@@ -131,13 +203,26 @@ fn fuzzed_orders_never_panic_and_no_line_is_passed_over() {
 fn an_order_over_several_lines_is_read_whole_or_not_at_all() {
     let table = Table::new(BROOK);
     let conditional = "hus: hold / if any enemy is within 12\": charge the nearest enemy";
-    assert_eq!(reading(&table, "If enemy within 12,\nhussars charge nearest").unwrap(), conditional);
-    assert_eq!(reading(&table, "hus: charge nearest\nif enemy within 12").unwrap(), conditional);
     assert_eq!(
-        reading(&table, "Hussars:\n- trot to K3\n- face west\nguns: unlimber").unwrap(),
+        reading(&table, "If enemy within 12,\nhussars charge nearest").unwrap(),
+        conditional
+    );
+    assert_eq!(
+        reading(&table, "hus: charge nearest\nif enemy within 12").unwrap(),
+        conditional
+    );
+    assert_eq!(
+        reading(
+            &table,
+            "Hussars:\n- trot to K3\n- face west\nguns: unlimber"
+        )
+        .unwrap(),
         "guns: unlimber | hus: trot to K3, then face west"
     );
-    assert_eq!(reading(&table, "hus: trot to K3\nthen face west").unwrap(), "hus: trot to K3, then face west");
+    assert_eq!(
+        reading(&table, "hus: trot to K3\nthen face west").unwrap(),
+        "hus: trot to K3, then face west"
+    );
     let sheet = table.read("prussia", "jag: advance 6\nunless charged");
     assert!(sheet.orders.is_empty() && sheet.faults.iter().map(|fault| fault.line).eq([1, 2]));
 }

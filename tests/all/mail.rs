@@ -19,12 +19,19 @@ fn a_report_has_the_parts_and_headers_that_clients_need() {
     let (briefing, answer) = (club.last_to(ANN), club.write(ANN, "hus: trot to K3"));
     for sent in [&briefing, &answer] {
         let mail = MessageParser::default().parse(&sent.raw).unwrap();
-        let map = mail.parts().find(|part| part.is_content_type("image", "png")).unwrap();
+        let map = mail
+            .parts()
+            .find(|part| part.is_content_type("image", "png"))
+            .unwrap();
         assert!(
-            sent.html.contains(&format!("src=\"cid:{}\"", map.content_id().unwrap()))
+            sent.html
+                .contains(&format!("src=\"cid:{}\"", map.content_id().unwrap()))
                 && map.decoded().starts_with(b"\x89PNG")
         );
-        assert!(mail.parts().any(|part| part.is_content_type("multipart", "related")));
+        assert!(
+            mail.parts()
+                .any(|part| part.is_content_type("multipart", "related"))
+        );
         assert!(
             header(&mail, "Auto-Submitted").contains("auto-")
                 && header(&mail, "X-Auto-Response-Suppress").contains("All")
@@ -36,21 +43,37 @@ fn a_report_has_the_parts_and_headers_that_clients_need() {
                 && sent.text.contains("mailto:")
         );
     }
-    let references = header(&MessageParser::default().parse(&answer.raw).unwrap(), "References");
+    let references = header(
+        &MessageParser::default().parse(&answer.raw).unwrap(),
+        "References",
+    );
     assert!(references.contains(&briefing.id) && references.contains("@client.example"));
     assert!(
         answer.says(
-            &club.game().record().commits.iter().rfind(|commit| commit.private.is_some()).unwrap().hash.to_string()
+            &club
+                .game()
+                .record()
+                .commits
+                .iter()
+                .rfind(|commit| commit.private.is_some())
+                .unwrap()
+                .hash
+                .to_string()
         )
     );
 }
 
 #[test]
 fn a_long_report_is_cut_to_fit_gmail_and_attached_whole() {
-    let club = Club::unopened(&crate::generate::scenario(&mut crate::generate::rng(1), "rifle", 120, 5).text());
+    let club = Club::unopened(
+        &crate::generate::scenario(&mut crate::generate::rng(1), "rifle", 120, 5).text(),
+    );
     let sent = club.tick().remove(0);
     let mail = MessageParser::default().parse(&sent.raw).unwrap();
-    let whole = mail.attachments().find(|part| part.attachment_name() == Some("report.html")).unwrap();
+    let whole = mail
+        .attachments()
+        .find(|part| part.attachment_name() == Some("report.html"))
+        .unwrap();
     assert!(sent.html.len() < 80_000 && whole.text().unwrap().contains("blue119"));
 }
 
@@ -58,21 +81,48 @@ fn a_long_report_is_cut_to_fit_gmail_and_attached_whole() {
 fn forged_and_forwarded_mail_is_held_and_gets_no_answer() {
     let club = Club::new();
     let honest = club.reply(ANN, "gmail", "fus1: advance 3");
-    let key = galloper::email::ReplyKey::in_subject(&club.last_to(ANN).subject).unwrap().key;
-    for forged in
-        [honest.replacen(ANN, "eve@example.org", 1), honest.replacen(ANN, BOB, 1), honest.replace(&key, "aaaaaaaaaaaa")]
-    {
+    let key = galloper::email::ReplyKey::in_subject(&club.last_to(ANN).subject)
+        .unwrap()
+        .key;
+    for forged in [
+        honest.replacen(ANN, "eve@example.org", 1),
+        honest.replacen(ANN, BOB, 1),
+        honest.replace(&key, "aaaaaaaaaaaa"),
+    ] {
         assert_eq!(club.receive(forged).held, 1);
     }
-    assert_eq!(club.tick().iter().map(|sent| sent.to.as_str()).collect::<Vec<_>>(), [UMPIRE]);
+    assert_eq!(
+        club.tick()
+            .iter()
+            .map(|sent| sent.to.as_str())
+            .collect::<Vec<_>>(),
+        [UMPIRE]
+    );
     assert!(
-        club.last_to(UMPIRE).says("from eve@example.org is held: it has the key of Prussians")
+        club.last_to(UMPIRE)
+            .says("from eve@example.org is held: it has the key of Prussians")
             && club.steps("fus1") == 0
     );
     let held = held_mail(&club.home).unwrap();
-    TickRunner::open(&club.home, &|| club.now.get()).unwrap().accept(&held[0].id[..8], None, None, None).unwrap();
-    assert_eq!((club.steps("fus1"), held_mail(&club.home).unwrap().len(), club.tick()[0].to.as_str()), (1, 2, ANN));
-    assert!(club.state().view(Some(id("france"))).notices.concat().contains("accepted a held mail"));
+    TickRunner::open(&club.home, &|| club.now.get())
+        .unwrap()
+        .accept(&held[0].id[..8], None, None, None)
+        .unwrap();
+    assert_eq!(
+        (
+            club.steps("fus1"),
+            held_mail(&club.home).unwrap().len(),
+            club.tick()[0].to.as_str()
+        ),
+        (1, 2, ANN)
+    );
+    assert!(
+        club.state()
+            .view(Some(id("france")))
+            .notices
+            .concat()
+            .contains("accepted a held mail")
+    );
 }
 
 #[test]
@@ -80,15 +130,24 @@ fn an_answer_goes_to_the_registered_address_whatever_reply_to_says() {
     let club = Club::new();
     club.receive(format!(
         "Reply-To: eve@example.org\n{}",
-        club.reply(ANN, "mailto", "resend").replacen(ANN, "ANN@Example.org", 1)
+        club.reply(ANN, "mailto", "resend")
+            .replacen(ANN, "ANN@Example.org", 1)
     ));
-    assert!(club.tick().iter().map(|sent| sent.to.as_str()).eq([ANN, ANN]));
+    assert!(
+        club.tick()
+            .iter()
+            .map(|sent| sent.to.as_str())
+            .eq([ANN, ANN])
+    );
 }
 
 #[test]
 fn a_fresh_mail_with_no_key_is_not_obeyed_but_its_sender_is_told() {
     let club = Club::new();
-    let answer = club.exchange(ANN, format!("From: {ANN}\nSubject: my orders\n\nfus1: advance 3\n"));
+    let answer = club.exchange(
+        ANN,
+        format!("From: {ANN}\nSubject: my orders\n\nfus1: advance 3\n"),
+    );
     assert!(answer.says("no reply key") && club.steps("fus1") == 0);
     club.write(ANN, "fus1: advance 3");
     assert_eq!(club.steps("fus1"), 1);
@@ -100,7 +159,11 @@ fn a_reply_to_a_closed_round_is_refused_and_its_answer_can_be_replied_to() {
     let stale = club.reply(ANN, "gmail", "fus1: advance 3\nresign");
     club.game().resolve(None, true, club.now.get()).unwrap();
     club.tick();
-    assert!(club.exchange(ANN, stale).says("earlier round") && club.steps("fus1") == 0 && !club.is_in("prussia"));
+    assert!(
+        club.exchange(ANN, stale).says("earlier round")
+            && club.steps("fus1") == 0
+            && !club.is_in("prussia")
+    );
     club.write(ANN, "fus1: advance 3");
     assert_eq!(club.steps("fus1"), 1);
 }
@@ -109,13 +172,26 @@ fn a_reply_to_a_closed_round_is_refused_and_its_answer_can_be_replied_to() {
 fn the_same_message_twice_counts_once_with_or_without_an_id() {
     for header in ["Message-ID:", "X-Was:"] {
         let club = Club::new();
-        let first = club.reply(ANN, "gmail", "fus1: advance 3").replace("Message-ID:", header);
+        let first = club
+            .reply(ANN, "gmail", "fus1: advance 3")
+            .replace("Message-ID:", header);
         club.exchange(ANN, &first);
         club.write(ANN, "fus1: hold");
         let again = format!("Received: by another.example\n{first}").replace('\n', "\r\n");
-        assert_eq!((club.receive(&again).read, club.tick().len(), club.steps("fus1")), (0, 0, 0));
+        assert_eq!(
+            (
+                club.receive(&again).read,
+                club.tick().len(),
+                club.steps("fus1")
+            ),
+            (0, 0, 0)
+        );
         std::fs::remove_dir_all(club.home.path("mail")).unwrap();
-        assert_eq!((club.receive(&again).read, club.tick().len()), (0, 0), "the log alone knows it");
+        assert_eq!(
+            (club.receive(&again).read, club.tick().len()),
+            (0, 0),
+            "the log alone knows it"
+        );
     }
 }
 
@@ -128,7 +204,14 @@ fn two_mails_apply_in_the_order_written() {
     );
     club.exchange(ANN, second);
     assert!(club.exchange(ANN, first).says("its orders stand for fus1"));
-    assert_eq!((club.steps("fus1"), club.steps("guns"), club.state().round.unwrap().waiting().len()), (2, 1, 0));
+    assert_eq!(
+        (
+            club.steps("fus1"),
+            club.steps("guns"),
+            club.state().round.unwrap().waiting().len()
+        ),
+        (2, 1, 0)
+    );
 }
 
 #[test]
@@ -139,9 +222,17 @@ fn one_person_plays_in_two_games_from_one_mailbox() {
     club.tick();
     club.receive(club.reply(ANN, "gmail", "hus: walk 2"));
     club.receive(to_first);
-    let other = galloper::game::Record::read(&club.home, "other").unwrap().state.battle().clone();
+    let other = galloper::game::Record::read(&club.home, "other")
+        .unwrap()
+        .state
+        .battle()
+        .clone();
     assert_eq!(
-        (club.steps("fus1"), club.steps("hus"), other.unit(id("hus")).unwrap().command.steps().len()),
+        (
+            club.steps("fus1"),
+            club.steps("hus"),
+            other.unit(id("hus")).unwrap().command.steps().len()
+        ),
         (1, 0, 1)
     );
 }
@@ -149,20 +240,45 @@ fn one_person_plays_in_two_games_from_one_mailbox() {
 #[test]
 fn robots_are_never_answered_and_a_bounce_reaches_the_umpire() {
     let club = Club::new();
-    for header in ["Auto-Submitted: auto-replied", "Return-Path: <>", "Precedence: bulk", "X-Autoreply: yes"] {
+    for header in [
+        "Auto-Submitted: auto-replied",
+        "Return-Path: <>",
+        "Precedence: bulk",
+        "X-Autoreply: yes",
+    ] {
         club.receive(format!("{header}\n{}", club.reply(ANN, "outlook", "ready")));
     }
     let original = String::from_utf8(club.last_to(BOB).raw).unwrap();
-    let report =
-        clients::multipart("report", &[plain("No such user"), format!("Content-Type: message/rfc822\n\n{original}")]);
-    club.receive(format!("From: MAILER-DAEMON@example.org\nSubject: Undelivered\n{report}"));
-    assert_eq!(club.tick().iter().map(|sent| sent.to.as_str()).collect::<Vec<_>>(), [UMPIRE]);
-    assert!(club.last_to(UMPIRE).says("mail to French at bob@example.org is not arriving") && !club.is_in("prussia"));
+    let report = clients::multipart(
+        "report",
+        &[
+            plain("No such user"),
+            format!("Content-Type: message/rfc822\n\n{original}"),
+        ],
+    );
+    club.receive(format!(
+        "From: MAILER-DAEMON@example.org\nSubject: Undelivered\n{report}"
+    ));
+    assert_eq!(
+        club.tick()
+            .iter()
+            .map(|sent| sent.to.as_str())
+            .collect::<Vec<_>>(),
+        [UMPIRE]
+    );
+    assert!(
+        club.last_to(UMPIRE)
+            .says("mail to French at bob@example.org is not arriving")
+            && !club.is_in("prussia")
+    );
 }
 
 #[test]
 fn a_robot_that_hides_what_it_is_cannot_make_a_loop() {
-    for (text, most) in [("I am out of the office.", 3), ("Back soon. Hussars to mind the ford.", 40)] {
+    for (text, most) in [
+        ("I am out of the office.", 3),
+        ("Back soon. Hussars to mind the ford.", 40),
+    ] {
         let club = Club::new();
         let answered = (0..60).take_while(|_| {
             club.receive(club.reply(ANN, "mailto", text));
@@ -190,12 +306,21 @@ fn help_status_resend_and_check_store_nothing() {
             "You are not in yet. Not yet in: French. Orders for turn 1 are due by Thursday 7 January, 20:00 GMT."
         )
     );
-    assert!(club.write(ANN, "check\nfus1: advance 3").says("nothing was stored"));
+    assert!(
+        club.write(ANN, "check\nfus1: advance 3")
+            .says("nothing was stored")
+    );
     club.wait(24 * 60);
     club.write(ANN, "resend");
-    assert!(club.last_to(ANN).says("THE GAME ON ONE PAGE") && club.last_to(ANN).says("Thursday 7 January"));
+    assert!(
+        club.last_to(ANN).says("THE GAME ON ONE PAGE")
+            && club.last_to(ANN).says("Thursday 7 January")
+    );
     assert_eq!((club.steps("fus1"), club.is_in("prussia")), (0, false));
-    assert!(club.write(ANN, "time zone america/new_york").says("Thursday 7 January, 15:00 EST"));
+    assert!(
+        club.write(ANN, "time zone america/new_york")
+            .says("Thursday 7 January, 15:00 EST")
+    );
 }
 
 #[test]
@@ -226,9 +351,10 @@ fn resigning_ends_the_game_and_both_are_told() {
     let club = Club::new();
     club.write(BOB, "I resign.");
     club.write(BOB, "Confirm");
-    assert!(
-        [ANN, BOB].iter().all(|player| club.last_to(player).says("The French resigned: victory to the Prussians!"))
-    );
+    assert!([ANN, BOB].iter().all(|player| {
+        club.last_to(player)
+            .says("The French resigned: victory to the Prussians!")
+    }));
     assert!(club.write(ANN, "fus1: advance 3").says("The game is over"));
 }
 
@@ -253,7 +379,10 @@ fn a_replaced_players_keys_die_and_the_new_one_is_briefed() {
             && sent[0].says("THE GAME ON ONE PAGE")
             && sent[1].says("Turn 1 of 18")
     );
-    assert_eq!(club.receive(old.replacen(ANN, "cat@example.org", 1)).held, 1);
+    assert_eq!(
+        club.receive(old.replacen(ANN, "cat@example.org", 1)).held,
+        1
+    );
     club.write("cat@example.org", "hus: walk 2");
     assert_eq!((club.steps("fus1"), club.steps("hus")), (0, 1));
 }
@@ -265,22 +394,40 @@ fn nothing_that_one_side_orders_changes_what_the_other_is_sent() {
         club.write(ANN, orders);
         club.write(BOB, "drag: trot to B5\nstatus\nresend");
         let masked = |text: &str| {
-            text.lines().filter(|line| !line.contains("brook/") && line.trim().len() != 64).collect::<String>()
+            text.lines()
+                .filter(|line| !line.contains("brook/") && line.trim().len() != 64)
+                .collect::<String>()
         };
-        club.sent.borrow().iter().filter(|sent| sent.to == BOB).map(|sent| masked(&sent.text)).collect::<Vec<_>>()
+        club.sent
+            .borrow()
+            .iter()
+            .filter(|sent| sent.to == BOB)
+            .map(|sent| masked(&sent.text))
+            .collect::<Vec<_>>()
     };
-    assert_eq!(mail_to_bob("ready"), mail_to_bob("all: advance 20\nhus if enemy within 9: charge nearest\nwait"));
+    assert_eq!(
+        mail_to_bob("ready"),
+        mail_to_bob("all: advance 20\nhus if enemy within 9: charge nearest\nwait")
+    );
 }
 
 #[test]
 fn the_log_holds_no_reply_key_and_addresses_only_in_its_private_parts() {
     let club = Club::new();
-    club.write(ANN, "fus1: advance 3\nto france: my secret words\nSee you, ann@example.org");
+    club.write(
+        ANN,
+        "fus1: advance 3\nto france: my secret words\nSee you, ann@example.org",
+    );
     let (log, key) = (
         std::fs::read_to_string(club.game().record().dir.log()).unwrap(),
-        galloper::email::ReplyKey::in_subject(&club.last_to(ANN).subject).unwrap().key,
+        galloper::email::ReplyKey::in_subject(&club.last_to(ANN).subject)
+            .unwrap()
+            .key,
     );
-    let public: String = log.lines().map(|line| line.split(",\"private\":{").next().unwrap()).collect();
+    let public: String = log
+        .lines()
+        .map(|line| line.split(",\"private\":{").next().unwrap())
+        .collect();
     assert!(
         !log.contains(&key)
             && log.contains("secret words")

@@ -7,12 +7,20 @@ use crate::served::{Answer, Line, Served, encoded};
 
 /// The value of a page's first field of that name.
 pub fn value<'a>(page: &'a str, name: &str) -> &'a str {
-    page.split(&format!("name=\"{name}\" value=\"")).nth(1).unwrap().split('"').next().unwrap()
+    page.split(&format!("name=\"{name}\" value=\""))
+        .nth(1)
+        .unwrap()
+        .split('"')
+        .next()
+        .unwrap()
 }
 
 /// What `read` makes of each element that fits.
 pub fn each<T>(page: &str, selector: &str, read: impl Fn(ElementRef) -> T) -> Vec<T> {
-    Html::parse_document(page).select(&Selector::parse(selector).unwrap()).map(read).collect()
+    Html::parse_document(page)
+        .select(&Selector::parse(selector).unwrap())
+        .map(read)
+        .collect()
 }
 
 /// The words of all the elements that fit.
@@ -31,10 +39,24 @@ impl Served {
 
     /// Sends one of the umpire's forms, such as `g/extend`, and gives the page that it leads to.
     pub fn submit(&self, form: &str, fields: &[(&str, &str)]) -> Answer {
-        let folder = format!("{}{}", self.desk, &form[..form.rfind('/').map_or(0, |slash| slash + 1)]);
+        let folder = format!(
+            "{}{}",
+            self.desk,
+            &form[..form.rfind('/').map_or(0, |slash| slash + 1)]
+        );
         let page = self.get(&folder).body;
-        let edition = if page.contains("name=\"edition\"") { value(&page, "edition") } else { "" };
-        self.follow(&folder, self.post(&format!("{}{form}", self.desk), &[fields, &[("edition", edition)]].concat()))
+        let edition = if page.contains("name=\"edition\"") {
+            value(&page, "edition")
+        } else {
+            ""
+        };
+        self.follow(
+            &folder,
+            self.post(
+                &format!("{}{form}", self.desk),
+                &[fields, &[("edition", edition)]].concat(),
+            ),
+        )
     }
 
     /// The page that an answer leads to. It never sends the umpire to a terminal.
@@ -62,7 +84,9 @@ impl Served {
 
     /// Sends a form, saying yes to any question, and gives what it says that it did.
     pub fn done(&self, form: &str, fields: &[(&str, &str)]) -> String {
-        let page = self.submit(form, &[fields, &[("sure", "yes")]].concat()).body;
+        let page = self
+            .submit(form, &[fields, &[("sure", "yes")]].concat())
+            .body;
         let done = words(&page, "#news .good");
         assert!(!done.is_empty(), "{form}: {}", words(&page, ".fault"));
         done
@@ -96,7 +120,11 @@ impl Night {
 
     pub fn at(desk: Desk) -> Self {
         let served = Served::new(desk.0.path());
-        Self { links: served.links("g"), served, desk }
+        Self {
+            links: served.links("g"),
+            served,
+            desk,
+        }
     }
 
     pub fn page(&self, seat: usize) -> String {
@@ -112,13 +140,20 @@ impl Night {
 
     pub fn send(&self, seat: usize, act: &str, orders: &str) -> Answer {
         let page = self.page(seat);
-        let fields =
-            [("act", act), ("round", value(&page, "round")), ("ticket", value(&page, "ticket")), ("orders", orders)];
+        let fields = [
+            ("act", act),
+            ("round", value(&page, "round")),
+            ("ticket", value(&page, "ticket")),
+            ("orders", orders),
+        ];
         self.served.post(&self.links[seat], &fields)
     }
 
     pub fn umpire(&self, form: &str, fields: &[(&str, &str)]) -> String {
-        self.served.done(&format!("g/{form}"), &[fields, &[("reason", "so")]].concat())
+        self.served.done(
+            &format!("g/{form}"),
+            &[fields, &[("reason", "so")]].concat(),
+        )
     }
 
     pub fn log(&self) -> String {

@@ -30,8 +30,16 @@ fn send_ready(phone: &Browser) {
 /// The first of a side's foot that is on the table.
 fn foot(desk: &Desk, game: &str, side: &str) -> Value {
     let units = desk.json(&format!("show {game}"))["units"].take();
-    let is_wanted = |unit: &&Value| unit["side"] == side && unit["kind"] == "infantry" && unit["status"] == "active";
-    units.as_array().unwrap().iter().find(is_wanted).unwrap().clone()
+    let is_wanted = |unit: &&Value| {
+        unit["side"] == side && unit["kind"] == "infantry" && unit["status"] == "active"
+    };
+    units
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(is_wanted)
+        .unwrap()
+        .clone()
 }
 
 /// The place near this one that is farthest from every unit and label on the screen.
@@ -46,22 +54,29 @@ fn clearing(window: &Browser, near: [f64; 2]) -> [f64; 2] {
         .collect();
     let room = |at: &[f64; 2]| {
         let [x, y] = window.spot(*at);
-        let gaps =
-            boxes.iter().map(|[left, top, right, bottom]| (left - x).max(x - right).max(top - y).max(y - bottom));
+        let gaps = boxes.iter().map(|[left, top, right, bottom]| {
+            (left - x).max(x - right).max(top - y).max(y - bottom)
+        });
         gaps.min()
     };
-    let steps = (-3..=3).flat_map(|across| (-2..=2).map(move |down| [f64::from(across * 6), f64::from(down * 4)]));
+    let steps = (-3..=3)
+        .flat_map(|across| (-2..=2).map(move |down| [f64::from(across * 6), f64::from(down * 4)]));
     let places = steps.map(|[x, y]| [near[0] + x, near[1] + y]);
-    places.filter(|[x, y]| (2.0..46.0).contains(x) && (2.0..34.0).contains(y)).max_by_key(room).unwrap()
+    places
+        .filter(|[x, y]| (2.0..46.0).contains(x) && (2.0..34.0).contains(y))
+        .max_by_key(room)
+        .unwrap()
 }
 
 #[test]
 fn two_players_and_an_umpire_play_each_rule_set_by_tapping_and_typing() {
     let desk = Desk(TempDir::new().unwrap());
     let served = Served::new(desk.0.path());
-    let windows =
-        [(390, 720), (360, 640), (1280, 900), (1920, 1080)].map(|(width, height)| Browser::new(width, height));
-    let [Some(ann), Some(bob), Some(umpire), Some(wall)] = windows else { return };
+    let windows = [(390, 720), (360, 640), (1280, 900), (1920, 1080)]
+        .map(|(width, height)| Browser::new(width, height));
+    let [Some(ann), Some(bob), Some(umpire), Some(wall)] = windows else {
+        return;
+    };
     for game in ["skirmish", "wissembourg", "edgehill"] {
         // The desk starts a second game. The one that is played has fixed dice, so that the taps find the same troops.
         desk.ok(&format!("new {game} --scenario {game} --seed test"));
@@ -77,7 +92,10 @@ fn two_players_and_an_umpire_play_each_rule_set_by_tapping_and_typing() {
         umpire.wait_for("#news", "Each round has 10 minutes");
         umpire.wait_for(".clock", "9:");
         let links = served.links(game);
-        [&ann, &bob, &wall].iter().zip(&links).for_each(|(window, link)| window.open(&served.url(link)));
+        [&ann, &bob, &wall]
+            .iter()
+            .zip(&links)
+            .for_each(|(window, link)| window.open(&served.url(link)));
         wall.wait_for(".clock", "9:");
         let sides = desk.json(&format!("status {game}"))["commanders"].take();
         let [ours, theirs] = [0, 1].map(|seat| sides[seat]["side"].as_str().unwrap().to_owned());
@@ -88,10 +106,16 @@ fn two_players_and_an_umpire_play_each_rule_set_by_tapping_and_typing() {
             tap(&ann, from);
             ann.wait_for("#hint", mine["name"].as_str().unwrap());
             ann.wait_for("#key", "Fire");
-            tap(&ann, clearing(&ann, [0, 1].map(|axis| (from[axis] + to[axis]) / 2.0)));
+            tap(
+                &ann,
+                clearing(&ann, [0, 1].map(|axis| (from[axis] + to[axis]) / 2.0)),
+            );
             ann.wait_for("#orders", &format!("{id}: m"));
             tap(&ann, to);
-            ann.wait_for("#orders", &format!("; fire at {}", enemy["id"].as_str().unwrap()));
+            ann.wait_for(
+                "#orders",
+                &format!("; fire at {}", enemy["id"].as_str().unwrap()),
+            );
             ann.wait_for("#answer", "fire at");
             assert_eq!(ann.text("#orders").lines().count(), 1);
             let written = ann.text("#orders").trim().to_owned();
@@ -100,7 +124,10 @@ fn two_players_and_an_umpire_play_each_rule_set_by_tapping_and_typing() {
             ann.wait_for("#own", "You are ready");
             wall.wait_for(".who.in", "✓");
 
-            bob.type_in("#orders", &format!("{}: advnace 1", enemy["id"].as_str().unwrap()));
+            bob.type_in(
+                "#orders",
+                &format!("{}: advnace 1", enemy["id"].as_str().unwrap()),
+            );
             bob.wait_for("#answer", "Did you mean \"advance\"");
             bob.type_in("#orders", &format!("{}advance 1", "\u{e003}".repeat(9)));
             bob.wait_for("#answer", "This turn it");
@@ -113,9 +140,12 @@ fn two_players_and_an_umpire_play_each_rule_set_by_tapping_and_typing() {
                 umpire.wait_a_second();
                 umpire.click("#resolve button");
             }
-            [&ann, &bob, &wall].iter().for_each(|window| window.wait_for("#stage", &format!("Turn {turn} of")));
+            [&ann, &bob, &wall]
+                .iter()
+                .for_each(|window| window.wait_for("#stage", &format!("Turn {turn} of")));
             assert!(
-                desk.ok(&format!("log {game} --turn {turn} --kind orders")).contains(&written),
+                desk.ok(&format!("log {game} --turn {turn} --kind orders"))
+                    .contains(&written),
                 "{game}: {written}"
             );
             assert_eq!(ann.text("#orders") + &bob.text("#orders"), "");
@@ -135,8 +165,13 @@ fn two_players_and_an_umpire_play_each_rule_set_by_tapping_and_typing() {
         let moved = place(&desk.unit(&format!("show {game}"), id));
         // On a board it goes to the middle of the hex.
         let slack = if game == "wissembourg" { 3.6 } else { 0.3 };
-        assert!((moved[0] - to[0]).hypot(moved[1] - to[1]) < slack, "{game}: {moved:?} is not {to:?}");
-        [&ann, &bob, &umpire, &wall].iter().for_each(|window| window.assert_sound());
+        assert!(
+            (moved[0] - to[0]).hypot(moved[1] - to[1]) < slack,
+            "{game}: {moved:?} is not {to:?}"
+        );
+        [&ann, &bob, &umpire, &wall]
+            .iter()
+            .for_each(|window| window.assert_sound());
         for paper in ["sheet", "slips", "codes", "audit"] {
             umpire.open(&served.url(&format!("{}{game}/{paper}", served.desk)));
             umpire.photograph(&format!("{game}-{paper}"));
@@ -151,7 +186,9 @@ fn two_players_and_an_umpire_play_each_rule_set_by_tapping_and_typing() {
 fn one_click_on_the_first_page_plays_the_computer() {
     let desk = Desk(TempDir::new().unwrap());
     let served = Served::new(desk.0.path());
-    let Some(phone) = Browser::new(390, 720) else { return };
+    let Some(phone) = Browser::new(390, 720) else {
+        return;
+    };
     phone.open(&served.url(&served.desk));
     phone.wait_until("document.querySelector('#scenario-skirmish img').naturalWidth > 0");
     phone.assert_sound();
@@ -166,12 +203,20 @@ fn one_click_on_the_first_page_plays_the_computer() {
 fn enter_does_what_its_form_says_and_a_refresh_keeps_what_was_typed() {
     let club = club_with_held_mail();
     let served = Served::new(club.folder.path());
-    let Some(umpire) = Browser::new(1280, 720) else { return };
+    let Some(umpire) = Browser::new(1280, 720) else {
+        return;
+    };
     umpire.open(&served.url(&format!("{}brook/", served.desk)));
     umpire.type_in("#held [name='reason']", "Her work addr");
-    club.receive(club.reply(crate::club::BOB, "gmail", "drag: walk 2").replacen("bob@", "bobby@", 1));
+    club.receive(
+        club.reply(crate::club::BOB, "gmail", "drag: walk 2")
+            .replacen("bob@", "bobby@", 1),
+    );
     umpire.wait_for("#held", "bobby@");
-    assert_eq!(umpire.script("document.activeElement.value"), "Her work addr");
+    assert_eq!(
+        umpire.script("document.activeElement.value"),
+        "Her work addr"
+    );
 
     let deadline = club.state().deadline();
     umpire.click("#pace-drawer summary");
@@ -200,7 +245,9 @@ fn enter_does_what_its_form_says_and_a_refresh_keeps_what_was_typed() {
 #[test]
 fn the_wall_plays_a_battles_last_turn_under_its_own_title_before_it_gives_the_result() {
     let night = Night::of("august-1870");
-    let Some(wall) = Browser::new(1280, 720) else { return };
+    let Some(wall) = Browser::new(1280, 720) else {
+        return;
+    };
     let title = || night.desk.json("campaign status g")["current"].clone();
     let first = title();
     let turns = crate::night::words(&night.page(2), "#stage");
@@ -214,13 +261,27 @@ fn the_wall_plays_a_battles_last_turn_under_its_own_title_before_it_gives_the_re
     night.desk.ok("resolve g --force");
     wall.wait_for("#heading:not([hidden])", first.as_str().unwrap());
     assert_ne!(title(), first);
-    assert_eq!(wall.script("document.querySelector('#heading .row').innerText"), score);
-    assert_eq!(wall.script("document.querySelector('#top').checkVisibility()"), false);
+    assert_eq!(
+        wall.script("document.querySelector('#heading .row').innerText"),
+        score
+    );
+    assert_eq!(
+        wall.script("document.querySelector('#top').checkVisibility()"),
+        false
+    );
     // Nobody reads more than 200 words a minute from across a room.
-    let words = wall.script("document.querySelector('#told').innerText").as_str().unwrap().split_whitespace().count();
+    let words = wall
+        .script("document.querySelector('#told').innerText")
+        .as_str()
+        .unwrap()
+        .split_whitespace()
+        .count();
     assert!(wall.script("waits[0]").as_f64().unwrap() > 300.0 * words as f64 && words > 10);
     while !wall.text("#told").contains("The end of the battle") {
-        assert!(wall.text("#heading:not([hidden])").contains(first.as_str().unwrap()));
+        assert!(
+            wall.text("#heading:not([hidden])")
+                .contains(first.as_str().unwrap())
+        );
         wall.click("#on");
     }
     assert!(wall.text("#told").contains("victory to"));
@@ -233,8 +294,13 @@ fn the_wall_plays_a_battles_last_turn_under_its_own_title_before_it_gives_the_re
 fn papers_fit_between_margins_of_two_centimetres_and_repeat_their_headings() {
     let night = Night::new(BROOK);
     // A4 is 21 cm wide, which leaves 17, at 96 pixels to the inch.
-    let Some(printer) = Browser::new(642, 970) else { return };
-    printer.post("/goog/cdp/execute", json!({ "cmd": "Emulation.setEmulatedMedia", "params": { "media": "print" } }));
+    let Some(printer) = Browser::new(642, 970) else {
+        return;
+    };
+    printer.post(
+        "/goog/cdp/execute",
+        json!({ "cmd": "Emulation.setEmulatedMedia", "params": { "media": "print" } }),
+    );
     for paper in ["sheet", "slips"] {
         printer.open(&night.served.url(&format!("{}g/{paper}", night.served.desk)));
         let tables = printer.script("[...document.querySelectorAll('table')].map((table) => table.getBoundingClientRect().right <= 642 && !!table.tHead.querySelector('h2'))");

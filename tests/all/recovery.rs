@@ -3,7 +3,7 @@
 use std::fs;
 
 use galloper::export::{Mended, back_up};
-use galloper::game::{Request};
+use galloper::game::Request;
 use galloper::tick::TickRunner;
 use serde_json::json;
 
@@ -19,7 +19,12 @@ fn deadline(club: &Club) -> String {
 }
 
 fn promise(desk: &Desk) -> String {
-    desk.ok("report g").lines().skip_while(|line| !line.contains("are promised")).nth(1).unwrap().to_owned()
+    desk.ok("report g")
+        .lines()
+        .skip_while(|line| !line.contains("are promised"))
+        .nth(1)
+        .unwrap()
+        .to_owned()
 }
 
 #[test]
@@ -27,12 +32,18 @@ fn one_tick_with_the_clock_a_year_fast_times_nobody_out_and_the_next_mends_all()
     let club = Club::new();
     let question = club.reply(ANN, "gmail", "to umpire: is it raining");
     club.tick_at("2028-01-04T12:30Z");
-    assert_eq!((club.state().battle().track.turn, deadline(&club).as_str()), (0, "2028-01-07T20:00:00Z"));
+    assert_eq!(
+        (club.state().battle().track.turn, deadline(&club).as_str()),
+        (0, "2028-01-07T20:00:00Z")
+    );
     club.now.set("2027-01-04T13:00Z".parse().unwrap());
     club.receive(question);
     club.tick();
     assert_eq!(deadline(&club), "2027-01-07T20:00:00Z");
-    assert!(club.last_to(BOB).says("due by Thursday 7 January") && club.last_to(UMPIRE).says("is it raining"));
+    assert!(
+        club.last_to(BOB).says("due by Thursday 7 January")
+            && club.last_to(UMPIRE).says("is it raining")
+    );
     club.write(ANN, "hus: walk 2");
     club.write(BOB, "drag: walk 2");
     club.wait(61);
@@ -45,7 +56,10 @@ fn a_turn_that_ran_by_a_fast_clock_gets_a_true_deadline() {
     let club = Club::new();
     club.tick_at("2027-02-04T12:30Z");
     club.tick_at("2027-01-04T13:00Z");
-    assert_eq!((club.state().battle().track.turn, deadline(&club).as_str()), (1, "2027-01-07T20:00:00Z"));
+    assert_eq!(
+        (club.state().battle().track.turn, deadline(&club).as_str()),
+        (1, "2027-01-07T20:00:00Z")
+    );
     let record = club.record();
     galloper::audit::audit(&record.dir, &record.commits).unwrap();
 }
@@ -55,7 +69,10 @@ fn one_tick_with_the_clock_slow_times_nobody_out_either() {
     let club = Club::new();
     club.tick_at("2026-12-20T12:00Z");
     club.tick_at("2027-01-04T13:00Z");
-    assert_eq!((club.state().battle().track.turn, deadline(&club).as_str()), (0, "2027-01-07T20:00:00Z"));
+    assert_eq!(
+        (club.state().battle().track.turn, deadline(&club).as_str()),
+        (0, "2027-01-07T20:00:00Z")
+    );
 }
 
 #[test]
@@ -104,7 +121,11 @@ fn a_round_whose_line_was_torn_after_its_reports_were_written_takes_no_new_order
     desk.ok("resolve g --force");
     let log = desk.read(LOG);
     desk.file(LOG, &log[..log.len() - 200]);
-    assert!(desk.submit("prussia", "hus: retire 3").1.contains("has gone back"));
+    assert!(
+        desk.submit("prussia", "hus: retire 3")
+            .1
+            .contains("has gone back")
+    );
 }
 
 #[test]
@@ -131,7 +152,10 @@ fn a_damaged_log_is_mended_whole_from_a_backup_that_has_the_damaged_line() {
     desk.file(LOG, log.replacen("Hussars", "Hussarz", 1));
     fs::remove_file(desk.0.path().join("games/g/secret")).unwrap();
     desk.refuses("status g", "galloper restore BACKUP --game NAME");
-    assert!(desk.ok("restore b.zip --game g").contains("Nothing was lost"));
+    assert!(
+        desk.ok("restore b.zip --game g")
+            .contains("Nothing was lost")
+    );
     assert_eq!(desk.read(LOG), log);
     desk.ok("resolve g --force");
 }
@@ -143,9 +167,16 @@ fn a_restored_game_never_plays_the_dice_that_it_was_backed_up_with() {
     desk.ok("backup b.zip");
     let seen = promise(&desk);
     let elsewhere = Desk(tempfile::TempDir::new().unwrap());
-    elsewhere.ok(&format!("restore {}", desk.0.path().join("b.zip").display()));
+    elsewhere.ok(&format!(
+        "restore {}",
+        desk.0.path().join("b.zip").display()
+    ));
     assert_ne!(promise(&elsewhere), seen);
-    assert_eq!(elsewhere.json("status g")["waiting_for"], json!(["france"]), "her orders stand");
+    assert_eq!(
+        elsewhere.json("status g")["waiting_for"],
+        json!(["france"]),
+        "her orders stand"
+    );
 
     desk.ok("resolve g --force");
     desk.ok("new other --scenario s.toml");
@@ -166,9 +197,18 @@ fn orders_that_were_lost_with_a_log_are_taken_again_from_their_mail() {
     club.write(ANN, "hus: walk 2");
     let seen = club.state().round.unwrap().opening.commitment;
     fs::write(club.record().dir.log(), "rubbish\n").unwrap();
-    let mended = TickRunner::open(&club.home, &|| club.now.get()).unwrap().restore_game(&backup, "brook").unwrap();
+    let mended = TickRunner::open(&club.home, &|| club.now.get())
+        .unwrap()
+        .restore_game(&backup, "brook")
+        .unwrap();
     assert_eq!((mended, club.steps("hus")), (Mended::FromBackup, 1));
-    assert!(club.game().resolve(None, true, club.now.get()).unwrap_err().cause.contains("may have seen the dice"));
+    assert!(
+        club.game()
+            .resolve(None, true, club.now.get())
+            .unwrap_err()
+            .cause
+            .contains("may have seen the dice")
+    );
     club.game().resume(None, club.now.get()).unwrap();
     assert!(club.is_in("prussia") && club.state().round.unwrap().opening.commitment != seen);
 }
@@ -181,7 +221,10 @@ fn spaces_round_the_lines_of_a_log_do_no_harm() {
         desk.ok("resolve g --force");
     }
     // As 0.2.0 left one, and as Notepad would save it.
-    desk.file(LOG, format!("\u{feff}{}", desk.read(LOG).replace("\n{", "\n {")));
+    desk.file(
+        LOG,
+        format!("\u{feff}{}", desk.read(LOG).replace("\n{", "\n {")),
+    );
     desk.ok("export g --umpire");
     assert_eq!(desk.json("audit g.jsonl")["verified_rounds"], json!(3));
 }
@@ -191,8 +234,19 @@ fn a_damaged_journal_is_not_backed_up_and_stops_no_game() {
     let club = Club::new();
     club.write(ANN, "hus: walk 2");
     let journal = club.home.path("mail/journal.jsonl");
-    fs::write(&journal, fs::read_to_string(&journal).unwrap().replacen("arrived", "arrivad", 1)).unwrap();
-    assert!(back_up(&club.home, &club.home.path("b.zip")).unwrap_err().cause.contains("journal.jsonl:1:"));
+    fs::write(
+        &journal,
+        fs::read_to_string(&journal)
+            .unwrap()
+            .replacen("arrived", "arrivad", 1),
+    )
+    .unwrap();
+    assert!(
+        back_up(&club.home, &club.home.path("b.zip"))
+            .unwrap_err()
+            .cause
+            .contains("journal.jsonl:1:")
+    );
     club.write(BOB, "drag: walk 2");
     assert!(club.steps("drag") == 1 && club.last_to(UMPIRE).says("The mail journal was damaged"));
     back_up(&club.home, &club.home.path("b.zip")).unwrap();
@@ -203,8 +257,17 @@ fn a_damaged_journal_is_not_backed_up_and_stops_no_game() {
 fn everything_in_a_home_is_private() {
     use std::os::unix::fs::PermissionsExt;
     fn open_to_others(path: &std::path::Path) -> Vec<std::path::PathBuf> {
-        let inside = path.read_dir().into_iter().flatten().flat_map(|entry| open_to_others(&entry.unwrap().path()));
-        inside.chain((path.metadata().unwrap().permissions().mode() & 0o077 != 0).then(|| path.to_owned())).collect()
+        let inside = path
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flat_map(|entry| open_to_others(&entry.unwrap().path()));
+        inside
+            .chain(
+                (path.metadata().unwrap().permissions().mode() & 0o077 != 0)
+                    .then(|| path.to_owned()),
+            )
+            .collect()
     }
     let desk = Desk(tempfile::TempDir::new().unwrap());
     desk.ok("demo skirmish --out home");
@@ -214,8 +277,17 @@ fn everything_in_a_home_is_private() {
     assert_eq!(open_to_others(&home), [""; 0].map(std::path::PathBuf::from));
 
     // As 0.2.0 left them.
-    for name in ["", "reports", "reports/turn-00", "reports/turn-00/umpire.txt"] {
-        fs::set_permissions(home.join("games/skirmish").join(name), fs::Permissions::from_mode(0o755)).unwrap();
+    for name in [
+        "",
+        "reports",
+        "reports/turn-00",
+        "reports/turn-00/umpire.txt",
+    ] {
+        fs::set_permissions(
+            home.join("games/skirmish").join(name),
+            fs::Permissions::from_mode(0o755),
+        )
+        .unwrap();
     }
     desk.ok("status --home home");
     assert_eq!(open_to_others(&home).len(), 0);
@@ -223,20 +295,40 @@ fn everything_in_a_home_is_private() {
 
 #[test]
 fn a_held_ending_that_is_rolled_back_shows_no_secret_and_no_result() {
-    let club = Club::unopened(&format!("fog = true\n{}", BROOK.replace("turns = 18", "turns = 2")));
+    let club = Club::unopened(&format!(
+        "fog = true\n{}",
+        BROOK.replace("turns = 18", "turns = 2")
+    ));
     club.tick();
     club.game().resolve(None, true, club.now.get()).unwrap();
     club.tick();
-    club.game().set_needs_approval(true, club.now.get()).unwrap();
+    club.game()
+        .set_needs_approval(true, club.now.get())
+        .unwrap();
     club.game().resolve(None, true, club.now.get()).unwrap();
     club.receive(club.reply(ANN, "gmail", "status\nto france: hello"));
-    let secrets: Vec<String> = club.state().revealed.values().map(ToString::to_string).collect();
-    club.game().roll_back(None, true, "a slip", club.now.get()).unwrap();
+    let secrets: Vec<String> = club
+        .state()
+        .revealed
+        .values()
+        .map(ToString::to_string)
+        .collect();
+    club.game()
+        .roll_back(None, true, "a slip", club.now.get())
+        .unwrap();
     let sent = club.tick();
     assert!(secrets.len() == 2 && sent.iter().any(|sent| sent.says("hello")));
     for sent in sent {
-        assert!(secrets.iter().all(|secret| !sent.says(secret)), "{}", sent.text);
-        assert!(!sent.html.contains(": the end") && !sent.subject.contains("over"), "{}", sent.text);
+        assert!(
+            secrets.iter().all(|secret| !sent.says(secret)),
+            "{}",
+            sent.text
+        );
+        assert!(
+            !sent.html.contains(": the end") && !sent.subject.contains("over"),
+            "{}",
+            sent.text
+        );
     }
 }
 
@@ -249,7 +341,10 @@ fn notes_about_a_void_turn_go_with_it() {
     desk.submit("france", "ready");
     desk.ok("resolve g");
     let report = desk.ok("report g --as france");
-    assert!(report.contains("slip") && !report.contains("forced"), "{report}");
+    assert!(
+        report.contains("slip") && !report.contains("forced"),
+        "{report}"
+    );
 }
 
 #[test]
@@ -257,28 +352,58 @@ fn a_campaign_keeps_no_stale_notes_briefs_on_the_true_battle_and_names_its_own_w
     let club = Club::unopened("august-1870");
     let end = |winner: &str, reason: &str| {
         let mut game = club.game();
-        let act = Request::End { winner: Some(winner.to_owned()), losses: Vec::new() }.act(&game.state()).unwrap();
+        let act = Request::End {
+            winner: Some(winner.to_owned()),
+            losses: Vec::new(),
+        }
+        .act(&game.state())
+        .unwrap();
         game.rule(act, reason, club.now.get()).unwrap();
     };
     let first = club.state().battle().settings.title.clone();
     club.game().resolve(None, true, club.now.get()).unwrap();
     end("france", "a mistake");
-    club.game().roll_back(None, false, "wrong result", club.now.get()).unwrap();
+    club.game()
+        .roll_back(None, false, "wrong result", club.now.get())
+        .unwrap();
     let pace = club.state().clock.schedule.unwrap();
-    club.game().seat(id("france"), "cat@example.org", pace, None, club.now.get()).unwrap();
-    let briefing = club.tick().into_iter().find(|sent| sent.to == "cat@example.org").unwrap();
-    assert!(briefing.subject.starts_with(&format!("{first}: briefing")), "{}", briefing.subject);
+    club.game()
+        .seat(id("france"), "cat@example.org", pace, None, club.now.get())
+        .unwrap();
+    let briefing = club
+        .tick()
+        .into_iter()
+        .find(|sent| sent.to == "cat@example.org")
+        .unwrap();
+    assert!(
+        briefing.subject.starts_with(&format!("{first}: briefing")),
+        "{}",
+        briefing.subject
+    );
 
     end("prussia", "the first");
     assert_eq!(club.state().view(Some(id("france"))).notices, [""; 0]);
-    while club.state().table.campaign.as_ref().unwrap().legs[club.state().table.start().campaign_position.as_ref().unwrap().leg].next
+    while club.state().table.campaign.as_ref().unwrap().legs[club
+        .state()
+        .table
+        .start()
+        .campaign_position
+        .as_ref()
+        .unwrap()
+        .leg]
+        .next
         != [None; 3]
     {
         end("prussia", "another");
     }
     end("france", "the last");
-    let (state, points) = (club.state(), |side| club.state().table.standings(None).unwrap().points(id(side)));
-    assert!(points("prussia") > points("france") && galloper::tick::progress(&state).contains("prussia won"));
+    let (state, points) = (club.state(), |side| {
+        club.state().table.standings(None).unwrap().points(id(side))
+    });
+    assert!(
+        points("prussia") > points("france")
+            && galloper::tick::progress(&state).contains("prussia won")
+    );
     assert_eq!(state.view(None).notices.len(), 1);
 }
 
@@ -294,17 +419,37 @@ fn letters_that_are_with_couriers_arrive_when_the_umpire_ends_the_battle() {
 /// 0.2.0 wrote these. In `playing`, Ann has an unread line and Bob is in; `ended` is over, and Ann has thanked the umpire.
 #[test]
 fn a_backup_and_saved_mail_from_the_last_release_play_on_and_audit() {
-    let (desk, frozen) = (Desk(tempfile::TempDir::new().unwrap()), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/logs"));
+    let (desk, frozen) = (
+        Desk(tempfile::TempDir::new().unwrap()),
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/logs"),
+    );
     desk.ok(&format!("restore {frozen}/format-2-backup.zip"));
     // Its rounds were played under an earlier revision of the rules, so only their dice can be checked.
     let verdict = desk.unchecked(&format!("audit ended --mail {frozen}/format-2-saved.mbox"));
-    assert_eq!([&verdict["ok"], &verdict["read_backs"], &verdict["rolls"]], [&json!(true), &json!(1), &json!(5)]);
-    assert!(verdict["not_rederived"].as_array().unwrap().iter().all(|note| note["kind"] == "revision"));
-    desk.file("ended.jsonl", fs::read(format!("{frozen}/format-2-ended.export")).unwrap());
-    desk.unchecked(&format!("audit ended.jsonl --mail {frozen}/format-2-saved.mbox"));
+    assert_eq!(
+        [&verdict["ok"], &verdict["read_backs"], &verdict["rolls"]],
+        [&json!(true), &json!(1), &json!(5)]
+    );
+    assert!(
+        verdict["not_rederived"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|note| note["kind"] == "revision")
+    );
+    desk.file(
+        "ended.jsonl",
+        fs::read(format!("{frozen}/format-2-ended.export")).unwrap(),
+    );
+    desk.unchecked(&format!(
+        "audit ended.jsonl --mail {frozen}/format-2-saved.mbox"
+    ));
 
     desk.ok("umpire resume playing");
-    assert_eq!(desk.json("status playing")["waiting_for"], json!(["prussia"]));
+    assert_eq!(
+        desk.json("status playing")["waiting_for"],
+        json!(["prussia"])
+    );
     desk.ok("resolve playing --force");
     desk.ok("tick");
     assert_eq!(desk.unit("show playing", "hus")["at"], json!([64, 6]));

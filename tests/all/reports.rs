@@ -12,7 +12,10 @@ use crate::table::id;
 /// The receipt is the hash of a commit, which has a random nonce in it.
 fn masked(report: &str) -> String {
     let at = report.rfind("Receipt").unwrap();
-    let hash = report[at..].split(|c: char| !c.is_ascii_hexdigit()).find(|word| word.len() == 64).unwrap();
+    let hash = report[at..]
+        .split(|c: char| !c.is_ascii_hexdigit())
+        .find(|word| word.len() == 64)
+        .unwrap();
     report.replace(hash, "(receipt)")
 }
 
@@ -25,19 +28,34 @@ fn reports_read_as_they_did() {
     (0..3).for_each(|_| drop(desk.ok("resolve g --force")));
     insta::assert_snapshot!("report-text", masked(&desk.ok("report g --as prussia")));
     let html = desk.ok("report g --as france --format html");
-    let without_maps: String = html.split("</svg>").map(|part| part.split("<svg").next().unwrap()).collect();
+    let without_maps: String = html
+        .split("</svg>")
+        .map(|part| part.split("<svg").next().unwrap())
+        .collect();
     insta::assert_snapshot!("report-html", masked(&without_maps));
 }
 
 fn attribute(tag: &str, name: &str) -> f64 {
-    tag.split(&format!(" {name}=\"")).nth(1).unwrap().split('"').next().unwrap().parse().unwrap()
+    tag.split(&format!(" {name}=\""))
+        .nth(1)
+        .unwrap()
+        .split('"')
+        .next()
+        .unwrap()
+        .parse()
+        .unwrap()
 }
 
 #[test]
 fn in_random_battles_text_fits_a_mail_labels_keep_apart_and_the_examples_are_good_orders() {
     for seed in seeds(10) {
         fight(
-            &generate::scenario(&mut generate::rng(seed), generate::GAMES[seed as usize % 5], 12, 8),
+            &generate::scenario(
+                &mut generate::rng(seed),
+                generate::GAMES[seed as usize % 5],
+                12,
+                8,
+            ),
             seed,
             ["north", "south"],
             |_, _, table| {
@@ -45,7 +63,13 @@ fn in_random_battles_text_fits_a_mail_labels_keep_apart_and_the_examples_are_goo
                 let [text, svg] = [Format::Text, Format::Svg]
                     .map(|format| String::from_utf8(render(&view, format).unwrap()).unwrap());
                 assert_eq!(text.lines().find(|line| line.chars().count() > 72), None);
-                assert_eq!(table.read("north", &advise(&view).unwrap().examples.join("\n")).faults, [], "seed {seed}");
+                assert_eq!(
+                    table
+                        .read("north", &advise(&view).unwrap().examples.join("\n"))
+                        .faults,
+                    [],
+                    "seed {seed}"
+                );
                 let plates: Vec<[f64; 4]> = svg
                     .lines()
                     .filter(|line| line.starts_with("<rect x"))
@@ -53,10 +77,13 @@ fn in_random_battles_text_fits_a_mail_labels_keep_apart_and_the_examples_are_goo
                     .collect();
                 for (number, a) in plates.iter().enumerate() {
                     let is_apart = |b: &[f64; 4], axis: usize| {
-                        a[axis] + a[axis + 2] <= b[axis] + 1.0 || b[axis] + b[axis + 2] <= a[axis] + 1.0
+                        a[axis] + a[axis + 2] <= b[axis] + 1.0
+                            || b[axis] + b[axis + 2] <= a[axis] + 1.0
                     };
                     assert!(
-                        plates[..number].iter().all(|b| is_apart(b, 0) || is_apart(b, 1)),
+                        plates[..number]
+                            .iter()
+                            .all(|b| is_apart(b, 0) || is_apart(b, 1)),
                         "seed {seed}: labels overlap at {a:?}"
                     );
                 }
@@ -78,9 +105,14 @@ fn in_random_battles_text_fits_a_mail_labels_keep_apart_and_the_examples_are_goo
 fn names_stay_text_in_pages_and_maps() {
     let nasty = "<script>alert('x')</script> & ]]>";
     let desk = Desk::with(
-        &["The ford at Sainte-Barbe", "Grimont Wood", "15th Hussars", "Prussians"]
-            .iter()
-            .fold(BROOK.to_owned(), |text, name| text.replace(name, nasty)),
+        &[
+            "The ford at Sainte-Barbe",
+            "Grimont Wood",
+            "15th Hussars",
+            "Prussians",
+        ]
+        .iter()
+        .fold(BROOK.to_owned(), |text, name| text.replace(name, nasty)),
     );
     for format in ["html", "svg"] {
         let page = desk.ok(&format!("report g --format {format}"));
@@ -92,8 +124,13 @@ fn names_stay_text_in_pages_and_maps() {
 fn the_png_has_its_lettering() {
     let desk = Desk::with(BROOK);
     let svg = desk.ok("report g --format svg");
-    let bare: String = svg.lines().filter(|line| !line.starts_with("<text")).collect();
-    assert!(galloper::report::map::png(&svg).unwrap() != galloper::report::map::png(&bare).unwrap());
+    let bare: String = svg
+        .lines()
+        .filter(|line| !line.starts_with("<text"))
+        .collect();
+    assert!(
+        galloper::report::map::png(&svg).unwrap() != galloper::report::map::png(&bare).unwrap()
+    );
 }
 
 #[test]
@@ -107,14 +144,19 @@ fn the_forecast_of_a_large_army_says_how_far_it_has_looked() {
     let head = "title = 'x'\nturns = 99\ntable = { width = 1300, depth = 200 }\nside = [{ id = 'blue', edge = 'north' }, { id = 'red', edge = 'south' }]\n";
     let table = crate::table::Table::new(&format!(
         "{head}{}{}",
-        (0..100).map(|number| unit(number, "blue", 5)).collect::<String>(),
+        (0..100)
+            .map(|number| unit(number, "blue", 5))
+            .collect::<String>(),
         unit(0, "red", 195)
     ));
     let words = |orders: &str| {
-        galloper::game::read_back(&table.0.view(Some("blue".into())), &table.read("blue", orders))
-            .unwrap()
-            .text()
-            .unwrap()
+        galloper::game::read_back(
+            &table.0.view(Some("blue".into())),
+            &table.read("blue", orders),
+        )
+        .unwrap()
+        .text()
+        .unwrap()
     };
     // 60" at 3" a turn. 800 moves are eight more turns for a hundred units.
     assert!(

@@ -11,9 +11,15 @@ use crate::generate::{orders, rng};
 
 /// "Everyone advance on the nearest objective."
 fn advance(view: &View) -> String {
-    let mine = view.pieces().filter(|piece| view.allegiance_of(piece) == Allegiance::Mine && !piece.status.is_gone());
+    let mine = view
+        .pieces()
+        .filter(|piece| view.allegiance_of(piece) == Allegiance::Mine && !piece.status.is_gone());
     let order = |piece: &galloper::model::Piece| {
-        let objective = view.field.objectives.iter().min_by_key(|objective| objective.at.distance(piece.pose.at))?;
+        let objective = view
+            .field
+            .objectives
+            .iter()
+            .min_by_key(|objective| objective.at.distance(piece.pose.at))?;
         Some(format!("{}: advance to {}\n", piece.id(), objective.at))
     };
     mine.filter_map(order).collect()
@@ -22,9 +28,18 @@ fn advance(view: &View) -> String {
 /// How many of `games` the deputy wins against random orders or else against `advance`, changing sides each time.
 pub fn deputy_wins(scenario: &dyn Fn(u64) -> Scenario, is_random: bool, games: u64) -> u64 {
     let wins = |&game: &u64| {
-        let (start, rank) = (opening("duel", scenario(game / 2)).unwrap().table, game as usize % 2);
+        let (start, rank) = (
+            opening("duel", scenario(game / 2)).unwrap().table,
+            game as usize % 2,
+        );
         let mut rng = rng(game);
-        let mut rival = |view: &View| Ok(if is_random { orders(&mut rng, view, 60) } else { advance(view) });
+        let mut rival = |view: &View| {
+            Ok(if is_random {
+                orders(&mut rng, view, 60)
+            } else {
+                advance(view)
+            })
+        };
         let mut players: [OrderSource; 2] = [&mut draft, &mut rival];
         players.rotate_left(rank);
         let end = fight(start, players, Digest::of(game.to_string()), |_, _| {}).unwrap();

@@ -52,13 +52,19 @@ pub struct Rogues {
     pub smtp_port: u16,
 }
 
-type Converse = fn(&Rogues, &mut dyn FnMut() -> Result<String>, &dyn Fn(&str) -> Result<()>) -> Result<()>;
+type Converse =
+    fn(&Rogues, &mut dyn FnMut() -> Result<String>, &dyn Fn(&str) -> Result<()>) -> Result<()>;
 
 impl Rogues {
     pub fn start() -> Self {
         let [imap, smtp] = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
-        let [imap_port, smtp_port] = [&imap, &smtp].map(|listener| listener.local_addr().unwrap().port());
-        let rogues = Self { script: Arc::default(), imap_port, smtp_port };
+        let [imap_port, smtp_port] =
+            [&imap, &smtp].map(|listener| listener.local_addr().unwrap().port());
+        let rogues = Self {
+            script: Arc::default(),
+            imap_port,
+            smtp_port,
+        };
         for (listener, converse) in [(imap, Self::imap as Converse), (smtp, Self::smtp)] {
             let rogues = rogues.clone();
             std::thread::spawn(move || {
@@ -90,7 +96,10 @@ impl Rogues {
                 "[mail.{kind}]\nhost = '127.0.0.1'\nport = {port}\nsecurity = 'none'\ntimeout_seconds = {timeout_seconds}\n"
             )
         };
-        let [smtp, imap] = [server("smtp", self.smtp_port), server("imap", self.imap_port)];
+        let [smtp, imap] = [
+            server("smtp", self.smtp_port),
+            server("imap", self.imap_port),
+        ];
         format!(
             "[mail]\naddress = 'games@example.org'\numpire = 'ump@example.org'\n{smtp}{imap}password_command = 'echo sesame'\n"
         )
@@ -101,18 +110,31 @@ impl Rogues {
         let mut reader = BufReader::new(stream);
         let mut hear = || {
             let mut line = String::new();
-            if reader.read_line(&mut line)? == 0 { Err(std::io::Error::other("hung up")) } else { Ok(line) }
+            if reader.read_line(&mut line)? == 0 {
+                Err(std::io::Error::other("hung up"))
+            } else {
+                Ok(line)
+            }
         };
-        converse(self, &mut hear, &|line| { stream }.write_all(format!("{line}\r\n").as_bytes()))
+        converse(self, &mut hear, &|line| {
+            { stream }.write_all(format!("{line}\r\n").as_bytes())
+        })
     }
 
-    fn imap(&self, hear: &mut dyn FnMut() -> Result<String>, say: &dyn Fn(&str) -> Result<()>) -> Result<()> {
+    fn imap(
+        &self,
+        hear: &mut dyn FnMut() -> Result<String>,
+        say: &dyn Fn(&str) -> Result<()>,
+    ) -> Result<()> {
         say("* OK ready")?;
         let mut is_inbox = false;
         loop {
             let line = hear()?;
             let (tag, command) = line.trim_end().split_once(' ').unwrap();
-            let stalls = self.script().stalls_at.is_some_and(|word| command.contains(word));
+            let stalls = self
+                .script()
+                .stalls_at
+                .is_some_and(|word| command.contains(word));
             if stalls {
                 loop {
                     say("* OK Still here")?;
@@ -123,29 +145,48 @@ impl Rogues {
             let count = if is_inbox { script.inbox.len() } else { 0 };
             let outcome = match command.split(' ').collect::<Vec<_>>()[..] {
                 ["LOGIN", ..] => script.login_refusal.unwrap_or("OK"),
-                ["LIST", ..] => say("* LIST () \"/\" INBOX\r\n* LIST (\\Junk) \"/\" Junk").map(|()| "OK")?,
+                ["LIST", ..] => {
+                    say("* LIST () \"/\" INBOX\r\n* LIST (\\Junk) \"/\" Junk").map(|()| "OK")?
+                }
                 ["EXAMINE", "\"Junk\""] if script.junk_is_shut => "NO [SERVERBUG] Internal error",
                 ["EXAMINE", folder] => {
                     is_inbox = folder.contains("INBOX");
                     if script.warns_on_examine {
                         say("* NO [ALERT] Mailbox is at 95% of quota")?;
                     }
-                    say(&format!("* {} EXISTS", if is_inbox { script.inbox.len() } else { 0 }))?;
+                    say(&format!(
+                        "* {} EXISTS",
+                        if is_inbox { script.inbox.len() } else { 0 }
+                    ))?;
                     say("* OK [UIDVALIDITY 7] valid").map(|()| "OK")?
                 }
-                ["UID", "SEARCH", ..] if script.refuses_search || count == 0 => "NO nothing to search",
+                ["UID", "SEARCH", ..] if script.refuses_search || count == 0 => {
+                    "NO nothing to search"
+                }
                 ["UID", "SEARCH", _, set, ..] => {
-                    let uids: String = uids_in(set, count).iter().map(|uid| format!(" {uid}")).collect();
+                    let uids: String = uids_in(set, count)
+                        .iter()
+                        .map(|uid| format!(" {uid}"))
+                        .collect();
                     say(&format!("* SEARCH{uids}")).map(|()| "OK")?
                 }
-                ["UID", "FETCH", set, ..] => fetch(&mut script, &uids_in(set, count), command, say)?,
+                ["UID", "FETCH", set, ..] => {
+                    fetch(&mut script, &uids_in(set, count), command, say)?
+                }
                 _ => "OK",
             };
-            say(&format!("{tag} {outcome}{}", if outcome == "OK" { " done" } else { "" }))?;
+            say(&format!(
+                "{tag} {outcome}{}",
+                if outcome == "OK" { " done" } else { "" }
+            ))?;
         }
     }
 
-    fn smtp(&self, hear: &mut dyn FnMut() -> Result<String>, say: &dyn Fn(&str) -> Result<()>) -> Result<()> {
+    fn smtp(
+        &self,
+        hear: &mut dyn FnMut() -> Result<String>,
+        say: &dyn Fn(&str) -> Result<()>,
+    ) -> Result<()> {
         say("220 ready")?;
         loop {
             let line = hear()?;
@@ -180,16 +221,20 @@ impl Rogues {
     /// Like some real relays, it gives each mail a Message-ID of its own.
     fn take(&self, mail: String) -> &'static str {
         let mut script = self.script();
-        let mail =
-            mail.replacen("Message-ID: <", &format!("Message-ID: <{}@relay.example>\r\nX-Was: <", script.offers), 1);
+        let mail = mail.replacen(
+            "Message-ID: <",
+            &format!("Message-ID: <{}@relay.example>\r\nX-Was: <", script.offers),
+            1,
+        );
         let sent = Sent::parse(mail.clone().into());
         if let Some((_, reply)) = script.filter.filter(|(words, _)| sent.text.contains(words)) {
             return reply;
         }
         if sent.to == "games@example.org" {
-            script
-                .inbox
-                .push(mail.replace(sent.id.as_str(), "x@relay.example").replace("X-Was: <galloper", "X-Was: <"));
+            script.inbox.push(
+                mail.replace(sent.id.as_str(), "x@relay.example")
+                    .replace("X-Was: <galloper", "X-Was: <"),
+            );
         }
         script.delivered.push(sent);
         let pause = script.pause_after_data;
@@ -207,19 +252,31 @@ fn uids_in(set: &str, count: usize) -> Vec<usize> {
     }
 }
 
-fn fetch(script: &mut Script, uids: &[usize], command: &str, say: &dyn Fn(&str) -> Result<()>) -> Result<&'static str> {
+fn fetch(
+    script: &mut Script,
+    uids: &[usize],
+    command: &str,
+    say: &dyn Fn(&str) -> Result<()>,
+) -> Result<&'static str> {
     for &uid in uids {
-        let (message, fault) = (script.inbox[uid - 1].clone(), script.faults.get(&uid).copied());
+        let (message, fault) = (
+            script.inbox[uid - 1].clone(),
+            script.faults.get(&uid).copied(),
+        );
         let give = |section: &str, text: &str| {
             let size = message.len();
-            say(&format!("* {uid} FETCH (UID {uid} RFC822.SIZE {size} BODY[{section}] {{{}}}\r\n{text})", text.len()))
+            say(&format!(
+                "* {uid} FETCH (UID {uid} RFC822.SIZE {size} BODY[{section}] {{{}}}\r\n{text})",
+                text.len()
+            ))
         };
         match fault {
             _ if !command.contains("BODY") => say(&format!("* {uid} FETCH (UID {uid})"))?,
             Some(Fault::NoAtAll) => return Ok("NO [UNAVAILABLE] cannot read it"),
-            _ if command.contains("[HEADER]") => {
-                give("HEADER", message.replace('\r', "").split("\n\n").next().unwrap())?
-            }
+            _ if command.contains("[HEADER]") => give(
+                "HEADER",
+                message.replace('\r', "").split("\n\n").next().unwrap(),
+            )?,
             Some(Fault::NilBody) => say(&format!("* {uid} FETCH (UID {uid} BODY[] NIL)"))?,
             Some(Fault::BareOk) => {}
             Some(Fault::No) => return Ok("NO [UNAVAILABLE] cannot read it"),

@@ -19,12 +19,16 @@ pub struct Table(pub State);
 
 impl Table {
     pub fn new(scenario: &str) -> Self {
-        let scenario = rules::read_scenario(scenario, "test.toml").unwrap_or_else(|error| panic!("{error}"));
+        let scenario = rules::read_scenario(scenario, Some("test.toml"))
+            .unwrap_or_else(|error| panic!("{error}"));
         Self(opening("test", scenario).unwrap())
     }
 
     pub fn unit(&self, unit: &str) -> &Unit {
-        self.0.battle().unit(id(unit)).unwrap_or_else(|| panic!("no unit {unit}"))
+        self.0
+            .battle()
+            .unit(id(unit))
+            .unwrap_or_else(|| panic!("no unit {unit}"))
     }
 
     pub fn read(&self, commander: &str, text: &str) -> Sheet {
@@ -36,7 +40,12 @@ impl Table {
     pub fn order(&mut self, commander: &str, text: &str) -> Sheet {
         let sheet = self.read(commander, text);
         for (unit, orders) in &sheet.orders {
-            self.0.table.current_mut().battle.order(*unit, Arc::new(orders.clone())).unwrap();
+            self.0
+                .table
+                .current_mut()
+                .battle
+                .order(*unit, Arc::new(orders.clone()))
+                .unwrap();
         }
         sheet
     }

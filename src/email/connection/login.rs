@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use mail_parser::Encoding;
 
-use crate::email::config::{SET_UP_AGAIN, Security, MailServer};
+use crate::email::config::{MailServer, SET_UP_AGAIN, Security};
 use crate::error::{Error, Result};
 use crate::store::read_text;
 

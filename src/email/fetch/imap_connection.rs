@@ -14,7 +14,7 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 
-use crate::email::config::{Security, MailServer};
+use crate::email::config::{MailServer, Security};
 use crate::email::connection::{CertificateVerifier, GOODBYE_TIMEOUT, Login, TimedRuntime, errors};
 use crate::error::{Error, Result};
 

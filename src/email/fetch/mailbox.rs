@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use async_imap::imap_proto::{MailboxListData, NameAttribute};
 use jiff::Timestamp;
 
-use super::arrival::{RawMessage, Collector, MAX_BYTES, Missed};
+use super::arrival::{Collector, MAX_BYTES, Missed, RawMessage};
 use super::cursor::ImapCursor;
 use super::imap_client::{Fetched, ImapClient, ImapFolder};
 use super::imap_connection::ImapError;

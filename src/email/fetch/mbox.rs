@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
-use super::arrival::{RawMessage, HEADER_BYTES, MAX_BYTES};
+use super::arrival::{HEADER_BYTES, MAX_BYTES, RawMessage};
 use crate::error::{AtPath, Result};
 
 /// How the line before each message of an mbox starts.

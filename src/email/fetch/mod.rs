@@ -11,7 +11,7 @@ mod spool;
 mod spool_folder;
 mod spool_mbox;
 
-pub use arrival::{RawMessage, Collector, MAX_MEGABYTES, Missed};
+pub use arrival::{Collector, MAX_MEGABYTES, Missed, RawMessage};
 pub use cursor::ImapCursor;
 pub use files::read_mail;
 pub use mailbox::{INBOX, Mailbox};

@@ -7,7 +7,7 @@ use std::io::{BufReader, ErrorKind, Read, Seek};
 use std::path::Path;
 use std::time::Duration;
 
-use super::arrival::{RawMessage, Collector, HEADER_BYTES, Missed};
+use super::arrival::{Collector, HEADER_BYTES, Missed, RawMessage};
 use super::files::{MessageFolder, age, modified};
 use super::mbox::{ENVELOPE_START, read_messages};
 use crate::error::Result;

@@ -47,7 +47,11 @@ impl<'a> Sender<'a> {
         }
     }
 
-    fn send_by_smtp(&mut self, server: &'a MailServer, message: &Message) -> Result<(), SendFailure> {
+    fn send_by_smtp(
+        &mut self,
+        server: &'a MailServer,
+        message: &Message,
+    ) -> Result<(), SendFailure> {
         let mut connection = match self.connection.take() {
             Some(connection) => connection,
             None => SmtpConnection::open(server, self.config.address()).map_err(server_failure)?,

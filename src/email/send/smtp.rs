@@ -14,7 +14,7 @@ use lettre::transport::smtp::response::Response;
 
 use super::failure::{Blame, SendFailure};
 use super::rejection::{SmtpRejection, SmtpStep};
-use crate::email::config::{Security, MailServer};
+use crate::email::config::{MailServer, Security};
 use crate::email::connection::{
     CertificateVerifier, GOODBYE_TIMEOUT, Login, TimedOut, TimedRuntime, errors,
 };

@@ -8,9 +8,9 @@ use super::execute::execute;
 use super::jam::break_jams;
 use super::plan::MoveRequest;
 use super::rules::MovementRules;
+use crate::engine::Battle;
 use crate::engine::Play;
 use crate::engine::Unit;
-use crate::engine::{Battle};
 use crate::engine::spatial_index::SpatialIndex;
 use crate::model::{Event, Hindrance};
 

@@ -5,8 +5,8 @@ use super::measures::{GRAZE, HORIZON};
 use super::planner::Planner;
 use crate::geometry::{Block, Bounds, Point};
 use crate::model::Hindrance;
-use crate::scenario::{Kind, Terrain};
 use crate::scenario::may_mingle;
+use crate::scenario::{Kind, Terrain};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Obstacle {
@@ -63,8 +63,8 @@ pub fn solid_friends(planner: &Planner, bounds: Bounds) -> impl Iterator<Item = 
 /// are both in open order go round each other.
 fn can_pass_through(planner: &Planner, friend: usize) -> bool {
     let own = planner.now.formation;
-let theirs = planner.context.battle.units[friend].piece.formation;
-if own.is_open() && theirs.is_open() {
+    let theirs = planner.context.battle.units[friend].piece.formation;
+    if own.is_open() && theirs.is_open() {
         !planner.plan.request.is_second_try
     } else {
         may_mingle(own, theirs)

@@ -172,7 +172,9 @@ pub fn far_side(planner: &Planner, place: &Place) -> Option<Point> {
     let field = planner.field();
     let from = planner.position();
     let at = nearest_crossing(planner, place).or_else(|| locate(planner, place))?;
-    let beyond = field.grid.length_or_one_cell(planner.now.block.depth + INCH);
+    let beyond = field
+        .grid
+        .length_or_one_cell(planner.now.block.depth + INCH);
     let onward = planner.facing().or_along(at - from);
     let Place::Feature(number) = place else {
         return Some(at + onward.step(beyond));

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::rules::MovementRules;
+use crate::engine::Battle;
 use crate::engine::Play;
-use crate::engine::{Battle};
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::{Footing, Ground};
 use crate::geometry::{Block, Facing, INCH, Length, Pose, Segment};

@@ -30,7 +30,8 @@ fn is_way_open_on_board(field: &Field, kind: Kind, line: Segment) -> bool {
         .between(line)
         .map(|[cell, _]| cell)
         .chain([line.to]);
-    cells.all(|cell| board::barred_by(field.cell_terrain(cell), kind).is_none()) && !CellStep::new(field, line).swims()
+    cells.all(|cell| board::barred_by(field.cell_terrain(cell), kind).is_none())
+        && !CellStep::new(field, line).swims()
 }
 
 /// What one unit cannot cross on a measured table. Obstacles are numbered as the terrain is.

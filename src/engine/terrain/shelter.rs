@@ -2,8 +2,8 @@
 
 use super::board;
 use super::going::Going;
+use crate::engine::Battle;
 use crate::engine::Unit;
-use crate::engine::{Battle};
 use crate::geometry::{Block, Point, Pose};
 use crate::model::Exposure;
 use crate::scenario::{Cover, Field};

@@ -40,11 +40,7 @@ pub struct Sight<'a> {
 impl<'a> Sight<'a> {
     /// `depths` are how much wood can be seen through, and how far into a village. With `None`,
     /// terrain hides nothing.
-    pub fn new(
-        battle: &'a Battle,
-        index: &'a SpatialIndex,
-        depths: Option<SightDepths>,
-    ) -> Self {
+    pub fn new(battle: &'a Battle, index: &'a SpatialIndex, depths: Option<SightDepths>) -> Self {
         Self {
             battle,
             index,

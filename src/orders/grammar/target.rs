@@ -33,7 +33,10 @@ pub fn expected_enemy(cursor: &mut Cursor) -> Mistake {
             "Name the enemy who is there, or write \"occupy\" and the place.",
         );
     }
-    let remedy = match cursor.roster.suggest_unit(cursor.word(), RosterUnit::is_enemy) {
+    let remedy = match cursor
+        .roster
+        .suggest_unit(cursor.word(), RosterUnit::is_enemy)
+    {
         Some(meant) => format!("Did you mean {meant}?"),
         None => "Name an enemy unit as the report does, or say \"nearest\".".to_owned(),
     };

@@ -5,7 +5,7 @@ use crate::orders::grammar::coordinates::{TOKENS_IN_CELL, peek_unspaced_cell};
 use crate::orders::grammar::cursor::Cursor;
 use crate::orders::grammar::unit_name::{match_any_units, match_units};
 use crate::orders::names::{Exactness, Fit};
-use crate::orders::roster::{RosterUnit, Roster};
+use crate::orders::roster::{Roster, RosterUnit};
 use crate::text::lexer::{Lexeme, Token};
 
 /// No more of a sentence than this many words and marks is looked at.

@@ -8,7 +8,7 @@ use super::page_point::{PagePoint, xy};
 use super::typeface::Typeface;
 use super::viewport::{MARGIN, Viewport};
 use crate::geometry::{Grid, INCH};
-use crate::report::turn_report::stage;
+use crate::report::text::stage::stage;
 use crate::text::count;
 use crate::view::View;
 

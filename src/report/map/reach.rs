@@ -60,7 +60,7 @@ fn range_bands(grid: &Grid, piece: &Piece, capabilities: &Capabilities) -> Vec<R
 fn moves(grid: &Grid, piece: &Piece, capabilities: &Capabilities) -> Vec<ReachArea> {
     let charge = capabilities
         .charge
-        .map(|length| ("charge", length - grid.or_cell(INCH)));
+        .map(|length| ("charge", length - grid.length_or_one_cell(INCH)));
     let speeds = [
         capabilities.steady,
         Some(capabilities.brisk),

@@ -61,7 +61,7 @@ pub fn layers(viewport: &Viewport, view: &View, placer: &mut LabelPlacer) -> Vec
             }
         }
     }
-    for LastSeen { piece, .. } in &view.traces {
+    for LastSeen { piece, .. } in &view.last_seen {
         normal[view.settings.index_of(piece.side())].last_seen(viewport.corners(&piece.block()));
     }
     let mut layers = Vec::new();

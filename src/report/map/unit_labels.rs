@@ -191,7 +191,7 @@ impl BadgeTarget {
 
 fn label_last_seen(viewport: &Viewport, view: &View, size: f64, placer: &mut LabelPlacer) {
     const RADIUS: f64 = 14.0;
-    for LastSeen { piece, turn } in &view.traces {
+    for LastSeen { piece, turn } in &view.last_seen {
         if !viewport.shows(piece.pose.at) {
             continue;
         }

@@ -1,7 +1,7 @@
 //! A whole game on one web page, a step at a time, with each side's strength and luck.
 
-mod packing;
 mod luck;
+mod packing;
 mod page;
 mod sides;
 mod strength_chart;

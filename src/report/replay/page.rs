@@ -4,12 +4,12 @@ use askama::Template;
 use serde::Serialize;
 
 use super::luck::Luck;
+use super::packing::{PackedTexts, packed};
 use super::sides::ReplaySides;
 use super::strength_chart::StrengthChart;
 use crate::error::Result;
 use crate::report::excerpts::score_line;
 use crate::report::map;
-use super::packing::{PackedTexts, packed};
 use crate::report::render::rendered;
 use crate::report::text::stage::step_name;
 use crate::scenario::SideIndex;

@@ -7,5 +7,4 @@ mod proofs;
 mod report;
 mod unit_lists;
 
-pub(super) use super::text::stage::stage;
 pub use report::{Report, position};

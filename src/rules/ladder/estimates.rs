@@ -41,7 +41,7 @@ impl CombatEstimates for Ladders {
                 _ => Some(full_move + Grid::CELL),
             },
             in_column: None,
-other_paces: &[],
+            other_paces: &[],
             wheel: ANY_TURN,
             arc: None,
             bands: bands(house, piece),

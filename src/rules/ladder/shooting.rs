@@ -6,18 +6,18 @@ use super::house::House;
 use super::modifiers::{self, ShotFacts};
 use super::weapons::{self, ShotRange};
 use super::{melee, movement};
-use crate::engine::Unit;
-use crate::engine::{Battle};
+use crate::engine::Battle;
 use crate::engine::Play;
+use crate::engine::Unit;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::targeting;
+use crate::engine::terrain::SightDepths;
 use crate::engine::terrain::{Sight, aspect, board};
 use crate::geometry::{Grid, Segment};
 use crate::model::{Action, Aspect, CannotFire, Contact};
 use crate::orders::{Fire, Pace, Target};
 use crate::scenario::{Formation, Kind, Terrain};
 use crate::view::{FireForecast, Stance};
-use crate::engine::terrain::SightDepths;
 
 pub fn resolve(house: &House, play: &mut Play) {
     let battle = &play.battle;
@@ -41,7 +41,14 @@ pub fn resolve(house: &House, play: &mut Play) {
 
 /// Who can see whom. Terrain blocks sight by whole hexes, so no depth of wood is seen through.
 pub fn lines_of_sight<'a>(battle: &'a Battle, index: &'a SpatialIndex) -> Sight<'a> {
-    Sight::new(battle, index, Some(SightDepths { wood: 0, village: 0 }))
+    Sight::new(
+        battle,
+        index,
+        Some(SightDepths {
+            wood: 0,
+            village: 0,
+        }),
+    )
 }
 
 pub fn choose_target(house: &House, sight: &Sight, number: usize) -> FireForecast {

@@ -3,8 +3,8 @@
 use super::aim::{self, GunLoad, GunPlan, GunShot};
 use super::house::Pike;
 use super::{canister, roundshot};
-use crate::engine::movement::MovementRules;
 use crate::engine::Play;
+use crate::engine::movement::MovementRules;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::targeting;
 use crate::geometry::{Facing, Pose};

@@ -29,7 +29,7 @@ impl CombatEstimates for Pike {
             brisk: ("move", full_move),
             charge: None,
             in_column: None,
-other_paces: &[],
+            other_paces: &[],
             wheel: ANY_TURN,
             arc: None,
             bands: bands

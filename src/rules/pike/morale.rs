@@ -2,9 +2,9 @@
 
 use super::actions::{BASES, EXPERIENCE, LEADER, LONG_MELEE, NERVE, highest_passing_roll};
 use super::house::House;
-use crate::engine::Unit;
-use crate::engine::{Battle};
+use crate::engine::Battle;
 use crate::engine::Play;
+use crate::engine::Unit;
 use crate::geometry::Block;
 use crate::id::SideId;
 use crate::model::{Action, ActionKind, Event, Factor, Status};

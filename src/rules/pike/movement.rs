@@ -2,10 +2,10 @@
 //! far each may go.
 
 use super::house::{House, Pike};
+use crate::engine::Play;
 use crate::engine::Unit;
 use crate::engine::fog;
 use crate::engine::movement::{self, Costs, Gait, MovementRules};
-use crate::engine::Play;
 use crate::engine::terrain::Going;
 use crate::geometry::Length;
 use crate::id::SideId;

@@ -1,8 +1,8 @@
 //! P5: after a side's move, any gun that the enemy has reached is lost.
 
-use crate::engine::Unit;
-use crate::engine::{Battle};
+use crate::engine::Battle;
 use crate::engine::Play;
+use crate::engine::Unit;
 use crate::id::UnitId;
 use crate::model::{Event, Status};
 use crate::scenario::Kind;

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::actions::{CHARGE_TEST, FIGURES};
 use super::casualties;
-use crate::engine::Unit;
-use crate::engine::{Battle};
+use crate::engine::Battle;
 use crate::engine::Play;
+use crate::engine::Unit;
 use crate::id::UnitId;
 use crate::model::{Action, ActionKind, Event, Factor, Mood};
 use crate::scenario::{Formation, Kind};

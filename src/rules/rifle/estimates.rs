@@ -7,12 +7,12 @@ use super::movement::{
     ANY_TURN, COLUMN_MARCH, MARCH, QUICK_MARCH, TROT, ground_covered, top_speed,
 };
 use super::weapons;
+use super::weapons::manned_bases;
 use crate::engine::terrain::ARC;
 use crate::geometry::{INCH, Length};
 use crate::model::{Aspect, Piece};
 use crate::scenario::{Formation, Kind};
 use crate::view::{Capabilities, CombatEstimates, Stance};
-use super::weapons::manned_bases;
 
 /// What a figure is worth, in thousandths of a full battalion.
 const FIGURE_VALUE: i64 = 55;
@@ -34,7 +34,7 @@ impl CombatEstimates for Rifle {
             brisk: ("move", ground(limbered_inches)),
             charge: Some(charge_reach),
             in_column: None,
-other_paces: &[],
+            other_paces: &[],
             wheel: ARC,
             arc: Some(ARC),
             bands: bands
@@ -57,7 +57,7 @@ other_paces: &[],
             },
             Kind::Cavalry => Capabilities {
                 brisk: ("trot", ground(TROT.inches)),
-other_paces: &["walk", "gallop"],
+                other_paces: &["walk", "gallop"],
                 ..usual
             },
             Kind::Artillery => Capabilities {
@@ -116,4 +116,3 @@ fn hits_in_sixths(house: &House, firer: &Piece, range: Length, target: Stance) -
     let faces_that_hit = i64::from(7 - band.needs);
     i64::from(manned_bases(firer)) * i64::from(band.dice) * faces_that_hit
 }
-

@@ -4,13 +4,13 @@
 use serde::Deserialize;
 
 use crate::engine::Battle;
-use crate::engine::house::{self, Margin, Measure, Number, Percent, Range, DieScore, Size, Stride};
+use crate::engine::house::{self, DieScore, Margin, Measure, Number, Percent, Range, Size, Stride};
 use crate::engine::spatial_index::SpatialIndex;
+use crate::engine::terrain::SightDepths;
 use crate::engine::terrain::{Going, Sight};
 use crate::engine::victory::Victory;
 use crate::geometry::Grid;
 use crate::scenario::HouseValues;
-use crate::engine::terrain::SightDepths;
 
 /// The rifle rules under one scenario's house values.
 pub struct Rifle {
@@ -38,7 +38,10 @@ impl Rifle {
         Sight::new(
             battle,
             index,
-            Some(SightDepths { wood: self.house.wood_sight.0, village: self.going.lining_within.0 }),
+            Some(SightDepths {
+                wood: self.house.wood_sight.0,
+                village: self.going.lining_within.0,
+            }),
         )
     }
 }

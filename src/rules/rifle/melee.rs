@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::casualties;
 use super::house::{House, Rifle};
-use crate::engine::Unit;
-use crate::engine::{Battle};
+use crate::engine::Battle;
 use crate::engine::Play;
+use crate::engine::Unit;
 use crate::model::{Aspect, Cause, Event, Fighter, Piece};
 use crate::scenario::{Kind, PerSide, SideIndex};
 

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use super::casualties;
 use super::house::Rifle;
-use crate::engine::Unit;
-use crate::engine::{Battle};
+use crate::engine::Battle;
 use crate::engine::Play;
+use crate::engine::Unit;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::id::UnitId;
 use crate::model::{Cause, Event};

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 
 use super::house::Rifle;
 use super::stragglers::{is_at_hand, rejoin};
-use crate::engine::Unit;
-use crate::engine::{Battle};
-use crate::engine::movement::{MovementRules, nearest_spot};
+use crate::engine::Battle;
 use crate::engine::Play;
+use crate::engine::Unit;
+use crate::engine::movement::{MovementRules, nearest_spot};
 use crate::engine::spatial_index::SpatialIndex;
 use crate::geometry::{INCH, Length, Obstacles, Point, Pose, Segment};
 use crate::id::UnitId;

@@ -70,7 +70,10 @@ pub struct SourceFile<'a> {
 impl SourceFile<'_> {
     pub fn locate(&self, mistake: Mistake) -> Error {
         let fault = mistake.locate(self.text, 1);
-match self.name { Some(name) => fault.in_file(name), None => fault.on_line() }
+        match self.name {
+            Some(name) => fault.in_file(name),
+            None => fault.on_line(),
+        }
     }
 
     /// `example` is a sentence that names the command which prints a file to compare with.

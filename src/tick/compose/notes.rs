@@ -9,7 +9,8 @@ use crate::report::{Envelope, Note, in_hand};
 
 pub fn reminder_body(source: &LetterSource, envelope: &Envelope) -> Result<LetterBody> {
     let round = source.state.round.as_ref();
-    let has_unread_line = round.is_some_and(|round| round.status_of(source.item.to).unread.is_some());
+    let has_unread_line =
+        round.is_some_and(|round| round.status_of(source.item.to).unread.is_some());
     let why = if has_unread_line {
         "A line of your last mail could not be read, so you are not yet in."
     } else {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use jiff::Timestamp;
 
-use crate::email::{RawMessage, Collector, Incoming, MailKind, mailbox_and_tag};
+use crate::email::{Collector, Incoming, MailKind, RawMessage, mailbox_and_tag};
 use crate::error::Result;
 use crate::store::Home;
 use crate::tick::hints::Hints;
@@ -92,7 +92,8 @@ impl Collector for GameMailFilter<'_> {
             game_of_keyless_mail(self.home, self.hints, &mail, written).is_some()
         };
         if is_game_mail {
-            self.mail_store.check_form_is_accepted(&arrival, Some(&mail), self.now)?;
+            self.mail_store
+                .check_form_is_accepted(&arrival, Some(&mail), self.now)?;
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use super::filter::GameMailFilter;
 use super::missed::{AwaitedMail, report_missed};
 use crate::dice::Digest;
-use crate::email::{ImapCursor, INBOX, Mailbox, Missed, MailServer, read_spool};
+use crate::email::{INBOX, ImapCursor, MailServer, Mailbox, Missed, read_spool};
 use crate::error::{Error, Result};
 use crate::tick::context::TickContext;
 

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use crate::dice::Digest;
 use crate::error::{AtPath, Error, Result};
 use crate::store::chain::Chain;
-use crate::store::{stamp, write_synced};
 use crate::store::chain::Upgrade;
+use crate::store::{stamp, write_synced};
 
 /// A mail that waits for the umpire to accept or dismiss it.
 #[derive(Debug, Clone, Serialize, Deserialize)]

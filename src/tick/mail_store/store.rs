@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use super::journal::{ArrivalRecord, Held, Journal, JournalEntry, JournalFile};
 use super::stored_mail::{StoredMail, time_written};
 use crate::dice::Digest;
-use crate::email::{RawMessage, Incoming, MailKind};
+use crate::email::{Incoming, MailKind, RawMessage};
 use crate::error::{AtPath, Result};
 use crate::store::{Home, Lock, create_private_folder, write_synced};
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::dice::Digest;
-use crate::email::{Blame, SendFailure, Outgoing, Sender};
+use crate::email::{Blame, Outgoing, SendFailure, Sender};
 use crate::error::{Error, Result};
 use crate::game::{Record, is_in_the_future};
 use crate::report::wrapped;

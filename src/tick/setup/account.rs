@@ -8,7 +8,7 @@ use lettre::Address;
 use super::answers::{SetupOptions, SetupQuestion};
 use super::presets::{Endpoint, Preset, find_preset};
 use super::test_mail::try_account;
-use crate::email::{self, Account, Config, Security, MailServer};
+use crate::email::{self, Account, Config, MailServer, Security};
 use crate::error::{AtPath, Error, Result};
 use crate::store::{Home, write_synced};
 

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use crate::dice::Digest;
 use crate::email::{
-    RawMessage, Collector, Config, ImapCursor, INBOX, Incoming, Mailbox, Outgoing, Sender,
+    Collector, Config, INBOX, ImapCursor, Incoming, Mailbox, Outgoing, RawMessage, Sender,
 };
 use crate::error::{Error, Result};
 use crate::store::Home;

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::dice::Digest;
-use crate::email::{Account, Config, Security, MailServer};
+use crate::email::{Account, Config, MailServer, Security};
 use crate::error::{Error, Result};
 use crate::store::{Home, write_synced};
 use crate::tick::{self, SetupOptions, SetupQuestion};
-use crate::web::action::{UmpireAction, ActionOutcome, PostedForm};
+use crate::web::action::{ActionOutcome, PostedForm, UmpireAction};
 use crate::web::fields::TextField;
 
 /// Plain text is not offered, since the password would be sent in it.

@@ -3,10 +3,10 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use crate::error::{Result};
+use crate::error::Result;
 use crate::id::CommanderId;
-use crate::tick::{HeldMailPreview, Held, TickRunner, preview_held_mail, held_mail, standing};
-use crate::web::action::{UmpireAction, ActionOutcome, PostedForm};
+use crate::tick::{Held, HeldMailPreview, TickRunner, held_mail, preview_held_mail, standing};
+use crate::web::action::{ActionOutcome, PostedForm, UmpireAction};
 use crate::web::fields::TextField;
 use crate::web::last_form::LastForm;
 use crate::web::site::Site;
@@ -198,4 +198,3 @@ fn without_commands(text: &str) -> String {
         .trim_end()
         .to_owned()
 }
-

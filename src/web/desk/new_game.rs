@@ -10,7 +10,7 @@ use crate::game::{COMPUTER, Game, GameSource, Setup};
 use crate::history::RoomClock;
 use crate::scenario::CounterMoves;
 use crate::web::access::UmpireAccess;
-use crate::web::action::{UmpireAction, ActionOutcome, PostedForm, play_on_and_report};
+use crate::web::action::{ActionOutcome, PostedForm, UmpireAction, play_on_and_report};
 use crate::web::extract::Query;
 use crate::web::fields::{Checkbox, FormFields, TextField, room_clock};
 use crate::web::keys;

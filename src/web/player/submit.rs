@@ -8,7 +8,7 @@ use super::feedback::Feedback;
 use super::order_box::OrderBox;
 use crate::dice::Digest;
 use crate::error::{Error, Result};
-use crate::game::{Game, EnteredBy, Record};
+use crate::game::{EnteredBy, Game, Record};
 use crate::id::CommanderId;
 use crate::orders::Line;
 use crate::tick;
@@ -74,7 +74,8 @@ pub fn submit(player: &PlayerAccess, form: &OrderForm, order_box: OrderBox) -> R
     if game.state().mail.received.contains(&id) {
         return feedback_on_repeat(game.record(), commander, form, &lines);
     }
-    game.record().check_form_is_accepted(commander, form.round)?;
+    game.record()
+        .check_form_is_accepted(commander, form.round)?;
     check_not_superseded(form, &game, commander)?;
 
     let reading = game.submit(commander, &lines, EnteredBy::Page(id), now)?;

@@ -184,7 +184,13 @@ impl TapCandidates {
 
 /// An offer for each clause that reads without a fault. `typed` is what is in the box, and `base`
 /// is what a clause is added to.
-fn offers(view: &View, clauses: Vec<String>, sheets: &[Sheet], typed: &Draft, base: &Draft) -> Vec<TapOffer> {
+fn offers(
+    view: &View,
+    clauses: Vec<String>,
+    sheets: &[Sheet],
+    typed: &Draft,
+    base: &Draft,
+) -> Vec<TapOffer> {
     let mut offers = Vec::new();
     for (clause, sheet) in clauses.into_iter().zip(sheets) {
         if !sheet.faults.is_empty() {
@@ -202,7 +208,10 @@ fn offers(view: &View, clauses: Vec<String>, sheets: &[Sheet], typed: &Draft, ba
         });
     }
     // A gun keeps its load when it is given a target.
-    if let Some(load) = report::loads(view).into_iter().find(|load| base.has_start(load)) {
+    if let Some(load) = report::loads(view)
+        .into_iter()
+        .find(|load| base.has_start(load))
+    {
         offers.sort_by_key(|offer| !offer.clause.starts_with(&load));
     }
     offers

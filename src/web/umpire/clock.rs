@@ -6,7 +6,7 @@ use crate::email::{Config, Schedule};
 use crate::error::{Error, Result};
 use crate::text::count;
 use crate::tick::progress;
-use crate::web::action::{UmpireAction, ActionOutcome, PostedForm};
+use crate::web::action::{ActionOutcome, PostedForm, UmpireAction};
 use crate::web::fields::{Checkbox, TextField, room_clock};
 
 const MAX_EXTENSION_DAYS: u16 = 365;

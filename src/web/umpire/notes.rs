@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
-use crate::web::action::{UmpireAction, ActionOutcome, PostedForm};
+use crate::web::action::{ActionOutcome, PostedForm, UmpireAction};
 use crate::web::desk_notes::DeskNotes;
 
 #[derive(Deserialize)]

@@ -7,7 +7,7 @@ use crate::engine::{Act, Battle};
 use crate::error::{Error, Result};
 use crate::game::Request;
 use crate::id::SideId;
-use crate::web::action::{UmpireAction, ActionOutcome, PostedForm};
+use crate::web::action::{ActionOutcome, PostedForm, UmpireAction};
 use crate::web::fields::TextField;
 
 const MAX_LOSSES: u32 = 9999;

@@ -5,10 +5,10 @@ use serde::Deserialize;
 use super::wording::{ANNOUNCED_REASON, commander_names};
 use crate::email::{self, Config, Schedule};
 use crate::error::{Error, Result};
-use crate::game::{COMPUTER, Game, EnteredBy, Reading, numbered};
+use crate::game::{COMPUTER, EnteredBy, Game, Reading, numbered};
 use crate::id::CommanderId;
 use crate::tick::standing;
-use crate::web::action::{UmpireAction, ActionOutcome, PostedForm};
+use crate::web::action::{ActionOutcome, PostedForm, UmpireAction};
 use crate::web::fields::TextField;
 
 /// The commander who was chosen, and their name.
@@ -41,7 +41,8 @@ impl UmpireAction for EnterOrders {
                 ));
             }
             let reason = self.reason.required(ANNOUNCED_REASON)?;
-            let reading = game.submit(commander, &lines, EnteredBy::Umpire { reason }, posted.now)?;
+            let reading =
+                game.submit(commander, &lines, EnteredBy::Umpire { reason }, posted.now)?;
             let status = standing(game.state(), game.state().open_round()?, commander);
             let mut message = vec![format!("Entered for {name}: {status}.")];
             message.extend(read_back_lines(reading)?);

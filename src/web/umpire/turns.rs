@@ -6,7 +6,7 @@ use super::wording::commander_names;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::tick::progress;
-use crate::web::action::{UmpireAction, ActionOutcome, PostedForm};
+use crate::web::action::{ActionOutcome, PostedForm, UmpireAction};
 use crate::web::fields::TextField;
 
 const MAX_TURN: u32 = 9999;
