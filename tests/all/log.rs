@@ -1,4 +1,4 @@
-//! The log and the dice.
+//! A game's log and dice: dice are promised before they are shown, and damage to a log is found.
 
 use std::fs;
 
@@ -6,6 +6,7 @@ use galloper::dice::{Dice, Digest};
 use galloper::game::Record;
 use galloper::store::Home;
 use rand::RngExt;
+use serde_json::{Value, json};
 
 use crate::battles::seeds;
 use crate::commands::Desk;
@@ -14,10 +15,12 @@ use crate::language::BROOK;
 
 const LOG: &str = "games/g/log.jsonl";
 
+/// A game with two turns played.
 fn played() -> Desk {
     let desk = Desk::with(BROOK);
     desk.submit("prussia", "all: advance 9");
-    (0..2).for_each(|_| drop(desk.ok("resolve g --force")));
+    desk.ok("resolve g --force");
+    desk.ok("resolve g --force");
     desk
 }
 
@@ -27,31 +30,41 @@ fn read(desk: &Desk) -> galloper::error::Result<Record> {
 
 #[test]
 fn dice_match_those_worked_out_with_pythons_hmac() {
+    let expected = [
+        2, 4, 5, 6, 2, 4, 1, 1, 6, 3, 2, 3, 1, 3, 2, 3, 2, 6, 5, 2, 1, 6, 2, 4, 4, 1, 3, 2, 5, 2,
+        1, 5, 2, 5, 6, 6, 6, 5, 2, 1,
+    ];
+    assert_eq!(Digest([7; 32]).roll("fire/a/hit-1", 40, 6), expected);
     assert_eq!(
-        Digest([7; 32]).roll("fire/a/hit-1", 40, 6),
-        [
-            2, 4, 5, 6, 2, 4, 1, 1, 6, 3, 2, 3, 1, 3, 2, 3, 2, 6, 5, 2, 1, 6, 2, 4, 4, 1, 3, 2, 5, 2, 1, 5, 2, 5, 6, 6,
-            6, 5, 2, 1
-        ]
+        Digest([7; 32]).roll("melee/a/climb", 8, 3),
+        [1, 2, 1, 2, 2, 2, 2, 3]
     );
-    assert_eq!(Digest([7; 32]).roll("melee/a/climb", 8, 3), [1, 2, 1, 2, 2, 2, 2, 3]);
 }
 
 #[test]
 fn each_secret_is_promised_a_report_before_it_is_shown() {
     let desk = played();
     let record = read(&desk).unwrap();
-    let secret = record.state.table.current().latest_rounds[0].record.resolution.secret.unwrap();
+    let round = &record.state.table.current().latest_rounds[0];
+    let secret = round.record.resolution.secret.unwrap();
     let earlier = desk.ok("report g --as france --turn 1");
-    assert!(earlier.contains(&Digest::of(secret.0).to_string()) && !earlier.contains(&secret.to_string()));
-    assert!(desk.ok("report g --as france --turn 2").contains(&secret.to_string()));
-    assert!(!desk.read(LOG).contains(&record.dir.secrets().unwrap().dice.to_string()));
-    #[cfg(unix)]
-    assert_eq!(
-        std::os::unix::fs::PermissionsExt::mode(&record.dir.path.join("secret").metadata().unwrap().permissions())
-            & 0o777,
-        0o600
+    assert!(earlier.contains(&Digest::of(secret.0).to_string()));
+    assert!(!earlier.contains(&secret.to_string()));
+    assert!(
+        desk.ok("report g --as france --turn 2")
+            .contains(&secret.to_string())
     );
+    assert!(
+        !desk
+            .read(LOG)
+            .contains(&record.dir.secrets().unwrap().dice.to_string())
+    );
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let metadata = record.dir.path.join("secret").metadata().unwrap();
+        assert_eq!(metadata.permissions().mode() & 0o777, 0o600);
+    }
 }
 
 #[test]
@@ -59,11 +72,16 @@ fn a_seed_fixes_the_dice_and_without_one_they_differ() {
     let desk = Desk::with(BROOK);
     let promise = |name: &str, seed: &str| {
         desk.ok(&format!("new {name} --scenario s.toml {seed}"));
-        desk.ok(&format!("report {name}")).lines().nth_back(2).unwrap().to_owned()
+        desk.ok(&format!("report {name}"))
+            .lines()
+            .nth_back(2)
+            .unwrap()
+            .to_owned()
     };
     assert_eq!(promise("a", "--seed x"), promise("b", "--seed x"));
     assert_ne!(promise("c", ""), promise("d", ""));
-    assert_eq!(["a", "c"].map(|game| desk.ok(&format!("report {game}")).contains("chosen seed")), [true, false]);
+    assert!(desk.ok("report a").contains("chosen seed"));
+    assert!(!desk.ok("report c").contains("chosen seed"));
 }
 
 #[test]
@@ -71,13 +89,19 @@ fn any_flipped_bit_is_an_error_that_names_its_line() {
     let desk = played();
     let log = desk.read(LOG).into_bytes();
     for seed in seeds(400) {
-        let (mut bytes, mut rng) = (log.clone(), rng(seed));
+        let mut bytes = log.clone();
+        let mut rng = rng(seed);
         let at = rng.random_range(0..log.len());
         bytes[at] ^= 1 << rng.random_range(0..8);
         desk.file(LOG, bytes);
         let line = log[..at].iter().filter(|&&byte| byte == b'\n').count() + 1;
-        let error = read(&desk).err().unwrap_or_else(|| panic!("seed {seed}: damage at byte {at} went unseen"));
-        assert!(error.cause.contains(&format!("log.jsonl:{line}:")), "seed {seed}: {error}");
+        let Err(error) = read(&desk) else {
+            panic!("seed {seed}: damage at byte {at} went unseen");
+        };
+        assert!(
+            error.cause.contains(&format!("log.jsonl:{line}:")),
+            "seed {seed}: {error}"
+        );
     }
 }
 
@@ -86,7 +110,12 @@ fn a_missing_or_moved_line_is_an_error_and_nothing_is_written() {
     let desk = played();
     let log = desk.read(LOG);
     let lines: Vec<&str> = log.split_inclusive('\n').collect();
-    for (order, line) in [([0, 2, 3].as_slice(), 2), (&[0, 1, 3, 2], 3), (&[1, 2, 3], 1), (&[], 1)] {
+    for (order, line) in [
+        ([0, 2, 3].as_slice(), 2),
+        (&[0, 1, 3, 2], 3),
+        (&[1, 2, 3], 1),
+        (&[], 1),
+    ] {
         let damaged: String = order.iter().map(|&n| lines[n]).collect();
         desk.file(LOG, &damaged);
         desk.refuses("resolve g --force", &format!("log.jsonl:{line}:"));
@@ -97,17 +126,28 @@ fn a_missing_or_moved_line_is_an_error_and_nothing_is_written() {
 #[test]
 fn a_torn_last_line_is_set_aside_on_the_next_write() {
     let desk = played();
-    let (log, table) = (desk.read(LOG), desk.ok("show g --json"));
+    let log = desk.read(LOG);
+    let table = desk.ok("show g --json");
     let start = log.trim_end().rfind('\n').unwrap() + 1;
     for end in start + 1..log.len() - 1 {
         desk.file(LOG, &log.as_bytes()[..end]);
-        assert_eq!(read(&desk).unwrap_or_else(|error| panic!("cut at {end}: {error}")).state.battle().track.turn, 1);
+        let record = read(&desk).unwrap_or_else(|error| panic!("cut at {end}: {error}"));
+        assert_eq!(record.state.battle().track.turn, 1);
     }
     desk.ok("resolve g --force");
-    assert_eq!(desk.ok("show g --json"), table, "the same round gives the same dice");
-    let mut files = fs::read_dir(desk.0.path().join("games/g")).unwrap().map(|file| file.unwrap().path());
     assert_eq!(
-        fs::read_to_string(files.find(|file| file.to_string_lossy().contains("torn")).unwrap()).unwrap(),
+        desk.ok("show g --json"),
+        table,
+        "the same round gives the same dice"
+    );
+    let mut files = fs::read_dir(desk.0.path().join("games/g"))
+        .unwrap()
+        .map(|file| file.unwrap().path());
+    let set_aside = files
+        .find(|file| file.to_string_lossy().contains("torn"))
+        .unwrap();
+    assert_eq!(
+        fs::read_to_string(set_aside).unwrap(),
         log[start..log.len() - 2]
     );
 }
@@ -127,34 +167,37 @@ fn editing_the_scenario_file_does_not_change_a_running_game() {
     desk.submit("prussia", "guns: advance 20");
     desk.submit("france", "all: hold fire");
     desk.ok("resolve g --force");
-    assert_eq!(desk.unit("show g", "guns")["at"], serde_json::json!([54, 10]));
+    assert_eq!(desk.unit("show g", "guns")["at"], json!([54, 10]));
 }
 
-/// Each log in `tests/logs` was written by a release, and has beside it the table that it ended with.
+/// Each log in `tests/logs` was written by a release, and has its final table beside it.
 #[test]
 fn frozen_logs_open_whole() {
     let desk = Desk::with(BROOK);
-    let logs =
-        fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/logs")).unwrap().map(|file| file.unwrap().path());
-    let logs: Vec<_> = logs.filter(|path| path.extension().unwrap() == "jsonl").collect();
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/logs");
+    let logs: Vec<_> = fs::read_dir(folder)
+        .unwrap()
+        .map(|file| file.unwrap().path())
+        .filter(|path| path.extension().unwrap() == "jsonl")
+        .collect();
     assert!(!logs.is_empty());
     for path in logs {
         desk.file(LOG, fs::read(&path).unwrap());
-        let (now, then) = (
-            desk.json("show g"),
-            serde_json::from_slice::<serde_json::Value>(&fs::read(path.with_extension("json")).unwrap()).unwrap(),
-        );
-        assert_eq!(
-            [&now["turn"], &now["score"], &now["winner"]],
-            [&then["turn"], &then["score"], &then["winner"]],
-            "{path:?}"
-        );
-        for (place, unit) in then["units"].as_array().unwrap().iter().enumerate() {
-            unit.as_object()
-                .unwrap()
-                .iter()
-                .for_each(|(key, value)| assert_eq!(&now["units"][place][key], value, "{path:?}: {key}"));
+        let shown = desk.json("show g");
+        let frozen = fs::read(path.with_extension("json")).unwrap();
+        let frozen: Value = serde_json::from_slice(&frozen).unwrap();
+        for key in ["turn", "score", "winner"] {
+            assert_eq!(shown[key], frozen[key], "{path:?}: {key}");
         }
-        (0..=now["turn"].as_u64().unwrap()).for_each(|turn| drop(desk.ok(&format!("report g --turn {turn}"))));
+        let units = frozen["units"].as_array().unwrap();
+        assert!(!units.is_empty(), "{path:?}");
+        for (index, unit) in units.iter().enumerate() {
+            for (key, value) in unit.as_object().unwrap() {
+                assert_eq!(&shown["units"][index][key], value, "{path:?}: {key}");
+            }
+        }
+        for turn in 0..=shown["turn"].as_u64().unwrap() {
+            desk.ok(&format!("report g --turn {turn}"));
+        }
     }
 }
