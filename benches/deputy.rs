@@ -29,7 +29,7 @@ fn main() {
     for built_in in built_in_scenarios() {
         let (scenario, start) = (load_scenario(built_in.name).unwrap(), Instant::now());
         let tally = simulate(scenario.clone(), games as u32, Digest::of("bench"), || {}).unwrap();
-        let (speed, [first, second, _]) = (
+        let (speed, [first, second]) = (
             games as f64 / start.elapsed().as_secs_f64(),
             tally.wins.map(|wins| 100 * u64::from(wins) / games),
         );
