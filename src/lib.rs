@@ -1,13 +1,18 @@
-//! Galloper umpires miniature wargames by email or by file. `docs/architecture.md` is the map of this crate.
+//! Galloper umpires miniature wargames by email or by file. `docs/architecture.md` is the map of
+//! this crate.
+//!
+//! The program itself uses only `cli` and `store`. The other public modules are for the tests and
+//! benchmarks.
 
 pub mod audit;
-pub mod campaign;
+mod campaign;
 pub mod cli;
-pub mod deputy;
+mod deputy;
 pub mod dice;
 pub mod email;
 pub mod engine;
 pub mod error;
+pub mod export;
 pub mod game;
 pub mod geometry;
 pub mod history;
@@ -19,11 +24,8 @@ pub mod rules;
 pub mod scenario;
 pub mod simulation;
 pub mod store;
-pub mod text;
+mod text;
 pub mod tick;
 pub mod view;
-pub mod web;
-
 pub mod visibility;
-
-pub mod export;
+mod web;

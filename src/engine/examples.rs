@@ -239,8 +239,8 @@ impl ExampleTrial {
             return false;
         };
         let finds_its_target = match orders.plain.fire {
-            Some(Fire::At(Target::Unit(enemy))) => forecast.prospect.target() == Some(enemy),
-            Some(_) => forecast.prospect != FireForecast::Balked(CannotFire::TooFewMen),
+            Some(Fire::At(Target::Unit(enemy))) => forecast.fire.target() == Some(enemy),
+            Some(_) => forecast.fire != FireForecast::Balked(CannotFire::TooFewMen),
             None => true,
         };
         finds_its_target && !forecast.events.iter().any(spoils_example)

@@ -73,7 +73,7 @@ pub fn this_turn(play: &mut Play, rules: &dyn Rules, units: &[usize]) -> Vec<For
             turns: has_finished_order(unit).then_some(1),
             more_than: None,
             snags: Vec::new(),
-            prospect: settled_fire
+            fire: settled_fire
                 .remove(&number)
                 .unwrap_or_else(|| rules.forecast_fire(&sight, number)),
         });

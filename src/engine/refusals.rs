@@ -13,13 +13,13 @@ const TOWARD_ENEMY: i64 = 90;
 /// For an order that this kind of unit cannot obey.
 pub fn cannot(piece: &Piece, what: &str, remedy: &str) -> Refusal {
     let cause = format!("{} is {} and cannot {what}", piece.id(), piece.kind());
-    (cause, remedy.to_owned())
+    Refusal::new(cause, remedy.to_owned())
 }
 
 /// For an order that belongs to another rule set.
 pub fn foreign(what: &str, rules: &str, remedy: &str) -> Refusal {
     let cause = format!("this game's rules, {rules}, have no \"{what}\"");
-    (cause, remedy.to_owned())
+    Refusal::new(cause, remedy.to_owned())
 }
 
 /// Refuses fire by cavalry, for a rule set in which they have no firearms.
@@ -68,7 +68,7 @@ pub fn no_retiring_forward(piece: &Piece, order: &Order, forward: Facing) -> Res
             let remedy = format!(
                 "To go back, write {back} or give no direction. To go {way}, write \"advance\"."
             );
-            return Err((cause, remedy));
+            return Err(Refusal::new(cause, remedy));
         }
     }
     Ok(())

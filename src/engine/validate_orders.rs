@@ -74,7 +74,7 @@ impl<'a> OrderValidator<'a> {
         };
         let cause = format!("{} {why}, and cannot counter-move", unit.id());
         let remedy = "Order it again when the turn's report comes.";
-        Err((cause, remedy.to_owned()))
+        Err(Refusal::new(cause, remedy.to_owned()))
     }
 
     fn check_targets(&self, order: &Order) -> Result<(), Refusal> {
@@ -86,7 +86,7 @@ impl<'a> OrderValidator<'a> {
         if charges_leader || fire_target.is_some_and(|target| self.is_leader(target)) {
             let cause = "a leader cannot be attacked";
             let remedy = "Name the troops that he is with.";
-            return Err((cause.to_owned(), remedy.to_owned()));
+            return Err(Refusal::new(cause.to_owned(), remedy.to_owned()));
         }
         Ok(())
     }
@@ -130,7 +130,7 @@ impl<'a> OrderValidator<'a> {
                     formation.phrase(),
                     self.battle.settings.rules
                 );
-                return Err((cause, format!("Its formations are {allowed}.")));
+                return Err(Refusal::new(cause, format!("Its formations are {allowed}.")));
             }
         }
         Ok(())

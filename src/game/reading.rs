@@ -79,7 +79,7 @@ impl Record {
         let mut sheet = rules::read_orders(&view, &roster, sorted.orders.iter().copied())?;
         round.status_of(commander).weigh(&mut sheet, None);
         for fault in &mut sheet.faults {
-            if let Some((cause, remedy)) = sorted.refusals.remove(&fault.line) {
+            if let Some(Refusal { cause, remedy }) = sorted.refusals.remove(&fault.line) {
                 fault.cause = cause;
                 fault.remedy = remedy;
             }
@@ -129,11 +129,11 @@ fn refusal_of(
     if roster.is_order(&message.as_order()) {
         let cause = "this could be an order or a message";
         let remedy = "For an order, leave out the \"to\". For a message, name the player.";
-        return Some((cause.to_owned(), remedy.to_owned()));
+        return Some(Refusal::new(cause.to_owned(), remedy.to_owned()));
     }
     if message.is_for_nobody(scenario) {
         let cause = format!("there is nobody called \"{}\" to write to", message.to);
-        return Some((cause, whom_to_write_to(scenario, from)));
+        return Some(Refusal::new(cause, whom_to_write_to(scenario, from)));
     }
     None
 }

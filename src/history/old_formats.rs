@@ -1,7 +1,8 @@
-//! Brings the lines of formats 1 and 2 up to date as they are read. The log itself is never rewritten.
+//! Brings the lines of formats 1 and 2 up to date as they are read. The log itself is never
+//! rewritten.
 //!
-//! Those formats had events and keys for one rule set alone. So this is the only code outside a rule
-//! set's folder that names its things, and it does so only as JSON.
+//! Those formats had events and keys for one rule set alone. So this is the only code outside a
+//! rule set's folder that names its things, and it does so only as JSON.
 
 use serde_json::{Map, Value, json};
 
@@ -72,11 +73,7 @@ fn upgrade_event(mut event: Value) -> Vec<Value> {
         }
         "tested" => return test(old),
         "climbed" => return vec![climb(old)],
-        "cornered" => {
-            return vec![
-                json!({ "acted": { "name": "cornered", "kind": "melee", "unit": old["unit"], "rule": "L6" } }),
-            ];
-        }
+        "cornered" => return vec![cornered(old)],
         "struck" => return vec![blows(old)],
         "cannonade" => return vec![cannonade(old)],
         _ => {}
@@ -104,7 +101,12 @@ fn upgrade_phase(phase: &mut Value) {
 }
 
 fn test(old: &Value) -> Vec<Value> {
-    let mut action = json!({ "kind": "morale", "unit": old["unit"], "rolls": [old["roll"]], "passed": old["passed"] });
+    let mut action = json!({
+        "kind": "morale",
+        "unit": old["unit"],
+        "rolls": [old["roll"]],
+        "passed": old["passed"],
+    });
     let mut marker = None;
     if let Some(test) = old["trial"].get("long_range") {
         action["name"] = json!("long_range");
@@ -166,6 +168,10 @@ fn climb(old: &Value) -> Value {
     } })
 }
 
+fn cornered(old: &Value) -> Value {
+    json!({ "acted": { "name": "cornered", "kind": "melee", "unit": old["unit"], "rule": "L6" } })
+}
+
 fn blows(old: &Value) -> Value {
     json!({ "acted": {
         "name": "blows",
@@ -180,7 +186,13 @@ fn blows(old: &Value) -> Value {
 
 fn cannonade(old: &Value) -> Value {
     let patches: Vec<Value> = items(&old["template"]).iter().map(patch).collect();
-    let mut action = json!({ "kind": "fire", "unit": old["unit"], "target": old["target"], "patches": patches, "rule": old["rule"] });
+    let mut action = json!({
+        "kind": "fire",
+        "unit": old["unit"],
+        "target": old["target"],
+        "patches": patches,
+        "rule": old["rule"],
+    });
     if let Some(shot) = old["load"].get("roundshot") {
         let victim = |struck: &Value| json!({ "unit": struck[0], "hits": struck[1] });
         action["name"] = json!("roundshot");
@@ -195,7 +207,8 @@ fn cannonade(old: &Value) -> Value {
     json!({ "acted": action })
 }
 
-/// Each of `rolls` was a unit, the score needed and the roll. Each of `struck` was a unit and its hits.
+/// Each of `rolls` was a unit, the score needed and the roll. Each of `struck` was a unit and its
+/// hits.
 fn canister_victims(rolls: &[Value], struck: &[Value]) -> Value {
     let mut victims = Vec::new();
     for own in rolls.chunk_by(|one, next| one[0] == next[0]) {

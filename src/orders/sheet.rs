@@ -17,6 +17,7 @@ use super::sweeps::{EarlierSteps, Sweeps};
 use super::syntax::{Counter, Order, Orders, Signal};
 use crate::error::{Fault, Mistake};
 use crate::id::UnitId;
+use super::refusal::Refusal;
 
 /// The largest submission.
 pub const MAX_MEGABYTES: u64 = 1;
@@ -27,8 +28,6 @@ const MAX_UNIT_LINES: usize = 100_000;
 /// Past this many bad lines the rest is not read: it is not a sheet of orders.
 const MAX_FAULTS: usize = 100;
 
-/// A rule set's objection to a clause: the cause, and the remedy.
-pub type Refusal = (String, String);
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sheet {
@@ -226,7 +225,7 @@ fn add_sentence(
     };
     for instruction in &sentence.instructions {
         let as_mistake =
-            |(cause, remedy): Refusal| Mistake::new(instruction.span.clone(), cause, remedy);
+            |Refusal { cause, remedy }| Mistake::new(instruction.span.clone(), cause, remedy);
         let addition = as_order(&instruction.value);
         check(&addition).map_err(as_mistake)?;
         check_addition(order, &addition, sentence).map_err(as_mistake)?;
@@ -266,7 +265,7 @@ fn check_addition(
         && has_several_fire_orders(sentence)
     {
         let cause = "a unit has one fire order, which applies throughout";
-        return Err((cause.to_owned(), "Keep just one.".to_owned()));
+        return Err(Refusal::new(cause.to_owned(), "Keep just one.".to_owned()));
     }
     if order.steps.len() + addition.steps.len() > MAX_STEPS {
         return Err(too_many("steps", MAX_STEPS));
@@ -283,5 +282,5 @@ fn has_several_fire_orders(sentence: &ParsedSentence) -> bool {
 
 fn too_many(what: &str, most: usize) -> Refusal {
     let cause = format!("a unit can have at most {most} {what}");
-    (cause, "Send the rest later.".to_owned())
+    Refusal::new(cause, "Send the rest later.".to_owned())
 }

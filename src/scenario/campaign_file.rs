@@ -11,27 +11,27 @@ use super::file::Zone;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct File {
+pub struct CampaignFile {
     pub title: Spanned<String>,
     pub situation: Option<Spanned<String>>,
     pub recovery: Option<Spanned<u32>>,
     pub rout_recovery: Option<Spanned<u32>>,
-    pub side: Spanned<Vec<Side>>,
+    pub side: Spanned<Vec<CampaignSideSection>>,
     #[serde(default)]
-    pub unit: Vec<Spanned<Unit>>,
-    pub battle: Spanned<Vec<Spanned<Battle>>>,
+    pub unit: Vec<Spanned<VeteranSection>>,
+    pub battle: Spanned<Vec<Spanned<BattleSection>>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Side {
+pub struct CampaignSideSection {
     pub id: Spanned<String>,
     pub name: Option<Spanned<String>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Unit {
+pub struct VeteranSection {
     pub id: Spanned<String>,
     pub side: Spanned<String>,
     pub name: Option<Spanned<String>>,
@@ -39,7 +39,7 @@ pub struct Unit {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Battle {
+pub struct BattleSection {
     pub id: Spanned<String>,
     /// The scenario's name, if it is not the battle's id.
     pub scenario: Option<Spanned<String>>,

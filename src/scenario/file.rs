@@ -18,7 +18,7 @@ use crate::geometry::{Cell, GridKind, Inches, Point};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct File {
+pub struct ScenarioFile {
     pub title: Spanned<String>,
     pub situation: Option<Spanned<String>>,
     pub rules: Option<Spanned<String>>,
@@ -30,24 +30,24 @@ pub struct File {
     pub courier: Option<Spanned<Inches>>,
     #[serde(default)]
     pub counter_moves: CounterMoves,
-    pub table: Table,
+    pub table: TableSection,
     #[serde(default)]
     pub house: BTreeMap<Spanned<String>, serde_json::Value>,
     #[serde(default)]
-    pub side: Vec<Spanned<Side>>,
+    pub side: Vec<Spanned<SideSection>>,
     #[serde(default)]
-    pub commander: Vec<Spanned<Commander>>,
+    pub commander: Vec<Spanned<CommanderSection>>,
     #[serde(default)]
-    pub terrain: Vec<Spanned<Feature>>,
+    pub terrain: Vec<Spanned<TerrainSection>>,
     #[serde(default)]
-    pub objective: Vec<Spanned<Objective>>,
+    pub objective: Vec<Spanned<ObjectiveSection>>,
     #[serde(default)]
-    pub unit: Vec<Spanned<Unit>>,
+    pub unit: Vec<Spanned<UnitSection>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Table {
+pub struct TableSection {
     pub grid: Option<Spanned<GridKind>>,
     pub width: Spanned<Inches>,
     pub depth: Spanned<Inches>,
@@ -55,7 +55,7 @@ pub struct Table {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Side {
+pub struct SideSection {
     pub id: Spanned<String>,
     pub name: Option<Spanned<String>>,
     pub edge: Spanned<Edge>,
@@ -65,7 +65,7 @@ pub struct Side {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Commander {
+pub struct CommanderSection {
     pub id: Spanned<String>,
     pub side: Spanned<String>,
     pub name: Option<Spanned<String>>,
@@ -76,7 +76,7 @@ pub struct Commander {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Feature {
+pub struct TerrainSection {
     pub kind: Spanned<Terrain>,
     pub name: Option<Spanned<String>>,
     pub outline: Option<Spanned<Vec<Spanned<Spot>>>>,
@@ -87,14 +87,14 @@ pub struct Feature {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Objective {
+pub struct ObjectiveSection {
     pub name: Spanned<String>,
     pub at: Spanned<Spot>,
     pub points: Spanned<u32>,
 }
 
 #[derive(Deserialize)]
-pub struct Unit {
+pub struct UnitSection {
     pub id: Spanned<String>,
     pub side: Spanned<String>,
     pub commander: Option<Spanned<String>>,

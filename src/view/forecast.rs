@@ -19,7 +19,7 @@ pub struct Forecast {
     /// What in those turns its commander should be warned of.
     pub snags: Vec<Hindrance>,
     /// What it can fire at once it has moved.
-    pub prospect: FireForecast,
+    pub fire: FireForecast,
     /// The enemy that it is in contact with, and the shots that this enemy can fire at it before
     /// they fight.
     pub defence: Option<(UnitId, Vec<Shot>)>,

@@ -102,11 +102,11 @@ fn compare(table: &Table, side: &str, context: &str) -> usize {
             && !unit.now.moves_second;
         if let Some((_, target)) = shot_at.filter(|_| !is_first_half_over) {
             assert_eq!(
-                forecast.prospect.target(),
+                forecast.fire.target(),
                 Some(target),
                 "{context}: {} foresaw {:?}\n{:?}\n{events:?}",
                 unit.id(),
-                forecast.prospect,
+                forecast.fire,
                 forecast.events
             );
         }

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use mail_parser::{Message, MessageParser, MessagePart, PartKind};
 
 use super::content::Content;
-use super::nature::{MailKind, is_bare_report_for};
+use super::mail_kind::{MailKind, is_bare_report_for};
 use super::parts::bytes_of;
 use crate::dice::Digest;
 use crate::email::token::{MailMark, ReplyKey};

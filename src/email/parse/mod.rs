@@ -5,11 +5,11 @@ mod content;
 mod flowed;
 mod html;
 mod incoming;
-mod nature;
+mod mail_kind;
 mod parts;
 mod smime;
 
 pub use content::{Attached, Content, Unreadable};
 pub use html::{STRIKE, html_to_text};
 pub use incoming::Incoming;
-pub use nature::MailKind;
+pub use mail_kind::MailKind;

@@ -123,7 +123,7 @@ pub fn planned(viewport: &Viewport, view: &View, plans: &[Forecast]) -> Vec<Laye
         onward.extend(viewport.along(&plan.onward));
         later_moves.add(onward);
         if let Some(target) = plan
-            .prospect
+            .fire
             .target()
             .and_then(|target| pieces.get(&target))
         {

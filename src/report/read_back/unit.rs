@@ -50,7 +50,7 @@ impl UnitReadBack {
             warnings: movement_warnings(narrator, orders, forecast),
             cancellations: cancellations(narrator, id, orders),
         };
-        unit.add_fire(narrator, orders, &forecast.prospect);
+        unit.add_fire(narrator, orders, &forecast.fire);
         unit.warnings.dedup();
         unit
     }

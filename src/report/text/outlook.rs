@@ -68,13 +68,13 @@ fn breaking_warning(narrator: &Narrator, side: SideId, losses: ArmyLosses) -> Op
 }
 
 /// One thing that could happen, and all the enemies who could do it.
-struct Danger {
+struct SharedThreat {
     predicate: String,
     enemies: Vec<UnitId>,
 }
 
 fn threat_warning(view: &View, threats: &[Threat]) -> String {
-    let mut dangers: Vec<Danger> = Vec::new();
+    let mut dangers: Vec<SharedThreat> = Vec::new();
     for threat in threats {
         let (Threat::Charge { enemy, .. }
         | Threat::Objective { enemy, .. }
@@ -86,7 +86,7 @@ fn threat_warning(view: &View, threats: &[Threat]) -> String {
         {
             same.enemies.push(enemy);
         } else if dangers.len() < MOST_DANGERS {
-            dangers.push(Danger {
+            dangers.push(SharedThreat {
                 predicate,
                 enemies: vec![enemy],
             });

@@ -12,14 +12,14 @@ use crate::scenario::{Kind, Terrain};
 const SWERVES: [i64; 7] = [0, 30, -30, 60, -60, 90, -90];
 
 /// The ground and the enemy, as they bear on one unit's stragglers.
-pub struct Surroundings<'a> {
+pub struct FlightGround<'a> {
     pub rules: &'a Rifle,
     pub sight: &'a Sight<'a>,
     /// That of the unit.
     pub number: usize,
 }
 
-impl Surroundings<'_> {
+impl FlightGround<'_> {
     pub fn unit(&self) -> &Unit {
         &self.sight.battle.units[self.number]
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::casualties;
-use super::flight::Surroundings;
+use super::flight::FlightGround;
 use super::house::Rifle;
 use super::movement::hurrying_speed;
 use crate::engine::Play;
@@ -80,7 +80,7 @@ pub fn move_all(rules: &Rifle, play: &mut Play) -> Option<SpatialIndex> {
     let mut events = Vec::new();
     for &number in &units {
         let moves = GroupMoves {
-            around: Surroundings {
+            around: FlightGround {
                 rules,
                 sight: &sight,
                 number,
@@ -109,7 +109,7 @@ fn groups_detached(events: &[Event]) -> GroupSet {
 
 /// Works out what becomes of each of one unit's groups this turn.
 struct GroupMoves<'a> {
-    around: Surroundings<'a>,
+    around: FlightGround<'a>,
     just_detached: &'a GroupSet,
 }
 

@@ -14,7 +14,7 @@ use super::zones::add_zone;
 use crate::error::{Mistake, Result};
 use crate::id::Word;
 use crate::scenario::campaign::{Campaign, CampaignBattle, Veteran};
-use crate::scenario::campaign_file::{Battle, File, Side};
+use crate::scenario::campaign_file::{BattleSection, CampaignFile, CampaignSideSection};
 use crate::scenario::definition::Scenario;
 use crate::scenario::limits::MAX_BATTLE_POINTS;
 use crate::scenario::side::Commander;
@@ -42,7 +42,7 @@ pub fn read_campaign(
     };
     let locate = |mistake| source.locate(mistake);
 
-    let file: File =
+    let file: CampaignFile =
         toml::from_str(&text).map_err(|error| source.locate_syntax_error(error.into(), EXAMPLE))?;
     let mut builder = CampaignBuilder::new(&file).map_err(locate)?;
     for written in file.battle.get_ref().iter().map(Spanned::get_ref) {
@@ -56,7 +56,7 @@ pub fn read_campaign(
 
 /// A campaign whose battles are being added one by one.
 struct CampaignBuilder<'a> {
-    file: &'a File,
+    file: &'a CampaignFile,
     /// The one commander of each side.
     commanders: PerSide<Commander>,
     veterans: Vec<Veteran>,
@@ -64,7 +64,7 @@ struct CampaignBuilder<'a> {
 }
 
 impl<'a> CampaignBuilder<'a> {
-    fn new(file: &'a File) -> Result<Self, Mistake> {
+    fn new(file: &'a CampaignFile) -> Result<Self, Mistake> {
         let commanders = commanders(file)?;
         let veterans = veterans(file, &commanders)?;
         at_most(file.battle.get_ref(), MAX_BATTLES, "battles")?;
@@ -92,7 +92,7 @@ impl<'a> CampaignBuilder<'a> {
         Ok(())
     }
 
-    fn add_battle(&mut self, written: &Battle, mut scenario: Scenario) -> Result<(), Mistake> {
+    fn add_battle(&mut self, written: &BattleSection, mut scenario: Scenario) -> Result<(), Mistake> {
         let commanders = &self.commanders;
         assign_sides(&mut scenario, written, commanders)?;
         let veterans = assign_veterans(&mut scenario, written, &self.veterans, &self.battles)?;
@@ -157,7 +157,7 @@ impl<'a> CampaignBuilder<'a> {
     }
 }
 
-fn commanders(file: &File) -> Result<PerSide<Commander>, Mistake> {
+fn commanders(file: &CampaignFile) -> Result<PerSide<Commander>, Mistake> {
     let [first, second] = &file.side.get_ref()[..] else {
         let cause = "a campaign has two sides";
         return Err(Mistake::new(
@@ -172,7 +172,7 @@ fn commanders(file: &File) -> Result<PerSide<Commander>, Mistake> {
 }
 
 /// Each battle's scenario supplies the briefing.
-fn commander(written: &Side, id: Word) -> Result<Commander, Mistake> {
+fn commander(written: &CampaignSideSection, id: Word) -> Result<Commander, Mistake> {
     Ok(Commander {
         id: id.into(),
         side: id.into(),
@@ -181,7 +181,7 @@ fn commander(written: &Side, id: Word) -> Result<Commander, Mistake> {
     })
 }
 
-fn veterans(file: &File, commanders: &PerSide<Commander>) -> Result<Vec<Veteran>, Mistake> {
+fn veterans(file: &CampaignFile, commanders: &PerSide<Commander>) -> Result<Vec<Veteran>, Mistake> {
     at_most(&file.unit, MAX_VETERANS, "units")?;
     let mut spellings = HashSet::new();
     let mut veterans = Vec::new();

@@ -11,7 +11,7 @@ use super::values::choose;
 use crate::error::Mistake;
 use crate::id::{SideId, UnitId};
 use crate::scenario::campaign::{CampaignBattle, Veteran};
-use crate::scenario::campaign_file::Battle;
+use crate::scenario::campaign_file::BattleSection;
 use crate::scenario::definition::Scenario;
 use crate::scenario::side::Commander;
 use crate::scenario::side_index::{PerSide, SideIndex};
@@ -30,7 +30,7 @@ pub fn campaign_side(
 /// Gives the scenario the campaign's sides, each under its one commander.
 pub fn assign_sides(
     scenario: &mut Scenario,
-    battle: &Battle,
+    battle: &BattleSection,
     commanders: &PerSide<Commander>,
 ) -> Result<(), Mistake> {
     let old_ids = scenario.settings.sides.each_ref().map(|side| side.id);
@@ -56,7 +56,7 @@ pub fn assign_sides(
 /// For each of the scenario's sides, the campaign's side that plays it. One pair settles both: the
 /// last that the battle's `sides` gives, or else the first that share an id.
 fn match_sides(
-    battle: &Battle,
+    battle: &BattleSection,
     commanders: &PerSide<Commander>,
     scenario_ids: PerSide<SideId>,
 ) -> Result<PerSide<SideIndex>, Mistake> {
@@ -187,7 +187,7 @@ fn kinds_in(battles: &[CampaignBattle], veteran: UnitId) -> impl Iterator<Item =
 /// Puts veterans in the places of the scenario's units, and returns their ids in its order.
 pub fn assign_veterans(
     scenario: &mut Scenario,
-    battle: &Battle,
+    battle: &BattleSection,
     veterans: &[Veteran],
     earlier: &[CampaignBattle],
 ) -> Result<Vec<UnitId>, Mistake> {

@@ -6,7 +6,7 @@ use super::campaign_roles::campaign_side;
 use super::values::choose;
 use crate::error::Mistake;
 use crate::scenario::campaign::CampaignBattle;
-use crate::scenario::campaign_file::{Battle, File};
+use crate::scenario::campaign_file::{BattleSection, CampaignFile};
 use crate::scenario::side::Commander;
 use crate::scenario::side_index::PerSide;
 
@@ -15,8 +15,8 @@ pub const END: &str = "end";
 
 /// What follows each result of a battle, in the form of `CampaignBattle::next`.
 pub fn next_battles(
-    battle: &Battle,
-    file: &File,
+    battle: &BattleSection,
+    file: &CampaignFile,
     commanders: &PerSide<Commander>,
 ) -> Result<[Option<usize>; 3], Mistake> {
     let by_default = match &battle.next {
@@ -33,7 +33,7 @@ pub fn next_battles(
 }
 
 /// `None` for the end of the campaign.
-fn battle_number(written: &Spanned<String>, file: &File) -> Result<Option<usize>, Mistake> {
+fn battle_number(written: &Spanned<String>, file: &CampaignFile) -> Result<Option<usize>, Mistake> {
     let battles = file.battle.get_ref();
     let ids = battles
         .iter()
@@ -47,7 +47,7 @@ fn battle_number(written: &Spanned<String>, file: &File) -> Result<Option<usize>
 }
 
 /// Every battle must be on some route from the first to the end.
-pub fn check_routes(battles: &[CampaignBattle], file: &File) -> Result<(), Mistake> {
+pub fn check_routes(battles: &[CampaignBattle], file: &CampaignFile) -> Result<(), Mistake> {
     let id_of = |number: usize| &file.battle.get_ref()[number].get_ref().id;
     if let Some(id) = first_that_cannot_end(battles).map(id_of) {
         let cause = format!("the campaign cannot end once it reaches {id}");

@@ -15,7 +15,7 @@ const MAX_POINTS_IN_FEATURE: usize = 200;
 
 type Spots = Spanned<Vec<Spanned<Spot>>>;
 
-pub fn feature(written: &file::Feature, grid: &Grid) -> Result<Feature, Mistake> {
+pub fn feature(written: &file::TerrainSection, grid: &Grid) -> Result<Feature, Mistake> {
     let shape = match &written.cells {
         Some(cells) => Shape::Outline(outline_of_cells(cells, written, grid)?),
         None => shape(written, grid)?,
@@ -29,7 +29,7 @@ pub fn feature(written: &file::Feature, grid: &Grid) -> Result<Feature, Mistake>
 }
 
 /// The shape from whichever of `outline`, `path` and `at` suits the terrain.
-fn shape(written: &file::Feature, grid: &Grid) -> Result<Shape, Mistake> {
+fn shape(written: &file::TerrainSection, grid: &Grid) -> Result<Shape, Mistake> {
     let terrain = *written.kind.get_ref();
     let needed = terrain.shape_kind();
     match (needed, &written.outline, &written.path, &written.at) {
@@ -58,7 +58,7 @@ fn outline(spots: &Spots, grid: &Grid) -> Result<Outline, Mistake> {
 
 fn outline_of_cells(
     spots: &Spots,
-    written: &file::Feature,
+    written: &file::TerrainSection,
     grid: &Grid,
 ) -> Result<Outline, Mistake> {
     let cells: Vec<Cell> = points(spots, grid)?

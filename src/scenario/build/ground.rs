@@ -8,7 +8,7 @@ use super::values::{self, at_most, within};
 use crate::error::Mistake;
 use crate::geometry::{Grid, GridKind, INCH, Inches, Length};
 use crate::scenario::field::{Field, Objective};
-use crate::scenario::file::{self, File};
+use crate::scenario::file::{self, ScenarioFile};
 use crate::scenario::limits::{MAX_FEATURES, MAX_OBJECTIVES, MAX_TABLE_SIZE};
 use crate::scenario::rulebook::Rulebook;
 use crate::scenario::terrain::{Feature, Shape, Terrain};
@@ -21,7 +21,7 @@ const MAX_OBJECTIVE_POINTS: u32 = 1000;
 /// On a measured table, a ford or bridge must be within half of this from water.
 const CROSSING_WIDTH: Length = 3 * INCH;
 
-pub fn field(file: &File, rulebook: &dyn Rulebook) -> Result<Field, Mistake> {
+pub fn field(file: &ScenarioFile, rulebook: &dyn Rulebook) -> Result<Field, Mistake> {
     let grid = grid(&file.table, rulebook)?;
     at_most(&file.terrain, MAX_FEATURES, "terrain features")?;
     at_most(&file.objective, MAX_OBJECTIVES, "objectives")?;
@@ -42,7 +42,7 @@ pub fn field(file: &File, rulebook: &dyn Rulebook) -> Result<Field, Mistake> {
     Ok(field)
 }
 
-fn grid(table: &file::Table, rulebook: &dyn Rulebook) -> Result<Grid, Mistake> {
+fn grid(table: &file::TableSection, rulebook: &dyn Rulebook) -> Result<Grid, Mistake> {
     let kind = grid_kind(table, rulebook)?;
     if kind == GridKind::Measured {
         let width = table_size(&table.width, "width")?;
@@ -58,7 +58,7 @@ fn grid(table: &file::Table, rulebook: &dyn Rulebook) -> Result<Grid, Mistake> {
     Ok(Grid::board(kind, columns, rows))
 }
 
-fn grid_kind(table: &file::Table, rulebook: &dyn Rulebook) -> Result<GridKind, Mistake> {
+fn grid_kind(table: &file::TableSection, rulebook: &dyn Rulebook) -> Result<GridKind, Mistake> {
     let allowed = rulebook.grids();
     let Some(written) = &table.grid else {
         return Ok(allowed[0]);
@@ -102,7 +102,7 @@ fn board_size(written: &Spanned<Inches>, dimension: &str) -> Result<i64, Mistake
     Ok(size / INCH)
 }
 
-fn objective(written: &file::Objective, grid: &Grid) -> Result<Objective, Mistake> {
+fn objective(written: &file::ObjectiveSection, grid: &Grid) -> Result<Objective, Mistake> {
     let points = within(
         &written.points,
         0..=MAX_OBJECTIVE_POINTS,
@@ -116,7 +116,7 @@ fn objective(written: &file::Objective, grid: &Grid) -> Result<Objective, Mistak
 /// A ford or bridge must be on water. Any other feature passes.
 fn check_crossing(
     feature: &Feature,
-    written: &file::Feature,
+    written: &file::TerrainSection,
     field: &Field,
 ) -> Result<(), Mistake> {
     let (&Shape::At(at), Some(spot)) = (&feature.shape, &written.at) else {

@@ -1,5 +1,5 @@
 //! Parses a scenario's TOML. serde does most of it, but a `[[unit]]` section may also have traits:
-//! keys that belong to a rule set, and so cannot be fields of `file::Unit`.
+//! keys that belong to a rule set, and so cannot be fields of `file::UnitSection`.
 
 use serde::Deserialize;
 use serde::de::{Error as _, IntoDeserializer};
@@ -7,9 +7,9 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::syntax::SyntaxError;
-use crate::scenario::file::{File, Unit, WrittenTrait};
+use crate::scenario::file::{ScenarioFile, UnitSection, WrittenTrait};
 
-/// The fields of `file::Unit`.
+/// The fields of `file::UnitSection`.
 const UNIT_KEYS: [&str; 14] = [
     "id",
     "side",
@@ -28,7 +28,7 @@ const UNIT_KEYS: [&str; 14] = [
 ];
 
 /// A whole scenario. `known_traits` are those of every rule set.
-pub fn parse_scenario(text: &str, known_traits: &[&str]) -> Result<File, SyntaxError> {
+pub fn parse_scenario(text: &str, known_traits: &[&str]) -> Result<ScenarioFile, SyntaxError> {
     let document = DeTable::parse(text)?;
     let mut traits_of_each_unit = Vec::new();
     if let Some(DeValue::Array(units)) = document.get_ref().get("unit").map(Spanned::get_ref) {
@@ -36,7 +36,7 @@ pub fn parse_scenario(text: &str, known_traits: &[&str]) -> Result<File, SyntaxE
             traits_of_each_unit.push(traits_of(unit, known_traits)?);
         }
     }
-    let mut file = File::deserialize(document.into_deserializer())?;
+    let mut file = ScenarioFile::deserialize(document.into_deserializer())?;
     for (unit, traits) in file.unit.iter_mut().zip(traits_of_each_unit) {
         unit.get_mut().traits = traits;
     }
@@ -44,11 +44,11 @@ pub fn parse_scenario(text: &str, known_traits: &[&str]) -> Result<File, SyntaxE
 }
 
 /// The keys of one unit alone.
-pub fn parse_unit(text: &str, known_traits: &[&str]) -> Result<Unit, SyntaxError> {
+pub fn parse_unit(text: &str, known_traits: &[&str]) -> Result<UnitSection, SyntaxError> {
     let keys = DeTable::parse(text)?;
     let traits = traits_of(keys.get_ref(), known_traits)?;
-    let unit = Unit::deserialize(keys.into_deserializer())?;
-    Ok(Unit { traits, ..unit })
+    let unit = UnitSection::deserialize(keys.into_deserializer())?;
+    Ok(UnitSection { traits, ..unit })
 }
 
 /// Refuses any key that is neither a field nor a trait.

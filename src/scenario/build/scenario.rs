@@ -12,7 +12,7 @@ use super::{ground, sides, units, zones};
 use crate::error::{Mistake, Result};
 use crate::geometry::{Grid, INCH, Inches, Length};
 use crate::scenario::definition::Scenario;
-use crate::scenario::file::File;
+use crate::scenario::file::ScenarioFile;
 use crate::scenario::limits::{MAX_DISTANCE, MAX_TURNS};
 use crate::scenario::rulebook::Rulebook;
 use crate::scenario::settings::{HouseValues, Settings};
@@ -43,7 +43,7 @@ pub fn read(text: &str, file_name: Option<&str>, rulebooks: &[&dyn Rulebook]) ->
     build(&file, rulebooks).map_err(|mistake| source.locate(mistake))
 }
 
-fn build(file: &File, rulebooks: &[&dyn Rulebook]) -> Result<Scenario, Mistake> {
+fn build(file: &ScenarioFile, rulebooks: &[&dyn Rulebook]) -> Result<Scenario, Mistake> {
     let rulebook = chosen_rulebook(file, rulebooks)?;
     let field = ground::field(file, rulebook)?;
     let (house, unit_types) = house_values(file, rulebook, field.grid)?;
@@ -65,7 +65,7 @@ fn build(file: &File, rulebooks: &[&dyn Rulebook]) -> Result<Scenario, Mistake> 
 }
 
 fn chosen_rulebook<'a>(
-    file: &File,
+    file: &ScenarioFile,
     rulebooks: &[&'a dyn Rulebook],
 ) -> Result<&'a dyn Rulebook, Mistake> {
     let Some(written) = &file.rules else {
@@ -75,7 +75,7 @@ fn chosen_rulebook<'a>(
     Ok(rulebooks[choose(written, "rule set", names)?])
 }
 
-fn settings(file: &File, rulebook: &dyn Rulebook, house: HouseValues) -> Result<Settings, Mistake> {
+fn settings(file: &ScenarioFile, rulebook: &dyn Rulebook, house: HouseValues) -> Result<Settings, Mistake> {
     Ok(Settings {
         title: values::name(&file.title)?,
         situation: values::prose(&file.situation)?,
@@ -99,7 +99,7 @@ fn distance(written: &Option<Spanned<Inches>>, what: &str) -> Result<Option<Leng
 /// The rule set's house values with the file's overrides, and the kinds of unit under them.
 /// Overrides are added one at a time, so that a bad one is blamed by its line.
 fn house_values(
-    file: &File,
+    file: &ScenarioFile,
     rulebook: &dyn Rulebook,
     grid: Grid,
 ) -> Result<(HouseValues, Vec<(Kind, UnitType)>), Mistake> {

@@ -5,7 +5,7 @@ use toml::Spanned;
 use super::values::{self, START_OF_FILE, at_most, choose, id_is_taken, name_or_id, prose};
 use crate::error::Mistake;
 use crate::id::{SideId, Word};
-use crate::scenario::file::{self, File};
+use crate::scenario::file::{self, ScenarioFile};
 use crate::scenario::settings::Settings;
 use crate::scenario::side::{Commander, Side};
 use crate::scenario::side_index::{PerSide, SideIndex};
@@ -14,7 +14,7 @@ const MAX_COMMANDERS: usize = 50;
 /// Words that stand where a commander's id could.
 const RESERVED_SEAT_IDS: [&str; 2] = ["umpire", "all"];
 
-pub fn sides(file: &File) -> Result<PerSide<Side>, Mistake> {
+pub fn sides(file: &ScenarioFile) -> Result<PerSide<Side>, Mistake> {
     let [written_first, written_second] = &file.side[..] else {
         let span = file.side.last().map_or(START_OF_FILE, Spanned::span);
         let cause = format!("a battle has two sides, and this has {}", file.side.len());
@@ -34,7 +34,7 @@ pub fn sides(file: &File) -> Result<PerSide<Side>, Mistake> {
     Ok([first, second])
 }
 
-fn side(written: &file::Side, taken: &[Word]) -> Result<Side, Mistake> {
+fn side(written: &file::SideSection, taken: &[Word]) -> Result<Side, Mistake> {
     let id = seat_id(&written.id, taken)?;
     Ok(Side {
         id: id.into(),
@@ -45,7 +45,7 @@ fn side(written: &file::Side, taken: &[Word]) -> Result<Side, Mistake> {
 }
 
 /// The first side's commanders and then the second's. A side that has none written gets one.
-pub fn commanders(file: &File, settings: &Settings) -> Result<Vec<Commander>, Mistake> {
+pub fn commanders(file: &ScenarioFile, settings: &Settings) -> Result<Vec<Commander>, Mistake> {
     at_most(&file.commander, MAX_COMMANDERS, "commanders")?;
     let mut commanders: Vec<Commander> = Vec::new();
     for (side, written_side) in settings.sides.iter().zip(&file.side) {
@@ -71,7 +71,7 @@ pub fn commanders(file: &File, settings: &Settings) -> Result<Vec<Commander>, Mi
 }
 
 fn commander(
-    written: &file::Commander,
+    written: &file::CommanderSection,
     side: SideId,
     side_briefing: &str,
     taken: &[Word],

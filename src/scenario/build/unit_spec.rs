@@ -26,21 +26,21 @@ pub struct UnitIdentity {
 /// Where a unit's keys were written.
 #[derive(Clone, Copy)]
 pub enum UnitOrigin {
-    File,
+    ScenarioFile,
     Ruling,
 }
 
 impl UnitOrigin {
     fn advice_to_remove(self) -> &'static str {
         match self {
-            Self::File => "Remove this line.",
+            Self::ScenarioFile => "Remove this line.",
             Self::Ruling => "Remove that option.",
         }
     }
 }
 
 pub fn unit_spec(
-    written: &file::Unit,
+    written: &file::UnitSection,
     identity: UnitIdentity,
     scenario: &Scenario,
     unit_types: &[(Kind, UnitType)],
@@ -91,7 +91,7 @@ pub fn unit_spec(
 
 /// A unit as written, beside what its rule set allows of it.
 struct UnitKeys<'a> {
-    written: &'a file::Unit,
+    written: &'a file::UnitSection,
     kind: Kind,
     unit_type: &'a UnitType,
     /// The rule set's name.
@@ -102,7 +102,7 @@ struct UnitKeys<'a> {
 impl<'a> UnitKeys<'a> {
     /// Fails if the rule set has no troops of the unit's kind.
     fn new(
-        written: &'a file::Unit,
+        written: &'a file::UnitSection,
         unit_types: &'a [(Kind, UnitType)],
         rules: Word,
         origin: UnitOrigin,

@@ -14,7 +14,7 @@ use crate::error::Mistake;
 use crate::geometry::{Cell, Grid};
 use crate::id::{CommanderId, SideId, UnitId};
 use crate::scenario::definition::Scenario;
-use crate::scenario::file::{self, File};
+use crate::scenario::file::{self, ScenarioFile};
 use crate::scenario::limits::MAX_UNITS;
 use crate::scenario::room::Footprint;
 use crate::scenario::side::Commander;
@@ -29,7 +29,7 @@ const RESERVED_UNIT_IDS: &[&str] = &[
 
 /// The units of a scenario that has everything else.
 pub fn units(
-    file: &File,
+    file: &ScenarioFile,
     scenario: &Scenario,
     unit_types: &[(Kind, UnitType)],
 ) -> Result<Vec<Arc<UnitSpec>>, Mistake> {
@@ -41,7 +41,7 @@ pub fn units(
         let listing_commander = listed_under.get(written.id.get_ref().as_str()).copied();
         let commander = written.commander.as_ref().or(listing_commander);
         let identity = identity(written, commander, scenario, &mut spellings)?;
-        let unit = unit_spec(written, identity, scenario, unit_types, UnitOrigin::File)?;
+        let unit = unit_spec(written, identity, scenario, unit_types, UnitOrigin::ScenarioFile)?;
         units.push(Arc::new(unit));
     }
     check_commanders_have_units(&scenario.commanders, &units, file)?;
@@ -72,7 +72,7 @@ pub fn recruit(
 }
 
 /// For each unit that a commander's `units` names, that commander's id.
-fn commanders_by_unit(file: &File) -> Result<HashMap<&str, &Spanned<String>>, Mistake> {
+fn commanders_by_unit(file: &ScenarioFile) -> Result<HashMap<&str, &Spanned<String>>, Mistake> {
     let unit_ids = file
         .unit
         .iter()
@@ -91,7 +91,7 @@ fn commanders_by_unit(file: &File) -> Result<HashMap<&str, &Spanned<String>>, Mi
 }
 
 fn identity(
-    written: &file::Unit,
+    written: &file::UnitSection,
     named_commander: Option<&Spanned<String>>,
     scenario: &Scenario,
     spellings: &mut HashSet<String>,
@@ -131,7 +131,7 @@ pub fn unit_id(
 
 /// The commander who is named, or else the side's only one.
 fn commander_of(
-    written: &file::Unit,
+    written: &file::UnitSection,
     named: Option<&Spanned<String>>,
     side: SideId,
     commanders: &[Commander],
@@ -157,7 +157,7 @@ fn commander_of(
 fn check_commanders_have_units(
     commanders: &[Commander],
     units: &[Arc<UnitSpec>],
-    file: &File,
+    file: &ScenarioFile,
 ) -> Result<(), Mistake> {
     let has_units = |commander: &Commander| units.iter().any(|unit| unit.commander == commander.id);
     let Some(idle) = commanders.iter().find(|commander| !has_units(commander)) else {
@@ -177,7 +177,7 @@ fn check_commanders_have_units(
     Err(Mistake::new(span, cause, "Add a [[unit]] for them."))
 }
 
-fn check_none_overlap(units: &[Arc<UnitSpec>], file: &File, grid: &Grid) -> Result<(), Mistake> {
+fn check_none_overlap(units: &[Arc<UnitSpec>], file: &ScenarioFile, grid: &Grid) -> Result<(), Mistake> {
     let mut placed: Vec<(usize, Footprint)> = Vec::new();
     for (number, unit) in units.iter().enumerate() {
         if unit.starts_on_table() {
@@ -211,7 +211,7 @@ fn starting_footprint(unit: &UnitSpec) -> Footprint {
     }
 }
 
-fn stands_on_top(written: &file::Unit, other: UnitId) -> Mistake {
+fn stands_on_top(written: &file::UnitSection, other: UnitId) -> Mistake {
     let cause = format!("{} stands on top of {other}", written.id);
     let remedy = "Move one of them. \
         \"at\" is the centre of the front edge, and the bases lie behind it.";
