@@ -1,31 +1,61 @@
-//! Seeded random whole battles, checked against what must always be so.
+//! Seeded random whole battles, checked against what must always be so. Other tests borrow the
+//! seeds, the loop that plays a battle, and the checks.
+
+mod invariants;
+
+use std::ops::Range;
 
 use galloper::dice::Digest;
 use galloper::engine::{Battle, Unit};
+use galloper::geometry::Segment;
 use galloper::model::{Event, Movement};
 use galloper::orders::Pace;
 use galloper::scenario::{Formation, Kind, Shape, Terrain};
 
-use crate::generate::{self, Draft};
+pub use self::invariants::check_invariants;
+use crate::generate::{self, Draft, GAMES, rng};
 use crate::table::{Table, id};
 
+/// Lengths are in hundredths of an inch.
+const PER_INCH: f64 = 100.0;
+/// How far from the middle of a bridge a unit may cross the river.
+const BRIDGE_REACH: i64 = 175;
+
 /// `GALLOPER_SEEDS=0..2000` makes a longer search of any seeded test, and `7..8` repeats one seed.
-pub fn seeds(usual: u64) -> std::ops::Range<u64> {
-    let Ok(range) = std::env::var("GALLOPER_SEEDS") else { return 0..usual };
+pub fn seeds(usual: u64) -> Range<u64> {
+    let Ok(range) = std::env::var("GALLOPER_SEEDS") else {
+        return 0..usual;
+    };
     let (first, end) = range.split_once("..").unwrap();
     first.parse().unwrap()..end.parse().unwrap()
 }
 
-/// Plays to the end, showing `watch` each round: the battle before it, its events, and the battle after.
-pub fn fight(draft: &Draft, seed: u64, sides: [&str; 2], mut watch: impl FnMut(&Battle, &[Event], &Table)) -> Battle {
+/// Each of `GAMES` with each of `seeds(usual)`.
+pub fn games_and_seeds(usual: u64) -> impl Iterator<Item = (&'static str, u64)> {
+    GAMES
+        .into_iter()
+        .flat_map(move |game| seeds(usual).map(move |seed| (game, seed)))
+}
+
+/// Plays to the end, with `sides` giving random orders in that order. `watch` is shown each round:
+/// the battle before it, its events, and the table after.
+pub fn fight(
+    draft: &Draft,
+    seed: u64,
+    sides: [&str; 2],
+    mut watch: impl FnMut(&Battle, &[Event], &Table),
+) -> Battle {
     let mut table = Table::new(&draft.text());
     for round in 0..=2 * table.0.battle().settings.turns {
         if table.0.battle().outcome.is_some() {
             return table.0.battle().clone();
         }
+        let percent = if round == 0 { 100 } else { 30 };
         for side in sides {
-            let mut rng = generate::rng(seed << 20 | u64::from(round) << 1 | u64::from(side == "north"));
-            let orders = generate::orders(&mut rng, &table.0.view(Some(id(side))), if round == 0 { 100 } else { 30 });
+            // Each side has its own numbers, so that it does not matter which goes first.
+            let side_bit = if side == "north" { 1 } else { 0 };
+            let mut rng = rng(seed << 20 | u64::from(round) << 1 | side_bit);
+            let orders = generate::orders(&mut rng, &table.0.view(Some(id(side))), percent);
             table.order(side, &orders);
         }
         let before = table.0.battle().clone();
@@ -35,57 +65,56 @@ pub fn fight(draft: &Draft, seed: u64, sides: [&str; 2], mut watch: impl FnMut(&
     panic!("battle {seed} did not end");
 }
 
-/// How deeply two units' ground overlaps, worked out in floats and without the library's geometry.
-fn overlap(a: &Unit, b: &Unit) -> f64 {
-    let axes = |unit: &Unit| {
-        let (sin, cos) = (unit.piece.pose.facing.degrees() as f64).to_radians().sin_cos();
-        [(cos, sin), (sin, -cos)]
-    };
-    let shadow = |unit: &Unit, axis: (f64, f64)| {
-        let ([right, ahead], block) = (axes(unit).map(|own| own.0 * axis.0 + own.1 * axis.1), unit.piece.block());
-        let centre = unit.piece.pose.at.x as f64 * axis.0 + unit.piece.pose.at.y as f64 * axis.1
-            - ahead * block.depth as f64 / 2.0;
-        (centre, (right.abs() * block.width as f64 + ahead.abs() * block.depth as f64) / 2.0)
-    };
-    let depths = axes(a).into_iter().chain(axes(b)).map(|axis| (shadow(a, axis), shadow(b, axis)));
-    depths.map(|(a, b)| a.1 + b.1 - (a.0 - b.0).abs()).fold(f64::MAX, f64::min)
+fn length(movement: &Movement) -> f64 {
+    let legs = movement.path.array_windows();
+    legs.map(|[from, to]| ((to.x - from.x) as f64).hypot((to.y - from.y) as f64))
+        .sum()
 }
 
-fn length(movement: &Movement) -> f64 {
-    movement.path.windows(2).map(|leg| ((leg[1].x - leg[0].x) as f64).hypot((leg[1].y - leg[0].y) as f64)).sum()
+fn moves_of<'a>(unit: &Unit, events: &'a [Event]) -> Vec<&'a Movement> {
+    let own_move = |event: &'a Event| match event {
+        Event::Moved(movement) if movement.unit == unit.id() => Some(movement),
+        _ => None,
+    };
+    events.iter().filter_map(own_move).collect()
+}
+
+/// How far a unit may go in a turn at that pace, under `rifle`.
+fn rifle_allowance(unit: &Unit, pace: Option<Pace>) -> f64 {
+    let road_bonus = if unit.piece.formation == Formation::Column {
+        1.0
+    } else {
+        0.0
+    };
+    let inches = match (unit.kind(), pace) {
+        (Kind::Artillery, _) | (_, Some(Pace::Trot)) => 8.0,
+        (Kind::Cavalry, Some(Pace::Charge)) => 16.0,
+        (_, Some(Pace::Gallop)) => 12.0,
+        (_, Some(Pace::Walk)) => 4.0,
+        (_, Some(Pace::March)) => 3.0 + road_bonus,
+        (_, Some(Pace::QuickMarch)) => 4.0 + road_bonus,
+        (_, Some(Pace::ColumnMarch)) => 5.0 + road_bonus,
+        (_, Some(Pace::Charge)) => 6.0 + road_bonus,
+        _ => panic!("{} has no allowance at {pace:?}", unit.id()),
+    };
+    inches * PER_INCH
 }
 
 fn check_rifle_moves(before: &Battle, events: &[Event], after: &Battle, seed: u64) {
     for unit in &before.units {
-        let moves: Vec<&Movement> = events
-            .iter()
-            .filter_map(|event| if let Event::Moved(movement) = event { Some(movement) } else { None })
-            .filter(|movement| movement.unit == unit.id())
-            .collect();
-        let allowance = |movement: &&Movement| match (unit.kind(), movement.pace) {
-            (Kind::Artillery, _) | (_, Some(Pace::Trot)) => 800.0,
-            (Kind::Cavalry, Some(Pace::Charge)) => 1600.0,
-            (_, Some(Pace::Gallop)) => 1200.0,
-            (_, Some(Pace::Walk)) => 400.0,
-            (_, pace) => {
-                let road = if unit.piece.formation == Formation::Column { 100.0 } else { 0.0 };
-                road + [
-                    (Pace::March, 300.0),
-                    (Pace::QuickMarch, 400.0),
-                    (Pace::ColumnMarch, 500.0),
-                    (Pace::Charge, 600.0),
-                ]
-                .iter()
-                .find(|(known, _)| Some(*known) == pace)
-                .unwrap()
-                .1
-            }
-        };
+        let moves = moves_of(unit, events);
         let gone: f64 = moves.iter().map(|movement| length(movement)).sum();
+        let allowances = moves
+            .iter()
+            .map(|movement| rifle_allowance(unit, movement.pace));
+        let allowance = allowances.fold(0.0, f64::max);
         // Each turning point is rounded to a hundredth.
-        let slack = moves.iter().map(|movement| movement.path.len() as f64 - 2.0).sum::<f64>();
+        let slack: f64 = moves
+            .iter()
+            .map(|movement| movement.path.len() as f64 - 2.0)
+            .sum();
         assert!(
-            gone <= moves.iter().map(allowance).fold(0.0, f64::max) + slack,
+            gone <= allowance + slack,
             "seed {seed}: {} went {gone}: {moves:?}",
             unit.id()
         );
@@ -100,134 +129,51 @@ fn check_rifle_moves(before: &Battle, events: &[Event], after: &Battle, seed: u6
                 "seed {seed}: {} turned too far: {movement:?}",
                 unit.id()
             );
-            for (_, river) in after.field.lines(|kind| kind == Terrain::River) {
-                for at in movement
-                    .path
-                    .windows(2)
-                    .flat_map(|leg| river.crossings(galloper::geometry::Segment::new(leg[0], leg[1])))
-                {
-                    let is_bridged = after
-                        .field
-                        .terrain
-                        .iter()
-                        .any(|feature| matches!(feature.shape, Shape::At(bridge) if bridge.distance(at) <= 175));
-                    assert!(is_bridged, "seed {seed}: {} swam the river at {at}", unit.id());
-                }
+            check_rivers_are_crossed_by_bridges(after, movement, seed);
+        }
+    }
+}
+
+fn check_rivers_are_crossed_by_bridges(battle: &Battle, movement: &Movement, seed: u64) {
+    let field = &battle.field;
+    for (_, river) in field.lines(|kind| kind == Terrain::River) {
+        for &[from, to] in movement.path.array_windows() {
+            for at in river.crossings(Segment::new(from, to)) {
+                let is_bridged = field.terrain.iter().any(|feature| match feature.shape {
+                    Shape::At(bridge) => bridge.distance(at) <= BRIDGE_REACH,
+                    _ => false,
+                });
+                assert!(
+                    is_bridged,
+                    "seed {seed}: {} swam the river at {at}",
+                    movement.unit
+                );
             }
         }
     }
 }
 
-pub fn check_invariants(before: &Battle, events: &[Event], after: &Battle, seed: u64) {
-    let mut replayed = before.clone();
-    let stored: Vec<Event> = serde_json::from_str(&serde_json::to_string(events).unwrap()).unwrap();
-    stored.iter().for_each(|event| replayed.apply(event).unwrap());
-    assert!(replayed == *after, "seed {seed}: replay differs from the live state");
-    for (number, unit) in after.units.iter().enumerate() {
-        let apart: u32 = unit.piece.stragglers.iter().map(|group| group.figures).sum();
-        assert_eq!(
-            unit.piece.present + apart + unit.piece.lost,
-            unit.piece.spec.figures,
-            "seed {seed}: {} has not kept its figures",
-            unit.id()
-        );
-        assert!(
-            unit.piece.survivors() > 0 || unit.piece.status.is_gone(),
-            "seed {seed}: {} plays on with nobody",
-            unit.id()
-        );
-        if unit.kind() == Kind::Leader {
-            assert!(unit.piece.lost == 0 && !unit.is_pinned(), "seed {seed}: a leader was attacked");
-            continue;
-        }
-        let grid = after.field.grid;
-        if grid.is_board() && unit.stands() {
-            assert_eq!(
-                grid.snap(unit.piece.pose.at),
-                unit.piece.pose.at,
-                "seed {seed}: {} is between cells",
-                unit.id()
-            );
-            assert!(
-                after.units[..number].iter().all(|other| !other.stands() || other.piece.pose.at != unit.piece.pose.at),
-                "seed {seed}: {} shares a cell after {events:?}",
-                unit.id()
-            );
-            continue;
-        }
-        assert!(grid.bounds().contains(unit.piece.pose.at), "seed {seed}: {} is off the table", unit.id());
-        if !unit.stands() {
-            continue;
-        }
-        let story = |other: &Unit| {
-            let both = [Some(unit.id()), Some(other.id())];
-            events.iter().filter(|event| both.contains(&event.unit())).collect::<Vec<_>>()
-        };
-        if let Some(fault) = footing_fault(after, unit) {
-            let was_set_down_so = footing_fault(before, before.unit(unit.id()).unwrap()).is_some();
-            assert!(was_set_down_so, "seed {seed}: {} {fault} after {:?}", unit.id(), story(unit));
-        }
-        for other in after.units[..number].iter().filter(|other| other.stands() && other.kind() != Kind::Leader) {
-            // R3: formed troops may be part of the way through open order, but only if they could not get clear.
-            let was_under_way = |unit: &Unit| {
-                before.unit(unit.id()).unwrap().command.has_move_to_make() || !unit.command.orders.counters.is_empty()
-            };
-            let were_mingled = overlap(before.unit(unit.id()).unwrap(), before.unit(other.id()).unwrap()) > 0.0;
-            let is_passing = unit.piece.formation.is_open() != other.piece.formation.is_open()
-                && (was_under_way(unit) || was_under_way(other));
-            assert!(
-                overlap(unit, other) <= 5.0
-                    || (unit.side() == other.side()
-                        && (is_passing
-                            || (were_mingled && unit.piece.formation.is_open() != other.piece.formation.is_open()))),
-                "seed {seed}: {} overlaps {} after {:?}",
-                unit.id(),
-                other.id(),
-                story(other)
-            );
-        }
-    }
-    for unit in before.units.iter().filter(|unit| unit.piece.formation == Formation::Unlimbered && !unit.stands()) {
-        let now = after.unit(unit.id()).unwrap();
-        assert!(
-            now.stands() || now.piece.pose == unit.piece.pose,
-            "seed {seed}: the gunners of {} carried their guns off",
-            unit.id()
-        );
-    }
-}
-
-/// R18: bases stay on the table, and out of a river but for its crossings.
-fn footing_fault(battle: &Battle, unit: &Unit) -> Option<String> {
-    let (field, block) = (&battle.field, unit.piece.block());
-    if !unit.stands() {
-        return None;
-    }
-    if !block.corners.iter().all(|&corner| field.grid.bounds().grown(2).contains(corner)) {
-        return Some(format!("hangs off the table at {:?}", block.corners));
-    }
-    // Under `pike` a unit cannot form column, and is three bases wide on a bridge.
-    let gap = match battle.settings.rules.as_str() {
-        "pike" if battle.settings.house["terrain"] == false => return None,
-        "pike" => 310,
-        _ => 160,
-    };
-    let rivers = field.lines(|kind| kind == Terrain::River).flat_map(|(_, river)| river.legs());
-    let mut water = rivers.flat_map(|leg| leg.samples(20));
-    let under = water.find(|&at| block.contains(at) && field.crossings().all(|crossing| crossing.distance(at) > gap));
-    under.map(|at| format!("stands in the river at {at}"))
+fn count_losses(events: &[Event]) -> usize {
+    events
+        .iter()
+        .filter(|event| matches!(event, Event::Lost { .. }))
+        .count()
 }
 
 #[test]
 fn random_rifle_battles_keep_the_invariants_and_end() {
-    let (mut melees, mut losses) = (0, 0);
+    let mut melees = 0;
+    let mut losses = 0;
     for seed in seeds(60) {
-        let draft = generate::scenario(&mut generate::rng(seed), "rifle", 8, 20);
+        let draft = generate::scenario(&mut rng(seed), "rifle", 8, 20);
         fight(&draft, seed, ["north", "south"], |before, events, table| {
-            check_invariants(before, events, &table.0.battle(), seed);
-            check_rifle_moves(before, events, &table.0.battle(), seed);
-            melees += events.iter().filter(|event| matches!(event, Event::Fought { .. })).count();
-            losses += events.iter().filter(|event| matches!(event, Event::Lost { .. })).count();
+            check_invariants(before, events, table.0.battle(), seed);
+            check_rifle_moves(before, events, table.0.battle(), seed);
+            melees += events
+                .iter()
+                .filter(|event| matches!(event, Event::Fought { .. }))
+                .count();
+            losses += count_losses(events);
         });
     }
     assert!(
@@ -239,57 +185,69 @@ fn random_rifle_battles_keep_the_invariants_and_end() {
 #[test]
 fn the_result_does_not_depend_on_who_is_listed_or_submits_first() {
     // In `pike` the side that is listed first has the first half of each turn, by rule.
+    let games: Vec<&str> = GAMES.into_iter().filter(|game| *game != "pike").collect();
     for seed in seeds(40) {
-        let mut draft = generate::scenario(&mut generate::rng(seed), generate::GAMES[seed as usize % 4], 8, 15);
+        let game = games[seed as usize % games.len()];
+        let mut draft = generate::scenario(&mut rng(seed), game, 8, 15);
         let one = fight(&draft, seed, ["north", "south"], |_, _, _| {});
         draft.sides.reverse();
         draft.units.reverse();
         let other = fight(&draft, seed, ["south", "north"], |_, _, _| {});
         assert!(one.units == other.units, "seed {seed}");
+        let north_score = |battle: &Battle| battle.score[battle.settings.index_of(id("north"))];
+        assert_eq!(north_score(&one), north_score(&other), "seed {seed}");
         assert_eq!(
-            (one.outcome.unwrap().winner, one.score[0]),
-            (other.outcome.unwrap().winner, other.score[1]),
+            one.outcome.unwrap().winner,
+            other.outcome.unwrap().winner,
             "seed {seed}"
         );
     }
 }
 
+/// In inches under `pike`, and otherwise in cells.
+fn distance_moved(game: &str, movement: &Movement) -> f64 {
+    if game == "pike" {
+        length(movement) / PER_INCH
+    } else {
+        movement.path.len() as f64 - 1.0
+    }
+}
+
+/// In inches under `pike`, and otherwise in cells, with any road bonus.
+fn longest_move(game: &str, kind: Kind) -> f64 {
+    match (game, kind) {
+        ("pike", Kind::Infantry) => 6.05,
+        ("pike", Kind::Cavalry | Kind::Leader) => 12.05,
+        ("pike", Kind::Artillery) => 2.05,
+        (_, Kind::Leader) => 0.0,
+        (_, Kind::Cavalry) => 5.0,
+        ("ladder hexes", _) => 3.0,
+        _ => 2.0,
+    }
+}
+
 #[test]
 fn random_battles_on_boards_and_under_the_other_rules_keep_the_invariants_and_end() {
-    for game in &generate::GAMES[1..] {
+    for game in GAMES.into_iter().filter(|game| *game != "rifle") {
         let mut losses = 0;
         for seed in seeds(30) {
-            fight(
-                &generate::scenario(&mut generate::rng(seed), game, 8, 15),
-                seed,
-                ["north", "south"],
-                |before, events, table| {
-                    check_invariants(before, events, &table.0.battle(), seed);
-                    losses += events.iter().filter(|event| matches!(event, Event::Lost { .. })).count();
-                    for unit in &before.units {
-                        let moves = events
-                            .iter()
-                            .filter_map(|event| if let Event::Moved(movement) = event { Some(movement) } else { None });
-                        let gone: f64 = moves
-                            .filter(|movement| movement.unit == unit.id())
-                            .map(|movement| {
-                                if *game == "pike" {
-                                    length(movement) / 100.0
-                                } else {
-                                    movement.path.len() as f64 - 1.0
-                                }
-                            })
-                            .sum();
-                        // Infantry, cavalry, guns and leaders: inches in `pike`, and otherwise cells, with any road bonus.
-                        let most = match &game[..4] {
-                            "pike" => [6.05, 12.05, 2.05, 12.05],
-                            "ladd" => [3.0, 5.0, 3.0, 0.0],
-                            _ => [2.0, 5.0, 2.0, 0.0],
-                        };
-                        assert!(gone <= most[unit.kind() as usize], "{game}, seed {seed}: {} went {gone}", unit.id());
-                    }
-                },
-            );
+            let draft = generate::scenario(&mut rng(seed), game, 8, 15);
+            fight(&draft, seed, ["north", "south"], |before, events, table| {
+                check_invariants(before, events, table.0.battle(), seed);
+                losses += count_losses(events);
+                for unit in &before.units {
+                    let moves = moves_of(unit, events);
+                    let gone: f64 = moves
+                        .iter()
+                        .map(|movement| distance_moved(game, movement))
+                        .sum();
+                    assert!(
+                        gone <= longest_move(game, unit.kind()),
+                        "{game}, seed {seed}: {} went {gone}",
+                        unit.id()
+                    );
+                }
+            });
         }
         assert!(losses > 100, "{game} was too quiet to test anything");
     }

@@ -1,7 +1,8 @@
 //! A home with the game `g`, played through the library with random orders.
 
 use galloper::email::{Config, Schedule};
-use galloper::game::{Game, Hand, Record, Setup, numbered};
+use galloper::game::{Game, GameSource, Hand, Record, Setup, numbered};
+use galloper::rules::read_scenario;
 use galloper::store::Home;
 use jiff::Timestamp;
 use tempfile::TempDir;
@@ -22,14 +23,14 @@ impl Host {
     pub fn new(scenario: &str, seed: u64) -> Self {
         let desk = Desk(TempDir::new().unwrap());
         let home = Home::new(Some(desk.0.path().to_owned())).unwrap();
-        let scenario = galloper::rules::read_scenario(scenario, "test").unwrap_or_else(|error| panic!("{error}"));
-        let pace = Schedule::parse(None, &Config::default()).unwrap();
+        let scenario = read_scenario(scenario, "test").unwrap_or_else(|error| panic!("{error}"));
+        let schedule = Schedule::parse(None, &Config::default()).unwrap();
         let setup = Setup {
             name: "g".to_owned(),
-            plan: galloper::game::GameSource::Battle(scenario),
+            plan: GameSource::Battle(scenario),
             players: Vec::new(),
             zones: Vec::new(),
-            pace,
+            pace: schedule,
             seed: Some(seed.to_string()),
         };
         Game::create(&home, setup, NOW).unwrap();
@@ -39,7 +40,8 @@ impl Host {
     /// A generated battle of `each` units a side.
     pub fn generated(game: &str, each: usize, turns: u32, is_foggy: bool, seed: u64) -> Self {
         let text = generate::scenario(&mut generate::rng(seed), game, each, turns).text();
-        Self::new(&format!("{}{text}", if is_foggy { FOG } else { "" }), seed)
+        let fog = if is_foggy { FOG } else { "" };
+        Self::new(&format!("{fog}{text}"), seed)
     }
 
     pub fn game(&self) -> Game {
@@ -54,15 +56,19 @@ impl Host {
     pub fn round(&self, seed: u64) -> bool {
         let mut game = self.game();
         let mut rng = generate::rng(seed << 16 | u64::from(game.state().last_round));
-        for commander in game.state().round.as_ref().unwrap().opening.owing.clone() {
+        let round = game.state().round.as_ref().unwrap();
+        let owing = round.opening.owing.clone();
+        for commander in owing {
             let view = game.state().view(Some(commander));
             let orders = generate::accepted(&view, &generate::orders(&mut rng, &view, 60));
-            game.submit(commander, &numbered(&orders), Hand::Own, NOW).unwrap();
+            game.submit(commander, &numbered(&orders), Hand::Own, NOW)
+                .unwrap();
         }
         game.resolve(None, false, NOW).unwrap();
         game.state().round.is_some()
     }
 
+    /// Plays to the end.
     pub fn finished(self, seed: u64) -> Self {
         while self.round(seed) {}
         self

@@ -2,8 +2,9 @@
 
 use galloper::dice::Digest;
 use galloper::game::{draft, opening};
+use galloper::model::Piece;
 use galloper::orders::Allegiance;
-use galloper::scenario::Scenario;
+use galloper::scenario::{Scenario, SideIndex};
 use galloper::simulation::{Player, fight};
 use galloper::view::View;
 
@@ -11,25 +12,46 @@ use crate::generate::{orders, rng};
 
 /// "Everyone advance on the nearest objective."
 fn advance(view: &View) -> String {
-    let mine = view.pieces().filter(|piece| view.allegiance_of(piece) == Allegiance::Mine && !piece.status.is_gone());
-    let order = |piece: &galloper::model::Piece| {
-        let objective = view.field.objectives.iter().min_by_key(|objective| objective.at.distance(piece.pose.at))?;
-        Some(format!("{}: advance to {}\n", piece.id(), objective.at))
-    };
-    mine.filter_map(order).collect()
+    let mut text = String::new();
+    let is_ready =
+        |piece: &&Piece| view.allegiance_of(piece) == Allegiance::Mine && !piece.status.is_gone();
+    for piece in view.pieces().filter(is_ready) {
+        let places = view.field.objectives.iter().map(|objective| objective.at);
+        if let Some(nearest) = places.min_by_key(|at| at.distance(piece.pose.at)) {
+            text += &format!("{}: advance to {nearest}\n", piece.id());
+        }
+    }
+    text
 }
 
-/// How many of `games` the deputy wins against random orders or else against `advance`, changing sides each time.
+/// How many of `games` the deputy wins against random orders, or else against `advance`. It plays
+/// each scenario twice, once from each side.
 pub fn deputy_wins(scenario: &dyn Fn(u64) -> Scenario, is_random: bool, games: u64) -> u64 {
-    let wins = |&game: &u64| {
-        let (start, rank) = (opening("duel", scenario(game / 2)).unwrap().table, game as usize % 2);
+    let mut wins = 0;
+    for game in 0..games {
+        let start = opening("duel", scenario(game / 2)).unwrap().table;
         let mut rng = rng(game);
-        let mut rival = |view: &View| Ok(if is_random { orders(&mut rng, view, 60) } else { advance(view) });
-        let mut players: [Player; 2] = [&mut draft, &mut rival];
-        players.rotate_left(rank);
+        let mut rival = |view: &View| {
+            if is_random {
+                Ok(orders(&mut rng, view, 60))
+            } else {
+                Ok(advance(view))
+            }
+        };
+        let deputy_side = if game % 2 == 0 {
+            SideIndex::First
+        } else {
+            SideIndex::Second
+        };
+        let players: [Player; 2] = match deputy_side {
+            SideIndex::First => [&mut draft, &mut rival],
+            SideIndex::Second => [&mut rival, &mut draft],
+        };
         let end = fight(start, players, Digest::of(game.to_string()), |_, _| {}).unwrap();
-        let end = end.battle();
-        end.outcome.as_ref().unwrap().winner == Some(end.settings.sides[rank].id)
-    };
-    (0..games).filter(wins).count() as u64
+        let battle = end.battle();
+        if battle.outcome.as_ref().unwrap().winner == Some(battle.settings.sides[deputy_side].id) {
+            wins += 1;
+        }
+    }
+    wins
 }

@@ -1,4 +1,4 @@
-//! A battle played in memory, with no files.
+//! A battle played in memory, with no files. Tests of the rules use it for speed.
 
 use std::sync::Arc;
 
@@ -9,8 +9,9 @@ use galloper::history::State;
 use galloper::id::Word;
 use galloper::model::Event;
 use galloper::orders::Sheet;
-use galloper::rules::{self};
+use galloper::rules;
 
+/// The id of a unit, side or commander.
 pub fn id<T: From<Word>>(text: &str) -> T {
     Word::new(text).unwrap().into()
 }
@@ -19,14 +20,19 @@ pub struct Table(pub State);
 
 impl Table {
     pub fn new(scenario: &str) -> Self {
-        let scenario = rules::read_scenario(scenario, "test.toml").unwrap_or_else(|error| panic!("{error}"));
+        let scenario =
+            rules::read_scenario(scenario, "test.toml").unwrap_or_else(|error| panic!("{error}"));
         Self(opening("test", scenario).unwrap())
     }
 
     pub fn unit(&self, unit: &str) -> &Unit {
-        self.0.battle().unit(id(unit)).unwrap_or_else(|| panic!("no unit {unit}"))
+        self.0
+            .battle()
+            .unit(id(unit))
+            .unwrap_or_else(|| panic!("no unit {unit}"))
     }
 
+    /// Reads the orders, but does not give them.
     pub fn read(&self, commander: &str, text: &str) -> Sheet {
         let view = self.0.view(Some(id(commander)));
         rules::read_orders(&view, &view.roster(), numbered(text)).unwrap()
@@ -36,11 +42,13 @@ impl Table {
     pub fn order(&mut self, commander: &str, text: &str) -> Sheet {
         let sheet = self.read(commander, text);
         for (unit, orders) in &sheet.orders {
-            self.0.table.current_mut().battle.order(*unit, Arc::new(orders.clone())).unwrap();
+            let battle = &mut self.0.table.current_mut().battle;
+            battle.order(*unit, Arc::new(orders.clone())).unwrap();
         }
         sheet
     }
 
+    /// Plays one round.
     pub fn play(&mut self, dice: &mut dyn Dice) -> Vec<Event> {
         let (battle, events) = rules::play_round(self.0.battle().clone(), dice).unwrap();
         self.0.table.current_mut().battle = battle;
