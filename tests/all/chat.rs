@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use galloper::game::scenario_source;
 use galloper::orders::{Likeness, Roster};
 use rand::seq::IndexedRandom;
 
@@ -24,50 +25,82 @@ impl Score {
     }
 }
 
+fn roster_of(scenario: &str, commander: &str) -> Roster {
+    let table = Table::new(&scenario_source(scenario).unwrap());
+    table.0.view(Some(id(commander))).roster()
+}
+
 /// `GALLOPER_BATCH=FILE` scores a fresh batch instead.
 #[test]
 fn chat_is_passed_over_and_attempts_at_orders_are_not() {
-    let batch = std::env::var("GALLOPER_BATCH").map(|path| std::fs::read_to_string(path).unwrap());
-    let mut rosters: BTreeMap<(&str, &str), Roster> = BTreeMap::new();
-    let (mut chat, mut orders, mut stored) = (Score::default(), Score::default(), Vec::new());
-    for row in batch.as_deref().unwrap_or(LINES).lines() {
-        let [scenario, commander, kind, line] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
-        let roster = rosters.entry((scenario, commander)).or_insert_with(|| {
-            Table::new(&galloper::game::scenario_source(scenario).unwrap()).0.view(Some(id(commander))).roster()
-        });
+    let rows = match std::env::var("GALLOPER_BATCH") {
+        Ok(path) => std::fs::read_to_string(path).unwrap(),
+        Err(_) => LINES.to_owned(),
+    };
+    let mut rosters = BTreeMap::new();
+    let mut chat = Score::default();
+    let mut orders = Score::default();
+    let mut chat_stored = Vec::new();
+    for row in rows.lines() {
+        let fields: Vec<&str> = row.split('\t').collect();
+        let [scenario, commander, kind, line] = fields[..] else {
+            panic!("{row}")
+        };
+        let roster = rosters
+            .entry((scenario, commander))
+            .or_insert_with(|| roster_of(scenario, commander));
         // A heading counts for something only with the lines that it governs.
-        let likeness = if roster.is_heading(line) { Likeness::Chat } else { roster.likeness(line) };
-        let score = if kind == "chat" { &mut chat } else { &mut orders };
-        if (kind == "chat") == (likeness == Likeness::Chat) {
+        let likeness = if roster.is_heading(line) {
+            Likeness::Chat
+        } else {
+            roster.likeness(line)
+        };
+        let is_chat = kind == "chat";
+        let is_taken_for_chat = likeness == Likeness::Chat;
+        let score = if is_chat { &mut chat } else { &mut orders };
+        if is_chat == is_taken_for_chat {
             score.right += 1;
         } else {
             score.wrong.push(format!("{kind}, {commander}: {line}"));
         }
-        if kind == "chat" && likeness == Likeness::Order {
-            stored.push(line);
+        if is_chat && likeness == Likeness::Order {
+            chat_stored.push(line);
         }
     }
-    println!("{}", [&chat.wrong[..], &orders.wrong].concat().join("\n"));
+    for mistake in chat.wrong.iter().chain(&orders.wrong) {
+        println!("{mistake}");
+    }
     println!(
         "chat passed over: {:.1}%; orders noticed: {:.1}%; chat stored: {}",
         chat.percent(),
         orders.percent(),
-        stored.len()
+        chat_stored.len()
     );
-    assert!(chat.percent() >= 97.0 && orders.percent() >= 95.0 && stored.is_empty(), "{stored:?}");
+    assert!(chat.percent() >= 97.0);
+    assert!(orders.percent() >= 95.0);
+    assert!(chat_stored.is_empty(), "{chat_stored:?}");
 }
 
 #[test]
 fn jumbled_words_are_judged_without_a_panic() {
-    let roster = Table::new(&galloper::game::scenario_source("ford").unwrap()).0.view(Some(id("prussia"))).roster();
-    let words: Vec<&str> =
-        LINES.lines().filter_map(|row| row.rsplit('\t').next()).flat_map(|line| line.split(' ')).collect();
+    let roster = roster_of("ford", "prussia");
+    let words: Vec<&str> = LINES
+        .lines()
+        .filter_map(|row| row.rsplit('\t').next())
+        .flat_map(|line| line.split(' '))
+        .collect();
     let mut attempts = 0;
     for seed in seeds(200) {
         let mut rng = rng(seed);
         for length in (1..=10).cycle().take(100) {
-            let line = words.sample(&mut rng, length).copied().collect::<Vec<_>>().join(" ");
-            attempts += usize::from(roster.likeness(&line) == Likeness::Attempt);
+            let line = words
+                .sample(&mut rng, length)
+                .copied()
+                .collect::<Vec<_>>()
+                .join(" ");
+            if roster.likeness(&line) == Likeness::Attempt {
+                attempts += 1;
+            }
         }
     }
     assert!(attempts > 0);
