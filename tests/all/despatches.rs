@@ -1,22 +1,31 @@
 //! Reports, read-backs and rulings say what happened, and why.
 
-use galloper::game::{Format, draft, load_scenario, opening, read_back, render};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use galloper::dice::Digest;
+use galloper::game::{Format, Request, draft, load_scenario, numbered, opening, read_back, render};
+use galloper::history::Witnessed;
+use galloper::id::UnitId;
+use galloper::model::Event;
 use galloper::report::map;
-use galloper::rules::built_in_scenarios;
+use galloper::rules::{self, built_in_scenarios};
 use galloper::simulation::fight;
-use galloper::{dice::Digest, rules, visibility::Viewer};
+use galloper::view::View;
+use galloper::visibility::Viewer;
 use serde_json::json;
 
 use crate::commands::Desk;
 use crate::host::FOG;
 use crate::table::{Table, id};
-use galloper::history::Witnessed;
 
-/// `units` are each an id and the rest of its keys. Those whose id starts with `b` are blue, who come from the north.
+/// `units` are each an id and the rest of its keys. Those whose id starts with `b` are blue, who
+/// come from the north.
 fn scenario(head: &str, units: &[(&str, &str)]) -> String {
     let mut text = format!(
         "{head}\ntitle = 't'\nturns = 12\n\
-         side = [{{ id = 'blue', name = 'Blues', edge = 'north' }}, {{ id = 'red', name = 'Reds', edge = 'south' }}]\n"
+         side = [{{ id = 'blue', name = 'Blues', edge = 'north' }}, \
+         {{ id = 'red', name = 'Reds', edge = 'south' }}]\n"
     );
     if !head.contains("table") {
         text += "table = { width = 72, depth = 60 }\n";
@@ -28,23 +37,27 @@ fn scenario(head: &str, units: &[(&str, &str)]) -> String {
         } else {
             "kind = 'infantry'"
         };
-        text += &format!(
-            "[[unit]]\nid = '{unit}'\nside = '{side}'\n{kind}\n{}\n",
-            keys.replace("; ", "\n")
-        );
+        let keys = keys.replace("; ", "\n");
+        text += &format!("[[unit]]\nid = '{unit}'\nside = '{side}'\n{kind}\n{keys}\n");
     }
     text
 }
 
-fn flat(text: &str) -> String {
+fn on_one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[track_caller]
 fn assert_says(text: &str, words: &str) {
-    assert!(flat(text).contains(words), "\"{words}\" is not in:\n{text}");
+    assert!(
+        on_one_line(text).contains(words),
+        "\"{words}\" is not in:\n{text}"
+    );
 }
 
+const LADDER: &str = "rules = 'ladder'\ntable = { width = 14, depth = 10 }";
+
+/// Three units, out of each other's range.
 const APART: [(&str, &str); 3] = [
     ("bert", "at = [20, 5]"),
     ("rex", "at = [20, 55]"),
@@ -77,13 +90,23 @@ fn an_umpire_who_ends_a_battle_gives_it_to_the_side_that_is_ahead_after_the_ruli
     );
 }
 
+/// Other tests assert that these words are absent, which proves nothing if they are reworded.
+#[test]
+fn a_quiet_turn_a_bad_line_and_a_blocked_march_are_each_said_to_be() {
+    let river = "terrain = [{ kind = 'river', path = [[0, 30], [72, 30]] }]";
+    let desk = Desk::with(&scenario(river, &APART));
+    desk.ok("resolve g --force");
+    assert_says(&desk.ok("report g --as blue"), "Nobody fell");
+    assert_says(&desk.submit("blue", "bert: advnace 3").1, "NOT READ");
+    assert_says(
+        &desk.submit("blue", "bert: march to 20,40").1,
+        "No way there",
+    );
+}
+
 #[test]
 fn a_side_whose_units_were_all_removed_is_beaten_under_every_rule_set() {
-    for head in [
-        "",
-        "rules = 'pike'",
-        "rules = 'ladder'\ntable = { width = 14, depth = 10 }",
-    ] {
+    for head in ["", "rules = 'pike'", LADDER] {
         let desk = Desk::with(&scenario(head, &APART));
         desk.ok("umpire remove g rex --reason Recalled");
         desk.ok("resolve g --force");
@@ -117,12 +140,9 @@ fn losses_that_are_entered_are_reported_and_audited_and_a_rounded_share_is_said_
         &format!("from {unit}"),
     );
 
-    let ladder = Table::new(&scenario(
-        "rules = 'ladder'\ntable = { width = 14, depth = 10 }",
-        &APART,
-    ));
+    let ladder = Table::new(&scenario(LADDER, &APART));
     let reason = |share: &str| {
-        let request = galloper::game::Request::End {
+        let request = Request::End {
             winner: None,
             losses: vec![format!("rex={share}")],
         };
@@ -136,14 +156,17 @@ fn losses_that_are_entered_are_reported_and_audited_and_a_rounded_share_is_said_
         reason("10%"),
         "Fought. (10% of rex is rounded to 0 DPs, or 0%.)"
     );
-    assert_eq!([reason("67%"), reason("1")], ["Fought."; 2]);
+    assert_eq!(reason("67%"), "Fought.");
+    assert_eq!(reason("1"), "Fought.");
 }
 
 #[test]
 fn in_the_middle_of_a_turn_the_read_back_knows_of_last_turns_fire() {
     let units = [("bert", "at = [50, 10]"), ("rex", "at = [50, 45]")];
     let desk = Desk::with(&scenario("counter_moves = 'live'", &units));
-    (0..3).for_each(|_| drop(desk.ok("resolve g --force")));
+    for _ in 0..3 {
+        desk.ok("resolve g --force");
+    }
     assert_says(
         &desk.submit("blue", "bert if under fire: retire 3").1,
         "This turn it will march 3\"",
@@ -154,8 +177,9 @@ fn in_the_middle_of_a_turn_the_read_back_knows_of_last_turns_fire() {
 fn the_read_back_names_each_stored_order_that_a_new_one_cancels() {
     let mut table = Table::new(&scenario("", &APART));
     table.order("blue", "bert: march to D5; hold fire");
+    let view = table.0.view(Some(id("blue")));
     let words = |orders: &str| {
-        read_back(&table.0.view(Some(id("blue"))), &table.read("blue", orders))
+        read_back(&view, &table.read("blue", orders))
             .unwrap()
             .text()
             .unwrap()
@@ -173,13 +197,16 @@ fn the_read_back_names_each_stored_order_that_a_new_one_cancels() {
 
 #[test]
 fn why_says_what_kept_the_guns_from_firing_and_tells_the_halves_of_a_turn_apart() {
-    let hill = "counter_moves = 'live'\nterrain = [{ kind = 'hill', outline = [[5, 25], [35, 25], [35, 32], [5, 32]] }]";
+    let hill = "counter_moves = 'live'\n\
+         terrain = [{ kind = 'hill', outline = [[5, 25], [35, 25], [35, 32], [5, 32]] }]";
     let desk = Desk::with(&scenario(
         hill,
         &[("big", "kind = 'artillery'; at = [20, 5]"), APART[1]],
     ));
     desk.submit("blue", "big: fire at rex");
-    (0..2).for_each(|_| drop(desk.ok("resolve g --force")));
+    for _ in 0..2 {
+        desk.ok("resolve g --force");
+    }
     let why = desk.ok("why g big");
     for words in [
         "== Turn 1, first half ==",
@@ -250,10 +277,7 @@ fn under_the_ladder_guns_and_horse_are_never_said_to_be_prone() {
         ("rex", "kind = 'cavalry'; at = 'C5'; prone = true"),
         ("roy", "kind = 'artillery'; at = 'K5'; grade = 1"),
     ];
-    let desk = Desk::with(&scenario(
-        "rules = 'ladder'\ntable = { width = 14, depth = 10 }",
-        &units,
-    ));
+    let desk = Desk::with(&scenario(LADDER, &units));
     let reading = desk.submit("blue", "big: fire at rex\nbang: fire at roy").1;
     assert_says(&reading, "loses its next shot");
     desk.ok("resolve g --force");
@@ -274,13 +298,13 @@ fn the_examples_in_a_hint_are_on_the_table() {
             head,
             &[("bert", "at = 'A1'"), ("rex", "at = 'C3'")],
         ));
-        for slip in [
+        for mistake in [
             "bert: move to",
             "bert: head",
             "bert: move to within",
             "bert: move to Narnia",
         ] {
-            let remedy = table.read("blue", slip).faults.remove(0).remedy;
+            let remedy = table.read("blue", mistake).faults.remove(0).remedy;
             let words = remedy
                 .split([' ', '"'])
                 .map(|word| word.trim_end_matches('.'));
@@ -299,11 +323,19 @@ fn the_examples_in_a_hint_are_on_the_table() {
     }
 }
 
+#[derive(PartialEq)]
+enum Fog {
+    AsInScenario,
+    Always,
+}
+
 /// Each commander's view after each round of each built-in scenario, as the deputy plays it.
-fn each_report(fog: bool, mut check: impl FnMut(&galloper::view::View)) {
+fn each_report(fog: Fog, mut check: impl FnMut(&View)) {
     for built_in in built_in_scenarios() {
         let mut scenario = load_scenario(built_in.name).unwrap();
-        std::sync::Arc::make_mut(&mut scenario.settings).fog |= fog;
+        if fog == Fog::Always {
+            Arc::make_mut(&mut scenario.settings).fog = true;
+        }
         let start = opening("g", scenario).unwrap().table;
         let mut seen = start.battle().in_sight();
         fight(
@@ -326,68 +358,79 @@ fn each_report(fog: bool, mut check: impl FnMut(&galloper::view::View)) {
     }
 }
 
+fn text_report(view: &View) -> String {
+    let text = String::from_utf8(render(view, Format::Text).unwrap()).unwrap();
+    on_one_line(&text)
+}
+
 #[test]
 fn in_whole_battles_a_long_name_comes_once_and_every_example_does_what_it_says() {
-    each_report(false, |view| {
-        let text = flat(&String::from_utf8(render(view, Format::Text).unwrap()).unwrap());
+    let mut long_names = 0;
+    each_report(Fog::AsInScenario, |view| {
+        let text = text_report(view);
         for piece in view.pieces() {
-            assert!(
-                text.matches(&format!("{} ({})", piece.spec.name, piece.id()))
-                    .count()
-                    <= 1,
-                "{}: {text}",
-                piece.id()
-            );
+            let long_name = format!("{} ({})", piece.spec.name, piece.id());
+            let times = text.matches(&long_name).count();
+            assert!(times <= 1, "{}: {text}", piece.id());
+            long_names += times;
         }
-        // They are written for troops that have no other orders.
+        // The examples are written for troops that have no other orders.
         let mut view = view.clone();
-        view.units
-            .iter_mut()
-            .filter_map(|known| known.command.as_mut())
-            .for_each(|command| *command = Default::default());
+        for unit in &mut view.units {
+            if let Some(command) = &mut unit.command {
+                *command = Default::default();
+            }
+        }
         let examples = rules::advise(&view).unwrap().examples.join("\n");
-        let sheet =
-            rules::read_orders(&view, &view.roster(), galloper::game::numbered(&examples)).unwrap();
-        let reading = flat(&read_back(&view, &sheet).unwrap().text().unwrap());
+        let sheet = rules::read_orders(&view, &view.roster(), numbered(&examples)).unwrap();
+        let reading = on_one_line(&read_back(&view, &sheet).unwrap().text().unwrap());
         for trouble in ["NOT READ", "No way there", "instead:", "No room to"] {
             assert!(!reading.contains(trouble), "{examples}: {reading}");
         }
     });
+    assert!(long_names > 0, "no long name was found");
+}
+
+fn losses_told(view: &View, of: UnitId) -> u32 {
+    let figures = |event: &Event| match event {
+        Event::Lost { unit, figures, .. } if *unit == of => *figures,
+        _ => 0,
+    };
+    view.events.iter().map(figures).sum()
 }
 
 #[test]
 fn under_fog_a_unit_last_seen_has_the_losses_that_it_was_seen_to_take() {
     let mut checked = 0;
-    let mut known = std::collections::HashMap::new();
-    each_report(true, |view| {
+    let mut known_losses = HashMap::new();
+    each_report(Fog::Always, |view| {
         let seat = view.seat.as_ref().unwrap().id;
-        for trace in &view.last_seen {
-            let key = (view.settings.title.clone(), seat, trace.piece.id());
-            let taken = view.events.iter().filter_map(|event| match event {
-                galloper::model::Event::Lost { unit, figures, .. } if *unit == trace.piece.id() => {
-                    Some(*figures)
+        let key = |unit: UnitId| (view.settings.title.clone(), seat, unit);
+        let last_seen = || view.last_seen.iter().map(|last_seen| &last_seen.piece);
+        // Under `ladder`, rallying wins losses back.
+        if view.settings.rules.as_str() != "ladder" {
+            for piece in last_seen() {
+                let key = key(piece.id());
+                let before = known_losses.get(&key).copied().unwrap_or(0);
+                let taken = losses_told(view, piece.id());
+                assert!(piece.lost >= before + taken, "{key:?}");
+                if taken > 0 {
+                    checked += 1;
                 }
-                _ => None,
-            });
-            let (before, taken) = (known.get(&key).copied().unwrap_or(0), taken.sum::<u32>());
-            if view.settings.rules.as_str() != "ladder" {
-                assert!(trace.piece.lost >= before + taken, "{key:?}");
-                checked += u32::from(taken > 0);
             }
         }
-        for piece in view
-            .pieces()
-            .chain(view.last_seen.iter().map(|trace| &trace.piece))
-        {
-            known.insert((view.settings.title.clone(), seat, piece.id()), piece.lost);
+        for piece in view.pieces().chain(last_seen()) {
+            known_losses.insert(key(piece.id()), piece.lost);
         }
-        let text = flat(&String::from_utf8(render(view, Format::Text).unwrap()).unwrap());
-        let enemy = &view.settings.enemy_of(view.side().unwrap()).name;
-        for objective in view.field.objectives.iter().filter(|_| view.is_fogged) {
-            assert!(
-                !text.contains(&format!("{enemy} took {}", objective.name)),
-                "{text}"
-            );
+        if view.is_fogged {
+            let text = text_report(view);
+            let enemy = &view.settings.enemy_of(view.side().unwrap()).name;
+            for objective in &view.field.objectives {
+                assert!(
+                    !text.contains(&format!("{enemy} took {}", objective.name)),
+                    "{text}"
+                );
+            }
         }
     });
     assert!(
@@ -409,10 +452,9 @@ fn a_turn_of_fighting_has_a_close_up_that_names_whoever_was_hit_hardest() {
     desk.refuses("report g --close-up --format svg", "no fighting");
     desk.ok("resolve g --force");
     let close_up = desk.ok("report g --as blue --close-up --format svg");
-    assert!(
-        close_up.contains(">rex −") && close_up.contains(">bert −") && !close_up.contains(">roy"),
-        "{close_up}"
-    );
+    assert!(close_up.contains(">rex −"), "{close_up}");
+    assert!(close_up.contains(">bert −"), "{close_up}");
+    assert!(!close_up.contains(">roy"), "{close_up}");
     assert_eq!(
         desk.ok("report g --as blue --format html")
             .matches("<svg")
@@ -444,7 +486,8 @@ fn a_read_back_warns_a_charger_of_the_volley_that_it_will_meet() {
 
 #[test]
 fn a_read_back_says_why_an_order_has_no_end() {
-    let river = "terrain = [{ kind = 'river', path = [[0, 40], [72, 40]] }, { kind = 'bridge', at = [60, 40] }]";
+    let river = "terrain = [{ kind = 'river', path = [[0, 40], [72, 40]] }, \
+                 { kind = 'bridge', at = [60, 40] }]";
     let units = [
         ("bert", "at = [10, 5]"),
         ("bill", "at = [10, 2]"),

@@ -1,12 +1,15 @@
 //! What a tap does to the text in the order box.
 
 use galloper::game::numbered;
+use galloper::id::UnitId;
 use galloper::orders::{Allegiance, Draft, Step};
 use galloper::rules;
+use galloper::view::View;
+use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
-use crate::battles::seeds;
-use crate::generate::{self, GAMES, rng};
+use crate::battles::{games_and_seeds, seeds};
+use crate::generate::{self, rng};
 use crate::language::BROOK;
 use crate::table::{Table, id};
 
@@ -86,93 +89,81 @@ fn a_new_clause_replaces_the_units_own_on_that_topic_however_it_was_written() {
     assert_eq!(draft.cleared(), "jag: rise\n");
 }
 
+/// Good orders, in which some lines speak to several units or go on to the next line.
+fn mixed_orders(rng: &mut StdRng, view: &View) -> String {
+    let awkward = [
+        "all: advance 3",
+        "blue0 and blue1: retire 2; face 90",
+        "all infantry: hold fire",
+        "blue2: hold",
+        "Blue3:\nface 10",
+        "everyone else: advance 2; face 45",
+        "blue1: hold",
+    ];
+    let mut text = String::new();
+    for line in awkward.sample(rng, 3) {
+        text += &format!("{line}\n");
+    }
+    text += &generate::orders(rng, view, 60);
+    generate::accepted(view, &text)
+}
+
+fn any_own_unit(rng: &mut StdRng, view: &View) -> UnitId {
+    let mine = view
+        .pieces()
+        .filter(|piece| view.allegiance_of(piece) == Allegiance::Mine);
+    mine.choose(rng).unwrap().id()
+}
+
+/// The steps that are moves, and then the rest.
+fn split_moves(steps: &[Step]) -> (Vec<Step>, Vec<Step>) {
+    steps
+        .iter()
+        .cloned()
+        .partition(|step| matches!(step, Step::Go(_) | Step::Charge(_) | Step::Rally))
+}
+
 #[test]
 fn a_tap_changes_one_units_move_and_nothing_else() {
-    for (game, seed) in GAMES
-        .into_iter()
-        .flat_map(|game| seeds(60).map(move |seed| (game, seed)))
-    {
+    let mut checked = 0;
+    for (game, seed) in games_and_seeds(60) {
         let mut rng = rng(seed);
-        let view = Table::new(&generate::scenario(&mut rng, game, 5, 9).text())
-            .0
-            .view(Some(id("north")));
+        let table = Table::new(&generate::scenario(&mut rng, game, 5, 9).text());
+        let view = table.0.view(Some(id("north")));
         let roster = view.roster();
-        let shared = [
-            "all: advance 3",
-            "blue0 and blue1: retire 2; face 90",
-            "all infantry: hold fire",
-            "blue2: hold",
-            "Blue3:\nface 10",
-            "everyone else: advance 2; face 45",
-            "blue1: hold",
-        ];
-        let mut parts: Vec<String> = shared
-            .sample(&mut rng, 3)
-            .map(|line| format!("{line}\n"))
-            .collect();
-        parts.push(generate::orders(&mut rng, &view, 60));
-        let text = generate::accepted(&view, &parts.concat());
         let read = |text: &str| rules::read_orders(&view, &roster, numbered(text)).unwrap();
-        let unit = view
-            .pieces()
-            .filter(|piece| view.allegiance_of(piece) == Allegiance::Mine)
-            .choose(&mut rng)
-            .unwrap()
-            .id();
+        let text = mixed_orders(&mut rng, &view);
+        let unit = any_own_unit(&mut rng, &view);
+        let context = format!("{game}, seed {seed}, {unit}:\n{text}");
+
         let draft = Draft::new(&text, unit, &roster);
-        let [mut before, mut after, cleared] =
-            [text.clone(), draft.with("advance 1"), draft.cleared()].map(|text| read(&text));
+        let mut before = read(&text);
+        let mut after = read(&draft.with("advance 1"));
+        let cleared = read(&draft.cleared());
         if !before.faults.is_empty() {
             continue;
         }
-        let fired = read(&draft.with("hold fire"));
-        if let Some(orders) = fired.orders.get(&unit).filter(|_| fired.faults.is_empty()) {
-            let steps = before
-                .orders
-                .get(&unit)
-                .map(|orders| orders.plain.steps.clone());
-            assert_eq!(
-                orders.plain.steps,
-                steps.unwrap_or_default(),
-                "{game}, seed {seed}, {unit}:\n{text}"
-            );
+        checked += 1;
+        let old = before.orders.remove(&unit).unwrap_or_default();
+
+        let holding_fire = read(&draft.with("hold fire"));
+        if holding_fire.faults.is_empty()
+            && let Some(orders) = holding_fire.orders.get(&unit)
+        {
+            assert_eq!(orders.plain.steps, old.plain.steps, "{context}");
         }
-        let (old, new) = (
-            before.orders.remove(&unit).unwrap_or_default(),
-            after.orders.remove(&unit).unwrap(),
-        );
-        assert!(
-            after == before && cleared == before,
-            "{game}, seed {seed}, {unit}:\n{text}"
-        );
-        let is_move = |step: &&Step| matches!(step, Step::Go(_) | Step::Charge(_) | Step::Rally);
-        assert!(
-            new.plain
-                .steps
-                .iter()
-                .filter(is_move)
-                .eq(&read(&format!("{unit}: advance 1")).orders[&unit]
-                    .plain
-                    .steps)
-        );
-        assert_eq!(
-            (new.counters, new.plain.fire),
-            (old.counters, old.plain.fire),
-            "{game}, seed {seed}"
-        );
-        let rest = |steps: &[Step]| {
-            steps
-                .iter()
-                .filter(|step| !is_move(step))
-                .cloned()
-                .collect::<Vec<_>>()
-        };
-        assert_eq!(
-            rest(&new.plain.steps),
-            rest(&old.plain.steps),
-            "{game}, seed {seed}, {unit}:\n{text}"
-        );
+
+        let new = after.orders.remove(&unit).unwrap();
+        assert!(after == before && cleared == before, "{context}");
+        let (_, old_other_steps) = split_moves(&old.plain.steps);
+        let (new_moves, new_other_steps) = split_moves(&new.plain.steps);
+        let tap_alone = read(&format!("{unit}: advance 1"));
+        assert_eq!(new_moves, tap_alone.orders[&unit].plain.steps, "{context}");
+        assert_eq!(new.counters, old.counters, "{context}");
+        assert_eq!(new.plain.fire, old.plain.fire, "{context}");
+        assert_eq!(new_other_steps, old_other_steps, "{context}");
     }
+    assert!(checked > 0, "every draft had a fault");
 }
 
 #[test]
@@ -185,6 +176,7 @@ fn a_tap_leaves_other_units_orders_alone_in_any_jumble_of_typed_lines() {
     let typed: Vec<&str> = typed
         .chain(["Hussars:", "if enemy within 9:", "then halt", "", "é: ½ ,,"])
         .collect();
+    let mut checked = 0;
     for seed in seeds(1500) {
         let mut rng = rng(seed);
         let text = typed
@@ -194,11 +186,14 @@ fn a_tap_leaves_other_units_orders_alone_in_any_jumble_of_typed_lines() {
             .join("\n");
         let unit = id(["hus", "fus1", "guns", "jag"].choose(&mut rng).unwrap());
         let tapped = Draft::new(&text, unit, &roster).with("advance 1");
-        let [mut before, mut after] = [&text, &tapped].map(|text| table.read("prussia", text));
+        let mut before = table.read("prussia", &text);
+        let mut after = table.read("prussia", &tapped);
         if before.faults.is_empty() {
             before.orders.remove(&unit);
             after.orders.remove(&unit);
             assert!(before == after, "seed {seed}, {unit}:\n{text}\n\n{tapped}");
+            checked += 1;
         }
     }
+    assert!(checked > 0, "every jumble had a fault");
 }
