@@ -42,7 +42,10 @@ pub fn check(
             "Say only where it stands, as in \"deploy at {cell} facing {facing}\". \
              Orders for turn 1 come next."
         );
-        return Err(Refusal::new("the armies are still deploying".to_owned(), remedy));
+        return Err(Refusal::new(
+            "the armies are still deploying".to_owned(),
+            remedy,
+        ));
     }
     if !order.steps.iter().any(|step| matches!(step, Step::Go(_))) {
         return Ok(());
@@ -50,11 +53,17 @@ pub fn check(
     let placed = as_ordered(battle, index, rules, number, &order.steps);
     if !zone.contains(placed.pose.at) {
         let cause = format!("{} is outside your zone", grid.cell(placed.pose.at));
-        return Err(Refusal::new(cause, format!("Choose a place from {}.", grid.extent(zone))));
+        return Err(Refusal::new(
+            cause,
+            format!("Choose a place from {}.", grid.extent(zone)),
+        ));
     }
     if !terrain_allows(battle, rules, &placed, placed.pose) {
         let cause = format!("{} cannot stand there", unit.id());
-        return Err(Refusal::new(cause, "Choose open ground, or a road.".to_owned()));
+        return Err(Refusal::new(
+            cause,
+            "Choose open ground, or a road.".to_owned(),
+        ));
     }
     Ok(())
 }

@@ -130,7 +130,10 @@ impl<'a> OrderValidator<'a> {
                     formation.phrase(),
                     self.battle.settings.rules
                 );
-                return Err(Refusal::new(cause, format!("Its formations are {allowed}.")));
+                return Err(Refusal::new(
+                    cause,
+                    format!("Its formations are {allowed}."),
+                ));
             }
         }
         Ok(())

@@ -12,12 +12,12 @@ use super::grammar::line::{ParsedLine, peek_signal, with_cursor};
 use super::grammar::sentence::ParsedSentence;
 use super::grammar::subject::Subject;
 use super::joining::{JoinedOrder, Line, join_lines};
+use super::refusal::Refusal;
 use super::roster::Roster;
 use super::sweeps::{EarlierSteps, Sweeps};
 use super::syntax::{Counter, Order, Orders, Signal};
 use crate::error::{Fault, Mistake};
 use crate::id::UnitId;
-use super::refusal::Refusal;
 
 /// The largest submission.
 pub const MAX_MEGABYTES: u64 = 1;
@@ -27,7 +27,6 @@ const MAX_COUNTERS: usize = 10;
 const MAX_UNIT_LINES: usize = 100_000;
 /// Past this many bad lines the rest is not read: it is not a sheet of orders.
 const MAX_FAULTS: usize = 100;
-
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sheet {

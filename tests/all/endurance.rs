@@ -9,7 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 
-use galloper::email::{Config, Schedule, ReplyKey};
+use galloper::email::{Config, ReplyKey, Schedule};
 use galloper::game::{Game, GameSource, Record, Setup};
 use galloper::history::Entry;
 use galloper::store::{Home, write_file};

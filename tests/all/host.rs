@@ -1,7 +1,7 @@
 //! A home with the game `g`, played through the library with random orders.
 
 use galloper::email::{Config, Schedule};
-use galloper::game::{Game, GameSource, EnteredBy, Record, Setup, numbered};
+use galloper::game::{EnteredBy, Game, GameSource, Record, Setup, numbered};
 use galloper::rules::read_scenario;
 use galloper::store::Home;
 use jiff::Timestamp;
@@ -23,7 +23,8 @@ impl Host {
     pub fn new(scenario: &str, seed: u64) -> Self {
         let desk = Desk(TempDir::new().unwrap());
         let home = Home::new(Some(desk.0.path().to_owned())).unwrap();
-        let scenario = read_scenario(scenario, Some("test")).unwrap_or_else(|error| panic!("{error}"));
+        let scenario =
+            read_scenario(scenario, Some("test")).unwrap_or_else(|error| panic!("{error}"));
         let schedule = Schedule::parse(None, &Config::default()).unwrap();
         let setup = Setup {
             name: "g".to_owned(),

@@ -1,6 +1,6 @@
 //! What a mail to a player holds, whose mail is obeyed, and what a player can ask for by mail.
 
-use galloper::email::{Config, Schedule, ReplyKey};
+use galloper::email::{Config, ReplyKey, Schedule};
 use galloper::game::Record;
 use galloper::tick::{TickRunner, held_mail};
 use mail_parser::{Message, MessageParser};
@@ -82,7 +82,9 @@ fn a_long_report_is_cut_to_fit_gmail_and_attached_whole() {
 fn forged_and_forwarded_mail_is_held_and_gets_no_answer() {
     let club = Club::new();
     let honest = club.reply(ANN, "gmail", "fus1: advance 3");
-    let key = ReplyKey::in_subject(&club.last_to(ANN).subject).unwrap().key;
+    let key = ReplyKey::in_subject(&club.last_to(ANN).subject)
+        .unwrap()
+        .key;
     for forged in [
         honest.replacen(ANN, "eve@example.org", 1),
         honest.replacen(ANN, BOB, 1),
@@ -366,7 +368,9 @@ fn the_log_holds_no_reply_key_and_addresses_only_in_its_private_parts() {
         "fus1: advance 3\nto france: my secret words\nSee you, ann@example.org",
     );
     let log = std::fs::read_to_string(club.game().record().dir.log()).unwrap();
-    let key = ReplyKey::in_subject(&club.last_to(ANN).subject).unwrap().key;
+    let key = ReplyKey::in_subject(&club.last_to(ANN).subject)
+        .unwrap()
+        .key;
     let public: String = log
         .lines()
         .map(|line| line.split(",\"private\":{").next().unwrap())

@@ -285,7 +285,9 @@ fn a_held_ending_that_is_rolled_back_shows_no_secret_and_no_result() {
     club.tick();
     club.force_round();
     club.tick();
-    club.game().set_needs_approval(true, club.now.get()).unwrap();
+    club.game()
+        .set_needs_approval(true, club.now.get())
+        .unwrap();
     club.force_round();
     club.receive(club.reply(ANN, "gmail", "status\nto france: hello"));
     let secrets: Vec<String> = club

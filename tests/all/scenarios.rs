@@ -17,7 +17,9 @@ fn assert_blamed(text: &str, good: &str, bad: &str, words: &str) {
     let (before, _) = text.split_once(good).unwrap();
     let line = before.matches('\n').count() + 1;
     let broken = text.replacen(good, bad, 1);
-    let error = read_scenario(&broken, Some("s.toml")).unwrap_err().to_string();
+    let error = read_scenario(&broken, Some("s.toml"))
+        .unwrap_err()
+        .to_string();
     assert!(
         error.starts_with(&format!("s.toml:{line}:")),
         "{bad}: {error}"

@@ -20,8 +20,8 @@ pub struct Table(pub State);
 
 impl Table {
     pub fn new(scenario: &str) -> Self {
-        let scenario =
-            rules::read_scenario(scenario, Some("test.toml")).unwrap_or_else(|error| panic!("{error}"));
+        let scenario = rules::read_scenario(scenario, Some("test.toml"))
+            .unwrap_or_else(|error| panic!("{error}"));
         Self(opening("test", scenario).unwrap())
     }
 

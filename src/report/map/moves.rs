@@ -122,11 +122,7 @@ pub fn planned(viewport: &Viewport, view: &View, plans: &[Forecast]) -> Vec<Laye
         let mut onward = vec![viewport.at(after.pose.at)];
         onward.extend(viewport.along(&plan.onward));
         later_moves.add(onward);
-        if let Some(target) = plan
-            .fire
-            .target()
-            .and_then(|target| pieces.get(&target))
-        {
+        if let Some(target) = plan.fire.target().and_then(|target| pieces.get(&target)) {
             fire.add(line_to_block(viewport, after.pose.at, &target.block()));
         }
     }

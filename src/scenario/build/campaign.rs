@@ -92,7 +92,11 @@ impl<'a> CampaignBuilder<'a> {
         Ok(())
     }
 
-    fn add_battle(&mut self, written: &BattleSection, mut scenario: Scenario) -> Result<(), Mistake> {
+    fn add_battle(
+        &mut self,
+        written: &BattleSection,
+        mut scenario: Scenario,
+    ) -> Result<(), Mistake> {
         let commanders = &self.commanders;
         assign_sides(&mut scenario, written, commanders)?;
         let veterans = assign_veterans(&mut scenario, written, &self.veterans, &self.battles)?;

@@ -75,7 +75,11 @@ fn chosen_rulebook<'a>(
     Ok(rulebooks[choose(written, "rule set", names)?])
 }
 
-fn settings(file: &ScenarioFile, rulebook: &dyn Rulebook, house: HouseValues) -> Result<Settings, Mistake> {
+fn settings(
+    file: &ScenarioFile,
+    rulebook: &dyn Rulebook,
+    house: HouseValues,
+) -> Result<Settings, Mistake> {
     Ok(Settings {
         title: values::name(&file.title)?,
         situation: values::prose(&file.situation)?,

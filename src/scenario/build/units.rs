@@ -41,7 +41,13 @@ pub fn units(
         let listing_commander = listed_under.get(written.id.get_ref().as_str()).copied();
         let commander = written.commander.as_ref().or(listing_commander);
         let identity = identity(written, commander, scenario, &mut spellings)?;
-        let unit = unit_spec(written, identity, scenario, unit_types, UnitOrigin::ScenarioFile)?;
+        let unit = unit_spec(
+            written,
+            identity,
+            scenario,
+            unit_types,
+            UnitOrigin::ScenarioFile,
+        )?;
         units.push(Arc::new(unit));
     }
     check_commanders_have_units(&scenario.commanders, &units, file)?;
@@ -177,7 +183,11 @@ fn check_commanders_have_units(
     Err(Mistake::new(span, cause, "Add a [[unit]] for them."))
 }
 
-fn check_none_overlap(units: &[Arc<UnitSpec>], file: &ScenarioFile, grid: &Grid) -> Result<(), Mistake> {
+fn check_none_overlap(
+    units: &[Arc<UnitSpec>],
+    file: &ScenarioFile,
+    grid: &Grid,
+) -> Result<(), Mistake> {
     let mut placed: Vec<(usize, Footprint)> = Vec::new();
     for (number, unit) in units.iter().enumerate() {
         if unit.starts_on_table() {
