@@ -1,4 +1,5 @@
-//! The deputy's strength against two simple rivals, and the balance of the built-in scenarios. `docs/deputy.md` has the results.
+//! The deputy's strength against two simple rivals, and the balance of the built-in scenarios.
+//! `docs/deputy.md` has the results.
 
 #[expect(dead_code, reason = "it needs only some of what the tests do")]
 #[path = "../tests/all/generate.rs"]
@@ -14,32 +15,47 @@ use galloper::rules::{built_in_scenarios, read_scenario};
 use galloper::scenario::Scenario;
 use galloper::simulation::simulate;
 
-fn main() {
-    let games: u64 = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(400);
-    let duels = |scenario: &(dyn Fn(u64) -> Scenario + Sync)| {
-        let rate = |is_random| 100 * rivals::deputy_wins(scenario, is_random, games) / games;
-        let (random, advance) = rayon::join(|| rate(true), || rate(false));
-        format!("{random}% | {advance}%")
+const DEFAULT_GAMES: u64 = 400;
+
+/// Two cells of the table: how often the deputy beats random orders, and a plain advance.
+fn duels(scenario: &(dyn Fn(u64) -> Scenario + Sync), games: u64) -> String {
+    let percent_won = |is_random| 100 * rivals::deputy_wins(scenario, is_random, games) / games;
+    let (random, advance) = rayon::join(|| percent_won(true), || percent_won(false));
+    format!("{random}% | {advance}%")
+}
+
+fn print_built_in(name: &str, games: u64) {
+    let scenario = load_scenario(name).unwrap();
+    let start = Instant::now();
+    let tally = simulate(scenario.clone(), games as u32, Digest::of("bench"), || {}).unwrap();
+    let speed = games as f64 / start.elapsed().as_secs_f64();
+    let [first, second, _draws] = tally.wins.map(|wins| 100 * u64::from(wins) / games);
+    let duels = duels(&|_| scenario.clone(), games);
+    let rules = &scenario.settings.rules;
+    println!("| `{name}` ({rules}) | {duels} | {first}% | {second}% | {speed:.0} |");
+}
+
+fn print_generated(rules: &str, games: u64) {
+    let scenario = |seed| {
+        let draft = generate::scenario(&mut generate::rng(seed), rules, 8, 14);
+        read_scenario(&draft.text(), "generated").unwrap()
     };
+    println!("| Generated, {rules} | {} | | | |", duels(&scenario, games));
+}
+
+fn main() {
+    let games = std::env::args()
+        .find_map(|argument| argument.parse().ok())
+        .unwrap_or(DEFAULT_GAMES);
     println!(
-        "| Battle | Beats random | Beats advance | First side wins | Second side wins | Battles a second |\n|---|--:|--:|--:|--:|--:|"
+        "| Battle | Beats random | Beats advance | First side wins | Second side wins \
+         | Battles a second |"
     );
+    println!("|---|--:|--:|--:|--:|--:|");
     for built_in in built_in_scenarios() {
-        let (scenario, start) = (load_scenario(built_in.name).unwrap(), Instant::now());
-        let tally = simulate(scenario.clone(), games as u32, Digest::of("bench"), || {}).unwrap();
-        let (speed, [first, second, _]) =
-            (games as f64 / start.elapsed().as_secs_f64(), tally.wins.map(|wins| 100 * u64::from(wins) / games));
-        println!(
-            "| `{}` ({}) | {} | {first}% | {second}% | {speed:.0} |",
-            built_in.name,
-            scenario.settings.rules,
-            duels(&|_| scenario.clone())
-        );
+        print_built_in(built_in.name, games);
     }
-    for game in generate::GAMES {
-        let scenario = |seed| {
-            read_scenario(&generate::scenario(&mut generate::rng(seed), game, 8, 14).text(), "generated").unwrap()
-        };
-        println!("| Generated, {game} | {} | | | |", duels(&scenario));
+    for rules in generate::GAMES {
+        print_generated(rules, games);
     }
 }

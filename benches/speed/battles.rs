@@ -1,4 +1,4 @@
-//! Every command that works on one game, for each rule set and at each size.
+//! Times every command that works on one game, for each rule set and at each size.
 
 use std::fs;
 use std::path::Path;
@@ -6,21 +6,54 @@ use std::time::Instant;
 
 use galloper::dice::Digest;
 use galloper::game::{Game, Hand, Record, numbered};
+use galloper::store::Home;
+use galloper::view::View;
 use jiff::Timestamp;
 
 use crate::generate::{self, GAMES};
-use crate::timing::{Cost, figure, home_at, percentile, run as time, typical};
+use crate::timing::{
+    Cost, RUNS, figure, home_at, keepable_folder, least, median, most, time, time_repeatedly,
+};
 
-/// Each a name, and how many units, turns and pieces of terrain.
-const SIZES: [(&str, usize, u32, usize); 5] = [
-    ("ordinary", 40, 30, 5),
-    ("10x units", 400, 30, 28),
-    ("10x turns", 40, 300, 5),
-    ("10x terrain", 40, 30, 50),
-    ("1,000 units", 1000, 5, 65),
+/// Only a game's last turns are fought and timed. Before them the armies just manoeuvre, or nobody
+/// would be left by the end.
+const FIGHTING_TURNS: u32 = 30;
+
+#[derive(Clone, Copy)]
+struct GameSize {
+    name: &'static str,
+    units: usize,
+    turns: u32,
+    features: usize,
+}
+
+impl GameSize {
+    const fn new(name: &'static str, units: usize, turns: u32, features: usize) -> Self {
+        Self {
+            name,
+            units,
+            turns,
+            features,
+        }
+    }
+
+    /// How many times each command is run.
+    fn runs(self) -> usize {
+        let is_large = self.units > 100 || self.turns > 30;
+        if is_large { 3 } else { RUNS }
+    }
+}
+
+const SIZES: [GameSize; 5] = [
+    GameSize::new("ordinary", 40, 30, 5),
+    GameSize::new("10x units", 400, 30, 28),
+    GameSize::new("10x turns", 40, 300, 5),
+    GameSize::new("10x terrain", 40, 30, 50),
+    GameSize::new("1,000 units", 1000, 5, 65),
 ];
 
-/// Run once the turns have been played, with the next round's orders in `o.txt`.
+/// Each row's name and command. They run once the turns have been played, with the next round's
+/// orders in `o.txt`.
 const AT_THE_END: [(&str, &str); 14] = [
     ("`scenario check`", "scenario check s.toml"),
     ("`check`, last turn", "check g --as north o.txt"),
@@ -38,50 +71,109 @@ const AT_THE_END: [(&str, &str); 14] = [
     ("`backup`", "backup b.zip"),
 ];
 
+/// Each row's name and cost, in the table's order.
+type Costs = Vec<(&'static str, Cost)>;
+
+/// The results for one rule set at one size.
 struct Measured {
-    costs: Vec<(&'static str, Cost)>,
-    /// The log's megabytes, its unit-orders a second when read and when audited, and reading over the floor.
-    rates: [f64; 4],
+    costs: Costs,
+    unit_orders: usize,
+    log_megabytes: f64,
     replay_megabytes: f64,
+    /// How many times longer it takes to read the game than just to read and hash its log.
+    read_over_floor: f64,
 }
 
-/// Fresh orders for every unit. A long game starts with only manoeuvres, or nobody would be left by its end.
-fn orders(game: &Record, side: &str, turns_left: u32, seed: u64) -> String {
-    let view = game.state.view(Some(game.state.commander(side).unwrap().id));
-    let mut text = generate::orders(&mut generate::rng(seed), &view, 100);
-    if turns_left > 30 {
-        let is_mine = |piece: &&galloper::model::Piece| Some(piece.side()) == view.side() && !piece.status.is_gone();
-        let step = |piece: &galloper::model::Piece| {
-            format!("{}: {} 2; hold fire\n", piece.id(), ["retire", "advance"][view.track.turn as usize % 2])
-        };
-        text = view.pieces().filter(is_mine).map(step).collect();
+impl Measured {
+    fn cost(&self, row: &str) -> Cost {
+        self.costs.iter().find(|(name, _)| *name == row).unwrap().1
     }
+
+    /// In thousands a second, which is the same as in each millisecond.
+    fn unit_order_rate(&self, row: &str) -> f64 {
+        self.unit_orders as f64 / self.cost(row).clock_ms
+    }
+}
+
+/// The results for every rule set at one size.
+struct Column {
+    name: &'static str,
+    rule_sets: Vec<Measured>,
+}
+
+/// Every unit retires on one turn and advances on the next.
+fn manoeuvres(view: &View) -> String {
+    let verb = if view.track.turn.is_multiple_of(2) {
+        "retire"
+    } else {
+        "advance"
+    };
+    view.pieces()
+        .filter(|piece| Some(piece.side()) == view.side() && !piece.status.is_gone())
+        .map(|piece| format!("{}: {verb} 2; hold fire\n", piece.id()))
+        .collect()
+}
+
+/// Fresh orders for every unit of a side.
+fn orders(record: &Record, side: &str, turns_left: u32, seed: u64) -> String {
+    let commander = record.state.commander(side).unwrap().id;
+    let view = record.state.view(Some(commander));
+    let text = if turns_left > FIGHTING_TURNS {
+        manoeuvres(&view)
+    } else {
+        generate::orders(&mut generate::rng(seed), &view, 100)
+    };
     generate::accepted(&view, &text)
 }
 
-fn measure(folder: &Path, rules: &str, (_, units, turns, features): (&str, usize, u32, usize), seed: u64) -> Measured {
-    let mut draft = generate::scenario_among(&mut generate::rng(seed), rules, units / 2, 1000, features);
-    draft.head = draft.head.replace("\"live\"", "\"sealed\"").replace("[house]", "[house]\nbreak_percent = 100");
+/// Writes `s.toml`: a long battle with one round to a turn, in which neither army breaks.
+fn write_scenario(folder: &Path, rules: &str, size: GameSize, seed: u64) {
+    let mut rng = generate::rng(seed);
+    let mut draft = generate::scenario_among(&mut rng, rules, size.units / 2, 1000, size.features);
+    draft.head = draft
+        .head
+        .replace("\"live\"", "\"sealed\"")
+        .replace("[house]", "[house]\nbreak_percent = 100");
     fs::write(folder.join("s.toml"), draft.text()).unwrap();
-    let (home, runs) = (home_at(folder), if units > 100 || turns > 30 { 3 } else { 9 });
-    let again = |command: &str| typical(&(0..runs).map(|_| time(folder, command)).collect::<Vec<_>>());
-    let mut costs = vec![("`new`", time(folder, "new g --scenario s.toml --seed bench"))];
-    let (mut submitting, mut resolving) = (Vec::new(), Vec::new());
-    for turn in 0..turns {
-        let (mut game, left) = (Game::open(&home, "g").unwrap(), turns - turn);
-        let [north, south] = [("north", 0), ("south", 1)]
-            .map(|(side, rank)| orders(game.record(), side, left, seed << 20 | u64::from(turn) << 1 | rank));
-        game.submit("south".into(), &numbered(&south), Hand::Own, Timestamp::now()).unwrap();
+}
+
+/// Plays the game, and times the commands that play it.
+fn play_turns(folder: &Path, size: GameSize, seed: u64) -> Costs {
+    let home = home_at(folder);
+    let mut costs = Costs::new();
+    let mut submitting = Vec::new();
+    let mut resolving = Vec::new();
+    for turn in 0..size.turns {
+        let mut game = Game::open(&home, "g").unwrap();
+        let turns_left = size.turns - turn;
+        let turn_seed = seed << 20 | u64::from(turn) << 1;
+        let north = orders(game.record(), "north", turns_left, turn_seed);
+        let south = orders(game.record(), "south", turns_left, turn_seed + 1);
+        game.submit(
+            "south".into(),
+            &numbered(&south),
+            Hand::Own,
+            Timestamp::now(),
+        )
+        .unwrap();
         fs::write(folder.join("o.txt"), &north).unwrap();
-        if left > 30 {
-            game.submit("north".into(), &numbered(&north), Hand::Own, Timestamp::now()).unwrap();
+        if turns_left > FIGHTING_TURNS {
+            game.submit(
+                "north".into(),
+                &numbered(&north),
+                Hand::Own,
+                Timestamp::now(),
+            )
+            .unwrap();
             game.resolve(None, false, Timestamp::now()).unwrap();
             continue;
         }
+        // The commands need the game's lock.
         drop(game);
-        costs.extend(
-            (left == turns.min(30)).then(|| ("`check`, first turn of fighting", again("check g --as north o.txt"))),
-        );
+        if turns_left == size.turns.min(FIGHTING_TURNS) {
+            let cost = time_repeatedly(folder, "check g --as north o.txt", size.runs());
+            costs.push(("`check`, first turn of fighting", cost));
+        }
         submitting.push(time(folder, "submit g --as north o.txt"));
         resolving.push(time(folder, "resolve g"));
         if Record::read(&home, "g").unwrap().state.round.is_none() {
@@ -89,65 +181,160 @@ fn measure(folder: &Path, rules: &str, (_, units, turns, features): (&str, usize
             break;
         }
     }
-    costs.extend([("`submit`", typical(&submitting)), ("`resolve`, with all reports", typical(&resolving))]);
-    let record = Record::read(&home, "g").unwrap();
-    fs::write(folder.join("o.txt"), orders(&record, "north", 0, seed)).unwrap();
-    costs.extend(AT_THE_END.map(|(name, command)| (name, again(command))));
-
-    let unit_orders = galloper::audit::audit(&record.dir, &record.commits).unwrap().unit_orders as f64;
-    let rate = |name: &str| unit_orders / costs.iter().find(|(known, _)| *known == name).unwrap().1[1] * 1e3;
-    let seconds = |work: &dyn Fn()| {
-        let once = |_| {
-            let start = Instant::now();
-            work();
-            start.elapsed().as_secs_f64()
-        };
-        percentile((0..9).map(once), 50)
-    };
-    let floor = seconds(&|| assert_ne!(Digest::of(fs::read(record.dir.log()).unwrap()), Digest::default()));
-    let ratio = seconds(&|| assert!(Record::read(&home, "g").is_ok())) / floor;
-    let rates = [record.dir.log().metadata().unwrap().len() as f64 / 1e6, rate("`status`"), rate("`audit`"), ratio];
-    costs.push(("`umpire narrate`, with all reports", time(folder, "umpire narrate g dusk")));
-    costs.push(("`umpire rollback`", time(folder, "umpire rollback g --reason bench")));
-    let replay_megabytes = folder.join("g-replay.html").metadata().unwrap().len() as f64 / 1e6;
-    Measured { costs, rates, replay_megabytes }
+    costs.push(("`submit`", Cost::typical(&submitting)));
+    costs.push(("`resolve`, with all reports", Cost::typical(&resolving)));
+    costs
 }
 
+fn median_seconds(work: impl Fn()) -> f64 {
+    let mut seconds = Vec::new();
+    for _ in 0..RUNS {
+        let start = Instant::now();
+        work();
+        seconds.push(start.elapsed().as_secs_f64());
+    }
+    median(seconds)
+}
+
+fn read_over_floor(home: &Home, record: &Record) -> f64 {
+    let floor = median_seconds(|| {
+        let log = fs::read(record.dir.log()).unwrap();
+        assert_ne!(Digest::of(log), Digest::default());
+    });
+    let reading = median_seconds(|| assert!(Record::read(home, "g").is_ok()));
+    reading / floor
+}
+
+fn megabytes(file: &Path) -> f64 {
+    file.metadata().unwrap().len() as f64 / 1e6
+}
+
+fn measure(folder: &Path, rules: &str, size: GameSize, seed: u64) -> Measured {
+    write_scenario(folder, rules, size, seed);
+    let home = home_at(folder);
+    let mut costs = vec![(
+        "`new`",
+        time(folder, "new g --scenario s.toml --seed bench"),
+    )];
+    costs.extend(play_turns(folder, size, seed));
+
+    let record = Record::read(&home, "g").unwrap();
+    fs::write(folder.join("o.txt"), orders(&record, "north", 0, seed)).unwrap();
+    for (name, command) in AT_THE_END {
+        costs.push((name, time_repeatedly(folder, command, size.runs())));
+    }
+    let findings = galloper::audit::audit(&record.dir, &record.commits).unwrap();
+    let read_over_floor = read_over_floor(&home, &record);
+    let log_megabytes = megabytes(&record.dir.log());
+
+    // These change the game, so they come last.
+    costs.push((
+        "`umpire narrate`, with all reports",
+        time(folder, "umpire narrate g dusk"),
+    ));
+    costs.push((
+        "`umpire rollback`",
+        time(folder, "umpire rollback g --reason bench"),
+    ));
+    Measured {
+        costs,
+        unit_orders: findings.unit_orders,
+        log_megabytes,
+        replay_megabytes: megabytes(&folder.join("g-replay.html")),
+        read_over_floor,
+    }
+}
+
+fn print_row(name: &str, columns: &[Column], cell: impl Fn(&Column) -> String) {
+    print!("| {name} |");
+    for column in columns {
+        print!(" {} |", cell(column));
+    }
+    println!();
+}
+
+fn print_heading(title: &str, columns: &[Column]) {
+    println!();
+    print_row(title, columns, |column| column.name.to_owned());
+    println!("|---|{}", "--:|".repeat(columns.len()));
+}
+
+fn print_costs(columns: &[Column]) {
+    print_heading(
+        "Slowest rule set: ms on the clock / ms of CPU / peak MB",
+        columns,
+    );
+    for (row, _) in &columns[0].rule_sets[0].costs {
+        print_row(row, columns, |column| {
+            let costs: Vec<Cost> = column
+                .rule_sets
+                .iter()
+                .map(|measured| measured.cost(row))
+                .collect();
+            Cost::worst(&costs).to_string()
+        });
+    }
+}
+
+fn print_range(name: &str, columns: &[Column], value: fn(&Measured) -> f64) {
+    print_row(name, columns, |column| {
+        let values = column.rule_sets.iter().map(value);
+        format!(
+            "{} to {}",
+            figure(least(values.clone())),
+            figure(most(values))
+        )
+    });
+}
+
+fn print_ranges(columns: &[Column]) {
+    print_heading("Least to most, over the rule sets", columns);
+    print_range("The log, MB", columns, |measured| measured.log_megabytes);
+    print_range("The page that `replay` writes, MB", columns, |measured| {
+        measured.replay_megabytes
+    });
+    print_range(
+        "Replay (`status`), thousand unit-orders a second",
+        columns,
+        |measured| measured.unit_order_rate("`status`"),
+    );
+    print_range(
+        "`audit`, thousand unit-orders a second",
+        columns,
+        |measured| measured.unit_order_rate("`audit`"),
+    );
+    print_range(
+        "Replay over the floor, in one process",
+        columns,
+        |measured| measured.read_over_floor,
+    );
+    print_range("`check`, last turn, ms", columns, |measured| {
+        measured.cost("`check`, last turn").clock_ms
+    });
+}
+
+/// Runs each rule set and size whose name has `word` in it.
 pub fn run(word: &str) {
     let seed: u64 = std::env::var("GALLOPER_SEED").map_or(1, |seed| seed.parse().unwrap());
-    let mut columns: Vec<(&str, Vec<Measured>)> = Vec::new();
+    let mut columns = Vec::new();
     for size in SIZES {
-        let wanted = GAMES.into_iter().filter(|rules| format!("battles {rules} {}", size.0).contains(word));
-        let all = wanted.map(|rules| {
-            let mut folder = tempfile::TempDir::new().unwrap();
-            folder.disable_cleanup(std::env::var_os("GALLOPER_KEEP").is_some());
-            eprintln!("{rules}, {}: {}", size.0, folder.path().display());
-            measure(folder.path(), rules, size, seed)
-        });
-        columns.extend(Some((size.0, all.collect::<Vec<_>>())).filter(|(_, all)| !all.is_empty()));
+        let mut rule_sets = Vec::new();
+        for rules in GAMES {
+            if format!("battles {rules} {}", size.name).contains(word) {
+                let folder = keepable_folder();
+                eprintln!("{rules}, {}: {}", size.name, folder.path().display());
+                rule_sets.push(measure(folder.path(), rules, size, seed));
+            }
+        }
+        if !rule_sets.is_empty() {
+            columns.push(Column {
+                name: size.name,
+                rule_sets,
+            });
+        }
     }
-    let Some((_, first)) = columns.first() else { return };
-    let row = |name: &str, cell: &dyn Fn(&[Measured]) -> String| {
-        println!("| {name} |{}", columns.iter().map(|(_, all)| format!(" {} |", cell(all))).collect::<String>());
-    };
-    let range = |all: &[Measured], value: &dyn Fn(&Measured) -> f64| {
-        [0, 100].map(|percent| figure(percentile(all.iter().map(value), percent))).join(" to ")
-    };
-    let heading = |title: &str| {
-        let names: String = columns.iter().map(|(name, _)| format!(" {name} |")).collect();
-        println!("\n| {title} |{names}\n|---|{}", "--:|".repeat(columns.len()));
-    };
-    heading("Slowest rule set: ms on the clock / ms of CPU / peak MB");
-    for (place, (name, _)) in first[0].costs.iter().enumerate() {
-        let worst =
-            |all: &[Measured], part: usize| percentile(all.iter().map(|measured| measured.costs[place].1[part]), 100);
-        row(name, &|all| format!("{} / {} / {:.0}", figure(worst(all, 1)), figure(worst(all, 0)), worst(all, 2)));
+    if !columns.is_empty() {
+        print_costs(&columns);
+        print_ranges(&columns);
     }
-    heading("Least to most, over the rule sets");
-    row("The log, MB", &|all| range(all, &|measured| measured.rates[0]));
-    row("The page that `replay` writes, MB", &|all| range(all, &|measured| measured.replay_megabytes));
-    row("Replay (`status`), thousand unit-orders a second", &|all| range(all, &|measured| measured.rates[1] / 1e3));
-    row("`audit`, thousand unit-orders a second", &|all| range(all, &|measured| measured.rates[2] / 1e3));
-    row("Replay over the floor, in one process", &|all| range(all, &|measured| measured.rates[3]));
-    row("`check`, last turn, ms", &|all| range(all, &|measured| measured.costs[5].1[1]));
 }

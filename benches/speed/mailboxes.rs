@@ -1,13 +1,15 @@
-//! `tick`, over a very large Maildir and mbox of other people's mail.
+//! Times `tick`, over a very large Maildir and mbox of other people's mail.
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
+use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::timing::{Cost, figure, run as time, typical};
+use crate::timing::{Cost, RUNS, time, time_repeatedly};
 
 const MAILS: usize = 100_000;
+const ROWS: [&str; 3] = ["the first time", "nothing new", "one new mail"];
 
 /// About 4.3 kB.
 fn letter(number: usize) -> String {
@@ -15,28 +17,36 @@ fn letter(number: usize) -> String {
     format!("From: someone@example.org\nSubject: Dinner {number}\n\n{text}")
 }
 
-/// The first tick, one with nothing new, and one with a new mail. `deliver` adds the mails of those numbers.
-fn measure(setting: &str, deliver: fn(&Path, std::ops::Range<usize>)) -> [Cost; 3] {
+/// Gives a cost for each of [`ROWS`]. `deliver` adds the mails of those numbers.
+fn measure(setting: &str, deliver: fn(&Path, Range<usize>)) -> [Cost; 3] {
     let folder = tempfile::TempDir::new().unwrap();
-    let (home, mailbox) = (folder.path(), folder.path().join("mailbox"));
-    time(home, "new g --scenario ford --player prussia=ann@example.org --player france=bob@example.org");
+    let home = folder.path();
+    let mailbox = folder.path().join("mailbox");
+    time(
+        home,
+        "new g --scenario ford --player prussia=ann@example.org --player france=bob@example.org",
+    );
     time(home, "tick");
-    fs::write(home.join("galloper.toml"), format!("[mail]\n{setting} = \"mailbox\"")).unwrap();
+    fs::write(
+        home.join("galloper.toml"),
+        format!("[mail]\n{setting} = \"mailbox\""),
+    )
+    .unwrap();
     deliver(&mailbox, 0..MAILS);
     // A folder that has only just changed is always listed again.
     std::thread::sleep(Duration::from_secs(4));
     let first = time(home, "tick");
-    let idle: Vec<Cost> = (0..9).map(|_| time(home, "tick")).collect();
-    let with_one_more = |number| {
+    let idle = time_repeatedly(home, "tick", RUNS);
+    let mut one_new = Vec::new();
+    for number in MAILS..MAILS + RUNS {
         deliver(&mailbox, number..number + 1);
-        time(home, "tick")
-    };
-    let one_new: Vec<Cost> = (MAILS..MAILS + 9).map(with_one_more).collect();
-    [first, typical(&idle), typical(&one_new)]
+        one_new.push(time(home, "tick"));
+    }
+    [first, idle, Cost::typical(&one_new)]
 }
 
 /// Old mail is in `cur`, where a mail client puts what it has seen.
-fn to_maildir(maildir: &Path, numbers: std::ops::Range<usize>) {
+fn to_maildir(maildir: &Path, numbers: Range<usize>) {
     let folder = maildir.join(if numbers.start == 0 { "cur" } else { "new" });
     fs::create_dir_all(&folder).unwrap();
     for number in numbers {
@@ -44,23 +54,34 @@ fn to_maildir(maildir: &Path, numbers: std::ops::Range<usize>) {
     }
 }
 
-fn to_mbox(mbox: &Path, numbers: std::ops::Range<usize>) {
-    let mut file = BufWriter::new(File::options().create(true).append(true).open(mbox).unwrap());
+fn to_mbox(mbox: &Path, numbers: Range<usize>) {
+    let mut file = BufWriter::new(
+        File::options()
+            .create(true)
+            .append(true)
+            .open(mbox)
+            .unwrap(),
+    );
     for number in numbers {
-        writeln!(file, "From someone Mon Jan  4 12:05:00 2027\n{}", letter(number)).unwrap();
+        writeln!(
+            file,
+            "From someone Mon Jan  4 12:05:00 2027\n{}",
+            letter(number)
+        )
+        .unwrap();
     }
     file.flush().unwrap();
 }
 
 pub fn run() {
-    let kinds = [measure("maildir", to_maildir), measure("mbox", to_mbox)];
+    let maildir = measure("maildir", to_maildir);
+    let mbox = measure("mbox", to_mbox);
     println!(
-        "\n| ms on the clock / ms of CPU / peak MB | A Maildir of 100,000 | An mbox of 100,000 (430 MB) |\n|---|--:|--:|"
+        "\n| ms on the clock / ms of CPU / peak MB | A Maildir of 100,000 \
+         | An mbox of 100,000 (430 MB) |"
     );
-    for (place, name) in ["the first time", "nothing new", "one new mail"].iter().enumerate() {
-        let [maildir, mbox] = kinds
-            .map(|costs| costs[place])
-            .map(|[cpu, clock, memory]| format!("{} / {} / {memory:.0}", figure(clock), figure(cpu)));
-        println!("| `tick`: {name} | {maildir} | {mbox} |");
+    println!("|---|--:|--:|");
+    for (row, name) in ROWS.iter().enumerate() {
+        println!("| `tick`: {name} | {} | {} |", maildir[row], mbox[row]);
     }
 }

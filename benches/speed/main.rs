@@ -1,4 +1,5 @@
-//! Times every operation as users call it, on generated games. `docs/speed.md` has the method and the results.
+//! Times every operation as users call it, on generated games. `docs/speed.md` has the method
+//! and the results.
 //!
 //! `cargo bench --bench speed -- WORD` runs only the parts whose name has that word in it.
 
@@ -14,11 +15,14 @@ mod served;
 mod timing;
 
 fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let arguments: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench")
+        .collect();
     if let [flag, command @ ..] = &arguments[..]
-        && flag == timing::FLAG
+        && flag == timing::LAUNCHER_FLAG
     {
-        return timing::stand_by(command);
+        return timing::launch(command);
     }
     let word = arguments.first().map_or("", String::as_str);
     battles::run(word);
