@@ -1,4 +1,4 @@
-//! The umpire's pages as plain forms.
+//! The umpire's pages, used as plain forms with no browser.
 
 use std::io::Write;
 
@@ -7,13 +7,14 @@ use serde_json::json;
 use crate::club::{ANN, BOB, Club};
 use crate::commands::Desk;
 use crate::language::BROOK;
-use crate::night::{Night, each, value, words};
+use crate::night::{Night, PROJECTOR, each, value, words};
 use crate::rogues::Rogues;
 use crate::served::{Line, Served, encoded};
 
-/// A form, its fields, and some words of the answer.
-type Case<'a> = (&'a str, &'a [(&'a str, &'a str)], &'a str);
+/// A form's names and values.
+type Fields<'a> = &'a [(&'a str, &'a str)];
 
+/// Waits for up to half a minute.
 pub fn wait_until(what: &str, is_so: impl Fn() -> bool) {
     for _ in 0..600 {
         if is_so() {
@@ -27,28 +28,43 @@ pub fn wait_until(what: &str, is_so: impl Fn() -> bool) {
 /// A club where Ann's orders have come from another address, and are held.
 pub fn club_with_held_mail() -> Club {
     let club = Club::today();
-    club.receive(club.reply(ANN, "gmail", "hus: walk 2\n<i>x</i>").replacen("ann@", "anne@", 1));
+    club.receive(
+        club.reply(ANN, "gmail", "hus: walk 2\n<i>x</i>")
+            .replacen("ann@", "anne@", 1),
+    );
     club
 }
 
+/// Uploads a backup, and gives what the desk says of it.
 fn restore(served: &Served, backup: &[u8]) -> String {
-    let head = "--edge\r\nContent-Disposition: form-data; name=\"backup\"; filename=\"b.zip\"\r\n\r\n";
+    let head = "--edge\r\n\
+                Content-Disposition: form-data; name=\"backup\"; filename=\"b.zip\"\r\n\r\n";
     let body = [head.as_bytes(), backup, b"\r\n--edge--\r\n"].concat();
     let kind = "Content-Type: multipart/form-data; boundary=edge\r\n";
-    let answer = Line::new(served.port).send("POST", &format!("{}restore", served.desk), kind, &body);
+    let answer =
+        Line::new(served.port).send("POST", &format!("{}restore", served.desk), kind, &body);
     words(&served.follow(&served.desk, answer).body, "#news")
 }
 
 #[test]
 fn the_desk_rules_rolls_back_and_does_nothing_twice() {
     let night = Night::new(BROOK);
-    assert!(night.umpire("orders", &[("commander", "prussia"), ("text", "hus: walk 2")]).contains("hus: walk 2"));
+    let said = night.umpire(
+        "orders",
+        &[("commander", "prussia"), ("text", "hus: walk 2")],
+    );
+    assert!(said.contains("hus: walk 2"));
     night.send(1, "send", "all: hold fire");
     night.umpire("force", &[]);
-    let again = night.served.post(&format!("{}g/force", night.served.desk), &[("sure", "yes"), ("edition", "0")]);
-    assert!(again.status == 409 && night.desk.json("show g")["turn"] == 1);
+    let again = night.served.post(
+        &format!("{}g/force", night.served.desk),
+        &[("sure", "yes"), ("edition", "0")],
+    );
+    assert_eq!(again.status, 409);
+    assert_eq!(night.desk.json("show g")["turn"], 1);
 
-    assert!(night.umpire("damage", &[("unit", "fus1"), ("losses", "4")]).contains("took 4 figures from fus1"));
+    let said = night.umpire("damage", &[("unit", "fus1"), ("losses", "4")]);
+    assert!(said.contains("took 4 figures from fus1"));
     night.umpire("give-back", &[("unit", "fus1"), ("losses", "1")]);
     assert_eq!(night.desk.unit("show g", "fus1")["casualties"], json!(3));
     let uhlans = [
@@ -60,24 +76,31 @@ fn the_desk_rules_rolls_back_and_does_nothing_twice() {
     ];
     night.umpire("add", &uhlans);
     assert_eq!(night.desk.unit("show g", "uhlans")["facing"], json!(90));
-    let refused = night
-        .served
-        .submit("g/move", &[("form", "move"), ("unit", "hus"), ("to", "Z99"), ("reason", "a <long> story")]);
-    assert!(refused.body.contains("not a place on this table") && refused.body.contains("a &#60;long&#62; story"));
+    let refused = night.served.submit(
+        "g/move",
+        &[
+            ("form", "move"),
+            ("unit", "hus"),
+            ("to", "Z99"),
+            ("reason", "a <long> story"),
+        ],
+    );
+    assert!(refused.body.contains("not a place on this table"));
+    assert!(refused.body.contains("a &#60;long&#62; story"));
 
     night.umpire("rollback", &[("then", "keep")]);
     assert_eq!(night.desk.unit("show g", "fus1")["casualties"], json!(0));
-    assert_eq!(
-        night.served.post(&night.links[0], &[("act", "send"), ("round", "1"), ("orders", "hus: halt")]).status,
-        409
+    let stale = night.post(
+        0,
+        "",
+        &[("act", "send"), ("round", "1"), ("orders", "hus: halt")],
     );
+    assert_eq!(stale.status, 409);
     night.umpire("resolve", &[]);
     night.umpire("end", &[("winner", "france")]);
-    assert!(
-        night.page(2).contains("victory to the French")
-            && night.served.get(&format!("{}replay", night.links[0])).status == 200
-    );
-    night.desk.file("x.jsonl", night.served.get(&format!("{}export", night.links[1])).body);
+    assert!(night.page(PROJECTOR).contains("victory to the French"));
+    assert_eq!(night.get(0, "replay").status, 200);
+    night.desk.file("x.jsonl", night.get(1, "export").body);
     night.desk.ok("audit x.jsonl");
 }
 
@@ -89,26 +112,39 @@ fn a_form_that_is_blank_or_doubtful_does_nothing() {
     let settled = || club.state().unsent().next().is_none();
     wait_until("the notices go", settled);
     let commits = club.state().commits;
-    let refusals: [Case; 13] = [
+    let refusals: [(&str, Fields, &str); 13] = [
         ("extend", &[("days", "0")], "from 1 to 365"),
         ("extend", &[("days", "")], "needs the number of days"),
         ("extend", &[("days", "two")], "will not do"),
         ("pace", &[("pace", " ")], "needs a pace"),
         ("damage", &[("unit", "hus"), ("losses", "0")], "from 1"),
         ("damage", &[("losses", "2")], "needs a unit"),
-        ("damage", &[("unit", "hus"), ("losses", "900")], "or remove the unit"),
+        (
+            "damage",
+            &[("unit", "hus"), ("losses", "900")],
+            "or remove the unit",
+        ),
         ("give-back", &[("unit", "hus")], "needs the number"),
         ("player", &[("by", "person")], "needs a commander"),
-        ("player", &[("commander", "france"), ("by", "person"), ("address", BOB)], "only someone who plays by mail"),
+        (
+            "player",
+            &[("commander", "france"), ("by", "person"), ("address", BOB)],
+            "only someone who plays by mail",
+        ),
         ("recover", &[], "has not come from a backup"),
         ("resolve", &[], "Resolve without waiting"),
         ("end-campaign", &[], "not a campaign"),
     ];
     for (form, fields, why) in refusals {
-        let said = served.refused(&format!("brook/{form}"), &[fields, &[("reason", "so")]].concat()).to_lowercase();
+        let fields = [fields, &[("reason", "so")]].concat();
+        let said = served
+            .refused(&format!("brook/{form}"), &fields)
+            .to_lowercase();
         assert!(said.contains(&why.to_lowercase()), "{form}: {said}");
     }
-    assert!(!served.get(&format!("{}brook/", served.desk)).body.contains("Go on from"));
+    let page = served.get(&format!("{}brook/", served.desk));
+    assert_eq!(page.status, 200);
+    assert!(!page.body.contains("Go on from"));
     assert_eq!(club.state().commits, commits);
     assert!(words(&served.get(&served.desk).body, "#games").contains("Paused"));
 }
@@ -118,23 +154,37 @@ fn what_cannot_be_undone_is_asked_about_first() {
     let night = Night::new(BROOK);
     night.umpire("force", &[]);
     let log = night.log();
-    let questions: [Case; 6] = [
+    let questions: [(&str, Fields, &str); 6] = [
         ("remove", &[("unit", "hus")], "the whole of hus"),
-        ("player", &[("commander", "france"), ("by", "computer")], "French to the computer"),
+        (
+            "player",
+            &[("commander", "france"), ("by", "computer")],
+            "French to the computer",
+        ),
         ("rollback", &[("turn", "1"), ("then", "reopen")], "turn 1"),
         ("end", &[("winner", "draw")], "as a draw"),
         ("force", &[], "without waiting for French and Prussians"),
         ("open-to-room", &[], "other devices"),
     ];
     for (form, fields, question) in questions {
-        let page = night.served.submit(&format!("g/{form}"), &[fields, &[("reason", "so")]].concat()).body;
-        assert!(words(&page, "#question").contains(question), "{form}: {}", words(&page, "main"));
-        assert!(value(&page, "sure") == "yes" && value(&page, "reason") == "so");
+        let fields = [fields, &[("reason", "so")]].concat();
+        let page = night.served.submit(&format!("g/{form}"), &fields).body;
+        assert!(
+            words(&page, "#question").contains(question),
+            "{form}: {}",
+            words(&page, "main")
+        );
+        assert_eq!(value(&page, "sure"), "yes");
+        assert_eq!(value(&page, "reason"), "so");
     }
     let by_mail = [("commander", "france"), ("by", "mail"), ("address", BOB)];
-    assert!(night.served.refused("g/player", &by_mail).contains("no mail account"));
-    night.desk.file("galloper.toml", Rogues::start().settings(5));
-    assert!(night.served.submit("g/player", &by_mail).body.contains("a game by mail for good"));
+    let said = night.served.refused("g/player", &by_mail);
+    assert!(said.contains("no mail account"));
+    night
+        .desk
+        .file("galloper.toml", Rogues::start().settings(5));
+    let page = night.served.submit("g/player", &by_mail).body;
+    assert!(page.contains("a game by mail for good"));
     assert_eq!(night.log(), log);
 }
 
@@ -142,13 +192,19 @@ fn what_cannot_be_undone_is_asked_about_first() {
 fn the_desk_starts_games_from_the_list_or_a_file_but_never_both() {
     let club = Club::today();
     let served = Served::new(club.folder.path());
-    let start =
-        |fields: &[(&str, &str)]| served.submit("start", &[&[("form", "start"), ("name", "solo")], fields].concat());
+    let start = |fields: &[(&str, &str)]| {
+        served.submit(
+            "start",
+            &[&[("form", "start"), ("name", "solo")], fields].concat(),
+        )
+    };
     let mailed = start(&[("scenario", "ford"), ("address-france", ANN)]).body;
-    assert!(mailed.contains("no mail account") && mailed.contains(ANN));
+    assert!(mailed.contains("no mail account"));
+    assert!(mailed.contains(ANN));
     let file = club.drop_file("s.toml", BROOK);
     let campaign = format!(
-        "title = 'x'\nside = [{{ id = 'prussia' }}, {{ id = 'france' }}]\nbattle = [{{ id = 'a', scenario = '{}' }}]",
+        "title = 'x'\nside = [{{ id = 'prussia' }}, {{ id = 'france' }}]\n\
+         battle = [{{ id = 'a', scenario = '{}' }}]",
         file.display()
     );
     for fields in [
@@ -158,18 +214,22 @@ fn the_desk_starts_games_from_the_list_or_a_file_but_never_both() {
     ] {
         assert_eq!(start(fields).status, 400, "{fields:?}");
     }
-    assert!(served.refused("own", &[("source", "title = ")]).contains("Line 1"));
+    let said = served.refused("own", &[("source", "title = ")]);
+    assert!(said.contains("Line 1"));
     assert_eq!(club.home.games().unwrap(), ["brook"]);
-    assert!(
-        start(&[("source", BROOK), ("computer-france", "on"), ("prompt", "on"), ("live", "on")])
-            .body
-            .contains("has begun")
-    );
+    let started = start(&[
+        ("source", BROOK),
+        ("computer-france", "on"),
+        ("prompt", "on"),
+        ("live", "on"),
+    ]);
+    assert!(started.body.contains("has begun"));
     let links = served.links("solo");
     for round in ["1", "2"] {
         served.post(&links[0], &[("act", "ready"), ("round", round)]);
     }
-    assert!(links.len() == 2 && served.get(&links[0]).body.contains("Turn 1 of 18 ·"));
+    assert_eq!(links.len(), 2);
+    assert!(served.get(&links[0]).body.contains("Turn 1 of 18 ·"));
 }
 
 #[test]
@@ -180,10 +240,9 @@ fn a_campaign_is_ended_and_put_away() {
     assert!(night.served.refused("g/put-away", &[]).contains("not over"));
     night.umpire("end-campaign", &[("winner", "draw")]);
     let status = night.desk.json("campaign status g");
-    assert_eq!(
-        [&status["over"], &status["leader"], &status["current"]],
-        [&json!(true), &json!("france"), &json!(null)]
-    );
+    assert_eq!(status["over"], json!(true));
+    assert_eq!(status["leader"], json!("france"));
+    assert_eq!(status["current"], json!(null));
     assert!(words(&night.page(0), "#top").contains("The campaign is over: victory to the French"));
     night.desk.ok("audit g");
 
@@ -191,7 +250,8 @@ fn a_campaign_is_ended_and_put_away() {
     night.umpire("put-away", &[]);
     assert_eq!(put_away(), "g");
     night.umpire("rollback", &[("then", "reopen")]);
-    assert!(put_away().is_empty() && night.desk.json("campaign status g")["over"] == false);
+    assert!(put_away().is_empty());
+    assert_eq!(night.desk.json("campaign status g")["over"], false);
 }
 
 #[test]
@@ -200,47 +260,76 @@ fn a_games_page_shows_its_held_mail_and_the_messages_to_the_umpire() {
     club.write(BOB, "to umpire: May I <b>dig</b> in?");
     let served = Served::new(club.folder.path());
     let page = || served.get(&format!("{}brook/", served.desk)).body;
-    assert_eq!(each(&page(), "#top td + td", |cell| cell.inner_html()), ["not in: their mail is held", "owes orders"]);
+    assert_eq!(
+        each(&page(), "#top td + td", |cell| cell.inner_html()),
+        ["not in: their mail is held", "owes orders"]
+    );
     assert!(words(&page(), "#held").contains("hus: walk 2\n<i>x</i>"));
-    assert_eq!(words(&page(), "#held option[selected]"), "Prussians, in brook");
-    let mistaken = served.submit("brook/accept", &[("id", value(&page(), "id")), ("seat", "brook/france")]).body;
+    assert_eq!(
+        words(&page(), "#held option[selected]"),
+        "Prussians, in brook"
+    );
+    let mistaken = served
+        .submit(
+            "brook/accept",
+            &[("id", value(&page(), "id")), ("seat", "brook/france")],
+        )
+        .body;
     assert!(words(&mistaken, "#question").contains("will be sent its orders"));
-    served.done("brook/accept", &[("id", value(&page(), "id")), ("seat", "brook/prussia")]);
+    served.done(
+        "brook/accept",
+        &[("id", value(&page(), "id")), ("seat", "brook/prussia")],
+    );
     assert_eq!(club.steps("hus"), 1);
 
     assert!(words(&page(), "#messages").contains("May I <b>dig</b> in?"));
     assert!(served.get(&served.desk).body.contains("1 new message"));
     served.done("brook/read", &[("until", value(&page(), "until"))]);
-    assert!(words(&page(), "#messages").is_empty() && words(&page(), "#read-drawer").contains("dig"));
+    assert!(words(&page(), "#messages").is_empty());
+    assert!(words(&page(), "#read-drawer").contains("dig"));
 }
 
 #[test]
 fn the_desk_works_while_the_mail_server_hangs() {
-    let (club, rogues) = (club_with_held_mail(), Rogues::start());
-    club.receive(club.reply(BOB, "gmail", "drag: walk 2").replacen("bob@", "bobby@", 1));
+    let club = club_with_held_mail();
+    let rogues = Rogues::start();
+    club.receive(
+        club.reply(BOB, "gmail", "drag: walk 2")
+            .replacen("bob@", "bobby@", 1),
+    );
     rogues.script().stalls_at = Some("EXAMINE");
     club.drop_file("galloper.toml", rogues.settings(600));
     let served = Served::new(club.folder.path());
-    let is_passing = || club.home.is_locked();
-    wait_until("a pass begins", is_passing);
+    let is_ticking = || club.home.is_locked();
+    wait_until("a tick begins", is_ticking);
     let held = || served.get(&served.desk).body;
-    served.done("accept", &[("id", value(&held(), "id")), ("seat", "brook/prussia")]);
+    assert!(held().contains("Held mail"));
+    served.done(
+        "accept",
+        &[("id", value(&held(), "id")), ("seat", "brook/prussia")],
+    );
     served.done("dismiss", &[("id", value(&held(), "id"))]);
     assert_eq!(served.get(&format!("{}backup", served.desk)).status, 200);
-    assert!(is_passing() && club.steps("hus") == 1 && club.steps("drag") == 0 && !held().contains("Held mail"));
+    assert!(is_ticking());
+    assert_eq!(club.steps("hus"), 1);
+    assert_eq!(club.steps("drag"), 0);
+    assert!(!held().contains("Held mail"));
 }
 
 #[test]
 fn an_error_in_the_post_stays_until_it_is_cleared() {
-    let (club, rogues) = (Club::today(), Rogues::start());
+    let club = Club::today();
+    let rogues = Rogues::start();
     rogues.script().login_refusal = Some("No such user");
     club.drop_file("galloper.toml", rogues.settings(5));
     let served = Served::new(club.folder.path());
     let troubles = || words(&served.get(&served.desk).body, "#troubles");
-    wait_until("the error shows", || troubles().contains("refused the login"));
+    wait_until("the error shows", || {
+        troubles().contains("refused the login")
+    });
     rogues.script().login_refusal = None;
     served.done("brook/pause", &[]);
-    wait_until("a pass goes well", || troubles().contains("Earlier"));
+    wait_until("a tick goes well", || troubles().contains("Earlier"));
     assert!(troubles().contains("refused the login"));
     served.done("forget", &[]);
     assert_eq!(troubles(), "");
@@ -254,7 +343,10 @@ fn the_desk_restores_a_home_or_mends_a_game() {
     let server = "host = '127.0.0.1'\nport = 9\npassword_command = 'touch ran'";
     old.file(
         "galloper.toml",
-        format!("[mail]\naddress = 'games@example.org'\n[mail.imap]\n{server}\n[mail.smtp]\n{server}"),
+        format!(
+            "[mail]\naddress = 'games@example.org'\n\
+             [mail.imap]\n{server}\n[mail.smtp]\n{server}"
+        ),
     );
     old.ok("backup b.zip");
     let backup = std::fs::read(old.0.path().join("b.zip")).unwrap();
@@ -263,36 +355,69 @@ fn the_desk_restores_a_home_or_mends_a_game() {
     let served = Served::new(new.0.path());
     assert!(restore(&served, b"not a zip").contains("That file cannot be restored"));
     let said = restore(&served, &backup);
-    assert!(said.contains("Restored 2 games") && said.contains("from its own page: brook."), "{said}");
+    assert!(
+        said.contains("Restored 2 games") && said.contains("from its own page: brook."),
+        "{said}"
+    );
     let desk = || served.follow("", served.get(&served.desk)).body;
-    wait_until("the password is missed", || words(&desk(), "#troubles").contains("set up the mail account again"));
+    wait_until("the password is missed", || {
+        words(&desk(), "#troubles").contains("set up the mail account again")
+    });
     assert_eq!(value(&desk(), "imap"), "127.0.0.1:9");
     assert!(!new.read("galloper.toml").contains("touch"));
-    assert!(served.submit("brook/recover", &[]).body.contains("given up for good"));
+    let page = served.submit("brook/recover", &[]).body;
+    assert!(page.contains("given up for good"));
     assert!(served.done("brook/resume", &[]).contains("goes on"));
 
-    new.file("games/room/log.jsonl", new.read("games/room/log.jsonl").replacen("hussars", "uhlans", 1));
+    new.file(
+        "games/room/log.jsonl",
+        new.read("games/room/log.jsonl")
+            .replacen("hussars", "uhlans", 1),
+    );
     assert!(words(&desk(), "#games").contains("restore your latest backup"));
     let said = restore(&served, &backup);
-    assert!(said.contains("Left brook as it is") && !said.contains("Left room"), "{said}");
+    assert!(
+        said.contains("Left brook as it is") && !said.contains("Left room"),
+        "{said}"
+    );
     new.ok("resolve room --force");
 }
 
 #[test]
 fn the_desk_saves_no_account_that_fails_and_takes_secrets_only_from_this_computer() {
     let night = Night::new(BROOK);
+    let served = &night.served;
     // The pages' own port is no mail server.
-    let (served, server) = (&night.served, format!("127.0.0.1:{}", night.served.port));
-    let form = [("form", "mail"), ("address", ANN), ("password", "hunter2"), ("imap", &server), ("smtp", &server)];
+    let server = format!("127.0.0.1:{}", night.served.port);
+    let form = [
+        ("form", "mail"),
+        ("address", ANN),
+        ("password", "hunter2"),
+        ("imap", &server),
+        ("smtp", &server),
+    ];
     let failed = served.submit("mail", &form);
-    assert!(failed.status == 409 && value(&failed.body, "address") == ANN && failed.body.contains("Check the"));
-    let is_kept = |name: &&str| night.desk.0.path().join(name).exists();
-    assert!(!failed.body.contains("hunter2") && !["galloper.toml", "password", "password.new"].iter().any(is_kept));
-    let headers = "X-Forwarded-For: 192.0.2.1\r\nContent-Type: multipart/form-data; boundary=edge\r\n";
-    for (method, page, body) in
-        [("POST", "mail", encoded(&form)), ("GET", "backup", String::new()), ("POST", "restore", String::new())]
-    {
-        let answer = Line::new(served.port).request(method, &format!("{}{page}", served.desk), headers, &body);
+    assert_eq!(failed.status, 409);
+    assert_eq!(value(&failed.body, "address"), ANN);
+    assert!(failed.body.contains("Check the"));
+    assert!(!failed.body.contains("hunter2"));
+    for file in ["galloper.toml", "password", "password.new"] {
+        assert!(!night.desk.0.path().join(file).exists(), "{file}");
+    }
+
+    let headers = "X-Forwarded-For: 192.0.2.1\r\n\
+                   Content-Type: multipart/form-data; boundary=edge\r\n";
+    for (method, page, body) in [
+        ("POST", "mail", encoded(&form)),
+        ("GET", "backup", String::new()),
+        ("POST", "restore", String::new()),
+    ] {
+        let answer = Line::new(served.port).request(
+            method,
+            &format!("{}{page}", served.desk),
+            headers,
+            &body,
+        );
         assert!(answer.body.contains("unencrypted"), "{page}");
     }
 }
@@ -303,13 +428,30 @@ fn the_desk_lets_phones_in() {
     assert!(night.paper("codes").contains("Let phones in"));
     let answer = night.served.submit("g/open-to-room", &[("sure", "yes")]);
     if answer.body.contains("on no network") {
-        assert!(if_addrs::get_if_addrs().unwrap().iter().all(|own| own.is_loopback() || own.ip().is_ipv6()));
+        assert!(
+            if_addrs::get_if_addrs()
+                .unwrap()
+                .iter()
+                .all(|own| own.is_loopback() || own.ip().is_ipv6())
+        );
         return;
     }
     let link = words(&answer.body, ".card:first-child a");
-    let (address, path) = link.strip_prefix("http://").unwrap().split_once('/').unwrap();
+    let (address, path) = link
+        .strip_prefix("http://")
+        .unwrap()
+        .split_once('/')
+        .unwrap();
     assert!(!address.starts_with("127."), "{link}");
     let mut stream = std::net::TcpStream::connect(address).unwrap();
-    write!(stream, "GET /{path} HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\r\n").unwrap();
-    assert!(std::io::read_to_string(stream).unwrap().contains("Orders for turn 1"));
+    write!(
+        stream,
+        "GET /{path} HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\r\n"
+    )
+    .unwrap();
+    assert!(
+        std::io::read_to_string(stream)
+            .unwrap()
+            .contains("Orders for turn 1")
+    );
 }

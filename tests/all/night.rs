@@ -1,4 +1,5 @@
-//! A served home with the game `g`, used through plain forms.
+//! A games night: a served home with the game `g`, used through plain forms. Also helpers that read
+//! the pages.
 
 use scraper::{ElementRef, Html, Selector};
 
@@ -7,17 +8,38 @@ use crate::served::{Answer, Line, Served, encoded};
 
 /// The value of a page's first field of that name.
 pub fn value<'a>(page: &'a str, name: &str) -> &'a str {
-    page.split(&format!("name=\"{name}\" value=\"")).nth(1).unwrap().split('"').next().unwrap()
+    page.split(&format!("name=\"{name}\" value=\""))
+        .nth(1)
+        .unwrap()
+        .split('"')
+        .next()
+        .unwrap()
 }
 
-/// What `read` makes of each element that fits.
+/// What `read` makes of each element that matches.
 pub fn each<T>(page: &str, selector: &str, read: impl Fn(ElementRef) -> T) -> Vec<T> {
-    Html::parse_document(page).select(&Selector::parse(selector).unwrap()).map(read).collect()
+    Html::parse_document(page)
+        .select(&Selector::parse(selector).unwrap())
+        .map(read)
+        .collect()
 }
 
-/// The words of all the elements that fit.
+/// The words of all the elements that match.
 pub fn words(page: &str, selector: &str) -> String {
     each(page, selector, |element| element.text().collect::<String>()).join(" ")
+}
+
+/// Where a relative link leads from a page in that folder.
+fn resolve_path(folder: &str, relative: &str) -> String {
+    let mut path: Vec<&str> = folder.trim_end_matches('/').split('/').collect();
+    for step in relative.split('/') {
+        if step == ".." {
+            path.pop();
+        } else if step != "." {
+            path.push(step);
+        }
+    }
+    path.join("/")
 }
 
 impl Served {
@@ -31,26 +53,25 @@ impl Served {
 
     /// Sends one of the umpire's forms, such as `g/extend`, and gives the page that it leads to.
     pub fn submit(&self, form: &str, fields: &[(&str, &str)]) -> Answer {
-        let folder = format!("{}{}", self.desk, &form[..form.rfind('/').map_or(0, |slash| slash + 1)]);
+        let folder = match form.rsplit_once('/') {
+            Some((game, _)) => format!("{}{game}/", self.desk),
+            None => self.desk.clone(),
+        };
         let page = self.get(&folder).body;
-        let edition = if page.contains("name=\"edition\"") { value(&page, "edition") } else { "" };
-        self.follow(&folder, self.post(&format!("{}{form}", self.desk), &[fields, &[("edition", edition)]].concat()))
+        let edition = if page.contains("name=\"edition\"") {
+            value(&page, "edition")
+        } else {
+            ""
+        };
+        let fields = [fields, &[("edition", edition)]].concat();
+        let answer = self.post(&format!("{}{form}", self.desk), &fields);
+        self.follow(&folder, answer)
     }
 
     /// The page that an answer leads to. It never sends the umpire to a terminal.
     pub fn follow(&self, folder: &str, answer: Answer) -> Answer {
         let answer = match answer.head.split_once("location: ") {
-            Some((_, rest)) => {
-                let mut path: Vec<&str> = folder.trim_end_matches('/').split('/').collect();
-                for step in rest.lines().next().unwrap().split('/') {
-                    match step {
-                        "." => {}
-                        ".." => drop(path.pop()),
-                        step => path.push(step),
-                    }
-                }
-                self.get(&path.join("/"))
-            }
+            Some((_, rest)) => self.get(&resolve_path(folder, rest.lines().next().unwrap())),
             None => answer,
         };
         let said = words(&answer.body, "#news, header, main");
@@ -62,7 +83,9 @@ impl Served {
 
     /// Sends a form, saying yes to any question, and gives what it says that it did.
     pub fn done(&self, form: &str, fields: &[(&str, &str)]) -> String {
-        let page = self.submit(form, &[fields, &[("sure", "yes")]].concat()).body;
+        let page = self
+            .submit(form, &[fields, &[("sure", "yes")]].concat())
+            .body;
         let done = words(&page, "#news .good");
         assert!(!done.is_empty(), "{form}: {}", words(&page, ".fault"));
         done
@@ -76,9 +99,13 @@ impl Served {
     }
 }
 
+/// The seat after the two players'.
+pub const PROJECTOR: usize = 2;
+
 pub struct Night {
     pub served: Served,
     pub desk: Desk,
+    /// Each player's link, and then the projector's. A `seat` is an index into these.
     pub links: Vec<String>,
 }
 
@@ -96,11 +123,26 @@ impl Night {
 
     pub fn at(desk: Desk) -> Self {
         let served = Served::new(desk.0.path());
-        Self { links: served.links("g"), served, desk }
+        Self {
+            links: served.links("g"),
+            served,
+            desk,
+        }
     }
 
     pub fn page(&self, seat: usize) -> String {
-        self.served.get(&self.links[seat]).body
+        self.get(seat, "").body
+    }
+
+    /// Asks for a page under a seat's link.
+    pub fn get(&self, seat: usize, page: &str) -> Answer {
+        self.served.get(&format!("{}{page}", self.links[seat]))
+    }
+
+    /// Sends a form to a page under a seat's link.
+    pub fn post(&self, seat: usize, page: &str, fields: &[(&str, &str)]) -> Answer {
+        self.served
+            .post(&format!("{}{page}", self.links[seat]), fields)
     }
 
     /// One of the umpire's pages for the game.
@@ -110,15 +152,24 @@ impl Night {
         self.served.follow("", answer).body
     }
 
+    /// Sends the order form on a player's page, by the button `act`.
     pub fn send(&self, seat: usize, act: &str, orders: &str) -> Answer {
         let page = self.page(seat);
-        let fields =
-            [("act", act), ("round", value(&page, "round")), ("ticket", value(&page, "ticket")), ("orders", orders)];
-        self.served.post(&self.links[seat], &fields)
+        let fields = [
+            ("act", act),
+            ("round", value(&page, "round")),
+            ("ticket", value(&page, "ticket")),
+            ("orders", orders),
+        ];
+        self.post(seat, "", &fields)
     }
 
+    /// Sends one of the game's forms as the umpire, with a reason, and gives what it did.
     pub fn umpire(&self, form: &str, fields: &[(&str, &str)]) -> String {
-        self.served.done(&format!("g/{form}"), &[fields, &[("reason", "so")]].concat())
+        self.served.done(
+            &format!("g/{form}"),
+            &[fields, &[("reason", "so")]].concat(),
+        )
     }
 
     pub fn log(&self) -> String {
