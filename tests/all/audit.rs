@@ -5,6 +5,7 @@ use std::process::Command;
 
 use galloper::audit::{Findings, audit, check_receipt};
 use galloper::dice::Digest;
+use galloper::email::Token;
 use galloper::error::Result;
 use galloper::game::Request;
 use galloper::store::GameDir;
@@ -13,26 +14,33 @@ use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
 use crate::battles::seeds;
+use crate::browser::skip;
 use crate::club::{ANN, BOB, Club};
 use crate::commands::{Desk, galloper};
 use crate::generate::{GAMES, rng};
 use crate::host::{Host, NOW};
 use crate::language::BROOK;
+use crate::replays::whole_text;
 
+/// The commit on each line of a log, without its hash.
 pub fn bodies(export: &str) -> Vec<Value> {
-    export.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["commit"].take()).collect()
+    export
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap()["commit"].take())
+        .collect()
 }
 
 /// What a forger does last: makes every hash agree again.
 pub fn rechained(bodies: &[Value]) -> String {
     let mut prev = Digest::default();
-    let line = |body: &Value| {
+    let mut log = String::new();
+    for body in bodies {
         let mut body = body.clone();
         body["prev"] = json!(prev);
         prev = Digest::of(body.to_string());
-        format!("{{\"hash\":\"{prev}\",\"commit\":{body}}}\n")
-    };
-    bodies.iter().map(line).collect()
+        log += &format!("{{\"hash\":\"{prev}\",\"commit\":{body}}}\n");
+    }
+    log
 }
 
 fn audited(desk: &Desk, log: &str, receipt: Option<&str>) -> Result<Findings> {
@@ -40,7 +48,9 @@ fn audited(desk: &Desk, log: &str, receipt: Option<&str>) -> Result<Findings> {
     let dir = GameDir::lone(&desk.0.path().join("x.jsonl"));
     let (_, commits) = Chain::read(&dir.log())?;
     let findings = audit(&dir, &commits)?;
-    receipt.map(|receipt| check_receipt(&commits, receipt)).transpose()?;
+    if let Some(receipt) = receipt {
+        check_receipt(&commits, receipt)?;
+    }
     Ok(findings)
 }
 
@@ -48,24 +58,56 @@ fn audited(desk: &Desk, log: &str, receipt: Option<&str>) -> Result<Findings> {
 pub fn leaves(value: &Value, path: String, found: &mut Vec<String>) {
     match value {
         Value::Array(items) => {
-            items.iter().enumerate().for_each(|(place, item)| leaves(item, format!("{path}/{place}"), found))
+            for (index, item) in items.iter().enumerate() {
+                leaves(item, format!("{path}/{index}"), found);
+            }
         }
-        Value::Object(keys) => keys.iter().for_each(|(key, item)| leaves(item, format!("{path}/{key}"), found)),
+        Value::Object(fields) => {
+            for (key, item) in fields {
+                leaves(item, format!("{path}/{key}"), found);
+            }
+        }
         _ => found.push(path),
     }
 }
 
+fn all_leaves(value: &Value) -> Vec<String> {
+    let mut paths = Vec::new();
+    leaves(value, String::new(), &mut paths);
+    paths
+}
+
+/// Changes a value to another that is still plausible.
 fn nudge(leaf: &mut Value) {
     *leaf = match &*leaf {
         Value::Number(number) => json!(number.as_f64().map(|number| number as i64 + 1)),
         Value::Bool(truth) => json!(!truth),
-        Value::String(text) if text.starts_with("red") => json!(if text == "red0" { "red1" } else { "red0" }),
-        Value::String(text) if text.starts_with("blue") => json!(if text == "blue0" { "blue1" } else { "blue0" }),
-        Value::String(text) => {
-            json!(format!("{}{}", if text.starts_with('a') { 'b' } else { 'a' }, text.get(1..).unwrap_or_default()))
-        }
+        Value::String(text) => json!(other_text(text)),
         _ => json!("north"),
     }
+}
+
+/// For a unit's id, another unit of its side. Any other text has its first letter changed.
+fn other_text(text: &str) -> String {
+    for colour in ["red", "blue"] {
+        if let Some(number) = text.strip_prefix(colour) {
+            let other = if number == "0" { "1" } else { "0" };
+            return format!("{colour}{other}");
+        }
+    }
+    let first = if text.starts_with('a') { 'b' } else { 'a' };
+    format!("{first}{}", text.get(1..).unwrap_or_default())
+}
+
+/// The log of these commits, with one value changed and the hashes made to agree.
+fn forge(commits: &Value, path: &str) -> String {
+    let mut forged = commits.clone();
+    nudge(forged.pointer_mut(path).unwrap());
+    rechained(forged.as_array().unwrap())
+}
+
+fn count_rolls(log: &str) -> usize {
+    log.matches("\"label\":").count()
 }
 
 /// A finished game with a ruling and a rollback in it.
@@ -74,8 +116,14 @@ pub fn eventful(game: &str, is_foggy: bool, seed: u64) -> (Host, String) {
     host.round(seed);
     let mut game = host.game();
     game.roll_back(None, false, "a slip", NOW).unwrap();
-    let request = Request::Move { unit: "blue0".to_owned(), to: Some("B2".to_owned()), facing: None, formation: None };
-    game.rule(request.act(&game.state()).unwrap(), "misplaced", NOW).unwrap();
+    let request = Request::Move {
+        unit: "blue0".to_owned(),
+        to: Some("B2".to_owned()),
+        facing: None,
+        formation: None,
+    };
+    game.rule(request.act(game.state()).unwrap(), "misplaced", NOW)
+        .unwrap();
     game.resolve(None, false, NOW).unwrap();
     drop(game);
     let host = host.finished(seed);
@@ -86,67 +134,118 @@ pub fn eventful(game: &str, is_foggy: bool, seed: u64) -> (Host, String) {
 
 #[test]
 fn honest_games_verify_whole_in_every_rule_set() {
-    for (game, seed) in GAMES.into_iter().flat_map(|game| seeds(4).map(move |seed| (game, seed))) {
-        let host = Host::generated(game, 6, 8, seed % 2 == 1, seed).finished(seed);
-        let record = host.record();
-        let findings = audited(&host.desk, &record.export(usize::MAX).unwrap(), None)
-            .unwrap_or_else(|error| panic!("{game}, seed {seed}: {error}"));
-        assert_eq!(
-            (findings.verified_rounds as u32, findings.interventions.len()),
-            (record.state.last_round, 0),
-            "{game}"
-        );
-        assert_eq!(findings.rolls, host.desk.read("games/g/log.jsonl").matches("\"label\":").count(), "{game}");
+    for game in GAMES {
+        for seed in seeds(4) {
+            let host = Host::generated(game, 6, 8, seed % 2 == 1, seed).finished(seed);
+            let record = host.record();
+            let findings = audited(&host.desk, &record.export(usize::MAX).unwrap(), None)
+                .unwrap_or_else(|error| panic!("{game}, seed {seed}: {error}"));
+            assert_eq!(
+                findings.verified_rounds as u32, record.state.last_round,
+                "{game}"
+            );
+            assert_eq!(findings.interventions.len(), 0, "{game}");
+            assert_eq!(
+                findings.rolls,
+                count_rolls(&host.desk.read("games/g/log.jsonl")),
+                "{game}"
+            );
+        }
     }
+}
+
+/// Whether the audit can work out the value at this path for itself.
+fn is_derived(path: &str) -> bool {
+    const DERIVED: [&str; 10] = [
+        "/events/",
+        "/orders/",
+        "/signal",
+        "/secret",
+        "/commitment",
+        "/owing/",
+        "/round",
+        "/act/",
+        "/revealed/",
+        "/commander",
+    ];
+    !path.contains("/scenario/") && DERIVED.iter().any(|part| path.contains(part))
+}
+
+/// Nothing in an `eventful` game follows from a place within a cell, or from the dice of round 2,
+/// which was rolled back unplayed.
+fn has_no_effect(game: &str, commits: &Value, path: &str) -> bool {
+    let has_cells = game.contains(' ');
+    if has_cells && path.contains("/act/move/pose/at") {
+        return true;
+    }
+    let opening = path
+        .strip_suffix("/commitment")
+        .and_then(|parent| commits.pointer(parent));
+    opening.is_some_and(|opening| opening["round"] == 2)
 }
 
 #[test]
 fn every_rechained_edit_of_an_order_die_or_result_is_caught_without_a_receipt() {
-    for (number, game) in (0..).zip(GAMES) {
-        let (host, export) = eventful(game, number % 2 == 0, number);
-        let (honest, receipt) = (Value::Array(bodies(&export)), host.record().state.receipt.to_string());
-        assert_eq!(audited(&host.desk, &rechained(honest.as_array().unwrap()), None).unwrap().interventions.len(), 2);
-        let mut paths = Vec::new();
-        leaves(&honest, String::new(), &mut paths);
-        let derived = [
-            "/events/",
-            "/orders/",
-            "/signal",
-            "/secret",
-            "/commitment",
-            "/owing/",
-            "/round",
-            "/act/",
-            "/revealed/",
-            "/commander",
-        ];
-        let (bound, free): (Vec<_>, Vec<_>) = paths
-            .iter()
-            .partition(|path| !path.contains("/scenario/") && derived.iter().any(|part| path.contains(part)));
-        assert!(bound.len() > 200, "{game}");
-        let forge = |path: &str| {
-            let mut forged = honest.clone();
-            nudge(forged.pointer_mut(path).unwrap());
-            rechained(forged.as_array().unwrap())
-        };
-        // Nothing follows from a place within a cell, or from the dice of round 2, which was rolled back unplayed.
-        let is_idle = |path: &str| {
-            let opened = path.strip_suffix("/commitment").and_then(|opened| honest.pointer(opened));
-            (path.contains("/act/move/pose/at") && game.contains(' '))
-                || opened.is_some_and(|opened| opened["round"] == 2)
-        };
-        for path in bound.into_iter().filter(|path| !is_idle(path)) {
-            let error =
-                audited(&host.desk, &forge(path), None).err().unwrap_or_else(|| panic!("{game}: {path} went unseen"));
-            let line = path.split('/').nth(1).unwrap().parse::<usize>().unwrap() + 1;
-            assert!(
-                !path.contains("/resolved/events/") || error.cause.contains(&format!("x.jsonl:{line}:")),
-                "{game}, {path}: {error}"
-            );
+    for (seed, game) in (0..).zip(GAMES) {
+        let (host, export) = eventful(game, seed % 2 == 0, seed);
+        let honest = Value::Array(bodies(&export));
+        let receipt = host.record().state.receipt.to_string();
+        let findings = audited(&host.desk, &rechained(honest.as_array().unwrap()), None).unwrap();
+        assert_eq!(findings.interventions.len(), 2);
+
+        let paths = all_leaves(&honest);
+        let (derived, free): (Vec<_>, Vec<_>) = paths.iter().partition(|path| is_derived(path));
+        assert!(derived.len() > 200, "{game}");
+        assert!(
+            derived
+                .iter()
+                .any(|path| path.contains("/resolved/events/")),
+            "{game}"
+        );
+        for path in derived {
+            if has_no_effect(game, &honest, path) {
+                continue;
+            }
+            let Err(error) = audited(&host.desk, &forge(&honest, path), None) else {
+                panic!("{game}: {path} went unseen");
+            };
+            if path.contains("/resolved/events/") {
+                let commit: usize = path.split('/').nth(1).unwrap().parse().unwrap();
+                let line = format!("x.jsonl:{}:", commit + 1);
+                assert!(error.cause.contains(&line), "{game}, {path}: {error}");
+            }
         }
         // Times, names and reasons follow from nothing, so only a receipt can vouch for them.
-        for path in free.sample(&mut rng(number), 60) {
-            assert!(audited(&host.desk, &forge(path), Some(&receipt)).is_err(), "{game}: {path} went unseen");
+        assert!(!free.is_empty(), "{game}");
+        for path in free.sample(&mut rng(seed), 60) {
+            let verdict = audited(&host.desk, &forge(&honest, path), Some(&receipt));
+            assert!(verdict.is_err(), "{game}: {path} went unseen");
+        }
+    }
+}
+
+/// Removes each event in turn, and swaps it with the next.
+fn assert_edits_of_events_are_caught(desk: &Desk, honest: &[Value]) {
+    const EVENTS: &str = "/entries/0/resolved/events";
+    assert!(honest.iter().any(|body| body.pointer(EVENTS).is_some()));
+    for (line, body) in honest.iter().enumerate() {
+        let Some(Value::Array(events)) = body.pointer(EVENTS) else {
+            continue;
+        };
+        for index in 0..events.len() {
+            let mut without = events.clone();
+            without.remove(index);
+            let mut swapped = events.clone();
+            swapped.swap(index, (index + 1) % events.len());
+            for edited in [without, swapped] {
+                if edited == *events {
+                    continue;
+                }
+                let mut forged = honest.to_vec();
+                *forged[line].pointer_mut(EVENTS).unwrap() = Value::Array(edited);
+                let verdict = audited(desk, &rechained(&forged), None);
+                assert!(verdict.is_err(), "line {line}, event {index}");
+            }
         }
     }
 }
@@ -154,77 +253,88 @@ fn every_rechained_edit_of_an_order_die_or_result_is_caught_without_a_receipt() 
 #[test]
 fn every_deletion_and_reordering_is_caught_and_truncation_given_a_receipt() {
     let (host, export) = eventful("rifle", false, 3);
-    let (lines, receipt): (Vec<&str>, _) =
-        (export.split_inclusive('\n').collect(), host.record().state.receipt.to_string());
-    let is_caught = |lines: &[&str], receipt| audited(&host.desk, &lines.concat(), receipt).is_err();
-    assert!(!is_caught(&lines, Some(&receipt)) && !is_caught(&lines, Some(&receipt[..16])));
-    for place in 0..lines.len() {
-        let (mut without, mut swapped) = (lines.clone(), lines.clone());
-        without.remove(place);
-        swapped.swap(place, (place + 1) % lines.len());
-        assert!(is_caught(&swapped, None) && (place + 1 == lines.len() || is_caught(&without, None)), "line {place}");
+    let lines: Vec<&str> = export.split_inclusive('\n').collect();
+    let receipt = host.record().state.receipt.to_string();
+    let is_caught =
+        |lines: &[&str], receipt| audited(&host.desk, &lines.concat(), receipt).is_err();
+    assert!(!is_caught(&lines, Some(&receipt)));
+    assert!(!is_caught(&lines, Some(&receipt[..16])));
+    for index in 0..lines.len() {
+        // Removing the last line is a truncation, which only a receipt shows.
+        let is_last = index + 1 == lines.len();
+        let mut without = lines.clone();
+        without.remove(index);
+        let mut swapped = lines.clone();
+        swapped.swap(index, (index + 1) % lines.len());
+        let truncated = &lines[..index];
+
+        assert!(is_caught(&swapped, None), "line {index}");
+        assert!(is_last || is_caught(&without, None), "line {index}");
+        assert!(is_caught(truncated, Some(&receipt)), "line {index}");
         assert!(
-            is_caught(&lines[..place], Some(&receipt)) && (place == 0 || !is_caught(&lines[..place], None)),
-            "line {place}"
+            truncated.is_empty() || !is_caught(truncated, None),
+            "line {index}"
         );
-        let rechained = rechained(&bodies(&without.concat()));
-        assert!(place + 1 == lines.len() || audited(&host.desk, &rechained, None).is_err(), "line {place}, rechained");
-    }
-    let honest = bodies(&export);
-    for (line, body) in honest.iter().enumerate() {
-        for place in 0..body["entries"][0]["resolved"]["events"].as_array().map_or(0, Vec::len) {
-            for is_swapped in [false, true] {
-                let mut forged = honest.clone();
-                let events = forged[line]["entries"][0]["resolved"]["events"].as_array_mut().unwrap();
-                let next = (place + 1) % events.len();
-                if is_swapped {
-                    events.swap(place, next)
-                } else {
-                    drop(events.remove(place))
-                }
-                assert!(
-                    forged == honest || audited(&host.desk, &rechained(&forged), None).is_err(),
-                    "line {line}, event {place}"
-                );
-            }
+        if !is_last {
+            let forged = rechained(&bodies(&without.concat()));
+            assert!(
+                audited(&host.desk, &forged, None).is_err(),
+                "line {index}, rechained"
+            );
         }
     }
+    assert_edits_of_events_are_caught(&host.desk, &bodies(&export));
 }
 
 #[test]
 fn a_false_roll_is_named_and_another_revision_is_never_counted_as_verified() {
     let desk = Desk::with(BROOK);
-    (0..2).for_each(|_| drop(desk.ok("resolve g --force")));
+    for _ in 0..2 {
+        desk.ok("resolve g --force");
+    }
     desk.refuses("export g", "--umpire");
     desk.ok("export g --umpire");
     let verdict = desk.json("audit g.jsonl");
-    assert_eq!(
-        [&verdict["verified"], &verdict["verified_rounds"], &verdict["interventions"][1]["kind"]],
-        [&json!(true), &json!(2), &json!("forced")]
-    );
+    assert_eq!(verdict["verified"], json!(true));
+    assert_eq!(verdict["verified_rounds"], json!(2));
+    assert_eq!(verdict["interventions"][1]["kind"], json!("forced"));
     let mut forged = bodies(&desk.read("g.jsonl"));
     forged[1]["entries"][0]["resolved"]["revision"] = json!(99);
     desk.file("x.jsonl", rechained(&forged));
     let verdict = desk.unchecked("audit x.jsonl");
-    assert_eq!(
-        [&verdict["verified"], &verdict["verified_rounds"], &verdict["not_rederived"][0]["line"]],
-        [&json!(false), &json!(1), &json!(2)]
-    );
-    let mut paths = Vec::new();
-    leaves(&forged[1], String::new(), &mut paths);
-    let die = forged[1].pointer_mut(paths.iter().find(|path| path.ends_with("/roll/dice/0")).unwrap()).unwrap();
+    assert_eq!(verdict["verified"], json!(false));
+    assert_eq!(verdict["verified_rounds"], json!(1));
+    assert_eq!(verdict["not_rederived"][0]["line"], json!(2));
+    let paths = all_leaves(&forged[1]);
+    let first_die = paths
+        .iter()
+        .find(|path| path.ends_with("/roll/dice/0"))
+        .unwrap();
+    let die = forged[1].pointer_mut(first_die).unwrap();
     *die = json!(die.as_u64().unwrap() % 6 + 1);
     desk.file("x.jsonl", rechained(&forged));
-    desk.refuses("audit x.jsonl", "x.jsonl:2: in round 1 (turn 1), the roll fire/");
+    desk.refuses(
+        "audit x.jsonl",
+        "x.jsonl:2: in round 1 (turn 1), the roll fire/",
+    );
 }
 
 #[test]
 fn under_fog_an_early_export_has_its_dice_listed_as_unverified() {
     let host = Host::generated("rifle", 6, 9, true, 1);
-    (0..4).for_each(|_| assert!(host.round(1)));
+    for _ in 0..4 {
+        assert!(host.round(1));
+    }
     host.desk.ok("export g --umpire");
-    assert_eq!(host.desk.unchecked("audit g.jsonl")["sealed_rounds"], json!([1, 2, 3, 4]));
-    assert_eq!(host.desk.json("audit g")["verified_rounds"], json!(4), "the umpire has the secret");
+    assert_eq!(
+        host.desk.unchecked("audit g.jsonl")["sealed_rounds"],
+        json!([1, 2, 3, 4])
+    );
+    assert_eq!(
+        host.desk.json("audit g")["verified_rounds"],
+        json!(4),
+        "the umpire has the secret"
+    );
 }
 
 #[test]
@@ -238,85 +348,119 @@ fn the_players_are_sent_an_export_that_audits_elsewhere_against_their_mail() {
     let elsewhere = Desk(tempfile::TempDir::new().unwrap());
     fs::create_dir(elsewhere.0.path().join("saved")).unwrap();
     let sent = club.sent.borrow();
-    sent.iter()
-        .filter(|sent| sent.to == ANN)
-        .enumerate()
-        .for_each(|(number, sent)| elsewhere.file(&format!("saved/{number}.eml"), &sent.raw));
+    for (number, mail) in sent.iter().filter(|mail| mail.to == ANN).enumerate() {
+        elsewhere.file(&format!("saved/{number}.eml"), &mail.raw);
+    }
     for player in [ANN, BOB] {
         let last = club.last_to(player);
-        let mail = mail_parser::MessageParser::default().parse(&last.raw).unwrap();
+        let mail = mail_parser::MessageParser::default()
+            .parse(&last.raw)
+            .unwrap();
         let names = ["replay.html", "export.jsonl"];
-        assert_eq!(mail.attachments().zip(names).map(|(part, name)| elsewhere.file(name, part.decoded())).count(), 2);
+        assert!(mail.attachments().count() >= names.len());
+        for (part, name) in mail.attachments().zip(names) {
+            elsewhere.file(name, part.decoded());
+        }
     }
-    let files = elsewhere.read("export.jsonl") + &crate::replays::whole_text(&elsewhere.read("replay.html"));
-    assert!(!files.contains("example.org") && !files.contains("private word"));
-    assert!(
-        sent.iter()
-            .filter_map(|sent| galloper::email::Token::in_subject(&sent.subject))
-            .all(|token| !files.contains(&token.key))
-    );
+    let files = elsewhere.read("export.jsonl") + &whole_text(&elsewhere.read("replay.html"));
+    assert!(!files.contains("example.org"));
+    assert!(!files.contains("private word"));
+    let tokens: Vec<Token> = sent
+        .iter()
+        .filter_map(|mail| Token::in_subject(&mail.subject))
+        .collect();
+    assert!(!tokens.is_empty());
+    assert!(tokens.iter().all(|token| !files.contains(&token.key)));
+
     let mut homeless = galloper(elsewhere.0.path(), "audit export.jsonl --mail saved --json");
-    let verdict: Value = serde_json::from_slice(&homeless.env_clear().output().unwrap().stdout).unwrap();
-    assert_eq!(
-        [&verdict["verified"], &verdict["over"], &verdict["vouched_to_line"]],
-        [&json!(true), &json!(true), &verdict["commits"]]
-    );
+    let verdict: Value =
+        serde_json::from_slice(&homeless.env_clear().output().unwrap().stdout).unwrap();
+    assert_eq!(verdict["verified"], json!(true));
+    assert_eq!(verdict["over"], json!(true));
+    assert_eq!(verdict["vouched_to_line"], verdict["commits"]);
     let export = elsewhere.read("export.jsonl");
-    elsewhere.file("short.jsonl", export.split_inclusive('\n').take(8).collect::<String>());
+    elsewhere.file(
+        "short.jsonl",
+        export.split_inclusive('\n').take(8).collect::<String>(),
+    );
     elsewhere.ok("audit short.jsonl");
     elsewhere.refuses("audit short.jsonl --mail saved", "no line of this log does");
     elsewhere.refuses("audit export.jsonl --mail .", "holds no mail");
 }
 
+/// Whether `docs/verify.py` passes the log, and what it prints. `None` if there is no Python.
+fn verify_in_python(desk: &Desk, log: &str) -> Option<(bool, String)> {
+    desk.file("x.jsonl", log);
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/verify.py");
+    let output = Command::new("python3")
+        .arg(script)
+        .arg(desk.0.path().join("x.jsonl"))
+        .output()
+        .ok()?;
+    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    Some((output.status.success(), printed))
+}
+
+fn assert_python_refuses(desk: &Desk, log: &str, words: &str) {
+    let (passed, printed) = verify_in_python(desk, log).unwrap();
+    assert!(!passed && printed.contains(words), "{printed}");
+}
+
 #[test]
 fn the_python_verifier_agrees_on_real_games_and_catches_a_false_die() {
-    let verify = |desk: &Desk, log: &str| {
-        desk.file("x.jsonl", log);
-        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/verify.py");
-        let output = Command::new("python3").arg(script).arg(desk.0.path().join("x.jsonl")).output().ok()?;
-        Some((output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap()))
-    };
-    for (number, game) in (0..).zip(GAMES) {
-        let host = Host::generated(game, 6, 6, number % 2 == 0, number).finished(number);
+    for (seed, game) in (0..).zip(GAMES) {
+        let host = Host::generated(game, 6, 6, seed % 2 == 0, seed).finished(seed);
         let log = host.desk.read("games/g/log.jsonl");
-        let Some((is_good, words)) = verify(&host.desk, &log) else { return crate::browser::skip("python3") };
-        assert!(is_good && words.contains(&format!(" {} rolls", log.matches("\"label\":").count())), "{game}: {words}");
-        let (mut forged, mut paths) = (Value::Array(bodies(&log)), Vec::new());
-        leaves(&forged, String::new(), &mut paths);
-        nudge(forged.pointer_mut(paths.iter().rfind(|path| path.ends_with("/dice/0")).unwrap()).unwrap());
-        assert!(
-            verify(&host.desk, &rechained(forged.as_array().unwrap()))
-                .is_some_and(|(is_good, words)| !is_good && words.contains("the roll"))
-        );
-        assert!(
-            verify(&host.desk, &log.replacen("Random", "Rondom", 1))
-                .is_some_and(|(is_good, words)| !is_good && words.contains("line 1"))
-        );
+        let Some((passed, printed)) = verify_in_python(&host.desk, &log) else {
+            return skip("python3");
+        };
+        let rolls = format!(" {} rolls", count_rolls(&log));
+        assert!(passed && printed.contains(&rolls), "{game}: {printed}");
+
+        let honest = Value::Array(bodies(&log));
+        let paths = all_leaves(&honest);
+        let last_die = paths
+            .iter()
+            .rfind(|path| path.ends_with("/dice/0"))
+            .unwrap();
+        assert_python_refuses(&host.desk, &forge(&honest, last_die), "the roll");
+        assert_python_refuses(&host.desk, &log.replacen("Random", "Rondom", 1), "line 1");
     }
 }
 
 #[test]
 fn frozen_logs_audit_with_no_fault() {
     let desk = Desk::with(BROOK);
-    for file in
-        fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/logs")).unwrap().map(|file| file.unwrap().path())
-    {
-        if file.extension().unwrap() == "jsonl" {
-            let log = fs::read_to_string(&file).unwrap();
-            let findings = audited(&desk, &log, None).unwrap_or_else(|error| panic!("{file:?}: {error}"));
-            let listed = findings.not_rederived.iter().filter(|note| note.text.starts_with("Round")).count();
-            assert_eq!(findings.verified_rounds + listed, log.matches("{\"resolved\":").count(), "{file:?}");
-        }
+    let logs: Vec<_> = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/logs"))
+        .unwrap()
+        .map(|file| file.unwrap().path())
+        .filter(|file| file.extension().unwrap() == "jsonl")
+        .collect();
+    assert!(!logs.is_empty());
+    for file in logs {
+        let log = fs::read_to_string(&file).unwrap();
+        let findings =
+            audited(&desk, &log, None).unwrap_or_else(|error| panic!("{file:?}: {error}"));
+        let listed = findings
+            .not_rederived
+            .iter()
+            .filter(|note| note.text.starts_with("Round"))
+            .count();
+        assert_eq!(
+            findings.verified_rounds + listed,
+            log.matches("{\"resolved\":").count(),
+            "{file:?}"
+        );
     }
 }
 
 #[test]
 fn a_gap_that_decides_what_a_condition_governs_is_kept() {
     let desk = Desk::with(BROOK);
-    assert!(
-        desk.submit("prussia", "guns: hold\n\nif enemy within 12\nhussars charge nearest")
-            .1
-            .contains("But if any enemy")
+    let (_, answer) = desk.submit(
+        "prussia",
+        "guns: hold\n\nif enemy within 12\nhussars charge nearest",
     );
+    assert!(answer.contains("But if any enemy"));
     assert_eq!(desk.json("audit g")["verified"], json!(true));
 }

@@ -1,10 +1,13 @@
-//! The examples in the docs are real.
+//! Checks that the examples in the docs and the help work, and that the notices are complete.
 
 use crate::commands::Desk;
 use crate::table::Table;
 
+/// The code blocks in that language on a page of the docs.
 fn blocks(page: &str, language: &str) -> Vec<String> {
-    let text = std::fs::read_to_string(format!("{}/{page}", env!("CARGO_MANIFEST_DIR"))).unwrap().replace("\r\n", "\n");
+    let text = std::fs::read_to_string(format!("{}/{page}", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
+        .replace("\r\n", "\n");
     let found: Vec<String> = text
         .split(&format!("```{language}\n"))
         .skip(1)
@@ -17,31 +20,66 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
 #[test]
 fn the_example_orders_are_read() {
     let table = Table::new(&galloper::game::scenario_source("ford").unwrap());
-    for block in ["README.md", "docs/player.md", "docs/orders.md"].into_iter().flat_map(|page| blocks(page, "orders")) {
-        block.lines().for_each(|line| assert_eq!(table.read("prussia", line).faults, [], "{line}"));
+    for page in ["README.md", "docs/player.md", "docs/orders.md"] {
+        for block in blocks(page, "orders") {
+            for line in block.lines() {
+                assert_eq!(table.read("prussia", line).faults, [], "{line}");
+            }
+        }
     }
 }
 
-/// Every command, with those under it.
-fn commands(desk: &Desk, parent: &str) -> Vec<(String, String)> {
-    let help = desk.ok(&format!("{parent} --help"));
-    let listed = help.split("Commands:\n").nth(1).unwrap_or_default().split("\n\n").next().unwrap();
-    let names = listed
-        .lines()
+struct CommandHelp {
+    /// Such as `umpire move`.
+    name: String,
+    help: String,
+}
+
+/// The names that a command's help lists under it.
+fn subcommands(help: &str) -> Vec<&str> {
+    let Some((_, rest)) = help.split_once("Commands:\n") else {
+        return Vec::new();
+    };
+    let list = rest.split("\n\n").next().unwrap();
+    list.lines()
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
-        .filter(|name| !["", "help"].contains(name));
-    let under: Vec<_> = names.flat_map(|name| commands(desk, &format!("{parent} {name}"))).collect();
-    if under.is_empty() { vec![(parent.trim().to_owned(), help)] } else { under }
+        .filter(|name| !["", "help"].contains(name))
+        .collect()
+}
+
+/// Every command from `parent` down that has none under it.
+fn commands(desk: &Desk, parent: &str) -> Vec<CommandHelp> {
+    let help = desk.ok(&format!("{parent} --help"));
+    let names = subcommands(&help);
+    if names.is_empty() {
+        let name = parent.trim().to_owned();
+        return vec![CommandHelp { name, help }];
+    }
+    names
+        .iter()
+        .flat_map(|name| commands(desk, &format!("{parent} {name}")))
+        .collect()
 }
 
 #[test]
 fn every_command_has_an_example_and_is_completed() {
     let desk = Desk(tempfile::TempDir::new().unwrap());
-    let (all, script) = (commands(&desk, ""), desk.ok("completions bash"));
-    let lacking: Vec<_> =
-        all.iter().filter(|(name, help)| !help.contains(&format!("  galloper {name}"))).map(|(name, _)| name).collect();
+    let all = commands(&desk, "");
+    let script = desk.ok("completions bash");
+    let lacking: Vec<_> = all
+        .iter()
+        .filter(|command| {
+            !command
+                .help
+                .contains(&format!("  galloper {}", command.name))
+        })
+        .map(|command| &command.name)
+        .collect();
     assert!(all.len() > 40 && lacking.is_empty(), "{lacking:?}");
-    assert!(all.iter().all(|(name, _)| script.contains(name.rsplit(' ').next().unwrap())));
+    for command in &all {
+        let last_word = command.name.rsplit(' ').next().unwrap();
+        assert!(script.contains(last_word), "{}", command.name);
+    }
 }
 
 #[test]
@@ -50,8 +88,12 @@ fn the_readme_plays_a_game_from_files() {
     desk.file("prussia.orders", &blocks("README.md", "orders")[0]);
     for line in blocks("README.md", "sh")[1].lines() {
         let (input, command) = line.split_once("galloper ").unwrap();
+        // What the README echoes into a command is given to it as a file.
         desk.file("piped", input.split('"').nth(1).unwrap_or_default());
-        desk.ok(&command.strip_suffix(" -").map_or(command.to_owned(), |command| format!("{command} piped")));
+        match command.strip_suffix(" -") {
+            Some(command) => desk.ok(&format!("{command} piped")),
+            None => desk.ok(command),
+        };
     }
     assert!(desk.read("report.html").contains("Turn 1 of 18"));
 }
@@ -60,21 +102,36 @@ fn the_readme_plays_a_game_from_files() {
 fn the_notices_name_every_crate() {
     let notices = Desk(tempfile::TempDir::new().unwrap()).ok("notices");
     let names: Vec<&str> = notices.split([' ', ',', '\n']).collect();
-    let locked =
-        include_str!("../../Cargo.lock").lines().filter_map(|line| line.strip_prefix("name = \"")?.strip_suffix('"'));
-    let lacking: Vec<&str> = locked.filter(|name| *name != "galloper" && !names.contains(name)).collect();
-    assert!(lacking.is_empty() && notices.contains("Bitstream"), "add these to docs/notices.md: {lacking:?}");
+    let locked: Vec<&str> = include_str!("../../Cargo.lock")
+        .lines()
+        .filter_map(|line| line.strip_prefix("name = \"")?.strip_suffix('"'))
+        .collect();
+    assert!(locked.contains(&"galloper"));
+    let lacking: Vec<&str> = locked
+        .into_iter()
+        .filter(|name| *name != "galloper" && !names.contains(name))
+        .collect();
+    assert!(
+        lacking.is_empty() && notices.contains("Bitstream"),
+        "add these to docs/notices.md: {lacking:?}"
+    );
 }
 
 #[test]
 fn the_example_campaign_is_good() {
-    let plan = galloper::game::GameSource::pasted(&blocks("docs/campaigns.md", "toml")[0]);
-    assert_eq!(plan.map(|plan| plan.outline()), Ok("The road to Metz (2 battles, 1 named unit)".to_owned()));
+    let source = galloper::game::GameSource::pasted(&blocks("docs/campaigns.md", "toml")[0]);
+    assert_eq!(
+        source.map(|source| source.outline()),
+        Ok("The road to Metz (2 battles, 1 named unit)".to_owned())
+    );
 }
 
 #[test]
 fn the_example_scenarios_can_be_played() {
-    for block in blocks("docs/scenarios.md", "toml").iter().filter(|block| block.starts_with("title")) {
+    let mut scenarios = blocks("docs/scenarios.md", "toml");
+    scenarios.retain(|block| block.starts_with("title"));
+    assert!(!scenarios.is_empty());
+    for block in &scenarios {
         let mut table = Table::new(block);
         table.play(&mut galloper::dice::Digest::default());
         assert_eq!(table.0.battle().track.turn, 1);
