@@ -1,4 +1,4 @@
-//! The umpire's pages as plain forms.
+//! The umpire's pages, used as plain forms with no browser.
 
 use std::io::Write;
 
@@ -7,13 +7,14 @@ use serde_json::json;
 use crate::club::{ANN, BOB, Club};
 use crate::commands::Desk;
 use crate::language::BROOK;
-use crate::night::{Night, each, value, words};
+use crate::night::{Night, PROJECTOR, each, value, words};
 use crate::rogues::Rogues;
 use crate::served::{Line, Served, encoded};
 
-/// A form, its fields, and some words of the answer.
-type Case<'a> = (&'a str, &'a [(&'a str, &'a str)], &'a str);
+/// A form's names and values.
+type Fields<'a> = &'a [(&'a str, &'a str)];
 
+/// Waits for up to half a minute.
 pub fn wait_until(what: &str, is_so: impl Fn() -> bool) {
     for _ in 0..600 {
         if is_so() {
@@ -34,9 +35,10 @@ pub fn club_with_held_mail() -> Club {
     club
 }
 
+/// Uploads a backup, and gives what the desk says of it.
 fn restore(served: &Served, backup: &[u8]) -> String {
-    let head =
-        "--edge\r\nContent-Disposition: form-data; name=\"backup\"; filename=\"b.zip\"\r\n\r\n";
+    let head = "--edge\r\n\
+                Content-Disposition: form-data; name=\"backup\"; filename=\"b.zip\"\r\n\r\n";
     let body = [head.as_bytes(), backup, b"\r\n--edge--\r\n"].concat();
     let kind = "Content-Type: multipart/form-data; boundary=edge\r\n";
     let answer =
@@ -47,27 +49,22 @@ fn restore(served: &Served, backup: &[u8]) -> String {
 #[test]
 fn the_desk_rules_rolls_back_and_does_nothing_twice() {
     let night = Night::new(BROOK);
-    assert!(
-        night
-            .umpire(
-                "orders",
-                &[("commander", "prussia"), ("text", "hus: walk 2")]
-            )
-            .contains("hus: walk 2")
+    let said = night.umpire(
+        "orders",
+        &[("commander", "prussia"), ("text", "hus: walk 2")],
     );
+    assert!(said.contains("hus: walk 2"));
     night.send(1, "send", "all: hold fire");
     night.umpire("force", &[]);
     let again = night.served.post(
         &format!("{}g/force", night.served.desk),
         &[("sure", "yes"), ("edition", "0")],
     );
-    assert!(again.status == 409 && night.desk.json("show g")["turn"] == 1);
+    assert_eq!(again.status, 409);
+    assert_eq!(night.desk.json("show g")["turn"], 1);
 
-    assert!(
-        night
-            .umpire("damage", &[("unit", "fus1"), ("losses", "4")])
-            .contains("took 4 figures from fus1")
-    );
+    let said = night.umpire("damage", &[("unit", "fus1"), ("losses", "4")]);
+    assert!(said.contains("took 4 figures from fus1"));
     night.umpire("give-back", &[("unit", "fus1"), ("losses", "1")]);
     assert_eq!(night.desk.unit("show g", "fus1")["casualties"], json!(3));
     let uhlans = [
@@ -88,37 +85,22 @@ fn the_desk_rules_rolls_back_and_does_nothing_twice() {
             ("reason", "a <long> story"),
         ],
     );
-    assert!(
-        refused.body.contains("not a place on this table")
-            && refused.body.contains("a &#60;long&#62; story")
-    );
+    assert!(refused.body.contains("not a place on this table"));
+    assert!(refused.body.contains("a &#60;long&#62; story"));
 
     night.umpire("rollback", &[("then", "keep")]);
     assert_eq!(night.desk.unit("show g", "fus1")["casualties"], json!(0));
-    assert_eq!(
-        night
-            .served
-            .post(
-                &night.links[0],
-                &[("act", "send"), ("round", "1"), ("orders", "hus: halt")]
-            )
-            .status,
-        409
+    let stale = night.post(
+        0,
+        "",
+        &[("act", "send"), ("round", "1"), ("orders", "hus: halt")],
     );
+    assert_eq!(stale.status, 409);
     night.umpire("resolve", &[]);
     night.umpire("end", &[("winner", "france")]);
-    assert!(
-        night.page(2).contains("victory to the French")
-            && night
-                .served
-                .get(&format!("{}replay", night.links[0]))
-                .status
-                == 200
-    );
-    night.desk.file(
-        "x.jsonl",
-        night.served.get(&format!("{}export", night.links[1])).body,
-    );
+    assert!(night.page(PROJECTOR).contains("victory to the French"));
+    assert_eq!(night.get(0, "replay").status, 200);
+    night.desk.file("x.jsonl", night.get(1, "export").body);
     night.desk.ok("audit x.jsonl");
 }
 
@@ -130,7 +112,7 @@ fn a_form_that_is_blank_or_doubtful_does_nothing() {
     let settled = || club.state().unsent().next().is_none();
     wait_until("the notices go", settled);
     let commits = club.state().commits;
-    let refusals: [Case; 13] = [
+    let refusals: [(&str, Fields, &str); 13] = [
         ("extend", &[("days", "0")], "from 1 to 365"),
         ("extend", &[("days", "")], "needs the number of days"),
         ("extend", &[("days", "two")], "will not do"),
@@ -154,20 +136,15 @@ fn a_form_that_is_blank_or_doubtful_does_nothing() {
         ("end-campaign", &[], "not a campaign"),
     ];
     for (form, fields, why) in refusals {
+        let fields = [fields, &[("reason", "so")]].concat();
         let said = served
-            .refused(
-                &format!("brook/{form}"),
-                &[fields, &[("reason", "so")]].concat(),
-            )
+            .refused(&format!("brook/{form}"), &fields)
             .to_lowercase();
         assert!(said.contains(&why.to_lowercase()), "{form}: {said}");
     }
-    assert!(
-        !served
-            .get(&format!("{}brook/", served.desk))
-            .body
-            .contains("Go on from")
-    );
+    let page = served.get(&format!("{}brook/", served.desk));
+    assert_eq!(page.status, 200);
+    assert!(!page.body.contains("Go on from"));
     assert_eq!(club.state().commits, commits);
     assert!(words(&served.get(&served.desk).body, "#games").contains("Paused"));
 }
@@ -177,7 +154,7 @@ fn what_cannot_be_undone_is_asked_about_first() {
     let night = Night::new(BROOK);
     night.umpire("force", &[]);
     let log = night.log();
-    let questions: [Case; 6] = [
+    let questions: [(&str, Fields, &str); 6] = [
         ("remove", &[("unit", "hus")], "the whole of hus"),
         (
             "player",
@@ -190,37 +167,24 @@ fn what_cannot_be_undone_is_asked_about_first() {
         ("open-to-room", &[], "other devices"),
     ];
     for (form, fields, question) in questions {
-        let page = night
-            .served
-            .submit(
-                &format!("g/{form}"),
-                &[fields, &[("reason", "so")]].concat(),
-            )
-            .body;
+        let fields = [fields, &[("reason", "so")]].concat();
+        let page = night.served.submit(&format!("g/{form}"), &fields).body;
         assert!(
             words(&page, "#question").contains(question),
             "{form}: {}",
             words(&page, "main")
         );
-        assert!(value(&page, "sure") == "yes" && value(&page, "reason") == "so");
+        assert_eq!(value(&page, "sure"), "yes");
+        assert_eq!(value(&page, "reason"), "so");
     }
     let by_mail = [("commander", "france"), ("by", "mail"), ("address", BOB)];
-    assert!(
-        night
-            .served
-            .refused("g/player", &by_mail)
-            .contains("no mail account")
-    );
+    let said = night.served.refused("g/player", &by_mail);
+    assert!(said.contains("no mail account"));
     night
         .desk
         .file("galloper.toml", Rogues::start().settings(5));
-    assert!(
-        night
-            .served
-            .submit("g/player", &by_mail)
-            .body
-            .contains("a game by mail for good")
-    );
+    let page = night.served.submit("g/player", &by_mail).body;
+    assert!(page.contains("a game by mail for good"));
     assert_eq!(night.log(), log);
 }
 
@@ -235,10 +199,12 @@ fn the_desk_starts_games_from_the_list_or_a_file_but_never_both() {
         )
     };
     let mailed = start(&[("scenario", "ford"), ("address-france", ANN)]).body;
-    assert!(mailed.contains("no mail account") && mailed.contains(ANN));
+    assert!(mailed.contains("no mail account"));
+    assert!(mailed.contains(ANN));
     let file = club.drop_file("s.toml", BROOK);
     let campaign = format!(
-        "title = 'x'\nside = [{{ id = 'prussia' }}, {{ id = 'france' }}]\nbattle = [{{ id = 'a', scenario = '{}' }}]",
+        "title = 'x'\nside = [{{ id = 'prussia' }}, {{ id = 'france' }}]\n\
+         battle = [{{ id = 'a', scenario = '{}' }}]",
         file.display()
     );
     for fields in [
@@ -248,27 +214,22 @@ fn the_desk_starts_games_from_the_list_or_a_file_but_never_both() {
     ] {
         assert_eq!(start(fields).status, 400, "{fields:?}");
     }
-    assert!(
-        served
-            .refused("own", &[("source", "title = ")])
-            .contains("Line 1")
-    );
+    let said = served.refused("own", &[("source", "title = ")]);
+    assert!(said.contains("Line 1"));
     assert_eq!(club.home.games().unwrap(), ["brook"]);
-    assert!(
-        start(&[
-            ("source", BROOK),
-            ("computer-france", "on"),
-            ("prompt", "on"),
-            ("live", "on")
-        ])
-        .body
-        .contains("has begun")
-    );
+    let started = start(&[
+        ("source", BROOK),
+        ("computer-france", "on"),
+        ("prompt", "on"),
+        ("live", "on"),
+    ]);
+    assert!(started.body.contains("has begun"));
     let links = served.links("solo");
     for round in ["1", "2"] {
         served.post(&links[0], &[("act", "ready"), ("round", round)]);
     }
-    assert!(links.len() == 2 && served.get(&links[0]).body.contains("Turn 1 of 18 ·"));
+    assert_eq!(links.len(), 2);
+    assert!(served.get(&links[0]).body.contains("Turn 1 of 18 ·"));
 }
 
 #[test]
@@ -279,10 +240,9 @@ fn a_campaign_is_ended_and_put_away() {
     assert!(night.served.refused("g/put-away", &[]).contains("not over"));
     night.umpire("end-campaign", &[("winner", "draw")]);
     let status = night.desk.json("campaign status g");
-    assert_eq!(
-        [&status["over"], &status["leader"], &status["current"]],
-        [&json!(true), &json!("france"), &json!(null)]
-    );
+    assert_eq!(status["over"], json!(true));
+    assert_eq!(status["leader"], json!("france"));
+    assert_eq!(status["current"], json!(null));
     assert!(words(&night.page(0), "#top").contains("The campaign is over: victory to the French"));
     night.desk.ok("audit g");
 
@@ -290,7 +250,8 @@ fn a_campaign_is_ended_and_put_away() {
     night.umpire("put-away", &[]);
     assert_eq!(put_away(), "g");
     night.umpire("rollback", &[("then", "reopen")]);
-    assert!(put_away().is_empty() && night.desk.json("campaign status g")["over"] == false);
+    assert!(put_away().is_empty());
+    assert_eq!(night.desk.json("campaign status g")["over"], false);
 }
 
 #[test]
@@ -324,14 +285,14 @@ fn a_games_page_shows_its_held_mail_and_the_messages_to_the_umpire() {
     assert!(words(&page(), "#messages").contains("May I <b>dig</b> in?"));
     assert!(served.get(&served.desk).body.contains("1 new message"));
     served.done("brook/read", &[("until", value(&page(), "until"))]);
-    assert!(
-        words(&page(), "#messages").is_empty() && words(&page(), "#read-drawer").contains("dig")
-    );
+    assert!(words(&page(), "#messages").is_empty());
+    assert!(words(&page(), "#read-drawer").contains("dig"));
 }
 
 #[test]
 fn the_desk_works_while_the_mail_server_hangs() {
-    let (club, rogues) = (club_with_held_mail(), Rogues::start());
+    let club = club_with_held_mail();
+    let rogues = Rogues::start();
     club.receive(
         club.reply(BOB, "gmail", "drag: walk 2")
             .replacen("bob@", "bobby@", 1),
@@ -339,26 +300,26 @@ fn the_desk_works_while_the_mail_server_hangs() {
     rogues.script().stalls_at = Some("EXAMINE");
     club.drop_file("galloper.toml", rogues.settings(600));
     let served = Served::new(club.folder.path());
-    let is_passing = || club.home.is_locked();
-    wait_until("a pass begins", is_passing);
+    let is_ticking = || club.home.is_locked();
+    wait_until("a tick begins", is_ticking);
     let held = || served.get(&served.desk).body;
+    assert!(held().contains("Held mail"));
     served.done(
         "accept",
         &[("id", value(&held(), "id")), ("seat", "brook/prussia")],
     );
     served.done("dismiss", &[("id", value(&held(), "id"))]);
     assert_eq!(served.get(&format!("{}backup", served.desk)).status, 200);
-    assert!(
-        is_passing()
-            && club.steps("hus") == 1
-            && club.steps("drag") == 0
-            && !held().contains("Held mail")
-    );
+    assert!(is_ticking());
+    assert_eq!(club.steps("hus"), 1);
+    assert_eq!(club.steps("drag"), 0);
+    assert!(!held().contains("Held mail"));
 }
 
 #[test]
 fn an_error_in_the_post_stays_until_it_is_cleared() {
-    let (club, rogues) = (Club::today(), Rogues::start());
+    let club = Club::today();
+    let rogues = Rogues::start();
     rogues.script().login_refusal = Some("No such user");
     club.drop_file("galloper.toml", rogues.settings(5));
     let served = Served::new(club.folder.path());
@@ -368,7 +329,7 @@ fn an_error_in_the_post_stays_until_it_is_cleared() {
     });
     rogues.script().login_refusal = None;
     served.done("brook/pause", &[]);
-    wait_until("a pass goes well", || troubles().contains("Earlier"));
+    wait_until("a tick goes well", || troubles().contains("Earlier"));
     assert!(troubles().contains("refused the login"));
     served.done("forget", &[]);
     assert_eq!(troubles(), "");
@@ -383,7 +344,8 @@ fn the_desk_restores_a_home_or_mends_a_game() {
     old.file(
         "galloper.toml",
         format!(
-            "[mail]\naddress = 'games@example.org'\n[mail.imap]\n{server}\n[mail.smtp]\n{server}"
+            "[mail]\naddress = 'games@example.org'\n\
+             [mail.imap]\n{server}\n[mail.smtp]\n{server}"
         ),
     );
     old.ok("backup b.zip");
@@ -403,12 +365,8 @@ fn the_desk_restores_a_home_or_mends_a_game() {
     });
     assert_eq!(value(&desk(), "imap"), "127.0.0.1:9");
     assert!(!new.read("galloper.toml").contains("touch"));
-    assert!(
-        served
-            .submit("brook/recover", &[])
-            .body
-            .contains("given up for good")
-    );
+    let page = served.submit("brook/recover", &[]).body;
+    assert!(page.contains("given up for good"));
     assert!(served.done("brook/resume", &[]).contains("goes on"));
 
     new.file(
@@ -428,8 +386,9 @@ fn the_desk_restores_a_home_or_mends_a_game() {
 #[test]
 fn the_desk_saves_no_account_that_fails_and_takes_secrets_only_from_this_computer() {
     let night = Night::new(BROOK);
+    let served = &night.served;
     // The pages' own port is no mail server.
-    let (served, server) = (&night.served, format!("127.0.0.1:{}", night.served.port));
+    let server = format!("127.0.0.1:{}", night.served.port);
     let form = [
         ("form", "mail"),
         ("address", ANN),
@@ -438,20 +397,16 @@ fn the_desk_saves_no_account_that_fails_and_takes_secrets_only_from_this_compute
         ("smtp", &server),
     ];
     let failed = served.submit("mail", &form);
-    assert!(
-        failed.status == 409
-            && value(&failed.body, "address") == ANN
-            && failed.body.contains("Check the")
-    );
-    let is_kept = |name: &&str| night.desk.0.path().join(name).exists();
-    assert!(
-        !failed.body.contains("hunter2")
-            && !["galloper.toml", "password", "password.new"]
-                .iter()
-                .any(is_kept)
-    );
-    let headers =
-        "X-Forwarded-For: 192.0.2.1\r\nContent-Type: multipart/form-data; boundary=edge\r\n";
+    assert_eq!(failed.status, 409);
+    assert_eq!(value(&failed.body, "address"), ANN);
+    assert!(failed.body.contains("Check the"));
+    assert!(!failed.body.contains("hunter2"));
+    for file in ["galloper.toml", "password", "password.new"] {
+        assert!(!night.desk.0.path().join(file).exists(), "{file}");
+    }
+
+    let headers = "X-Forwarded-For: 192.0.2.1\r\n\
+                   Content-Type: multipart/form-data; boundary=edge\r\n";
     for (method, page, body) in [
         ("POST", "mail", encoded(&form)),
         ("GET", "backup", String::new()),

@@ -1,12 +1,13 @@
-//! `log`, `why` and `replay`.
+//! The commands that look back over a game: `log`, `why` and `replay`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::browser::Browser;
 use crate::commands::Desk;
 use crate::fog::MIST;
 
-/// The lurkers fire on the guard in each of three turns: 6 bases at 16.5", each with 2 dice that need 5.
+/// The lurkers fire on the guard in each of three turns: 6 bases at 16.5", each with 2 dice
+/// that need 5.
 fn skirmish() -> Desk {
     let desk = Desk::with(&MIST.replace("Francs-tireurs", "</script><img src=x onerror=alert(1)>"));
     desk.submit(
@@ -14,7 +15,9 @@ fn skirmish() -> Desk {
         "scouts: trot to 10,19 # </pre><b>bold</b>\neveryone else hold fire",
     );
     desk.submit("red", "lancers: retire 8");
-    (0..3).for_each(|_| drop(desk.ok("resolve g --force")));
+    for _ in 0..3 {
+        desk.ok("resolve g --force");
+    }
     desk
 }
 
@@ -23,13 +26,8 @@ fn the_log_is_filtered_by_turn_unit_and_kind() {
     let desk = skirmish();
     let rows = |filter: &str| {
         let rows = desk.json(&format!("log g {filter}"));
-        json!(
-            rows.as_array()
-                .unwrap()
-                .iter()
-                .map(|row| json!([row["turn"], row["kind"]]))
-                .collect::<Vec<_>>()
-        )
+        let turn_and_kind = |row: &Value| json!([row["turn"], row["kind"]]);
+        Value::from_iter(rows.as_array().unwrap().iter().map(turn_and_kind))
     };
     assert_eq!(
         rows("--unit lancers"),
@@ -64,8 +62,10 @@ fn why_gives_the_orders_modifiers_dice_and_clauses() {
     ] {
         assert!(guard.contains(words), "{words}: {guard}");
     }
-    assert!(!guard.contains("scouts") && !guard.contains("Turn 2"));
-    assert!(why("scouts").contains("== Turn 3 ==") && !why("scouts").contains("everyone else"));
+    assert!(!guard.contains("scouts"));
+    assert!(!guard.contains("Turn 2"));
+    assert!(why("scouts").contains("== Turn 3 =="));
+    assert!(!why("scouts").contains("everyone else"));
     desk.refuses("why g guard --turn 4", "from 1 to 3");
 }
 
@@ -83,14 +83,15 @@ fn the_replay_steps_through_the_game_as_either_side_saw_it() {
     ));
     browser.wait_for("#title", "The armies");
     let shows = |unit: &str| browser.text("#troops").contains(unit);
-    assert!(shows("lancers") && shows("scouts"));
+    assert!(shows("lancers"));
+    assert!(shows("scouts"));
     browser.click("#on");
-    assert!(
-        browser.text("#words").contains("lancers: retire 8")
-            && browser.text("#words").contains("</pre><b>bold</b>")
-    );
+    assert!(browser.text("#words").contains("lancers: retire 8"));
+    assert!(browser.text("#words").contains("</pre><b>bold</b>"));
     browser.click("[data-eye='1']");
-    assert!(!shows("lancers") && shows("scouts") && !browser.text("#words").contains("lancers"));
+    assert!(!shows("lancers"));
+    assert!(shows("scouts"));
+    assert!(!browser.text("#words").contains("lancers"));
     let mut titles = Vec::new();
     while !browser.text("#title").contains("Fire") {
         browser.click("#on");
@@ -104,24 +105,20 @@ fn the_replay_steps_through_the_game_as_either_side_saw_it() {
             "Turn 1 · Fire"
         ]
     );
-    assert!(
-        browser.text("#words").contains("unseen enemy")
-            && !browser.text("#words").contains("rolled")
-    );
+    assert!(browser.text("#words").contains("unseen enemy"));
+    assert!(!browser.text("#words").contains("rolled"));
     browser.click("[data-eye='2']");
-    assert!(
-        browser
-            .text("#words")
-            .contains("12 dice needing 5+, rolled")
-            && browser.text("#words").contains("<img src=x")
-    );
-    (0..4).for_each(|_| browser.click("#turn-on"));
+    let said = browser.text("#words");
+    assert!(said.contains("12 dice needing 5+, rolled"));
+    assert!(browser.text("#words").contains("<img src=x"));
+    for _ in 0..4 {
+        browser.click("#turn-on");
+    }
     assert!(browser.text("#score").contains("Blue 0"));
     browser.wait_for("#words", "The umpire ended the battle");
     // 36 dice at one chance in three.
-    assert!(
-        browser.text("#luck").contains("Too few dice") && browser.text("#luck").contains("12.0")
-    );
+    assert!(browser.text("#luck").contains("Too few dice"));
+    assert!(browser.text("#luck").contains("12.0"));
     assert_eq!(
         browser.script(
             "[document.images.length, document.querySelectorAll('#chart polyline').length]"

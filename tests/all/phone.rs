@@ -18,13 +18,19 @@ fn shifted([x, y]: [i64; 2], [across, down]: [i64; 2]) -> [i64; 2] {
 }
 
 fn wait_for_choice(phone: &Browser, unit: &str) {
-    phone.wait_until(&format!("document.querySelector('#handles .chosen')?.dataset.unit == '{unit}' && !!document.querySelector('#offers button')"));
+    phone.wait_until(&format!(
+        "document.querySelector('#handles .chosen')?.dataset.unit == '{unit}' \
+         && !!document.querySelector('#offers button')"
+    ));
 }
 
-/// From now on, `change` stands between the page and the server whenever the order form is sent.
-fn meddle(phone: &Browser, change: &str) {
+/// From now on, the JavaScript function `change` stands between the page and the server whenever
+/// the order form is sent. It is given a function that really sends it.
+fn intercept_sending(phone: &Browser, change: &str) {
     phone.script(&format!(
-        "(window.real ??= fetch, window.fetch = (url, options) => url == './' && options.method ? ({change})(() => real(url, options)) : real(url, options), 0)"
+        "(window.real ??= fetch, window.fetch = (url, options) => \
+         url == './' && options.method \
+         ? ({change})(() => real(url, options)) : real(url, options), 0)"
     ));
 }
 
@@ -85,31 +91,23 @@ fn a_tap_replaces_a_move_after_suggest_or_a_reload_and_can_be_taken_back() {
     };
     phone.click("#suggest");
     phone.wait_for("#answer", "(hussars)");
-    let (draft, of_hussars) = (phone.text("#orders"), |line: &&str| {
-        line.starts_with("hussars")
-    });
+    let draft = phone.text("#orders");
+    let of_hussars = |line: &&str| line.starts_with("hussars");
     assert!(
         draft
             .lines()
             .any(|line| of_hussars(&line) && line.contains(" to "))
     );
-    for (place, square) in [([63.0, 21.0], "63"), ([51.0, 27.0], "51")] {
+    for (place, x) in [([63.0, 21.0], "63"), ([51.0, 27.0], "51")] {
         phone.open(&night.served.url(&night.links[0]));
         phone.wait_for("#answer", "(hussars)");
         phone.tap(phone.label("hussars"));
         wait_for_choice(&phone, "hussars");
         phone.tap(phone.spot(place));
-        phone.wait_for("#orders", &format!(" to {square}"));
+        phone.wait_for("#orders", &format!(" to {x}"));
         let text = phone.text("#orders");
-        assert_eq!(
-            text.lines()
-                .filter(of_hussars)
-                .collect::<String>()
-                .matches(" to ")
-                .count(),
-            1,
-            "{text}"
-        );
+        let hussars: String = text.lines().filter(of_hussars).collect();
+        assert_eq!(hussars.matches(" to ").count(), 1, "{text}");
     }
     phone.wait_for("#answer .read.chosen", " to 51");
     phone.tap(phone.label("hussars"));
@@ -157,25 +155,25 @@ fn warnings_and_rulings_are_in_view_and_ready_waits_for_them_to_be_seen() {
     phone.type_in("#orders", "hus: halt\njag: advnace 3");
     phone.wait_for("#answer", "Did you mean \"advance\"");
     assert!(phone.text("#answer .warning").contains("This cancels"));
-    assert!(
-        [
-            "#window",
-            "#answer .fault",
-            "#answer .warning",
-            "#orders",
-            "#ready"
-        ]
-        .iter()
-        .all(|part| phone.shows(part))
-    );
+    for part in [
+        "#window",
+        "#answer .fault",
+        "#answer .warning",
+        "#orders",
+        "#ready",
+    ] {
+        assert!(phone.shows(part), "{part}");
+    }
 
     // Pressed before there has been time to read it back.
     let log = night.log();
     phone.script(
-        "(orders.value = 'hus: walk 1', orders.dispatchEvent(new Event('input')), ready.click())",
+        "(orders.value = 'hus: walk 1', \
+         orders.dispatchEvent(new Event('input')), ready.click())",
     );
     phone.wait_for("#said", "Not sent yet");
-    assert!(phone.shows("#answer .warning") && night.log() == log);
+    assert!(phone.shows("#answer .warning"));
+    assert_eq!(night.log(), log);
     phone.click("#ready");
     phone.wait_for("#own", "You are ready");
 
@@ -191,11 +189,13 @@ fn warnings_and_rulings_are_in_view_and_ready_waits_for_them_to_be_seen() {
     phone.script("scrollTo(0, 1500)");
     night.umpire("damage", &[("unit", "hus"), ("losses", "1")]);
     phone.wait_for("#notices", "took 1 figure from hus");
-    assert!(phone.shows("#notices") && phone.text("#notices").contains("takes back your “ready”"));
+    assert!(phone.shows("#notices"));
+    assert!(phone.text("#notices").contains("takes back your “ready”"));
     phone.click("#seen");
     night.send(1, "send", "to prussia: Your move");
     phone.wait_for("#notices p:not([hidden])", "Your move");
-    assert!(phone.shows("#notices") && phone.shows("#ready"));
+    assert!(phone.shows("#notices"));
+    assert!(phone.shows("#ready"));
     phone.assert_sound();
 }
 
@@ -207,27 +207,29 @@ fn when_the_answer_is_lost_the_page_finds_out_what_became_of_the_orders() {
     let Some(phone) = phone_at(&night) else {
         return;
     };
-    meddle(&phone, "async (send) => { await send(); throw 0; }");
+    intercept_sending(&phone, "async (send) => { await send(); throw 0; }");
     phone.type_in("#orders", "hus: walk 2");
     phone.wait_for("#answer", "15th Hussars");
     phone.click("#ready");
     phone.wait_for("#stored", "did arrive");
     assert!(phone.shows("#lead"));
-    assert!(phone.text("#orders").is_empty() && phone.text("#stage").starts_with("Turn 1 of"));
+    assert!(phone.text("#orders").is_empty());
+    assert!(phone.text("#stage").starts_with("Turn 1 of"));
     assert_eq!(
         night.desk.json("status g")["waiting_for"],
         json!(["france", "prussia"])
     );
 
-    meddle(&phone, "() => Promise.reject()");
+    intercept_sending(&phone, "() => Promise.reject()");
     phone.type_in("#orders", "hus: walk 1");
     phone.click("#send");
     phone.wait_for("#said", "have NOT arrived");
     night.umpire("force", &[]);
     phone.wait_for("#stale:not([hidden])", "It was not sent");
-    assert!(!phone.shows("#ready") && phone.text("#orders") == "hus: walk 1");
+    assert!(!phone.shows("#ready"));
+    assert_eq!(phone.text("#orders"), "hus: walk 1");
 
-    meddle(
+    intercept_sending(
         &phone,
         "(send) => new Promise((go) => (window.go = go)).then(send)",
     );
@@ -276,9 +278,12 @@ fn the_map_is_pinched_and_dragged() {
             .as_f64()
             .unwrap()
     };
-    let (before, [x, y]) = (width(), phone.spot([36.0, 24.0]));
-    let spreading = |way: i64| [20, 30, 45, 60].map(|gap| [x + way * gap, y]);
-    phone.touch("touch", &[&spreading(-1), &spreading(1)]);
+    let before = width();
+    let [x, y] = phone.spot([36.0, 24.0]);
+    let gaps = [20, 30, 45, 60];
+    let left_finger = gaps.map(|gap| [x - gap, y]);
+    let right_finger = gaps.map(|gap| [x + gap, y]);
+    phone.touch("touch", &[&left_finger, &right_finger]);
     assert!(width() > 1.4 * before, "{before} to {}", width());
     let left = || {
         phone
@@ -294,7 +299,9 @@ fn the_map_is_pinched_and_dragged() {
     phone.open(&night.served.url(&night.links[0]));
     phone.tap(phone.label("hus"));
     wait_for_choice(&phone, "hus");
-    (0..3).for_each(|_| phone.click("#in"));
+    for _ in 0..3 {
+        phone.click("#in");
+    }
     assert!(phone.shows("#handles .chosen"));
     phone.assert_sound();
 }
@@ -309,11 +316,9 @@ fn all_that_is_needed_fits_a_phone_on_its_side() {
     phone.type_in("#orders", "hus: walk 2");
     phone.wait_for("#answer", "15th Hussars");
     phone.photograph("landscape");
-    assert!(
-        ["#window", "#reading", "#orders", "#ready"]
-            .iter()
-            .all(|part| phone.shows(part))
-    );
+    for part in ["#window", "#reading", "#orders", "#ready"] {
+        assert!(phone.shows(part), "{part}");
+    }
     phone.assert_sound();
 }
 
@@ -328,10 +333,8 @@ fn nobody_is_asked_for_orders_that_they_cannot_give() {
     phone.wait_for("#hint", "nothing to counter-move");
     phone.tap(phone.label("cannon"));
     phone.wait_for("#key", "Fire");
-    assert_eq!(
-        (phone.text("#hint").as_str(), phone.text("#offers").as_str()),
-        ("The King's Train", "")
-    );
+    assert_eq!(phone.text("#hint"), "The King's Train");
+    assert_eq!(phone.text("#offers"), "");
 
     night.umpire("end", &[]);
     phone.wait_for("#top", "The game is over");
@@ -341,6 +344,6 @@ fn nobody_is_asked_for_orders_that_they_cannot_give() {
             .as_str()
             .unwrap()
             .contains("rders for turn")
-            && !phone.shows("#form")
     );
+    assert!(!phone.shows("#form"));
 }
