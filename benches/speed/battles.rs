@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use galloper::dice::Digest;
-use galloper::game::{Game, EnteredBy, Record, numbered};
+use galloper::game::{EnteredBy, Game, Record, numbered};
 use galloper::store::Home;
 use galloper::view::View;
 use jiff::Timestamp;

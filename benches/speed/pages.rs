@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use galloper::game::{Game, EnteredBy, numbered};
+use galloper::game::{EnteredBy, Game, numbered};
 use jiff::Timestamp;
 use rand::RngExt;
 use rand::rngs::StdRng;
@@ -65,8 +65,13 @@ fn start_game(folder: &Path, served: &Served, number: usize) -> Vec<Player> {
     for _ in 0..3 {
         for side in SIDES {
             let orders = random_orders(&mut rng, &game, side);
-            game.submit(side.into(), &numbered(&orders), EnteredBy::Own, Timestamp::now())
-                .unwrap();
+            game.submit(
+                side.into(),
+                &numbered(&orders),
+                EnteredBy::Own,
+                Timestamp::now(),
+            )
+            .unwrap();
         }
         game.resolve(None, false, Timestamp::now()).unwrap();
     }

@@ -137,3 +137,66 @@ fn the_example_scenarios_can_be_played() {
         assert_eq!(table.0.battle().track.turn, 1);
     }
 }
+
+fn read_file(path: &str) -> String {
+    std::fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// What a page of the docs has between backticks.
+fn quoted_in(page: &str) -> Vec<String> {
+    read_file(page)
+        .split('`')
+        .skip(1)
+        .step_by(2)
+        .map(str::to_owned)
+        .collect()
+}
+
+#[test]
+fn the_files_that_the_architecture_names_exist() {
+    let quoted = [
+        quoted_in("docs/architecture.md"),
+        quoted_in("docs/rule-sets.md"),
+    ]
+    .concat();
+    let paths: Vec<&String> = quoted
+        .iter()
+        .filter(|text| text.starts_with("src/") || text.starts_with("tests/"))
+        .collect();
+    assert!(paths.len() > 20, "{paths:?}");
+    for path in paths {
+        assert!(
+            std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
+                .join(path)
+                .exists(),
+            "{path}"
+        );
+    }
+}
+
+#[test]
+fn the_page_on_rule_sets_has_the_whole_contract() {
+    let documented = quoted_in("docs/rule-sets.md");
+    for (file, name) in [
+        ("src/engine/contract.rs", "Rules"),
+        ("src/engine/movement/rules.rs", "MovementRules"),
+        ("src/view/estimates.rs", "CombatEstimates"),
+        ("src/view/wording.rs", "Wording"),
+    ] {
+        let source = read_file(file);
+        let (_, rest) = source.split_once(&format!("pub trait {name}")).unwrap();
+        let (body, _) = rest.split_once("\n}").unwrap();
+        let methods: Vec<&str> = body
+            .split("    fn ")
+            .skip(1)
+            .filter_map(|rest| rest.split(['(', '<']).next())
+            .collect();
+        assert!(methods.len() > 2, "{name}");
+        for method in methods {
+            assert!(
+                documented.iter().any(|text| text == method),
+                "{name}::{method}"
+            );
+        }
+    }
+}

@@ -96,6 +96,33 @@ fn the_rules_use_no_floats_files_clock_or_chance_of_their_own() {
 }
 
 #[test]
+fn only_its_mod_line_names_a_rule_set_outside_its_folder() {
+    let sources = Sources::of_this_crate();
+    let rule_sets: Vec<&str> = sources
+        .files
+        .values()
+        .filter_map(|file| file.name.strip_prefix("rules/")?.strip_suffix("/mod.rs"))
+        .collect();
+    assert!(rule_sets.len() > 1, "{rule_sets:?}");
+    for rule_set in rule_sets {
+        let folder = format!("rules/{rule_set}/");
+        for file in sources
+            .files
+            .values()
+            .filter(|file| !file.name.starts_with(&folder))
+        {
+            let mentions = file
+                .tokens
+                .iter()
+                .filter(|token| *token == rule_set)
+                .count();
+            let expected = usize::from(file.name == "rules/mod.rs");
+            assert_eq!(mentions, expected, "{rule_set} in {}", file.name);
+        }
+    }
+}
+
+#[test]
 fn the_checker_finds_circles_however_they_are_written() {
     let ways_to_import_b = [
         "use super::b::B;",

@@ -12,6 +12,8 @@ use crate::battles::seeds;
 use crate::commands::Desk;
 use crate::generate::rng;
 use crate::language::BROOK;
+use galloper::history::Entry;
+use galloper::model::Event;
 
 const LOG: &str = "games/g/log.jsonl";
 
@@ -170,10 +172,7 @@ fn editing_the_scenario_file_does_not_change_a_running_game() {
     assert_eq!(desk.unit("show g", "guns")["at"], json!([54, 10]));
 }
 
-/// Each log in `tests/logs` was written by a release, and has its final table beside it.
-#[test]
-fn frozen_logs_open_whole() {
-    let desk = Desk::with(BROOK);
+fn frozen_logs() -> Vec<std::path::PathBuf> {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/logs");
     let logs: Vec<_> = fs::read_dir(folder)
         .unwrap()
@@ -181,7 +180,65 @@ fn frozen_logs_open_whole() {
         .filter(|path| path.extension().unwrap() == "jsonl")
         .collect();
     assert!(!logs.is_empty());
-    for path in logs {
+    logs
+}
+
+/// Formats 1 and 2 had events of their own for each rule set. The text of the logs says what each
+/// should come to.
+#[test]
+fn old_events_keep_their_dice_and_are_still_told() {
+    // Each old event, and what a listing says of it.
+    const TOLD_AS: [(&str, &str); 7] = [
+        ("{\"long_range\":", "long-range fire from"),
+        ("{\"hits\":{", "after losing"),
+        ("{\"nerve\":{", "or less ("),
+        ("{\"climbed\":", "reaching rung"),
+        ("{\"struck\":{", " fought "),
+        ("{\"roundshot\":", "fired roundshot at"),
+        ("{\"canister\":", "fired canister at"),
+    ];
+    let desk = Desk::with(BROOK);
+    let mut totals = [0; TOLD_AS.len()];
+    for path in frozen_logs() {
+        let text = fs::read_to_string(&path).unwrap();
+        desk.file(LOG, &text);
+        let mut rolls = 0;
+        for entry in read(&desk)
+            .unwrap()
+            .commits
+            .iter()
+            .flat_map(|commit| &commit.entries)
+        {
+            if let Entry::Resolved(resolution) = entry {
+                rolls += resolution.events.iter().flat_map(Event::rolls).count();
+            }
+        }
+        assert_eq!(rolls, text.matches("\"label\":").count(), "{path:?}");
+
+        let rows = desk.json("log g");
+        let rows = rows.as_array().unwrap().iter();
+        let told: Vec<String> = rows
+            .filter(|row| row["kind"] != "result")
+            .map(Value::to_string)
+            .collect();
+        for ((stored, words), total) in TOLD_AS.into_iter().zip(&mut totals) {
+            let times = text.matches(stored).count();
+            assert_eq!(
+                told.iter().filter(|row| row.contains(words)).count(),
+                times,
+                "{path:?}: {words}"
+            );
+            *total += times;
+        }
+    }
+    assert!(!totals.contains(&0), "{totals:?}");
+}
+
+/// Each log in `tests/logs` was written by a release, and has its final table beside it.
+#[test]
+fn frozen_logs_open_whole() {
+    let desk = Desk::with(BROOK);
+    for path in frozen_logs() {
         desk.file(LOG, fs::read(&path).unwrap());
         let shown = desk.json("show g");
         let frozen = fs::read(path.with_extension("json")).unwrap();

@@ -241,7 +241,9 @@ fn several_rulings_go_out_as_one_corrected_report_that_can_be_answered() {
 #[test]
 fn held_reports_and_all_later_mail_wait_for_approval() {
     let club = Club::new();
-    club.game().set_needs_approval(true, club.now.get()).unwrap();
+    club.game()
+        .set_needs_approval(true, club.now.get())
+        .unwrap();
     club.write(ANN, "ready");
     assert!(club.write(BOB, "ready").subject.contains("orders received"));
     assert!(club.last_to(UMPIRE).says("galloper umpire approve brook"));
