@@ -29,7 +29,7 @@ fn print_built_in(name: &str, games: u64) {
     let start = Instant::now();
     let tally = simulate(scenario.clone(), games as u32, Digest::of("bench"), || {}).unwrap();
     let speed = games as f64 / start.elapsed().as_secs_f64();
-    let [first, second, _draws] = tally.wins.map(|wins| 100 * u64::from(wins) / games);
+    let [first, second] = tally.wins.map(|wins| 100 * u64::from(wins) / games);
     let duels = duels(&|_| scenario.clone(), games);
     let rules = &scenario.settings.rules;
     println!("| `{name}` ({rules}) | {duels} | {first}% | {second}% | {speed:.0} |");
