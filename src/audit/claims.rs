@@ -53,7 +53,7 @@ fn fault_in_start(start: &Start) -> Result<Option<String>> {
 }
 
 fn fault_in_ruling(before: Battle, ruling: &Ruling) -> Option<String> {
-    match rules::rule(before, &ruling.act) {
+    match rules::apply_ruling(before, &ruling.act) {
         Ok((_, derived)) => first_difference("a ruling", &ruling.events, &derived),
         Err(error) => Some(format!(
             "this ruling could not have been made: {}",

@@ -151,7 +151,7 @@ fn timeline_index_of(state: &State, entry: &Entry) -> Option<usize> {
 
 /// Marks the rows that a rollback to that round takes back.
 fn mark_void(rows: &mut [LogRow], state: &State, round: u32) {
-    let Some((first_void, _)) = state.settled(Some(round)) else {
+    let Some((first_void, _)) = state.rollback_target(Some(round)) else {
         return;
     };
     for row in rows {

@@ -97,7 +97,7 @@ pub fn check_mail(
 /// `None` unless the mail is from Galloper, is about that game, and has a receipt.
 fn parse_mail(raw: &[u8], game: &str) -> Option<MailWithReceipt> {
     let mail = Incoming::parse(raw)?;
-    if mail.nature != MailKind::Ours || mail.token()?.game != game {
+    if mail.kind != MailKind::Ours || mail.reply_key()?.game != game {
         return None;
     }
     let text = mail.plain_text();

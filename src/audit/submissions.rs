@@ -32,7 +32,8 @@ impl SubmissionClaim {
     pub fn test(&self) -> Result<ClaimResult> {
         let lines = numbered(&self.submission.text);
         let mut sheet = rules::read_orders(&self.view, &self.view.roster(), lines)?;
-        self.status.weigh(&mut sheet, self.submission.written);
+        self.status
+            .reconcile_with_earlier(&mut sheet, self.submission.written);
         let unlike_deputy = self.difference_from_deputy()?;
         if let Some(difference) = self.difference_from_text(&sheet) {
             return Ok(self.judge_misreading(difference, &sheet));

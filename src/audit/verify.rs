@@ -70,7 +70,7 @@ fn check_line<'a>(
             "this leaves the game neither over nor open for orders",
         ));
     }
-    if is_battle_over && !state.sealed.is_empty() {
+    if is_battle_over && !state.unrevealed.is_empty() {
         return Err(forgery(
             "the battle ends here without its secrets being shown",
         ));

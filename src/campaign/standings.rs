@@ -14,12 +14,12 @@ pub struct FoughtBattle {
     pub winner: Option<SideId>,
 }
 
-/// The standings, with the veterans of `side` or else of both. `current_leg` is the battle that is
+/// The standings, with the veterans of `side` or else of both. `current_battle` is the battle that is
 /// being fought or comes next, if any is. `strengths` are percentages of full.
 pub fn standings(
     campaign: &Campaign,
     fought: impl Iterator<Item = FoughtBattle>,
-    current_leg: Option<usize>,
+    current_battle: Option<usize>,
     strengths: &BTreeMap<UnitId, u32>,
     side: Option<SideId>,
 ) -> Standings {
@@ -40,7 +40,7 @@ pub fn standings(
         title: campaign.title.clone(),
         situation: campaign.situation.clone(),
         fought: results,
-        current: current_leg.and_then(|battle_index| title_and_points(campaign, battle_index)),
+        current: current_battle.and_then(|battle_index| title_and_points(campaign, battle_index)),
         army,
         recovery: [campaign.recovery, campaign.rout_recovery],
     }

@@ -47,7 +47,7 @@ pub fn best_charge(unit: &UnitContext) -> Option<Decision> {
         .nearby_foes
         .iter()
         .filter(|nearby| is_possible(unit, nearby.foe, reach))
-        .filter_map(|nearby| weigh(unit, nearby.foe))
+        .filter_map(|nearby| reconcile_with_earlier(unit, nearby.foe))
         .max_by_key(|charge| (charge.worth, charge.foe))?;
     let foe_at = unit.situation.foes[best.foe].at();
     Some(Decision {
@@ -99,7 +99,7 @@ fn can_catch(unit: &UnitContext, enemy: &Foe) -> bool {
 }
 
 /// `None` if the charge is not worth making.
-fn weigh(unit: &UnitContext, foe: usize) -> Option<GoodCharge> {
+fn reconcile_with_earlier(unit: &UnitContext, foe: usize) -> Option<GoodCharge> {
     let situation = unit.situation;
     let assignment = unit.assignment;
     let foe_from_assignment = situation.foes[foe].at().distance(assignment.at);

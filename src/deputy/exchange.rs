@@ -18,12 +18,12 @@ const ARC_MARGIN: i64 = 15;
 
 /// Horse value a charge that will be on offer next turn by how far its odds are above these.
 const TEMPTING_ODDS: i64 = 60;
-/// What each chance in a hundred above those odds is worth.
-const CHANCE_AGAINST_GUNS: i64 = 9;
-const CHANCE_AGAINST_TROOPS: i64 = 5;
-/// What each chance above even costs, when it is an enemy who could charge.
-const CHANCE_IF_FACED: i64 = 6;
-const CHANCE_IF_NOT_FACED: i64 = 3;
+/// What each percentage point above those odds is worth.
+const WORTH_PER_POINT_AGAINST_GUNS: i64 = 9;
+const WORTH_PER_POINT_AGAINST_TROOPS: i64 = 5;
+/// What each point above even costs, when it is an enemy who could charge.
+const COST_PER_POINT_IF_FACED: i64 = 6;
+const COST_PER_POINT_IF_NOT_FACED: i64 = 3;
 
 // Percentages that adjust the worth of a shot.
 const GUNS_BONUS: i64 = 40;
@@ -166,9 +166,9 @@ impl Duel<'_> {
             return None;
         }
         let per_chance = if self.enemy.piece.kind() == Kind::Artillery {
-            CHANCE_AGAINST_GUNS
+            WORTH_PER_POINT_AGAINST_GUNS
         } else {
-            CHANCE_AGAINST_TROOPS
+            WORTH_PER_POINT_AGAINST_TROOPS
         };
         let odds = charge_odds(self.situation, self.friend, self.foe);
         Some((odds - TEMPTING_ODDS) * per_chance)
@@ -236,14 +236,16 @@ impl Duel<'_> {
 
     fn charge_taken(&self, stance: Stance) -> i64 {
         let defender = self.situation.friends[self.friend].piece;
-        let odds = self
-            .situation
-            .estimates
-            .odds(self.enemy.piece, defender, Aspect::Front, stance);
+        let odds = self.situation.estimates.charge_chance(
+            self.enemy.piece,
+            defender,
+            Aspect::Front,
+            stance,
+        );
         let per_chance = if self.is_faced_by_enemy() {
-            CHANCE_IF_FACED
+            COST_PER_POINT_IF_FACED
         } else {
-            CHANCE_IF_NOT_FACED
+            COST_PER_POINT_IF_NOT_FACED
         };
         (odds - EVEN_ODDS) * per_chance
     }

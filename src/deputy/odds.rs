@@ -30,7 +30,9 @@ pub fn charge_odds(situation: &Situation, friend: usize, foe: usize) -> i64 {
         .aspect(piece, enemy.piece)
         .max(worst_aspect);
     let stance = situation.stance_of(enemy, piece.pose.at);
-    let odds = situation.estimates.odds(piece, enemy.piece, aspect, stance);
+    let odds = situation
+        .estimates
+        .charge_chance(piece, enemy.piece, aspect, stance);
 
     let is_help_at_hand = || {
         let mut allies = situation.other_friends(friend);

@@ -8,9 +8,9 @@ mod dates;
 mod fetch;
 mod parse;
 mod quotes;
+mod reply_key;
 mod schedule;
 mod send;
-mod token;
 
 pub use addresses::{address, is_same_person, mailbox_and_tag};
 pub use config::{Account, Config, MailServer, Security};
@@ -20,6 +20,6 @@ pub use fetch::{
 };
 pub use parse::{Attached, Content, Incoming, MailKind, STRIKE, Unreadable, html_to_text};
 pub use quotes::{EarlierMail, Origin, Thread, origins, unquoted};
+pub use reply_key::ReplyKey;
 pub use schedule::Schedule;
 pub use send::{Blame, Outgoing, SendFailure, Sender};
-pub use token::ReplyKey;

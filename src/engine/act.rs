@@ -11,7 +11,7 @@ use crate::scenario::{Formation, UnitSpec};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Act {
+pub enum RulingAct {
     Move {
         unit: UnitId,
         pose: Pose,
@@ -42,7 +42,7 @@ pub enum Act {
     Narrate,
 }
 
-impl Act {
+impl RulingAct {
     /// The one unit that it is about, if there is one.
     pub fn unit(&self) -> Option<UnitId> {
         match self {

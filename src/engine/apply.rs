@@ -14,7 +14,7 @@ use crate::model::{
     ActionKind, Activity, Cause, Contact, Event, Hindrance, LastSeen, Movement, OrderProgress,
     Piece, Score, StandingOrders, Status, Stragglers, TurnStatus, TurnTrack,
 };
-use crate::orders::{Counter, Orders, Pace};
+use crate::orders::{IfOrder, Orders, Pace};
 use crate::scenario::{Formation, PerSide, UnitSpec};
 
 impl Battle {
@@ -56,7 +56,7 @@ fn dispatch(battle: &mut Battle, event: &Event) -> Option<()> {
             switch_order(battle.unit_mut(*unit)?, counter.as_ref())
         }
         Event::Progressed { unit, progress } => set_progress(battle.unit_mut(*unit)?, *progress),
-        Event::Carried { unit } => battle.unit_mut(*unit)?.carried = true,
+        Event::Carried { unit } => battle.unit_mut(*unit)?.has_reached_goal = true,
         Event::Hindered {
             unit,
             by: Hindrance::Friend(friend),
@@ -142,7 +142,7 @@ fn begin_turn(battle: &mut Battle, second_movers: &[UnitId]) -> Option<()> {
     battle.track.status = TurnStatus::Midway;
     for unit in &mut battle.units {
         unit.last = std::mem::replace(&mut unit.now, Activity::starting_at(unit.piece.pose));
-        unit.carried = false;
+        unit.has_reached_goal = false;
     }
     for &id in second_movers {
         battle.unit_mut(id)?.now.moves_second = true;
@@ -161,7 +161,7 @@ fn end_turn(battle: &mut Battle, turn: u32, score: PerSide<Score>) {
 // Orders
 
 /// Starts the numbered `if` order, or with `None` goes back to the plain order.
-fn switch_order(unit: &mut Unit, counter: Option<&(usize, Counter)>) {
+fn switch_order(unit: &mut Unit, counter: Option<&(usize, IfOrder)>) {
     unit.command.counter = counter.map(|(number, _)| (*number, OrderProgress::default()));
 }
 
@@ -176,17 +176,17 @@ fn set_progress(unit: &mut Unit, progress: OrderProgress) {
 
 fn change_formation(unit: &mut Unit, formation: Formation) {
     unit.piece.formation = formation;
-    unit.now.stirred = true;
+    unit.now.has_moved_at_all = true;
 }
 
 fn rise(unit: &mut Unit) {
     unit.piece.prone = false;
-    unit.now.stirred = true;
+    unit.now.has_moved_at_all = true;
 }
 
 fn turn_as_move(unit: &mut Unit, facing: Facing) {
     unit.piece.pose.facing = facing;
-    unit.now.stirred = true;
+    unit.now.has_moved_at_all = true;
 }
 
 fn make_move(unit: &mut Unit, movement: &Movement) -> Option<()> {
@@ -195,7 +195,7 @@ fn make_move(unit: &mut Unit, movement: &Movement) -> Option<()> {
         facing: movement.facing,
     };
     unit.now.distance = unit.now.distance.checked_add(movement.distance)?;
-    unit.now.stirred = true;
+    unit.now.has_moved_at_all = true;
     unit.now.pace = movement.pace;
     unit.now.charging = movement.charging;
     unit.now.is_seen_charging = movement.charging && unit.is_seen;
@@ -275,7 +275,7 @@ fn lose(unit: &mut Unit, figures: u32, group: Option<u32>, cause: Cause) -> Opti
     piece.lost += figures;
     unit.has_untested_losses = true;
     if cause == Cause::Fire {
-        unit.now.shot_down += figures;
+        unit.now.lost_to_fire += figures;
     }
     if let Some(record) = enemy_record(unit) {
         record.lost += figures;

@@ -25,7 +25,7 @@ pub fn bring_on(play: &mut Play, rules: &dyn MovementRules) {
         return;
     }
     let mut index = SpatialIndex::of(&play.battle);
-    for number in play.in_turn(due) {
+    for number in play.in_priority_order(due) {
         let unit = play.battle.units[number].id();
         match place_for(&play.battle, &index, rules, number) {
             Some(pose) => {

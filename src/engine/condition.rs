@@ -9,7 +9,7 @@ use super::terrain::aspect;
 use super::unit::Unit;
 use crate::geometry::{Block, INCH, Length, Point};
 use crate::model::{Aspect, Event, Piece};
-use crate::orders::{Counter, Losses, Place, Sign, Target, Test};
+use crate::orders::{IfOrder, Losses, Place, Sign, Target, Test};
 use crate::scenario::{Feature, Shape};
 
 /// How near a unit must be to be "at" a point or a line.
@@ -74,7 +74,7 @@ impl ConditionEvaluator<'_> {
     }
 
     /// A condition is alternatives joined by "or", and each of those is tests joined by "and".
-    fn is_triggered(&self, counter: &Counter) -> bool {
+    fn is_triggered(&self, counter: &IfOrder) -> bool {
         counter
             .when
             .iter()

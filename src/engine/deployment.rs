@@ -86,7 +86,7 @@ pub fn settle_opening_position(play: &mut Play, rules: &dyn Rules) {
 /// Sets down each unit that has orders, at its place or the nearest in the zone with room.
 pub fn place_units(play: &mut Play, rules: &dyn Rules) {
     let has_orders = |unit: &Unit| unit.stands() && !unit.command.plain_steps().is_empty();
-    let ordered = play.in_turn(play.battle.numbers_where(has_orders));
+    let ordered = play.in_priority_order(play.battle.numbers_where(has_orders));
     let battle = &play.battle;
     let index = SpatialIndex::of(battle);
     let mut taken = Vec::new();

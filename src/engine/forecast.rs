@@ -67,12 +67,12 @@ pub fn this_turn(play: &mut Play, rules: &dyn Rules, units: &[usize]) -> Vec<For
         let unit = &play.battle.units[number];
         forecasts.push(Forecast {
             after: unit.piece.clone(),
-            defence: defensive_fire(rules, &sight, unit),
+            defensive_fire: defensive_fire(rules, &sight, unit),
             events: events_by_unit.remove(&unit.id()).unwrap_or_default(),
-            onward: Vec::new(),
+            later_path: Vec::new(),
             turns: has_finished_order(unit).then_some(1),
-            more_than: None,
-            snags: Vec::new(),
+            unfinished_after: None,
+            later_hindrances: Vec::new(),
             fire: settled_fire
                 .remove(&number)
                 .unwrap_or_else(|| rules.forecast_fire(&sight, number)),
@@ -133,7 +133,7 @@ fn add_later_turns(
     rules: &dyn Rules,
     units: &[usize],
     forecasts: &mut [Forecast],
-    last_turn: u32,
+    max_turns: u32,
 ) {
     let mut budget = MOVE_BUDGET + MOVE_BUDGET_PER_UNIT * forecasts.len();
     let mut progressing =
@@ -145,15 +145,15 @@ fn add_later_turns(
             .iter()
             .filter(|unit| is_under_way(unit))
             .count();
-        let is_out_of_turns = turn > last_turn;
-        if moves == 0 || moves > budget || is_out_of_turns {
-            for (&number, forecast) in units.iter().zip(forecasts) {
-                let unit = &play.battle.units[number];
-                let is_stuck = is_out_of_turns && !progressing.contains(&unit.id());
-                if is_under_way(unit) && !is_stuck {
-                    forecast.more_than = Some(turn - 1);
-                }
-            }
+        if turn > max_turns {
+            // One that has stopped making progress is stuck, and would not finish in any number of turns.
+            let is_unfinished =
+                |unit: &Unit| is_under_way(unit) && progressing.contains(&unit.id());
+            mark_unfinished(&play.battle, units, forecasts, turn - 1, is_unfinished);
+            return;
+        }
+        if moves == 0 || moves > budget {
+            mark_unfinished(&play.battle, units, forecasts, turn - 1, is_under_way);
             return;
         }
         budget -= moves;
@@ -167,6 +167,21 @@ fn add_later_turns(
         record_turn(play, units, forecasts, turn);
         if progressing.is_empty() && !play.battle.units.iter().any(is_yet_to_arrive) {
             return;
+        }
+    }
+}
+
+/// Notes of each unit that passes `is_unfinished` that its order takes more than so many turns.
+fn mark_unfinished(
+    battle: &Battle,
+    units: &[usize],
+    forecasts: &mut [Forecast],
+    turns: u32,
+    is_unfinished: impl Fn(&Unit) -> bool,
+) {
+    for (&number, forecast) in units.iter().zip(forecasts) {
+        if is_unfinished(&battle.units[number]) {
+            forecast.unfinished_after = Some(turns);
         }
     }
 }
@@ -191,9 +206,9 @@ fn record_turn(play: &mut Play, units: &[usize], forecasts: &mut [Forecast], tur
         }
         let unit = &play.battle.units[number];
         forecast
-            .onward
+            .later_path
             .extend(paths.remove(&unit.id()).unwrap_or_default());
-        forecast.note_snags(hindrances.remove(&unit.id()).unwrap_or_default());
+        forecast.note_hindrances(hindrances.remove(&unit.id()).unwrap_or_default());
         if has_finished_order(unit) {
             forecast.turns = Some(turn);
         }

@@ -33,7 +33,7 @@ pub(crate) mod validate_orders;
 pub(crate) mod victory;
 pub(crate) mod volley;
 
-pub use act::Act;
+pub use act::RulingAct;
 pub use battle::Battle;
 pub use contract::{Half, Rules};
 pub use play::Play;

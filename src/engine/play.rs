@@ -46,7 +46,7 @@ impl<'a> Play<'a> {
 
     /// Takes losses from a unit that has no stragglers, and removes it under `rule` if that leaves
     /// nobody.
-    pub fn wound(&mut self, number: usize, losses: u32, cause: Cause, rule: &'static str) {
+    pub fn inflict_losses(&mut self, number: usize, losses: u32, cause: Cause, rule: &'static str) {
         let unit = self.battle.units[number].id();
         let present = self.battle.units[number].piece.present;
         if losses > 0 {

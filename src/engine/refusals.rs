@@ -23,7 +23,7 @@ pub fn foreign(what: &str, rules: &str, remedy: &str) -> Refusal {
 }
 
 /// Refuses fire by cavalry, for a rule set in which they have no firearms.
-pub fn unless_armed(piece: &Piece, order: &Order) -> Result<(), Refusal> {
+pub fn no_cavalry_fire(piece: &Piece, order: &Order) -> Result<(), Refusal> {
     let is_told_to_fire = order.fire.is_some_and(|fire| fire != Fire::Hold);
     if piece.kind() == Kind::Cavalry && is_told_to_fire {
         let remedy = "Cavalry fight by charging: write \"charge\" and the enemy.";
@@ -33,7 +33,7 @@ pub fn unless_armed(piece: &Piece, order: &Order) -> Result<(), Refusal> {
 }
 
 /// Refuses a charge by artillery, and lying down by cavalry or artillery.
-pub fn by_kind(piece: &Piece, step: &Step) -> Result<(), Refusal> {
+pub fn check_step_suits_kind(piece: &Piece, step: &Step) -> Result<(), Refusal> {
     match (piece.kind(), step) {
         (Kind::Artillery, Step::Charge(_)) => {
             Err(cannot(piece, "charge", "Write \"fire at\" and the enemy."))

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::act::Act;
+use super::act::RulingAct;
 use super::battle::Battle;
 use super::contract::Rules;
 use super::play::Play;
@@ -21,11 +21,32 @@ use crate::scenario::{self, Formation, Kind, MAX_UNITS, Scenario, UnitSpec, Unit
 use crate::text::count;
 
 /// Carries out a ruling, or says why it cannot be.
-pub fn rule(rules: &dyn Rules, battle: Battle, act: &Act) -> Result<(Battle, Vec<Event>)> {
+pub fn apply_ruling(
+    rules: &dyn Rules,
+    battle: Battle,
+    act: &RulingAct,
+) -> Result<(Battle, Vec<Event>)> {
+    check_sides(&battle, act)?;
     let mut no_dice = Digest::default();
     let mut play = Play::new(battle, &mut no_dice);
     carry_out(&mut play, rules, act)?;
     Ok((play.battle, play.events))
+}
+
+/// The audit carries out rulings from a log, which may have come from anyone.
+fn check_sides(battle: &Battle, act: &RulingAct) -> Result<()> {
+    let side = match act {
+        RulingAct::End { winner, .. } => *winner,
+        RulingAct::Add(spec) => Some(spec.side),
+        _ => None,
+    };
+    match side {
+        Some(side) if !battle.settings.has_side(side) => Err(Error::new(
+            format!("this battle has no side called \"{side}\""),
+            "Name one of its two sides.",
+        )),
+        _ => Ok(()),
+    }
 }
 
 /// The side that would win if the battle ended now, once these losses were taken. `None` is a draw.
@@ -34,12 +55,12 @@ pub fn side_ahead(
     battle: &Battle,
     losses: &BTreeMap<UnitId, u32>,
 ) -> Result<Option<SideId>> {
-    let end = Act::End {
+    let end = RulingAct::End {
         winner: None,
         losses: losses.clone(),
         ends_campaign: false,
     };
-    let (ended, _) = rule(rules, battle.clone(), &end)?;
+    let (ended, _) = apply_ruling(rules, battle.clone(), &end)?;
     Ok(rules.victory().outcome(&ended).winner)
 }
 
@@ -59,8 +80,8 @@ pub fn recruit(
 
 /// The same ruling, with a unit that it sets down near an edge drawn in until all its bases are on
 /// the table.
-pub fn drawn_onto_table(battle: &Battle, act: Act) -> Act {
-    let Act::Move {
+pub fn drawn_onto_table(battle: &Battle, act: RulingAct) -> RulingAct {
+    let RulingAct::Move {
         unit,
         pose,
         formation,
@@ -77,17 +98,17 @@ pub fn drawn_onto_table(battle: &Battle, act: Act) -> Act {
     };
     let footing = Footing::new(&battle.field, piece.kind(), table, None);
     let at = footing.kept_on_table(&piece.block_as(pose, formation), pose.at);
-    Act::Move {
+    RulingAct::Move {
         unit,
         pose: Pose { at, ..pose },
         formation,
     }
 }
 
-fn carry_out(play: &mut Play, rules: &dyn Rules, act: &Act) -> Result<()> {
+fn carry_out(play: &mut Play, rules: &dyn Rules, act: &RulingAct) -> Result<()> {
     match act {
-        Act::Narrate => return Ok(()),
-        Act::End {
+        RulingAct::Narrate => return Ok(()),
+        RulingAct::End {
             winner,
             losses,
             ends_campaign,
@@ -100,15 +121,15 @@ fn carry_out(play: &mut Play, rules: &dyn Rules, act: &Act) -> Result<()> {
             };
             return end_battle(play, rules, losses, outcome);
         }
-        Act::Move {
+        RulingAct::Move {
             unit,
             pose,
             formation,
         } => move_unit(play, rules, *unit, *pose, *formation)?,
-        Act::Damage { unit, losses } => damage(play, *unit, *losses)?,
-        Act::Restore { unit, losses } => restore(play, rules, *unit, *losses)?,
-        Act::Add(spec) => add_unit(play, rules, spec)?,
-        Act::Remove { unit } => remove_unit(play, *unit)?,
+        RulingAct::Damage { unit, losses } => damage(play, *unit, *losses)?,
+        RulingAct::Restore { unit, losses } => restore(play, rules, *unit, *losses)?,
+        RulingAct::Add(spec) => add_unit(play, rules, spec)?,
+        RulingAct::Remove { unit } => remove_unit(play, *unit)?,
     }
     if !play.battle.track.is_deploying() {
         fog::look(play);
@@ -232,7 +253,7 @@ fn damage(play: &mut Play, unit: UnitId, losses: u32) -> Result<()> {
         let most = if can_be_hurt { before.survivors() } else { 0 };
         let cause = format!(
             "{unit} can lose only {}",
-            count(most, before.spec.base.wound.noun())
+            count(most, before.spec.base.loss_unit.noun())
         );
         let remedy = "Give a smaller number, or use `galloper umpire remove`.";
         return Err(Error::new(cause, remedy).on_page("Give a smaller number, or remove the unit."));
@@ -308,7 +329,7 @@ fn require_restorable(piece: &Piece, losses: u32) -> Result<()> {
     if (is_too_many && piece.lost > 0) || would_have_nobody {
         let cause = format!(
             "{unit} has lost {}",
-            count(piece.lost, piece.spec.base.wound.noun())
+            count(piece.lost, piece.spec.base.loss_unit.noun())
         );
         let remedy = "Give a number from 1 to that, or none to restore them all.";
         return Err(Error::new(cause, remedy).on_page("Give a number from 1 to that, or “all”."));

@@ -116,6 +116,6 @@ fn held_up_first_movers(battle: &Battle, second_movers: &[usize]) -> Vec<usize> 
 }
 
 fn is_held_up_first_mover(unit: &Unit) -> bool {
-    let can_still_move = !unit.now.stirred && unit.stands() && !unit.is_pinned();
+    let can_still_move = !unit.now.has_moved_at_all && unit.stands() && !unit.is_pinned();
     half_of(unit) == Half::First && can_still_move && unit.now.held_up_by.is_some()
 }

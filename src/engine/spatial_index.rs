@@ -118,14 +118,17 @@ impl SpatialIndex {
 
     /// Whether `unit` could be put down there: on no friend, and in contact with no enemy.
     pub fn has_room(&self, battle: &Battle, unit: usize, block: &Block) -> bool {
-        let overlaps = |friend: usize| {
-            battle.units[friend].stands() && share_ground(&self.grid, block, &self.blocks[friend])
-        };
+        let overlaps = |friend: usize| self.stands_on(battle, friend, block);
         let is_on_friend = self
             .friends_near(unit, block.bounds)
             .into_iter()
             .any(overlaps);
         !is_on_friend && self.enemies_touching(battle, unit, block).is_empty()
+    }
+
+    /// Whether `other` stands on any of that ground.
+    pub fn stands_on(&self, battle: &Battle, other: usize, block: &Block) -> bool {
+        battle.units[other].stands() && share_ground(&self.grid, block, &self.blocks[other])
     }
 
     /// Catches up with one unit that has moved.

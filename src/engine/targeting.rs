@@ -29,7 +29,7 @@ pub fn choose<T>(
     (number, unit): (usize, &Unit),
     fire: Option<Fire>,
     reach: Length,
-    has_arc: bool,
+    field_of_fire: FieldOfFire,
     aim: impl Fn(usize) -> Result<T, CannotFire>,
 ) -> Result<(usize, T, Option<CannotFire>), CannotFire> {
     let Sight { battle, index, .. } = *sight;
@@ -51,7 +51,9 @@ pub fn choose<T>(
     let mut targets: Vec<RankedTarget> = index
         .known_enemies_near(number, block.bounds.grown(reach))
         .into_iter()
-        .filter(|&enemy| !has_arc || may_be_in_arc(sight, unit, &block, enemy))
+        .filter(|&enemy| {
+            field_of_fire == FieldOfFire::AllRound || may_be_in_arc(sight, unit, &block, enemy)
+        })
         .map(|enemy| rank(sight, unit, &block, enemy, wanted_kind))
         .collect();
     targets.sort_unstable();
@@ -140,4 +142,12 @@ fn is_obvious(why: CannotFire) -> bool {
             | CannotFire::Limbered
             | CannotFire::Rallying
     )
+}
+
+/// Where a unit may look for a target.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FieldOfFire {
+    /// Within its arc.
+    Ahead,
+    AllRound,
 }

@@ -20,7 +20,7 @@ struct ImaginedTerrain<'a> {
 }
 
 /// Lends `work` the rules' estimates and the ground, with nothing in them that `view` lacks.
-pub fn consult<T>(
+pub fn with_estimates_and_terrain<T>(
     rules: &dyn Rules,
     view: &View,
     work: impl FnOnce(&dyn CombatEstimates, &dyn TerrainQueries) -> T,

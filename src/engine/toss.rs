@@ -40,7 +40,7 @@ impl Play<'_> {
 
     /// The order in which units that might want the same ground choose it: by seniority, and then
     /// by the toss.
-    pub fn in_turn(&mut self, mut units: Vec<usize>) -> Vec<usize> {
+    pub fn in_priority_order(&mut self, mut units: Vec<usize>) -> Vec<usize> {
         units.sort_unstable();
         let has_tie = units
             .array_windows()

@@ -15,7 +15,7 @@ pub struct Unit {
     /// The turn before that.
     pub last: Activity,
     /// Whether, this turn, it reached the place it was sent to or beat the enemy it charged.
-    pub carried: bool,
+    pub has_reached_goal: bool,
     /// Whether it has been hit since it last tested its morale.
     pub has_untested_losses: bool,
     /// The enemies that it is in contact with.
@@ -33,7 +33,7 @@ impl Unit {
             command,
             now,
             last: Activity::default(),
-            carried: false,
+            has_reached_goal: false,
             has_untested_losses: false,
             opponents: BTreeSet::new(),
             is_seen: true,

@@ -52,13 +52,13 @@ impl<'a> OrderValidator<'a> {
         let unit = &self.battle.units[number];
         self.check_counter_move(unit)?;
         self.rules.check(&unit.piece, order)?;
+        self.check_ammunition(unit, order)?;
         let forward = self.battle.settings.side(unit.side()).edge.forward();
         refusals::no_retiring_forward(&unit.piece, order, forward)?;
         if let Some(index) = &self.deployment_index {
             deployment::check(&self.battle, index, self.rules, number, order)?;
         }
         self.check_targets(order)?;
-        self.check_ammunition(unit, order)?;
         self.check_formations(unit, order)
     }
 

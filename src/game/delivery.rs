@@ -18,7 +18,7 @@ use crate::scenario::Commander;
 
 /// Everything that one mail asks for, besides what is in its `Mail`.
 #[derive(Default)]
-pub struct Delivery {
+pub struct MailEffects {
     /// The order lines, if they are to be stored.
     pub lines: Option<Vec<(usize, String)>>,
     pub written: Timestamp,
@@ -43,7 +43,7 @@ pub enum Presence {
 
 impl Game {
     /// Commits a mail, what it changes and the answers that it is owed, all at once.
-    pub fn take_mail(&mut self, mail: Mail, delivery: Delivery, now: Timestamp) -> Result<()> {
+    pub fn take_mail(&mut self, mail: Mail, delivery: MailEffects, now: Timestamp) -> Result<()> {
         let state = &self.record.state;
         let from = mail.from;
         let is_resigning = delivery
@@ -80,7 +80,7 @@ impl Game {
     }
 }
 
-fn orders_to_store(state: &State, mail: &Mail, delivery: &Delivery) -> Option<Entry> {
+fn orders_to_store(state: &State, mail: &Mail, delivery: &MailEffects) -> Option<Entry> {
     let lines = delivery.lines.as_ref()?;
     if mail.sheet.is_blank() {
         return None;

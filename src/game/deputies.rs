@@ -15,7 +15,7 @@ const MAX_MISSED_DEADLINES: u32 = 2;
 
 /// What the deputy would write for the commander whose view this is.
 pub fn draft(view: &View) -> Result<String> {
-    rules::consult(view, |estimates, terrain| {
+    rules::with_estimates_and_terrain(view, |estimates, terrain| {
         deputy::orders(view, estimates, terrain)
     })
 }

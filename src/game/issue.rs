@@ -72,7 +72,7 @@ impl Game {
     ) -> Result<()> {
         let before = &self.record.state;
         let after = before.after(&entries, now)?;
-        if after.battle().outcome.is_some() && !after.sealed.is_empty() {
+        if after.battle().outcome.is_some() && !after.unrevealed.is_empty() {
             entries.push(reveal_secrets(&after, &self.record.dir.secrets()?));
         }
         for to in before.correspondents() {
@@ -106,8 +106,8 @@ fn next_battle(record: &Record) -> Result<Option<Vec<Entry>>> {
 
 /// Publishes the secrets of the rounds that were played under fog, so that they can be audited.
 fn reveal_secrets(state: &State, secrets: &Secrets) -> Entry {
-    let sealed = state.sealed.iter();
-    let revealed = sealed.map(|(&round, opening)| (round, secrets.of_round(&opening.nonce)));
+    let unrevealed = state.unrevealed.iter();
+    let revealed = unrevealed.map(|(&round, opening)| (round, secrets.of_round(&opening.nonce)));
     Entry::Revealed(revealed.collect())
 }
 

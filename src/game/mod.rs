@@ -40,7 +40,7 @@ mod umpire;
 pub use chapters::Chapter;
 pub use couriers::{SentMessages, send_messages};
 pub use create::{COMPUTER, Setup};
-pub use delivery::{Delivery, Presence};
+pub use delivery::{MailEffects, Presence};
 pub use deputies::draft;
 pub use letters::copies;
 pub use locked::Game;

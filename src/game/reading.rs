@@ -77,7 +77,9 @@ impl Record {
         let roster = view.roster();
         let mut sorted = sort_lines(lines, commander, self.state.scenario(), &roster);
         let mut sheet = rules::read_orders(&view, &roster, sorted.orders.iter().copied())?;
-        round.status_of(commander).weigh(&mut sheet, None);
+        round
+            .status_of(commander)
+            .reconcile_with_earlier(&mut sheet, None);
         for fault in &mut sheet.faults {
             if let Some(Refusal { cause, remedy }) = sorted.refusals.remove(&fault.line) {
                 fault.cause = cause;

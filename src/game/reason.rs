@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::Act;
+use crate::engine::RulingAct;
 use crate::error::{Error, Result};
 use crate::history::{Ruling, State, with_reason};
 use crate::id::CommanderId;
@@ -38,7 +38,7 @@ pub(super) fn explained(text: &str, reason: Option<&str>) -> Result<String> {
 /// A ruling as the log records it, with its reason checked.
 pub(super) fn explained_ruling(
     state: &State,
-    act: Act,
+    act: RulingAct,
     reason: &str,
     told: Vec<CommanderId>,
     events: Vec<Event>,

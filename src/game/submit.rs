@@ -13,7 +13,7 @@ use super::reading::Reading;
 use super::reason::{checked_reason, explained_ruling};
 use super::submission::new_submission;
 use crate::dice::Digest;
-use crate::engine::Act;
+use crate::engine::RulingAct;
 use crate::error::{Error, Result};
 use crate::history::{Entry, Letter, Mail, Private, State, with_reason};
 use crate::id::CommanderId;
@@ -63,24 +63,27 @@ impl Game {
         &mut self,
         commander: CommanderId,
         lines: &[Line],
-        hand: EnteredBy,
+        entered_by: EnteredBy,
         now: Timestamp,
     ) -> Result<Reading> {
         let state = &self.record.state;
-        let reason = hand.reason()?;
+        let reason = entered_by.reason()?;
         if state.open_round()?.is_locked && reason.is_none() {
             return Err(orders_are_closed());
         }
         let (reading, sorted) = self.record.read_lines(commander, lines)?;
         let posted = send_messages(state, commander, &sorted.messages);
-        let mut mail = Mail::new(hand.form_id().unwrap_or_else(Digest::random), commander);
+        let mut mail = Mail::new(
+            entered_by.form_id().unwrap_or_else(Digest::random),
+            commander,
+        );
         mail.messages = posted.texts;
         let mut entries: Vec<Entry> = posted.entries.into_iter().map(Entry::Admin).collect();
 
         if !reading.sheet.is_blank() {
             let submission = new_submission(state, commander, &sorted.orders, &reading.sheet);
             entries.push(Entry::Submitted(Arc::new(submission)));
-            if hand.counts_as_umpire(state, commander) {
+            if entered_by.counts_as_umpire(state, commander) {
                 let notice = on_behalf_notice(state, commander);
                 mail.sheet = reading.sheet.clone();
                 mail.remarks = vec![with_reason(&notice, reason.as_deref())];
@@ -92,7 +95,9 @@ impl Game {
 
         if !entries.is_empty() || !mail.messages.is_empty() {
             let mut private = Private::default();
-            if hand.form_id().is_some() || !mail.messages.is_empty() || !mail.remarks.is_empty() {
+            let has_words = !mail.messages.is_empty() || !mail.remarks.is_empty();
+            // The id of a form is kept, so that it cannot be stored twice.
+            if has_words || entered_by.form_id().is_some() {
                 private.mail = Some(mail);
             }
             self.commit_with(entries, private, now)?;
@@ -148,6 +153,6 @@ fn tell_own_side(state: &State, commander: CommanderId, reason: &str) -> Result<
         "The reason for entering the orders of {}: {reason}",
         commander.name
     );
-    let ruling = explained_ruling(state, Act::Narrate, &text, told, Vec::new())?;
+    let ruling = explained_ruling(state, RulingAct::Narrate, &text, told, Vec::new())?;
     Ok(Entry::Ruled(ruling))
 }

@@ -7,7 +7,7 @@ use super::notices::{Addressees, Expiry};
 use super::round::Round;
 use super::ruling::{Ruling, with_reason};
 use super::table::TableState;
-use crate::engine::Act;
+use crate::engine::RulingAct;
 use crate::scenario::Scenario;
 
 /// What to say of a round that was forced, or played without someone.
@@ -47,7 +47,8 @@ pub(super) fn rollback(table: &TableState, reason: &str) -> String {
 /// Only a narration that every commander hears is public.
 pub(super) fn audience_of_ruling(ruling: &Ruling, scenario: &Scenario) -> Addressees {
     let mut commanders = scenario.commanders.iter();
-    if ruling.act == Act::Narrate && commanders.all(|commander| ruling.told.contains(&commander.id))
+    if ruling.act == RulingAct::Narrate
+        && commanders.all(|commander| ruling.told.contains(&commander.id))
     {
         Addressees::Everyone
     } else {

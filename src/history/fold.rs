@@ -15,7 +15,7 @@ use super::ruling::Ruling;
 use super::state::State;
 use super::timeline::{PlayedRound, TimelineEntry};
 use crate::dice::Digest;
-use crate::engine::Act;
+use crate::engine::RulingAct;
 use crate::error::{Error, Result};
 use crate::model::Event;
 
@@ -157,7 +157,8 @@ impl State {
             }
         }
         if resolution.secret.is_none() {
-            self.sealed.insert(resolution.round, round.opening.clone());
+            self.unrevealed
+                .insert(resolution.round, round.opening.clone());
         }
         self.mail.hold_for_approval(self.commits);
         let played = PlayedRound {
@@ -189,7 +190,7 @@ impl State {
     }
 
     fn apply_ruling(&mut self, ruling: &Arc<Ruling>) -> Result<(), FoldError> {
-        if ruling.act != Act::Narrate {
+        if ruling.act != RulingAct::Narrate {
             // `ready` was said of a table that has changed.
             let round = self.round.as_mut().ok_or(FoldError::RoundNotOpen)?;
             round.take_back_ready(&ruling.told);
@@ -209,7 +210,7 @@ impl State {
 
     fn apply_rollback(&mut self, number: u32, reason: &str) -> Result<(), FoldError> {
         let (index, round) = self
-            .settled(Some(number))
+            .rollback_target(Some(number))
             .ok_or(FoldError::RoundNotSettled)?;
         self.round = Some(Round {
             is_locked: true,
@@ -232,7 +233,7 @@ impl State {
     fn apply_secrets(&mut self, secrets: &[(u32, Digest)]) -> Result<(), FoldError> {
         for &(round, secret) in secrets {
             self.revealed.insert(round, secret);
-            if self.sealed.remove(&round).is_none() {
+            if self.unrevealed.remove(&round).is_none() {
                 return Err(FoldError::RoundNotSealed);
             }
         }

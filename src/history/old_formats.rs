@@ -1,4 +1,4 @@
-//! Brings the lines of formats 1 and 2 up to date as they are read. The log itself is never
+//! Brings the lines of formats 1 to 3 up to date as they are read. The log itself is never
 //! rewritten.
 //!
 //! Those formats had events and keys for one rule set alone. So this is the only code outside a
@@ -24,7 +24,9 @@ fn upgrade_within(value: &mut Value) {
             }
         }
         Value::Object(fields) => {
-            if fields.contains_key("commander") && fields.contains_key("base") {
+            // Orders are filed by unit, and a unit may be called "commander". Its orders are no string.
+            if fields.get("commander").is_some_and(Value::is_string) && fields.contains_key("base")
+            {
                 upgrade_unit(fields);
             }
             if let Some(Value::Array(events)) = fields.get_mut("events") {
@@ -67,6 +69,7 @@ fn upgrade_event(mut event: Value) -> Vec<Value> {
     match name.as_str() {
         "phase" => upgrade_phase(old),
         "hindered" if old["by"] == "checked" => old["by"] = json!("forced_formation"),
+        "balked" => upgrade_reason(old),
         "removed" | "rejoined" if old["rule"] == "" => old["rule"] = Value::Null,
         "resting" | "silenced" => {
             return vec![json!({ "marked": { "unit": old["unit"], "marker": { "name": name } } })];
@@ -79,6 +82,21 @@ fn upgrade_event(mut event: Value) -> Vec<Value> {
         _ => {}
     }
     vec![event]
+}
+
+/// Why a unit did not fire.
+fn upgrade_reason(balked: &mut Value) {
+    let Some(why) = balked.get_mut("why") else {
+        return;
+    };
+    if matches!(why.as_str(), Some("checked" | "silenced")) {
+        *why = json!({ "special": { "reason": why } });
+    }
+    for reason in ["unharmed", "friends_at_risk"] {
+        if let Some(enemy) = why.get(reason) {
+            *why = json!({ "special": { "reason": reason, "enemy": enemy } });
+        }
+    }
 }
 
 fn upgrade_phase(phase: &mut Value) {

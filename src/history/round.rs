@@ -79,7 +79,7 @@ impl Round {
             .filter(|commander| !self.deputised.contains(commander))
     }
 
-    /// Those of `persons` who are not in.
+    /// Those of `human_commanders` who are not in.
     pub fn missing(&self) -> Vec<CommanderId> {
         let is_in = |id: &CommanderId| self.statuses.get(id).is_some_and(SubmissionStatus::is_in);
         self.human_commanders().filter(|id| !is_in(id)).collect()
@@ -99,7 +99,7 @@ impl Round {
             .collect()
     }
 
-    /// Whether all of `persons` are in and have no more to say, and nobody is waiting.
+    /// Whether all of `human_commanders` are in and have no more to say, and nobody is waiting.
     pub fn is_ready(&self) -> bool {
         let is_ready = |id| {
             self.statuses
@@ -130,7 +130,7 @@ impl Round {
         })
     }
 
-    /// An army withdraws if it has any of `persons`, and they all say so.
+    /// An army withdraws if it has any of `human_commanders`, and they all say so.
     fn withdraws(&self, side: SideId, scenario: &Scenario) -> bool {
         let mut anyone_said_so = false;
         for commander in &scenario.commanders {

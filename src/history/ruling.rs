@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Act, Battle};
+use crate::engine::{Battle, RulingAct};
 use crate::id::{CommanderId, UnitId};
 use crate::model::Event;
 use crate::text::{count, listed};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ruling {
-    pub act: Act,
+    pub act: RulingAct,
     /// Why it was made; or, for a narration, the words.
     pub reason: String,
     /// The revision of the rules that gave `events`.
@@ -35,22 +35,22 @@ impl Ruling {
     /// see that.
     pub fn words(&self, battle: &Battle) -> String {
         let action = match &self.act {
-            Act::Narrate => return format!("From the umpire: {}", self.reason),
-            Act::Move { unit, .. } => format!("moved {unit}"),
-            Act::Damage { unit, losses } => {
+            RulingAct::Narrate => return format!("From the umpire: {}", self.reason),
+            RulingAct::Move { unit, .. } => format!("moved {unit}"),
+            RulingAct::Damage { unit, losses } => {
                 format!("took {} from {unit}", loss_words(battle, *unit, *losses))
             }
-            Act::Restore { unit, losses: 0 } => format!("restored {unit}"),
-            Act::Restore { unit, losses } => {
+            RulingAct::Restore { unit, losses: 0 } => format!("restored {unit}"),
+            RulingAct::Restore { unit, losses } => {
                 format!("gave {} back to {unit}", loss_words(battle, *unit, *losses))
             }
-            Act::Add(spec) => format!("added {}", spec.id),
-            Act::Remove { unit } => format!("removed {unit}"),
-            Act::End {
+            RulingAct::Add(spec) => format!("added {}", spec.id),
+            RulingAct::Remove { unit } => format!("removed {unit}"),
+            RulingAct::End {
                 ends_campaign: true,
                 ..
             } => "ended the battle, and the campaign with it".to_owned(),
-            Act::End { losses, .. } => ending_words(battle, losses),
+            RulingAct::End { losses, .. } => ending_words(battle, losses),
         };
         with_reason(&format!("The umpire {action}."), Some(&self.reason))
     }
@@ -59,7 +59,7 @@ impl Ruling {
 /// So many losses, in what that unit counts them in: "3 figures".
 fn loss_words(battle: &Battle, unit: UnitId, losses: u32) -> String {
     let noun = match battle.unit(unit) {
-        Some(unit) => unit.piece.spec.base.wound.noun(),
+        Some(unit) => unit.piece.spec.base.loss_unit.noun(),
         None => "figure",
     };
     count(losses, noun)

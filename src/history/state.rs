@@ -32,7 +32,7 @@ pub struct State {
     /// The highest round there has been.
     pub last_round: u32,
     /// The rounds, void or not, that were played under fog and whose secrets are still kept.
-    pub sealed: BTreeMap<u32, Opening>,
+    pub unrevealed: BTreeMap<u32, Opening>,
     /// The secrets of rounds under fog that have since been shown.
     pub revealed: BTreeMap<u32, Digest>,
     /// For each report, the commit of its latest edition.
@@ -58,7 +58,7 @@ impl State {
             unplayed_rounds: Vec::new(),
             round: None,
             last_round: 0,
-            sealed: BTreeMap::new(),
+            unrevealed: BTreeMap::new(),
             revealed: BTreeMap::new(),
             editions: BTreeMap::new(),
             notices: Notices::default(),
@@ -126,9 +126,9 @@ impl State {
         entries.filter_map(|(index, entry)| Some((index, entry.as_played()?)))
     }
 
-    /// The round of that number, or else the latest, that was played or saw a battle end; and its
-    /// index in the timeline. These are the rounds that a rollback can go to.
-    pub fn settled(&self, number: Option<u32>) -> Option<(usize, &Round)> {
+    /// The round that a rollback would open again, with its index in the timeline. It is the round of
+    /// that number, or else the latest, if that was played or saw a battle end.
+    pub fn rollback_target(&self, number: Option<u32>) -> Option<(usize, &Round)> {
         let played = self.played().map(|(index, played)| (index, &played.round));
         let unplayed = self
             .unplayed_rounds

@@ -52,7 +52,11 @@ impl SubmissionStatus {
 
     /// Fits a new sheet to what has been sent before, and returns the units whose orders it loses.
     /// `written` is when its mail was written, if it came in one.
-    pub fn weigh(&self, sheet: &mut Sheet, written: Option<Timestamp>) -> Vec<UnitId> {
+    pub fn reconcile_with_earlier(
+        &self,
+        sheet: &mut Sheet,
+        written: Option<Timestamp>,
+    ) -> Vec<UnitId> {
         let overruled = match written {
             Some(written) => self.remove_overruled(sheet, written),
             None => Vec::new(),

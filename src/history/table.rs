@@ -102,6 +102,12 @@ impl TableState {
         if !is_sound {
             return Err(FoldError::UnsoundCampaignPosition);
         }
+        let sides = &start.scenario.settings.sides;
+        if let Some(campaign) = &self.campaign
+            && !sides.iter().all(|side| campaign.sides().contains(&side.id))
+        {
+            return Err(FoldError::UnsoundCampaignPosition);
+        }
         // The first battle is on the table from the beginning.
         if self.battle().outcome.is_some() {
             let battle_index = start
@@ -186,7 +192,7 @@ impl TableState {
             .battles
             .iter()
             .filter_map(|record| record.campaign_result());
-        let current_leg = if self.is_over() {
+        let current_battle = if self.is_over() {
             None
         } else if self.battle().outcome.is_some() {
             self.next_battle()
@@ -197,7 +203,7 @@ impl TableState {
         Some(campaign::standings(
             campaign,
             fought,
-            current_leg,
+            current_battle,
             &strengths,
             side,
         ))

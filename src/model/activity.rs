@@ -13,7 +13,7 @@ pub struct Activity {
     /// How far it has moved.
     pub distance: Length,
     /// Whether it moved at all, counting turning, rising and changing formation.
-    pub stirred: bool,
+    pub has_moved_at_all: bool,
     pub pace: Option<Pace>,
     pub charging: bool,
     /// F3: whether the enemy watched it charge.
@@ -22,7 +22,7 @@ pub struct Activity {
     pub fired_on: bool,
     pub has_fired: bool,
     /// The figures that it has lost to fire.
-    pub shot_down: u32,
+    pub lost_to_fire: u32,
     /// The last friend that it had to wait for.
     pub held_up_by: Option<UnitId>,
     pub markers: Vec<Marker>,

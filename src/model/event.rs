@@ -18,7 +18,7 @@ use super::stragglers::Stragglers;
 use crate::dice::Roll;
 use crate::geometry::{Facing, Length, Point, Pose, bounded};
 use crate::id::{RuleNumber, SideId, UnitId, Word};
-use crate::orders::Counter;
+use crate::orders::IfOrder;
 use crate::scenario::{Formation, PerSide, UnitSpec};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,7 +32,7 @@ pub enum Event {
     },
     /// A step of the turn starts.
     Phase(Phase),
-    /// R2: the side `caller` rolls for the better of this round's ties.
+    /// R2: the side `caller` rolls to see which side wins this round's ties.
     Tossed {
         caller: SideId,
         roll: Roll,
@@ -41,7 +41,7 @@ pub enum Event {
     /// The unit takes up one of its `if` orders afresh, or goes back to its plain order.
     Countered {
         unit: UnitId,
-        counter: Option<(usize, Counter)>,
+        counter: Option<(usize, IfOrder)>,
     },
     /// The unit has got further with its order.
     Progressed {

@@ -1,14 +1,21 @@
 //! Which units an event names. The fog decides who is told of it from this.
 //!
 //! `Event::parties` spells out every field of every event, with no wildcard and no `..`, so that a
-//! new event or field does not compile until someone has said whether it names a unit.
+//! new event or field does not compile until someone has said whether it names a unit. The same goes
+//! for the records inside an event that an enemy may be shown.
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
 use super::action::Action;
+use super::action::Marker;
+use super::action::Victim;
 use super::event::Event;
+use super::event::Phase;
+use super::fire::Shot;
+use super::fire::Volley;
 use super::melee::{Contact, Fighter};
 use super::movement::Movement;
+use super::stragglers::Stragglers;
 use crate::id::UnitId;
 
 /// The units that an event names.
@@ -63,35 +70,84 @@ impl Parties {
             rule: _,
         } = action;
         let mut parties = Self::of(*unit, *target).mentioning(*provoked_by);
-        for victim in victims {
-            if Some(victim.unit) == *target {
+        for Victim {
+            unit,
+            hits,
+            rolls: _,
+        } in victims
+        {
+            if Some(*unit) == *target {
                 continue;
             }
-            if victim.hits > 0 {
-                parties.others.push(victim.unit);
+            if *hits > 0 {
+                parties.others.push(*unit);
             } else {
-                parties.mentioned.push(victim.unit);
+                parties.mentioned.push(*unit);
             }
         }
         parties
     }
 
     fn of_melee<'a>(fighters: impl Iterator<Item = &'a Fighter>) -> Self {
-        let unit_of = |Fighter {
-                           unit,
-                           points: _,
-                           aspect: _,
-                           bonus: _,
-                           roll: _,
-                       }: &Fighter| *unit;
-        Self::among(fighters.map(unit_of).collect())
+        let mut units = Vec::new();
+        for Fighter {
+            unit,
+            points: _,
+            aspect: _,
+            bonus: _,
+            roll: _,
+        } in fighters
+        {
+            units.push(*unit);
+        }
+        Self::among(units)
+    }
+
+    fn of_fire(unit: UnitId, target: UnitId, volleys: &[Volley]) -> Self {
+        for Volley {
+            shot,
+            roll: _,
+            confirming: _,
+            hits: _,
+        } in volleys
+        {
+            let Shot {
+                bases: _,
+                dice: _,
+                range: _,
+                band: _,
+                needs: _,
+                shelter: _,
+                confirm: _,
+                moved: _,
+                exposure: _,
+            } = shot;
+        }
+        Self::of(unit, Some(target))
+    }
+
+    fn of_stragglers(unit: UnitId, stragglers: &Stragglers) -> Self {
+        let Stragglers {
+            number: _,
+            figures: _,
+            at: _,
+            mood: _,
+        } = stragglers;
+        Self::only(unit)
     }
 }
 
 impl Event {
     pub fn parties(&self) -> Parties {
         match self {
-            Self::Phase(_)
+            Self::Phase(
+                Phase::FirstMoves
+                | Phase::CounterMoves
+                | Phase::Named(_)
+                | Phase::OfSide(_, _)
+                | Phase::Reckoning
+                | Phase::Rulings,
+            )
             | Self::Tossed {
                 caller: _,
                 roll: _,
@@ -150,16 +206,6 @@ impl Event {
                 group: _,
                 cause: _,
             }
-            | Self::Detached {
-                unit,
-                group: _,
-                rule: _,
-            }
-            | Self::Regrouped {
-                unit,
-                group: _,
-                from: _,
-            }
             | Self::Rejoined {
                 unit,
                 group: _,
@@ -188,12 +234,6 @@ impl Event {
                 enemy,
                 pose: _,
             }
-            | Self::Fired {
-                unit,
-                target: enemy,
-                volleys: _,
-                rule: _,
-            }
             | Self::Overrun {
                 unit,
                 by: enemy,
@@ -204,8 +244,31 @@ impl Event {
                 why,
                 is_switched: _,
             } => Parties::of(*unit, why.enemy()),
+            Self::Fired {
+                unit,
+                target,
+                volleys,
+                rule: _,
+            } => Parties::of_fire(*unit, *target, volleys),
+            Self::Detached {
+                unit,
+                group,
+                rule: _,
+            }
+            | Self::Regrouped {
+                unit,
+                group,
+                from: _,
+            } => Parties::of_stragglers(*unit, group),
             Self::Acted(action) => Parties::of_action(action),
-            Self::Marked { unit, marker } => Parties::only(*unit).mentioning(marker.provoked_by),
+            Self::Marked {
+                unit,
+                marker:
+                    Marker {
+                        name: _,
+                        provoked_by,
+                    },
+            } => Parties::only(*unit).mentioning(*provoked_by),
             Self::Began { turn: _, second } => {
                 Parties::default().mentioning(second.iter().copied())
             }

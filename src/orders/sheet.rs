@@ -15,7 +15,7 @@ use super::joining::{JoinedOrder, Line, join_lines};
 use super::refusal::Refusal;
 use super::roster::Roster;
 use super::sweeps::{EarlierSteps, Sweeps};
-use super::syntax::{Counter, Order, Orders, Signal};
+use super::syntax::{IfOrder, Order, Orders, Signal};
 use crate::error::{Fault, Mistake};
 use crate::id::UnitId;
 
@@ -214,7 +214,7 @@ fn add_sentence(
     let has_too_many_counters = sentence.when.is_some() && orders.counters.len() == MAX_COUNTERS;
     let order = match &sentence.when {
         Some(when) => {
-            let counter = Counter {
+            let counter = IfOrder {
                 when: when.value.clone(),
                 then: Order::default(),
             };

@@ -31,7 +31,7 @@ pub struct Orders {
     /// What it does while none of its `if` orders applies.
     pub plain: Order,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub counters: Vec<Counter>,
+    pub counters: Vec<IfOrder>,
 }
 
 /// Steps to take in turn, and how to fire throughout. With neither, a unit holds and fires at
@@ -46,7 +46,7 @@ pub struct Order {
 
 /// An `if` order.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Counter {
+pub struct IfOrder {
     pub when: Condition,
     pub then: Order,
 }

@@ -4,7 +4,7 @@
 use super::registry::{all_traits, load};
 use crate::dice::Dice;
 use crate::engine::{
-    Act, Battle, advice, forecast, round, ruling, terrain_queries, validate_orders,
+    Battle, RulingAct, advice, forecast, round, ruling, terrain_queries, validate_orders,
 };
 use crate::error::Result;
 use crate::id::{SideId, UnitId};
@@ -27,9 +27,9 @@ pub fn play_round(battle: Battle, dice: &mut dyn Dice) -> Result<(Battle, Vec<Ev
 }
 
 /// Carries out the umpire's ruling, or says why it cannot be.
-pub fn rule(battle: Battle, act: &Act) -> Result<(Battle, Vec<Event>)> {
+pub fn apply_ruling(battle: Battle, act: &RulingAct) -> Result<(Battle, Vec<Event>)> {
     let rules = load(&battle.settings, &battle.field)?;
-    ruling::rule(&*rules, battle, act)
+    ruling::apply_ruling(&*rules, battle, act)
 }
 
 /// A unit to add to `battle`, from the keys that a scenario would give it.
@@ -77,10 +77,12 @@ pub fn forecast(view: &View, fresh: &BTreeMap<UnitId, Orders>) -> Result<Vec<For
 }
 
 /// Calls `work` with the rules' estimates and the terrain. Neither tells it more than `view` does.
-pub fn consult<T>(
+pub fn with_estimates_and_terrain<T>(
     view: &View,
     work: impl FnOnce(&dyn CombatEstimates, &dyn TerrainQueries) -> T,
 ) -> Result<T> {
     let rules = load(&view.settings, &view.field)?;
-    Ok(terrain_queries::consult(&*rules, view, work))
+    Ok(terrain_queries::with_estimates_and_terrain(
+        &*rules, view, work,
+    ))
 }

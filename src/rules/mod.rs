@@ -15,7 +15,8 @@ mod registry;
 mod rule_set;
 
 pub use entry_points::{
-    advise, consult, forecast, open, play_round, read_each, read_orders, recruit, rule, side_ahead,
+    advise, apply_ruling, forecast, open, play_round, read_each, read_orders, recruit, side_ahead,
+    with_estimates_and_terrain,
 };
 pub use registry::{
     all_ammunition, built_in_scenarios, built_ins, load, read_scenario, rule_set, rule_sets,

@@ -32,7 +32,8 @@ pub struct Base {
     /// The losses that remove it.
     pub figures: u32,
     /// What those losses are counted in.
-    pub wound: LossUnit,
+    #[serde(rename = "wound")]
+    pub loss_unit: LossUnit,
     pub width: Length,
     pub depth: Length,
     /// The space between bases in open order.

@@ -37,7 +37,7 @@ pub fn preview_held_mail(home: &Home, held: &Held, record: Option<&Record>) -> H
         .map(|content| content.text)
         .unwrap_or_default();
     let writer = match record {
-        Some(record) if mail.nature == MailKind::Person => {
+        Some(record) if mail.kind == MailKind::Person => {
             likely_author(record, &mail).unwrap_or(None)
         }
         _ => None,
@@ -50,8 +50,8 @@ pub fn preview_held_mail(home: &Home, held: &Held, record: Option<&Record>) -> H
 
 /// The commander whose key a mail has, or else the one whose address it came from.
 fn likely_author(record: &Record, mail: &Incoming) -> Result<Option<CommanderId>> {
-    if let Some(token) = mail.token()
-        && let Some(commander) = commander_with_key(record, &token)?
+    if let Some(reply_key) = mail.reply_key()
+        && let Some(commander) = commander_with_key(record, &reply_key)?
     {
         return Ok(Some(commander));
     }

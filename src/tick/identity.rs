@@ -25,10 +25,10 @@ pub fn reply_token(
 }
 
 /// The commander whose reply key this is.
-pub fn commander_with_key(record: &Record, token: &ReplyKey) -> Result<Option<CommanderId>> {
+pub fn commander_with_key(record: &Record, reply_key: &ReplyKey) -> Result<Option<CommanderId>> {
     let secrets = record.dir.secrets()?;
     let has_key = |commander: &CommanderId| {
-        reply_token(record, &secrets, *commander, token.round).key == token.key
+        reply_token(record, &secrets, *commander, reply_key.round).key == reply_key.key
     };
     Ok(record.state.correspondents().find(has_key))
 }

@@ -24,7 +24,7 @@ pub fn game_of_keyless_mail(
     mail: &Incoming,
     written: Timestamp,
 ) -> Option<String> {
-    match mail.nature {
+    match mail.kind {
         MailKind::Bounce => game_of_bounce(hints, mail, written),
         MailKind::Person => game_of_sender(home, hints, mail, written),
         MailKind::Robot | MailKind::Ours => None,

@@ -17,9 +17,9 @@ pub fn requeue_lost_mail(context: &mut TickContext, name: &str) -> Result<()> {
     for id in store.ids_in(MailFolder::Read) {
         let raw = store.read(MailFolder::Read, &id)?;
         if let Some(mail) = Incoming::parse(&raw)
-            && let Some(token) = mail.token()
-            && token.game == name
-            && round.takes_key_of(token.round)
+            && let Some(reply_key) = mail.reply_key()
+            && reply_key.game == name
+            && round.takes_key_of(reply_key.round)
             && !state.mail.received.contains(&mail.id)
             && !store.was_held(&id)?
         {

@@ -78,7 +78,7 @@ impl<'a> TickRunner<'a> {
                 let now = context.now();
                 context
                     .mail_store
-                    .check_form_is_accepted(&arrival, mail.as_ref(), now)
+                    .store_as_waiting(&arrival, mail.as_ref(), now)
             };
             if let Err(error) = read_mail(path, &mut store) {
                 context.tally.unstored.push(error.clone());

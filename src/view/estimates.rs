@@ -46,7 +46,13 @@ pub trait CombatEstimates {
     /// What a turn's fire from a halt may be expected to do, in thousandths of an ordinary unit.
     fn harm(&self, firer: &Piece, target: &Piece, range: Length, stance: Stance) -> i64;
     /// The chance in a hundred that a charge wins.
-    fn odds(&self, attacker: &Piece, defender: &Piece, aspect: Aspect, stance: Stance) -> i64;
+    fn charge_chance(
+        &self,
+        attacker: &Piece,
+        defender: &Piece,
+        aspect: Aspect,
+        stance: Stance,
+    ) -> i64;
 }
 
 /// The ground, as the rules see it.

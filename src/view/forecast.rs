@@ -11,29 +11,29 @@ pub struct Forecast {
     /// What it does on the way there.
     pub events: Vec<Event>,
     /// Where it goes in later turns.
-    pub onward: Vec<Point>,
+    pub later_path: Vec<Point>,
     /// How many turns its plain order takes, counting this one, if the end can be foreseen.
     pub turns: Option<u32>,
     /// How many turns were looked at, if it was still on its way after the last of them.
-    pub more_than: Option<u32>,
+    pub unfinished_after: Option<u32>,
     /// What in those turns its commander should be warned of.
-    pub snags: Vec<Hindrance>,
+    pub later_hindrances: Vec<Hindrance>,
     /// What it can fire at once it has moved.
     pub fire: FireForecast,
     /// The enemy that it is in contact with, and the shots that this enemy can fire at it before
     /// they fight.
-    pub defence: Option<(UnitId, Vec<Shot>)>,
+    pub defensive_fire: Option<(UnitId, Vec<Shot>)>,
 }
 
 impl Forecast {
     /// Takes in the hindrances of one more turn. A wait matters only if it lasts, so each turn's
     /// replaces the last.
-    pub fn note_snags(&mut self, hindrances: Vec<Hindrance>) {
-        self.snags.retain(|&snag| !is_wait(snag));
+    pub fn note_hindrances(&mut self, hindrances: Vec<Hindrance>) {
+        self.later_hindrances.retain(|&snag| !is_wait(snag));
         for hindrance in hindrances {
             let needs_warning = is_wait(hindrance) || is_surprise(hindrance);
-            if needs_warning && !self.snags.contains(&hindrance) {
-                self.snags.push(hindrance);
+            if needs_warning && !self.later_hindrances.contains(&hindrance) {
+                self.later_hindrances.push(hindrance);
             }
         }
     }

@@ -48,7 +48,12 @@ pub trait Wording: Debug + Sync {
     }
 
     /// The odds of an action. `diverted` says why it is not at the target that was ordered.
-    fn odds(&self, _action: &Action, _diverted: Option<String>, _naming: &dyn Naming) -> Odds {
+    fn describe_odds(
+        &self,
+        _action: &Action,
+        _diverted: Option<String>,
+        _naming: &dyn Naming,
+    ) -> Odds {
         Odds::default()
     }
 
@@ -58,7 +63,7 @@ pub trait Wording: Debug + Sync {
     }
 
     /// Why a unit takes up a formation that it was not ordered to.
-    fn forced_formation(&self) -> &'static str {
+    fn explain_forced_formation(&self) -> &'static str {
         "Changing formation, as the rules require."
     }
 

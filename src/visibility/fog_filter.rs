@@ -21,7 +21,7 @@ impl Onlooker<'_> {
         let mut told: Vec<Option<Event>> = Vec::new();
         // F3: a move is seen only if the unit is in sight both before and after it. These are the
         // positions in `told` of each unit's moves since the last look.
-        let mut moves: HashMap<UnitId, Vec<usize>> = HashMap::new();
+        let mut unconfirmed_moves: HashMap<UnitId, Vec<usize>> = HashMap::new();
         for event in events {
             match event {
                 Event::Contact(contact) => {
@@ -32,11 +32,12 @@ impl Onlooker<'_> {
                 }
                 Event::Vanished { unit, .. } if !(self.is_ours)(*unit) => {
                     self.in_sight.remove(unit);
-                    for position in moves.remove(unit).unwrap_or_default() {
+                    for position in unconfirmed_moves.remove(unit).unwrap_or_default() {
                         told[position] = None;
                     }
                 }
-                Event::Looked => moves.clear(),
+                // Whoever is still in sight at this look has been seen to make their moves.
+                Event::Looked => unconfirmed_moves.clear(),
                 _ => {}
             }
             let Some(event) = self.as_told(event) else {
@@ -45,7 +46,7 @@ impl Onlooker<'_> {
             if event.is_movement()
                 && let Some(unit) = event.unit()
             {
-                moves.entry(unit).or_default().push(told.len());
+                unconfirmed_moves.entry(unit).or_default().push(told.len());
             }
             told.push(Some(event));
         }

@@ -125,7 +125,7 @@ impl State {
 fn scene_between_turns<'a>(table: &'a TableState, entry: &'a TimelineEntry) -> Scene<'a> {
     Scene {
         table,
-        entry: entry,
+        entry,
         turn: table.battle().track.turn_shown(),
         events: &[],
         is_last: true,
@@ -157,7 +157,7 @@ fn watch_round<E>(
         let fighters = apply_step(battle, events);
         watch(&Scene {
             table,
-            entry: entry,
+            entry,
             turn,
             events,
             is_last: later_events.is_empty(),

@@ -6,6 +6,7 @@ use super::viewer::Viewer;
 use crate::engine::{Battle, Unit};
 use crate::geometry::Pose;
 use crate::id::{SideId, UnitId};
+use crate::model::Marker;
 use crate::model::{Activity, Event};
 use crate::view::VisibleUnit;
 
@@ -72,16 +73,32 @@ impl<'a> UnitFilter<'a> {
             known.is_seen_charging = actual.is_seen_charging;
             return known;
         }
-        let mut known = actual.clone();
-        if !self.viewer.may_see_orders_of(unit) {
-            known.held_up_by = None;
-        }
-        for marker in &mut known.markers {
-            marker
+        // Every field is listed, so that a new one does not compile until it has been thought about.
+        let held_up_by = if self.viewer.may_see_orders_of(unit) {
+            actual.held_up_by
+        } else {
+            None
+        };
+        let as_known = |marker: &Marker| Marker {
+            name: marker.name,
+            provoked_by: marker
                 .provoked_by
-                .take_if(|enemy| !self.may_name_enemy(*enemy));
+                .filter(|enemy| self.may_name_enemy(*enemy)),
+        };
+        Activity {
+            start: actual.start,
+            moves_second: actual.moves_second,
+            distance: actual.distance,
+            has_moved_at_all: actual.has_moved_at_all,
+            pace: actual.pace,
+            charging: actual.charging,
+            is_seen_charging: actual.is_seen_charging,
+            fired_on: actual.fired_on,
+            has_fired: actual.has_fired,
+            lost_to_fire: actual.lost_to_fire,
+            held_up_by,
+            markers: actual.markers.iter().map(as_known).collect(),
         }
-        known
     }
 
     fn may_name_enemy(&self, id: UnitId) -> bool {
@@ -105,7 +122,7 @@ fn observed_moves(events: &[Event]) -> HashMap<UnitId, Activity> {
         let activity = moves
             .entry(movement.unit)
             .or_insert_with(|| Activity::starting_at(start));
-        activity.stirred = true;
+        activity.has_moved_at_all = true;
         activity.distance += movement.distance;
         activity.pace = movement.pace;
         activity.charging = movement.charging;

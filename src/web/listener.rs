@@ -45,7 +45,7 @@ struct ConnectionLimiter(Mutex<HashMap<IpAddr, ConnectionPermit>>);
 
 impl ConnectionLimiter {
     /// `None` if there is no room for another connection from this device.
-    fn check_form_is_accepted(&self, device: IpAddr, peer: Peer) -> Option<ConnectionPermit> {
+    fn try_admit(&self, device: IpAddr, peer: Peer) -> Option<ConnectionPermit> {
         let mut permits = locked(&self.0);
         permits.retain(|_, permit| permit.connections() > 0);
         let total: usize = permits.values().map(ConnectionPermit::connections).sum();
@@ -102,7 +102,7 @@ async fn accept(listener: TcpListener, router: Router, limiter: Arc<ConnectionLi
             Peer::ThisComputer => &local_router,
             Peer::Elsewhere => &remote_router,
         };
-        if let Some(permit) = limiter.check_form_is_accepted(device.ip(), peer) {
+        if let Some(permit) = limiter.try_admit(device.ip(), peer) {
             tokio::spawn(serve_connection(stream, router.clone(), permit));
         }
     }

@@ -370,7 +370,11 @@ fn the_players_are_sent_an_export_that_audits_elsewhere_against_their_mail() {
         .filter_map(|mail| ReplyKey::in_subject(&mail.subject))
         .collect();
     assert!(!tokens.is_empty());
-    assert!(tokens.iter().all(|token| !files.contains(&token.key)));
+    assert!(
+        tokens
+            .iter()
+            .all(|reply_key| !files.contains(&reply_key.key))
+    );
 
     let mut homeless = galloper(elsewhere.0.path(), "audit export.jsonl --mail saved --json");
     let verdict: Value =

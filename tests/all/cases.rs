@@ -210,6 +210,21 @@ fn run_all(rules: &str) {
 }
 
 #[test]
+fn every_folder_of_cases_has_a_test_below() {
+    let folders = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap();
+    for folder in folders
+        .map(Result::unwrap)
+        .filter(|entry| entry.path().is_dir())
+    {
+        let call = format!("run_all({:?})", folder.file_name());
+        assert!(
+            include_str!("cases.rs").contains(&call),
+            "add a test that calls {call}"
+        );
+    }
+}
+
+#[test]
 fn rifle_cases_come_out_as_the_rulebook_says() {
     run_all("rifle");
 }

@@ -348,7 +348,7 @@ fn it_plays_on_for_one_of_several_commanders_who_resigns() {
             .unit(id("fusiliers"))
             .unwrap()
             .now
-            .stirred
+            .has_moved_at_all
     );
     assert!(club.state().round.is_some());
     club.write(ANN, "Good luck to you all.");

@@ -198,10 +198,10 @@ struct Received {
 impl Received {
     /// Checks that the mail went to the right player, and shows nothing of the enemy's orders.
     fn inspect(sent: &Sent) -> Self {
-        let token = ReplyKey::in_subject(&sent.subject).unwrap();
+        let reply_key = ReplyKey::in_subject(&sent.subject).unwrap();
         let side = side_of(&sent.to);
         let enemy = if side == "north" { "south" } else { "north" };
-        assert_eq!(sent.to, address(side, &token.game[1..]));
+        assert_eq!(sent.to, address(side, &reply_key.game[1..]));
 
         let has_orders_of = |side: &str| {
             let watchword = format!(" {} ", watchword(side));

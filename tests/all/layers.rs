@@ -85,7 +85,7 @@ fn the_rules_use_no_floats_files_clock_or_chance_of_their_own() {
             continue;
         }
         for word in WORDS {
-            let is_used = file.tokens.iter().any(|token| token.contains(word));
+            let is_used = file.tokens.iter().any(|reply_key| reply_key.contains(word));
             assert!(!is_used, "{} uses {word}", file.name);
         }
         for path in file.imports.iter().chain(&file.reexports) {
@@ -114,7 +114,7 @@ fn only_its_mod_line_names_a_rule_set_outside_its_folder() {
             let mentions = file
                 .tokens
                 .iter()
-                .filter(|token| *token == rule_set)
+                .filter(|reply_key| *reply_key == rule_set)
                 .count();
             let expected = usize::from(file.name == "rules/mod.rs");
             assert_eq!(mentions, expected, "{rule_set} in {}", file.name);
@@ -413,7 +413,10 @@ impl SourceFile {
                 self.read_module(&tokens[2..length], &inner, paths_in_code);
                 length
             } else if let Some(start) = use_tree_start(tokens) {
-                let length = tokens.iter().position(|token| token == ";").unwrap();
+                let length = tokens
+                    .iter()
+                    .position(|reply_key| reply_key == ";")
+                    .unwrap();
                 for (alias, path) in flatten_use_tree(&tokens[start..length]) {
                     let path = self.absolute(&path, module);
                     self.aliases.insert(alias, path.clone());
@@ -465,13 +468,13 @@ impl SourceFile {
 /// How many tokens make up the item that `tokens` starts with.
 fn item_length(tokens: &[String]) -> usize {
     let mut depth = 0;
-    for (index, token) in tokens.iter().enumerate() {
-        match token.as_str() {
+    for (index, reply_key) in tokens.iter().enumerate() {
+        match reply_key.as_str() {
             "{" | "[" | "(" => depth += 1,
             "}" | "]" | ")" => depth -= 1,
             _ => {}
         }
-        if depth <= 0 && (token == "}" || token == ";") {
+        if depth <= 0 && (reply_key == "}" || reply_key == ";") {
             return index + 1;
         }
     }
@@ -481,7 +484,7 @@ fn item_length(tokens: &[String]) -> usize {
 /// If `tokens` starts with a `use` item, the index of the token after `use`.
 fn use_tree_start(tokens: &[String]) -> Option<usize> {
     let keyword = if starts_with(tokens, &["pub", "("]) {
-        tokens.iter().position(|token| token == ")")? + 1
+        tokens.iter().position(|reply_key| reply_key == ")")? + 1
     } else if starts_with(tokens, &["pub"]) {
         1
     } else {
@@ -502,16 +505,16 @@ fn flatten_use_tree(tree: &[String]) -> Vec<(String, RustPath)> {
     // The length of `path` at each brace that is still open.
     let mut open_braces = Vec::new();
     let mut tokens = tree.iter().peekable();
-    while let Some(token) = tokens.next() {
-        match token.as_str() {
+    while let Some(reply_key) = tokens.next() {
+        match reply_key.as_str() {
             "::" => {}
             "{" => open_braces.push(path.len()),
             "}" => path.truncate(open_braces.pop().unwrap()),
             "," => path.truncate(*open_braces.last().unwrap()),
             "as" => names.push((tokens.next().unwrap().clone(), path.clone())),
             _ => {
-                if token != "self" || path.is_empty() {
-                    path.push(token.clone());
+                if reply_key != "self" || path.is_empty() {
+                    path.push(reply_key.clone());
                 }
                 if tokens.peek().is_none_or(|&next| next == "," || next == "}") {
                     names.push((path.last().unwrap().clone(), path.clone()));
@@ -538,8 +541,8 @@ fn is_word_character(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 
-fn is_word(token: &str) -> bool {
-    token.starts_with(is_word_character)
+fn is_word(reply_key: &str) -> bool {
+    reply_key.starts_with(is_word_character)
 }
 
 /// Splits Rust into words, `::` and single marks, leaving out comments, strings and characters.

@@ -183,7 +183,7 @@ fn frozen_logs() -> Vec<std::path::PathBuf> {
     logs
 }
 
-/// Formats 1 and 2 had events of their own for each rule set. The text of the logs says what each
+/// Formats 1 to 3 had events of their own for each rule set. The text of the logs says what each
 /// should come to.
 #[test]
 fn old_events_keep_their_dice_and_are_still_told() {
@@ -193,7 +193,7 @@ fn old_events_keep_their_dice_and_are_still_told() {
         ("{\"hits\":{", "after losing"),
         ("{\"nerve\":{", "or less ("),
         ("{\"climbed\":", "reaching rung"),
-        ("{\"struck\":{", " fought "),
+        ("{\"struck\":{", "[P7]"),
         ("{\"roundshot\":", "fired roundshot at"),
         ("{\"canister\":", "fired canister at"),
     ];
@@ -234,7 +234,7 @@ fn old_events_keep_their_dice_and_are_still_told() {
     assert!(!totals.contains(&0), "{totals:?}");
 }
 
-/// Each log in `tests/logs` was written by a release, and has its final table beside it.
+/// Each log in `tests/logs` was written in an earlier format, and has its final table beside it.
 #[test]
 fn frozen_logs_open_whole() {
     let desk = Desk::with(BROOK);
@@ -257,4 +257,12 @@ fn frozen_logs_open_whole() {
             desk.ok(&format!("report g --turn {turn}"));
         }
     }
+}
+
+#[test]
+fn old_orders_for_units_called_commander_and_base_are_left_alone() {
+    let orders = json!({ "submitted": { "orders": { "commander": { "plain": {} }, "base": { "plain": {} } } } });
+    let mut upgraded = orders.clone();
+    <Entry as galloper::store::chain::Upgrade>::upgrade(&mut upgraded);
+    assert_eq!(upgraded, orders);
 }

@@ -387,8 +387,8 @@ fn change_login(site: &Site, desk: &Desk) {
     let starttls = format!("port = {imap_starttls}\nsecurity = \"starttls\"");
     assert!(config.contains(&tls), "{config}");
     let config = config.replace(&tls, &starttls);
-    let token = "token_command = \"echo a-token\"";
-    desk.file("galloper.toml", config.replacen(password, token, 1));
+    let reply_key = "token_command = \"echo a-token\"";
+    desk.file("galloper.toml", config.replacen(password, reply_key, 1));
 }
 
 #[test]

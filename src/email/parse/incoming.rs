@@ -7,7 +7,7 @@ use super::content::Content;
 use super::mail_kind::{MailKind, is_bare_report_for};
 use super::parts::bytes_of;
 use crate::dice::Digest;
-use crate::email::token::{MailMark, ReplyKey};
+use crate::email::reply_key::{MailMark, ReplyKey};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -23,7 +23,7 @@ pub struct Incoming<'a> {
     /// The Message-IDs of the mail that it answers, and of those before.
     pub references: Vec<String>,
     pub date: Option<Timestamp>,
-    pub nature: MailKind,
+    pub kind: MailKind,
     message: Message<'a>,
 }
 
@@ -52,15 +52,15 @@ impl<'a> Incoming<'a> {
             message_id,
             references: references_of(&message),
             date,
-            nature: MailKind::of(&message),
+            kind: MailKind::of(&message),
             message,
         })
     }
 
     /// The subject's key, or else that of the first mark.
-    pub fn token(&self) -> Option<ReplyKey> {
-        if let Some(token) = ReplyKey::in_subject(&self.subject) {
-            return Some(token);
+    pub fn reply_key(&self) -> Option<ReplyKey> {
+        if let Some(reply_key) = ReplyKey::in_subject(&self.subject) {
+            return Some(reply_key);
         }
         self.message
             .root()
@@ -75,9 +75,9 @@ impl<'a> Incoming<'a> {
         }
         let text = part.text()?;
         if let Some(mark) = MailMark::first_in(&text) {
-            return Some(mark.token);
+            return Some(mark.reply_key);
         }
-        if self.nature == MailKind::Person {
+        if self.kind == MailKind::Person {
             return None;
         }
         ReplyKey::in_subject(&text)
@@ -98,7 +98,7 @@ impl<'a> Incoming<'a> {
 
     /// Whether this is a bounce of some mail to that address, with nothing to show which mail.
     pub fn is_bare_bounce_for(&self, address: &str) -> bool {
-        self.nature == MailKind::Bounce && is_bare_report_for(&self.message, address)
+        self.kind == MailKind::Bounce && is_bare_report_for(&self.message, address)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Tests of a single line for signs that a mail client wrote or quoted it.
 
-use crate::email::token::ReplyKey;
+use crate::email::reply_key::ReplyKey;
 
 const WORDS_FOR_WROTE: [&str; 6] = [
     "wrote",

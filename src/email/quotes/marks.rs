@@ -1,7 +1,7 @@
 //! Finds the lines that hold the START and END marks of our mails, however they have been quoted
 //! and wrapped.
 
-use crate::email::token::{ReplyKey, squeezed};
+use crate::email::reply_key::{ReplyKey, squeezed};
 
 /// The most places that are looked at for a mark.
 const MAX_CANDIDATES: usize = 1000;

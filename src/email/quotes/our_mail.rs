@@ -5,7 +5,7 @@ use super::headers::QuoteHeader;
 use super::marks::{MarkedLines, find_marks};
 use super::original::OriginalText;
 use super::reply::ReplyText;
-use crate::email::token::MailMark;
+use crate::email::reply_key::MailMark;
 use crate::text::is_hex;
 
 const HASH_LENGTH: usize = 64;

@@ -54,7 +54,7 @@ fn move_together(
 
 /// On a table, one that could not stir last turn is likelier to be in the way than not.
 fn is_likely_to_move(battle: &Battle, unit: &Unit) -> bool {
-    let was_stuck = unit.last.held_up_by.is_some() && !unit.last.stirred;
+    let was_stuck = unit.last.held_up_by.is_some() && !unit.last.has_moved_at_all;
     unit.command.has_move_to_make() && (battle.field.grid.is_board() || !was_stuck)
 }
 

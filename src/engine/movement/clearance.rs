@@ -100,7 +100,7 @@ pub fn is_free_now(planner: &Planner, block: &Block) -> bool {
 
 fn stands_on(planner: &Planner, other: usize, block: &Block) -> bool {
     let MoveContext { battle, index, .. } = planner.context;
-    battle.units[other].stands() && block.overlaps(&index.blocks[other])
+    index.stands_on(battle, other, block)
 }
 
 fn overlaps_enemy(planner: &Planner, block: &Block) -> bool {

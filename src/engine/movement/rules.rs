@@ -10,9 +10,15 @@ use crate::scenario::{Field, Formation};
 
 /// A rule set's part in movement.
 pub trait MovementRules {
-    /// The gait for a move that is asked for at one pace, and goes `turn` degrees off the way that
+    /// The gait for a move that is asked for at one pace, and goes `degrees_off` degrees off the way that
     /// the unit faced at the start.
-    fn gait(&self, unit: &Unit, formation: Formation, asked: Option<Pace>, turn: i64) -> Gait;
+    fn gait(
+        &self,
+        unit: &Unit,
+        formation: Formation,
+        asked: Option<Pace>,
+        degrees_off: i64,
+    ) -> Gait;
 
     /// The pace of a charge that cannot reach.
     fn best_pace(&self, piece: &Piece, formation: Formation) -> Option<Pace>;

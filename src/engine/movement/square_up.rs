@@ -27,7 +27,7 @@ pub fn square_up(play: &mut Play, rules: &dyn MovementRules, since: usize) {
         return;
     }
     let mut index = SpatialIndex::of(&play.battle);
-    for attacker in play.in_turn(attacks.keys().copied().collect()) {
+    for attacker in play.in_priority_order(attacks.keys().copied().collect()) {
         let contact = attacks[&attacker];
         if let Some(pose) = squared_pose(&play.battle, &index, rules, attacker, contact) {
             play.emit(Event::SquaredUp {
@@ -156,9 +156,7 @@ impl TableAttacker<'_> {
         let own = &index.blocks[unit];
         let block = own.placed(pose);
         let way = Segment::new(own.pose.at, pose.at);
-        let is_in_the_way = |other: usize| {
-            other != unit && battle.units[other].stands() && block.overlaps(&index.blocks[other])
-        };
+        let is_in_the_way = |other: usize| other != unit && index.stands_on(battle, other, &block);
         self.footing.allows(&block)
             && !index.near(block.bounds).any(is_in_the_way)
             && index.enemies_touching(battle, unit, &block) == self.opponents

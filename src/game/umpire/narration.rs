@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use crate::engine::Act;
+use crate::engine::RulingAct;
 use crate::error::Result;
 use crate::game::issue::Occasion;
 use crate::game::letters::queue_letter;
@@ -21,7 +21,7 @@ impl Game {
     pub fn narrate(&mut self, names: &[String], text: &str, now: Timestamp) -> Result<Arc<Ruling>> {
         let state = &self.record.state;
         let told = audience(state.scenario(), names)?;
-        let ruling = explained_ruling(state, Act::Narrate, text, told, Vec::new())?;
+        let ruling = explained_ruling(state, RulingAct::Narrate, text, told, Vec::new())?;
         let mut entries = vec![Entry::Ruled(ruling.clone())];
 
         // A report that is waiting for approval is written again, with the narration in it.

@@ -1,10 +1,10 @@
-//! A ruling as the umpire types it, and the `Act` that it means on this table.
+//! A ruling as the umpire types it, and the `RulingAct` that it means on this table.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::positions::{read_facing, read_formation, read_point};
-use crate::engine::{Act, Battle, Unit};
+use crate::engine::{Battle, RulingAct, Unit};
 use crate::error::{Error, Result, choose_from};
 use crate::game::reason::checked_reason;
 use crate::geometry::Inches;
@@ -56,7 +56,7 @@ pub enum Request {
 }
 
 impl Request {
-    pub fn act(&self, state: &State) -> Result<Act> {
+    pub fn act(&self, state: &State) -> Result<RulingAct> {
         let battle = state.battle();
         match self {
             Self::Move {
@@ -77,7 +77,7 @@ impl Request {
                     Some(formation) => read_formation(formation)?,
                     None => unit.piece.formation,
                 };
-                Ok(Act::Move {
+                Ok(RulingAct::Move {
                     unit: unit.id(),
                     pose,
                     formation,
@@ -85,7 +85,7 @@ impl Request {
             }
             Self::Damage { unit, losses } => {
                 let unit = battle.named(unit)?.id();
-                Ok(Act::Damage {
+                Ok(RulingAct::Damage {
                     unit,
                     losses: *losses,
                 })
@@ -93,7 +93,7 @@ impl Request {
             Self::Restore { unit, losses } => {
                 let unit = battle.named(unit)?;
                 let losses = losses.unwrap_or(unit.piece.lost);
-                Ok(Act::Restore {
+                Ok(RulingAct::Restore {
                     unit: unit.id(),
                     losses,
                 })
@@ -101,11 +101,11 @@ impl Request {
             Self::Add { at, named, more } => {
                 let keys = unit_keys(battle, at, named, more)?;
                 let unit = rules::recruit(state.scenario(), battle, &keys)?;
-                Ok(Act::Add(Arc::new(unit)))
+                Ok(RulingAct::Add(Arc::new(unit)))
             }
             Self::Remove { unit } => {
                 let unit = battle.named(unit)?.id();
-                Ok(Act::Remove { unit })
+                Ok(RulingAct::Remove { unit })
             }
             Self::End { winner, losses } => end_battle(battle, winner.as_deref(), losses),
             Self::EndCampaign { winner } => end_campaign(state, winner.as_deref()),
@@ -165,21 +165,21 @@ fn unit_keys(
     Ok(keys)
 }
 
-fn end_battle(battle: &Battle, winner: Option<&str>, pairs: &[String]) -> Result<Act> {
+fn end_battle(battle: &Battle, winner: Option<&str>, pairs: &[String]) -> Result<RulingAct> {
     let mut losses = BTreeMap::new();
     for pair in pairs {
         let loss = UnitLoss::read(battle, pair)?;
         losses.insert(loss.unit.id(), loss.amount);
     }
     let winner = winner_of(battle, winner, &losses)?;
-    Ok(Act::End {
+    Ok(RulingAct::End {
         winner,
         losses,
         ends_campaign: false,
     })
 }
 
-fn end_campaign(state: &State, winner: Option<&str>) -> Result<Act> {
+fn end_campaign(state: &State, winner: Option<&str>) -> Result<RulingAct> {
     if state.table.campaign.is_none() {
         return Err(Error::new(
             "this game is not a campaign",
@@ -188,7 +188,7 @@ fn end_campaign(state: &State, winner: Option<&str>) -> Result<Act> {
     }
     let losses = BTreeMap::new();
     let winner = winner_of(state.battle(), winner, &losses)?;
-    Ok(Act::End {
+    Ok(RulingAct::End {
         winner,
         losses,
         ends_campaign: true,
@@ -263,7 +263,7 @@ impl<'a> UnitLoss<'a> {
             return None;
         }
         let unit = self.unit.id();
-        let amount = count(self.amount, piece.spec.base.wound.noun());
+        let amount = count(self.amount, piece.spec.base.loss_unit.noun());
         Some(format!(
             "{given}% of {unit} is rounded to {amount}, or {entered}%."
         ))

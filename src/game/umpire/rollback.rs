@@ -24,7 +24,9 @@ impl Game {
         let state = &self.record.state;
         let (place, round) = match turn {
             Some(turn) => first_round_of(state, turn).ok_or_else(|| not_played(state, turn))?,
-            None => state.settled(None).ok_or_else(nothing_to_roll_back)?,
+            None => state
+                .rollback_target(None)
+                .ok_or_else(nothing_to_roll_back)?,
         };
         let mut entries = vec![Entry::RolledBack {
             round: round.opening.round,

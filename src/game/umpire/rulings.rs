@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use crate::engine::{Act, Battle, drawn_onto_table};
+use crate::engine::{Battle, RulingAct, drawn_onto_table};
 use crate::error::Result;
 use crate::game::issue::Occasion;
 use crate::game::locked::Game;
@@ -17,12 +17,12 @@ use crate::rules;
 impl Game {
     /// Makes a ruling, and returns it. Under fog, the enemy hears of it only if they see the unit
     /// before or after.
-    pub fn rule(&mut self, act: Act, reason: &str, now: Timestamp) -> Result<Arc<Ruling>> {
+    pub fn rule(&mut self, act: RulingAct, reason: &str, now: Timestamp) -> Result<Arc<Ruling>> {
         let state = &self.record.state;
         let round = state.open_round()?;
         let before = state.battle();
         let act = drawn_onto_table(before, act);
-        let (after, events) = rules::rule(before.clone(), &act)?;
+        let (after, events) = rules::apply_ruling(before.clone(), &act)?;
 
         // Moving or removing a unit can also change what it sees, which concerns its side alone.
         let mut told = Vec::new();
@@ -48,7 +48,7 @@ impl Game {
 }
 
 /// Whether `side` can see the unit that `act` is about. All can see an act that is about no unit.
-fn can_see(side: SideId, act: &Act, battle: &Battle) -> bool {
+fn can_see(side: SideId, act: &RulingAct, battle: &Battle) -> bool {
     let Some(id) = act.unit() else { return true };
     battle
         .unit(id)

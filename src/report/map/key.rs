@@ -163,7 +163,7 @@ impl KeyWriter<'_> {
         let loss = view
             .pieces()
             .next()
-            .map(|piece| piece.spec.base.wound)
+            .map(|piece| piece.spec.base.loss_unit)
             .unwrap_or_default();
         // There is no symbol, so the gap after one is taken back.
         self.caption(

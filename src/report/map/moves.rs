@@ -119,9 +119,9 @@ pub fn planned(viewport: &Viewport, view: &View, plans: &[Forecast]) -> Vec<Laye
         {
             destinations.polygon(viewport.corners(&after.block()));
         }
-        let mut onward = vec![viewport.at(after.pose.at)];
-        onward.extend(viewport.along(&plan.onward));
-        later_moves.add(onward);
+        let mut later_path = vec![viewport.at(after.pose.at)];
+        later_path.extend(viewport.along(&plan.later_path));
+        later_moves.add(later_path);
         if let Some(target) = plan.fire.target().and_then(|target| pieces.get(&target)) {
             fire.add(line_to_block(viewport, after.pose.at, &target.block()));
         }

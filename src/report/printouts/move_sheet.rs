@@ -175,7 +175,7 @@ fn change_of_figures(narrator: &Narrator, before: &Piece, piece: &Piece) -> Opti
     }
     let is_loss = piece.lost > before.lost;
     let amount = narrator.figure_count(piece.id(), piece.lost.abs_diff(before.lost));
-    if piece.spec.base.wound == LossUnit::Figure {
+    if piece.spec.base.loss_unit == LossUnit::Figure {
         let verb = if is_loss { "Take off" } else { "Give back" };
         return Some(format!("{verb} {amount}"));
     }

@@ -12,7 +12,10 @@ pub fn how_the_order_ends(
     orders: &Orders,
     forecast: &Forecast,
 ) -> Option<String> {
-    let end = *forecast.onward.last().unwrap_or(&forecast.after.pose.at);
+    let end = *forecast
+        .later_path
+        .last()
+        .unwrap_or(&forecast.after.pose.at);
     if let Some(turns) = forecast.turns {
         if turns <= 1 {
             return None;
@@ -34,7 +37,7 @@ pub fn how_the_order_ends(
     }
     let view = narrator.view;
     let turns_left = view.settings.turns.saturating_sub(view.track.turn);
-    Some(match forecast.more_than {
+    Some(match forecast.unfinished_after {
         Some(turns) if turns >= turns_left => {
             format!("The battle ends first: it gets as far as {end}.")
         }

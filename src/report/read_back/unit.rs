@@ -76,10 +76,11 @@ impl UnitReadBack {
                 }
             }
             FireForecast::Acts { action, balked } => {
-                let odds = narrator
-                    .view
-                    .wording
-                    .odds(action, balked.map(explain), narrator);
+                let odds =
+                    narrator
+                        .view
+                        .wording
+                        .describe_odds(action, balked.map(explain), narrator);
                 self.lines.extend(odds.lines);
                 self.warnings.extend(odds.warnings);
             }
@@ -210,11 +211,11 @@ fn movement_warnings(narrator: &Narrator, orders: &Orders, forecast: &Forecast) 
         .iter()
         .filter_map(|event| event_warning(view, event))
         .collect();
-    if let Some((enemy, shots)) = &forecast.defence {
+    if let Some((enemy, shots)) = &forecast.defensive_fire {
         let shots = describe_with_odds(narrator, shots);
         warnings.push(format!("Before the melee, {enemy} can fire on it: {shots}"));
     }
-    for hindrance in &forecast.snags {
+    for hindrance in &forecast.later_hindrances {
         let warning = describe_hindrance(view, *hindrance);
         if !warnings.contains(&warning) {
             warnings.push(format!("Later: {warning}"));

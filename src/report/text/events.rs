@@ -229,7 +229,7 @@ fn placed(narrator: &Narrator, unit: UnitId, at: Point) -> Option<Told> {
 }
 
 fn recovered(narrator: &Narrator, unit: UnitId, figures: u32) -> Option<Told> {
-    let counts_figures = narrator.piece(unit)?.spec.base.wound == LossUnit::Figure;
+    let counts_figures = narrator.piece(unit)?.spec.base.loss_unit == LossUnit::Figure;
     let verb = if counts_figures { "got back" } else { "shed" };
     Some(Told::did(format!(
         "{verb} {}",

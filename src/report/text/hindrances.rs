@@ -64,7 +64,7 @@ pub fn describe_hindrance(view: &View, hindrance: Hindrance) -> String {
         Hindrance::RetiringForward => {
             "That place lies ahead of it, so this is an advance.".to_owned()
         }
-        Hindrance::ForcedFormation => view.wording.forced_formation().to_owned(),
+        Hindrance::ForcedFormation => view.wording.explain_forced_formation().to_owned(),
     }
 }
 

@@ -16,7 +16,7 @@ pub fn describe_loss(
     cause: Cause,
     firers: &[UnitId],
 ) -> Option<String> {
-    let counts_figures = narrator.piece(unit)?.spec.base.wound == LossUnit::Figure;
+    let counts_figures = narrator.piece(unit)?.spec.base.loss_unit == LossUnit::Figure;
     let verb = if counts_figures { "lost" } else { "took" };
     let preposition = if counts_figures { "to" } else { "from" };
     let how = match cause {

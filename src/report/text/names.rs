@@ -92,9 +92,9 @@ impl<'a> Narrator<'a> {
     pub fn figure_count(&self, unit: UnitId, figures: u32) -> String {
         let piece = self.piece(unit);
         if let Some(piece) = piece
-            && piece.spec.base.wound != LossUnit::Figure
+            && piece.spec.base.loss_unit != LossUnit::Figure
         {
-            return count(figures, piece.spec.base.wound.noun());
+            return count(figures, piece.spec.base.loss_unit.noun());
         }
         match piece.map(Piece::kind) {
             Some(Kind::Cavalry) => count(figures, "trooper"),

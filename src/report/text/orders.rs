@@ -3,7 +3,7 @@
 use super::names::Narrator;
 use crate::geometry::Length;
 use crate::orders::{
-    Condition, Counter, Direction, Extent, Fire, Goal, Losses, Move, Order, Orders, Pace, Place,
+    Condition, Direction, Extent, Fire, Goal, IfOrder, Losses, Move, Order, Orders, Pace, Place,
     Sign, Step, Target, Test,
 };
 use crate::scenario::Formation;
@@ -58,7 +58,7 @@ pub fn describe_order(narrator: &Narrator, steps: &[Step], fire: Option<Fire>) -
 }
 
 /// "if any enemy is charging it: retire".
-pub fn describe_counter(narrator: &Narrator, counter: &Counter) -> String {
+pub fn describe_counter(narrator: &Narrator, counter: &IfOrder) -> String {
     let Order { steps, fire } = &counter.then;
     let condition = describe_condition(narrator, &counter.when);
     format!("if {condition}: {}", describe_order(narrator, steps, *fire))

@@ -120,7 +120,7 @@ fn total_losses(narrator: &Narrator, is_counted: impl Fn(Cause) -> bool) -> Opti
     let loss_unit = view
         .pieces()
         .next()
-        .map(|piece| piece.spec.base.wound)
+        .map(|piece| piece.spec.base.loss_unit)
         .unwrap_or_default();
     let counts_figures = loss_unit == LossUnit::Figure;
     let verb = if counts_figures { "lost" } else { "took" };

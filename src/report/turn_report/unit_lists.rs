@@ -186,7 +186,7 @@ fn describe_condition(view: &View, unit: &VisibleUnit) -> Option<String> {
     for stragglers in &piece.stragglers {
         parts.push(describe_stragglers(view, stragglers));
     }
-    if piece.lost > 0 && piece.spec.base.wound == LossUnit::Figure {
+    if piece.lost > 0 && piece.spec.base.loss_unit == LossUnit::Figure {
         parts.push(format!("{} lost", piece.lost));
     }
     for marker in &unit.so_far.markers {

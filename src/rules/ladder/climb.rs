@@ -52,10 +52,10 @@ pub fn resolve_all(house: &House, play: &mut Play, climb: Climb, attempts: Vec<A
             .iter()
             .map(|result| result.effect.dps_inflicted())
             .sum();
-        play.wound(number, dps, cause, "L3");
+        play.inflict_losses(number, dps, cause, "L3");
     }
     let mut index = SpatialIndex::of(&play.battle);
-    for number in play.in_turn(results.keys().copied().collect()) {
+    for number in play.in_priority_order(results.keys().copied().collect()) {
         let results = &results[&number];
         let dps_carried = play.battle.units[number].piece.lost;
         retire(play, &mut index, number, results, cause);
@@ -144,7 +144,7 @@ fn retire(
         });
     } else if cause == Cause::Melee {
         play.emit(Action::new(CORNERED, ActionKind::Melee, unit, "L6").into());
-        play.wound(number, 1, cause, "L3");
+        play.inflict_losses(number, 1, cause, "L3");
     }
     index.refresh(&play.battle, number);
 }

@@ -67,7 +67,13 @@ impl CombatEstimates for Ladders {
         net_harm(&self.house.shooting, height)
     }
 
-    fn odds(&self, attacker: &Piece, defender: &Piece, aspect: Aspect, stance: Stance) -> i64 {
+    fn charge_chance(
+        &self,
+        attacker: &Piece,
+        defender: &Piece,
+        aspect: Aspect,
+        stance: Stance,
+    ) -> i64 {
         let facts = MeleeFacts {
             defender: stance,
             aspect,

@@ -26,7 +26,7 @@ pub fn resolve(house: &House, play: &mut Play) {
     }
     // Of two who charge each other, the first in turn is the one who climbs.
     let mut climbers = BTreeSet::new();
-    for number in play.in_turn(targets.keys().copied().collect()) {
+    for number in play.in_priority_order(targets.keys().copied().collect()) {
         let target = targets[&number];
         let is_mutual = targets.get(&target) == Some(&number);
         if !is_mutual || !climbers.contains(&target) {
@@ -86,7 +86,7 @@ fn ordered_charge(unit: &Unit) -> Option<Target> {
     let (order, progress) = unit.command.acting();
     let step = if unit.now.pace == Some(Pace::Charge) {
         progress.done.checked_sub(1)?
-    } else if unit.now.stirred {
+    } else if unit.now.has_moved_at_all {
         return None;
     } else {
         progress.done

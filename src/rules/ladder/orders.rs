@@ -8,7 +8,7 @@ use crate::orders::{Move, Order, Pace, Refusal, Step};
 const PACES: [Pace; 4] = [Pace::March, Pace::Walk, Pace::QuickMarch, Pace::Charge];
 
 pub fn check(piece: &Piece, order: &Order) -> Result<(), Refusal> {
-    refusals::unless_armed(piece, order)?;
+    refusals::no_cavalry_fire(piece, order)?;
     for step in &order.steps {
         if let Step::Go(Move {
             pace: Some(pace), ..
@@ -18,7 +18,7 @@ pub fn check(piece: &Piece, order: &Order) -> Result<(), Refusal> {
             let remedy = "Write \"move\": each kind of unit has one speed.";
             return Err(refusals::foreign(pace.name(), "ladder", remedy));
         }
-        refusals::by_kind(piece, step)?;
+        refusals::check_step_suits_kind(piece, step)?;
     }
     Ok(())
 }

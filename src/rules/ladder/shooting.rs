@@ -68,7 +68,7 @@ pub fn choose_target(house: &House, sight: &Sight, number: usize) -> FireForecas
         (number, unit),
         fire,
         hexes * Grid::CELL,
-        false,
+        targeting::FieldOfFire::AllRound,
         |target| attempt(house, sight, number, target),
     );
     match chosen {
@@ -90,7 +90,7 @@ fn why_not_ready(house: &House, unit: &Unit) -> Option<CannotFire> {
         Some(CannotFire::special(SILENCED, None))
     } else if unit.piece.formation == Formation::Limbered {
         Some(CannotFire::Limbered)
-    } else if unit.piece.formation == Formation::Unlimbered && unit.now.stirred {
+    } else if unit.piece.formation == Formation::Unlimbered && unit.now.has_moved_at_all {
         Some(CannotFire::GunsMoved)
     } else if unit.now.distance > movement::cost_of(house.shooting_move.0) {
         Some(CannotFire::MovedTooFar)

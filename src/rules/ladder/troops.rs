@@ -42,7 +42,7 @@ fn unit_type(
         width: 130,
         depth,
         gap: 45,
-        wound: LossUnit::Points("DP".into()),
+        loss_unit: LossUnit::Points("DP".into()),
         ..Base::default()
     };
     UnitType {

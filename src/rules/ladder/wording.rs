@@ -87,7 +87,12 @@ impl Wording for LadderWording {
         }
     }
 
-    fn odds(&self, action: &Action, diverted: Option<String>, naming: &dyn Naming) -> Odds {
+    fn describe_odds(
+        &self,
+        action: &Action,
+        diverted: Option<String>,
+        naming: &dyn Naming,
+    ) -> Odds {
         let mut odds = Odds::default();
         if let Some(line) = chances(action, naming) {
             odds.lines.push(line);

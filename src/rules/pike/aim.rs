@@ -98,7 +98,7 @@ pub fn lay_gun(house: &House, sight: &Sight, number: usize) -> GunPlan {
         (number, gun),
         fire,
         house.stick_length.0,
-        false,
+        targeting::FieldOfFire::AllRound,
         |target| shot_at(house, sight, number, target, fire),
     );
     match chosen {

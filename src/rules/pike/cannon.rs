@@ -90,7 +90,7 @@ fn fire(rules: &Pike, play: &mut Play, index: &mut SpatialIndex, gun: usize, sho
     }
     play.emit(action.into());
     for (number, hits) in struck {
-        play.wound(number, hits, Cause::Fire, "P1");
+        play.inflict_losses(number, hits, Cause::Fire, "P1");
         index.refresh(&play.battle, number);
     }
 }

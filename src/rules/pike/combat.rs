@@ -41,7 +41,7 @@ pub fn resolve(rules: &Pike, play: &mut Play, side: SideId) {
             .or_insert(scored);
     }
     for (target, total) in totals {
-        play.wound(target, total.hits, total.cause, "P1");
+        play.inflict_losses(target, total.hits, total.cause, "P1");
     }
 }
 

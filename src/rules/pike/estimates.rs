@@ -59,7 +59,13 @@ impl CombatEstimates for Pike {
         hits_in_sixths(band, stance) * harm_per_hit / 6
     }
 
-    fn odds(&self, attacker: &Piece, defender: &Piece, _aspect: Aspect, _stance: Stance) -> i64 {
+    fn charge_chance(
+        &self,
+        attacker: &Piece,
+        defender: &Piece,
+        _aspect: Aspect,
+        _stance: Stance,
+    ) -> i64 {
         // P5: guns are overrun without a fight.
         if defender.kind() == Kind::Artillery {
             return 100;

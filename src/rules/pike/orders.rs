@@ -52,6 +52,6 @@ fn check_step(piece: &Piece, step: &Step) -> Result<(), Refusal> {
             let remedy = "Write \"follow\" and the unit that he is to lead.";
             Err(cannot(piece, "charge", remedy))
         }
-        _ => refusals::by_kind(piece, step),
+        _ => refusals::check_step_suits_kind(piece, step),
     }
 }

@@ -25,9 +25,14 @@ pub fn choose_target(rules: &Pike, sight: &Sight, number: usize) -> FireForecast
         Kind::Infantry => rules.house.musket_far.0,
         _ => rules.house.pistol_range.0,
     };
-    let chosen = targeting::choose(sight, (number, unit), fire, reach, true, |target| {
-        shots_at(rules, sight, number, target)
-    });
+    let chosen = targeting::choose(
+        sight,
+        (number, unit),
+        fire,
+        reach,
+        targeting::FieldOfFire::Ahead,
+        |target| shots_at(rules, sight, number, target),
+    );
     match chosen {
         Ok((target, shots, diverted)) => FireForecast::Fires {
             target: sight.battle.units[target].id(),

@@ -59,7 +59,7 @@ fn base(house: &House, depth: Size) -> Base {
         width: house.base_width.0,
         depth: depth.0,
         files: Some(FRONT_BASES),
-        wound: LossUnit::Points("hit".into()),
+        loss_unit: LossUnit::Points("hit".into()),
         ..Base::default()
     }
 }

@@ -87,7 +87,12 @@ impl Wording for PikeWording {
         Some(told.citing(action.rule))
     }
 
-    fn odds(&self, action: &Action, diverted: Option<String>, _naming: &dyn Naming) -> Odds {
+    fn describe_odds(
+        &self,
+        action: &Action,
+        diverted: Option<String>,
+        _naming: &dyn Naming,
+    ) -> Odds {
         if action.name == BLOWS {
             odds_of_blows(action)
         } else {

@@ -42,9 +42,14 @@ pub fn choose_target(rules: &Rifle, sight: &Sight, number: usize, unit: &Unit) -
         bands,
         fronts,
     };
-    let chosen = targeting::choose(sight, (number, unit), fire, reach, true, |target| {
-        firer.shots_at(target)
-    });
+    let chosen = targeting::choose(
+        sight,
+        (number, unit),
+        fire,
+        reach,
+        targeting::FieldOfFire::Ahead,
+        |target| firer.shots_at(target),
+    );
     match chosen {
         Ok((target, shots, mut diverted)) => {
             let target = sight.battle.units[target].id();
@@ -197,7 +202,7 @@ impl Firer<'_> {
         } else {
             None
         };
-        let moved = self.unit.now.stirred;
+        let moved = self.unit.now.has_moved_at_all;
         Ok(Shot {
             bases: 1,
             dice: if moved { 1 } else { band.dice },

@@ -34,7 +34,7 @@ pub fn resolve(rules: &Rifle, play: &mut Play) {
             places.insert(number, place);
         }
     }
-    for number in play.in_turn(places.keys().copied().collect()) {
+    for number in play.in_priority_order(places.keys().copied().collect()) {
         let to = places[&number];
         let unit = &play.battle.units[number];
         let block = index.blocks[number].moved_to(to);

@@ -73,7 +73,13 @@ impl CombatEstimates for Rifle {
         harm.min(i64::from(target.survivors()) * FIGURE_VALUE)
     }
 
-    fn odds(&self, attacker: &Piece, defender: &Piece, aspect: Aspect, stance: Stance) -> i64 {
+    fn charge_chance(
+        &self,
+        attacker: &Piece,
+        defender: &Piece,
+        aspect: Aspect,
+        stance: Stance,
+    ) -> i64 {
         let house = &self.house;
         let mut chargers = i64::from(attacker.present);
         // R7: the last fire at a charger is at close range.

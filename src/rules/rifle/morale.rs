@@ -18,7 +18,7 @@ pub fn resolve(play: &mut Play, under_long_range_fire: &BTreeMap<usize, LongRang
     for number in play.battle.numbers_where(Unit::stands) {
         let unit = &play.battle.units[number];
         let id = unit.id();
-        let fallen = unit.now.shot_down;
+        let fallen = unit.now.lost_to_fire;
         if let Some(fire) = under_long_range_fire.get(&number) {
             test_advance(play, id, fire.firer);
         }

@@ -22,7 +22,7 @@ const CAVALRY_PACES: [Pace; 5] = [
 ];
 
 pub fn check(piece: &Piece, order: &Order) -> Result<(), Refusal> {
-    refusals::unless_armed(piece, order)?;
+    refusals::no_cavalry_fire(piece, order)?;
     for step in &order.steps {
         check_step(piece, step)?;
     }
@@ -41,7 +41,7 @@ fn check_step(piece: &Piece, step: &Step) -> Result<(), Refusal> {
         }
         _ => {}
     }
-    refusals::by_kind(piece, step)
+    refusals::check_step_suits_kind(piece, step)
 }
 
 fn check_pace(piece: &Piece, pace: Pace) -> Result<(), Refusal> {

@@ -22,7 +22,7 @@ pub fn scattered_units(rules: &Rifle, play: &mut Play, index: &mut SpatialIndex)
     let scattered = play
         .battle
         .numbers_where(|unit| unit.piece.is_scattered() && !beaten.contains(&unit.id()));
-    for number in play.in_turn(scattered) {
+    for number in play.in_priority_order(scattered) {
         let unit = &play.battle.units[number];
         let Some(group) = rallying_group(rules, unit) else {
             continue;
@@ -79,7 +79,7 @@ fn wanted_pose(
     let unit = &battle.units[number];
     let is_steady = match group.mood {
         Mood::Rallied => true,
-        Mood::GoneToGround | Mood::Heartened => unit.now.shot_down == 0,
+        Mood::GoneToGround | Mood::Heartened => unit.now.lost_to_fire == 0,
         Mood::Fleeing => false,
     };
     if !is_steady {

@@ -218,10 +218,10 @@ impl GroupMoves<'_> {
         if group.mood == Mood::Heartened && unit.stands() {
             return Some(rejoin(unit, group, "R13"));
         }
-        if self.can_rejoin_from(group.at) && unit.now.shot_down == 0 {
+        if self.can_rejoin_from(group.at) && unit.now.lost_to_fire == 0 {
             return Some(rejoin(unit, group, "R13"));
         }
-        if group.mood == Mood::GoneToGround && unit.carried {
+        if group.mood == Mood::GoneToGround && unit.has_reached_goal {
             return Some(self.regroup(group, group.at, Mood::Heartened));
         }
         None

@@ -134,7 +134,7 @@ pub fn firing_bases(unit: &Unit) -> Result<usize, CannotFire> {
     if formation == Formation::Limbered {
         return Err(CannotFire::Limbered);
     }
-    if formation == Formation::Unlimbered && unit.now.stirred {
+    if formation == Formation::Unlimbered && unit.now.has_moved_at_all {
         return Err(CannotFire::GunsMoved);
     }
     if unit.now.distance > FIRING_MOVE {

@@ -87,7 +87,7 @@ impl Wording for RifleWording {
         )
     }
 
-    fn forced_formation(&self) -> &'static str {
+    fn explain_forced_formation(&self) -> &'static str {
         "Checked by long-range fire: in line, at a march at most, and firing back."
     }
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::dice::Digest;
 
 /// The format that this release writes, and the newest that it reads.
-pub const FORMAT: u32 = 3;
+pub const FORMAT: u32 = 4;
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 /// One commit: its entries, and whatever an export must be able to leave out.

@@ -61,8 +61,8 @@ fn sort_by_game(context: &mut TickContext) -> Result<BTreeMap<String, Vec<Stored
 
 /// The game that a mail says it is for, which may not exist.
 fn game_named_by(context: &TickContext, mail: &Incoming, stored: &StoredMail) -> Option<String> {
-    match mail.token() {
-        Some(token) => Some(token.game),
+    match mail.reply_key() {
+        Some(reply_key) => Some(reply_key.game),
         None => game_of_keyless_mail(context.home, &context.hints, mail, stored.written),
     }
 }
@@ -76,7 +76,7 @@ fn why_no_game(stored: &StoredMail, mail: Option<&Incoming>, named_game: Option<
     if has_sender && let Some(game) = named_game {
         return format!("there is no game called {game}");
     }
-    let reason = match mail.map(|mail| mail.nature) {
+    let reason = match mail.map(|mail| mail.kind) {
         Some(MailKind::Bounce) => "it is a bounce that names no game",
         Some(MailKind::Robot) => "it is an automatic message that names no game",
         Some(MailKind::Person | MailKind::Ours) if has_sender => "it has no reply key",

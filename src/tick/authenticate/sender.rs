@@ -19,17 +19,17 @@ pub fn check_and_handle(
     mail: &Incoming,
     stored: &StoredMail,
 ) -> Result<Disposal> {
-    let Some(token) = mail.token() else {
+    let Some(reply_key) = mail.reply_key() else {
         return handle_keyless(context, game, mail, stored);
     };
-    let Some(commander) = commander_with_key(game.record(), &token)? else {
+    let Some(commander) = commander_with_key(game.record(), &reply_key)? else {
         return Ok(Disposal::Hold(
             "its reply key is not one of this game's".to_owned(),
         ));
     };
     let name = game.state().table.name_of(commander);
-    match mail.nature {
-        MailKind::Bounce => return handle_bounce(context, game, commander, token.round),
+    match mail.kind {
+        MailKind::Bounce => return handle_bounce(context, game, commander, reply_key.round),
         MailKind::Robot | MailKind::Ours => {
             let reason = format!("it is an automatic reply to mail for {name}");
             return Ok(Disposal::Hold(reason));
@@ -41,15 +41,15 @@ pub fn check_and_handle(
         let reason = format!("it has the key of {name}, who plays from {address}");
         return Ok(Disposal::Hold(reason));
     }
-    if token.round > game.state().last_round {
-        return pause_for_missing_round(context, game, token.round);
+    if reply_key.round > game.state().last_round {
+        return pause_for_missing_round(context, game, reply_key.round);
     }
-    if !has_had_round(game.record(), token.round) {
-        note_lost_round(context, game.record(), commander, token.round)?;
+    if !has_had_round(game.record(), reply_key.round) {
+        note_lost_round(context, game.record(), commander, reply_key.round)?;
     }
     let author = Author {
         commander,
-        key_round: Some(token.round),
+        key_round: Some(reply_key.round),
     };
     handle_mail(context, game, mail, stored, author)
 }

@@ -43,10 +43,10 @@ pub fn compose_letter(
 ) -> Result<ComposedLetter> {
     let source = LetterSource::new(record, number, deadline)?;
     let reader = source.item.to;
-    let token = reply_token(record, &record.dir.secrets()?, reader, source.key_round());
-    let key = format!("[{token}]");
+    let reply_key = reply_token(record, &record.dir.secrets()?, reader, source.key_round());
+    let key = format!("[{reply_key}]");
     let envelope = Envelope {
-        marks: token.marks(record.state.label_of(number)),
+        marks: reply_key.marks(record.state.label_of(number)),
         mailto: mailto_link(config.address(), &key),
     };
 

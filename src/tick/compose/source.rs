@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use crate::dice::Digest;
 use crate::email::format_time;
-use crate::engine::Act;
+use crate::engine::RulingAct;
 use crate::error::{Error, Result};
 use crate::game::Record;
 use crate::history::{Commit, Entry, Letter, Mail, OutboxItem, State};
@@ -104,7 +104,7 @@ fn final_receipt(commits: &[Commit]) -> Option<Digest> {
 fn can_end_battle(entry: &Entry) -> bool {
     match entry {
         Entry::Resolved(_) | Entry::Closed { .. } => true,
-        Entry::Ruled(ruling) => matches!(ruling.act, Act::End { .. }),
+        Entry::Ruled(ruling) => matches!(ruling.act, RulingAct::End { .. }),
         _ => false,
     }
 }

@@ -49,8 +49,8 @@ impl<'a> GameMailFilter<'a> {
 
     /// Such mail is kept whatever its date, since its sender's clock may be wrong.
     fn has_key_of_a_game(&self, mail: &Incoming) -> bool {
-        mail.token()
-            .is_some_and(|token| self.home.game(&token.game).is_ok())
+        mail.reply_key()
+            .is_some_and(|reply_key| self.home.game(&reply_key.game).is_ok())
     }
 }
 
@@ -60,7 +60,7 @@ impl Collector for GameMailFilter<'_> {
         let Some(mail) = Incoming::parse(&head.raw) else {
             return false;
         };
-        if mail.nature == MailKind::Ours {
+        if mail.kind == MailKind::Ours {
             return false;
         }
         let answers_our_mail = mail.references.iter().any(|id| id.starts_with("galloper."));
@@ -69,7 +69,7 @@ impl Collector for GameMailFilter<'_> {
         }
         let written = time_written(&mail, head.time.unwrap_or(self.now));
         let mut begun_games = self.hints.values().filter(|hint| hint.had_begun(written));
-        if mail.nature == MailKind::Bounce {
+        if mail.kind == MailKind::Bounce {
             return begun_games.next().is_some();
         }
         let Some(from) = &mail.from else {
@@ -85,7 +85,7 @@ impl Collector for GameMailFilter<'_> {
         if self.mail_store.has(&file_id(&mail.id)) {
             return Ok(());
         }
-        let is_game_mail = if mail.token().is_some() {
+        let is_game_mail = if mail.reply_key().is_some() {
             self.has_key_of_a_game(&mail)
         } else {
             let written = time_written(&mail, arrival.time.unwrap_or(self.now));
@@ -93,7 +93,7 @@ impl Collector for GameMailFilter<'_> {
         };
         if is_game_mail {
             self.mail_store
-                .check_form_is_accepted(&arrival, Some(&mail), self.now)?;
+                .store_as_waiting(&arrival, Some(&mail), self.now)?;
         }
         Ok(())
     }

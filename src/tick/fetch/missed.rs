@@ -46,7 +46,7 @@ impl AwaitedMail {
             return Self::Unknown;
         };
         Self::Known {
-            game: mail.token().map(|token| token.game),
+            game: mail.reply_key().map(|reply_key| reply_key.game),
             written: time_written(&mail, head.time.unwrap_or(now)),
             from: mail.from,
         }

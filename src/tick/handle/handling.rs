@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use crate::game::Delivery;
+use crate::game::MailEffects;
 use crate::history::{AdminEvent, Letter, Mail, State};
 use crate::id::CommanderId;
 use crate::orders::Roster;
@@ -23,7 +23,7 @@ pub struct Handling<'a> {
     /// The log's record of the mail, from which its answer is composed.
     pub mail: Mail,
     /// What the mail changes in the game.
-    pub delivery: Delivery,
+    pub delivery: MailEffects,
     /// Notes for the digest. Each goes after the author's name, as in "has resigned."
     pub for_umpire: Vec<String>,
 }

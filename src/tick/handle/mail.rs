@@ -8,7 +8,7 @@ use super::reply_actions::act_on_reply;
 use super::thread::Correspondence;
 use crate::email::Incoming;
 use crate::error::Result;
-use crate::game::{Delivery, Game};
+use crate::game::{Game, MailEffects};
 use crate::history::{Letter, Mail, State};
 use crate::id::CommanderId;
 use crate::orders::MAX_MEGABYTES;
@@ -94,9 +94,9 @@ pub fn handle_mail(
         is_for_open_round: author.has_key_of_open_round(state),
         is_empty: true,
         mail: blank_record_of(incoming, author),
-        delivery: Delivery {
+        delivery: MailEffects {
             written: stored.written,
-            ..Delivery::default()
+            ..MailEffects::default()
         },
         for_umpire: Vec::new(),
     };

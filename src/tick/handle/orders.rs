@@ -14,8 +14,8 @@ pub fn take_orders(handling: &mut Handling, reply: &mut SortedReply) -> Result<(
         pass_over_faults(&sheet, reply);
         sheet = read_sheet(handling, reply)?;
     }
-    handling.delivery.has_stray = !reply.stranded.is_empty();
-    sheet.faults.append(&mut reply.stranded);
+    handling.delivery.has_stray = !reply.misplaced_orders.is_empty();
+    sheet.faults.append(&mut reply.misplaced_orders);
     handling.mail.sheet = sheet;
     if handling.mail.is_trial {
         handling.say("This was only a check: nothing was stored.");
@@ -55,12 +55,12 @@ fn read_sheet(handling: &Handling, reply: &SortedReply) -> Result<Sheet> {
 /// counting.
 fn goes_on_despite_known_faults(handling: &Handling, sheet: &Sheet, reply: &SortedReply) -> bool {
     let is_final = sheet.signal.is_some_and(Signal::is_final);
-    let has_faults = !sheet.faults.is_empty() || !reply.stranded.is_empty();
+    let has_faults = !sheet.faults.is_empty() || !reply.misplaced_orders.is_empty();
     if !is_final || !has_faults {
         return false;
     }
     let known = handling.state.player(handling.author()).told_unread;
-    let mut faults = sheet.faults.iter().chain(&reply.stranded);
+    let mut faults = sheet.faults.iter().chain(&reply.misplaced_orders);
     faults.all(|fault| known.contains(&fault.excerpt))
 }
 
@@ -71,18 +71,18 @@ fn pass_over_faults(sheet: &Sheet, reply: &mut SortedReply) {
         .orders
         .extract_if(.., |(number, _)| is_faulty(*number))
         .map(|(_, line)| line);
-    let stranded = reply.stranded.drain(..).map(|fault| fault.excerpt);
-    for line in faulty.chain(stranded) {
+    let misplaced_orders = reply.misplaced_orders.drain(..).map(|fault| fault.excerpt);
+    for line in faulty.chain(misplaced_orders) {
         reply.passed_over.push(format!("(still not read) {line}"));
     }
 }
 
-/// Tells the author of whatever `SubmissionStatus::weigh` drops for a mail that they wrote later.
+/// Tells the author of whatever `SubmissionStatus::reconcile_with_earlier` drops for a mail that they wrote later.
 fn yield_to_later_mail(handling: &mut Handling) -> Result<()> {
     let status = handling.state.open_round()?.status_of(handling.author());
     let sheet = &mut handling.mail.sheet;
     let had_signal = sheet.signal.is_some();
-    let overruled_units = status.weigh(sheet, Some(handling.delivery.written));
+    let overruled_units = status.reconcile_with_earlier(sheet, Some(handling.delivery.written));
     let has_lost_signal = had_signal && sheet.signal.is_none();
 
     if !overruled_units.is_empty() {

@@ -66,8 +66,8 @@ impl<'a> Correspondence<'a> {
         Some(EarlierMail {
             text: earlier.content()?.texts().collect(),
             is_of_this_round: earlier
-                .token()
-                .is_some_and(|token| token.round == this_round),
+                .reply_key()
+                .is_some_and(|reply_key| reply_key.round == this_round),
             is_answered: self.is_answered(mail),
         })
     }

@@ -109,7 +109,7 @@ impl MailStore {
 
     /// Stores a mail as waiting, unless it is known already or is our own. `mail` is the arrival
     /// as parsed, if it can be.
-    pub fn check_form_is_accepted(
+    pub fn store_as_waiting(
         &mut self,
         arrival: &RawMessage,
         mail: Option<&Incoming>,
@@ -119,7 +119,7 @@ impl MailStore {
             Some(mail) => file_id(&mail.id),
             None => file_id(&Digest::of(&arrival.raw)),
         };
-        if self.has(&id) || mail.is_some_and(|mail| mail.nature == MailKind::Ours) {
+        if self.has(&id) || mail.is_some_and(|mail| mail.kind == MailKind::Ours) {
             return Ok(());
         }
         let record = ArrivalRecord {

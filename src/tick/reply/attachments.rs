@@ -16,18 +16,20 @@ pub fn note_unreadable_parts(reply: &mut SortedReply, content: &Content, roster:
             Unreadable::RichText => {
                 let remedy = "Outlook sent your mail as Rich Text. Choose Format Text, then HTML \
                               or Plain Text, and send it again.";
-                reply.stranded.push(unreadable_fault("winmail.dat", remedy));
+                reply
+                    .misplaced_orders
+                    .push(unreadable_fault("winmail.dat", remedy));
             }
             Unreadable::Sealed => {
                 let remedy = "Galloper cannot open S/MIME or PGP encryption. Turn it off, and \
                               send your mail again.";
                 reply
-                    .stranded
+                    .misplaced_orders
                     .push(unreadable_fault("(encrypted text)", remedy));
             }
             Unreadable::File(name) if may_hold_orders(name, reply, content, roster) => {
                 let remedy = "Type any orders in the mail itself, or attach them as plain text.";
-                reply.stranded.push(unreadable_fault(name, remedy));
+                reply.misplaced_orders.push(unreadable_fault(name, remedy));
             }
             Unreadable::File(name) => {
                 reply

@@ -13,7 +13,7 @@ pub struct SortedReply {
     pub orders: Vec<(usize, String)>,
     pub commands: Vec<MailCommand>,
     /// What looks like an order, but stands where it cannot safely be read.
-    pub stranded: Vec<Fault>,
+    pub misplaced_orders: Vec<Fault>,
     /// Chat, and whatever else is not acted on.
     pub passed_over: Vec<String>,
     /// Those of the lines passed over that ask something.
@@ -29,7 +29,7 @@ impl SortedReply {
 
     /// Whether anything in it was meant as an order, even if it cannot be read.
     pub fn has_orders(&self) -> bool {
-        !self.orders.is_empty() || !self.stranded.is_empty()
+        !self.orders.is_empty() || !self.misplaced_orders.is_empty()
     }
 
     /// Whether it orders any unit, and does not only give a signal such as `ready`.
@@ -47,9 +47,9 @@ impl SortedReply {
 
     /// Reports a whole line as not read.
     pub(super) fn strand(&mut self, number: usize, line: &str, cause: &str, remedy: &str) {
-        if self.stranded.len() < MAX_STRANDED {
+        if self.misplaced_orders.len() < MAX_STRANDED {
             let mistake = Mistake::new(0..line.len(), cause, remedy);
-            self.stranded.push(mistake.locate(line, number));
+            self.misplaced_orders.push(mistake.locate(line, number));
         }
     }
 }

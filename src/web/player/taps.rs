@@ -82,7 +82,8 @@ fn interpret(state: &State, commander: CommanderId, tap: &TapForm) -> WebResult<
     let unit = unit_on_table(view, &tap.unit).ok_or_else(ErrorPage::not_found)?;
     let piece = &unit.piece;
     let roster = view.roster();
-    let capabilities = rules::consult(view, |estimates, _| estimates.capabilities(piece))?;
+    let capabilities =
+        rules::with_estimates_and_terrain(view, |estimates, _| estimates.capabilities(piece))?;
 
     let candidates = TapCandidates::of(view, piece, &capabilities, tap);
     let lines: Vec<String> = candidates

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::wording::{ANNOUNCED_REASON, commander_names};
-use crate::engine::{Act, Battle};
+use crate::engine::{Battle, RulingAct};
 use crate::error::{Error, Result};
 use crate::game::Request;
 use crate::id::SideId;
@@ -30,7 +30,7 @@ fn make_ruling(
         let ruling = game.rule(act, &reason, posted.now)?;
         let told = commander_names(game.state(), &ruling.told);
         let mut message = format!("Announced to {told}: “{}”", ruling.words(&before));
-        if let Act::Move {
+        if let RulingAct::Move {
             pose, formation, ..
         } = &ruling.act
         {
@@ -47,10 +47,10 @@ fn make_ruling(
 }
 
 /// A ruling that takes a unit off or ends a battle is asked about first.
-fn question_about(act: &Act, battle: &Battle) -> Option<String> {
+fn question_about(act: &RulingAct, battle: &Battle) -> Option<String> {
     match act {
-        Act::Remove { unit } => Some(format!("Take the whole of {unit} off the table?")),
-        Act::End {
+        RulingAct::Remove { unit } => Some(format!("Take the whole of {unit} off the table?")),
+        RulingAct::End {
             winner,
             ends_campaign,
             ..

@@ -22,7 +22,7 @@ pub struct ReplyKey {
 
 /// What the line that starts or ends a mail of ours says.
 pub(super) struct MailMark {
-    pub token: ReplyKey,
+    pub reply_key: ReplyKey,
     /// Says which of the mails that we sent it is.
     pub label: u32,
 }
@@ -55,10 +55,10 @@ impl ReplyKey {
     /// The last token in square brackets in a subject line.
     pub fn in_subject(subject: &str) -> Option<Self> {
         for bracketed in squeezed(subject).rsplit('[') {
-            if let Some((token, rest)) = Self::parse_prefix(bracketed)
+            if let Some((reply_key, rest)) = Self::parse_prefix(bracketed)
                 && rest.starts_with(']')
             {
-                return Some(token);
+                return Some(reply_key);
             }
         }
         None
@@ -72,12 +72,12 @@ impl ReplyKey {
         if !is_word(game) || game.len() > MAX_GAME_NAME || !is_word(key) {
             return None;
         }
-        let token = Self {
+        let reply_key = Self {
             game: game.to_owned(),
             round: round.parse().ok()?,
             key: key.to_lowercase(),
         };
-        Some((token, rest))
+        Some((reply_key, rest))
     }
 }
 
@@ -102,9 +102,9 @@ impl MailMark {
 
     fn parse_body(body: &str) -> Option<Self> {
         let body = &body[..body.floor_char_boundary(MAX_MARK_BODY)];
-        let (token, rest) = ReplyKey::parse_prefix(body)?;
+        let (reply_key, rest) = ReplyKey::parse_prefix(body)?;
         let label = rest.split(']').next()?.parse().ok()?;
-        Some(Self { token, label })
+        Some(Self { reply_key, label })
     }
 }
 
