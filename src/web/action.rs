@@ -87,7 +87,7 @@ impl PostedForm {
     ) -> Result<ActionOutcome> {
         let site = &self.umpire.site;
         let mut game = Game::open_to_recover(&site.home, self.umpire.game_name())?;
-        self.check_edition(&game.state())?;
+        self.check_edition(game.state())?;
         let outcome = work(&mut game)?;
         // The change is stored whatever happens next, so the form must not come back as refused.
         if matches!(outcome, ActionOutcome::Done(_))

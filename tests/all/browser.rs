@@ -24,8 +24,26 @@ pub fn skip(program: &str) {
     eprintln!("skipped: {program} is not installed");
 }
 
+/// ChromeDriver and its port. `None` if it is not installed.
+fn start_driver() -> Option<(Child, u16)> {
+    // It can exit without having announced a port, as when another test takes the one it chose.
+    for _ in 0..3 {
+        let mut driver = Command::new("chromedriver")
+            .arg("--port=0")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .ok()?;
+        if let Some(port) = announced_port(&mut driver) {
+            return Some((driver, port));
+        }
+        driver.wait().unwrap();
+    }
+    panic!("ChromeDriver will not start");
+}
+
 /// Reads the port that ChromeDriver announces, and discards the rest of its output.
-fn announced_port(driver: &mut Child) -> u16 {
+fn announced_port(driver: &mut Child) -> Option<u16> {
     let mut lines = BufReader::new(driver.stdout.take().unwrap())
         .lines()
         .map(Result::unwrap);
@@ -34,7 +52,7 @@ fn announced_port(driver: &mut Child) -> u16 {
         port.trim_end_matches('.').parse().ok()
     });
     std::thread::spawn(move || lines.count());
-    port.unwrap()
+    port
 }
 
 fn is_root() -> bool {
@@ -95,16 +113,10 @@ pub struct Browser {
 impl Browser {
     /// A window of that size. `None` if ChromeDriver is not installed.
     pub fn new(width: u32, height: u32) -> Option<Self> {
-        let Ok(mut driver) = Command::new("chromedriver")
-            .arg("--port=0")
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-        else {
+        let Some((driver, port)) = start_driver() else {
             skip("chromedriver");
             return None;
         };
-        let port = announced_port(&mut driver);
         let wanted = capabilities(width, height);
         let mut browser = Self {
             driver,
