@@ -42,7 +42,10 @@ pub struct Account {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a section with the server's host and user"
+)]
 pub struct MailServer {
     pub host: String,
     pub port: u16,

@@ -23,14 +23,14 @@ pub struct CampaignFile {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a [[side]] section")]
 pub struct CampaignSideSection {
     pub id: Spanned<String>,
     pub name: Option<Spanned<String>>,
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a [[unit]] section")]
 pub struct VeteranSection {
     pub id: Spanned<String>,
     pub side: Spanned<String>,
@@ -38,7 +38,7 @@ pub struct VeteranSection {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a [[battle]] section")]
 pub struct BattleSection {
     pub id: Spanned<String>,
     /// The scenario's name, if it is not the battle's id.

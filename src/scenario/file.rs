@@ -46,7 +46,7 @@ pub struct ScenarioFile {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a [table] section")]
 pub struct TableSection {
     pub grid: Option<Spanned<GridKind>>,
     pub width: Spanned<Inches>,
@@ -54,7 +54,7 @@ pub struct TableSection {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a [[side]] section")]
 pub struct SideSection {
     pub id: Spanned<String>,
     pub name: Option<Spanned<String>>,
@@ -64,7 +64,7 @@ pub struct SideSection {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a [[commander]] section")]
 pub struct CommanderSection {
     pub id: Spanned<String>,
     pub side: Spanned<String>,
@@ -75,7 +75,7 @@ pub struct CommanderSection {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a [[terrain]] section")]
 pub struct TerrainSection {
     pub kind: Spanned<Terrain>,
     pub name: Option<Spanned<String>>,
@@ -86,7 +86,7 @@ pub struct TerrainSection {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a [[objective]] section")]
 pub struct ObjectiveSection {
     pub name: Spanned<String>,
     pub at: Spanned<Spot>,
@@ -94,6 +94,7 @@ pub struct ObjectiveSection {
 }
 
 #[derive(Deserialize)]
+#[serde(expecting = "a [[unit]] section")]
 pub struct UnitSection {
     pub id: Spanned<String>,
     pub side: Spanned<String>,
