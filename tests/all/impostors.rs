@@ -304,8 +304,9 @@ fn what_cannot_be_checked_comes_first_and_names_the_release_that_can() {
     let mut log = bodies(&desk.read("g.jsonl"));
     log[1]["entries"][0]["resolved"]["revision"] = json!(99);
     log[1]["by"] = json!("7.1.0");
-    for format in [3, 99] {
-        log[1]["v"] = json!(format);
+    let present_format = log[1]["v"].clone();
+    for format in [present_format, json!(99)] {
+        log[1]["v"] = format;
         desk.file("x.jsonl", rechained(&log));
         assert_eq!(desk.unchecked("audit x.jsonl")["verified"], json!(false));
         let (_, words) = run_audit(&desk, "");
