@@ -265,7 +265,7 @@ fn describe_events(view: &View) -> Vec<RowContent> {
     for (event, text) in sentences(view) {
         rows.push(RowContent {
             kind: kind_of(event),
-            units: event.unit().into_iter().chain(event.others()).collect(),
+            units: event.participants().collect(),
             text,
         });
     }

@@ -30,6 +30,16 @@ pub struct Parties {
 }
 
 impl Parties {
+    /// Every unit that is named, in whatever way.
+    pub fn named(&self) -> impl Iterator<Item = UnitId> {
+        let Self {
+            unit,
+            others,
+            mentioned,
+        } = self;
+        unit.iter().chain(others).chain(mentioned).copied()
+    }
+
     fn of(unit: UnitId, others: impl IntoIterator<Item = UnitId>) -> Self {
         Self {
             unit: Some(unit),
@@ -293,6 +303,12 @@ impl Event {
         self.parties().others
     }
 
+    /// The unit that this is chiefly about, and then the others that take part.
+    pub fn participants(&self) -> impl Iterator<Item = UnitId> {
+        let parties = self.parties();
+        parties.unit.into_iter().chain(parties.others)
+    }
+
     /// The unit in whose story it is told.
     pub fn subject(&self) -> Option<UnitId> {
         if let Self::Contact(contact) = self {
@@ -302,7 +318,6 @@ impl Event {
     }
 
     pub fn concerns(&self, unit: UnitId) -> bool {
-        let parties = self.parties();
-        parties.unit == Some(unit) || parties.others.contains(&unit)
+        self.participants().any(|participant| participant == unit)
     }
 }

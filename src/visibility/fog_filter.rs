@@ -85,12 +85,7 @@ impl Onlooker<'_> {
             Audience::UmpireOnly => false,
         };
         // Whatever still names a unit that cannot be seen is withheld whole.
-        let mut named = parties
-            .unit
-            .iter()
-            .chain(&parties.others)
-            .chain(&parties.mentioned);
-        let names_only_known = named.all(|unit| self.knows(*unit));
+        let names_only_known = parties.named().all(|unit| self.knows(unit));
         (is_for_this_side && names_only_known).then_some(event)
     }
 }

@@ -11,7 +11,7 @@ use super::base_view::base_view;
 use crate::engine::Battle;
 use crate::history::TableState;
 use crate::id::UnitId;
-use crate::model::{Activity, Event, Parties, Piece};
+use crate::model::{Activity, Event, Piece};
 use crate::view::{Standings, View, VisibleUnit};
 
 /// The ground and the melees. `earlier_fighters` are those who fought during `events`, as they
@@ -62,11 +62,5 @@ pub fn standings(table: &TableState) -> Option<Standings> {
 }
 
 fn is_known_to_both(event: &Event, fighters: &BTreeSet<UnitId>) -> bool {
-    let Parties {
-        unit,
-        others,
-        mentioned,
-    } = event.parties();
-    let mut named = unit.into_iter().chain(others).chain(mentioned);
-    suits_shared_screen(event) && named.all(|unit| fighters.contains(&unit))
+    suits_shared_screen(event) && event.parties().named().all(|unit| fighters.contains(&unit))
 }

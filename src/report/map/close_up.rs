@@ -111,7 +111,7 @@ fn interest_by_unit(view: &View) -> HashMap<UnitId, u32> {
         let Some(interest) = interest_of(event) else {
             continue;
         };
-        for unit in event.unit().into_iter().chain(event.others()) {
+        for unit in event.participants() {
             *interests.entry(unit).or_default() += interest;
         }
     }
