@@ -13,7 +13,7 @@ use crate::store::{Home, read_text, write_synced};
 use crate::text::quotes::straightened;
 
 /// What a web page says when the account's settings are at fault.
-pub(super) const SET_UP_AGAIN: &str = "On the desk, set up the mail account again.";
+pub const SET_UP_AGAIN: &str = "On the desk, set up the mail account again.";
 const MAX_FILE_MEGABYTES: u64 = 1;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ mod schedule;
 mod send;
 
 pub use addresses::{address, is_same_person, mailbox_and_tag};
-pub use config::{Account, Config, MailServer, Security};
+pub use config::{Account, Config, MailServer, SET_UP_AGAIN, Security};
 pub use dates::{date_ahead, format_time, zone};
 pub use fetch::{
     Collector, INBOX, ImapCursor, MAX_MEGABYTES, Mailbox, Missed, RawMessage, read_mail, read_spool,

@@ -6,7 +6,8 @@ use jiff::Timestamp;
 
 use crate::dice::Digest;
 use crate::email::{
-    Collector, Config, INBOX, ImapCursor, Incoming, Mailbox, Outgoing, RawMessage, Sender,
+    Collector, Config, INBOX, ImapCursor, Incoming, Mailbox, Outgoing, RawMessage, SET_UP_AGAIN,
+    Sender,
 };
 use crate::error::{Error, Result};
 use crate::store::Home;
@@ -25,8 +26,7 @@ pub fn try_account(
     let now = Timestamp::now();
     if !config.can_send() {
         let cause = "no mail account is set up, so mail is written to the outbox folder";
-        return Err(Error::new(cause, "Run `galloper setup`.")
-            .on_page("On the desk, set up the mail account again."));
+        return Err(Error::new(cause, "Run `galloper setup`.").on_page(SET_UP_AGAIN));
     }
     let mut mailbox = None;
     if let Some(server) = &config.mail.imap {
