@@ -10,6 +10,7 @@ use super::claims::{LogClaim, RoundClaim};
 use super::findings::{FindingKind, forgery};
 use crate::dice::Digest;
 use crate::error::Result;
+use crate::game::why_round_wakes;
 use crate::history::{Opening, Resolution, Round, State};
 use crate::id::SideId;
 use crate::model::{Event, Outcome};
@@ -67,6 +68,9 @@ pub fn check_resolution(
     let what = format!("Round {number}");
     let has_same_rules = auditor.check_revision(state, settings, &what, resolution.revision)?;
 
+    if has_same_rules {
+        check_sleepers(state, number)?;
+    }
     // These totals are shown only if the claim holds.
     let findings = &mut auditor.findings;
     if secret.is_some() {
@@ -84,6 +88,18 @@ pub fn check_resolution(
         has_same_rules,
     };
     auditor.queue_claim(state, LogClaim::Round(claim));
+    Ok(())
+}
+
+/// Fails if the round is played while someone sleeps whom the round before should have woken.
+fn check_sleepers(state: &State, number: u32) -> Result<()> {
+    for (commander, sleep) in state.sleepers.asleep() {
+        if why_round_wakes(state, commander, sleep)?.is_some() {
+            return Err(forgery(format!(
+                "round {number} is played without waking {commander}"
+            )));
+        }
+    }
     Ok(())
 }
 

@@ -6,7 +6,8 @@ use super::findings::{ClaimResult, short_json, who_can_check};
 use crate::error::Result;
 use crate::game::{draft, numbered};
 use crate::history::{Submission, SubmissionStatus};
-use crate::orders::{Sheet, Signal, is_sequel};
+use crate::model::StandingOrders;
+use crate::orders::{Orders, READER_REVISION, Sheet, Signal, Step, is_sequel};
 use crate::rules;
 use crate::store::chain::RELEASE;
 use crate::text::unspaced;
@@ -14,6 +15,8 @@ use crate::view::View;
 
 /// The first log format that keeps the lines which the order reader refused.
 const KEEPS_EVERY_LINE: u32 = 3;
+/// The first in which a submission records the revision of its reader.
+const RECORDS_READER: u32 = 4;
 
 /// The claim that a submission's orders are what its text says.
 pub struct SubmissionClaim {
@@ -66,6 +69,11 @@ impl SubmissionClaim {
                 "what is stored as {commander}'s readiness is not what they wrote"
             ));
         }
+        if sheet.alarm != submission.alarm || sheet.groups != submission.groups {
+            return Some(format!(
+                "what is stored as {commander}'s sleep or groups is not what they wrote"
+            ));
+        }
         let has_unread = !sheet.faults.is_empty() || submission.has_stray;
         let unread = if has_unread {
             Some(&sheet.unmended)
@@ -98,13 +106,16 @@ impl SubmissionClaim {
     /// Decides whether orders that differ from their text are forged. Another release may have
     /// read the text in another way.
     fn judge_misreading(&self, difference: String, sheet: &Sheet) -> ClaimResult {
-        if self.release == RELEASE {
+        if self.is_by_this_reader() {
             ClaimResult::False(difference)
         } else if self.format >= KEEPS_EVERY_LINE {
             self.left_to_its_release(&difference)
         } else if self.submission.unread.is_some() {
             self.beyond_any_release(&difference)
-        } else if sheet.signal == Some(Signal::Withdraw) || self.has_run_on_line() {
+        } else if sheet.signal == Some(Signal::Withdraw)
+            || self.has_run_on_line()
+            || self.may_have_changed_meaning(sheet)
+        {
             self.left_to_its_release(&difference)
         } else {
             // The releases that wrote the older formats read anything else as this one does.
@@ -114,13 +125,40 @@ impl SubmissionClaim {
 
     /// Decides whether orders unlike the deputy's are forged. Another release has another deputy.
     fn judge_unlike_deputy(&self, difference: String) -> ClaimResult {
-        if self.release == RELEASE {
+        if self.is_by_this_reader() {
             ClaimResult::False(difference)
         } else if self.format >= KEEPS_EVERY_LINE {
             self.left_to_its_release(&difference)
         } else {
             self.beyond_any_release(&difference)
         }
+    }
+
+    /// A line in the present format always says which reader read it.
+    fn is_by_this_reader(&self) -> bool {
+        self.release == RELEASE
+            && (self.submission.reader == READER_REVISION || self.format >= RECORDS_READER)
+    }
+
+    /// Whether the text is now read as a mission or a time, or could amend a unit's earlier orders.
+    /// Readers before revision 1 had none of those.
+    fn may_have_changed_meaning(&self, sheet: &Sheet) -> bool {
+        sheet.orders.iter().any(|(&id, orders)| {
+            let plain = &orders.plain;
+            let mut all = orders
+                .counters
+                .iter()
+                .map(|counter| &counter.then)
+                .chain([plain]);
+            let is_new = all.any(|order| {
+                order.body.is_some()
+                    || !order.limits.is_empty()
+                    || !order.steps.iter().all(Step::is_plain)
+            });
+            let unit = self.view.units.iter().find(|unit| unit.piece.id() == id);
+            let earlier = unit.and_then(|unit| unit.command.as_ref());
+            is_new || earlier.is_some_and(|earlier| keeps_any_of(orders, earlier))
+        })
     }
 
     /// Whether any line is read with its neighbour, which releases have done in different ways.
@@ -146,6 +184,12 @@ impl SubmissionClaim {
             self.release
         ))
     }
+}
+
+fn keeps_any_of(orders: &Orders, earlier: &StandingOrders) -> bool {
+    let keeps_fire = orders.plain.fire.is_some() && orders.plain.fire == earlier.orders.plain.fire;
+    let keeps_counters = !orders.counters.is_empty() && orders.counters == earlier.orders.counters;
+    keeps_fire || keeps_counters || !earlier.plain_steps().is_empty()
 }
 
 fn on_one_line(text: &str) -> String {

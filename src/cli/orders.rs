@@ -47,7 +47,13 @@ pub fn submit(home: &Home, args: Args, hand: EnteredBy) -> Result<()> {
     let state = game.release().state;
 
     let missing = state.open_round()?.missing();
-    let next = if missing.is_empty() {
+    // This may be handed to the player, who under fog is not told which enemies are in.
+    let next = if state.table.is_fogged() {
+        format!(
+            "`galloper status {}` tells the umpire who is in.",
+            args.game
+        )
+    } else if missing.is_empty() {
         format!(
             "Everyone is in: `galloper resolve {}` runs the turn.",
             args.game
@@ -113,7 +119,7 @@ fn to_json(read_back: &ReadBack, sheet: &Sheet) -> Value {
             "remedy": fault.remedy,
         }));
     }
-    json!({ "units": units, "unread": unread, "signal": sheet.signal })
+    json!({ "units": units, "unread": unread, "signal": sheet.signal, "sleeps": sheet.alarm.is_some(), "bodies": read_back.bodies })
 }
 
 fn fail_if_any(faults: &[Fault], file: &str) -> Result<()> {

@@ -2,11 +2,9 @@
 
 use super::decision::{Decision, Motive, PlannedAction};
 use super::odds::{EVEN_ODDS, charge_odds};
-use super::situation::Foe;
 use super::unit_context::UnitContext;
 use crate::geometry::{INCH, Length};
-use crate::scenario::Kind;
-use crate::view::Stance;
+use crate::view::{Stance, can_catch, charge_reach};
 
 /// The least odds at which a unit charges.
 const GOOD_ODDS: i64 = 62;
@@ -30,11 +28,6 @@ const POST_PULL: i64 = 100;
 /// It charges no foe that is further from the post than this many times its leash.
 const POST_LEASHES: i64 = 3;
 
-/// A unit that can wheel this many degrees charges in any direction.
-const FREE_WHEEL: i64 = 180;
-/// Horse that must wheel too far can only trot up, which divides their reach by this.
-const TROT_DIVISOR: Length = 3;
-
 struct GoodCharge {
     foe: usize,
     odds: i64,
@@ -42,11 +35,10 @@ struct GoodCharge {
 }
 
 pub fn best_charge(unit: &UnitContext) -> Option<Decision> {
-    let reach = unit.capabilities.charge?;
     let best = unit
         .nearby_foes
         .iter()
-        .filter(|nearby| is_possible(unit, nearby.foe, reach))
+        .filter(|nearby| is_possible(unit, nearby.foe))
         .filter_map(|nearby| reconcile_with_earlier(unit, nearby.foe))
         .max_by_key(|charge| (charge.worth, charge.foe))?;
     let foe_at = unit.situation.foes[best.foe].at();
@@ -68,34 +60,17 @@ fn present_stance(unit: &UnitContext) -> Stance {
     }
 }
 
-fn is_possible(unit: &UnitContext, foe: usize, reach: Length) -> bool {
+fn is_possible(unit: &UnitContext, foe: usize) -> bool {
     let situation = unit.situation;
     let enemy = &situation.foes[foe];
-    let reach = if must_wheel_too_far(unit, enemy) {
-        reach / TROT_DIVISOR
-    } else {
-        reach
-    };
-    if !enemy.is_seen
-        || !can_catch(unit, enemy)
-        || situation.range(unit.at(), foe) > reach
-        || enemy.chargers >= MAX_CHARGERS
-    {
-        return false;
-    }
-    let just_inside_enemy = enemy.block.nearest(unit.at()).midway(enemy.at());
-    unit.can_reach(situation.grid.snap(just_inside_enemy))
-}
-
-fn must_wheel_too_far(unit: &UnitContext, enemy: &Foe) -> bool {
-    let wheel = unit.capabilities.wheel;
-    wheel < FREE_WHEEL && enemy.block.nearest_in_arc(unit.piece.pose, wheel).is_none()
-}
-
-fn can_catch(unit: &UnitContext, enemy: &Foe) -> bool {
-    enemy.piece.stands()
-        || enemy.piece.is_unmanned()
-        || (unit.piece.kind() == Kind::Cavalry && enemy.piece.is_in_panic())
+    let reach = charge_reach(unit.piece, unit.capabilities, &enemy.block);
+    enemy.is_seen
+        && can_catch(unit.piece.kind(), enemy.piece)
+        && reach.is_some_and(|reach| situation.range(unit.at(), foe) <= reach)
+        && enemy.chargers < MAX_CHARGERS
+        && situation
+            .judgement()
+            .is_charge_open(&situation.grid, unit.piece, &enemy.block)
 }
 
 /// `None` if the charge is not worth making.

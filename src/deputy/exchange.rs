@@ -209,7 +209,7 @@ impl Duel<'_> {
             return None;
         }
         let firer = self.situation.friends[self.friend].piece;
-        let stance = self.situation.stance_of(self.enemy, self.at);
+        let stance = self.situation.judgement().stance(self.enemy.piece, self.at);
         let harm = self
             .situation
             .estimates
@@ -253,9 +253,8 @@ impl Duel<'_> {
 
 fn can_fire(capabilities: &Capabilities, range: Length) -> bool {
     capabilities
-        .bands
-        .last()
-        .is_some_and(|&(_, longest)| range <= longest)
+        .longest_range()
+        .is_some_and(|longest| range <= longest)
 }
 
 fn can_charge(capabilities: &Capabilities, range: Length) -> bool {

@@ -6,7 +6,7 @@ use crate::geometry::{Block, Grid, INCH, Length, Point, Pose};
 use crate::id::{SideId, UnitId};
 use crate::model::Piece;
 use crate::scenario::{Formation, Kind, Station};
-use crate::view::{Capabilities, CombatEstimates, Speed, Stance, TerrainQueries, View};
+use crate::view::{Capabilities, CombatEstimates, Judgement, Speed, TerrainQueries, View};
 
 /// For this many turns, an enemy who has passed out of sight is taken to be still there.
 const TURNS_REMEMBERED: u32 = 4;
@@ -207,12 +207,10 @@ impl<'a> Situation<'a> {
         self.grid.gap_to(&self.foes[foe].block, at)
     }
 
-    /// How a foe stands to be shot at or charged by a unit at `from`.
-    pub fn stance_of(&self, foe: &Foe, from: Point) -> Stance {
-        Stance {
-            formation: foe.piece.formation,
-            prone: foe.piece.prone,
-            is_covered: self.terrain.is_covered(foe.at(), from),
+    pub fn judgement(&self) -> Judgement<'a> {
+        Judgement {
+            estimates: self.estimates,
+            terrain: self.terrain,
         }
     }
 

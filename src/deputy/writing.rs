@@ -29,12 +29,12 @@ pub fn lines(situation: &Situation, friend: usize, decision: &Decision) -> Strin
         decision,
     };
     let id = friend.piece.id();
-    let clauses = writer.clauses();
-    let order = if clauses.is_empty() {
-        "hold".to_owned()
-    } else {
-        clauses.join("; ")
-    };
+    let mut clauses = writer.clauses();
+    // A formation or a target alone would only amend the unit's last order.
+    if writer.stands() {
+        clauses.insert(0, "hold".to_owned());
+    }
+    let order = clauses.join("; ");
     let mut lines = format!("{id}: {order}  # {}\n", writer.comment());
     if writer.should_guard_flank() {
         lines.push_str(&format!("{id} if enemy on flank: face nearest\n"));

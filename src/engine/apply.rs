@@ -11,19 +11,16 @@ use super::unit::Unit;
 use crate::geometry::{Facing, Length, Point, Pose};
 use crate::id::{SideId, UnitId};
 use crate::model::{
-    ActionKind, Activity, Cause, Contact, Event, Hindrance, LastSeen, Movement, OrderProgress,
-    Piece, Score, StandingOrders, Status, Stragglers, TurnStatus, TurnTrack,
+    ActionKind, Activity, Cause, Choice, Contact, Cue, Event, Hindrance, LastSeen, Movement, Piece,
+    Score, StandingOrders, Status, Stragglers, TurnStatus, TurnTrack,
 };
-use crate::orders::{IfOrder, Orders, Pace};
+use crate::orders::{IfOrder, OrderProgress, Orders, Pace};
 use crate::scenario::{Formation, PerSide, UnitSpec};
 
 impl Battle {
     /// Replaces a unit's orders. `None` if there is no such unit.
     pub fn order(&mut self, unit: UnitId, orders: Arc<Orders>) -> Option<()> {
-        self.unit_mut(unit)?.command = StandingOrders {
-            orders,
-            ..StandingOrders::default()
-        };
+        self.unit_mut(unit)?.command = StandingOrders::new(orders);
         Some(())
     }
 
@@ -56,6 +53,12 @@ fn dispatch(battle: &mut Battle, event: &Event) -> Option<()> {
             switch_order(battle.unit_mut(*unit)?, counter.as_ref())
         }
         Event::Progressed { unit, progress } => set_progress(battle.unit_mut(*unit)?, *progress),
+        Event::Decided { unit, choice } => take_up(battle.unit_mut(*unit)?, choice),
+        Event::Staged {
+            unit,
+            progress,
+            cue,
+        } => stage(battle.unit_mut(*unit)?, *progress, cue.as_ref()),
         Event::Carried { unit } => battle.unit_mut(*unit)?.has_reached_goal = true,
         Event::Hindered {
             unit,
@@ -156,6 +159,9 @@ fn end_turn(battle: &mut Battle, turn: u32, score: PerSide<Score>) {
         status: TurnStatus::BetweenTurns,
     };
     battle.score = score;
+    for unit in &mut battle.units {
+        unit.command.today = None;
+    }
 }
 
 // Orders
@@ -165,10 +171,43 @@ fn switch_order(unit: &mut Unit, counter: Option<&(usize, IfOrder)>) {
     unit.command.counter = counter.map(|(number, _)| (*number, OrderProgress::default()));
 }
 
+/// Progress with what a unit made of its mission counts for its own order too, as far as the steps
+/// were that order's.
 fn set_progress(unit: &mut Unit, progress: OrderProgress) {
-    match &mut unit.command.counter {
-        Some((_, counter_progress)) => *counter_progress = progress,
-        None => unit.command.plain = progress,
+    let command = &mut unit.command;
+    let Some((choice, before)) = command.today.take() else {
+        *command.progress_in_force_mut() = progress;
+        return;
+    };
+    let own_done = progress
+        .done
+        .min(choice.own_steps)
+        .saturating_sub(before.done);
+    let own = command.progress_in_force_mut();
+    own.done = own.done.saturating_add(own_done);
+    own.aim = if progress.done < choice.own_steps {
+        progress.aim
+    } else {
+        None
+    };
+    own.resume = progress.resume;
+    command.today = Some((choice, progress));
+}
+
+fn take_up(unit: &mut Unit, choice: &Arc<Choice>) {
+    let (_, own) = unit.command.in_force();
+    let progress = OrderProgress {
+        aim: if choice.own_steps > 0 { own.aim } else { None },
+        resume: own.resume,
+        ..OrderProgress::default()
+    };
+    unit.command.today = Some((choice.clone(), progress));
+}
+
+fn stage(unit: &mut Unit, progress: OrderProgress, cue: Option<&Cue>) {
+    *unit.command.progress_in_force_mut() = progress;
+    if matches!(cue, Some(Cue::OpenFire(_))) {
+        unit.command.is_fire_released = true;
     }
 }
 

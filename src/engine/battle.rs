@@ -3,7 +3,7 @@
 //! A unit's *number* is its position in `Battle::units`. The engine refers to units by number, and
 //! events refer to them by id.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::unit::Unit;
@@ -12,6 +12,7 @@ use crate::id::{CommanderId, SideId, UnitId};
 use crate::model::{
     Activity, Contact, Outcome, Piece, Score, StandingOrders, TurnStatus, TurnTrack,
 };
+use crate::orders::Group;
 use crate::scenario::{Field, PerSide, Scenario, Seniority, Settings, UnitSpec};
 use crate::text::lexer::spelling;
 use crate::view::{View, VisibleUnit};
@@ -36,6 +37,8 @@ pub struct Battle {
     pub beliefs: PerSide<Vec<Option<SideId>>>,
     /// The units that the umpire added, in that order.
     pub added: Vec<UnitId>,
+    /// The groups that each commander has made, which nobody else knows of.
+    pub groups: BTreeMap<CommanderId, Vec<Group>>,
 }
 
 impl Battle {
@@ -65,6 +68,7 @@ impl Battle {
         let units = view.units.iter().cloned().map(imagine).collect();
         let mut battle = Self::with_units(view.settings.clone(), view.field.clone(), units);
         battle.track = view.track;
+        battle.holders.clone_from(&view.holders);
         for contact in &view.contacts {
             battle.add_contact(contact);
         }
@@ -93,6 +97,7 @@ impl Battle {
             has_fog: false,
             beliefs,
             added: Vec::new(),
+            groups: BTreeMap::new(),
         };
         battle.number_units();
         battle
@@ -125,6 +130,25 @@ impl Battle {
     pub fn foresee_fire_on(&mut self, target: UnitId) {
         if let Some(unit) = self.unit_mut(target) {
             unit.now.fired_on = true;
+        }
+    }
+
+    /// Who holds an objective, as far as `side` knows.
+    pub fn holder_known_to(&self, side: SideId, objective: usize) -> Option<SideId> {
+        let holders = if self.has_fog {
+            &self.beliefs[self.settings.index_of(side)]
+        } else {
+            &self.holders
+        };
+        *holders.get(objective)?
+    }
+
+    /// Gives a commander a group, in place of any of the same name. One with no units is disbanded.
+    pub fn name_group(&mut self, commander: CommanderId, group: &Group) {
+        let groups = self.groups.entry(commander).or_default();
+        groups.retain(|other| !group.is_called(&other.name));
+        if !group.units.is_empty() {
+            groups.push(group.clone());
         }
     }
 

@@ -11,7 +11,7 @@ use crate::id::Word;
 use crate::model::Piece;
 use crate::orders::{Order, Refusal};
 use crate::scenario::{Kind, UnitType};
-use crate::view::{CombatEstimates, FireForecast};
+use crate::view::FireForecast;
 
 /// A turn is resolved in two halves, so that live counter-moves can be ordered between them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub enum Half {
 }
 
 /// A rule set under one scenario's house values.
-pub trait Rules: MovementRules + CombatEstimates {
+pub trait Rules: MovementRules {
     /// The kinds of unit that a scenario may have, and what each is allowed.
     fn unit_types(&self) -> Vec<(Kind, UnitType)>;
 

@@ -5,11 +5,11 @@ use super::contract::Rules;
 use super::movement::{self, nearest_spot};
 use super::play::Play;
 use super::spatial_index::SpatialIndex;
-use super::terrain::board;
+use super::standing_room::terrain_allows;
 use super::unit::Unit;
 use crate::geometry::{Block, Bounds, INCH, Length, Pose};
-use crate::model::{Event, Hindrance, OrderProgress, Piece, Status};
-use crate::orders::{Goal, Move, Order, Place, Refusal, Step};
+use crate::model::{Event, Hindrance, Piece, Status};
+use crate::orders::{Goal, Move, Order, OrderProgress, Place, Refusal, Step};
 use crate::scenario::{Kind, share_ground};
 
 /// How far from the place in its orders a unit looks for room.
@@ -35,7 +35,7 @@ pub fn check(
             return Err(Refusal::new(cause, remedy.to_owned()));
         }
     };
-    if order.fire.is_some() || order.steps.iter().any(needs_a_turn) {
+    if order.fire.is_some() || !order.limits.is_empty() || order.steps.iter().any(needs_a_turn) {
         let cell = grid.cell(zone.min.midway(zone.max));
         let facing = unit.piece.pose.facing.compass();
         let remedy = format!(
@@ -202,7 +202,7 @@ fn as_ordered(
             Step::Deploy => piece.formation = piece.spec.deployed(),
             Step::LieDown => piece.prone = true,
             Step::Rise => piece.prone = false,
-            Step::Charge(_) | Step::Rally => {}
+            Step::Charge(_) | Step::Rally | Step::Mission(_) | Step::Until(_) => {}
         }
     }
     piece
@@ -218,7 +218,7 @@ fn is_feature(goal: &Goal) -> bool {
 /// Whether the step makes sense only once the battle has begun.
 fn needs_a_turn(step: &Step) -> bool {
     match step {
-        Step::Charge(_) | Step::Rally => true,
+        Step::Charge(_) | Step::Rally | Step::Mission(_) | Step::Until(_) => true,
         Step::Go(Move { goal, .. }) => matches!(goal, Goal::Follow(_) | Goal::Via(_)),
         _ => false,
     }
@@ -226,20 +226,4 @@ fn needs_a_turn(step: &Step) -> bool {
 
 fn zone_of(battle: &Battle, unit: &Unit) -> Option<Bounds> {
     battle.settings.side(unit.side()).zone
-}
-
-/// Whether the ground lets the unit stand there.
-fn terrain_allows(battle: &Battle, rules: &dyn Rules, piece: &Piece, pose: Pose) -> bool {
-    let Some(going) = rules.going() else {
-        return true;
-    };
-    let field = &battle.field;
-    if field.grid.is_board() {
-        return board::barred_by(field.cell_terrain(pose.at), piece.kind()).is_none();
-    }
-    if piece.kind() == Kind::Infantry || going.is_on_road(field, pose.at) {
-        return true;
-    }
-    let mut close_terrain = field.areas(|kind| kind.is_close());
-    !close_terrain.any(|(_, area)| area.contains(pose.at))
 }

@@ -7,15 +7,17 @@ use std::sync::Arc;
 use super::battle::Battle;
 use super::contract::{Half, Rules};
 use super::deployment;
+use super::missions;
 use super::play::Play;
 use super::spatial_index::SpatialIndex;
 use super::terrain::Sight;
 use super::unit::Unit;
 use crate::dice::Digest;
-use crate::geometry::Point;
+use crate::geometry::{Block, Point};
 use crate::id::UnitId;
 use crate::model::{Event, Hindrance, Shot, Status};
-use crate::orders::{Allegiance, Orders};
+use crate::orders::{Allegiance, Ending, Orders, Step, Task, Test, current_until};
+use crate::scenario::Formation;
 use crate::view::{FireForecast, Forecast, View};
 
 /// The most turns that are played out to see when a move ends.
@@ -54,6 +56,11 @@ pub fn forecast(rules: &dyn Rules, view: &View, fresh: &BTreeMap<UnitId, Orders>
 /// Plays the rest of the current turn, and says what it comes to for each of `units`.
 pub fn this_turn(play: &mut Play, rules: &dyn Rules, units: &[usize]) -> Vec<Forecast> {
     let mut settled_fire = finish_moves(play, rules, units);
+    let posts: Vec<Option<Block>> = units
+        .iter()
+        .map(|&unit| post_of(&play.battle.units[unit]))
+        .collect();
+    missions::review(play);
     let mut events_by_unit: BTreeMap<UnitId, Vec<Event>> = BTreeMap::new();
     for event in std::mem::take(&mut play.events) {
         if let Some(unit) = event.subject() {
@@ -63,9 +70,11 @@ pub fn this_turn(play: &mut Play, rules: &dyn Rules, units: &[usize]) -> Vec<For
     let index = SpatialIndex::of(&play.battle);
     let sight = rules.sight(&play.battle, &index);
     let mut forecasts = Vec::with_capacity(units.len());
-    for &number in units {
+    for (&number, post) in units.iter().zip(posts) {
         let unit = &play.battle.units[number];
         forecasts.push(Forecast {
+            post,
+            orders_after: unit.command.clone(),
             after: unit.piece.clone(),
             defensive_fire: defensive_fire(rules, &sight, unit),
             events: events_by_unit.remove(&unit.id()).unwrap_or_default(),
@@ -79,6 +88,28 @@ pub fn this_turn(play: &mut Play, rules: &dyn Rules, units: &[usize]) -> Vec<For
         });
     }
     forecasts
+}
+
+/// The ground that the unit will cover at the post that its mission sends it to.
+fn post_of(unit: &Unit) -> Option<Block> {
+    let (_, progress) = unit.command.in_force();
+    let goes_for_troops =
+        |task: &Task| matches!(task, Task::Attack(attack) if attack.target.is_troops());
+    if unit
+        .command
+        .steps_in_force()
+        .iter()
+        .find_map(Step::task)
+        .is_some_and(goes_for_troops)
+    {
+        return None;
+    }
+    let piece = &unit.piece;
+    let formation = match progress.resume.unwrap_or(piece.formation) {
+        Formation::Limbered => Formation::Unlimbered,
+        formation => formation,
+    };
+    Some(piece.block_as(progress.post?, formation))
 }
 
 /// Makes the moves that are left of this turn. Returns the fire that is settled before they end, by
@@ -163,9 +194,11 @@ fn add_later_turns(
         });
         rules.make_moves(play, Half::First);
         rules.make_moves(play, Half::Second);
+        missions::review(play);
         progressing = units_making_progress(play.events.iter());
         record_turn(play, units, forecasts, turn);
-        if progressing.is_empty() && !play.battle.units.iter().any(is_yet_to_arrive) {
+        let is_biding = |unit: &Unit| is_yet_to_arrive(unit) || is_waiting_for_time(unit);
+        if progressing.is_empty() && !play.battle.units.iter().any(is_biding) {
             return;
         }
     }
@@ -221,18 +254,51 @@ fn units_making_progress<'a>(events: impl Iterator<Item = &'a Event>) -> BTreeSe
             event,
             Event::Moved(_)
                 | Event::Formed { .. }
-                | Event::Progressed { .. }
+                | Event::Staged { cue: Some(_), .. }
                 | Event::Turned { .. }
         )
     };
-    events
-        .filter(is_progress)
-        .filter_map(Event::subject)
-        .collect()
+    // A mission's steps are new each turn, so to finish them is no sign of getting anywhere.
+    let mut with_missions = BTreeSet::new();
+    let mut progressing = BTreeSet::new();
+    for event in events {
+        match event {
+            Event::Decided { unit, .. } => {
+                with_missions.insert(*unit);
+            }
+            Event::Progressed { unit, .. } if !with_missions.contains(unit) => {
+                progressing.insert(*unit);
+            }
+            _ if is_progress(&event) => progressing.extend(event.subject()),
+            _ => {}
+        }
+    }
+    progressing
 }
 
+/// A mission with no end counts as finished once the unit is in place.
 fn has_finished_order(unit: &Unit) -> bool {
-    unit.command.plain_steps().is_empty()
+    let steps = unit.command.plain_steps();
+    match steps.split_first() {
+        Some((Step::Mission(mission), later)) if later.iter().all(Step::is_drill) => {
+            unit.command.plain.is_there || mission.task.is_fire()
+        }
+        Some(_) => false,
+        None => true,
+    }
+}
+
+/// Whether its order goes on at some turn, whatever anyone does.
+fn is_waiting_for_time(unit: &Unit) -> bool {
+    let names_turn = |tests: &Vec<Test>| tests.iter().all(|test| matches!(test, Test::Turn(_)));
+    let Some((_, until)) = current_until(unit.command.plain_steps()) else {
+        return false;
+    };
+    is_under_way(unit)
+        && match &until.ending {
+            Ending::Turns(_) => true,
+            Ending::When(condition) => condition.iter().any(names_turn),
+        }
 }
 
 /// Whether it has more of its order to carry out, and is free to.

@@ -3,6 +3,7 @@
 use super::battle::Battle;
 use super::contract::{Half, Rules};
 use super::deployment;
+use super::missions;
 use super::play::Play;
 use crate::dice::{Dice, Digest};
 use crate::model::Event;
@@ -39,6 +40,7 @@ fn play_turn(play: &mut Play, rules: &dyn Rules) {
         }
     }
     rules.resolve(play, Half::Second);
+    missions::review(play);
     let turn = play.battle.track.turn_in_hand();
     rules.victory().end_turn(play, turn);
 }

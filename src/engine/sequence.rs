@@ -7,7 +7,7 @@ use super::condition::choose_orders;
 use super::contract::{Half, Rules};
 use super::play::Play;
 use super::unit::Unit;
-use super::{arrivals, fog, movement};
+use super::{arrivals, fog, missions, movement};
 use crate::id::UnitId;
 use crate::model::{Event, Hindrance, Phase, Piece};
 
@@ -36,7 +36,9 @@ pub fn begin_turn(play: &mut Play, rules: &dyn Rules) {
 /// Settles which order each mover of this half follows, and returns those movers.
 pub fn call_movers(play: &mut Play, rules: &dyn Rules, half: Half) -> Vec<usize> {
     let cannot_obey = |unit: &Unit| {
-        unit.piece.is_scattered() && half_of(unit) == half && !unit.command.steps().is_empty()
+        unit.piece.is_scattered()
+            && half_of(unit) == half
+            && !unit.command.steps_in_force().is_empty()
     };
     for number in play.battle.numbers_where(cannot_obey) {
         let unit = play.battle.units[number].id();
@@ -49,6 +51,7 @@ pub fn call_movers(play: &mut Play, rules: &dyn Rules, half: Half) -> Vec<usize>
         .battle
         .numbers_where(|unit| unit.stands() && half_of(unit) == half);
     choose_orders(play, rules, &movers, half);
+    missions::prepare_moves(play, rules, &movers, half);
     movers
 }
 

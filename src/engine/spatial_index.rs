@@ -7,7 +7,7 @@ use rstar::{AABB, RTree};
 use super::battle::Battle;
 use super::unit::Unit;
 use crate::geometry::{Block, Bounds, Grid, INCH, Length, Point, Pose};
-use crate::orders::Target;
+use crate::orders::{Place, Target};
 use crate::scenario::{Kind, PerSide, SideIndex, share_ground};
 
 /// Farther than any table is long.
@@ -250,6 +250,24 @@ impl SpatialIndex {
                 Some(nearest)
             }
         }
+    }
+
+    /// The unit that a place means, if it is troops. Of a group, it is the nearest that stands.
+    pub fn troops_at(&self, battle: &Battle, unit: usize, place: &Place) -> Option<usize> {
+        if let Place::Troops(target) = place {
+            return self.target(battle, unit, *target, Unit::stands);
+        }
+        let members = place.units().iter().filter_map(|&id| battle.find(id));
+        members
+            .filter(|&other| {
+                other != unit && battle.units[other].stands() && self.knows(unit, other)
+            })
+            .min_by_key(|&other| {
+                (
+                    self.grid.gap(&self.blocks[unit], &self.blocks[other]),
+                    other,
+                )
+            })
     }
 
     /// Where the enemy is, as seen from `from`: the nearest that stands, or else far off toward

@@ -5,7 +5,7 @@ use super::terrain::Sight;
 use super::unit::Unit;
 use crate::geometry::{Block, Length};
 use crate::model::{CannotFire, Event};
-use crate::orders::{Fire, Target};
+use crate::orders::{Fire, Limit, Target};
 use crate::scenario::{Formation, Kind};
 use crate::view::FireForecast;
 
@@ -34,6 +34,11 @@ pub fn choose<T>(
 ) -> Result<(usize, T, Option<CannotFire>), CannotFire> {
     let Sight { battle, index, .. } = *sight;
     let mut why_not_named = None;
+    let aim = |enemy: usize| {
+        let aimed = aim(enemy)?;
+        check_fire_limit(sight, unit, enemy)?;
+        Ok(aimed)
+    };
     let mut wanted_kind = None;
     match fire.and_then(Fire::target) {
         Some(Target::Enemy(kind)) => wanted_kind = kind,
@@ -76,6 +81,19 @@ pub fn choose<T>(
     Err(why_not_named
         .or(why_not_best)
         .unwrap_or(CannotFire::NoTarget))
+}
+
+/// Fails if the unit is to hold its fire until an enemy is nearer than this one.
+fn check_fire_limit(sight: &Sight, unit: &Unit, enemy: usize) -> Result<(), CannotFire> {
+    let grid = &sight.battle.field.grid;
+    for limit in unit.command.limits() {
+        if let Limit::FireWithin(reach) = *limit
+            && !grid.is_within(reach, &unit.piece.block(), &sight.index.blocks[enemy])
+        {
+            return Err(CannotFire::HeldUntil(reach));
+        }
+    }
+    Ok(())
 }
 
 /// A quick test that rules out only enemies who are surely outside the arc of fire.
@@ -136,6 +154,7 @@ fn is_obvious(why: CannotFire) -> bool {
     matches!(
         why,
         CannotFire::NoTarget
+            | CannotFire::HeldUntil(_)
             | CannotFire::OutOfRange(..)
             | CannotFire::MovedTooFar
             | CannotFire::Charging

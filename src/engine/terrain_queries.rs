@@ -1,4 +1,4 @@
-//! Answers the deputy's questions about the ground, on a battle imagined from one view.
+//! Answers the questions that missions and the deputy ask about the ground.
 
 use super::battle::Battle;
 use super::contract::Rules;
@@ -6,17 +6,18 @@ use super::movement;
 use super::spatial_index::SpatialIndex;
 use super::terrain::{Sight, aspect, is_way_open};
 use crate::geometry::{INCH, Length, Path, Point, Segment};
-use crate::model::{Aspect, Destination, Piece};
-use crate::orders::{Goal, Place};
+use crate::model::{Aspect, Piece};
+use crate::orders::{Destination, Goal, Place};
 use crate::scenario::Terrain;
 use crate::view::{CombatEstimates, TerrainQueries, View};
 
 /// A unit this near to a river is on its bridge or ford.
 const RIVER_MARGIN: Length = INCH / 2;
 
-struct ImaginedTerrain<'a> {
-    rules: &'a dyn Rules,
-    sight: Sight<'a>,
+/// The ground of one battle. Nothing that it says depends on troops who are out of sight.
+pub struct KnownTerrain<'a> {
+    pub rules: &'a dyn Rules,
+    pub sight: Sight<'a>,
 }
 
 /// Lends `work` the rules' estimates and the ground, with nothing in them that `view` lacks.
@@ -28,10 +29,10 @@ pub fn with_estimates_and_terrain<T>(
     let battle = Battle::imagined(view);
     let index = SpatialIndex::of(&battle);
     let sight = rules.sight(&battle, &index);
-    work(rules, &ImaginedTerrain { rules, sight })
+    work(rules, &KnownTerrain { rules, sight })
 }
 
-impl TerrainQueries for ImaginedTerrain<'_> {
+impl TerrainQueries for KnownTerrain<'_> {
     fn can_see(&self, from: Point, to: Point) -> bool {
         self.sight
             .is_terrain_clear(Segment::new(from, to), [from, to])

@@ -6,7 +6,11 @@ use super::spatial_index::SpatialIndex;
 use super::unit::Unit;
 use super::{deployment, refusals};
 use crate::id::UnitId;
-use crate::orders::{Fire, Line, Order, Refusal, Roster, Sheet, Step, Target};
+use crate::model::Piece;
+use crate::orders::{
+    Attack, Direction, Extent, Fire, Goal, Limit, Line, Move, Order, Place, Refusal, Roster, Sheet,
+    Step, Target, Task,
+};
 use crate::scenario::{Kind, UnitType};
 use crate::view::View;
 
@@ -59,6 +63,7 @@ impl<'a> OrderValidator<'a> {
             deployment::check(&self.battle, index, self.rules, number, order)?;
         }
         self.check_targets(order)?;
+        self.check_missions(unit, order)?;
         self.check_formations(unit, order)
     }
 
@@ -75,6 +80,45 @@ impl<'a> OrderValidator<'a> {
         let cause = format!("{} {why}, and cannot counter-move", unit.id());
         let remedy = "Order it again when the turn's report comes.";
         Err(Refusal::new(cause, remedy.to_owned()))
+    }
+
+    /// A mission is refused if the unit could never do the plain thing that it comes to.
+    fn check_missions(&self, unit: &Unit, order: &Order) -> Result<(), Refusal> {
+        let piece = &unit.piece;
+        for step in &order.steps {
+            let Step::Mission(mission) = step else {
+                continue;
+            };
+            let goal = Goal::By(Direction::Relative(0), Extent::OneMove);
+            let mut steps = vec![Step::Go(Move {
+                pace: mission.pace,
+                goal,
+                by_road: false,
+                keeps_facing: true,
+            })];
+            let mut fire = None;
+            match &mission.task {
+                Task::Bombard(_) => fire = Some(Fire::AtWill),
+                Task::Fire(ordered) => fire = Some(*ordered),
+                Task::Attack(Attack {
+                    target: Place::Troops(target),
+                    ..
+                }) if piece.kind() != Kind::Artillery => steps.push(Step::Charge(*target)),
+                Task::Attack(_) if piece.kind() != Kind::Artillery => {
+                    steps.push(Step::Charge(Target::Enemy(None)))
+                }
+                Task::Pursue(target) => steps.push(Step::Charge(*target)),
+                Task::Relieve(friend) if *friend == piece.id() => return Err(names_itself(piece)),
+                task if task.friends() == [piece.id()] => return Err(names_itself(piece)),
+                _ => {}
+            }
+            self.check(piece.id(), &Order::of(steps, fire))?;
+        }
+        if order.limits.iter().any(Limit::is_of_fire) {
+            self.rules
+                .check(piece, &Order::of(Vec::new(), Some(Fire::AtWill)))?;
+        }
+        Ok(())
     }
 
     fn check_targets(&self, order: &Order) -> Result<(), Refusal> {
@@ -138,4 +182,11 @@ impl<'a> OrderValidator<'a> {
         }
         Ok(())
     }
+}
+
+fn names_itself(piece: &Piece) -> Refusal {
+    Refusal::new(
+        format!("{} cannot take its place from itself", piece.id()),
+        "Name another unit.",
+    )
 }

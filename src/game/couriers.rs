@@ -4,9 +4,11 @@
 use std::collections::BTreeSet;
 
 use super::messages::{Message, truncated, whom_to_write_to};
+use super::sleep::wake_now;
 use crate::geometry::Point;
 use crate::history::{AdminEvent, Letter, Recipient, State};
 use crate::id::CommanderId;
+use crate::model::WakeReason;
 use crate::scenario::Kind;
 
 /// The result of sending some messages.
@@ -120,8 +122,14 @@ impl MessageSender<'_> {
         } else {
             AdminEvent::Dispatched { from, to, due }
         };
-        if !self.posted.entries.contains(&event) {
-            self.posted.entries.push(event);
+        let mut events = vec![event];
+        if delay == 0 && state.scenario().are_allies(from, to) {
+            events.extend(wake_now(state, to, WakeReason::AllyWrote));
+        }
+        for event in events {
+            if !self.posted.entries.contains(&event) {
+                self.posted.entries.push(event);
+            }
         }
     }
 
@@ -134,13 +142,7 @@ impl MessageSender<'_> {
 /// the enemy are table talk.
 fn turns_on_the_road(state: &State, from: CommanderId, to: CommanderId) -> Option<u32> {
     let ride_per_turn = state.battle().settings.courier?;
-    let side_of = |id: CommanderId| {
-        state
-            .commander(id.as_str())
-            .ok()
-            .map(|commander| commander.side)
-    };
-    if side_of(from) != side_of(to) || state.round.is_none() {
+    if !state.scenario().are_allies(from, to) || state.round.is_none() {
         return None;
     }
     let distance = headquarters(state, from)?.distance(headquarters(state, to)?);

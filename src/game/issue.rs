@@ -8,10 +8,12 @@ use jiff::Timestamp;
 use super::letters::{queue_for_all, queue_letter};
 use super::locked::Game;
 use super::record::Record;
+use super::sleep::{wake_now, why_round_wakes};
 use super::start::start_battle;
 use crate::error::Result;
 use crate::history::{AdminEvent, Entry, Letter, OutboxItem, Private, State};
 use crate::id::CommanderId;
+use crate::model::WakeReason;
 use crate::store::Secrets;
 
 /// Why a report goes out.
@@ -75,7 +77,11 @@ impl Game {
         if after.battle().outcome.is_some() && !after.unrevealed.is_empty() {
             entries.push(reveal_secrets(&after, &self.record.dir.secrets()?));
         }
-        for to in before.correspondents() {
+        entries.extend(wake_sleepers(&after, &occasion)?);
+        for to in before
+            .correspondents()
+            .filter(|&to| !after.sleepers.is_asleep(to))
+        {
             entries.extend(queue_report(before, &after, &occasion, to));
         }
         if after.table.is_over() {
@@ -102,6 +108,27 @@ fn next_battle(record: &Record) -> Result<Option<Vec<Entry>>> {
         return Ok(Some(vec![Entry::Started(Arc::new(start)), first_round]));
     }
     Ok(None)
+}
+
+/// Wakes the sleepers whom a change concerns, and queues their reports. The rest get none.
+fn wake_sleepers(after: &State, occasion: &Occasion) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for (commander, sleep) in after.sleepers.asleep() {
+        let is_told = matches!(occasion, Occasion::Correction(told) if told.contains(&commander));
+        let why = if is_told && after.battle().outcome.is_none() {
+            Some(WakeReason::Ruling)
+        } else {
+            why_round_wakes(after, commander, sleep)?
+        };
+        if let Some(why) = why {
+            entries.extend(
+                wake_now(after, commander, why)
+                    .into_iter()
+                    .map(Entry::Admin),
+            );
+        }
+    }
+    Ok(entries)
 }
 
 /// Publishes the secrets of the rounds that were played under fog, so that they can be audited.

@@ -15,9 +15,17 @@ use crate::model::Event;
 use crate::rules;
 
 impl Game {
-    /// Plays the open round. It is `forced` if the umpire would not wait for everyone, and then it
-    /// does not count as a missed deadline.
+    /// Plays the open round, and any after it that everyone sleeps through. It is `forced` if the
+    /// umpire would not wait for everyone, and then it does not count as a missed deadline.
     pub fn run_round(&mut self, forced: bool, now: Timestamp) -> Result<()> {
+        self.run_one_round(forced, now)?;
+        while self.record.state.is_everyone_asleep() {
+            self.run_one_round(false, now)?;
+        }
+        Ok(())
+    }
+
+    fn run_one_round(&mut self, forced: bool, now: Timestamp) -> Result<()> {
         let state = &self.record.state;
         let secrets = self.record.dir.secrets()?;
         let round = state.open_round()?;

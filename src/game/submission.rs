@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::history::{State, Submission};
 use crate::id::CommanderId;
-use crate::orders::{Line, Sheet, is_sequel};
+use crate::orders::{Line, READER_REVISION, Sheet, is_sequel};
 
 /// `sheet` is what `lines` were read as.
 pub(super) fn new_submission(
@@ -25,6 +25,9 @@ pub(super) fn new_submission(
         text: stored_text(lines),
         orders: orders.collect(),
         signal: sheet.signal,
+        alarm: sheet.alarm.clone(),
+        groups: sheet.groups.clone(),
+        reader: READER_REVISION,
         written: None,
         unread: if sheet.faults.is_empty() {
             None

@@ -11,12 +11,14 @@ use super::letters::queue_letter;
 use super::locked::Game;
 use super::reading::Reading;
 use super::reason::{checked_reason, explained_ruling};
+use super::sleep::wake_now;
 use super::submission::new_submission;
 use crate::dice::Digest;
 use crate::engine::RulingAct;
 use crate::error::{Error, Result};
 use crate::history::{Entry, Letter, Mail, Private, State, with_reason};
 use crate::id::CommanderId;
+use crate::model::WakeReason;
 use crate::orders::Line;
 
 /// Who enters a commander's orders.
@@ -81,6 +83,13 @@ impl Game {
         let mut entries: Vec<Entry> = posted.entries.into_iter().map(Entry::Admin).collect();
 
         if !reading.sheet.is_blank() {
+            if state.sleepers.has_missed_rounds(commander) && reading.sheet.alarm.is_none() {
+                entries.extend(
+                    wake_now(state, commander, WakeReason::Wrote)
+                        .into_iter()
+                        .map(Entry::Admin),
+                );
+            }
             let submission = new_submission(state, commander, &sorted.orders, &reading.sheet);
             entries.push(Entry::Submitted(Arc::new(submission)));
             if entered_by.counts_as_umpire(state, commander) {

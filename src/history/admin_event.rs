@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::email::Schedule;
 use crate::error::{Error, Result};
 use crate::id::CommanderId;
+use crate::model::WakeReason;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -88,6 +89,11 @@ pub enum AdminEvent {
     Vetting(bool),
     /// The umpire lets the waiting mail go.
     Approved,
+    /// A sleeping commander is woken.
+    Woken {
+        commander: CommanderId,
+        why: WakeReason,
+    },
     /// The messages for `to` in the private part come with the report of turn `due`.
     Dispatched {
         from: CommanderId,

@@ -9,6 +9,7 @@ use super::outbox::EventContext;
 use super::private::{Private, Recipient};
 use super::state::State;
 use crate::id::CommanderId;
+use crate::model::WakeReason;
 
 pub(super) fn apply_private(state: &mut State, private: &Private) {
     state.seats.apply_private(private, state.last_round);
@@ -16,6 +17,9 @@ pub(super) fn apply_private(state: &mut State, private: &Private) {
         return;
     };
     state.mail.received.insert(mail.id);
+    if let Some(lines) = &mail.unconfirmed {
+        state.sleepers.keep_unconfirmed(mail.from, lines);
+    }
     if let Some(round) = &mut state.round
         && !mail.messages.is_empty()
     {
@@ -41,6 +45,7 @@ pub(super) fn apply_admin(
     state.mail.apply(event, context)?;
     state.seats.apply(event, commit.private.as_ref());
     apply_to_notices(state, event, commit);
+    apply_to_sleepers(state, event);
     if let Some(commander) = event.changed_seat() {
         follow_seat_change(state, commander);
     }
@@ -65,6 +70,16 @@ fn apply_to_round(state: &mut State, event: &AdminEvent, commit: &Commit) -> Res
         _ => {}
     }
     round.apply(event, commit.time, state.commits)
+}
+
+fn apply_to_sleepers(state: &mut State, event: &AdminEvent) {
+    match *event {
+        AdminEvent::Woken { commander, why } => state.sleepers.wake(commander, why),
+        AdminEvent::Dispatched { from, to, due } if state.scenario().are_allies(from, to) => {
+            state.sleepers.expect_letter(to, due)
+        }
+        _ => {}
+    }
 }
 
 fn apply_to_notices(state: &mut State, event: &AdminEvent, commit: &Commit) {
@@ -104,9 +119,14 @@ fn messages_to(commit: &Commit, commander: CommanderId) -> impl Iterator<Item = 
 
 /// Brings the open round up to date with who has that commander's seat.
 fn follow_seat_change(state: &mut State, commander: CommanderId) {
+    let was_asleep = state.sleepers.is_asleep(commander);
+    state.sleepers.wake(commander, WakeReason::Ruling);
     let Some(round) = &mut state.round else {
         return;
     };
+    if was_asleep {
+        round.status_mut(commander).wake();
+    }
     round.deputised = state.seats.deputised();
     if !state.seats.has_resigned(commander) && state.table.battle().owing().contains(&commander) {
         round.call_on(commander);

@@ -66,6 +66,9 @@ impl BattleRecord {
                 .order(*unit, orders.clone())
                 .ok_or(FoldError::UnknownUnit)?;
         }
+        for group in &submission.groups {
+            self.battle.name_group(submission.commander, group);
+        }
         Ok(())
     }
 

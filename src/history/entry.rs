@@ -14,7 +14,7 @@ use crate::campaign::CampaignPosition;
 use crate::dice::Digest;
 use crate::id::{CommanderId, UnitId};
 use crate::model::Event;
-use crate::orders::{Orders, Signal};
+use crate::orders::{Alarm, Group, Orders, Signal};
 use crate::scenario::{Campaign, Scenario};
 use crate::store::chain;
 
@@ -113,6 +113,15 @@ pub struct Submission {
     pub orders: BTreeMap<UnitId, Arc<Orders>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signal: Option<Signal>,
+    /// Present if its commander asks to sleep.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub alarm: Option<Alarm>,
+    /// The groups that it makes. One with no units is disbanded.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<Group>,
+    /// The revision of the order reader that read `text`. Formats 1 to 3 had none, which is 0.
+    #[serde(default)]
+    pub reader: u32,
     /// When the mail that it came in was written.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub written: Option<Timestamp>,
@@ -127,6 +136,13 @@ pub struct Submission {
 }
 
 impl Submission {
+    /// A request to sleep counts when `ready` does.
+    pub fn effective_alarm(&self) -> Option<&Alarm> {
+        self.alarm
+            .as_ref()
+            .filter(|_| self.effective_signal() == Some(Signal::Ready))
+    }
+
     /// Its signal, if that counts. `ready` and a withdrawal count only if every line was read.
     pub fn effective_signal(&self) -> Option<Signal> {
         if self.unread.is_none() || self.signal == Some(Signal::Wait) {

@@ -12,6 +12,7 @@ use super::fold_error::FoldError;
 use super::notices::{Addressees, Couriers, Expiry};
 use super::round::Round;
 use super::ruling::Ruling;
+use super::sleep::Sleepers;
 use super::state::State;
 use super::timeline::{PlayedRound, TimelineEntry};
 use crate::dice::Digest;
@@ -102,6 +103,7 @@ impl State {
             }
         }
         self.revision = start.revision;
+        self.sleepers = Sleepers::default();
         self.extend_timeline(TimelineEntry::Started(start.clone()))?;
         self.add_report();
         Ok(())
@@ -122,6 +124,9 @@ impl State {
             }
             round.continue_from(earlier);
         }
+        for (commander, _) in self.sleepers.asleep() {
+            round.status_mut(commander).sleep_on();
+        }
         self.round = Some(round);
         self.last_round = opening.round;
         self.mail.is_restored = false;
@@ -140,10 +145,14 @@ impl State {
         round
             .status_mut(submission.commander)
             .apply(submission, time);
+        let first_round = round.continued.first().copied().unwrap_or(submission.round);
         if !submission.by_deputy {
             self.seats.forget_missed_deadlines(submission.commander);
         }
-        self.extend_timeline(TimelineEntry::Ordered(submission.clone()))
+        self.extend_timeline(TimelineEntry::Ordered(submission.clone()))?;
+        self.sleepers
+            .apply_submission(submission, first_round, &self.table);
+        Ok(())
     }
 
     fn apply_resolution(&mut self, resolution: &Arc<Resolution>) -> Result<(), FoldError> {
@@ -165,7 +174,10 @@ impl State {
             round,
             resolution: resolution.clone(),
         };
+        let turn_before = self.battle().track.turn;
         self.extend_timeline(TimelineEntry::Played(Arc::new(played)))?;
+        self.sleepers
+            .apply_round(self.timeline.len() - 1, &self.table, turn_before);
         self.add_report();
         Ok(())
     }
@@ -224,6 +236,7 @@ impl State {
             self.revision = revision;
         }
         self.notices.roll_back(index);
+        self.sleepers.roll_back(index);
         let text = announcements::rollback(&self.table, reason);
         self.notices
             .announce(text, Addressees::Everyone, Expiry::NextRollback);

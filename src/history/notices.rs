@@ -129,6 +129,18 @@ impl Notices {
         self.current_texts(|audience| audience.includes_all(readers))
     }
 
+    /// One reader's current notices, and those of every report from `first_report` on.
+    pub fn read_since(&self, reader: CommanderId, first_report: Option<usize>) -> Vec<String> {
+        let is_unread = |notice: &Notice| {
+            self.is_current(notice) || (first_report.is_some() && notice.report >= first_report)
+        };
+        let notices = self
+            .notices
+            .iter()
+            .filter(|notice| is_unread(notice) && notice.audience.includes_all(&[reader]));
+        notices.map(|notice| notice.text.clone()).collect()
+    }
+
     /// The current notices that are addressed to nobody in particular.
     pub fn public(&self) -> Vec<String> {
         self.current_texts(|audience| *audience == Addressees::Everyone)

@@ -45,6 +45,10 @@ pub struct Mail {
     /// Each with who it is for.
     #[serde(default)]
     pub messages: Vec<(Recipient, String)>,
+    /// For a mail that its writer sent in their sleep: its orders, which wait to be confirmed. An empty
+    /// list takes back any that were waiting.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unconfirmed: Option<Vec<(usize, String)>>,
 }
 
 impl Mail {
@@ -61,6 +65,7 @@ impl Mail {
             remarks: Vec::new(),
             passed_over: Vec::new(),
             messages: Vec::new(),
+            unconfirmed: None,
         }
     }
 }

@@ -198,6 +198,7 @@ impl Round {
                     .ok_or(FoldError::NothingToRefer)?;
                 status.is_referred = true;
             }
+            AdminEvent::Woken { commander, .. } => self.status_mut(*commander).wake(),
             AdminEvent::Extended { until } => self.move_deadline(*until, time),
             AdminEvent::Rescheduled { until } => {
                 self.move_deadline(*until, time);

@@ -11,6 +11,7 @@ use super::notices::Notices;
 use super::outbox::{MailState, OutboxItem};
 use super::round::Round;
 use super::seats::{Player, Seats};
+use super::sleep::Sleepers;
 use super::table::{ReportStage, TableState};
 use super::timeline::{PlayedRound, TimelineEntry};
 use crate::dice::Digest;
@@ -41,6 +42,7 @@ pub struct State {
     /// The revision of the rules that settled the latest round.
     pub revision: u32,
     pub seats: Seats,
+    pub sleepers: Sleepers,
     pub mail: MailState,
     pub clock: ClockState,
     /// How many commits have been applied.
@@ -64,6 +66,7 @@ impl State {
             notices: Notices::default(),
             revision: start.revision,
             seats: Seats::default(),
+            sleepers: Sleepers::default(),
             mail: MailState::default(),
             clock: ClockState::default(),
             commits: 0,
@@ -187,6 +190,30 @@ impl State {
     /// The latest report's notices that every one of `readers` is told. With none, that is all.
     pub fn notices_read_by(&self, readers: &[CommanderId]) -> Vec<String> {
         self.notices.read_by(readers)
+    }
+
+    /// The same for one commander, with the notices of any reports that they slept through.
+    pub fn notices_for(&self, commander: CommanderId) -> Vec<String> {
+        let first_slept = self
+            .sleepers
+            .sleep_of(commander)
+            .and_then(|sleep| sleep.rounds.first());
+        self.notices
+            .read_since(commander, first_slept.map(|(index, _)| *index))
+    }
+
+    /// Whether the open round can be played at once, since it has a sleeper and nobody awake.
+    pub fn is_everyone_asleep(&self) -> bool {
+        let Some(round) = &self.round else {
+            return false;
+        };
+        let is_held_up =
+            round.is_locked || self.mail.unapproved.is_some() || self.clock.pause.is_some();
+        !is_held_up
+            && self.sleepers.asleep().next().is_some()
+            && round
+                .human_commanders()
+                .all(|commander| self.sleepers.is_asleep(commander))
     }
 
     /// The latest report's notices that are addressed to nobody in particular.

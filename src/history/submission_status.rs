@@ -16,6 +16,8 @@ pub struct SubmissionStatus {
     /// Whether they have given any orders, or said that they have none to give.
     has_answered: bool,
     pub signal: Option<Signal>,
+    /// Whether they are ready because they are asleep.
+    is_asleep: bool,
     /// Whether the umpire has taken their `ready` back, and they have not written since.
     pub was_ready: bool,
     /// The messages that they have sent, each with who it was for.
@@ -74,6 +76,7 @@ impl SubmissionStatus {
     fn remove_overruled(&self, sheet: &mut Sheet, written: Timestamp) -> Vec<UnitId> {
         if self.written.is_some_and(|latest| latest > written) {
             sheet.signal = None;
+            sheet.alarm = None;
         }
         let has_later_orders = |unit: &UnitId| {
             self.ordered
@@ -88,6 +91,9 @@ impl SubmissionStatus {
 
     /// Takes in a submission that was stored at `time`.
     pub(super) fn apply(&mut self, submission: &Submission, time: Timestamp) {
+        if self.is_asleep {
+            self.wake();
+        }
         let written = submission.written.unwrap_or(time);
         self.heard = Some(time);
         self.written = self.written.max(Some(written));
@@ -99,6 +105,7 @@ impl SubmissionStatus {
         {
             self.has_answered = true;
         }
+        self.is_asleep = submission.effective_alarm().is_some();
         self.update_signal(submission);
         self.update_unread(submission);
     }
@@ -130,10 +137,24 @@ impl SubmissionStatus {
     }
 
     pub(super) fn take_back_ready(&mut self) {
-        if self.signal == Some(Signal::Ready) {
+        if self.signal == Some(Signal::Ready) && !self.is_asleep {
             self.signal = None;
             self.was_ready = true;
         }
+    }
+
+    /// A sleeper is in, and ready.
+    pub(super) fn sleep_on(&mut self) {
+        self.is_asleep = true;
+        self.has_answered = true;
+        self.signal = Some(Signal::Ready);
+    }
+
+    /// They stay in only if they have written in this round.
+    pub(super) fn wake(&mut self) {
+        self.is_asleep = false;
+        self.has_answered = self.heard.is_some();
+        self.signal = None;
     }
 
     /// Nothing can have happened later than `now`.

@@ -22,6 +22,8 @@ pub enum CannotFire {
     TooFewMen,
     /// No enemy is in range and arc.
     NoTarget,
+    /// It is to hold its fire until an enemy is this near.
+    HeldUntil(#[serde(deserialize_with = "bounded")] Length),
     /// That enemy is out of range, at that distance.
     OutOfRange(UnitId, #[serde(deserialize_with = "bounded")] Length),
     /// That enemy is outside its arc.
@@ -69,6 +71,7 @@ impl CannotFire {
             | Self::GunsMoved
             | Self::TooFewMen
             | Self::NoTarget
+            | Self::HeldUntil(_)
             | Self::Rallying
             | Self::TargetGone
             | Self::NoneOfKind(_) => None,

@@ -8,17 +8,17 @@ use serde::{Deserialize, Serialize};
 
 use super::action::{Action, Marker};
 use super::cannot_fire::CannotFire;
+use super::choice::{Choice, Cue};
 use super::fire::Volley;
 use super::melee::{Contact, Fighter};
 use super::movement::{Hindrance, Movement};
 use super::outcome::{Outcome, Score};
 use super::piece::Status;
-use super::standing_orders::OrderProgress;
 use super::stragglers::Stragglers;
 use crate::dice::Roll;
 use crate::geometry::{Facing, Length, Point, Pose, bounded};
 use crate::id::{RuleNumber, SideId, UnitId, Word};
-use crate::orders::IfOrder;
+use crate::orders::{IfOrder, OrderProgress};
 use crate::scenario::{Formation, PerSide, UnitSpec};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,6 +47,16 @@ pub enum Event {
     Progressed {
         unit: UnitId,
         progress: OrderProgress,
+    },
+    /// The unit has made this turn's moves and fire of its mission.
+    Decided { unit: UnitId, choice: Arc<Choice> },
+    /// The unit has been given a post, has got there, or with a `cue` goes on to the next stage of
+    /// its order.
+    Staged {
+        unit: UnitId,
+        progress: OrderProgress,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        cue: Option<Cue>,
     },
     /// The unit reached the place it was sent to, or beat the enemy it charged.
     Carried { unit: UnitId },

@@ -48,6 +48,8 @@ impl Event {
             | Self::Tossed { .. }
             | Self::Countered { .. }
             | Self::Progressed { .. }
+            | Self::Decided { .. }
+            | Self::Staged { .. }
             | Self::Carried { .. }
             | Self::Hindered { .. }
             | Self::Acted(_)

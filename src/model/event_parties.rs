@@ -6,13 +6,9 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
-use super::action::Action;
-use super::action::Marker;
-use super::action::Victim;
-use super::event::Event;
-use super::event::Phase;
-use super::fire::Shot;
-use super::fire::Volley;
+use super::action::{Action, Marker, Victim};
+use super::event::{Event, Phase};
+use super::fire::{Shot, Volley};
 use super::melee::{Contact, Fighter};
 use super::movement::Movement;
 use super::stragglers::Stragglers;
@@ -233,11 +229,16 @@ impl Event {
             | Self::FiredOn { unit, from: _ } => Parties::only(*unit),
             Self::Joined(spec) => Parties::only(spec.id),
 
-            // These go to the unit's own commander alone. The first quotes that commander's order,
-            // and the second can name only a friend.
-            Self::Countered { unit, counter: _ } | Self::Hindered { unit, by: _ } => {
-                Parties::only(*unit)
+            // These go to the unit's own commander alone. They quote that commander's order, or
+            // name only friends and the enemies that were in sight.
+            Self::Countered { unit, counter: _ }
+            | Self::Decided { unit, choice: _ }
+            | Self::Staged {
+                unit,
+                progress: _,
+                cue: _,
             }
+            | Self::Hindered { unit, by: _ } => Parties::only(*unit),
 
             Self::SquaredUp {
                 unit,

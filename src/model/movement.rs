@@ -74,4 +74,8 @@ pub enum Hindrance {
     NoRoomToArrive,
     /// It was told to retire to a place that lies ahead of it.
     RetiringForward,
+    /// A limit of its order keeps it from that terrain, or in it.
+    GroundLimit(usize),
+    /// A limit of its order keeps it from going nearer to the enemy.
+    DistanceLimit,
 }

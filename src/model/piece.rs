@@ -77,6 +77,11 @@ impl Piece {
         self.is_on_table() && self.present == 0
     }
 
+    /// It has scattered, or left the battle.
+    pub fn is_broken(&self) -> bool {
+        self.is_scattered() || self.status.is_gone()
+    }
+
     /// Every survivor is in flight.
     pub fn is_in_panic(&self) -> bool {
         self.is_scattered()

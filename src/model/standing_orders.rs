@@ -2,43 +2,11 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use crate::geometry::{Facing, Point};
-use crate::orders::{Fire, Order, Orders, Step};
-use crate::scenario::Formation;
-
-/// Where a step is taking a unit, and how it is to face there.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Destination {
-    pub at: Point,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub facing: Option<Facing>,
-}
-
-/// How far a unit has got with an order.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct OrderProgress {
-    /// The steps that are finished.
-    pub done: usize,
-    /// The end of the current step, fixed when it began.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub aim: Option<Destination>,
-    /// The formation that it left to pass a gap, and takes up again when it arrives.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub resume: Option<Formation>,
-}
-
-impl OrderProgress {
-    /// With the current step finished.
-    pub fn next(self) -> Self {
-        Self {
-            done: self.done + 1,
-            aim: None,
-            ..self
-        }
-    }
-}
+use super::choice::Choice;
+use crate::geometry::{Grid, Inches, Point};
+use crate::orders::{
+    Condition, Extent, Fire, Goal, Limit, Order, OrderProgress, Orders, Place, Step, Task,
+};
 
 /// A unit's orders, and where it has got to with them.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -48,11 +16,23 @@ pub struct StandingOrders {
     pub plain: OrderProgress,
     /// The number of the `if` order that it is following instead, and how far it has got with that.
     pub counter: Option<(usize, OrderProgress)>,
+    /// What it has made of its mission for this turn, and how far it has got with that.
+    pub today: Option<(Arc<Choice>, OrderProgress)>,
+    /// Whether what it was holding its fire for has come.
+    pub is_fire_released: bool,
 }
 
 impl StandingOrders {
-    /// The order in force.
-    pub fn acting(&self) -> (&Order, OrderProgress) {
+    pub fn new(orders: Arc<Orders>) -> Self {
+        Self {
+            plain: orders.begun,
+            orders,
+            ..Self::default()
+        }
+    }
+
+    /// The commander's order that is in force: an `if` order, or else the plain one.
+    pub fn in_force(&self) -> (&Order, OrderProgress) {
         if let Some((number, progress)) = self.counter
             && let Some(counter) = self.orders.counters.get(number)
         {
@@ -61,17 +41,38 @@ impl StandingOrders {
         (&self.orders.plain, self.plain)
     }
 
-    /// The steps of the order in force that are still to do.
+    pub fn progress_in_force_mut(&mut self) -> &mut OrderProgress {
+        match &mut self.counter {
+            Some((_, progress)) => progress,
+            None => &mut self.plain,
+        }
+    }
+
+    /// The steps of the order in force that are still to do, missions and waits included.
+    pub fn steps_in_force(&self) -> &[Step] {
+        let (order, progress) = self.in_force();
+        order.steps.get(progress.done..).unwrap_or_default()
+    }
+
+    /// The order that the rules carry out: what the unit has made of its mission, if it has one.
+    pub fn acting(&self) -> (&Order, OrderProgress) {
+        match &self.today {
+            Some((choice, progress)) => (&choice.order, *progress),
+            None => self.in_force(),
+        }
+    }
+
+    /// The steps of that order that are still to do, as far as the next mission or wait.
     pub fn steps(&self) -> &[Step] {
         let (order, progress) = self.acting();
-        order.steps.get(progress.done..).unwrap_or_default()
+        let steps = order.steps.get(progress.done..).unwrap_or_default();
+        let plain = steps.iter().take_while(|step| step.is_plain()).count();
+        &steps[..plain]
     }
 
     /// The first of those steps that takes it somewhere.
     pub fn next_move(&self) -> Option<&Step> {
-        self.steps()
-            .iter()
-            .find(|step| matches!(step, Step::Go(_) | Step::Charge(_)))
+        self.steps().iter().find(|step| step.is_move())
     }
 
     pub fn has_move_to_make(&self) -> bool {
@@ -87,9 +88,111 @@ impl StandingOrders {
             .unwrap_or_default()
     }
 
-    /// An `if` order that says nothing of fire leaves the plain order's fire in force.
-    pub fn fire(&self) -> Option<Fire> {
-        let (order, _) = self.acting();
+    /// How its commander has told it to fire. An `if` order that says nothing of fire leaves the
+    /// plain order's fire in force.
+    pub fn ordered_fire(&self) -> Option<Fire> {
+        let (order, _) = self.in_force();
         order.fire.or(self.orders.plain.fire)
+    }
+
+    /// How it fires this turn.
+    pub fn fire(&self) -> Option<Fire> {
+        if self.fire_awaits().is_some() {
+            return Some(Fire::Hold);
+        }
+        match &self.today {
+            Some((choice, _)) => choice.order.fire,
+            None => self.ordered_fire(),
+        }
+    }
+
+    /// What it is holding its fire for, if anything.
+    pub fn fire_awaits(&self) -> Option<&Condition> {
+        if self.is_fire_released {
+            return None;
+        }
+        self.limits().find_map(|limit| match limit {
+            Limit::FireWhen(condition) => Some(condition),
+            _ => None,
+        })
+    }
+
+    /// The limits in force. An `if` order keeps the plain order's, except those that would undo it:
+    /// one that says to charge or to fire means that.
+    pub fn limits(&self) -> impl Iterator<Item = &Limit> {
+        let counter = self
+            .counter
+            .and_then(|(number, _)| self.orders.counters.get(number));
+        let counter = counter.map(|counter| &counter.then);
+        let own = counter.into_iter().flat_map(|order| &order.limits);
+        let inherited = self.orders.plain.limits.iter();
+        own.chain(
+            inherited.filter(move |limit| !counter.is_some_and(|order| overrides(order, limit))),
+        )
+    }
+
+    /// Whether it has got to where its plain order sends it, for the present stage of that order.
+    pub fn has_arrived(&self) -> bool {
+        let steps = self.plain_steps();
+        let mut stage = steps
+            .iter()
+            .take_while(|step| !matches!(step, Step::Until(_)));
+        match stage.find(|step| step.is_move()) {
+            Some(Step::Mission(mission)) => mission.task.is_endless() && self.plain.is_there,
+            Some(_) => false,
+            // One that waits before its first move has not set out.
+            None => self.has_moved_under_order() || !steps.iter().any(Step::is_move),
+        }
+    }
+
+    fn has_moved_under_order(&self) -> bool {
+        let mut finished = self.orders.plain.steps.iter().take(self.plain.done);
+        finished.any(Step::is_move)
+    }
+
+    /// The orders that would have a unit at `at` carry on just as it is.
+    pub fn remaining(&self, grid: &Grid, at: Point) -> Orders {
+        let mut orders = (*self.orders).clone();
+        orders.plain.steps = self.plain_steps().to_vec();
+        orders.begun = OrderProgress {
+            done: 0,
+            aim: None,
+            ..self.plain
+        };
+        if self.is_fire_released {
+            orders
+                .plain
+                .limits
+                .retain(|limit| !matches!(limit, Limit::FireWhen(_)));
+        }
+        // These two goals would be reckoned afresh from where it has got to.
+        if let Some(Step::Go(first)) = orders.plain.steps.first_mut()
+            && let Some(aim) = self.plain.aim
+        {
+            match &mut first.goal {
+                Goal::By(_, Extent::Length(length)) if grid.is_board() => {
+                    *length = grid.steps(at, aim.at) * Grid::CELL
+                }
+                Goal::By(_, Extent::Length(length)) => {
+                    *length = Inches::nearest_tenth(at.distance(aim.at))
+                }
+                Goal::Across(_) => first.goal = Goal::To(Place::Point(aim.at)),
+                _ => {}
+            }
+        }
+        orders
+    }
+}
+
+/// Whether an `if` order sets aside one of the plain order's limits.
+fn overrides(counter: &Order, limit: &Limit) -> bool {
+    let goes_for_enemy = |step: &Step| {
+        matches!(step, Step::Charge(_))
+            || matches!(step.task(), Some(Task::Attack(_) | Task::Pursue(_)))
+    };
+    if limit.is_of_fire() {
+        counter.fire.is_some()
+    } else {
+        !limit.is_of_ground() && counter.steps.iter().any(goes_for_enemy)
     }
 }

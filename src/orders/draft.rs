@@ -109,7 +109,7 @@ impl<'a> Draft<'a> {
         let addressed_to = |subject: &str| match &sentence.when {
             Some(when) => {
                 let condition = &line[when.span.clone()];
-                order_line(&format!("{subject} {condition}"), &phrases)
+                order_line(&format!("{subject} if {condition}"), &phrases)
             }
             None => order_line(subject, &phrases),
         };
@@ -152,7 +152,7 @@ impl<'a> Draft<'a> {
                 self.plain.retain(|earlier| !earlier.is_hold);
             }
             Topic::Fire => self.plain.retain(|earlier| earlier.topic != Topic::Fire),
-            Topic::Formation | Topic::Facing | Topic::Posture => {}
+            Topic::Formation | Topic::Facing | Topic::Posture | Topic::Limit => {}
         }
         self.plain.push(phrase);
     }
@@ -200,8 +200,9 @@ impl<'a> Draft<'a> {
             phrase.steps -= dropped;
             to_drop -= dropped;
         }
-        self.plain
-            .retain(|phrase| phrase.steps > 0 || phrase.topic == Topic::Fire);
+        self.plain.retain(|phrase| {
+            phrase.steps > 0 || matches!(phrase.topic, Topic::Fire | Topic::Limit)
+        });
         self.other_lines.clear();
         self.own_position = None;
         self

@@ -3,12 +3,19 @@
 //!
 //! `sheet` reads a whole submission. It has `joining` put together the orders that run over
 //! several lines, and `grammar` read each into the types of `syntax`, with the names in a `roster`.
+//! `order_book` hands each sentence to its units, as `bodies` fits it to them. `written` adds up what
+//! one unit is told, with `amending` for the orders that it had. `calling` makes new `groups`.
 //! `draft` edits orders that are still being written, and `sorting` tells orders from chat.
 
+mod amending;
+mod bodies;
+mod calling;
 mod draft;
 mod grammar;
+mod groups;
 mod joining;
 mod names;
+mod order_book;
 mod phrase;
 mod refusal;
 mod roster;
@@ -16,11 +23,13 @@ mod sheet;
 mod sorting;
 mod sweeps;
 mod syntax;
+mod written;
 
 pub use draft::Draft;
+pub use groups::KnownGroup;
 pub use joining::{Line, is_sequel};
 pub use refusal::Refusal;
-pub use roster::{Allegiance, Ammunition, Roster, RosterUnit};
-pub use sheet::{MAX_MEGABYTES, Sheet};
+pub use roster::{Allegiance, Ammunition, Circumstances, Roster, RosterUnit};
+pub use sheet::{MAX_MEGABYTES, READER_REVISION, Sheet};
 pub use sorting::{Likeness, names_own_troops};
 pub use syntax::*;

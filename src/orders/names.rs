@@ -38,7 +38,7 @@ pub struct NameMatch<T> {
 }
 
 /// Names are numbered in the order in which they are added.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct NameIndex {
     ids: HashMap<String, usize>,
     /// The words of each name.

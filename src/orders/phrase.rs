@@ -1,9 +1,9 @@
 //! A clause as it was typed, with just enough of its meaning for a draft to keep, move or replace
 //! it.
 
-use super::grammar::clause::Instruction;
-use super::grammar::sentence::{ParsedSentence, Spanned};
-use super::syntax::Step;
+use super::grammar::instruction::{Instruction, Spanned};
+use super::grammar::sentence::ParsedSentence;
+use super::syntax::{Fire, Step};
 use crate::scenario::Formation;
 
 /// What a clause is about. One that is about several things counts as the first of them here:
@@ -15,13 +15,23 @@ pub enum Topic {
     Facing,
     Posture,
     Fire,
+    Limit,
 }
 
 impl Topic {
     fn of(instruction: &Instruction) -> Self {
         match instruction {
             Instruction::Hold => Self::Move,
-            Instruction::Step(Step::Go(_) | Step::Charge(_) | Step::Rally) => Self::Move,
+            Instruction::Step(
+                Step::Go(_) | Step::Charge(_) | Step::Rally | Step::Mission(_) | Step::Until(_),
+            )
+            | Instruction::When(_)
+            | Instruction::CarryOn(..)
+            | Instruction::Rejoin => Self::Move,
+            Instruction::Arrange(_) => Self::Formation,
+            Instruction::Limit(_) | Instruction::CancelIfs | Instruction::CancelLimits => {
+                Self::Limit
+            }
             Instruction::Step(Step::Form(_) | Step::Deploy) => Self::Formation,
             Instruction::Step(Step::Face(_) | Step::Turn(_)) => Self::Facing,
             Instruction::Step(Step::LieDown | Step::Rise) => Self::Posture,
@@ -69,7 +79,7 @@ impl Phrase {
         };
         let instructions = || clause.iter().map(|instruction| &instruction.value);
         Self {
-            text: line[first.span.clone()].to_owned(),
+            text: words_of(first, line).to_owned(),
             topic: instructions().map(Topic::of).min().unwrap_or(Topic::Move),
             is_hold: first.value == Instruction::Hold,
             comes_first: prepares_to_move && clause.len() == 1,
@@ -84,4 +94,14 @@ impl Phrase {
 pub fn order_line(subject: &str, phrases: &[Phrase]) -> String {
     let clauses: Vec<&str> = phrases.iter().map(|phrase| phrase.text.as_str()).collect();
     format!("{subject}: {}", clauses.join("; "))
+}
+
+/// The words that an instruction was read from. What "unless" implies was never typed.
+fn words_of<'a>(instruction: &Spanned<Instruction>, line: &'a str) -> &'a str {
+    match instruction.value {
+        _ if !instruction.span.is_empty() => &line[instruction.span.clone()],
+        Instruction::Fire(Fire::Hold) => "hold fire",
+        Instruction::Fire(_) => "fire at will",
+        _ => "hold",
+    }
 }

@@ -1,13 +1,15 @@
 //! The units and places that one commander can name in orders, and guesses at what a misspelt
 //! name was meant to be.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use super::groups::{GroupIndex, KnownGroup};
 use super::names::NameIndex;
-use super::syntax::Place;
+use super::syntax::{Group, Orders, Place};
 use crate::error::likeliest;
+use crate::geometry::{Facing, Pose};
 use crate::id::UnitId;
 use crate::scenario::{Field, Kind};
 use crate::text::lexer::{self, Token};
@@ -37,6 +39,10 @@ pub struct RosterUnit {
     pub kind: Kind,
     pub standing: Allegiance,
     pub in_play: bool,
+    /// Where it stands, or is to come on.
+    pub pose: Pose,
+    /// For one of the writer's own: what is left of the orders that it has, if it has any.
+    pub orders: Option<Box<Orders>>,
 }
 
 impl RosterUnit {
@@ -60,12 +66,25 @@ impl RosterUnit {
 }
 
 /// A terrain feature or an objective that has a name.
+#[derive(Clone)]
 pub(super) struct NamedPlace {
     pub name: String,
     pub place: Place,
 }
 
+/// How the battle stands for the commander who is writing.
+#[derive(Clone)]
+pub struct Circumstances {
+    /// The turn that the orders are for.
+    pub turn: u32,
+    pub is_deploying: bool,
+    /// The way that the writer's side advances.
+    pub forward: Facing,
+    pub groups: Vec<KnownGroup>,
+}
+
 /// Everything that one commander can name.
+#[derive(Clone)]
 pub struct Roster {
     pub(super) units: Vec<RosterUnit>,
     /// Numbered as `units` is.
@@ -74,6 +93,12 @@ pub struct Roster {
     /// Numbered as `places` is.
     pub(super) place_names: NameIndex,
     pub(super) field: Arc<Field>,
+    pub(super) turn: u32,
+    pub(super) is_deploying: bool,
+    pub(super) forward: Facing,
+    pub(super) groups: GroupIndex,
+    /// The position of each unit in `units`.
+    positions: HashMap<UnitId, usize>,
     /// What the enemy is called: the side's id and name.
     pub(super) enemy_words: Vec<String>,
     pub(super) ammunition: &'static [Ammunition],
@@ -89,6 +114,7 @@ impl Roster {
         field: Arc<Field>,
         enemy: [&str; 2],
         ammunition: &'static [Ammunition],
+        circumstances: Circumstances,
     ) -> Self {
         let mut unit_names = NameIndex::default();
         for unit in &units {
@@ -100,6 +126,11 @@ impl Roster {
             place_names.add(&place.name);
         }
         Self {
+            turn: circumstances.turn,
+            is_deploying: circumstances.is_deploying,
+            forward: circumstances.forward,
+            groups: GroupIndex::new(circumstances.groups),
+            positions: units.iter().map(|unit| unit.id).zip(0..).collect(),
             units,
             unit_names,
             places,
@@ -109,6 +140,25 @@ impl Roster {
             ammunition,
             own_words: OnceLock::new(),
         }
+    }
+
+    pub(super) fn unit(&self, id: UnitId) -> Option<&RosterUnit> {
+        self.positions
+            .get(&id)
+            .map(|&position| &self.units[position])
+    }
+
+    /// The group of that number, with those of its units that are still in play.
+    pub(super) fn group(&self, number: usize) -> Group {
+        let troops = || {
+            self.commanded()
+                .map(|unit| (unit.id, unit.kind, unit.pose.at))
+        };
+        let mut group = self.groups.get(number, troops, self.forward);
+        group
+            .units
+            .retain(|&id| self.unit(id).is_some_and(|unit| unit.in_play));
+        group
     }
 
     /// The writer's own units that are still in play.
@@ -165,6 +215,15 @@ impl Roster {
                 let id = unit.id.as_str();
                 suggestions.extend(suggestions_from(id, id));
                 suggestions.extend(suggestions_from(&unit.name, id));
+            }
+        }
+        for group in self.groups.known() {
+            let is_allowed = |&id: &UnitId| {
+                self.unit(id)
+                    .is_some_and(|unit| unit.in_play && is_allowed(unit))
+            };
+            if group.units.iter().any(is_allowed) {
+                suggestions.extend(suggestions_from(group.handle(), group.handle()));
             }
         }
         suggestions

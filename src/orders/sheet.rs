@@ -7,24 +7,29 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::grammar::clause::Instruction;
+use super::calling::MAX_OWN_GROUPS;
+use super::grammar::alarm::alarm;
+use super::grammar::cursor::Cursor;
 use super::grammar::line::{ParsedLine, peek_signal, with_cursor};
+use super::grammar::naming::naming;
 use super::grammar::sentence::ParsedSentence;
 use super::grammar::subject::Subject;
 use super::joining::{JoinedOrder, Line, join_lines};
+use super::order_book::OrderBook;
 use super::refusal::Refusal;
 use super::roster::Roster;
-use super::sweeps::{EarlierSteps, Sweeps};
-use super::syntax::{IfOrder, Order, Orders, Signal};
+use super::syntax::{Alarm, Group, Order, Orders, Signal};
 use crate::error::{Fault, Mistake};
 use crate::id::UnitId;
 
+/// Raise it whenever the same text could be read as other orders. Each submission records it.
+pub const READER_REVISION: u32 = 1;
+
 /// The largest submission.
 pub const MAX_MEGABYTES: u64 = 1;
-const MAX_STEPS: usize = 40;
-const MAX_COUNTERS: usize = 10;
 /// Lines times the units that each is for, since `all` can make a short sheet a vast one.
 const MAX_UNIT_LINES: usize = 100_000;
+const MAX_ALARMS: usize = 16;
 /// Past this many bad lines the rest is not read: it is not a sheet of orders.
 const MAX_FAULTS: usize = 100;
 
@@ -32,6 +37,12 @@ const MAX_FAULTS: usize = 100;
 pub struct Sheet {
     pub orders: BTreeMap<UnitId, Orders>,
     pub signal: Option<Signal>,
+    /// Present if the writer is to sleep. The signal is then `Ready`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub alarm: Option<Alarm>,
+    /// The groups that it makes. One with no units is disbanded.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<Group>,
     pub faults: Vec<Fault>,
     /// The units that the bad lines were meant for, where that much could be read.
     pub unmended: BTreeSet<UnitId>,
@@ -45,22 +56,27 @@ impl Sheet {
         roster: &Roster,
         check: impl Fn(UnitId, &Order) -> Result<(), Refusal>,
     ) -> Self {
+        let lines: Vec<Line> = lines.into_iter().collect();
+        let roster = &*roster.with_groups_made_in(lines.iter().map(|(_, line)| *line));
         let mut reader = SheetReader {
             roster,
-            check,
+            orders: OrderBook::new(roster, &check),
             sheet: Self::default(),
             spoken_for: BTreeSet::new(),
-            sweeps: Sweeps::default(),
         };
         let parsed = reader.parse(join_lines(lines, roster));
         reader.apply(&parsed);
+        reader.sheet.orders = reader.orders.finish();
         reader.sheet.faults.sort_by_key(|fault| fault.line);
         reader.sheet
     }
 
     /// Whether there was nothing to read.
     pub fn is_blank(&self) -> bool {
-        self.orders.is_empty() && self.signal.is_none() && self.faults.is_empty()
+        self.orders.is_empty()
+            && self.signal.is_none()
+            && self.faults.is_empty()
+            && self.groups.is_empty()
     }
 
     /// The last signal counts, except that none silently undoes a withdrawal.
@@ -74,20 +90,30 @@ impl Sheet {
             }
             _ => self.signal = Some(signal),
         }
+        if self.signal != Some(Signal::Ready) {
+            self.alarm = None;
+        }
     }
 }
 
 enum LineContent {
     Signal(Signal),
+    Alarm(Alarm),
+    Group(Group),
     Orders(ParsedLine),
 }
 
-fn content_of(line: &str, roster: &Roster) -> LineContent {
-    let content = with_cursor(line, roster, |cursor| match peek_signal(cursor) {
-        Some(signal) => LineContent::Signal(signal),
-        None => LineContent::Orders(ParsedLine::read(cursor)),
-    });
-    content.unwrap_or_else(|mistake| LineContent::Orders(ParsedLine::failed(mistake)))
+fn content_of(cursor: &mut Cursor) -> Result<LineContent, Mistake> {
+    if let Some(signal) = peek_signal(cursor) {
+        return Ok(LineContent::Signal(signal));
+    }
+    if let Some(alarm) = cursor.attempt(alarm)? {
+        return Ok(LineContent::Alarm(alarm));
+    }
+    if let Some(group) = naming(cursor)? {
+        return Ok(LineContent::Group(group));
+    }
+    Ok(LineContent::Orders(ParsedLine::read(cursor)))
 }
 
 /// An order that is good grammar, though the rules may yet refuse it.
@@ -96,16 +122,15 @@ struct ParsedOrder<'a> {
     sentences: Vec<ParsedSentence>,
 }
 
-struct SheetReader<'r, Check> {
+struct SheetReader<'r> {
     roster: &'r Roster,
-    check: Check,
+    orders: OrderBook<'r>,
     sheet: Sheet,
     /// The units that are not part of `everyone else`.
     spoken_for: BTreeSet<UnitId>,
-    sweeps: Sweeps,
 }
 
-impl<Check: Fn(UnitId, &Order) -> Result<(), Refusal>> SheetReader<'_, Check> {
+impl SheetReader<'_> {
     /// Puts signals and mistakes of grammar on the sheet, and returns the other orders.
     fn parse<'a>(&mut self, orders: Vec<JoinedOrder<'a>>) -> Vec<ParsedOrder<'a>> {
         let mut parsed = Vec::new();
@@ -120,10 +145,19 @@ impl<Check: Fn(UnitId, &Order) -> Result<(), Refusal>> SheetReader<'_, Check> {
                 self.sheet.faults.extend(source.faults(&mistake));
                 break;
             }
-            let line = match content_of(&source.text, self.roster) {
-                LineContent::Orders(line) => line,
-                LineContent::Signal(signal) => {
+            let line = match with_cursor(&source.text, self.roster, content_of).flatten() {
+                Err(mistake) => ParsedLine::failed(mistake),
+                Ok(LineContent::Orders(line)) => line,
+                Ok(LineContent::Signal(signal)) => {
                     self.sheet.add_signal(signal, &source);
+                    continue;
+                }
+                Ok(LineContent::Alarm(alarm)) => {
+                    self.add_alarm(alarm, &source);
+                    continue;
+                }
+                Ok(LineContent::Group(group)) => {
+                    self.add_group(group, &source);
                     continue;
                 }
             };
@@ -144,6 +178,42 @@ impl<Check: Fn(UnitId, &Order) -> Result<(), Refusal>> SheetReader<'_, Check> {
         parsed
     }
 
+    /// Several requests to be woken are alternatives.
+    fn add_alarm(&mut self, alarm: Alarm, source: &JoinedOrder) {
+        let all = self.sheet.alarm.get_or_insert_default();
+        all.on_contact |= alarm.on_contact;
+        all.when.extend(alarm.when);
+        if all.when.len() > MAX_ALARMS {
+            all.when.truncate(MAX_ALARMS);
+            let mistake = Mistake::new(
+                0..source.text.len(),
+                "there are too many things to be woken by",
+                format!("Keep to {MAX_ALARMS}."),
+            );
+            self.sheet.faults.extend(source.faults(&mistake));
+        }
+        self.sheet.add_signal(Signal::Ready, source);
+    }
+
+    /// The roster has the group already, unless it is one too many.
+    fn add_group(&mut self, group: Group, source: &JoinedOrder) {
+        let made = if group.units.is_empty() {
+            Some(group)
+        } else {
+            self.roster.own_group(&group)
+        };
+        let Some(made) = made else {
+            let cause = format!("you can have at most {MAX_OWN_GROUPS} groups of your own");
+            let mistake = Mistake::new(0..source.text.len(), cause, "Disband one first.");
+            self.sheet.faults.extend(source.faults(&mistake));
+            return;
+        };
+        self.sheet
+            .groups
+            .retain(|earlier| !made.is_called(&earlier.name));
+        self.sheet.groups.push(made);
+    }
+
     fn most_units_in(&self, subject: &Subject) -> usize {
         let listed = subject.named.len() + subject.swept.len();
         if subject.rest.is_some() {
@@ -156,39 +226,21 @@ impl<Check: Fn(UnitId, &Order) -> Result<(), Refusal>> SheetReader<'_, Check> {
     /// Adds each order to those of its units, or else puts its mistake on the sheet.
     fn apply(&mut self, orders: &[ParsedOrder]) {
         for order in orders {
-            match self.orders_after(&order.sentences) {
-                Ok(changed) => self.sheet.orders.extend(changed),
-                Err(mistake) => {
-                    if self.sheet.faults.len() > MAX_FAULTS {
-                        break;
-                    }
-                    self.sheet.faults.extend(order.source.faults(&mistake));
-                    for sentence in &order.sentences {
-                        self.sheet.unmended.extend(&sentence.subject.named);
-                    }
+            let addressed: Vec<_> = order
+                .sentences
+                .iter()
+                .map(|sentence| (sentence, self.units_in(&sentence.subject)))
+                .collect();
+            if let Err(mistake) = self.orders.add_line(addressed) {
+                if self.sheet.faults.len() > MAX_FAULTS {
+                    break;
+                }
+                self.sheet.faults.extend(order.source.faults(&mistake));
+                for sentence in &order.sentences {
+                    self.sheet.unmended.extend(&sentence.subject.named);
                 }
             }
         }
-    }
-
-    /// What the orders of each unit in `sentences` would be with those added.
-    fn orders_after(
-        &mut self,
-        sentences: &[ParsedSentence],
-    ) -> Result<BTreeMap<UnitId, Orders>, Mistake> {
-        let mut changed = BTreeMap::new();
-        for sentence in sentences {
-            for unit in self.units_in(&sentence.subject) {
-                let orders = changed
-                    .entry(unit)
-                    .or_insert_with(|| self.sheet.orders.get(&unit).cloned().unwrap_or_default());
-                if self.sweeps.record(unit, sentence) == EarlierSteps::Cancelled {
-                    orders.plain.steps.clear();
-                }
-                add_sentence(orders, sentence, |addition| (self.check)(unit, addition))?;
-            }
-        }
-        Ok(changed)
     }
 
     fn units_in(&self, subject: &Subject) -> BTreeSet<UnitId> {
@@ -203,83 +255,4 @@ impl<Check: Fn(UnitId, &Order) -> Result<(), Refusal>> SheetReader<'_, Check> {
         units.retain(|unit| !subject.except.contains(unit));
         units
     }
-}
-
-/// Adds one sentence to a unit's orders.
-fn add_sentence(
-    orders: &mut Orders,
-    sentence: &ParsedSentence,
-    check: impl Fn(&Order) -> Result<(), Refusal>,
-) -> Result<(), Mistake> {
-    let has_too_many_counters = sentence.when.is_some() && orders.counters.len() == MAX_COUNTERS;
-    let order = match &sentence.when {
-        Some(when) => {
-            let counter = IfOrder {
-                when: when.value.clone(),
-                then: Order::default(),
-            };
-            &mut orders.counters.push_mut(counter).then
-        }
-        None => &mut orders.plain,
-    };
-    for instruction in &sentence.instructions {
-        let as_mistake =
-            |Refusal { cause, remedy }| Mistake::new(instruction.span.clone(), cause, remedy);
-        let addition = as_order(&instruction.value);
-        check(&addition).map_err(as_mistake)?;
-        check_addition(order, &addition, sentence).map_err(as_mistake)?;
-        if has_too_many_counters {
-            return Err(as_mistake(too_many("\"if\" orders", MAX_COUNTERS)));
-        }
-        order.steps.extend(addition.steps);
-        order.fire = addition.fire.or(order.fire);
-    }
-    Ok(())
-}
-
-fn as_order(instruction: &Instruction) -> Order {
-    match instruction {
-        Instruction::Step(step) => Order {
-            steps: vec![step.clone()],
-            fire: None,
-        },
-        Instruction::Fire(fire) => Order {
-            steps: Vec::new(),
-            fire: Some(*fire),
-        },
-        Instruction::Hold => Order::default(),
-    }
-}
-
-/// Whether `order` can take `addition`, which is a part of `sentence`.
-fn check_addition(
-    order: &Order,
-    addition: &Order,
-    sentence: &ParsedSentence,
-) -> Result<(), Refusal> {
-    // A later line may overrule an earlier one's fire, as after `all`, but not its own.
-    if let Some(earlier) = order.fire
-        && let Some(later) = addition.fire
-        && earlier != later
-        && has_several_fire_orders(sentence)
-    {
-        let cause = "a unit has one fire order, which applies throughout";
-        return Err(Refusal::new(cause.to_owned(), "Keep just one.".to_owned()));
-    }
-    if order.steps.len() + addition.steps.len() > MAX_STEPS {
-        return Err(too_many("steps", MAX_STEPS));
-    }
-    Ok(())
-}
-
-fn has_several_fire_orders(sentence: &ParsedSentence) -> bool {
-    let instructions = sentence.instructions.iter();
-    let fire_orders =
-        instructions.filter(|instruction| matches!(instruction.value, Instruction::Fire(_)));
-    fire_orders.count() > 1
-}
-
-fn too_many(what: &str, most: usize) -> Refusal {
-    let cause = format!("a unit can have at most {most} {what}");
-    Refusal::new(cause, "Send the rest later.".to_owned())
 }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::grammar::clause::Instruction;
+use super::grammar::instruction::Instruction;
 use super::grammar::sentence::ParsedSentence;
 use crate::id::UnitId;
 

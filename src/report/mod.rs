@@ -25,7 +25,7 @@ pub use read_back::{ReadBack, as_read_back};
 use render::COLUMNS;
 pub use render::{rendered, wrapped};
 pub use replay::{Replay, Snapshot};
-pub use taps::{Mark, loads, offers};
+pub use taps::{Mark, group_offers, loads, offers};
 pub use text::events::sentences;
 pub use text::orders::order_words;
 pub use text::stage::{in_hand, read_back_heading, stage, step_name};

@@ -1,8 +1,8 @@
 //! The orders that a tap on the map might mean, for the buttons on a player's page.
 
-use crate::geometry::{Facing, INCH, Length, Point};
+use crate::geometry::{Facing, Grid, INCH, Length, Point};
 use crate::model::Piece;
-use crate::orders::Allegiance;
+use crate::orders::{Allegiance, KnownGroup};
 use crate::scenario::{Feature, Kind, Shape};
 use crate::view::{Capabilities, View};
 
@@ -40,7 +40,17 @@ pub fn offers(view: &View, piece: &Piece, capabilities: &Capabilities, mark: &Ma
         Mark::Unit(other) if view.allegiance_of(other) == Allegiance::Enemy => {
             orders_against(view, piece, other)
         }
-        Mark::Unit(friend) => vec![format!("follow {}", friend.id())],
+        Mark::Unit(friend) => {
+            let verbs = [
+                "follow",
+                "support",
+                "form on the left of",
+                "form on the right of",
+                "screen",
+                "relieve",
+            ];
+            verbs.map(|verb| format!("{verb} {}", friend.id())).into()
+        }
         Mark::Place(at) => orders_to_place(view, piece, capabilities, at),
     }
 }
@@ -70,6 +80,7 @@ fn orders_on_the_spot(view: &View, piece: &Piece, capabilities: &Capabilities) -
     if capabilities.can_rally {
         orders.push("rally".to_owned());
     }
+    orders.extend(["take cover", "fall back out of range", "rejoin"].map(str::to_owned));
     orders
 }
 
@@ -85,6 +96,7 @@ fn orders_against(view: &View, piece: &Piece, enemy: &Piece) -> Vec<String> {
     for order in ammunition_orders(view, piece) {
         orders.push(format!("{order} at {enemy}"));
     }
+    orders.push(format!("attack {enemy}"));
     orders.push(format!("face {enemy}"));
     orders
 }
@@ -96,13 +108,7 @@ fn orders_to_place(
     tapped: Point,
 ) -> Vec<String> {
     let grid = &view.field.grid;
-    let rounded = Point::new(nearest_half_inch(tapped.x), nearest_half_inch(tapped.y));
-    let at = grid.snap(grid.bounds().clamp(rounded));
-    let place = if grid.is_board() {
-        grid.cell(at).to_string()
-    } else {
-        at.to_string()
-    };
+    let (at, place) = place_tapped(grid, tapped);
     let face = format!("face {}", Facing::of(at - piece.pose.at).degrees());
     if view.track.is_deploying() {
         return vec![format!("deploy at {place}"), face];
@@ -119,7 +125,63 @@ fn orders_to_place(
         }
     }
     orders.push(face);
+    let ground = name_of_ground(view, at).unwrap_or(place);
+    let verbs = if piece.kind() == Kind::Artillery {
+        ["bombard", "defend"].as_slice()
+    } else {
+        &["attack", "defend", "scout toward"]
+    };
+    orders.extend(verbs.iter().map(|verb| format!("{verb} {ground}")));
     orders
+}
+
+/// The point that a tap stands for, and how an order names it.
+fn place_tapped(grid: &Grid, tapped: Point) -> (Point, String) {
+    let rounded = Point::new(nearest_half_inch(tapped.x), nearest_half_inch(tapped.y));
+    let at = grid.snap(grid.bounds().clamp(rounded));
+    let place = if grid.is_board() {
+        grid.cell(at).to_string()
+    } else {
+        at.to_string()
+    };
+    (at, place)
+}
+
+fn name_of_ground(view: &View, at: Point) -> Option<String> {
+    let features = view.field.terrain.iter();
+    features
+        .filter(|feature| can_occupy_at(feature, at))
+        .find_map(|feature| feature.name.clone())
+}
+
+/// The groups that a unit is in, the smallest first, each with the clauses that the tap might mean
+/// for it.
+pub fn group_offers(view: &View, piece: &Piece, mark: &Mark) -> Vec<(KnownGroup, Vec<String>)> {
+    let clauses = match *mark {
+        _ if view.track.is_deploying() => Vec::new(),
+        Mark::Nothing => vec!["hold".to_owned(), "form line".to_owned()],
+        Mark::Unit(other) if view.allegiance_of(other) == Allegiance::Enemy => {
+            vec![format!("attack {}", other.id())]
+        }
+        Mark::Unit(friend) => vec![format!("support {}", friend.id())],
+        Mark::Place(tapped) => {
+            let (at, place) = place_tapped(&view.field.grid, tapped);
+            let ground = name_of_ground(view, at).unwrap_or_else(|| place.clone());
+            vec![
+                format!("move to {place}"),
+                format!("move to {place} in line"),
+                format!("attack {ground}"),
+                format!("defend {ground}"),
+            ]
+        }
+    };
+    let mut groups = view.groups();
+    groups.retain(|group| group.units.contains(&piece.id()) && group.units.len() > 1);
+    groups.sort_by_key(|group| group.units.len());
+    groups
+        .into_iter()
+        .map(|group| (group, clauses.clone()))
+        .collect()
 }
 
 fn nearest_half_inch(length: Length) -> Length {

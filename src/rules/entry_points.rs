@@ -3,13 +3,14 @@
 
 use super::registry::{all_traits, load};
 use crate::dice::Dice;
+use crate::engine::waking::{self, SleepViews};
 use crate::engine::{
     Battle, RulingAct, advice, forecast, round, ruling, terrain_queries, validate_orders,
 };
 use crate::error::Result;
 use crate::id::{SideId, UnitId};
-use crate::model::Event;
-use crate::orders::{Line, Orders, Roster, Sheet};
+use crate::model::{Event, WakeReason};
+use crate::orders::{Alarm, Line, Orders, Roster, Sheet};
 use crate::scenario::{Scenario, UnitSpec};
 use crate::view::{Advice, CombatEstimates, Forecast, TerrainQueries, View};
 use std::collections::BTreeMap;
@@ -85,4 +86,10 @@ pub fn with_estimates_and_terrain<T>(
     Ok(terrain_queries::with_estimates_and_terrain(
         &*rules, view, work,
     ))
+}
+
+/// Why the latest round wakes a sleeping commander, if it does.
+pub fn why_wake(alarm: &Alarm, views: &SleepViews) -> Result<Option<WakeReason>> {
+    let rules = load(&views.now.settings, &views.now.field)?;
+    Ok(waking::why_wake(&*rules, alarm, views))
 }

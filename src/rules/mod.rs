@@ -16,7 +16,7 @@ mod rule_set;
 
 pub use entry_points::{
     advise, apply_ruling, forecast, open, play_round, read_each, read_orders, recruit, side_ahead,
-    with_estimates_and_terrain,
+    why_wake, with_estimates_and_terrain,
 };
 pub use registry::{
     all_ammunition, built_in_scenarios, built_ins, load, read_scenario, rule_set, rule_sets,

@@ -21,6 +21,16 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    pub fn are_allies(&self, one: CommanderId, other: CommanderId) -> bool {
+        let side_of = |id: CommanderId| {
+            self.commanders
+                .iter()
+                .find(|commander| commander.id == id)
+                .map(|commander| commander.side)
+        };
+        side_of(one) == side_of(other)
+    }
+
     /// Every commander of the side of that name, or else the one commander of that name.
     pub fn commanders_called(&self, name: &str) -> Result<Vec<CommanderId>> {
         let of_side: Vec<CommanderId> = self

@@ -43,6 +43,8 @@ pub struct ScenarioFile {
     pub objective: Vec<Spanned<ObjectiveSection>>,
     #[serde(default)]
     pub unit: Vec<Spanned<UnitSection>>,
+    #[serde(default)]
+    pub group: Vec<Spanned<GroupSection>>,
 }
 
 #[derive(Deserialize)]
@@ -113,6 +115,15 @@ pub struct UnitSection {
     pub facing: Option<Spanned<i64>>,
     pub formation: Option<Spanned<Formation>>,
     pub prone: Option<Spanned<bool>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[group]] section")]
+pub struct GroupSection {
+    pub id: Spanned<String>,
+    pub name: Option<Spanned<String>>,
+    /// The ids of units, or of other groups.
+    pub units: Spanned<Vec<Spanned<String>>>,
 }
 
 /// Two opposite corners.

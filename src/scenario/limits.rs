@@ -9,6 +9,10 @@ pub const MAX_TURNS: u32 = 1000;
 pub const MAX_FEATURES: usize = 1000;
 pub const MAX_OBJECTIVES: usize = 100;
 pub const MAX_GRADE: u8 = 3;
+/// The most units in a group, counting those of the groups inside it.
+pub const MAX_GROUP_UNITS: usize = 100;
+/// The most groups that one unit is in.
+pub const MAX_GROUP_DEPTH: usize = 6;
 /// The most that winning one battle of a campaign is worth.
 pub const MAX_BATTLE_POINTS: u32 = 1000;
 /// The longest side of a table.

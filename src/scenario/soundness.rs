@@ -8,8 +8,8 @@ use super::campaign::{Campaign, CampaignBattle};
 use super::definition::Scenario;
 use super::field::{Field, Objective};
 use super::limits::{
-    MAX_BATTLE_POINTS, MAX_DISTANCE, MAX_FEATURES, MAX_GRADE, MAX_OBJECTIVES, MAX_TABLE_SIZE,
-    MAX_TURNS, MAX_UNITS,
+    MAX_BATTLE_POINTS, MAX_DISTANCE, MAX_FEATURES, MAX_GRADE, MAX_GROUP_DEPTH, MAX_OBJECTIVES,
+    MAX_TABLE_SIZE, MAX_TURNS, MAX_UNITS,
 };
 use super::settings::Settings;
 use super::terrain::Feature;
@@ -46,6 +46,7 @@ impl Scenario {
             && (1..=MAX_FIGURES).contains(&unit.figures)
             && is_sound_base(&unit.base)
             && unit.grade <= MAX_GRADE
+            && unit.groups.len() <= MAX_GROUP_DEPTH
             && self.field.grid.bounds().contains(unit.start.at)
     }
 }

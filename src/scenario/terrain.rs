@@ -140,7 +140,7 @@ impl Shape {
         }
     }
 
-    pub(super) fn bounds(&self) -> Bounds {
+    pub fn bounds(&self) -> Bounds {
         match self {
             Self::Outline(area) => area.edge().bounds(),
             Self::Path(path) => path.bounds(),

@@ -52,6 +52,17 @@ pub struct UnitSpec {
     pub formation: Formation,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub prone: bool,
+    /// The scenario's groups that it is in, the smallest first. Each unit carries its own, so that
+    /// fog hides a group along with its units.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupName>,
+}
+
+/// What a brigade, a wing or the like is called.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GroupName {
+    pub id: Word,
+    pub name: String,
 }
 
 impl UnitSpec {

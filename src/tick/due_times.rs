@@ -55,6 +55,9 @@ pub fn runs_at(state: &State) -> Option<Timestamp> {
     if round.is_locked || state.mail.unapproved.is_some() || state.clock.pause.is_some() {
         return None;
     }
+    if state.is_everyone_asleep() {
+        return Some(round.opened);
+    }
     let timeout = timeout(state, round, schedule.grace());
     if round.human_commanders().next().is_none() {
         // The deputy keeps nobody waiting for its counter-moves or deployment. A whole turn in

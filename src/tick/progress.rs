@@ -26,6 +26,8 @@ pub fn standing(state: &State, round: &Round, commander: CommanderId) -> &'stati
         "has nothing to order"
     } else if status.asked.is_some() {
         "has been asked to confirm something"
+    } else if state.sleepers.is_asleep(commander) {
+        "asleep, and so ready"
     } else if status.is_in() {
         match status.signal {
             Some(Signal::Ready) => "in, and ready",

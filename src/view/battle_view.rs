@@ -1,5 +1,6 @@
 //! The battle as one commander, or the umpire, can see it. `visibility` makes these from the state.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::round::{CallForOrders, Proof};
@@ -11,8 +12,10 @@ use crate::id::SideId;
 use crate::model::{
     Activity, Contact, Event, LastSeen, Outcome, Piece, Score, StandingOrders, TurnTrack,
 };
-use crate::orders::{Allegiance, Ammunition, Roster, RosterUnit};
-use crate::scenario::{Commander, Field, PerSide, Settings, SideIndex};
+use crate::orders::{
+    Allegiance, Ammunition, Circumstances, Group, KnownGroup, Orders, Roster, RosterUnit,
+};
+use crate::scenario::{Commander, Field, GroupName, PerSide, Settings, SideIndex};
 
 #[derive(Debug, Clone)]
 pub struct View {
@@ -33,6 +36,8 @@ pub struct View {
     pub is_fogged: bool,
     /// The enemy units that have been lost from sight.
     pub last_seen: Vec<LastSeen>,
+    /// The groups that this seat's commander has made.
+    pub own_groups: Vec<Group>,
     pub contacts: Vec<Contact>,
     /// The side that holds each objective.
     pub holders: Vec<Option<SideId>>,
@@ -40,6 +45,8 @@ pub struct View {
     pub outcome: Option<Outcome>,
     /// What was seen of the latest turn.
     pub events: Vec<Event>,
+    /// For a commander who has been asleep: the views of the turns slept before the latest, in order.
+    pub turns_slept: Vec<View>,
     /// Things the umpire did, which players are told of.
     pub notices: Vec<String>,
     pub call: Option<CallForOrders>,
@@ -87,24 +94,68 @@ impl View {
         }
     }
 
+    /// The scenario's groups, as far as their units are in this view, and then the commander's own.
+    pub fn groups(&self) -> Vec<KnownGroup> {
+        let mut groups: Vec<KnownGroup> = Vec::new();
+        let mut positions = HashMap::new();
+        for piece in self.pieces() {
+            for GroupName { id, name } in &piece.spec.groups {
+                let position = *positions.entry(*id).or_insert(groups.len());
+                if position == groups.len() {
+                    groups.push(KnownGroup {
+                        id: Some(*id),
+                        name: name.clone(),
+                        units: Vec::new(),
+                    });
+                }
+                groups[position].units.push(piece.id());
+            }
+        }
+        for Group { name, units } in &self.own_groups {
+            groups.push(KnownGroup {
+                id: None,
+                name: name.clone(),
+                units: units.clone(),
+            });
+        }
+        groups
+    }
+
     /// Everything that this seat's orders can name.
     pub fn roster(&self) -> Roster {
-        let listed = |piece: &Piece| RosterUnit {
-            id: piece.id(),
-            name: piece.spec.name.clone(),
-            kind: piece.kind(),
-            standing: self.allegiance_of(piece),
-            in_play: !piece.status.is_gone(),
+        let listed = |unit: &VisibleUnit| {
+            let piece = &unit.piece;
+            let command = unit
+                .command
+                .as_ref()
+                .filter(|command| *command.orders != Orders::default());
+            RosterUnit {
+                id: piece.id(),
+                name: piece.spec.name.clone(),
+                kind: piece.kind(),
+                standing: self.allegiance_of(piece),
+                in_play: !piece.status.is_gone(),
+                pose: piece.pose,
+                orders: command
+                    .map(|command| Box::new(command.remaining(&self.field.grid, piece.pose.at))),
+            }
         };
         let enemy = match self.side() {
             Some(side) => self.settings.enemy_of(side),
             None => &self.settings.sides[SideIndex::First],
         };
+        let circumstances = Circumstances {
+            turn: self.track.turn_in_hand(),
+            is_deploying: self.track.is_deploying(),
+            forward: enemy.edge.forward().reversed(),
+            groups: self.groups(),
+        };
         Roster::new(
-            self.pieces().map(listed).collect(),
+            self.units.iter().map(listed).collect(),
             self.field.clone(),
             [enemy.id.as_str(), &enemy.name],
             self.ammunition,
+            circumstances,
         )
     }
 }

@@ -3,7 +3,8 @@
 
 use crate::geometry::{Length, Point};
 use crate::id::Word;
-use crate::model::{Aspect, Destination, Piece};
+use crate::model::{Aspect, Piece};
+use crate::orders::Destination;
 use crate::scenario::Formation;
 
 /// A way of moving: the verb that orders it, and the open ground that it covers in a turn.
@@ -30,6 +31,28 @@ pub struct Capabilities {
     pub can_skirmish: bool,
     pub can_lie_down: bool,
     pub can_rally: bool,
+}
+
+impl Capabilities {
+    /// Where its nearest band ends. `None` if it does not fire.
+    pub fn close_range(&self) -> Option<Length> {
+        self.bands.first().map(|&(_, reach)| reach)
+    }
+
+    /// Where its middle band ends, or the nearer of two.
+    pub fn medium_range(&self) -> Option<Length> {
+        let middle = self.bands.len().checked_sub(1)? / 2;
+        Some(self.bands[middle].1)
+    }
+
+    pub fn longest_range(&self) -> Option<Length> {
+        self.bands.last().map(|&(_, reach)| reach)
+    }
+
+    /// How far off it is a real danger: by a charge, or by fire at medium range.
+    pub fn reach(&self) -> Length {
+        self.charge.max(self.medium_range()).unwrap_or(0)
+    }
 }
 
 /// How a unit stands to be shot at or charged.

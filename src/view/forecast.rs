@@ -1,13 +1,17 @@
 //! What a unit's orders will come to if the enemy stands still.
 
-use crate::geometry::Point;
+use crate::geometry::{Block, Point};
 use crate::id::UnitId;
-use crate::model::{Action, CannotFire, Event, Hindrance, Piece, Shot};
+use crate::model::{Action, CannotFire, Event, Hindrance, Piece, Shot, StandingOrders};
 
 #[derive(Debug, Clone)]
 pub struct Forecast {
     /// The unit once it has made this turn's move.
     pub after: Piece,
+    /// Its orders, and how far it has then got with them.
+    pub orders_after: StandingOrders,
+    /// The ground that its mission has it make for.
+    pub post: Option<Block>,
     /// What it does on the way there.
     pub events: Vec<Event>,
     /// Where it goes in later turns.

@@ -19,10 +19,13 @@ pub struct CallForOrders {
     pub is_locked: bool,
     /// When the countdown ends, in seconds since 1970.
     pub ends: Option<i64>,
-    /// The name of each commander who is asked for orders, and whether they are in.
+    /// The name of each commander who is asked for orders, and whether they are in. Under fog it
+    /// leaves the enemy out.
     pub roll: Vec<(String, bool)>,
     /// Whether this seat's orders are in.
     pub is_in: bool,
+    /// Whether this seat is sleeping through quiet turns.
+    pub is_asleep: bool,
     /// What this seat has said of the turn.
     pub signal: Option<Signal>,
     /// Whether the umpire has taken this seat's `ready` back.

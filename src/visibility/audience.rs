@@ -30,6 +30,8 @@ pub fn audience(event: &Event) -> Audience {
         }
         Event::Countered { .. }
         | Event::Progressed { .. }
+        | Event::Decided { .. }
+        | Event::Staged { .. }
         | Event::Carried { .. }
         | Event::Hindered { .. }
         | Event::Balked { .. } => Audience::OwnCommander,

@@ -28,6 +28,8 @@ pub fn base_view(table: &TableState) -> View {
         units: Vec::new(),
         is_fogged: true,
         last_seen: Vec::new(),
+        own_groups: Vec::new(),
+        turns_slept: Vec::new(),
         holders: Vec::new(),
         score: [Score::default(); 2],
         outcome: None,

@@ -9,6 +9,7 @@ mod event_filter;
 mod fog_filter;
 mod scenes;
 mod shared_screen;
+mod sleep_view;
 mod state_view;
 mod table_view;
 mod unit_filter;

@@ -95,6 +95,11 @@ pub fn table_view(table: &TableState, viewer: Viewer, runs: &[EventRun]) -> View
     };
     View {
         seat: seat.cloned(),
+        own_groups: viewer
+            .commander()
+            .and_then(|commander| battle.groups.get(&commander))
+            .cloned()
+            .unwrap_or_default(),
         campaign,
         units,
         is_fogged,

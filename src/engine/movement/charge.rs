@@ -4,12 +4,12 @@ use super::context::MoveContext;
 use super::manoeuvre::{get_ready, leave_column};
 use super::planner::Planner;
 use super::travel::travel;
-use crate::engine::Unit;
 use crate::engine::terrain::ARC;
 use crate::geometry::{Block, INCH, Length, Point};
 use crate::model::Hindrance;
 use crate::orders::{Goal, Move, Pace, Place, Target};
 use crate::scenario::Kind;
+use crate::view::can_catch;
 
 /// The farthest that an enemy could come to meet a charge, by charging too.
 const LONGEST_COUNTER_CHARGE: Length = 16 * INCH;
@@ -24,7 +24,7 @@ pub fn charge(planner: &mut Planner, target: Target) -> bool {
     } = planner.context;
     let kind = planner.unit.kind();
     let Some(enemy) = index.target(battle, planner.number(), target, |enemy| {
-        can_catch(kind, enemy)
+        can_catch(kind, &enemy.piece)
     }) else {
         planner.note(Hindrance::TargetGone);
         return true;
@@ -57,13 +57,6 @@ pub fn charge(planner: &mut Planner, target: Target) -> bool {
         planner.now.charge_target = None;
     }
     is_over
-}
-
-/// R14: only cavalry can do anything to men who are running away.
-fn can_catch(charger: Kind, enemy: &Unit) -> bool {
-    enemy.stands()
-        || enemy.piece.is_unmanned()
-        || (charger == Kind::Cavalry && enemy.piece.is_in_panic())
 }
 
 /// Whether it is worth trying the move at the charge.

@@ -8,8 +8,7 @@ use super::measures::BRIDGEHEAD;
 use super::place::{self, LINING_INSET, USUAL_GAP, ray};
 use super::planner::Planner;
 use crate::geometry::{Block, Facing, Grid, INCH, Length, Outline, Path, Point, Pose, Segment};
-use crate::model::Destination;
-use crate::orders::{Direction, Place, Target};
+use crate::orders::{Destination, Direction, Place, Target};
 use crate::scenario::{Feature, Kind, Shape, Terrain};
 
 /// How far short of a river or stream a unit halts that is sent to it.
@@ -45,7 +44,7 @@ pub fn destination(planner: &Planner, place: &Place, errand: Errand) -> Option<D
             let feature = planner.field().terrain.get(*number)?;
             at_feature(planner, place, feature, errand)
         }
-        Place::Troops(target) => by_troops(planner, *target, errand),
+        Place::Troops(_) | Place::Group(_) => by_troops(planner, place, errand),
         _ => Some(at_point(planner, locate(planner, place)?, errand)),
     }
 }
@@ -107,9 +106,9 @@ fn near_bank(planner: &Planner, water: &Path) -> Point {
     )
 }
 
-fn by_troops(planner: &Planner, target: Target, errand: Errand) -> Option<Destination> {
+fn by_troops(planner: &Planner, troops: &Place, errand: Errand) -> Option<Destination> {
     let MoveContext { battle, index, .. } = planner.context;
-    let other = index.target(battle, planner.number(), target, |enemy| enemy.stands())?;
+    let other = index.troops_at(battle, planner.number(), troops)?;
     if planner.is_on_board() {
         Some(any_facing(by_troops_on_board(planner, other)))
     } else if other == planner.number() {

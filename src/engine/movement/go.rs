@@ -2,18 +2,21 @@
 //! arrives.
 
 use super::clearance::is_in_close_ground;
+use super::crossing::crossing_on;
 use super::goal::{aim, friend_joined};
-use super::manoeuvre::{form, get_ready, turn_if_room, turn_to};
+use super::manoeuvre::{form, get_ready, leave_column, turn_if_room, turn_to};
 use super::measures::ABOUT_TURN;
 use super::planner::Planner;
 use super::travel::travel;
-use crate::geometry::{Facing, INCH, Length, Point, Segment};
-use crate::model::{Destination, Hindrance};
-use crate::orders::{Extent, Goal, Move, Place, Step};
+use crate::geometry::{Facing, INCH, Length, Point, Pose, Segment};
+use crate::model::Hindrance;
+use crate::orders::{Destination, Extent, Goal, Move, Place, Step};
 use crate::scenario::{Formation, Kind};
 
 /// R3: a unit that has no farther than this to go to join a friend keeps its front as it goes.
 const LONGEST_DRESSING: Length = 18 * INCH;
+/// Even a column keeps its front over a way as short as this.
+const SHORT_STEP: Length = 2 * INCH;
 /// The read-back mentions the table's edge if it moves a unit's goal by more than this.
 const NOTICEABLE_SHIFT: Length = INCH / 2;
 /// A way that is no more than this many degrees off a unit's facing is to its front.
@@ -33,7 +36,7 @@ pub fn go(planner: &mut Planner, order: &Move, later: &[Step]) -> bool {
             return false;
         }
         let is_last_move = !later.iter().any(|step| matches!(step, Step::Go(_)));
-        if is_last_move && matches!(order.goal, Goal::To(_) | Goal::Occupy(_)) {
+        if is_last_move && is_objective(planner, &order.goal) {
             planner.now.has_reached_goal = true;
         }
     }
@@ -44,10 +47,23 @@ pub fn go(planner: &mut Planner, order: &Move, later: &[Step]) -> bool {
     }
 }
 
+/// Whether getting there counts as reaching the place that the unit was sent to.
+fn is_objective(planner: &Planner, goal: &Goal) -> bool {
+    let (_, progress) = planner.unit.command.in_force();
+    match goal {
+        Goal::To(_) | Goal::Occupy(_) => true,
+        Goal::Post(pose) => progress.post == Some(*pose) && planner.now.distance > 0,
+        _ => false,
+    }
+}
+
 /// Returns whether it got there, or as near as it ever can.
 fn march_to(planner: &mut Planner, end: Destination, order: &Move) -> bool {
     if !get_ready(planner, order.pace) {
         return false;
+    }
+    if let Goal::Post(post) = order.goal {
+        return march_to_post(planner, Pose { at: end.at, ..post }, order);
     }
     let goal = if order.keeps_facing {
         end.at
@@ -72,6 +88,33 @@ fn march_to(planner: &mut Planner, end: Destination, order: &Move) -> bool {
         );
     }
     travel(planner, goal, order)
+}
+
+/// A unit goes to a post already facing as it will there, so that a line stays a line. A column
+/// faces the way that it goes, and so does a unit that has a way to find or would be slowed.
+fn march_to_post(planner: &mut Planner, post: Pose, order: &Move) -> bool {
+    leave_column(planner, post.at);
+    let way = Segment::new(planner.position(), post.at);
+    let allowance = |turn: i64| planner.gait(order.pace, turn).allowance;
+    let is_column = planner.column() == Some(planner.now.formation);
+    let keeps_front = way.length() <= SHORT_STEP
+        || (!is_column
+            && !order.by_road
+            && allowance(post.facing.angle_to(way.bearing())) == allowance(0)
+            && planner.is_ground_open_to(post.at)
+            && (planner.is_on_board() || crossing_on(planner, &[post.at]).is_none()));
+    if keeps_front {
+        turn_if_room(planner, post.facing);
+    }
+    let keeps_facing = keeps_front || order.keeps_facing;
+    travel(
+        planner,
+        post.at,
+        &Move {
+            keeps_facing,
+            ..order.clone()
+        },
+    )
 }
 
 /// The place nearest to `goal` at which the unit would arrive with all its bases on the table. It

@@ -8,8 +8,8 @@ use super::plan::MoveRequest;
 use super::planner::Planner;
 use crate::geometry::{Bounds, Facing, INCH, Inches, Length, Point, Pose, Segment};
 use crate::id::UnitId;
-use crate::model::{Destination, Hindrance};
-use crate::orders::{Direction, Extent, Goal, Place, Step, Target};
+use crate::model::Hindrance;
+use crate::orders::{Destination, Direction, Extent, Goal, Place, Step, Target};
 
 /// How far behind its leader a follower keeps, on a measured table.
 const FOLLOWING_GAP: Length = INCH;
@@ -105,6 +105,10 @@ fn end_of(planner: &Planner, goal: &Goal) -> Option<Destination> {
     match goal {
         Goal::Follow(leader) => behind_leader(planner, *leader).map(any_facing),
         Goal::By(direction, extent) => in_direction(planner, direction, extent).map(any_facing),
+        Goal::Post(pose) => Some(Destination {
+            at: pose.at,
+            facing: Some(pose.facing),
+        }),
         Goal::Via(place) => locate(planner, place).map(any_facing),
         Goal::Across(place) => far_side(planner, place).map(any_facing),
         Goal::To(place) => destination(planner, place, Errand::Reach),
@@ -198,8 +202,8 @@ fn retreat_of(planner: &Planner, friend: UnitId) -> Option<Point> {
 fn moves_with_troops(goal: &Goal) -> bool {
     match goal {
         Goal::Follow(_) => true,
-        Goal::To(place) | Goal::Via(place) | Goal::Occupy(place) => troops_named(place).is_some(),
-        Goal::Across(_) | Goal::By(..) => false,
+        Goal::To(place) | Goal::Via(place) | Goal::Occupy(place) => is_measured_from_troops(place),
+        Goal::Across(_) | Goal::By(..) | Goal::Post(_) => false,
     }
 }
 
@@ -209,5 +213,12 @@ fn troops_named(place: &Place) -> Option<Target> {
         Place::Troops(target) => Some(*target),
         Place::Beside(_, _, place) | Place::Near(_, place) => troops_named(place),
         _ => None,
+    }
+}
+
+fn is_measured_from_troops(place: &Place) -> bool {
+    match place {
+        Place::Beside(_, _, place) | Place::Near(_, place) => is_measured_from_troops(place),
+        _ => place.is_troops(),
     }
 }

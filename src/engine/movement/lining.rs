@@ -4,7 +4,7 @@ use super::clearance::occupant;
 use super::place::LINING_INSET;
 use super::planner::Planner;
 use crate::geometry::{Facing, INCH, Length, Outline, Path, Point, Pose, Segment};
-use crate::model::Destination;
+use crate::orders::Destination;
 use crate::scenario::Formation;
 
 /// The most places that are looked at to find one that is vacant.

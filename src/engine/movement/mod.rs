@@ -6,7 +6,7 @@
 //! |---|---|
 //! | Moving a body of units | `advance`, `jam`, `execute`, `events`, `rehearsal` |
 //! | Playing plans out together | `playout`, `right_of_way`, `moment`, `neighbours` |
-//! | Planning the steps of an order | `steps`, `aside`, `charge`, `go` |
+//! | Planning the steps of an order | `steps`, `limits`, `aside`, `charge`, `go` |
 //! | Getting to a point | `travel`, `bypass`, `detour`, `queue`, `route`, `board`, `board_search` |
 //! | Working out which point | `goal`, `destination`, `lining`, `place` |
 //! | Single actions | `heading`, `manoeuvre`, `walk` |
@@ -34,6 +34,7 @@ mod go;
 mod goal;
 mod heading;
 mod jam;
+mod limits;
 mod lining;
 mod manoeuvre;
 mod measures;
@@ -57,8 +58,9 @@ mod walk;
 
 pub use advance::advance;
 pub use contact::note_contacts;
+pub use limits::{Danger, breaks_ground_limit, dangers_of};
 pub use place::locate;
-pub use queries::{aim, bearing, way};
+pub use queries::{aim, bearing, expected_end, way};
 pub use rules::{Costs, Gait, MovementRules};
-pub use spots::nearest_spot;
+pub use spots::{nearest_spot, spots_around};
 pub use square_up::square_up;

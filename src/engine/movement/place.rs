@@ -3,7 +3,7 @@
 use crate::engine::Battle;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::geometry::{Block, Facing, Grid, INCH, Length, Point, Segment};
-use crate::orders::{Direction, Place, Target};
+use crate::orders::{Direction, Place};
 use crate::scenario::{Feature, Shape};
 
 /// How far inside an edge, or behind a wall, a unit stands to line it.
@@ -58,7 +58,7 @@ impl Locator<'_> {
             Place::Point(point) => *point,
             Place::Cell(cell) => field.grid.centre(*cell),
             Place::Objective(number) => field.objectives.get(*number)?.at,
-            Place::Troops(target) => self.troops(*target)?.centre(),
+            Place::Troops(_) | Place::Group(_) => self.troops_at(place)?.centre(),
             Place::Feature(number) => match field.terrain.get(*number)? {
                 Feature {
                     shape: Shape::Path(path),
@@ -79,10 +79,8 @@ impl Locator<'_> {
         Some(point)
     }
 
-    fn troops(&self, target: Target) -> Option<&Block> {
-        let other = self
-            .index
-            .target(self.battle, self.unit, target, |enemy| enemy.stands())?;
+    fn troops_at(&self, place: &Place) -> Option<&Block> {
+        let other = self.index.troops_at(self.battle, self.unit, place)?;
         Some(&self.index.blocks[other])
     }
 
@@ -90,7 +88,7 @@ impl Locator<'_> {
     fn nearest_part(&self, place: &Place, to: Point) -> Option<Point> {
         match place {
             Place::Feature(number) => Some(self.battle.field.terrain.get(*number)?.nearest(to)),
-            Place::Troops(target) => Some(self.troops(*target)?.nearest(to)),
+            Place::Troops(_) | Place::Group(_) => Some(self.troops_at(place)?.nearest(to)),
             _ => self.locate(place),
         }
     }
@@ -103,9 +101,10 @@ impl Locator<'_> {
         direction: &Direction,
         distance: Option<Length>,
     ) -> Option<Point> {
-        let troops = match place {
-            Place::Troops(target) => Some(self.troops(*target)?),
-            _ => None,
+        let troops = if place.is_troops() {
+            Some(self.troops_at(place)?)
+        } else {
+            None
         };
         let forward = match troops {
             Some(troops) => troops.pose.facing,

@@ -3,8 +3,8 @@
 use super::measures::ABOUT_TURN;
 use super::rules::Gait;
 use crate::geometry::{Block, Facing, INCH, Length, Point};
-use crate::model::{Hindrance, OrderProgress};
-use crate::orders::Pace;
+use crate::model::Hindrance;
+use crate::orders::{OrderProgress, Pace};
 use crate::scenario::Formation;
 
 /// A leg must be longer than this for its direction to count as a turn.

@@ -1,5 +1,5 @@
-//! Answers questions about a move without making it, as if nobody else were moving. Deployment
-//! and the deputy ask them.
+//! Answers questions about a move without making it, as if nobody else were moving. Deployment,
+//! missions and the deputy ask them.
 
 use super::board::way_on_board;
 use super::context::{MoveContext, nobody_moving};
@@ -7,12 +7,12 @@ use super::goal;
 use super::plan::MoveRequest;
 use super::planner::Planner;
 use super::rules::MovementRules;
+use super::steps::plan_move;
 use crate::engine::Battle;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain::RoadUse;
-use crate::geometry::{Facing, Point, Pose};
-use crate::model::Destination;
-use crate::orders::{Direction, Goal};
+use crate::geometry::{Block, Facing, Point, Pose};
+use crate::orders::{Destination, Direction, Goal};
 
 /// Where an order would send a unit that has not begun it.
 pub fn aim(
@@ -58,6 +58,28 @@ pub fn way(
             way_on_table(planner, to)
         }
     })
+}
+
+/// Where the unit's move this turn would end, if no friend were in its way.
+pub fn expected_end(
+    battle: &Battle,
+    index: &SpatialIndex,
+    rules: &dyn MovementRules,
+    unit: usize,
+) -> Block {
+    let is_moving = vec![true; battle.units.len()];
+    let context = MoveContext {
+        battle,
+        index,
+        rules,
+        is_moving: &is_moving,
+    };
+    // A charge stops short of the enemy, though its plan does not.
+    let request = MoveRequest {
+        may_charge: false,
+        ..MoveRequest::first_try(unit)
+    };
+    plan_move(context, request).last().block
 }
 
 fn way_on_table(planner: &Planner, to: Point) -> Option<Vec<Point>> {

@@ -7,9 +7,10 @@ use crate::id::RuleNumber;
 use crate::model::Piece;
 use crate::orders::Pace;
 use crate::scenario::{Field, Formation};
+use crate::view::CombatEstimates;
 
 /// A rule set's part in movement.
-pub trait MovementRules {
+pub trait MovementRules: CombatEstimates {
     /// The gait for a move that is asked for at one pace, and goes `degrees_off` degrees off the way that
     /// the unit faced at the start.
     fn gait(

@@ -5,6 +5,7 @@ use super::charge::charge;
 use super::context::MoveContext;
 use super::go::go;
 use super::goal::bearing;
+use super::limits::within_limits;
 use super::manoeuvre::{form, rise, turn_to};
 use super::plan::{Keyframe, MovePlan, MoveRequest};
 use super::planner::Planner;
@@ -23,8 +24,9 @@ pub fn has_something_to_do(context: MoveContext, unit: usize) -> bool {
 }
 
 pub fn plan_move(context: MoveContext, request: MoveRequest) -> MovePlan {
-    plan_with_road_bonus(context, request)
-        .unwrap_or_else(|| complete(Planner::new(context, request)))
+    let plan = plan_with_road_bonus(context, request)
+        .unwrap_or_else(|| complete(Planner::new(context, request)));
+    within_limits(context, plan)
 }
 
 /// R4: the road bonus needs the whole move on the road, in column. `None` if it is not earned.
@@ -126,6 +128,8 @@ fn take_step(
         Step::Rally => false,
         Step::Go(order) => go(planner, order, later),
         Step::Charge(target) => charge(planner, *target),
+        // These are never among the steps that the rules are given.
+        Step::Mission(_) | Step::Until(_) => false,
     }
 }
 

@@ -1,28 +1,23 @@
 //! Reads the condition of an `if` order: tests, joined by "and" and "or".
 
 use super::cursor::{Cursor, Found, HUNDREDTHS};
-use super::distance::distance;
-use super::place::required_plain_place;
+use super::group_name::{are_enemies, mentioned_group};
+use super::place::plain_place;
+use super::sign::{BEFORE_SIGN, EXAMPLES, Watched, losses, signs};
 use super::target::{enemy, expected_enemy};
 use super::troops::troops;
-use super::unit_name::{match_any_units, one_unit};
+use super::unit_name::{match_any_units, match_units, one_unit, skip_articles};
 use super::verb::sees_verb;
-use super::vocabulary::Phrases;
+use super::vocabulary::KINDS;
 use crate::error::Mistake;
+use crate::geometry::INCH;
 use crate::orders::names::Exactness;
-use crate::orders::syntax::{Condition, Losses, Sign, Target, Test};
+use crate::orders::syntax::{Condition, Place, Sign, Target, Test};
+use crate::scenario::{Field, MAX_TURNS};
+use crate::text::lexer::spelling;
+use crate::text::listed;
 
-const EXAMPLES: &str = "Write, say: if enemy within 4, if under fire, if charged, or if losses 2.";
 const MAX_TESTS: usize = 8;
-const MAX_SIGNS: usize = 8;
-
-/// Words between troops and what is seen of them, which change nothing.
-const BEFORE_SIGN: &str = "is|are|come|get|move|has come|have come|appear|still|approach|\
-                           advance to|move to";
-const BEFORE_PLACE: &str = "at|in|on|near|reach|enter|occupy|occupies|into|onto|has reached|\
-                            have reached";
-/// In per cent.
-const SHARES: Phrases<u32> = &[("half|a half", 50), ("a quarter|quarter", 25)];
 
 /// What follows "if".
 pub fn condition(cursor: &mut Cursor) -> Result<Condition, Mistake> {
@@ -62,10 +57,109 @@ fn further_test(cursor: &mut Cursor) -> Found<Test> {
 }
 
 fn test(cursor: &mut Cursor) -> Found<Test> {
-    if let Some(test) = cursor.attempt(test_of_self)? {
-        return Ok(Some(test));
+    for read in [
+        test_of_objective,
+        test_of_self,
+        test_of_time,
+        test_of_others,
+    ] {
+        if let Some(test) = cursor.attempt(read)? {
+            return Ok(Some(test));
+        }
     }
-    cursor.attempt(test_of_others)
+    Ok(None)
+}
+
+/// "Turn 4", "it is turn 4".
+fn test_of_time(cursor: &mut Cursor) -> Found<Test> {
+    cursor.eat("it is|on");
+    if !cursor.eat("turn") {
+        return Ok(None);
+    }
+    Ok(Some(Test::Turn(whole_number(
+        cursor,
+        "the number of a turn",
+    )?)))
+}
+
+/// A number from 1 up, as of turns. `wanted` names it.
+pub fn whole_number(cursor: &mut Cursor, wanted: &str) -> Result<u32, Mistake> {
+    let remedy = format!("Give a whole number from 1 to {MAX_TURNS}.");
+    let start = cursor.at;
+    let Some(hundredths) = cursor.number() else {
+        return Err(cursor.expected(wanted, remedy));
+    };
+    let number = (hundredths / HUNDREDTHS) as u32;
+    if hundredths % HUNDREDTHS != 0 || !(1..=MAX_TURNS).contains(&number) {
+        return Err(cursor.mistake_from(start, format!("that cannot be {wanted}"), remedy));
+    }
+    Ok(number)
+}
+
+/// "The ford is taken", "we hold the village", "the hill is not lost".
+fn test_of_objective(cursor: &mut Cursor) -> Found<Test> {
+    let we_take = cursor.eat("we take|we hold|we have taken|we capture");
+    let we_lose = !we_take && cursor.eat("we lose|we have lost");
+    let start = cursor.at;
+    let place = match plain_place(cursor) {
+        Ok(Some(place)) if !place.is_troops() => place,
+        _ => return Ok(None),
+    };
+    let end = cursor.at;
+    cursor.skip("is|has|been");
+    let says_not = cursor.eat("not|isnt");
+    let is_taken = we_take || (!we_lose && cursor.eat("taken|captured|ours|secured|won|held"));
+    if !is_taken && !we_lose && !cursor.eat("lost|theirs") {
+        return Ok(None);
+    }
+    let Some(objective) = objective_at(&cursor.roster.field, &place) else {
+        cursor.at = end;
+        let names = cursor
+            .roster
+            .field
+            .objectives
+            .iter()
+            .map(|objective| &objective.name);
+        let remedy = match cursor.roster.field.objectives.len() {
+            0 => "Write, say, when our foot are at that place.".to_owned(),
+            _ => format!(
+                "Name an objective ({}), or write when a unit is at that place.",
+                listed(names.take(MAX_TESTS), "or")
+            ),
+        };
+        return Err(cursor.mistake_from(start, "only an objective can be taken or lost", remedy));
+    };
+    let test = if is_taken {
+        Test::Taken(objective)
+    } else {
+        Test::Fallen(objective)
+    };
+    Ok(Some(if says_not {
+        Test::Not(Box::new(test))
+    } else {
+        test
+    }))
+}
+
+/// The objective that a place stands for: one of its name, or else one that lies in it.
+fn objective_at(field: &Field, place: &Place) -> Option<usize> {
+    let mut objectives = field.objectives.iter();
+    match *place {
+        Place::Objective(number) => Some(number),
+        Place::Cell(cell) => objectives.position(|objective| field.grid.cell(objective.at) == cell),
+        Place::Feature(number) => {
+            let feature = &field.terrain[number];
+            let by_name = objectives
+                .clone()
+                .position(|objective| spelling(&objective.name) == spelling(&feature.title()));
+            by_name.or_else(|| {
+                objectives.position(|objective| {
+                    feature.nearest(objective.at).distance(objective.at) <= INCH
+                })
+            })
+        }
+        _ => None,
+    }
 }
 
 /// "Enemy cavalry within 8 and charging", "no enemy in range", "the guns are not on the hill".
@@ -76,99 +170,64 @@ fn test_of_others(cursor: &mut Cursor) -> Found<Test> {
         return Ok(None);
     };
     cursor.skip(BEFORE_SIGN);
-    let says_not = cursor.eat("not|isnt|arent");
-    let Some(first) = first_sign(cursor)? else {
-        return Err(cursor.expected("something that can be seen", EXAMPLES));
-    };
-    let mut signs = vec![first];
-    while signs.len() < MAX_SIGNS
-        && let Some(sign) = cursor.attempt(further_sign)?
-    {
-        signs.push(sign);
-    }
+    let says_not = cursor.eat("not|isnt|arent|hasnt|havent");
+    let signs = signs(cursor, &watched)?;
     // Two negatives cancel.
-    if says_no == says_not {
-        Ok(Some(Test::Seen(watched, signs)))
-    } else {
-        Ok(Some(Test::NotSeen(watched, signs)))
-    }
-}
-
-/// Who a test is about. A unit of one's own side comes first only when named by its id.
-fn watched_troops(cursor: &mut Cursor) -> Found<Target> {
-    if let Some(units) = match_any_units(cursor)
-        && units.fit.exactness == Exactness::Id
-        && !units.candidates[0].is_enemy()
-    {
-        return Ok(Some(Target::Unit(one_unit(cursor, &units)?.id)));
-    }
-    troops(cursor)
-}
-
-/// Only straight after the troops is "charge" a sign. Later on it starts the order: compare "if
-/// enemy within 8 and charging" with "if enemy within 8 charge".
-fn first_sign(cursor: &mut Cursor) -> Found<Sign> {
-    if cursor.eat("charge|attack") {
-        return Ok(Some(charge_sign(cursor)));
-    }
-    sign(cursor)
-}
-
-fn further_sign(cursor: &mut Cursor) -> Found<Sign> {
-    cursor.eat("and");
-    cursor.skip(BEFORE_SIGN);
-    sign(cursor)
-}
-
-fn sign(cursor: &mut Cursor) -> Found<Sign> {
-    if cursor.eat("in range|within range|into range") {
-        return Ok(Some(Sign::InRange));
-    }
-    if cursor.eat("within|closer than|nearer than|less than|inside|to within") {
-        return distance_sign(cursor).map(Some);
-    }
-    if cursor.eat("charging") {
-        return Ok(Some(charge_sign(cursor)));
-    }
-    if let Some(sign) = cursor.attempt(flank_sign)? {
-        return Ok(Some(sign));
-    }
-    if cursor.eat(BEFORE_PLACE) {
-        return Ok(Some(Sign::At(required_plain_place(cursor)?, None)));
-    }
-    Ok(None)
-}
-
-/// What follows "within": "4", "4 of us", "4 of the ford".
-fn distance_sign(cursor: &mut Cursor) -> Result<Sign, Mistake> {
-    let Some(distance) = distance(cursor)? else {
-        return Err(cursor.expected("a distance", "Write, say, within 4."));
+    let is_denied = says_no != says_not;
+    let test = match watched {
+        Watched::Troops(target) if is_denied => return Ok(Some(Test::NotSeen(target, signs))),
+        Watched::Troops(target) => Test::Seen(target, signs),
+        Watched::Group(group) => Test::Group(group, signs),
+        Watched::Ours(kind) => Test::Ours(kind, signs),
     };
-    cursor.eat("away");
-    if cursor.eat("of|from") && !cursor.eat("us|me|it|them|you") {
-        return Ok(Sign::At(required_plain_place(cursor)?, Some(distance)));
-    }
-    Ok(Sign::Within(distance))
-}
-
-/// What follows "charging".
-fn charge_sign(cursor: &mut Cursor) -> Sign {
-    if cursor.eat("us|me|it|them|you|at us") {
-        Sign::ChargingUs
+    Ok(Some(if is_denied {
+        Test::Not(Box::new(test))
     } else {
-        Sign::Charging
-    }
+        test
+    }))
 }
 
-/// "On our flank", "flanking us".
-fn flank_sign(cursor: &mut Cursor) -> Found<Sign> {
-    cursor.eat("on|in|at|to|round|threaten");
-    cursor.eat("a|the|my|our|its|their|your|either");
-    if !cursor.eat("flank|flanking|flank or rear|outflank") {
-        return Ok(None);
+/// Who a test is about. A unit of one's own side comes first only when it is named by its id, or
+/// after "our".
+fn watched_troops(cursor: &mut Cursor) -> Found<Watched> {
+    if let Some(enemy) = cursor.antecedents.enemy
+        && cursor.eat("they|it")
+    {
+        return Ok(Some(Watched::Troops(enemy)));
     }
-    cursor.eat("us|me");
-    Ok(Some(Sign::OnFlank))
+    let start = cursor.at;
+    let says_ours = cursor.sees("our|my");
+    skip_articles(cursor);
+    if let Some(group) = mentioned_group(cursor)? {
+        return Ok(Some(Watched::Group(group)));
+    }
+    let units = if says_ours {
+        match_units(cursor, |unit| !unit.is_enemy())
+    } else {
+        match_any_units(cursor)
+    };
+    if let Some(units) = units
+        && !units.candidates[0].is_enemy()
+        && (units.fit.exactness == Exactness::Id || (says_ours && !cursor.sees_any(KINDS)))
+    {
+        return Ok(Some(Watched::Troops(Target::Unit(
+            one_unit(cursor, &units)?.id,
+        ))));
+    }
+    if says_ours {
+        let kind = cursor.pick(KINDS);
+        if cursor.eat("troops|men|unit") || kind.is_some() {
+            return Ok(Some(Watched::Ours(kind)));
+        }
+    }
+    cursor.at = start;
+    let target = troops(cursor)?;
+    if let Some(target) = target
+        && !matches!(target, Target::Unit(id) if !are_enemies(cursor, &[id]))
+    {
+        cursor.antecedents.enemy = Some(target);
+    }
+    Ok(target.map(Watched::Troops))
 }
 
 /// "Charged", "under fire", "losses over 6", "we lose half".
@@ -193,73 +252,4 @@ fn test_of_self(cursor: &mut Cursor) -> Found<Test> {
         return Ok(Some(Test::Lost(losses(cursor)?)));
     }
     Ok(None)
-}
-
-/// How the losses must compare with the number that is written.
-#[derive(Clone, Copy)]
-enum LossComparison {
-    AtLeast,
-    MoreThan,
-}
-
-impl LossComparison {
-    /// The least that passes.
-    fn threshold(self, written: u32) -> u32 {
-        match self {
-            Self::AtLeast => written,
-            Self::MoreThan => written + 1,
-        }
-    }
-}
-
-fn comparison(cursor: &mut Cursor) -> LossComparison {
-    let says_more = cursor.eat("over|above|exceed|more than|greater than") || cursor.eat_mark(">");
-    let says_equal = cursor.eat_mark("=");
-    cursor.eat("reach|at least");
-    if says_more && !says_equal {
-        LossComparison::MoreThan
-    } else {
-        LossComparison::AtLeast
-    }
-}
-
-/// What follows "losses" or "lose".
-fn losses(cursor: &mut Cursor) -> Result<Losses, Mistake> {
-    cursor.skip("is|are|of");
-    let comparison = comparison(cursor);
-    let losses = if let Some(percent) = cursor.pick(SHARES) {
-        cursor.eat("strength|its strength|their strength|our strength");
-        Losses::Percent(comparison.threshold(percent))
-    } else if cursor.eat("a base") {
-        Losses::Bases(comparison.threshold(1))
-    } else if cursor.eat("any|a casualty") || cursor.sees("casualties|losses") {
-        Losses::Figures(1)
-    } else {
-        numbered_losses(cursor, comparison)?
-    };
-    cursor.eat("figure|men|casualties|losses|hit|dp|dps");
-    cursor.eat("or more");
-    Ok(losses)
-}
-
-/// "6", "2 bases", "25%".
-fn numbered_losses(cursor: &mut Cursor, comparison: LossComparison) -> Result<Losses, Mistake> {
-    let start = cursor.at;
-    let Some(hundredths) = cursor.number() else {
-        return Err(cursor.expected("a number of losses", EXAMPLES));
-    };
-    if hundredths % HUNDREDTHS != 0 {
-        return Err(cursor.mistake_from(start, "losses are whole numbers", EXAMPLES));
-    }
-    let threshold = comparison.threshold((hundredths / HUNDREDTHS) as u32);
-    cursor.eat("or more");
-    let says_percent = cursor.eat_mark("%") || cursor.eat("percent|per cent");
-    let says_bases = cursor.eat("base");
-    if says_percent {
-        Ok(Losses::Percent(threshold))
-    } else if says_bases {
-        Ok(Losses::Bases(threshold))
-    } else {
-        Ok(Losses::Figures(threshold))
-    }
 }

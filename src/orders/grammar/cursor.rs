@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::vocabulary::Phrases;
 use crate::error::Mistake;
 use crate::orders::roster::Roster;
+use crate::orders::syntax::{Place, Target};
 use crate::text::lexer::{Lexeme, Token};
 
 /// The lexer gives numbers in hundredths.
@@ -14,12 +15,24 @@ pub const HUNDREDTHS: i64 = 100;
 /// `Ok(None)` means that the thing is not here, and nothing was consumed.
 pub type Found<T> = Result<Option<T>, Mistake>;
 
+/// What earlier words of a line have settled.
+#[derive(Default)]
+pub struct Antecedents {
+    /// Whether the subject is more than one unit.
+    pub is_for_several: bool,
+    /// What "it" may mean: the place of the latest mission.
+    pub place: Option<Place>,
+    /// What "they" may mean: the enemy who was last named.
+    pub enemy: Option<Target>,
+}
+
 pub struct Cursor<'a> {
     pub line: &'a str,
     pub tokens: &'a [Token],
     /// The index of the next token.
     pub at: usize,
     pub roster: &'a Roster,
+    pub antecedents: Antecedents,
 }
 
 impl<'a> Cursor<'a> {
@@ -30,6 +43,7 @@ impl<'a> Cursor<'a> {
             tokens,
             at: 0,
             roster,
+            antecedents: Antecedents::default(),
         };
         cursor.skip_bullet();
         cursor

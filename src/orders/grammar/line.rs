@@ -1,7 +1,9 @@
 //! The way into the grammar: reads a line of text as sentences or as a signal, or asks what shape
 //! it has.
 
+use super::alarm::alarm;
 use super::cursor::Cursor;
+use super::naming::naming;
 use super::sentence::{ParsedSentence, sentences};
 use super::subject::{eat_subject, sees_subject_and_order};
 use super::vocabulary::{SIGNALS, TRAILERS};
@@ -98,7 +100,17 @@ impl Roster {
     /// Whether it is a whole order, or a signal. This is much quicker than `likeness`.
     pub fn is_order(&self, line: &str) -> bool {
         passes(line, self, |cursor| {
-            peek_signal(cursor).is_some() || eat_sentences(cursor)
+            peek_signal(cursor).is_some()
+                || matches!(cursor.look_ahead(alarm), Ok(Some(_)))
+                || matches!(cursor.look_ahead(naming), Ok(Some(_)))
+                || eat_sentences(cursor)
+        })
+    }
+
+    /// Whether it starts as a request to sleep or to name a group does, however it goes on.
+    pub fn is_request(&self, line: &str) -> bool {
+        passes(line, self, |cursor| {
+            !matches!(cursor.look_ahead(alarm), Ok(None)) || !matches!(naming(cursor), Ok(None))
         })
     }
 

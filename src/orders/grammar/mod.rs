@@ -4,24 +4,36 @@
 //!
 //! 1. `line`: a whole line, or a signal.
 //! 2. `sentence`: a subject, perhaps a condition, and clauses.
-//! 3. `subject`, `clause` and `condition`.
-//! 4. `movement`, `target` and `direction`.
-//! 5. `place`, and under it `troops`.
-//! 6. `unit_name`, `verb`, `coordinates` and `distance`.
-//! 7. `cursor` and `vocabulary`.
+//! 3. `naming`, `subject`, `alarm`, `stages` and `clause`.
+//! 4. `mission`, `limit` and `movement`.
+//! 5. `timing`, `condition` and `sign`.
+//! 6. `target`, `direction` and `drawn_up`.
+//! 7. `place`, and under it `troops`.
+//! 8. `group_name`, `unit_name`, `verb`, `coordinates` and `distance`.
+//! 9. `cursor`, `instruction` and `vocabulary`.
 
+pub mod alarm;
 pub mod clause;
 pub mod condition;
 pub mod coordinates;
 pub mod cursor;
 mod direction;
 mod distance;
+mod drawn_up;
+pub mod group_name;
+pub mod instruction;
+mod limit;
 pub mod line;
+mod mission;
 mod movement;
+pub mod naming;
 mod place;
 pub mod sentence;
+mod sign;
+mod stages;
 pub mod subject;
 mod target;
+mod timing;
 mod troops;
 pub mod unit_name;
 pub mod verb;

@@ -5,8 +5,11 @@ use super::coordinates::point;
 use super::cursor::{Cursor, Found, HUNDREDTHS};
 use super::direction::{direction_to_face, direction_to_move};
 use super::distance::distance;
+use super::drawn_up::DrawnUp;
+use super::instruction::Instruction;
 use super::place::{place, plain_place, required_place, required_plain_place, sees_start_of_place};
-use super::vocabulary::{FORMATIONS, PACES, VERBS, Verb};
+use super::timing::sees_timing;
+use super::vocabulary::{PACES, VERBS, Verb};
 use crate::error::Mistake;
 use crate::geometry::Length;
 use crate::orders::syntax::{Direction, Extent, Goal, Move, Pace, Place, Step, Target};
@@ -32,12 +35,16 @@ struct MoveParts {
     via: Vec<Place>,
     across: Option<Place>,
     by_road: bool,
-    formation: Option<Formation>,
+    drawn_up: DrawnUp,
     facing: Option<Direction>,
 }
 
 /// The steps of a move whose verb has been read. `start` is where the verb stood.
-pub fn movement(cursor: &mut Cursor, verb: Verb, start: usize) -> Result<Vec<Step>, Mistake> {
+pub fn movement(
+    cursor: &mut Cursor,
+    verb: Verb,
+    start: usize,
+) -> Result<Vec<Instruction>, Mistake> {
     let mut parts = MoveParts::default();
     match verb {
         Verb::Go(pace) => parts.pace = pace,
@@ -48,9 +55,10 @@ pub fn movement(cursor: &mut Cursor, verb: Verb, start: usize) -> Result<Vec<Ste
         Verb::Cross => parts.across = Some(required_plain_place(cursor)?),
         _ => {}
     }
-    while read_manner(cursor, &mut parts)?
-        || read_route(cursor, &mut parts, verb)?
-        || read_destination(cursor, &mut parts, verb)?
+    while !sees_timing(cursor)
+        && (read_manner(cursor, &mut parts)?
+            || read_route(cursor, &mut parts, verb)?
+            || read_destination(cursor, &mut parts, verb)?)
     {}
     let last_goal = last_goal(cursor, &parts, verb, start)?;
     Ok(steps(parts, verb, last_goal))
@@ -62,14 +70,10 @@ fn read_manner(cursor: &mut Cursor, parts: &mut MoveParts) -> Result<bool, Mista
         parts.pace = Some(pace);
     } else if cursor.eat(BY_ROAD) {
         parts.by_road = true;
-    } else if cursor.look_ahead(|cursor| cursor.eat("in|as") && cursor.sees_any(FORMATIONS)) {
-        cursor.eat("in|as");
-        parts.formation = cursor.pick(FORMATIONS);
-        cursor.eat("formation");
     } else if cursor.eat("facing") {
         parts.facing = Some(direction_to_face(cursor)?);
     } else {
-        return Ok(false);
+        return Ok(parts.drawn_up.read(cursor));
     }
     Ok(true)
 }
@@ -83,6 +87,7 @@ fn read_route(cursor: &mut Cursor, parts: &mut MoveParts, verb: Verb) -> Result<
             cursor.eat_list_separator(",");
             parts.via.push(required_place(cursor)?);
         }
+        cursor.antecedents.place = parts.via.last().cloned();
         return Ok(true);
     }
     if parts.across.is_none() && cursor.eat("across|over") {
@@ -154,7 +159,7 @@ fn sees_fixed_place(cursor: &mut Cursor) -> bool {
         return false;
     }
     match cursor.look_ahead(plain_place) {
-        Ok(Some(Place::Troops(_)) | None) | Err(_) => false,
+        Ok(Some(Place::Troops(_) | Place::Group(_)) | None) | Err(_) => false,
         Ok(Some(_)) => true,
     }
 }
@@ -237,9 +242,9 @@ fn goal_at(cursor: &Cursor, place: &Place, verb: Verb, start: usize) -> Result<G
         (Verb::Follow, _) => Err(cursor.mistake_from(
             start,
             "only a named unit can be followed",
-            "Name one, or write: march to PLACE by road.",
+            "Name one, write \"support\" for a group, or write: march to PLACE by road.",
         )),
-        (Verb::Occupy, Place::Troops(_)) => Err(cursor.mistake_from(
+        (Verb::Occupy, Place::Troops(_) | Place::Group(_)) => Err(cursor.mistake_from(
             start,
             "only a place can be taken or held",
             "To attack troops write \"charge\", and to join them \"move to\".",
@@ -250,10 +255,10 @@ fn goal_at(cursor: &Cursor, place: &Place, verb: Verb, start: usize) -> Result<G
 }
 
 /// Any change of formation, then a move to each goal, then any change of facing.
-fn steps(parts: MoveParts, verb: Verb, last_goal: Option<Goal>) -> Vec<Step> {
+fn steps(parts: MoveParts, verb: Verb, last_goal: Option<Goal>) -> Vec<Instruction> {
     let keeps_facing = matches!(verb, Verb::Retire | Verb::Sidestep)
         || matches!(last_goal, Some(Goal::By(Direction::Relative(_), _)));
-    let pace = match (parts.pace, parts.formation) {
+    let pace = match (parts.pace, parts.drawn_up.formation) {
         (Some(Pace::March), Some(Formation::Column)) => Some(Pace::ColumnMarch),
         (pace, _) => pace,
     };
@@ -261,7 +266,6 @@ fn steps(parts: MoveParts, verb: Verb, last_goal: Option<Goal>) -> Vec<Step> {
     let crossing = parts.across.map(Goal::Across);
 
     let mut steps = Vec::new();
-    steps.extend(parts.formation.map(Step::Form));
     for goal in waypoints.chain(crossing).chain(last_goal) {
         steps.push(Step::Go(Move {
             pace,
@@ -271,5 +275,5 @@ fn steps(parts: MoveParts, verb: Verb, last_goal: Option<Goal>) -> Vec<Step> {
         }));
     }
     steps.extend(parts.facing.map(Step::Face));
-    steps
+    parts.drawn_up.around(steps)
 }

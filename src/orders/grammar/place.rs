@@ -4,6 +4,7 @@
 use super::coordinates::{TOKENS_IN_CELL, cell, compass, point};
 use super::cursor::{Cursor, Found};
 use super::distance::distance;
+use super::group_name::{match_groups, mentioned_group};
 use super::troops::troops;
 use super::unit_name::{ambiguous_name, match_any_units, one_unit, skip_articles};
 use super::vocabulary::{KINDS, SIDES, TERRAINS};
@@ -11,6 +12,7 @@ use crate::error::Mistake;
 use crate::geometry::{Inches, Length};
 use crate::orders::names::{Exactness, NameMatch};
 use crate::orders::syntax::{Direction, Place, Target};
+use crate::scenario::{Shape, Terrain};
 
 /// Any place, including "within 3 of D4" and "north of the ford".
 pub fn place(cursor: &mut Cursor) -> Found<Place> {
@@ -89,6 +91,9 @@ fn beside(cursor: &mut Cursor) -> Found<Place> {
     if let Some(degrees) = cursor.pick(SIDES) {
         return on_side_of(cursor, Direction::Relative(degrees), distance);
     }
+    if let Some(edge) = cursor.attempt(its_edge)? {
+        return Ok(Some(edge));
+    }
     let Some(facing) = compass(cursor) else {
         return Ok(None);
     };
@@ -97,6 +102,23 @@ fn beside(cursor: &mut Cursor) -> Found<Place> {
     }
     if cursor.eat("of") {
         return on_side_of(cursor, Direction::Compass(facing), distance);
+    }
+    Ok(None)
+}
+
+/// "Its southern edge", of the place that was last named.
+fn its_edge(cursor: &mut Cursor) -> Found<Place> {
+    if cursor.eat("its")
+        && let Some(facing) = compass(cursor)
+        && cursor.eat("edge|side")
+        && let Some(place) = cursor.antecedents.place.clone()
+    {
+        let side = Box::new(Direction::Compass(facing));
+        return Ok(Some(Place::Beside(
+            side,
+            Some(Place::EDGE),
+            Box::new(place),
+        )));
     }
     Ok(None)
 }
@@ -133,6 +155,9 @@ fn plain_place_after_articles(cursor: &mut Cursor) -> Found<Place> {
         return Ok(Some(Place::Cell(cell)));
     }
 
+    if match_groups(cursor).is_some_and(|groups| Some(groups.fit) > place_fit) {
+        return Ok(mentioned_group(cursor)?.map(Place::Group));
+    }
     if let Some(places) = places
         && place_fit >= unit_fit
     {
@@ -221,4 +246,37 @@ fn troops_as_place(cursor: &mut Cursor) -> Found<Target> {
         return Err(cursor.mistake("whose?", "Name the unit, or say \"enemy\" before its kind."));
     }
     troops(cursor)
+}
+
+/// A stream, a wall or the like, by its number among the terrain. A ford or bridge stands for its water.
+pub fn required_line(cursor: &mut Cursor) -> Result<usize, Mistake> {
+    let start = cursor.at;
+    let field = &cursor.roster.field;
+    if let Place::Feature(number) = required_plain_place(cursor)? {
+        match field.terrain[number].shape {
+            Shape::Path(_) => return Ok(number),
+            Shape::At(at)
+                if let Some((water, _)) = field
+                    .lines(Terrain::is_water)
+                    .min_by_key(|(_, water)| water.nearest(at).distance(at)) =>
+            {
+                return Ok(water);
+            }
+            Shape::At(_) | Shape::Outline(_) => {}
+        }
+    }
+    let remedy = "Name a stream, river, road, wall, hedge or trench.";
+    Err(cursor.mistake_from(start, "that is not a line to be crossed", remedy))
+}
+
+/// A wood, a village or a hill, by its number among the terrain.
+pub fn area(cursor: &mut Cursor) -> Found<usize> {
+    cursor.attempt(|cursor| match plain_place(cursor)? {
+        Some(Place::Feature(number))
+            if matches!(cursor.roster.field.terrain[number].shape, Shape::Outline(_)) =>
+        {
+            Ok(Some(number))
+        }
+        _ => Ok(None),
+    })
 }

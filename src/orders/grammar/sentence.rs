@@ -2,36 +2,35 @@
 
 use std::ops::Range;
 
-use super::clause::{Instruction, clause};
+use super::clause::clause;
 use super::condition::condition;
 use super::cursor::{Cursor, Found};
+use super::drawn_up::post_in_body;
+use super::instruction::{Haste, Instruction, Spanned};
+use super::stages::{end_with, is_about_fire, stage_fire, times_after_clause};
 use super::subject::{Subject, expected_subject, sees_subject, subject};
+use super::timing::{ON_ARRIVAL, as_condition, start_time};
 use super::verb::sees_verb;
-use super::vocabulary::{IF, TRAILERS};
+use super::vocabulary::{IF, OTHERWISE, TRAILERS};
 use crate::error::Mistake;
 use crate::id::UnitId;
-use crate::orders::syntax::{Condition, Step};
+use crate::orders::syntax::{Condition, Ending, Fire, Limit, Step, Until};
 use crate::text::lexer::Lexeme;
 
-const THEN: &str = "and|then|and then|after that|afterward|while|next";
-const OTHERWISE: &str = "otherwise|else|or else|but|if not";
-
-/// Something that was read, and the bytes of the line that it was read from.
-#[derive(Debug, Clone)]
-pub struct Spanned<T> {
-    pub value: T,
-    pub span: Range<usize>,
-}
+const AND: &str = "and|while";
+const THEN: &str = "then|and then|after that|afterward|next";
 
 #[derive(Debug, Clone)]
 pub struct ParsedSentence {
     pub subject: Subject,
     /// Where the subject is written, which may be in an earlier sentence.
     pub subject_span: Range<usize>,
-    /// Its span includes the "if".
+    /// The condition of an `if` order. Its span leaves out the "if".
     pub when: Option<Spanned<Condition>>,
     /// Each has the span of the whole clause that it came from.
     pub instructions: Vec<Spanned<Instruction>>,
+    /// What the unit is to do all this unless. It is made into a sentence of its own.
+    unless: Option<Spanned<Condition>>,
 }
 
 /// Every sentence of the line. The units that subjects name are also put in `named`, even if the
@@ -40,12 +39,85 @@ pub fn sentences(
     cursor: &mut Cursor,
     named: &mut Vec<UnitId>,
 ) -> Result<Vec<ParsedSentence>, Mistake> {
-    let mut sentences = Vec::new();
+    let mut sentences: Vec<ParsedSentence> = Vec::new();
     while !cursor.is_done() {
-        let sentence = sentence(cursor, sentences.last(), named)?;
+        let mut sentence = sentence(cursor, sentences.last(), named)?;
+        stage_fire(&mut sentence.instructions);
+        let exception = exception_to(cursor, &mut sentence, named)?;
         sentences.push(sentence);
+        sentences.extend(exception);
     }
     Ok(sentences)
+}
+
+/// "Unless" is an `if` order: to do what follows "otherwise", or else the opposite of what was said.
+fn exception_to(
+    cursor: &mut Cursor,
+    main: &mut ParsedSentence,
+    named: &mut Vec<UnitId>,
+) -> Found<ParsedSentence> {
+    let Some(condition) = main.unless.take() else {
+        return Ok(None);
+    };
+    if main.when.is_some() {
+        return Err(Mistake::new(
+            condition.span,
+            "an order cannot have both \"if\" and \"unless\"",
+            "Join the two with \"and\", and deny one with \"not\".",
+        ));
+    }
+    if cursor.sees(OTHERWISE) && !cursor.sees("but") {
+        let start = cursor.at;
+        let otherwise = sentence(cursor, Some(main), named)?;
+        if otherwise.when.is_some() || otherwise.unless.is_some() {
+            return Err(cursor.mistake_from(
+                start,
+                "this has one condition too many",
+                "Give each condition a line of its own.",
+            ));
+        }
+        return Ok(Some(ParsedSentence {
+            when: Some(condition),
+            ..otherwise
+        }));
+    }
+    let value = match &main.instructions[..] {
+        [
+            Spanned {
+                value: Instruction::Fire(Fire::Hold),
+                ..
+            },
+        ] => Instruction::Fire(Fire::AtWill),
+        [
+            Spanned {
+                value: Instruction::Fire(_),
+                ..
+            },
+        ] => Instruction::Fire(Fire::Hold),
+        instructions
+            if instructions
+                .iter()
+                .any(|instruction| instruction.value.step().is_some()) =>
+        {
+            Instruction::Hold
+        }
+        _ => {
+            return Err(Mistake::new(
+                condition.span,
+                "this does not say what to do in that case",
+                "Add \"otherwise\" and an order, or write it as an \"if\" order.",
+            ));
+        }
+    };
+    let nowhere = condition.span.end..condition.span.end;
+    Ok(Some(ParsedSentence {
+        when: Some(condition),
+        instructions: vec![Spanned {
+            value,
+            span: nowhere,
+        }],
+        ..main.clone()
+    }))
 }
 
 /// A sentence with no subject of its own has that of the `previous`.
@@ -57,7 +129,9 @@ fn sentence(
     cursor.skip(OTHERWISE);
     cursor.eat_mark(",");
     cursor.eat("please|have|tell");
-    let mut when = if_phrase(cursor)?;
+    let mut when = if_phrase(cursor, IF)?;
+    let unless = if_phrase(cursor, "unless")?;
+    let time = leading_time(cursor)?;
 
     let start = cursor.at;
     let subject = match previous {
@@ -77,42 +151,81 @@ fn sentence(
 
     cursor.skip_marks(":-,;=>.");
     if when.is_none() {
-        when = if_phrase(cursor)?;
+        when = if_phrase(cursor, IF)?;
     }
+    cursor.antecedents.is_for_several = subject.value.rest.is_some()
+        || subject.value.group.is_some()
+        || subject.value.listed().count() > 1;
     let mut sentence = ParsedSentence {
         subject: subject.value,
         subject_span: subject.span,
         when,
         instructions: Vec::new(),
+        unless,
     };
-    read_clauses(cursor, &mut sentence)?;
+    let start = cursor.at;
+    let mut separator = Separator::Pause;
+    // With nothing before it, "on arrival" speaks of the order that the unit has already.
+    if sentence.when.is_none() && cursor.eat(ON_ARRIVAL) {
+        sentence.instructions.push(Spanned {
+            value: Instruction::CarryOn(Haste::AsBefore, None),
+            span: cursor.span_from(start),
+        });
+        cursor.skip_marks(",:");
+        separator = Separator::Then;
+    }
+    read_clauses(cursor, &mut sentence, time, separator)?;
     Ok(sentence)
 }
 
-/// "If" and a condition, with any marks or "then" after it.
-fn if_phrase(cursor: &mut Cursor) -> Found<Spanned<Condition>> {
-    let start = cursor.at;
-    if !cursor.eat(IF) {
+/// One of `words` and a condition, with any marks or "then" after it.
+fn if_phrase(cursor: &mut Cursor, words: &str) -> Found<Spanned<Condition>> {
+    if !cursor.eat(words) {
         return Ok(None);
     }
+    let start = cursor.at;
     let value = condition(cursor)?;
     let span = cursor.span_from(start);
-    while cursor.eat_mark(":-,;>") || cursor.eat("then") {}
+    skip_end_of_phrase(cursor);
     Ok(Some(Spanned { value, span }))
+}
+
+/// A time that stands before its clause, with any marks or "then" after it.
+fn leading_time(cursor: &mut Cursor) -> Found<Spanned<Ending>> {
+    let start = cursor.at;
+    let Some(value) = start_time(cursor)? else {
+        return Ok(None);
+    };
+    let span = cursor.span_from(start);
+    skip_end_of_phrase(cursor);
+    Ok(Some(Spanned { value, span }))
+}
+
+fn skip_end_of_phrase(cursor: &mut Cursor) {
+    while cursor.eat_mark(":-,;>") || cursor.eat("then") {}
 }
 
 /// What stands between a clause and whatever follows it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Separator {
     Nothing,
-    /// A comma, "then" or the like.
+    /// A comma, "and" or the like.
     Pause,
+    /// "Then" or "on arrival": what follows waits for what went before.
+    Then,
     FullStop,
 }
 
 fn separator(cursor: &mut Cursor) -> Separator {
     let start = cursor.at;
-    while cursor.eat_mark(";,.-&+/") || cursor.eat(THEN) || cursor.eat(TRAILERS) {}
+    let mut says_then = false;
+    loop {
+        if cursor.eat(THEN) || cursor.eat(ON_ARRIVAL) {
+            says_then = true;
+        } else if !cursor.eat_mark(";,.-&+/") && !cursor.eat(AND) && !cursor.eat(TRAILERS) {
+            break;
+        }
+    }
     let skipped = &cursor.tokens[start..cursor.at];
     if skipped.is_empty() {
         Separator::Nothing
@@ -120,55 +233,196 @@ fn separator(cursor: &mut Cursor) -> Separator {
         .iter()
         .any(|token| token.lexeme == Lexeme::Mark('.'))
     {
-        Separator::FullStop
+        if says_then && !sees_subject(cursor) {
+            Separator::Then
+        } else {
+            Separator::FullStop
+        }
+    } else if says_then {
+        Separator::Then
     } else {
         Separator::Pause
     }
 }
 
-/// Reads clauses up to the end of the line, or the start of another sentence.
-fn read_clauses(cursor: &mut Cursor, sentence: &mut ParsedSentence) -> Result<(), Mistake> {
+/// Reads clauses up to the end of the line, or the start of another sentence. The first has `time`
+/// and `before` in front of it.
+fn read_clauses(
+    cursor: &mut Cursor,
+    sentence: &mut ParsedSentence,
+    mut time: Option<Spanned<Ending>>,
+    mut before: Separator,
+) -> Result<(), Mistake> {
     loop {
-        read_clause(cursor, sentence)?;
-        let separator = separator(cursor);
+        if time.is_none() {
+            time = leading_time(cursor)?;
+        }
+        read_clause(cursor, sentence, time.take(), before)?;
+        before = separator(cursor);
+        while let Some(value) = post_in_body(cursor)? {
+            let last = sentence.instructions.len() - 1;
+            let span = sentence.instructions[last].span.start..cursor.span_from(cursor.at - 1).end;
+            extend_last_clause(&mut sentence.instructions, value, span);
+            before = separator(cursor);
+        }
         if cursor.is_done() || cursor.sees(OTHERWISE) {
             return Ok(());
         }
-        if cursor.sees(IF) {
-            return read_late_condition(cursor, sentence, separator);
+        if cursor.sees("unless") && sentence.unless.is_none() && before != Separator::FullStop {
+            sentence.unless = if_phrase(cursor, "unless")?;
+            cursor.skip_marks(".");
+            return Ok(());
         }
-        match separator {
-            Separator::Nothing if !sees_verb(cursor) => return Err(unexpected_word(cursor)),
+        if cursor.sees(IF) {
+            return read_late_condition(cursor, sentence, before);
+        }
+        match before {
+            Separator::Nothing
+                if !sees_verb(cursor) && !matches!(cursor.look_ahead(start_time), Ok(Some(_))) =>
+            {
+                return Err(unexpected_word(cursor));
+            }
             // Only a full stop ends an `if` order, or it would be unclear whom the "if" governs.
-            Separator::Pause if sentence.when.is_none() && sees_subject(cursor) => return Ok(()),
-            Separator::FullStop if sees_subject(cursor) => return Ok(()),
+            Separator::Pause | Separator::Then
+                if sentence.when.is_none() && sees_subject(cursor) =>
+            {
+                return Ok(());
+            }
+            Separator::FullStop if sees_subject(cursor) || sees_own_condition(cursor) => {
+                return Ok(());
+            }
+            _ if sentence.when.is_none() && sees_time_and_subject(cursor) => return Ok(()),
             _ => {}
         }
     }
 }
 
-fn read_clause(cursor: &mut Cursor, sentence: &mut ParsedSentence) -> Result<(), Mistake> {
-    let is_hold = |instruction: &Spanned<Instruction>| instruction.value == Instruction::Hold;
+/// Adds to the last clause, which now runs over `span`.
+fn extend_last_clause(
+    instructions: &mut Vec<Spanned<Instruction>>,
+    value: Instruction,
+    span: Range<usize>,
+) {
+    for instruction in instructions
+        .iter_mut()
+        .filter(|instruction| instruction.span.start == span.start)
+    {
+        instruction.span = span.clone();
+    }
+    instructions.push(Spanned { value, span });
+}
+
+/// Whether the words up to the next full stop end in an "if", which then governs only those.
+fn sees_own_condition(cursor: &mut Cursor) -> bool {
+    cursor.look_ahead(|cursor| {
+        while !cursor.is_done() && !cursor.sees_mark(".") {
+            if cursor.sees(IF) {
+                return true;
+            }
+            cursor.at += 1;
+        }
+        false
+    })
+}
+
+/// "When the ford is taken, the reserve advances" is a sentence of its own.
+fn sees_time_and_subject(cursor: &mut Cursor) -> bool {
+    cursor.look_ahead(|cursor| matches!(leading_time(cursor), Ok(Some(_))) && sees_subject(cursor))
+}
+
+/// Reads a clause, with any time after it. `leading` is a time that stood before it.
+fn read_clause(
+    cursor: &mut Cursor,
+    sentence: &mut ParsedSentence,
+    leading: Option<Spanned<Ending>>,
+    before: Separator,
+) -> Result<(), Mistake> {
     let start = cursor.at;
-    for value in clause(cursor)? {
-        let is_move = matches!(value, Instruction::Step(Step::Go(_) | Step::Charge(_)));
-        if is_move && sentence.instructions.iter().any(is_hold) {
-            if !cursor.sees(IF) {
-                return Err(cursor.mistake_from(
-                    start,
-                    "this line says both to hold and to move",
-                    "Drop one of the two, or make the move an \"if\" order on a line of its own.",
+    let mut values = clause(cursor)?;
+    let (trailing, end) = times_after_clause(cursor)?;
+    let span = cursor.span_from(start);
+    if leading.is_some() && trailing.is_some() {
+        return Err(Mistake::new(
+            span,
+            "this has two times to start",
+            "Keep one, or join them with \"and\".",
+        ));
+    }
+    if let Some(ending) = end {
+        end_with(&mut values, ending).map_err(|cause| {
+            Mistake::new(
+                span.clone(),
+                cause,
+                "Put the time with a move, a mission or \"hold\".",
+            )
+        })?;
+    }
+    if let Some(time) = leading.or(trailing.map(|value| Spanned {
+        value,
+        span: span.clone(),
+    })) {
+        let is_first_fire = !sentence
+            .instructions
+            .iter()
+            .any(|earlier| is_about_fire(&earlier.value));
+        let value = match &values[..] {
+            [Instruction::Fire(fire)] if *fire != Fire::Hold && is_first_fire => {
+                Instruction::Limit(Limit::FireWhen(as_condition(cursor, time.value)))
+            }
+            [Instruction::Limit(_)] => {
+                return Err(Mistake::new(
+                    span,
+                    "a limit lasts as long as its order, and cannot wait",
+                    "Send it by itself when the time comes.",
                 ));
             }
-            // "Hold, and charge if ...": the hold can only be the plain order, which needs no
-            // words.
-            sentence.instructions.retain(|earlier| !is_hold(earlier));
+            _ if before == Separator::Then => Instruction::Step(Step::Until(Until {
+                ending: time.value,
+                covers: 0,
+            })),
+            _ => Instruction::When(time.value),
+        };
+        sentence.instructions.push(Spanned {
+            value,
+            span: time.span,
+        });
+    }
+    for value in values {
+        if value.is_move() {
+            check_not_held(cursor, sentence, start)?;
         }
         sentence.instructions.push(Spanned {
             value,
-            span: cursor.span_from(start),
+            span: span.clone(),
         });
     }
+    Ok(())
+}
+
+/// Fails if the move that starts at `start` is in the same stage as a "hold".
+fn check_not_held(
+    cursor: &Cursor,
+    sentence: &mut ParsedSentence,
+    start: usize,
+) -> Result<(), Mistake> {
+    let is_hold = |instruction: &Spanned<Instruction>| instruction.value == Instruction::Hold;
+    let mut stage = sentence
+        .instructions
+        .iter()
+        .rev()
+        .take_while(|earlier| !earlier.value.is_timing());
+    if !stage.any(is_hold) {
+        return Ok(());
+    }
+    if !cursor.sees(IF) {
+        return Err(cursor.mistake_from(
+            start,
+            "this line says both to hold and to move",
+            "Drop one of the two, or say how long to hold, as in: hold until turn 4, then advance.",
+        ));
+    }
+    // "Hold, and charge if ...": the hold can only be the plain order, which needs no words.
+    sentence.instructions.retain(|earlier| !is_hold(earlier));
     Ok(())
 }
 
@@ -180,7 +434,7 @@ fn read_late_condition(
     separator: Separator,
 ) -> Result<(), Mistake> {
     let start = cursor.at;
-    let when = if_phrase(cursor)?;
+    let when = if_phrase(cursor, IF)?;
     let ends_sentence = cursor.is_done() || cursor.sees(OTHERWISE) || cursor.sees_mark(".");
     if ends_sentence && sentence.when.is_none() {
         sentence.when = when;
@@ -201,11 +455,7 @@ fn read_late_condition(
 /// The mistake of a word that is left over after a clause.
 fn unexpected_word(cursor: &Cursor) -> Mistake {
     let word = cursor.word();
-    let remedy = if cursor.sees("unless|until|till") {
-        "Give the order plainly, and the exception on a line of its own, as in: \
-         UNIT if enemy within 12: halt"
-            .to_owned()
-    } else if let Some(meant) = cursor.roster.suggest_unit_or_place(word) {
+    let remedy = if let Some(meant) = cursor.roster.suggest_unit_or_place(word) {
         format!("Did you mean \"to {meant}\"? Put \"to\" before a place, and \";\" between orders.")
     } else {
         "Remove it, or put it after # to make it a comment.".to_owned()

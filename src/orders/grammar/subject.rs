@@ -1,9 +1,10 @@
 //! Reads which units an order is for.
 
 use super::cursor::{Cursor, Found};
+use super::group_name::{group, match_groups};
 use super::unit_name::{UnitMatch, match_units_preferring, one_unit, sees_unit_id, skip_articles};
 use super::verb::{expected_verb, sees_verb};
-use super::vocabulary::{IF, KINDS};
+use super::vocabulary::{BEFORE_CONDITION, KINDS};
 use crate::error::Mistake;
 use crate::id::UnitId;
 use crate::orders::names::Exactness;
@@ -23,10 +24,12 @@ const MAX_IDS_SHOWN: usize = 12;
 #[derive(Debug, Clone, Default)]
 pub struct Subject {
     pub named: Vec<UnitId>,
-    /// Units taken in by `all`, or `all infantry`.
+    /// Units taken in by `all`, `all infantry` or the name of a group.
     pub swept: Vec<UnitId>,
     pub rest: Option<Remainder>,
     pub except: Vec<UnitId>,
+    /// If it has a group in it: that group's name, or the whole list as it was typed.
+    pub group: Option<String>,
 }
 
 /// `everyone else`, or the rest of one kind. Who they are is known only once every line is read.
@@ -82,7 +85,7 @@ pub fn sees_subject_and_order(cursor: &mut Cursor) -> bool {
 }
 
 fn sees_start_of_order(cursor: &mut Cursor) -> bool {
-    cursor.sees_mark(":") || cursor.sees(IF) || sees_verb(cursor)
+    cursor.sees_mark(":") || cursor.sees(BEFORE_CONDITION) || sees_verb(cursor)
 }
 
 pub fn expected_subject(cursor: &mut Cursor) -> Mistake {
@@ -107,12 +110,13 @@ pub fn expected_subject(cursor: &mut Cursor) -> Mistake {
 
 fn eat_except(cursor: &mut Cursor) -> bool {
     cursor.eat_mark(",");
-    cursor.eat(EXCEPT)
+    cursor.eat(EXCEPT) && !cursor.sees("do not|dont")
 }
 
 /// Units and classes of units, joined by commas or "and".
 fn unit_list(cursor: &mut Cursor) -> Found<Subject> {
     let mut subject = Subject::default();
+    let start = cursor.at;
     if !read_list_item(cursor, &mut subject)? {
         return Ok(None);
     }
@@ -131,12 +135,17 @@ fn unit_list(cursor: &mut Cursor) -> Found<Subject> {
             }
             return Err(expected_subject(cursor));
         }
+        if subject.group.is_some() {
+            subject.group = Some(cursor.typed_from(start).to_owned());
+        }
     }
 }
 
 /// After a comma, a verb ends a list of units, unless it is a unit's id as well.
 fn sees_end_of_list(cursor: &mut Cursor) -> bool {
-    (sees_verb(cursor) && !sees_unit_id(cursor)) || cursor.sees(IF) || cursor.sees(EXCEPT)
+    (sees_verb(cursor) && !sees_unit_id(cursor) && match_groups(cursor).is_none())
+        || cursor.sees(BEFORE_CONDITION)
+        || cursor.sees(EXCEPT)
 }
 
 /// Adds one unit, or one class of them, to `subject`. Says whether there was one.
@@ -153,6 +162,26 @@ fn read_list_item(cursor: &mut Cursor, subject: &mut Subject) -> Result<bool, Mi
 
     let says_all = cursor.eat(ALL);
     skip_articles(cursor);
+    let group_start = cursor.at;
+    if let Some(group) = group(cursor)? {
+        let is_commanded = |id: &&UnitId| {
+            cursor
+                .roster
+                .unit(**id)
+                .is_some_and(RosterUnit::takes_orders)
+        };
+        let own: Vec<UnitId> = group.units.iter().filter(is_commanded).copied().collect();
+        if own.is_empty() {
+            return Err(cursor.mistake_from(
+                group_start,
+                format!("you command none of {}", group.name),
+                "Order only your own units.",
+            ));
+        }
+        subject.swept.extend(own);
+        subject.group = Some(group.name);
+        return Ok(true);
+    }
     if says_all {
         if let Some(units) = name_after_all(cursor) {
             cursor.at += units.fit.tokens;

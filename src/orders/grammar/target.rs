@@ -11,7 +11,13 @@ use crate::orders::syntax::Target;
 /// Troops, which must not be on the writer's own side.
 pub fn enemy(cursor: &mut Cursor) -> Found<Target> {
     let start = cursor.at;
+    if let Some(target) = cursor.antecedents.enemy
+        && cursor.eat("them|it")
+    {
+        return Ok(Some(target));
+    }
     let target = troops(cursor)?;
+    cursor.antecedents.enemy = target.or(cursor.antecedents.enemy);
     if let Some(Target::Unit(id)) = target
         && cursor
             .roster
@@ -29,8 +35,8 @@ pub fn expected_enemy(cursor: &mut Cursor) -> Mistake {
     skip_articles(cursor);
     if matches!(cursor.look_ahead(plain_place), Ok(Some(_))) {
         return cursor.mistake(
-            "only troops can be charged or fired at, not a place",
-            "Name the enemy who is there, or write \"occupy\" and the place.",
+            "only one unit can be charged, not a place or a group",
+            "Name the enemy who is there, or write \"attack\" instead.",
         );
     }
     let remedy = match cursor

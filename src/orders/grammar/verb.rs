@@ -1,8 +1,9 @@
 //! Looks for the verb that starts a clause, which is how other readers see where a phrase ends.
 
 use super::cursor::Cursor;
-use super::vocabulary::{LEAD_INS, MAIN_VERBS, VERBS};
+use super::vocabulary::{BEFORE_CONDITION, LEAD_INS, MAIN_VERBS, TRAILERS, VERBS};
 use crate::error::{Mistake, likeliest};
+use crate::text::lexer::Lexeme;
 
 /// Whether a verb stands here, perhaps after words such as "will". Consumes nothing.
 pub fn sees_verb(cursor: &mut Cursor) -> bool {
@@ -20,4 +21,12 @@ pub fn expected_verb(cursor: &Cursor) -> Mistake {
         }
     };
     cursor.expected("an order", remedy)
+}
+
+pub fn sees_end_of_clause(cursor: &Cursor) -> bool {
+    matches!(cursor.peek(0), None | Some(Lexeme::Mark(_)))
+        || cursor.sees("and|then|but|otherwise|else|or|while|after that|afterward")
+        || cursor.sees(BEFORE_CONDITION)
+        || cursor.sees("until|till|for")
+        || cursor.sees(TRAILERS)
 }

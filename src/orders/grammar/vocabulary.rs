@@ -1,7 +1,7 @@
 //! The words of the order language. Each entry lists its synonyms, separated by `|`. The longest
 //! phrase that fits wins.
 
-use crate::orders::syntax::{Pace, Signal};
+use crate::orders::syntax::{Hand, Pace, Signal};
 use crate::scenario::{Formation, Kind, Terrain};
 
 /// A table of synonyms, and what each set of them means.
@@ -31,17 +31,49 @@ pub enum Verb {
     Hold,
     Fire,
     HoldFire,
+    Mission(MissionVerb),
+    Limit(LimitVerb),
+    CarryOn,
+    Hurry,
+    Rejoin,
+    CancelIfs,
+    CancelLimits,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MissionVerb {
+    Attack,
+    Defend,
+    Support,
+    FollowUp,
+    FormOn(Option<Hand>),
+    Screen,
+    Scout,
+    TakeCover,
+    GetOutOfRange,
+    Relieve,
+    Pursue,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LimitVerb {
+    NoCrossing,
+    NoLeaving,
+    NoCharge,
+    /// Before a distance, or "out of range".
+    Keep,
+    OutOf,
 }
 
 pub const VERBS: Phrases<Verb> = &[
     (
-        "advance|move|proceed|push|press|come|forward|move out|push on|press on|move on|carry on",
+        "advance|move|proceed|push|press|come|forward|move out|push on|press on|move on|work",
         Verb::Go(None),
     ),
-    ("go|head|make|get|return|continue|ride", Verb::Head),
+    ("go|head|make|get|return|ride", Verb::Head),
     ("march|march on", Verb::Go(Some(Pace::March))),
     (
-        "quick march|quickmarch|double|double march|double time|quick time|hurry|run|rush",
+        "quick march|quickmarch|double|double march|double time|quick time|run|rush",
         Verb::Go(Some(Pace::QuickMarch)),
     ),
     ("column march", Verb::Go(Some(Pace::ColumnMarch))),
@@ -60,19 +92,19 @@ pub const VERBS: Phrases<Verb> = &[
     ),
     ("sidestep|side step|shift|shuffle", Verb::Sidestep),
     (
-        "follow|follow behind|lead|accompany|support|escort|keep up with|stay with|stay behind|\
+        "follow|follow behind|lead|accompany|escort|keep up with|stay with|stay behind|\
          keep behind",
         Verb::Follow,
     ),
     (
-        "occupy|take|seize|capture|defend|garrison|man|enter|secure|guard|line|take cover|\
+        "occupy|take|seize|capture|garrison|man|enter|secure|guard|line|\
          take position",
         Verb::Occupy,
     ),
     ("take up position|take up positions", Verb::Occupy),
     ("cross|cross over|ford", Verb::Cross),
     (
-        "charge|attack|assault|storm|ride down|counter charge|countercharge|bayonet charge|pursue",
+        "charge|ride down|counter charge|countercharge|bayonet charge",
         Verb::Charge,
     ),
     (
@@ -126,7 +158,7 @@ pub const VERBS: Phrases<Verb> = &[
     ),
     (
         "fire|shoot|open fire|return fire|give fire|fire back|engage|shell|bombard|target|\
-         volley|commence firing",
+         volley|commence firing|snipe|switch fire|shift fire",
         Verb::Fire,
     ),
     (
@@ -141,13 +173,76 @@ pub const VERBS: Phrases<Verb> = &[
         "do not fire|dont fire|do not shoot|dont shoot|stop firing|no firing|without firing",
         Verb::HoldFire,
     ),
+    ("attack|assault|storm", Verb::Mission(MissionVerb::Attack)),
+    ("defend", Verb::Mission(MissionVerb::Defend)),
+    ("support", Verb::Mission(MissionVerb::Support)),
+    ("follow up", Verb::Mission(MissionVerb::FollowUp)),
+    (
+        "form on the left of|form up on the left of|form to the left of|form left of",
+        Verb::Mission(MissionVerb::FormOn(Some(Hand::Left))),
+    ),
+    (
+        "form on the right of|form up on the right of|form to the right of|form right of",
+        Verb::Mission(MissionVerb::FormOn(Some(Hand::Right))),
+    ),
+    (
+        "keep level with|stay level with|keep abreast of|conform to|dress on",
+        Verb::Mission(MissionVerb::FormOn(None)),
+    ),
+    ("screen|cover|protect", Verb::Mission(MissionVerb::Screen)),
+    (
+        "scout|reconnoitre|reconnoiter",
+        Verb::Mission(MissionVerb::Scout),
+    ),
+    (
+        "take cover|find cover|seek cover",
+        Verb::Mission(MissionVerb::TakeCover),
+    ),
+    (
+        "fall back out of|retire out of|withdraw out of|pull back out of|get out of|move out of",
+        Verb::Mission(MissionVerb::GetOutOfRange),
+    ),
+    ("relieve", Verb::Mission(MissionVerb::Relieve)),
+    ("pursue|chase", Verb::Mission(MissionVerb::Pursue)),
+    (
+        "do not cross|dont cross|not cross|never cross|without crossing",
+        Verb::Limit(LimitVerb::NoCrossing),
+    ),
+    (
+        "do not leave|dont leave|never leave|without leaving",
+        Verb::Limit(LimitVerb::NoLeaving),
+    ),
+    (
+        "do not charge|dont charge|never charge|no charging|without charging",
+        Verb::Limit(LimitVerb::NoCharge),
+    ),
+    ("keep|keeping|staying", Verb::Limit(LimitVerb::Keep)),
+    (
+        "out of|keep out of|stay out of|keeping out of|staying out of",
+        Verb::Limit(LimitVerb::OutOf),
+    ),
+    (
+        "carry on|continue|as before|carry on as before|continue as before",
+        Verb::CarryOn,
+    ),
+    ("hurry|hurry up|faster|go faster|speed up", Verb::Hurry),
+    ("rejoin", Verb::Rejoin),
+    (
+        "cancel if|cancel ifs|cancel if orders|cancel all ifs|cancel the ifs",
+        Verb::CancelIfs,
+    ),
+    (
+        "cancel limits|cancel all limits|cancel the limits",
+        Verb::CancelLimits,
+    ),
 ];
 
 /// The verbs that are suggested in place of a misspelt one.
 pub const MAIN_VERBS: &[&str] = &[
     "advance", "march", "move", "walk", "trot", "gallop", "charge", "attack", "retire", "retreat",
     "withdraw", "follow", "occupy", "face", "wheel", "form", "deploy", "skirmish", "limber",
-    "unlimber", "hold", "halt", "fire", "shoot", "rally",
+    "unlimber", "hold", "halt", "fire", "shoot", "rally", "defend", "support", "screen", "scout",
+    "bombard", "relieve", "pursue", "rejoin",
 ];
 
 /// Words before a verb that change nothing.
@@ -160,8 +255,18 @@ pub const ARTICLES: &str = "the|a|an|my|our|your|that|those|their|its";
 /// Words after "hold" that mean where the unit already is.
 pub const IN_PLACE: &str = "position|positions|in position|in place|ground|here|where you are|\
      where they are|where it is|your ground|their ground|its ground|your position|\
-     their position|its position|current position|the line";
-pub const IF: &str = "if|when|whenever|once|as soon as|in case";
+     their position|its position|current position|the line|in reserve";
+pub const IF: &str = "if|whenever|in case";
+/// Words that start a condition which fires once.
+pub const WHEN: &str = "when|once|as soon as|after";
+/// Words that start a condition, or a time.
+pub const BEFORE_CONDITION: &str = "if|whenever|in case|unless|when|once|as soon as|after|on turn|in turn|from turn|at turn|on arrival";
+
+/// Whose range it is, before the word "range".
+pub const WEAPONS: Phrases<Kind> = &[
+    ("rifle|musket|musketry|small arms|infantry", Kind::Infantry),
+    ("gun|cannon|artillery", Kind::Artillery),
+];
 
 pub const PACES: Phrases<Pace> = &[
     (
@@ -195,13 +300,13 @@ pub const FORMATIONS: Phrases<Formation> = &[
 
 /// In degrees, clockwise from north.
 pub const COMPASS: Phrases<i64> = &[
-    ("north|n|northward", 0),
+    ("north|n|northward|northern", 0),
     ("north east|northeast|ne", 45),
-    ("east|e|eastward", 90),
+    ("east|e|eastward|eastern", 90),
     ("south east|southeast|se", 135),
-    ("south|s|southward", 180),
+    ("south|s|southward|southern", 180),
     ("south west|southwest|sw", 225),
-    ("west|w|westward", 270),
+    ("west|w|westward|western", 270),
     ("north west|northwest|nw", 315),
 ];
 
@@ -259,3 +364,5 @@ pub const SIGNALS: Phrases<Signal> = &[
         Signal::Withdraw,
     ),
 ];
+
+pub const OTHERWISE: &str = "otherwise|else|or else|but|if not|in which case";

@@ -16,7 +16,7 @@ impl Roster {
     pub fn likeness(&self, line: &str) -> Likeness {
         if self.is_order(line) {
             Likeness::Order
-        } else if self.is_heading(line) || tries_to_order(line, self) {
+        } else if self.is_heading(line) || self.is_request(line) || tries_to_order(line, self) {
             Likeness::Attempt
         } else {
             Likeness::Chat

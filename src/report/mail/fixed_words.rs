@@ -9,10 +9,12 @@ pub const SOME_NOT_READ: &str = "a line was NOT read";
 pub const RESIGNED: &str = "You have resigned.";
 
 /// The answer to "help", a paragraph each.
-pub const HELP: [&str; 11] = [
+pub const HELP: [&str; 12] = [
     "Reply to any mail of the open turn, and type above or below the quoted text. Besides orders, \
      a line can say:",
     "\"ready\": my orders will do, so run the turn as soon as everyone agrees.",
+    "\"wake me on contact\", \"wake me on turn 6\" or \"wake me when the ford is taken\": I am ready \
+     each turn until then, and want one report for them all.",
     "\"wait\": do not run the turn before the deadline.",
     "\"check\": read this mail's orders back, but do not store them.",
     "\"status\" for who is in, or \"resend\" for the latest report again.",

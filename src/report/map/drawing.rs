@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::document::MapDocument;
+use super::groups;
 use super::label_placer::LabelPlacer;
 use super::layer::Layer;
 use super::viewport::{MapKind, Viewport};
@@ -123,7 +124,9 @@ fn draw<'a>(view: &'a View, viewport: Viewport, subject: MapSubject) -> MapDocum
         ));
         margins.extend(key::draw(&viewport, view, &mut placer));
     }
-    let mut troops = draw_troops(&viewport, view, subject, &mut placer);
+    let chains = groups::chains(view);
+    let mut troops = Vec::from(groups::bands(&viewport, &chains));
+    troops.extend(draw_troops(&viewport, view, subject, &mut placer));
 
     let shown_events = match subject {
         MapSubject::LatestTurn => &view.events[..],
@@ -131,7 +134,11 @@ fn draw<'a>(view: &'a View, viewport: Viewport, subject: MapSubject) -> MapDocum
     };
     place_names::name_objectives(&viewport, &view.field, &mut placer);
     unit_labels::place(&viewport, view, shown_events, &mut placer);
+    if let MapSubject::Plans(plans) = subject {
+        groups::name_posts(&viewport, view, plans, &mut placer);
+    }
     place_names::name_terrain(&viewport, &view.field, &mut placer);
+    groups::name_groups(&viewport, view, &chains, &mut placer);
     let cell_names = grid_lines::cell_names(&viewport, &view.field, &placer);
 
     let (pointers, labels) = placer.finish();
@@ -161,7 +168,11 @@ fn draw_troops(
     let mut layers = troops::deployment_zones(viewport, view);
     layers.extend(match subject {
         MapSubject::LatestTurn => moves::of_turn(viewport, view, &events),
-        MapSubject::Plans(plans) => moves::planned(viewport, view, plans),
+        MapSubject::Plans(plans) => [
+            groups::posts(viewport, view, plans),
+            moves::planned(viewport, view, plans),
+        ]
+        .concat(),
     });
     layers.extend(troops::layers(viewport, view, placer));
     layers.extend(flags::on_objectives(viewport, view, placer));

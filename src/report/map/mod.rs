@@ -11,6 +11,7 @@ mod reach;
 
 // What is on the table.
 mod grid_lines;
+mod groups;
 mod located_events;
 mod melees;
 mod moves;

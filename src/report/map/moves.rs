@@ -68,9 +68,26 @@ pub fn of_turn(viewport: &Viewport, view: &View, events: &[LocatedEvent]) -> Vec
         }
     }
     let mut layers = Vec::from(starting_places(viewport, view));
+    layers.extend(tracks_while_asleep(viewport, view));
     layers.extend(moves.into_iter().flat_map(Arrows::into_layers));
     layers.extend(flights.into_iter().flat_map(Arrows::into_layers));
     layers.extend(fire.into_layers());
+    layers
+}
+
+/// A dotted line along each move of the earlier turns that the reader slept through.
+fn tracks_while_asleep(viewport: &Viewport, view: &View) -> PerSide<Layer> {
+    let mut layers = INKS.map(|ink| Layer::stroked(ink, 1.4).dashed(1.5, 3.5));
+    for turn in &view.turns_slept {
+        let pieces = pieces_by_id(turn);
+        for event in &turn.events {
+            if let Event::Moved(movement) = event
+                && let Some(piece) = pieces.get(&movement.unit)
+            {
+                layers[view.settings.index_of(piece.side())].line(viewport.along(&movement.path));
+            }
+        }
+    }
     layers
 }
 

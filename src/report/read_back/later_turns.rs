@@ -1,7 +1,7 @@
 //! Says when and where an order that outlasts this turn will end.
 
 use crate::model::{Event, Hindrance};
-use crate::orders::{Goal, Move, Orders, Step};
+use crate::orders::{Goal, Move, Orders, Step, Task};
 use crate::report::text::names::Narrator;
 use crate::text::count;
 use crate::view::Forecast;
@@ -16,7 +16,21 @@ pub fn how_the_order_ends(
         .later_path
         .last()
         .unwrap_or(&forecast.after.pose.at);
+    let goes_on = orders
+        .plain
+        .steps
+        .iter()
+        .filter_map(Step::task)
+        .next_back()
+        .is_some_and(Task::is_endless);
     if let Some(turns) = forecast.turns {
+        if goes_on && turns > 1 {
+            return Some(format!(
+                "It is in place in {}, at {}.",
+                count(turns, "turn"),
+                narrator.exact_place(end)
+            ));
+        }
         if turns <= 1 {
             return None;
         }
@@ -30,6 +44,11 @@ pub fn how_the_order_ends(
         return None;
     }
     let end = narrator.place(end);
+    // How a mission or a wait ends depends on the enemy.
+    if !orders.plain.steps.iter().all(Step::is_plain) && forecast.unfinished_after.is_none() {
+        return (!forecast.later_path.is_empty())
+            .then(|| format!("If the enemy stands still, it gets as far as {end}."));
+    }
     if ends_by_following(orders) {
         return Some(format!(
             "It follows until told otherwise, and as things stand gets as far as {end}."

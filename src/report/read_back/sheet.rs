@@ -3,13 +3,16 @@
 
 use askama::Template;
 
+use super::bodies::describe_bodies;
+use super::deadlocks::Plans;
 use super::unit::UnitReadBack;
 use crate::error::{Fault, Result};
 use crate::id::UnitId;
-use crate::orders::{Sheet, Signal};
+use crate::orders::{Alarm, Group, Sheet, Signal};
 use crate::report::render::{rendered, wrapped};
+use crate::report::text::conditions::describe_until;
 use crate::report::text::names::Narrator;
-use crate::report::text::orders::describe_order;
+use crate::report::text::orders::describe_whole;
 use crate::report::text::stage::read_back_heading;
 use crate::text::{count, listed};
 use crate::view::{Forecast, View};
@@ -22,6 +25,8 @@ pub struct ReadBack {
     /// see.
     pub source: Option<String>,
     pub faults: Vec<Fault>,
+    /// A paragraph on each body of units.
+    pub bodies: Vec<String>,
     pub units: Vec<UnitReadBack>,
     /// What the other units will do, and what was signalled.
     pub remarks: Vec<String>,
@@ -32,19 +37,26 @@ impl ReadBack {
     /// `view` is from before the sheet was stored.
     pub fn new(view: &View, sheet: &Sheet, forecasts: Vec<Forecast>) -> Self {
         let narrator = Narrator::new(view);
+        let plans = Plans::new(&narrator, &forecasts);
         let mut units = Vec::new();
         let mut unordered = Vec::new();
         for forecast in &forecasts {
             let unit = forecast.after.id();
             match sheet.orders.get(&unit) {
-                Some(orders) => units.push(UnitReadBack::new(&narrator, orders, forecast)),
+                Some(orders) => {
+                    let mut read_back = UnitReadBack::new(&narrator, orders, forecast);
+                    read_back.warnings.extend(plans.warnings(unit));
+                    units.push(read_back);
+                }
                 None => unordered.push(unit),
             }
         }
-        let mut remarks = remarks_on_unordered(&narrator, &unordered);
+        let mut remarks: Vec<String> = sheet.groups.iter().map(group_remark).collect();
+        remarks.extend(remarks_on_unordered(&narrator, &unordered, &plans));
         if let Some(remark) = signal_remark(sheet) {
             remarks.push(remark.to_owned());
         }
+        remarks.extend(sleep_remarks(&narrator, sheet, &plans));
         if takes_back_withdrawal(view, sheet) {
             remarks.push(
                 "This takes back your withdrawal: the army STAYS, and will fight.".to_owned(),
@@ -54,6 +66,7 @@ impl ReadBack {
             heading: read_back_heading(view),
             source: None,
             faults: sheet.faults.clone(),
+            bodies: describe_bodies(&narrator, sheet, &forecasts),
             units,
             remarks,
             forecasts,
@@ -67,6 +80,7 @@ impl ReadBack {
             "Orders for {units} were read. The whole read-back is attached."
         )];
         self.units.clear();
+        self.bodies.clear();
     }
 
     pub fn text(&self) -> Result<String> {
@@ -75,7 +89,7 @@ impl ReadBack {
 }
 
 /// What the units that the sheet leaves out will do.
-fn remarks_on_unordered(narrator: &Narrator, units: &[UnitId]) -> Vec<String> {
+fn remarks_on_unordered(narrator: &Narrator, units: &[UnitId], plans: &Plans) -> Vec<String> {
     let mut remarks = Vec::new();
     let mut idle = Vec::new();
     for &unit in units {
@@ -83,9 +97,12 @@ fn remarks_on_unordered(narrator: &Narrator, units: &[UnitId]) -> Vec<String> {
             && let Some(standing) = &visible.command
             && !standing.plain_steps().is_empty()
         {
-            let order =
-                describe_order(narrator, standing.plain_steps(), standing.orders.plain.fire);
-            remarks.push(format!("Standing order of {unit}: {order}."));
+            let order = describe_whole(narrator, standing.plain_steps(), &standing.orders.plain);
+            let sentences = [
+                vec![format!("Standing order of {unit}: {order}.")],
+                plans.warnings(unit),
+            ];
+            remarks.push(sentences.concat().join(" "));
         } else {
             idle.push(unit);
         }
@@ -93,6 +110,53 @@ fn remarks_on_unordered(narrator: &Narrator, units: &[UnitId]) -> Vec<String> {
     if !idle.is_empty() {
         remarks.push(format!("No move ordered for {}.", listed(idle, "or")));
     }
+    remarks
+}
+
+fn group_remark(group: &Group) -> String {
+    if group.units.is_empty() {
+        format!(
+            "You no longer have a group called \"{}\". Its units keep their orders.",
+            group.name
+        )
+    } else {
+        format!(
+            "From now on \"{}\" means {}.",
+            group.name,
+            listed(&group.units, "and")
+        )
+    }
+}
+
+/// Says until when the writer sleeps, or that they no longer do.
+fn sleep_remarks(narrator: &Narrator, sheet: &Sheet, plans: &Plans) -> Vec<String> {
+    let view = narrator.view;
+    let Some(alarm) = sheet.alarm.as_ref().filter(|_| sheet.faults.is_empty()) else {
+        let was_asleep = view.call.as_ref().is_some_and(|call| call.is_asleep);
+        let remark = if sheet.alarm.is_some() {
+            "You are NOT asleep: say \"wake me\" again with the mended lines."
+        } else if was_asleep && !sheet.is_blank() {
+            "You are awake. To sleep again, say \"wake me\" with these orders."
+        } else {
+            return Vec::new();
+        };
+        return vec![remark.to_owned()];
+    };
+    let until = match (alarm.on_contact, alarm.when.is_empty()) {
+        (_, true) => "until contact".to_owned(),
+        (true, false) => format!("{}, or contact", describe_until(narrator, &alarm.when)),
+        (false, false) => describe_until(narrator, &alarm.when),
+    };
+    let last_turn = (view.track.turn + Alarm::MAX_TURNS).min(view.settings.turns);
+    let mut remarks = vec![format!(
+        "You sleep {until}, and at most through turn {last_turn}. Meanwhile you are ready each turn, and then get one report. \
+         New contact, a unit in trouble or a lost objective wakes you sooner, and so does writing."
+    )];
+    remarks.extend(
+        plans
+            .why_never(&alarm.when, None)
+            .map(|why| format!("What you asked to be woken by cannot happen: {why}.")),
+    );
     remarks
 }
 

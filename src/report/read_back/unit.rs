@@ -4,11 +4,15 @@ use super::cancellations::cancellations;
 use super::later_turns::how_the_order_ends;
 use crate::id::UnitId;
 use crate::model::{CannotFire, Event, Hindrance, Piece, Status};
-use crate::orders::{Fire, Order, Orders, Step};
+use crate::orders::{Ending, Fire, Order, Orders, Step, current_until};
 use crate::report::shelter;
+use crate::report::text::choices::{describe_reason, describe_staff_work};
+use crate::report::text::conditions::describe_condition;
 use crate::report::text::hindrances::{describe_hindrance, why_no_fire};
 use crate::report::text::names::Narrator;
-use crate::report::text::orders::{describe_counter, describe_order, describe_step, move_verb};
+use crate::report::text::orders::{
+    describe_counter, describe_order, describe_step, describe_whole, move_verb,
+};
 use crate::report::text::shots::describe_with_odds;
 use crate::text::listed;
 use crate::view::{FireForecast, Forecast, Tense, View};
@@ -32,7 +36,7 @@ pub fn as_read_back(view: &View, unit: UnitId, orders: Option<&Orders>) -> (Stri
     let label = format!("{}: ", narrator.full_name(unit));
     let mut sentences = Vec::new();
     if let Some(orders) = orders {
-        let order = describe_order(&narrator, &orders.plain.steps, orders.plain.fire);
+        let order = describe_whole(&narrator, &orders.plain.steps, &orders.plain);
         sentences.push(format!("{label}{order}."));
         sentences.extend(counter_sentences(&narrator, orders));
     }
@@ -45,7 +49,7 @@ impl UnitReadBack {
         let mut unit = Self {
             id,
             name: narrator.full_name(id),
-            order: describe_order(narrator, &orders.plain.steps, orders.plain.fire),
+            order: describe_whole(narrator, &orders.plain.steps, &orders.plain),
             lines: movement_lines(narrator, orders, forecast),
             warnings: movement_warnings(narrator, orders, forecast),
             cancellations: cancellations(narrator, id, orders),
@@ -126,7 +130,11 @@ fn movement_lines(narrator: &Narrator, orders: &Orders, forecast: &Forecast) -> 
     if is_countering(forecast) {
         lines.push("As the enemy stands now, an \"if\" order is true.".to_owned());
     }
+    for event in forecast.events.iter().filter(|event| !is_failure(event)) {
+        lines.extend(describe_staff_work(narrator, event));
+    }
     lines.push(this_turn(narrator, forecast));
+    lines.extend(what_it_awaits(narrator, forecast));
     let makes_contact = forecast
         .events
         .iter()
@@ -136,6 +144,33 @@ fn movement_lines(narrator: &Narrator, orders: &Orders, forecast: &Forecast) -> 
     }
     lines.extend(how_the_order_ends(narrator, orders, forecast));
     lines
+}
+
+/// Whether the event is of a mission that cannot be carried out, which is worth a warning.
+fn is_failure(event: &Event) -> bool {
+    matches!(event, Event::Decided { choice, .. } if choice.reason.is_failure())
+}
+
+/// What the order will be waiting for once this turn is over, if anything.
+fn what_it_awaits(narrator: &Narrator, forecast: &Forecast) -> Option<String> {
+    let steps = forecast.orders_after.plain_steps();
+    let (position, until) = current_until(steps)?;
+    let when = match &until.ending {
+        Ending::When(condition) => format!("when {}", describe_condition(narrator, condition)),
+        Ending::Turns(turns) => format!(
+            "on turn {}",
+            forecast.orders_after.plain.since?.saturating_add(*turns)
+        ),
+    };
+    let later = &steps[position + 1..];
+    let next_stage = later
+        .split(|step| matches!(step, Step::Until(_)))
+        .next()
+        .unwrap_or_default();
+    Some(format!(
+        "It is waiting to {} {when}.",
+        describe_order(narrator, next_stage, None)
+    ))
 }
 
 /// A sentence on what the unit will do this turn, and where that leaves it.
@@ -242,6 +277,7 @@ fn event_warning(view: &View, event: &Event) -> Option<String> {
             contact.defender
         )),
         Event::Hindered { by, .. } => Some(describe_hindrance(view, *by)),
+        Event::Decided { choice, .. } if is_failure(event) => describe_reason(choice.reason),
         _ => None,
     }
 }

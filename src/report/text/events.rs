@@ -1,6 +1,7 @@
 //! Tells one event in words, with its dice and the clause of the rules behind it. `story` joins
 //! these into the account of a turn.
 
+use super::choices::describe_staff_work;
 use super::hindrances::{describe_hindrance, why_no_fire};
 use super::losses::{describe_loss, describe_removal, has_lost_its_ranks};
 use super::melee::tell_melee;
@@ -62,6 +63,9 @@ fn tell_as_usual(narrator: &Narrator, event: &Event) -> Option<Told> {
         } => {
             let order = describe_counter(narrator, counter);
             Told::did(format!("acted on its order \"{order}\"")).citing(MOVES)
+        }
+        Event::Decided { .. } | Event::Staged { .. } => {
+            Told::aside(describe_staff_work(narrator, event)?)
         }
         Event::Tossed {
             caller,

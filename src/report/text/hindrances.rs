@@ -2,7 +2,7 @@
 
 use super::names::Narrator;
 use crate::model::{CannotFire, Hindrance};
-use crate::scenario::Terrain;
+use crate::scenario::{Feature, Terrain};
 use crate::view::{Tense, View};
 
 /// A sentence in no tense, so that it serves both a forecast and a report.
@@ -64,6 +64,18 @@ pub fn describe_hindrance(view: &View, hindrance: Hindrance) -> String {
         Hindrance::RetiringForward => {
             "That place lies ahead of it, so this is an advance.".to_owned()
         }
+        Hindrance::GroundLimit(number) => {
+            let feature = view
+                .field
+                .terrain
+                .get(number)
+                .map(Feature::title)
+                .unwrap_or_default();
+            format!("Going no farther, as its order sets a limit at {feature}.")
+        }
+        Hindrance::DistanceLimit => {
+            "Going no nearer to the enemy, as its order sets a limit.".to_owned()
+        }
         Hindrance::ForcedFormation => view.wording.explain_forced_formation().to_owned(),
     }
 }
@@ -83,6 +95,9 @@ pub fn why_no_fire(narrator: &Narrator, reason: CannotFire, tense: Tense) -> Str
         }
         CannotFire::TooFewMen => format!("too few men {are} in the ranks"),
         CannotFire::NoTarget => format!("no enemy {is} in range and arc"),
+        CannotFire::HeldUntil(range) => {
+            format!("it {is} holding its fire until {}", narrator.length(range))
+        }
         CannotFire::OutOfRange(enemy, range) => {
             format!("{enemy} {is} out of range, at {}", narrator.range(range))
         }

@@ -3,6 +3,7 @@
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use crate::geometry::{Grid, INCH, Inches, Length, Point};
 use crate::id::{SideId, UnitId};
@@ -22,7 +23,7 @@ pub struct Narrator<'a> {
     pub view: &'a View,
     units: HashMap<UnitId, &'a VisibleUnit>,
     /// The units whose full names have been given.
-    introduced: RefCell<HashSet<UnitId>>,
+    introduced: Rc<RefCell<HashSet<UnitId>>>,
 }
 
 impl<'a> Narrator<'a> {
@@ -35,7 +36,15 @@ impl<'a> Narrator<'a> {
         Self {
             view,
             units,
-            introduced: RefCell::default(),
+            introduced: Rc::default(),
+        }
+    }
+
+    /// A narrator of another turn of the same report, which does not introduce any unit again.
+    pub fn of_other_view(&self, view: &'a View) -> Self {
+        Self {
+            introduced: self.introduced.clone(),
+            ..Self::new(view)
         }
     }
 

@@ -1,12 +1,13 @@
 //! Puts parsed orders back into words, so that a player can see how they were understood.
 
+use super::conditions::{describe_condition, describe_ending, describe_until};
 use super::names::Narrator;
-use crate::geometry::Length;
+use super::places::{describe_direction, describe_place, describe_target, nearest};
 use crate::orders::{
-    Condition, Direction, Extent, Fire, Goal, IfOrder, Losses, Move, Order, Orders, Pace, Place,
-    Sign, Step, Target, Test,
+    Approach, Body, BodyShape, Direction, Extent, Fire, Goal, IfOrder, Limit, March, Mission, Move,
+    Order, Orders, Pace, Place, PostInBody, Step, Task, Until,
 };
-use crate::scenario::Formation;
+use crate::scenario::{Formation, Kind};
 use crate::text::count;
 use crate::view::View;
 
@@ -18,16 +19,58 @@ pub fn order_words(view: &View, orders: &Orders) -> String {
 /// "move to G5; hold fire. And if ...: retire." `steps` stand for those of the plain order, some
 /// of which may be done already.
 pub fn with_counters(narrator: &Narrator, steps: &[Step], orders: &Orders) -> String {
-    let mut words = describe_order(narrator, steps, orders.plain.fire) + ".";
+    let mut words = describe_whole(narrator, steps, &orders.plain) + ".";
     for counter in &orders.counters {
         words += &format!(" And {}.", describe_counter(narrator, counter));
     }
     words
 }
 
+/// An order with its limits, and any body that it is in. `steps` stand for its own.
+pub fn describe_whole(narrator: &Narrator, steps: &[Step], order: &Order) -> String {
+    let mut words = describe_order(narrator, steps, order.fire);
+    if let Some(body) = order.body.as_ref().filter(|_| !steps.is_empty()) {
+        words = format!("with {}, {words}", describe_body(body));
+    }
+    for limit in &order.limits {
+        words += &format!("; {}", describe_limit(narrator, limit));
+    }
+    words
+}
+
+pub fn describe_body(body: &Body) -> String {
+    body.name
+        .clone()
+        .unwrap_or_else(|| count(body.size.saturating_sub(1), "other unit"))
+}
+
+pub fn describe_limit(narrator: &Narrator, limit: &Limit) -> String {
+    let feature = |number: usize| describe_place(narrator, &Place::Feature(number));
+    match limit {
+        Limit::NoCrossing(line) => format!("do not cross {}", feature(*line)),
+        Limit::StayIn(area) => format!("do not leave {}", feature(*area)),
+        Limit::KeepAway(gap, enemy) => format!(
+            "keep {} from {}",
+            narrator.length(*gap),
+            describe_target(*enemy, "any")
+        ),
+        Limit::OutOfRange(kind) => format!("keep {}", out_of_range(*kind)),
+        Limit::FireWithin(range) => format!("hold fire until {}", narrator.length(*range)),
+        Limit::FireWhen(condition) => format!("hold fire {}", describe_until(narrator, condition)),
+        Limit::NoCharge => "do not charge".to_owned(),
+    }
+}
+
+fn out_of_range(kind: Option<Kind>) -> String {
+    match kind {
+        Some(kind) => format!("out of range of enemy {kind}"),
+        None => "out of range".to_owned(),
+    }
+}
+
 /// "form line, then move to G5; hold fire".
 pub fn describe_order(narrator: &Narrator, steps: &[Step], fire: Option<Fire>) -> String {
-    let mut parts = Vec::new();
+    let mut parts: Vec<String> = Vec::new();
     // Waypoints are steps of their own, but are told with the step that they lead to.
     let mut waypoints = Vec::new();
     for step in steps {
@@ -37,6 +80,15 @@ pub fn describe_order(narrator: &Narrator, steps: &[Step], fire: Option<Fire>) -
         }) = step
         {
             waypoints.push(describe_place(narrator, place));
+            continue;
+        }
+        if let Step::Until(Until {
+            ending,
+            covers: 1..,
+        }) = step
+            && let Some(last) = parts.last_mut()
+        {
+            *last += &format!(" {}", describe_ending(narrator, ending));
             continue;
         }
         let mut part = describe_step(narrator, step);
@@ -59,9 +111,11 @@ pub fn describe_order(narrator: &Narrator, steps: &[Step], fire: Option<Fire>) -
 
 /// "if any enemy is charging it: retire".
 pub fn describe_counter(narrator: &Narrator, counter: &IfOrder) -> String {
-    let Order { steps, fire } = &counter.then;
     let condition = describe_condition(narrator, &counter.when);
-    format!("if {condition}: {}", describe_order(narrator, steps, *fire))
+    format!(
+        "if {condition}: {}",
+        describe_whole(narrator, &counter.then.steps, &counter.then)
+    )
 }
 
 pub fn describe_fire(fire: Fire) -> String {
@@ -92,6 +146,8 @@ pub fn describe_step(narrator: &Narrator, step: &Step) -> String {
         Step::LieDown => "lie down".to_owned(),
         Step::Rise => "rise".to_owned(),
         Step::Rally => "rally".to_owned(),
+        Step::Mission(mission) => describe_mission(narrator, mission),
+        Step::Until(until) => format!("hold {}", describe_ending(narrator, &until.ending)),
     }
 }
 
@@ -113,6 +169,7 @@ fn describe_move(narrator: &Narrator, order: &Move) -> String {
         Goal::Occupy(place) => format!("to {} and face the enemy", describe_place(narrator, place)),
         Goal::Across(place) => format!("across {}", describe_place(narrator, place)),
         Goal::Follow(unit) => format!("behind {unit}, following it"),
+        Goal::Post(pose) => format!("to {}", pose.at),
         Goal::By(direction, extent) => {
             let way = describe_direction(narrator, direction);
             match extent {
@@ -126,129 +183,88 @@ fn describe_move(narrator: &Narrator, order: &Move) -> String {
     format!("{} {goal}{route}", move_verb(order.pace))
 }
 
-fn describe_direction(narrator: &Narrator, direction: &Direction) -> String {
-    match direction {
-        Direction::Relative(0) => "forward".to_owned(),
-        Direction::Relative(90) => "right".to_owned(),
-        Direction::Relative(270) => "left".to_owned(),
-        Direction::Relative(_) => "back".to_owned(),
-        Direction::Compass(facing) => facing.to_string(),
-        Direction::Toward(place) => format!("toward {}", describe_place(narrator, place)),
+fn describe_mission(narrator: &Narrator, mission: &Mission) -> String {
+    let mut words = match &mission.task {
+        Task::March(march) => describe_march(narrator, march, mission.pace),
+        task => match mission.pace {
+            Some(pace) => format!("{} at the {}", describe_task(narrator, task), pace.name()),
+            None => describe_task(narrator, task),
+        },
+    };
+    words += match mission.arrangement.shape {
+        Some(BodyShape::Line) => " in line",
+        Some(BodyShape::TwoLines) => " in two lines",
+        Some(BodyShape::Column) => " in column",
+        None => "",
+    };
+    for (unit, post) in &mission.arrangement.posts {
+        let post = match post {
+            PostInBody::Left => "on the left",
+            PostInBody::Right => "on the right",
+            PostInBody::Leading => "leading",
+        };
+        words += &format!(", {unit} {post}");
+    }
+    words
+}
+
+fn describe_march(narrator: &Narrator, march: &March, pace: Option<Pace>) -> String {
+    let words = match march.order.goal {
+        Goal::By(_, Extent::Length(0)) => "draw up".to_owned(),
+        _ => describe_move(
+            narrator,
+            &Move {
+                pace,
+                ..march.order.clone()
+            },
+        ),
+    };
+    match &march.facing {
+        Some(Direction::Toward(place)) => {
+            format!("{words}, facing {}", describe_place(narrator, place))
+        }
+        Some(facing) => format!("{words}, facing {}", describe_direction(narrator, facing)),
+        None => words,
     }
 }
 
-fn describe_place(narrator: &Narrator, place: &Place) -> String {
-    let field = &narrator.view.field;
-    match place {
-        Place::Point(point) => point.to_string(),
-        Place::Cell(cell) => cell.to_string(),
-        Place::Feature(number) => {
-            let feature = field.terrain.get(*number);
-            feature.map(|feature| feature.title()).unwrap_or_default()
-        }
-        Place::Objective(number) => {
-            let objective = field.objectives.get(*number);
-            objective
-                .map(|objective| objective.name.clone())
-                .unwrap_or_default()
-        }
-        Place::Troops(target) => nearest(*target),
-        Place::Near(reach, place) => within(narrator, *reach, place),
-        Place::Beside(direction, Some(Place::EDGE), place) => {
-            let edge = describe_direction(narrator, direction);
-            format!("the {edge} edge of {}", describe_place(narrator, place))
-        }
-        Place::Beside(direction, distance, place) => {
-            let how_far = match distance {
-                Some(distance) => narrator.length(*distance),
-                None => "just".to_owned(),
+fn describe_task(narrator: &Narrator, task: &Task) -> String {
+    let place = |place: &Place| describe_place(narrator, place);
+    match task {
+        Task::March(march) => describe_march(narrator, march, None),
+        Task::Attack(attack) => {
+            let approach = match attack.approach {
+                Some(Approach::From(side)) => format!(" from the {side}"),
+                Some(Approach::InFlank) => " in flank".to_owned(),
+                None => String::new(),
             };
-            let which_way = match **direction {
-                Direction::Relative(0) => "in front of".to_owned(),
-                Direction::Relative(180) => "behind".to_owned(),
-                _ => format!("{} of", describe_direction(narrator, direction)),
-            };
-            format!("{how_far} {which_way} {}", describe_place(narrator, place))
-        }
-    }
-}
-
-fn within(narrator: &Narrator, reach: Length, place: &Place) -> String {
-    format!(
-        "within {} of {}",
-        narrator.length(reach),
-        describe_place(narrator, place)
-    )
-}
-
-fn describe_condition(narrator: &Narrator, condition: &Condition) -> String {
-    let mut alternatives = Vec::new();
-    for tests in condition {
-        let tests: Vec<String> = tests
-            .iter()
-            .map(|test| describe_test(narrator, test))
-            .collect();
-        alternatives.push(tests.join(" and "));
-    }
-    alternatives.join(", or ")
-}
-
-fn describe_test(narrator: &Narrator, test: &Test) -> String {
-    match test {
-        Test::Seen(target, signs) => {
+            let with = attack
+                .with
+                .as_ref()
+                .map(|friends| format!(" together with {}", place(friends)));
             format!(
-                "{} is {}",
-                describe_target(*target, "any"),
-                describe_signs(narrator, signs)
+                "attack {}{approach}{}",
+                place(&attack.target),
+                with.unwrap_or_default()
             )
         }
-        Test::NotSeen(Target::Unit(unit), signs) => {
-            format!("{unit} is not {}", describe_signs(narrator, signs))
+        Task::Defend(ground) => format!("defend {}", place(ground)),
+        Task::Support(Some(friends)) => format!("support {}", place(friends)),
+        Task::Support(None) => "follow up the nearest friend ahead".to_owned(),
+        Task::FormOn(friends, Some(hand)) => {
+            format!("form on the {} of {}", hand.name(), place(friends))
         }
-        Test::NotSeen(target, signs) => {
-            format!(
-                "{} is {}",
-                describe_target(*target, "no"),
-                describe_signs(narrator, signs)
-            )
-        }
-        Test::UnderFire => "it was fired on last turn".to_owned(),
-        Test::Lost(Losses::Figures(figures)) => format!("its losses are {figures} or more"),
-        Test::Lost(Losses::Bases(bases)) => format!("it has lost {} or more", count(bases, "base")),
-        Test::Lost(Losses::Percent(percent)) => format!("its losses are {percent}% or more"),
-    }
-}
-
-fn describe_signs(narrator: &Narrator, signs: &[Sign]) -> String {
-    let signs: Vec<String> = signs
-        .iter()
-        .map(|sign| describe_sign(narrator, sign))
-        .collect();
-    signs.join(" and ")
-}
-
-fn describe_sign(narrator: &Narrator, sign: &Sign) -> String {
-    match sign {
-        Sign::Within(reach) => format!("within {}", narrator.length(*reach)),
-        Sign::InRange => "in range".to_owned(),
-        Sign::Charging => "charging".to_owned(),
-        Sign::ChargingUs => "charging it".to_owned(),
-        Sign::OnFlank => "on its flank or rear".to_owned(),
-        Sign::At(place, None) => format!("at {}", describe_place(narrator, place)),
-        Sign::At(place, Some(reach)) => within(narrator, *reach, place),
-    }
-}
-
-/// A unit's id, or "the nearest enemy cavalry".
-fn nearest(target: Target) -> String {
-    describe_target(target, "the nearest")
-}
-
-/// `determiner` goes before "enemy", if the target is no unit in particular.
-fn describe_target(target: Target, determiner: &str) -> String {
-    match target {
-        Target::Unit(unit) => unit.to_string(),
-        Target::Enemy(None) => format!("{determiner} enemy"),
-        Target::Enemy(Some(kind)) => format!("{determiner} enemy {kind}"),
+        Task::FormOn(friends, None) => format!("keep level with {}", place(friends)),
+        Task::Screen(friends) => format!("screen {}", place(friends)),
+        Task::CoverFlank(hand) => format!("cover the {} flank", hand.name()),
+        Task::Bombard(target) => format!("bombard {}", place(target)),
+        Task::Fire(fire) => describe_fire(*fire),
+        Task::Scout(toward) => format!("scout toward {}", place(toward)),
+        Task::TakeCover => "take cover".to_owned(),
+        Task::FallBack(kind) => format!("fall back {}", out_of_range(*kind)),
+        Task::Relieve(friend) => format!("relieve {friend}"),
+        Task::HandOver(friend) => format!("hand over to {friend}"),
+        Task::Pursue(enemy) => format!("pursue {}", nearest(*enemy)),
+        Task::Ride => "ride along".to_owned(),
     }
 }

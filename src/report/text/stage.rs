@@ -14,6 +14,8 @@ pub fn stage(view: &View) -> String {
         format!("Turn {turn} of {turns}: first moves")
     } else if view.outcome.is_some() {
         format!("Turn {turn}: the end")
+    } else if let Some(first) = view.turns_slept.first() {
+        format!("Turns {} to {turn} of {turns}", first.track.turn_shown())
     } else {
         format!("Turn {turn} of {turns}")
     }

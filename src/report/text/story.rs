@@ -59,9 +59,9 @@ struct StoryBuilder<'a> {
     current: StorySection,
     /// The sightings of the current step, which follow it in a section of their own.
     sightings: StorySection,
-    /// The `Countered` events that are yet to be told. `if` orders are all chosen before anyone
+    /// The choices that are yet to be told. `if` orders and missions are all judged before anyone
     /// moves, but each is told with its own unit's move.
-    chosen_counters: BTreeMap<UnitId, &'a Event>,
+    choices: BTreeMap<UnitId, Vec<&'a Event>>,
     firers: Firers,
 }
 
@@ -72,7 +72,7 @@ impl<'a> StoryBuilder<'a> {
             finished: Vec::new(),
             current: StorySection::new(opening_heading(narrator.view), 0),
             sightings: StorySection::new(SIGHTINGS_HEADING, 0),
-            chosen_counters: BTreeMap::new(),
+            choices: BTreeMap::new(),
             firers: Firers::default(),
         }
     }
@@ -85,8 +85,10 @@ impl<'a> StoryBuilder<'a> {
             Event::Sighted { .. } | Event::Vanished { .. } => {
                 self.sightings.add_event(narrator, event)
             }
-            Event::Countered { unit, .. } => {
-                self.chosen_counters.insert(*unit, event);
+            Event::Countered { unit, .. }
+            | Event::Decided { unit, .. }
+            | Event::Staged { unit, .. } => {
+                self.choices.entry(*unit).or_default().push(event);
             }
             Event::Lost {
                 unit,
@@ -101,9 +103,11 @@ impl<'a> StoryBuilder<'a> {
             }
             _ => {
                 if let Some(unit) = event.unit()
-                    && let Some(counter) = self.chosen_counters.remove(&unit)
+                    && let Some(choices) = self.choices.remove(&unit)
                 {
-                    self.current.add_event(narrator, counter);
+                    for choice in choices {
+                        self.current.add_event(narrator, choice);
+                    }
                 }
                 self.current.add_event(narrator, event);
             }
@@ -116,7 +120,7 @@ impl<'a> StoryBuilder<'a> {
         if phase == Phase::Rulings && self.current.heading == heading {
             return;
         }
-        self.tell_remaining_counters();
+        self.tell_remaining_choices();
         let step = self.current.step + 1;
         let ended = mem::replace(&mut self.current, StorySection::new(heading, step));
         let sightings = mem::replace(
@@ -126,14 +130,14 @@ impl<'a> StoryBuilder<'a> {
         self.finished.extend([ended, sightings]);
     }
 
-    fn tell_remaining_counters(&mut self) {
-        for event in mem::take(&mut self.chosen_counters).into_values() {
+    fn tell_remaining_choices(&mut self) {
+        for event in mem::take(&mut self.choices).into_values().flatten() {
             self.current.add_event(self.narrator, event);
         }
     }
 
     fn finish(mut self) -> Vec<StorySection> {
-        self.tell_remaining_counters();
+        self.tell_remaining_choices();
         let mut sections = self.finished;
         sections.extend([self.current, self.sightings]);
         sections.retain(|section| !section.items.is_empty());

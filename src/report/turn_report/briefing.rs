@@ -75,12 +75,14 @@ fn objectives(narrator: &Narrator) -> Vec<String> {
 fn orders_guide(view: &View) -> String {
     let grid = &view.field.grid;
     format!(
-        "Write one order to a line: the unit, then what it is to do. A place is a name on the map, \
-         a {} such as {}, or a unit. You can advance, move to, retire, follow, occupy, face, \
-         charge, fire at, hold and hold fire, and chain them with \"then\". Orders stand until \
-         they are done or replaced, and a unit with none holds and fires at will. An order with \
-         \"if\" is a counter-move, tried before the unit's plain order. Write \"ready\" alone if \
-         your standing orders will do.",
+        "Write one order to a line: a group or a unit, then what it is to do. A place is a name on \
+         the map, a {} such as {}, or a unit. Several units that are sent to one place go as a body: add \
+         \"in line\", \"in two lines\" or \"in column\". A mission lasts for many turns: attack, defend, support, \
+         screen, bombard or scout. You can also advance, move to, retire, face, charge, fire at and \
+         hold. Chain orders with \"then\", and time them with \"until\", \"when\" or \"on turn 4\". \
+         A unit with none holds and fires at will. An order with \"if\" is a counter-move, tried \
+         before the unit's plain order. Write \"ready\" alone if your standing orders will do, or \
+         \"wake me on contact\" to sleep through the quiet turns.",
         grid.noun(),
         grid.middle()
     )

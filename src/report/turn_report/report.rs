@@ -102,7 +102,7 @@ impl Report {
         // written in the order that they are read. The lead is read alone, and has its own.
         let narrator = Narrator::new(view);
         let opening = opening_paragraphs(&narrator, advice);
-        let story = story(&narrator);
+        let story = story_since_last_report(&narrator);
         let lead = summary(&Narrator::new(view), SummaryLength::Brief);
         let briefing = if is_briefing(view) {
             Some(Briefing::new(&narrator, advice))
@@ -162,9 +162,38 @@ fn opening_paragraphs(narrator: &Narrator, advice: &Advice) -> Vec<String> {
     if is_briefing(view) && view.outcome.is_none() {
         return situation(view);
     }
-    let mut paragraphs = vec![summary(narrator, SummaryLength::Full)];
+    let mut paragraphs = Vec::new();
+    for turn in &view.turns_slept {
+        paragraphs.push(format!(
+            "Turn {}: {}",
+            turn.track.turn_shown(),
+            summary(&Narrator::new(turn), SummaryLength::Brief)
+        ));
+    }
+    let latest = summary(narrator, SummaryLength::Full);
+    paragraphs.push(if view.turns_slept.is_empty() {
+        latest
+    } else {
+        format!("Turn {}: {latest}", view.track.turn_shown())
+    });
     paragraphs.extend(outlook(narrator, advice));
     paragraphs
+}
+
+/// The story of the latest turn, after those of any that the reader slept through.
+fn story_since_last_report(narrator: &Narrator) -> Vec<StorySection> {
+    let view = narrator.view;
+    if view.turns_slept.is_empty() {
+        return story(narrator);
+    }
+    let mut sections = Vec::new();
+    for turn in view.turns_slept.iter().chain([view]) {
+        for section in story(&narrator.of_other_view(turn)) {
+            let heading = format!("Turn {}: {}", turn.track.turn_shown(), section.heading);
+            sections.push(StorySection { heading, ..section });
+        }
+    }
+    sections
 }
 
 fn notices(view: &View) -> Vec<String> {

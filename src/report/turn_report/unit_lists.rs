@@ -4,17 +4,19 @@ use std::collections::BTreeSet;
 
 use crate::id::UnitId;
 use crate::model::{LastSeen, Mood, Piece, Status, Stragglers};
-use crate::orders::Allegiance;
+use crate::orders::{Allegiance, KnownGroup};
 use crate::report::text::names::Narrator;
 use crate::report::text::units::{describe_standing_order, describe_strength};
 use crate::report::{shelter, text_map};
 use crate::scenario::{Kind, LossUnit, SideIndex};
-use crate::text::capitalised;
+use crate::text::{capitalised, listed};
 use crate::view::{UnitAdvice, View, VisibleUnit};
 
 pub struct UnitList {
     pub heading: String,
     pub side: SideIndex,
+    /// A line on each group that these units are in.
+    pub groups: Vec<String>,
     pub rows: Vec<UnitRow>,
 }
 
@@ -32,10 +34,15 @@ pub struct UnitRow {
 /// Leaves out any list that would be empty. `advice` has an entry for each of the view's units.
 pub fn unit_lists(narrator: &Narrator, advice: &[UnitAdvice]) -> Vec<UnitList> {
     let view = narrator.view;
-    let list = |heading: &str, side: SideIndex, allegiance: Option<Allegiance>| UnitList {
-        heading: heading.to_owned(),
-        side,
-        rows: visible_rows(narrator, advice, side, allegiance),
+    let groups = view.groups();
+    let list = |heading: &str, side: SideIndex, allegiance: Option<Allegiance>| {
+        let rows = visible_rows(narrator, advice, side, allegiance);
+        UnitList {
+            heading: heading.to_owned(),
+            side,
+            groups: group_lines(narrator, &groups, &rows),
+            rows,
+        }
     };
     let mut lists = Vec::new();
     let own_side = view.side().map(|side| view.settings.index_of(side));
@@ -50,6 +57,7 @@ pub fn unit_lists(narrator: &Narrator, advice: &[UnitAdvice]) -> Vec<UnitList> {
     }
     lists.push(UnitList {
         heading: "Out of sight".to_owned(),
+        groups: Vec::new(),
         side: own_side.map_or(SideIndex::First, SideIndex::other),
         rows: view
             .last_seen
@@ -59,6 +67,34 @@ pub fn unit_lists(narrator: &Narrator, advice: &[UnitAdvice]) -> Vec<UnitList> {
     });
     lists.retain(|list| !list.rows.is_empty());
     lists
+}
+
+/// "39th Fusiliers (regiment): vanguard and fusiliers", of those among `rows` that are still in play.
+fn group_lines(narrator: &Narrator, groups: &[KnownGroup], rows: &[UnitRow]) -> Vec<String> {
+    let is_in_play = |id: &UnitId| {
+        narrator
+            .piece(*id)
+            .is_some_and(|piece| !piece.status.is_gone())
+    };
+    let listed_units: BTreeSet<UnitId> = rows.iter().map(|row| row.id).filter(is_in_play).collect();
+    let mut lines = Vec::new();
+    for group in groups {
+        let units: Vec<&UnitId> = group
+            .units
+            .iter()
+            .filter(|unit| listed_units.contains(unit))
+            .collect();
+        let name = match group.id {
+            Some(id) if !group.name.eq_ignore_ascii_case(id.as_str()) => {
+                format!("{} ({id})", group.name)
+            }
+            _ => capitalised(&group.name),
+        };
+        if !units.is_empty() {
+            lines.push(format!("{name}: {}.", listed(units, "and")));
+        }
+    }
+    lines
 }
 
 /// A row for each unit of a side, or for only those that have the given allegiance.

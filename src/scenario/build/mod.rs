@@ -8,6 +8,7 @@ mod campaign_roles;
 mod campaign_routes;
 mod features;
 mod ground;
+mod groups;
 mod parse;
 mod places;
 mod scenario;

@@ -69,6 +69,7 @@ pub fn unit_spec(
     let figures = optional_within(&written.figures, 1..=full_strength, "this unit's figures")?;
     let at = grid.set_down(point(&written.at, grid)?);
     Ok(UnitSpec {
+        groups: Vec::new(),
         id,
         side,
         commander,

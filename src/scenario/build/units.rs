@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
+use super::groups::Groups;
 use super::parse::parse_unit;
 use super::sides::side_of;
 use super::unit_spec::{UnitIdentity, UnitOrigin, unit_spec};
@@ -34,10 +35,11 @@ pub fn units(
     unit_types: &[(Kind, UnitType)],
 ) -> Result<Vec<Arc<UnitSpec>>, Mistake> {
     at_most(&file.unit, MAX_UNITS, "units")?;
-    let listed_under = commanders_by_unit(file)?;
+    let groups = Groups::read(file)?;
+    let listed_under = commanders_by_unit(file, &groups)?;
     let mut spellings = HashSet::new();
     let mut units = Vec::new();
-    for written in file.unit.iter().map(Spanned::get_ref) {
+    for (position, written) in file.unit.iter().map(Spanned::get_ref).enumerate() {
         let listing_commander = listed_under.get(written.id.get_ref().as_str()).copied();
         let commander = written.commander.as_ref().or(listing_commander);
         let identity = identity(written, commander, scenario, &mut spellings)?;
@@ -48,7 +50,14 @@ pub fn units(
             unit_types,
             UnitOrigin::ScenarioFile,
         )?;
-        units.push(Arc::new(unit));
+        units.push(Arc::new(UnitSpec {
+            groups: groups.of_unit(position),
+            ..unit
+        }));
+    }
+    // Orders name a group as they do a unit.
+    for group in &file.group {
+        unit_id(&group.get_ref().id, &mut spellings)?;
     }
     check_commanders_have_units(&scenario.commanders, &units, file)?;
     check_none_overlap(&units, file, &scenario.field.grid)?;
@@ -77,19 +86,19 @@ pub fn recruit(
     unit_spec(&written, identity, scenario, unit_types, UnitOrigin::Ruling)
 }
 
-/// For each unit that a commander's `units` names, that commander's id.
-fn commanders_by_unit(file: &ScenarioFile) -> Result<HashMap<&str, &Spanned<String>>, Mistake> {
-    let unit_ids = file
-        .unit
-        .iter()
-        .map(|unit| unit.get_ref().id.get_ref().as_str());
+/// For each unit that a commander's `units` names, alone or in a group, that commander's id.
+fn commanders_by_unit<'a>(
+    file: &'a ScenarioFile,
+    groups: &Groups<'a>,
+) -> Result<HashMap<&'a str, &'a Spanned<String>>, Mistake> {
     let mut commanders = HashMap::new();
     for commander in file.commander.iter().map(Spanned::get_ref) {
-        for unit in &commander.units {
-            choose(unit, "unit", unit_ids.clone())?;
-            if let Some(other) = commanders.insert(unit.get_ref().as_str(), &commander.id) {
-                let cause = format!("{other} already has {unit}");
-                return Err(Mistake::new(unit.span(), cause, "List each unit once."));
+        for written in &commander.units {
+            for unit in groups.units_called(written)? {
+                if let Some(other) = commanders.insert(unit, &commander.id) {
+                    let cause = format!("{other} already has {unit}");
+                    return Err(Mistake::new(written.span(), cause, "List each unit once."));
+                }
             }
         }
     }

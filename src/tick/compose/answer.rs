@@ -51,6 +51,12 @@ fn topic(source: &LetterSource, mail: &Mail) -> String {
     let turn = in_hand(&source.view);
     if mail.is_trial {
         format!("{turn} orders checked")
+    } else if mail
+        .unconfirmed
+        .as_ref()
+        .is_some_and(|lines| !lines.is_empty())
+    {
+        format!("{turn}, please confirm")
     } else if !mail.sheet.faults.is_empty() {
         format!("{turn}, {SOME_NOT_READ}")
     } else if !mail.sheet.is_blank() {
@@ -90,7 +96,10 @@ fn others_status(state: &State, round: &Round, reader: CommanderId) -> String {
     if let Some(reason) = &state.clock.pause {
         return format!("The game is paused: {reason}");
     }
-    let missing = round.missing();
+    let is_fogged = state.table.is_fogged();
+    let mut missing = round.missing();
+    // Under fog nobody is told which enemies are in, since a sleeper who wakes has seen something.
+    missing.retain(|&commander| !is_fogged || state.scenario().are_allies(commander, reader));
     let others_missing: Vec<&str> = missing
         .iter()
         .filter(|&&commander| commander != reader)
@@ -99,7 +108,9 @@ fn others_status(state: &State, round: &Round, reader: CommanderId) -> String {
     if !others_missing.is_empty() {
         return format!("Not yet in: {}.", listed(&others_missing, "and"));
     }
-    let words = if missing.is_empty() && round.is_kept_open {
+    let words = if is_fogged {
+        "The turn runs about an hour after everyone is in, or at once if all have said \"ready\". Under fog you are not told whether the enemy is in."
+    } else if missing.is_empty() && round.is_kept_open {
         "Everyone is in. The turn runs at the deadline, or at once if all have said \"ready\"."
     } else if missing.is_empty() && round.status_of(reader).asked.is_none() {
         "Everyone is in. The turn runs in about an hour, or at once if all have said \"ready\", \

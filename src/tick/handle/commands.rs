@@ -112,11 +112,7 @@ fn pass_on_message(handling: &mut Handling, message: &Message) {
     handling.mail.remarks.extend(posted.remarks);
     handling.mail.messages.extend(posted.texts);
     for event in posted.entries {
-        if let AdminEvent::Owed { to, letter } = event {
-            handling.owe_once(to, letter);
-        } else if !handling.delivery.changes.contains(&event) {
-            handling.record(event);
-        }
+        handling.record_or_owe(event);
     }
 }
 

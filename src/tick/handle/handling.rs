@@ -18,6 +18,8 @@ pub struct Handling<'a> {
     pub now: Timestamp,
     /// Whether the mail has the key of a round that takes orders.
     pub is_for_open_round: bool,
+    /// Whether it was written without the report of turns that its author has slept through.
+    pub is_written_in_sleep: bool,
     /// True until an order or a command is found in the mail.
     pub is_empty: bool,
     /// The log's record of the mail, from which its answer is composed.
@@ -40,6 +42,15 @@ impl Handling<'_> {
 
     pub fn record(&mut self, event: AdminEvent) {
         self.delivery.changes.push(event);
+    }
+
+    /// Records an event or owes its letter, unless this mail has caused the same one already.
+    pub fn record_or_owe(&mut self, event: AdminEvent) {
+        if let AdminEvent::Owed { to, letter } = event {
+            self.owe_once(to, letter);
+        } else if !self.delivery.changes.contains(&event) {
+            self.record(event);
+        }
     }
 
     /// Owes a letter, unless this mail has caused the same one already.

@@ -5,8 +5,9 @@ use jiff::SignedDuration;
 
 use super::handling::Handling;
 use super::reply_actions::act_on_reply;
+use super::sleeper::is_written_in_sleep;
 use super::thread::Correspondence;
-use crate::email::Incoming;
+use crate::email::{Content, Incoming};
 use crate::error::Result;
 use crate::game::{Game, MailEffects};
 use crate::history::{Letter, Mail, State};
@@ -73,25 +74,34 @@ pub fn handle_mail(
     }
     let now = context.now();
     let view = state.view(Some(author.commander));
-    let roster = view.roster();
+    let known = view.roster();
+    let content = incoming.content();
+    let texts: Vec<&str> = content.iter().flat_map(|content| content.texts()).collect();
+    let roster = known.with_groups_made_in(texts.iter().flat_map(|text| text.lines()));
     let thread = Correspondence::new(context, game.record(), &roster, author.commander, incoming);
     let reply_context = ReplyContext {
         roster: &roster,
         scenario: state.scenario(),
         thread: &thread,
     };
-    let reply = read_unless_too_large(incoming, stored, &reply_context);
+    let reply = content
+        .as_ref()
+        .and_then(|content| read_unless_too_large(content, stored, &reply_context));
     let disposal = match reply {
         Some(_) => Disposal::Done,
         None => Disposal::Hold(TOO_LARGE_FOR_UMPIRE.to_owned()),
     };
 
+    let is_written_in_sleep = author
+        .key_round
+        .is_some_and(|round| is_written_in_sleep(state, author.commander, round));
     let mut handling = Handling {
         state,
         view: &view,
-        roster: &roster,
+        roster: &known,
+        is_written_in_sleep,
         now,
-        is_for_open_round: author.has_key_of_open_round(state),
+        is_for_open_round: is_written_in_sleep || author.has_key_of_open_round(state),
         is_empty: true,
         mail: blank_record_of(incoming, author),
         delivery: MailEffects {
@@ -124,20 +134,19 @@ fn blank_record_of(incoming: &Incoming, author: Author) -> Mail {
 }
 
 fn read_unless_too_large(
-    incoming: &Incoming,
+    content: &Content,
     stored: &StoredMail,
     context: &ReplyContext,
 ) -> Option<SortedReply> {
-    let content = incoming.content()?;
     if stored.is_cut || content.lines() > MAX_LINES {
         return None;
     }
-    let mut reply = sort_reply(&content, context);
+    let mut reply = sort_reply(content, context);
     let order_bytes: u64 = reply.orders.iter().map(|(_, line)| line.len() as u64).sum();
     if order_bytes > MAX_ORDER_BYTES {
         return None;
     }
-    note_unreadable_parts(&mut reply, &content, context.roster);
+    note_unreadable_parts(&mut reply, content, context.roster);
     Some(reply)
 }
 
@@ -153,7 +162,11 @@ fn owe_answer(handling: &mut Handling) {
         let answer = (handling.author(), Letter::Answer { is_empty });
         handling.delivery.letters.insert(0, answer);
     } else if !is_empty {
-        handling.delivery.letters.clear();
+        // A report is never held back, since whoever it wakes is then waited for.
+        handling
+            .delivery
+            .letters
+            .retain(|(_, letter)| *letter == Letter::Report);
         handling.for_umpire.push(format!(
             "has sent more than {limit} mails in a day. Orders are still stored, but nothing is \
              answered or passed on."

@@ -7,6 +7,7 @@ mod handling;
 mod mail;
 mod orders;
 mod reply_actions;
+mod sleeper;
 mod surrender;
 mod thread;
 

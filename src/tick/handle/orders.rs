@@ -1,6 +1,7 @@
 //! Reads the orders in a mail and has them stored, or says why it is too late for them.
 
 use super::handling::Handling;
+use super::sleeper::ask_to_confirm;
 use crate::error::Result;
 use crate::orders::{Sheet, Signal};
 use crate::rules;
@@ -19,6 +20,12 @@ pub fn take_orders(handling: &mut Handling, reply: &mut SortedReply) -> Result<(
     handling.mail.sheet = sheet;
     if handling.mail.is_trial {
         handling.say("This was only a check: nothing was stored.");
+        return Ok(());
+    }
+    if handling.is_written_in_sleep {
+        if !handling.mail.sheet.is_blank() {
+            ask_to_confirm(handling, reply);
+        }
         return Ok(());
     }
     yield_to_later_mail(handling)?;

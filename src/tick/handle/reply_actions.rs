@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use super::commands::carry_out;
 use super::handling::Handling;
 use super::orders::{refuse_orders, take_orders};
+use super::sleeper::{settle_unconfirmed, wake_writer};
 use super::surrender::handle_surrender;
 use crate::error::Result;
 use crate::game::{MAX_MESSAGES, Presence, to_umpire};
@@ -29,6 +30,11 @@ pub fn act_on_reply(
     handling.mail.is_trial = handling.is_for_open_round && reply.has_command(&MailCommand::Check);
 
     take_over_from_deputy(handling, &reply);
+    if handling.is_written_in_sleep {
+        wake_writer(handling);
+    } else if handling.is_for_open_round {
+        settle_unconfirmed(handling, &mut reply);
+    }
     if handling.is_for_open_round {
         handle_surrender(handling, &mut reply, arrived);
         take_orders(handling, &mut reply)?;

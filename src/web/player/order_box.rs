@@ -4,13 +4,14 @@ use crate::error::{Error, Result};
 use crate::orders::Line;
 use crate::tick::MailCommand;
 
-const HELP_LINES: [&str; 7] = [
+const HELP_LINES: [&str; 8] = [
     "Tap a unit and then a place or an enemy, or type one order to a line, as in \
      \"UNIT: advance 3; fire at UNIT\".",
     "Your briefing has the rules and the orders on one page. Besides orders, a line can say:",
     "\"to umpire: ...\" or \"to NAME: ...\" to send the rest of that line as a message.",
     "\"suggest\" for a draft of your orders.",
     "\"check\" to have the orders read back, but not stored.",
+    "\"wake me on turn 6\" to be ready each turn until then. “Sleep” sends, and wakes you on contact.",
     "\"wait\" to ask for the turn not to run yet.",
     "\"withdraw the army\" to give this battle up.",
 ];

@@ -144,6 +144,9 @@ impl PlayerPage<'_> {
     /// How the player stands in this round.
     fn status(&self, call: &CallForOrders) -> &'static str {
         match call.signal {
+            Some(Signal::Ready) if call.is_asleep => {
+                return "You are asleep, and so ready each turn. Send orders to wake.";
+            }
             Some(Signal::Withdraw) => return "Your army is to withdraw. Send orders to stay.",
             Some(Signal::Wait) => return "You have asked for the turn to wait.",
             Some(Signal::Ready) if call.is_in => {

@@ -43,6 +43,8 @@ pub enum OrderButton {
     Suggest,
     Send,
     Ready,
+    /// Ready, and asleep until contact.
+    Sleep,
 }
 
 impl OrderForm {
@@ -131,12 +133,15 @@ fn check_not_superseded(form: &OrderForm, game: &Game, commander: CommanderId) -
     Ok(())
 }
 
-/// The button's "ready" goes first, so that a "wait" or "withdraw the army" in the text overrules
+/// The button's words go first, so that a "wait" or "withdraw the army" in the text overrules
 /// it. A gap in the numbers keeps the first line of the text from joining it.
 fn lines_to_store<'a>(form: &OrderForm, order_box: &OrderBox<'a>) -> Vec<Line<'a>> {
     let mut lines = Vec::new();
     if form.button == OrderButton::Ready {
         lines.push((0, "ready"));
+    }
+    if form.button == OrderButton::Sleep {
+        lines.push((0, "wake me on contact"));
     }
     for &(number, line) in &order_box.lines {
         lines.push((number + 1, line));

@@ -4,11 +4,12 @@ use axum::Json;
 use serde::{Deserialize, Serialize};
 
 use super::standing_order::standing_order;
+use crate::error::Result;
 use crate::geometry::Point;
 use crate::history::State;
 use crate::id::{CommanderId, UnitId};
 use crate::model::Piece;
-use crate::orders::{Allegiance, Draft, MAX_MEGABYTES, Sheet};
+use crate::orders::{Allegiance, Draft, MAX_MEGABYTES, Roster, Sheet};
 use crate::report::{self, Mark, map};
 use crate::rules;
 use crate::view::{Capabilities, View, VisibleUnit};
@@ -81,7 +82,8 @@ fn interpret(state: &State, commander: CommanderId, tap: &TapForm) -> WebResult<
     let view = &state.table.table_for(commander);
     let unit = unit_on_table(view, &tap.unit).ok_or_else(ErrorPage::not_found)?;
     let piece = &unit.piece;
-    let roster = view.roster();
+    let known = view.roster();
+    let roster = known.with_groups_made_in(tap.orders.text().lines());
     let capabilities =
         rules::with_estimates_and_terrain(view, |estimates, _| estimates.capabilities(piece))?;
 
@@ -95,7 +97,7 @@ fn interpret(state: &State, commander: CommanderId, tap: &TapForm) -> WebResult<
     let objection = candidates.objection(&sheets);
 
     let typed = Draft::new(tap.orders.text(), piece.id(), &roster);
-    let offers = if !typed.has_orders()
+    let mut offers = if !typed.has_orders()
         && let Some(standing) = standing_order(state, view, &roster, unit)
     {
         let with_standing = Draft::new(&(typed.cleared() + &standing), piece.id(), &roster);
@@ -103,6 +105,19 @@ fn interpret(state: &State, commander: CommanderId, tap: &TapForm) -> WebResult<
     } else {
         offers(view, candidates.clauses, &sheets, &typed, &typed)
     };
+    // The likeliest order for the unit alone stays first, since a tap takes that at once.
+    if !offers.is_empty() {
+        let position = if tap.x.is_some() || !tap.tapped_unit.is_empty() {
+            1
+        } else {
+            offers.len()
+        };
+        offers.splice(
+            position..position,
+            offers_to_groups(view, &roster, piece, tap)?,
+        );
+    }
+
     let cleared = if has_stored_orders(state, commander, piece.id()) {
         Some(typed.halted())
     } else if typed.has_orders() {
@@ -117,6 +132,43 @@ fn interpret(state: &State, commander: CommanderId, tap: &TapForm) -> WebResult<
         objection,
         cleared,
     })
+}
+
+/// An offer for each order to one of the unit's groups that reads without a fault. It takes the place
+/// of whatever the box has for that group's units.
+fn offers_to_groups(
+    view: &View,
+    roster: &Roster,
+    piece: &Piece,
+    tap: &TapForm,
+) -> Result<Vec<TapOffer>> {
+    let mark = match (unit_on_table(view, &tap.tapped_unit), tap.place(view)) {
+        (Some(other), _) => Mark::Unit(&other.piece),
+        (None, Some(place)) => Mark::Place(place),
+        (None, None) => Mark::Nothing,
+    };
+    let mut offers = Vec::new();
+    for (group, clauses) in report::group_offers(view, piece, &mark) {
+        let mut rest_of_box = tap.orders.text().to_owned();
+        for &unit in &group.units {
+            rest_of_box = Draft::new(&rest_of_box, unit, roster).cleared();
+        }
+        let lines: Vec<String> = clauses
+            .iter()
+            .map(|clause| format!("{}: {clause}", group.handle()))
+            .collect();
+        let sheets = rules::read_each(view, roster, lines.iter().map(|line| [(1, line.as_str())]))?;
+        for (line, sheet) in lines.into_iter().zip(sheets) {
+            if sheet.faults.is_empty() {
+                offers.push(TapOffer {
+                    with: format!("{rest_of_box}{line}\n"),
+                    without: None,
+                    clause: line,
+                });
+            }
+        }
+    }
+    Ok(offers)
 }
 
 fn unit_on_table<'a>(view: &'a View, id: &str) -> Option<&'a VisibleUnit> {
