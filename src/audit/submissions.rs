@@ -33,6 +33,11 @@ pub struct SubmissionClaim {
 
 impl SubmissionClaim {
     pub fn test(&self) -> Result<ClaimResult> {
+        if self.is_by_this_reader() && self.submission.reader != READER_REVISION {
+            return Ok(ClaimResult::False(
+                "the log is wrong about which order reader read this".to_owned(),
+            ));
+        }
         let lines = numbered(&self.submission.text);
         let mut sheet = rules::read_orders(&self.view, &self.view.roster(), lines)?;
         self.status

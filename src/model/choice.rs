@@ -77,10 +77,7 @@ pub enum Reason {
 impl Reason {
     /// Whether the unit cannot do what it was told.
     pub fn is_failure(self) -> bool {
-        matches!(
-            self,
-            Self::OutOfRange | Self::NoView | Self::NoCover | Self::TroopsGone
-        )
+        matches!(self, Self::OutOfRange | Self::NoCover | Self::TroopsGone)
     }
 }
 

@@ -96,7 +96,7 @@ function changed() {
   timer = setTimeout(check, 200);
 }
 
-/** "Send, ready" may play the turn at once, so it waits until every warning has been in view. */
+/** "Send, ready" and "Sleep" may play the turn at once, so they wait until every warning has been in view. */
 async function haveWarningsBeenSeen() {
   const wasShown = checked === box.value;
   if (!wasShown && !(await check())) {
@@ -167,7 +167,7 @@ async function send(act, pressed) {
   if (pressed.text.trim() && !box.value.trim()) return;
   if (pressed.round !== draft.round) return;
   if (earlier && (await trace()) !== "lost") return;
-  if (isStale() || (act === "ready" && !(await haveWarningsBeenSeen()))) return;
+  if (isStale() || ((act === "ready" || act === "sleep") && !(await haveWarningsBeenSeen()))) return;
   const ticket = earlier?.ticket ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   const sending = { orders: box.value, act, round: draft.round, ticket, after: part("after").getAttribute("value") ?? "" };
   if (act !== "suggest") draft.unanswered = sending;

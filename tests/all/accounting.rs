@@ -592,7 +592,7 @@ const TYPED: [(&str, &str); 16] = [
         "If it looks bad, fus2 retire 3",
         "If it looks bad, fus2 retire 3",
     ),
-    ("unless charged", "unless charged"),
+    ("unless charged", "is charging it"),
     ("--- Right wing ---", "Right wing"),
     ("Added at 21:15:", "Added at 21:15"),
     ("On 4 Jan 2027 at 21:15 I thought again:", "I thought again"),

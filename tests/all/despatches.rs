@@ -185,14 +185,14 @@ fn the_read_back_names_each_stored_order_that_a_new_one_cancels() {
             .unwrap()
     };
     assert_says(
-        &words("bert: form column"),
+        &words("bert: retire 2"),
         "This cancels its earlier order \"march to D5\".",
     );
     assert_says(
-        &words("bert: form column"),
+        &words("bert: retire 2"),
         "This cancels its earlier order \"hold fire\".",
     );
-    assert!(!words("bert: form column; march to D5; hold fire").contains("cancels"));
+    assert!(!words("bert: form column").contains("cancels"));
 }
 
 #[test]

@@ -219,7 +219,7 @@ fn an_order_over_several_lines_is_read_whole_or_not_at_all() {
         reading(&table, "hus: trot to K3\nthen face west").unwrap(),
         "hus: trot to K3, then face west"
     );
-    let sheet = table.read("prussia", "jag: advance 6\nunless charged");
+    let sheet = table.read("prussia", "jag: advance 6\nunless it rains");
     assert!(sheet.orders.is_empty());
     assert!(sheet.faults.iter().map(|fault| fault.line).eq([1, 2]));
 }

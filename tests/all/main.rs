@@ -23,6 +23,7 @@ mod fog;
 mod forecasts;
 mod forgeries;
 mod generate;
+mod generate_missions;
 mod geometry;
 mod history;
 mod host;

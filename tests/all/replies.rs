@@ -275,7 +275,7 @@ fn a_condition_on_a_line_of_its_own_is_not_taken_for_chat() {
     let answer = club.write(
         ANN,
         "If enemy cavalry within 12,\nhussars charge nearest\njag: advance 6\n\
-         unless charged",
+         unless it rains",
     );
     answer.assert_says("But if any enemy cavalry is within 12");
     assert_eq!(club.steps("hus"), 0);
@@ -310,7 +310,7 @@ fn every_rule_set_reads_its_own_quoted_mail_as_old_text() {
             );
             let answer = club.write_with(BOB, client, "ready");
             assert!(
-                answer.says("Everyone is in"),
+                answer.says("You are in."),
                 "{}, {client}:\n{}",
                 built_in.name,
                 answer.text

@@ -197,17 +197,22 @@ impl<'a> Colonel<'a> {
         )
     }
 
+    /// Whether it need not turn to fire or charge toward that point.
+    pub fn is_facing(&self, at: Point) -> bool {
+        let arc = self
+            .capabilities
+            .arc
+            .map_or(LOOSE_ARC, |arc| arc - ARC_MARGIN);
+        self.pose().covers(arc, at)
+    }
+
     /// The steps that make it ready to fire or charge toward that point. There may be none.
     pub fn ready_toward(&self, at: Point) -> Vec<Step> {
         let mut steps = Vec::new();
         if self.is_undeployed() {
             steps.push(Step::Deploy);
         }
-        let arc = self
-            .capabilities
-            .arc
-            .map_or(LOOSE_ARC, |arc| arc - ARC_MARGIN);
-        if !self.pose().covers(arc, at) {
+        if !self.is_facing(at) {
             steps.push(Step::Face(Direction::Compass(
                 self.pose().facing.or_along(at - self.pose().at),
             )));

@@ -1,20 +1,17 @@
 //! One turn of the missions in which a unit takes its place from friends: supporting, forming on,
 //! screening, covering a flank, relieving, and a leader's ride with his troops.
 
-use std::cmp::Reverse;
-
-use super::attack::engage;
 use super::claims::Claims;
-use super::cohort::{body_of, next_mission};
 use super::colonel::{Colonel, Decision};
+use super::engage::engage;
 use super::layout::{INTERVAL, Member};
 use super::survey::Survey;
 use super::withdraw::{dangers, refuge, worst_danger};
 use crate::engine::movement;
 use crate::engine::movement::dangers_of;
-use crate::geometry::{Block, Grid, INCH, Length, Pose, Segment};
+use crate::geometry::{Block, Facing, Grid, INCH, Length, Pose, Segment};
 use crate::model::Reason;
-use crate::orders::{Goal, Hand, Move, Step, Task};
+use crate::orders::{Goal, Hand, Move, Step};
 use crate::scenario::{Formation, Kind, share_ground};
 use crate::view::{Capabilities, Help};
 
@@ -27,100 +24,6 @@ const FLANK_DISTANCE: Length = 4 * INCH;
 const LONGEST_LINE: Length = 48 * INCH;
 /// A screen gives ground to a charge that has these odds or better, in a hundred.
 const BAD_ODDS: i64 = 50;
-
-/// The friend that the unit's mission has it take its place from, if it has one.
-pub fn guide_of(colonel: &Colonel, task: &Task) -> Option<usize> {
-    let survey = colonel.survey;
-    match task {
-        Task::Support(Some(friends)) | Task::FormOn(friends, None) | Task::Screen(friends) => {
-            survey
-                .index
-                .troops_at(survey.battle, colonel.number, friends)
-        }
-        Task::FormOn(friends, Some(hand)) => {
-            let members = friends
-                .units()
-                .iter()
-                .filter_map(|&id| survey.battle.find(id));
-            outermost(colonel, members, *hand)
-        }
-        Task::Support(None) => friend_ahead(colonel),
-        Task::CoverFlank(hand) => {
-            let is_in_line = |&friend: &usize| {
-                let unit = &survey.battle.units[friend];
-                let is_detached = survey.share_commander(colonel.number, friend)
-                    && next_mission(unit).is_some_and(|mission| {
-                        matches!(mission.task, Task::CoverFlank(_) | Task::Scout(_))
-                    });
-                survey.index.are_friends(colonel.number, friend) && !is_detached
-            };
-            outermost(
-                colonel,
-                (0..survey.battle.units.len()).filter(is_in_line),
-                *hand,
-            )
-        }
-        Task::Relieve(friend) => survey
-            .battle
-            .find(*friend)
-            .filter(|&friend| survey.piece(friend).stands()),
-        Task::Ride => {
-            let is_of_body = |&other: &usize| {
-                is_troops(colonel, other)
-                    && body_of(&survey.battle.units[other]) == body_of(colonel.unit)
-            };
-            colonel.nearest_of((0..survey.battle.units.len()).filter(is_of_body))
-        }
-        _ => None,
-    }
-}
-
-/// Whether it is some other unit that stands, and no leader.
-fn is_troops(colonel: &Colonel, other: usize) -> bool {
-    let piece = colonel.survey.piece(other);
-    other != colonel.number && piece.stands() && piece.kind() != Kind::Leader
-}
-
-/// The unit that is farthest out on that hand, as the army faces.
-fn outermost(colonel: &Colonel, units: impl Iterator<Item = usize>, hand: Hand) -> Option<usize> {
-    let survey = colonel.survey;
-    let army = Pose {
-        facing: survey.forward(colonel.number),
-        ..colonel.pose()
-    };
-    let troops = units.filter(|&unit| is_troops(colonel, unit));
-    troops.max_by_key(|&unit| {
-        (
-            army.relative(survey.piece(unit).pose.at).0 * hand.sign(),
-            Reverse(unit),
-        )
-    })
-}
-
-/// The nearest friend that is farther forward, preferring one of its own kind.
-fn friend_ahead(colonel: &Colonel) -> Option<usize> {
-    let survey = colonel.survey;
-    let army = Pose {
-        facing: survey.forward(colonel.number),
-        ..colonel.pose()
-    };
-    let friends = survey
-        .index
-        .friends_near(colonel.number, colonel.block().bounds.grown(LONGEST_LINE));
-    let troops = friends
-        .into_iter()
-        .filter(|&friend| is_troops(colonel, friend));
-    troops.min_by_key(|&friend| {
-        let piece = survey.piece(friend);
-        let (_, ahead) = army.relative(piece.pose.at);
-        (
-            ahead <= 0,
-            piece.kind() != colonel.unit.kind(),
-            colonel.gap(friend),
-            friend,
-        )
-    })
-}
 
 /// The ground that a friend will cover once it has made this turn's move, as far as is known.
 fn expected_block(colonel: &Colonel, friend: usize) -> Block {
@@ -174,10 +77,29 @@ impl<'a> Conformer<'a> {
         if right < 0 { Hand::Left } else { Hand::Right }
     }
 
+    /// The way that the friend faces. A column may be turned aside on its way to its post.
+    fn line_of_front(&self) -> Facing {
+        let survey = self.colonel.survey;
+        let friend = &survey.battle.units[self.friend];
+        let (_, progress) = friend.command.in_force();
+        match progress.post {
+            Some(post)
+                if friend.piece.formation == Formation::Column
+                    && survey.share_commander(self.colonel.number, self.friend) =>
+            {
+                post.facing
+            }
+            _ => self.ground.pose.facing,
+        }
+    }
+
     /// The first free place on that hand of the friend, with `gap` between them and so far `back`.
     fn beside(&self, hand: Hand, gap: Length, back: Length, claims: &mut Claims) -> Pose {
         let survey = self.colonel.survey;
-        let front = self.ground.pose;
+        let front = Pose {
+            facing: self.line_of_front(),
+            ..self.ground.pose
+        };
         let (nearest, back) = if survey.grid.is_board() {
             (Grid::CELL, back.min(INCH))
         } else {
@@ -318,8 +240,12 @@ impl<'a> Conformer<'a> {
             dangers.extend(dangers_of(battle, index, rules, colonel.number, limit));
         }
         let safe = refuge(colonel, &dangers, wanted);
-        let decision = self.take(claims.claim_near(colonel.survey, self.member, safe));
-        match worst_danger(colonel, &dangers, colonel.pose()) {
+        let danger = worst_danger(colonel, &dangers, colonel.pose());
+        let gain = colonel.pose().at.distance(wanted.at) - safe.at.distance(wanted.at);
+        let is_near_enough = danger.is_none() && safe != wanted && gain <= FLANK_DISTANCE;
+        let post = if is_near_enough { colonel.pose() } else { safe };
+        let decision = self.take(claims.claim_near(colonel.survey, self.member, post));
+        match danger {
             Some((_, enemy)) => Decision {
                 reason: Reason::GivingGround(colonel.id_of(enemy)),
                 ..decision
@@ -372,8 +298,10 @@ fn unsafe_gap(colonel: &Colonel, enemy: usize, capabilities: &Capabilities) -> O
         .charge
         .filter(is_near)
         .filter(|_| judgement.charge_odds(theirs, own, Help::None, || false) >= BAD_ODDS);
+    // The close range of guns may cover half the table.
     let fire = capabilities
         .close_range()
+        .map(|range| range.min(2 * SCREEN_DISTANCE))
         .filter(is_near)
         .filter(|&range| judgement.harm(theirs, own, range) > judgement.harm(own, theirs, range));
     Some(charge.max(fire)? + colonel.survey.grid.length_or_one_cell(INCH))

@@ -3,7 +3,8 @@
 use super::claims::Claims;
 use super::cohort::{drill_at_post, next_mission, steps_before_mission};
 use super::colonel::{Colonel, Decision};
-use super::conform::{Conformer, guide_of};
+use super::conform::Conformer;
+use super::guide::guide_of;
 use super::{attack, bombard, defend, withdraw};
 use crate::engine::unit::Unit;
 use crate::model::{Choice, Reason};

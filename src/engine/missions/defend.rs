@@ -1,8 +1,9 @@
 //! One turn of the missions that send a unit to a post and keep it there.
 
-use super::attack::{defenders_of, engage};
+use super::attack::defenders_of;
 use super::cohort::{next_mission, steps_after_mission};
 use super::colonel::{Colonel, Decision};
+use super::engage::engage;
 use crate::geometry::{Facing, Grid, INCH, Length, Pose};
 use crate::id::UnitId;
 use crate::model::Reason;
@@ -79,21 +80,38 @@ fn is_to_retake(colonel: &Colonel, enemy: usize, post: Pose) -> bool {
     enemy_gap <= reach.max(survey.terrain.holding_reach())
 }
 
-/// Stands where it is, and turns to meet the nearest enemy who could hurt it or be hurt. With none,
-/// it faces `front`.
+/// Stands where it is, and meets the enemy who matters most. With none, it faces `front`.
 pub fn stand_guard(colonel: &Colonel, front: Facing) -> Decision {
-    let survey = colonel.survey;
-    let matters = |&enemy: &usize| {
-        let reach = survey.rules.capabilities(survey.piece(enemy)).reach();
-        colonel.gap(enemy) <= reach || colonel.harm_to(enemy) > 0
-    };
-    match colonel.nearest_enemy().filter(matters) {
+    match enemy_to_meet(colonel) {
         Some(enemy) => colonel.confront(enemy, Reason::Facing(colonel.id_of(enemy))),
         None => Decision::new(
             colonel.ready_toward(colonel.pose().at + front.step(Grid::CELL)),
             Reason::InPlace,
         ),
     }
+}
+
+/// One who could charge it comes first. Otherwise it keeps its front while it has a target there.
+fn enemy_to_meet(colonel: &Colonel) -> Option<usize> {
+    let survey = colonel.survey;
+    let nearest = colonel.nearest_enemy()?;
+    let charge = survey.rules.capabilities(survey.piece(nearest)).charge;
+    if charge.is_some_and(|reach| colonel.gap(nearest) <= reach) {
+        return Some(nearest);
+    }
+    let is_in_front = |enemy: usize| colonel.is_facing(survey.block(enemy).centre());
+    if !is_in_front(nearest) && colonel.is_in_range(nearest) {
+        let stands_in_front = |enemy: usize| survey.piece(enemy).stands() && is_in_front(enemy);
+        if let Some((_, enemy)) =
+            survey
+                .index
+                .nearest_enemy_to(colonel.number, colonel.block(), stands_in_front)
+            && colonel.harm_to(enemy) > 0
+        {
+            return Some(enemy);
+        }
+    }
+    (colonel.harm_to(nearest) > 0).then_some(nearest)
 }
 
 pub fn take_cover(colonel: &Colonel) -> Decision {

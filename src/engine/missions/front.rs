@@ -124,12 +124,16 @@ impl<'a> BodyToPlace<'a> {
 
     pub fn occupy(&self, place: &Place, claims: &mut Claims) -> Option<Vec<(usize, Pose)>> {
         let goal = Goal::Occupy(place.clone());
-        Some(self.at_goal(&goal, self.aim(&goal)?, None, claims))
+        let mut end = self.aim(&goal)?;
+        end.at = self.survey.objective_on_open(place).unwrap_or(end.at);
+        Some(self.at_goal(&goal, end, None, claims))
     }
 
     pub fn attack(&self, attack: &Attack, claims: &mut Claims) -> Option<Vec<(usize, Pose)>> {
         let survey = self.survey;
-        let target = survey.locate(self.guide, &attack.target)?;
+        let target = survey
+            .objective_on_open(&attack.target)
+            .or_else(|| survey.locate(self.guide, &attack.target))?;
         let enemy = survey
             .index
             .troops_at(survey.battle, self.guide, &attack.target);

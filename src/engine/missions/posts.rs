@@ -12,8 +12,8 @@ use crate::engine::movement::spots_around;
 use crate::geometry::{INCH, Length, Pose};
 use crate::id::{CommanderId, UnitId};
 use crate::model::Event;
-use crate::orders::{BodyShape, Goal, March, Move, OrderProgress, Place, Task};
-use crate::scenario::Kind;
+use crate::orders::{BodyShape, Goal, March, Mission, Move, OrderProgress, Place, Task};
+use crate::scenario::{Kind, Terrain};
 use crate::view::TerrainQueries;
 
 /// Defenders shift their posts when the enemy is more than this many degrees off their front.
@@ -174,7 +174,7 @@ fn lay_out(survey: &Survey, cohort: &Cohort, claims: &mut Claims) -> Option<Vec<
     let body = BodyToPlace::new(survey, &members, cohort.mission);
     let posts = match &cohort.mission.task {
         Task::March(march) => body.march(march, claims)?,
-        Task::Defend(place) => body.occupy(place, claims)?,
+        Task::Defend(place) => garrison(survey, &members, cohort.mission, place, claims)?,
         Task::Attack(attack) => body.attack(attack, claims)?,
         task => members
             .iter()
@@ -182,6 +182,44 @@ fn lay_out(survey: &Survey, cohort: &Cohort, claims: &mut Claims) -> Option<Vec<
             .collect(),
     };
     Some(posts)
+}
+
+/// Those who are well placed already stay where they are, unless they were given an arrangement.
+fn garrison(
+    survey: &Survey,
+    members: &[Member],
+    mission: &Mission,
+    place: &Place,
+    claims: &mut Claims,
+) -> Option<Vec<(usize, Pose)>> {
+    let (staying, coming): (Vec<Member>, Vec<Member>) = members.iter().partition(|member| {
+        mission.arrangement.is_as_it_stands() && is_well_placed(survey, member.number, place)
+    });
+    let mut posts = Vec::new();
+    for member in staying {
+        let pose = survey.piece(member.number).pose;
+        claims.claim(member.block(survey, pose));
+        posts.push((member.number, pose));
+    }
+    if !coming.is_empty() {
+        posts.extend(BodyToPlace::new(survey, &coming, mission).occupy(place, claims)?);
+    }
+    Some(posts)
+}
+
+/// Whether the unit is deployed on a hill that it is to defend, and faces the enemy. A wood or a
+/// village is another matter, since only its edge has a field of fire.
+fn is_well_placed(survey: &Survey, unit: usize, place: &Place) -> bool {
+    let Place::Feature(number) = place else {
+        return false;
+    };
+    let piece = survey.piece(unit);
+    let feature = &survey.battle.field.terrain[*number];
+    let threat = survey.index.threat(survey.battle, unit, piece.pose.at);
+    feature.kind == Terrain::Hill
+        && feature.nearest(piece.pose.at) == piece.pose.at
+        && piece.formation == piece.spec.deployed()
+        && piece.pose.covers(OUTFLANKED, threat)
 }
 
 /// Each newcomer takes the nearest free place beside or behind a unit that has its post.

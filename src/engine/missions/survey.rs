@@ -9,7 +9,7 @@ use crate::engine::terrain_queries::KnownTerrain;
 use crate::geometry::{Block, Bounds, Facing, Grid, Length, Point};
 use crate::model::Piece;
 use crate::orders::{Pace, Place, Target};
-use crate::scenario::Kind;
+use crate::scenario::{Kind, Shape};
 use crate::view::Judgement;
 
 /// Times are in hundredths of a turn.
@@ -136,6 +136,26 @@ impl<'a> Survey<'a> {
             self.piece(enemy).stands() && evaluator.is_at(self.block(enemy), place, Some(reach))
         });
         enemies
+    }
+
+    /// Where the objective is, if the place is open ground, such as a hill, that has one on it.
+    pub fn objective_on_open(&self, place: &Place) -> Option<Point> {
+        let Place::Feature(number) = place else {
+            return None;
+        };
+        let field = &self.battle.field;
+        let feature = field
+            .terrain
+            .get(*number)
+            .filter(|feature| !feature.kind.is_close())?;
+        let Shape::Outline(_) = feature.shape else {
+            return None;
+        };
+        field
+            .objectives
+            .iter()
+            .map(|objective| objective.at)
+            .find(|&at| feature.nearest(at) == at)
     }
 
     fn area_of(&self, unit: usize, place: &Place) -> Option<Bounds> {

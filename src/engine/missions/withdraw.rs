@@ -57,7 +57,8 @@ pub fn worst_danger(colonel: &Colonel, dangers: &[Danger], pose: Pose) -> Option
         .max_by_key(|&(depth, enemy)| (depth, Reverse(enemy)))
 }
 
-/// The nearest place to `wanted` that is clear of the dangers, or else the least dangerous.
+/// The nearest place to `wanted` that is clear of the dangers, or else the least dangerous
+/// that is straight away from them.
 pub fn refuge(colonel: &Colonel, dangers: &[Danger], wanted: Pose) -> Pose {
     let survey = colonel.survey;
     let Some((depth, enemy)) = worst_danger(colonel, dangers, wanted) else {
@@ -101,7 +102,7 @@ pub fn refuge(colonel: &Colonel, dangers: &[Danger], wanted: Pose) -> Pose {
             }
             match worst_danger(colonel, dangers, pose) {
                 None => return pose,
-                Some((depth, _)) if depth + INCH < best.0 => best = (depth, pose),
+                Some((depth, _)) if turn == 0 && depth + INCH < best.0 => best = (depth, pose),
                 Some(_) => {}
             }
         }

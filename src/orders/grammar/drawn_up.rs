@@ -41,6 +41,7 @@ impl DrawnUp {
     pub fn read_name(&mut self, cursor: &mut Cursor) -> bool {
         if cursor.antecedents.is_for_several && cursor.eat("2 lines") {
             self.shape = Some(BodyShape::TwoLines);
+            self.formation = Some(Formation::Line);
         } else if let Some(formation) = cursor.pick(FORMATIONS) {
             self.formation = Some(formation);
             self.shape = match formation {

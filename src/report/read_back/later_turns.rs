@@ -26,7 +26,7 @@ pub fn how_the_order_ends(
     if let Some(turns) = forecast.turns {
         if goes_on && turns > 1 {
             return Some(format!(
-                "It is in place in {}, at {}.",
+                "As things stand it is in place in {}, at {}.",
                 count(turns, "turn"),
                 narrator.exact_place(end)
             ));

@@ -37,10 +37,7 @@ pub fn describe_reason(reason: Reason) -> Option<String> {
             "What it is to fire on is out of its range, and it does not move unless told to."
                 .to_owned()
         }
-        Reason::NoView => {
-            "It has no clear shot at what it is to fire on, and does not move unless told to."
-                .to_owned()
-        }
+        Reason::NoView => "Holding its fire: it has no clear shot at anyone there.".to_owned(),
         Reason::NoCover => "There is no cover within its reach.".to_owned(),
         Reason::TroopsGone => "The troops that its mission is about are not to be seen.".to_owned(),
     })
