@@ -11,6 +11,7 @@ use galloper::view::View;
 use jiff::Timestamp;
 
 use crate::generate::{self, GAMES};
+use crate::generate_missions::missions;
 use crate::timing::{
     Cost, RUNS, figure, home_at, keepable_folder, least, median, most, time, time_repeatedly,
 };
@@ -25,6 +26,8 @@ struct GameSize {
     units: usize,
     turns: u32,
     features: usize,
+    /// Whether every unit is given a mission, in place of plain orders.
+    has_missions: bool,
 }
 
 impl GameSize {
@@ -34,6 +37,14 @@ impl GameSize {
             units,
             turns,
             features,
+            has_missions: false,
+        }
+    }
+
+    const fn on_missions(self) -> Self {
+        Self {
+            has_missions: true,
+            ..self
         }
     }
 
@@ -44,12 +55,14 @@ impl GameSize {
     }
 }
 
-const SIZES: [GameSize; 5] = [
+const SIZES: [GameSize; 7] = [
     GameSize::new("ordinary", 40, 30, 5),
     GameSize::new("10x units", 400, 30, 28),
     GameSize::new("10x turns", 40, 300, 5),
     GameSize::new("10x terrain", 40, 30, 50),
     GameSize::new("1,000 units", 1000, 5, 65),
+    GameSize::new("40 on missions", 40, 30, 5).on_missions(),
+    GameSize::new("1,000 on missions", 1000, 5, 65).on_missions(),
 ];
 
 /// Each row's name and command. They run once the turns have been played, with the next round's
@@ -115,11 +128,13 @@ fn manoeuvres(view: &View) -> String {
 }
 
 /// Fresh orders for every unit of a side.
-fn orders(record: &Record, side: &str, turns_left: u32, seed: u64) -> String {
+fn orders(record: &Record, side: &str, size: GameSize, turns_left: u32, seed: u64) -> String {
     let commander = record.state.commander(side).unwrap().id;
     let view = record.state.view(Some(commander));
     let text = if turns_left > FIGHTING_TURNS {
         manoeuvres(&view)
+    } else if size.has_missions {
+        missions(&mut generate::rng(seed), &view)
     } else {
         generate::orders(&mut generate::rng(seed), &view, 100)
     };
@@ -147,8 +162,8 @@ fn play_turns(folder: &Path, size: GameSize, seed: u64) -> Costs {
         let mut game = Game::open(&home, "g").unwrap();
         let turns_left = size.turns - turn;
         let turn_seed = seed << 20 | u64::from(turn) << 1;
-        let north = orders(game.record(), "north", turns_left, turn_seed);
-        let south = orders(game.record(), "south", turns_left, turn_seed + 1);
+        let north = orders(game.record(), "north", size, turns_left, turn_seed);
+        let south = orders(game.record(), "south", size, turns_left, turn_seed + 1);
         game.submit(
             "south".into(),
             &numbered(&south),
@@ -219,7 +234,11 @@ fn measure(folder: &Path, rules: &str, size: GameSize, seed: u64) -> Measured {
     costs.extend(play_turns(folder, size, seed));
 
     let record = Record::read(&home, "g").unwrap();
-    fs::write(folder.join("o.txt"), orders(&record, "north", 0, seed)).unwrap();
+    fs::write(
+        folder.join("o.txt"),
+        orders(&record, "north", size, 0, seed),
+    )
+    .unwrap();
     for (name, command) in AT_THE_END {
         costs.push((name, time_repeatedly(folder, command, size.runs())));
     }

@@ -6,6 +6,8 @@
 mod battles;
 #[path = "../../tests/all/generate.rs"]
 mod generate;
+#[path = "../../tests/all/generate_missions.rs"]
+mod generate_missions;
 mod limits;
 mod mailboxes;
 mod pages;

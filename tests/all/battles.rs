@@ -14,6 +14,7 @@ use galloper::scenario::{Formation, Kind, Shape, Terrain};
 
 pub use self::invariants::check_invariants;
 use crate::generate::{self, Draft, GAMES, rng};
+use crate::host::any_orders;
 use crate::table::{Table, id};
 
 /// Lengths are in hundredths of an inch.
@@ -55,7 +56,7 @@ pub fn fight(
             // Each side has its own numbers, so that it does not matter which goes first.
             let side_bit = if side == "north" { 1 } else { 0 };
             let mut rng = rng(seed << 20 | u64::from(round) << 1 | side_bit);
-            let orders = generate::orders(&mut rng, &table.0.view(Some(id(side))), percent);
+            let orders = any_orders(&mut rng, &table.0.view(Some(id(side))), percent);
             table.order(side, &orders);
         }
         let before = table.0.battle().clone();

@@ -20,7 +20,12 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
 #[test]
 fn the_example_orders_are_read() {
     let table = Table::new(&galloper::game::scenario_source("ford").unwrap());
-    for page in ["README.md", "docs/player.md", "docs/orders.md"] {
+    for page in [
+        "README.md",
+        "docs/player.md",
+        "docs/orders.md",
+        "docs/command.md",
+    ] {
         for block in blocks(page, "orders") {
             for line in block.lines() {
                 assert_eq!(table.read("prussia", line).faults, [], "{line}");

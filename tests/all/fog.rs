@@ -27,7 +27,8 @@ use crate::battles::{games_and_seeds, seeds};
 use crate::clients::Sent;
 use crate::club::{ANN, BOB, Club};
 use crate::commands::Desk;
-use crate::generate::{self, GAMES, rng};
+use crate::generate::{GAMES, rng};
+use crate::host::any_orders;
 use crate::host::{FOG, Host};
 use crate::table::id;
 
@@ -250,8 +251,7 @@ fn what_a_side_is_shown_does_not_depend_on_what_it_cannot_see() {
                 let state = host.record().state;
                 for (side, enemy_prefix) in [("north", "red"), ("south", "blue")] {
                     let view = state.view(Some(id(side)));
-                    let orders =
-                        generate::orders(&mut rng(seed), &view, 100) + &probes(enemy_prefix);
+                    let orders = any_orders(&mut rng(seed), &view, 100) + &probes(enemy_prefix);
                     let other = scrambled(&state, id(side), seed);
                     let other_view = other.view(Some(id(side)));
                     assert!(
@@ -293,7 +293,13 @@ fn every_unit_that_an_event_names_is_among_its_parties() {
         let state = foggy_battle(game, seed).finished(seed).record().state;
         for event in events_of_game(&state) {
             // These go only to the unit's commander.
-            if matches!(event, Event::Countered { .. } | Event::Hindered { .. }) {
+            if matches!(
+                event,
+                Event::Countered { .. }
+                    | Event::Hindered { .. }
+                    | Event::Decided { .. }
+                    | Event::Staged { .. }
+            ) {
                 continue;
             }
             kinds.insert(discriminant(event));
@@ -336,8 +342,8 @@ fn no_event_in_a_view_names_an_enemy_that_was_out_of_sight_all_turn() {
                     let unseen = unseen_all_turn(&state, commander.side);
                     unseen_enemies += unseen.len();
                     for event in &state.view(Some(commander.id)).events {
-                        // It quotes the commander's own order.
-                        if matches!(event, Event::Countered { .. }) {
+                        // These quote the commander's own order.
+                        if matches!(event, Event::Countered { .. } | Event::Staged { .. }) {
                             continue;
                         }
                         for unit in units_named(event, battle) {

@@ -11,6 +11,7 @@ use galloper::view::View;
 use crate::battles::seeds;
 use crate::generate::{self, GAMES, rng};
 use crate::host::FOG;
+use crate::host::any_orders;
 use crate::table::{Table, id};
 
 fn opens_last_moves(event: &Event) -> bool {
@@ -43,7 +44,7 @@ fn after_the_moves(mut battle: Battle, events: &[Event]) -> Option<Battle> {
 }
 
 /// Dice with which fire misses when it can.
-struct Harmless;
+pub struct Harmless;
 
 impl Dice for Harmless {
     fn roll(&mut self, _: &str, count: usize, _: u8) -> Vec<u8> {
@@ -141,7 +142,7 @@ fn compare_through_battle(game: &str, mode: &str, seed: u64, coverage: &mut Cove
     let mut round = 0;
     while table.0.battle().outcome.is_none() {
         for side in ["north", "south"] {
-            let orders = generate::orders(&mut rng, &table.0.view(Some(id(side))), 50);
+            let orders = any_orders(&mut rng, &table.0.view(Some(id(side))), 50);
             table.order(side, &orders);
         }
         let context = format!("{game}, {mode}, seed {seed}, round {round}");

@@ -4,15 +4,28 @@ use galloper::email::{Config, Schedule};
 use galloper::game::{EnteredBy, Game, GameSource, Record, Setup, numbered};
 use galloper::rules::read_scenario;
 use galloper::store::Home;
+use galloper::view::View;
 use jiff::Timestamp;
+use rand::RngExt;
+use rand::rngs::StdRng;
 use tempfile::TempDir;
 
 use crate::commands::Desk;
 use crate::generate;
+use crate::generate_missions::missions;
 
 pub const NOW: Timestamp = Timestamp::UNIX_EPOCH;
 /// Short enough that much of a generated battle is hidden.
 pub const FOG: &str = "fog = true\nsight = 18\ncover_sight = 6\n";
+
+/// Missions for every unit one time in three, and otherwise plain orders for so many in a hundred.
+pub fn any_orders(rng: &mut StdRng, view: &View, percent: u32) -> String {
+    if rng.random_ratio(1, 3) {
+        missions(rng, view)
+    } else {
+        generate::orders(rng, view, percent)
+    }
+}
 
 pub struct Host {
     pub desk: Desk,
@@ -61,7 +74,7 @@ impl Host {
         let owing = round.opening.owing.clone();
         for commander in owing {
             let view = game.state().view(Some(commander));
-            let orders = generate::accepted(&view, &generate::orders(&mut rng, &view, 60));
+            let orders = generate::accepted(&view, &any_orders(&mut rng, &view, 60));
             game.submit(commander, &numbered(&orders), EnteredBy::Own, NOW)
                 .unwrap();
         }

@@ -1,6 +1,7 @@
 //! Every integration test, in one binary so that it links once.
 
 mod accounting;
+mod armies;
 mod audit;
 mod battles;
 mod browser;

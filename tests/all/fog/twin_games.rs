@@ -5,6 +5,7 @@ use galloper::game::Request;
 use crate::clients::Sent;
 use crate::club::{ANN, BOB, Club};
 use crate::generate::{self, rng};
+use crate::host::any_orders;
 use crate::table::id;
 
 /// A mail with every hash and key blanked out.
@@ -92,8 +93,8 @@ pub fn play_twin_round(clubs: &[Club; 2], seed: u64) {
     south_view
         .units
         .retain(|unit| unit.piece.id() != id("ghost"));
-    let north = generate::orders(&mut rng(seed), &north_view, 100);
-    let south = generate::orders(&mut rng(seed), &south_view, 100);
+    let north = any_orders(&mut rng(seed), &north_view, 100);
+    let south = any_orders(&mut rng(seed), &south_view, 100);
     let hidden_orders = [
         "ghost: hold fire",
         "ghost: move to 30,151\nwraith: hold fire",

@@ -1,0 +1,123 @@
+//! Three built-in battles, played by mail to the end with one plan for each side.
+
+use galloper::rules::built_in_scenarios;
+
+use super::{FAR_ENEMY, scenario};
+use crate::audit::{bodies, rechained};
+use crate::club::{ANN, BOB, Club};
+use crate::commands::Desk;
+
+/// Each player sends a plan, and afterwards only goes back to sleep when woken.
+fn play_by_mail(name: &str, plans: [&str; 2]) {
+    let built_in = built_in_scenarios()
+        .into_iter()
+        .find(|built_in| built_in.name == name)
+        .unwrap();
+    let club = Club::unopened(built_in.text);
+    club.tick();
+    let commanders = club.state().scenario().commanders.clone();
+    let players = [
+        (ANN, commanders[0].id),
+        (BOB, commanders[commanders.len() - 1].id),
+    ];
+    let mut mails = [0; 2];
+    while club.state().round.is_some() {
+        for (seat, (address, commander)) in players.into_iter().enumerate() {
+            let state = club.state();
+            if state.round.is_none() || state.sleepers.is_asleep(commander) {
+                continue;
+            }
+            let plan = if mails[seat] == 0 { plans[seat] } else { "" };
+            let answer = club.write(address, &format!("{plan}\nwake me in 6 turns"));
+            assert!(!answer.says("NOT READ"), "{}", answer.text);
+            mails[seat] += 1;
+            assert!(mails[seat] < 40, "{}", answer.text);
+            club.tick();
+        }
+    }
+    let turns = club.turn();
+    if let Ok(folder) = std::env::var("GALLOPER_KEEP") {
+        std::fs::copy(club.record().dir.log(), format!("{folder}/{name}.jsonl")).unwrap();
+    }
+    assert!(
+        mails.iter().all(|mails| 2 * mails <= turns),
+        "{name}: {mails:?} mails in {turns} turns"
+    );
+    let losses: u32 = club
+        .state()
+        .battle()
+        .units
+        .iter()
+        .map(|unit| unit.piece.lost)
+        .sum();
+    assert!(losses > 0, "{name} was not fought");
+    club.assert_audit_passes();
+}
+
+#[test]
+fn the_ford_takes_no_more_than_half_as_many_mails_as_turns() {
+    play_by_mail(
+        "ford",
+        [
+            "brigade: advance to the stream in two lines at the double, then attack Sainte-Barbe\n\
+         grenadiers form on the right of the 39th\n\
+         rifles: move to the south edge of Grimont Wood, then attack zouaves\n\
+         guns fire at battery until it is silenced, then bombard Sainte-Barbe\n\
+         hussars cover the left flank, out of rifle range",
+            "zouaves defend the wall\n\
+         regulars: defend Sainte-Barbe; hold fire until 12\n\
+         chasseurs support regulars\n\
+         dragoons cover the left flank",
+        ],
+    );
+}
+
+#[test]
+fn edgehill_takes_no_more_than_half_as_many_mails_as_turns() {
+    play_by_mail(
+        "edgehill",
+        [
+            "tertias attack Kineton\n\
+         Rupert's wing attack ramsey, then attack the drakes\n\
+         left-horse: move to B5 in line, then on turn 3 attack bedford\n\
+         cannon bombard ballard",
+            "battle: advance 3 in two lines, then defend F3\n\
+         ramsey cover the left flank\n\
+         squadrons: hold until enemy cavalry within 14, then attack",
+        ],
+    );
+}
+
+#[test]
+fn wissembourg_takes_no_more_than_half_as_many_mails_as_turns() {
+    play_by_mail(
+        "wissembourg",
+        [
+            "bothmer attack Wissembourg\n\
+         kirchbach: move to J6 in line, then attack the Geisberg\n\
+         bose: attack the Geisberg from the east",
+            "garrison defend Wissembourg until losses 2, then defend the Geisberg\n\
+         turcos support garrison\n\
+         montmarie defend the Geisberg\n\
+         hussars cover the left flank\n\
+         battery bombard Wissembourg",
+        ],
+    );
+}
+
+#[test]
+fn the_audit_derives_each_choice_again() {
+    let desk = Desk::with(&scenario("", &[("bert", "at = [48, 10]"), FAR_ENEMY]));
+    desk.submit("north", "bert attack rex");
+    desk.ok("resolve g --force");
+    desk.ok("export g --umpire");
+    desk.ok("audit g.jsonl");
+    let honest = serde_json::to_string(&bodies(&desk.read("g.jsonl"))).unwrap();
+    let forged = honest.replace("{\"closing\":\"rex\"}", "{\"watching\":\"rex\"}");
+    assert_ne!(forged, honest);
+    desk.file(
+        "x.jsonl",
+        rechained(&serde_json::from_str::<Vec<_>>(&forged).unwrap()),
+    );
+    assert_eq!(desk.run("audit x.jsonl").0, 1);
+}
