@@ -59,7 +59,12 @@ impl SubmissionClaim {
         for unit in sheet.orders.keys().chain(submission.orders.keys()) {
             let stored = submission.orders.get(unit).map(Arc::as_ref);
             let read = sheet.orders.get(unit);
-            if stored != read {
+            // The first reader did not mark amendments.
+            let unmarked = read.filter(|_| submission.reader == 0).map(|read| Orders {
+                is_amendment: false,
+                ..read.clone()
+            });
+            if stored != unmarked.as_ref().or(read) {
                 return Some(format!(
                     "the orders stored for {unit} are not what {commander} wrote\n    \
                      the log has:   {}\n    \
@@ -162,7 +167,9 @@ impl SubmissionClaim {
             });
             let unit = self.view.units.iter().find(|unit| unit.piece.id() == id);
             let earlier = unit.and_then(|unit| unit.command.as_ref());
-            is_new || earlier.is_some_and(|earlier| keeps_any_of(orders, earlier))
+            is_new
+                || (orders.is_amendment
+                    && earlier.is_some_and(|earlier| keeps_any_of(orders, earlier)))
         })
     }
 

@@ -13,6 +13,9 @@ use crate::orders::{Alarm, Allegiance};
 use crate::scenario::Kind;
 use crate::view::View;
 
+/// An enemy who is so many moves from a fight that is going on is a part of it.
+const MOVES_FROM_A_FIGHT: i64 = 4;
+
 /// One commander's views, each with the events of its latest turn.
 pub struct SleepViews {
     /// When they fell asleep.
@@ -44,20 +47,22 @@ pub fn why_wake(rules: &dyn Rules, alarm: &Alarm, views: &SleepViews) -> Option<
         return Some(WakeReason::Alarm);
     }
     let earlier_battle = Battle::imagined(began);
-    let known = enemies_in_contact(
-        rules,
-        &earlier_battle,
-        &SpatialIndex::of(&earlier_battle),
-        began,
-    );
-    if let Some(&enemy) = enemies_in_contact(rules, &battle, &index, now)
+    // Fighting that was going on when they fell asleep is no news, unless they asked to hear of it.
+    let is_old_fight = !alarm.on_contact && has_fighting(&earlier_battle, began);
+    let moves = if is_old_fight { MOVES_FROM_A_FIGHT } else { 1 };
+    let near_in = |view: &View| {
+        let battle = Battle::imagined(view);
+        enemies_within_moves(rules, &battle, &SpatialIndex::of(&battle), view, moves)
+    };
+    // One who has gone away and come back is news again.
+    let known = &near_in(began) & &near_in(before);
+    if let Some(&enemy) = enemies_within_moves(rules, &battle, &index, now, 1)
         .difference(&known)
         .next()
     {
         return Some(WakeReason::Contact(enemy));
     }
-    // Fire that was going on when they fell asleep is no news, unless they asked to hear of it.
-    if has_fighting(&battle, now) && (alarm.on_contact || !has_fighting(&earlier_battle, began)) {
+    if has_fighting(&battle, now) && !is_old_fight {
         return Some(WakeReason::Fire);
     }
     if let Some(&unit) = stuck_units(now).difference(&stuck_units(before)).next() {
@@ -99,13 +104,14 @@ fn has_alarm_come(
     evaluators.any(|evaluator| evaluator.is_true(&alarm.when))
 }
 
-/// The enemies in sight who are within a move of charging one of the commander's units, or of having
+/// The enemies in sight who are within so many moves of charging one of the commander's units, or of having
 /// one at medium range.
-fn enemies_in_contact(
+fn enemies_within_moves(
     rules: &dyn Rules,
     battle: &Battle,
     index: &SpatialIndex,
     view: &View,
+    moves: i64,
 ) -> BTreeSet<UnitId> {
     let mut enemies = BTreeSet::new();
     for (number, enemy) in battle.units.iter().enumerate() {
@@ -119,7 +125,7 @@ fn enemies_in_contact(
                 && view.allegiance_of(&battle.units[unit].piece) == Allegiance::Mine
         };
         let nearest = index.nearest_enemy_to(number, &index.blocks[number], is_own);
-        if nearest.is_some_and(|(gap, _)| gap <= capabilities.reach() + stride) {
+        if nearest.is_some_and(|(gap, _)| gap <= capabilities.reach() + moves * stride) {
             enemies.insert(enemy.id());
         }
     }

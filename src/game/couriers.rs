@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::messages::{Message, truncated, whom_to_write_to};
-use super::sleep::wake_now;
+use super::sleep::wake_with_news;
 use crate::geometry::Point;
 use crate::history::{AdminEvent, Letter, Recipient, State};
 use crate::id::CommanderId;
@@ -114,7 +114,9 @@ impl MessageSender<'_> {
                  and arrives with the report of turn {due}: \"{text}\""
             ));
         }
-        let event = if delay == 0 && state.player(to).address.is_some() {
+        let is_ally = state.scenario().are_allies(from, to);
+        let is_undisturbed = !is_ally && state.sleepers.is_asleep(to);
+        let event = if delay == 0 && state.player(to).address.is_some() && !is_undisturbed {
             AdminEvent::Owed {
                 to,
                 letter: Letter::Message { from },
@@ -123,8 +125,8 @@ impl MessageSender<'_> {
             AdminEvent::Dispatched { from, to, due }
         };
         let mut events = vec![event];
-        if delay == 0 && state.scenario().are_allies(from, to) {
-            events.extend(wake_now(state, to, WakeReason::AllyWrote));
+        if delay == 0 && is_ally {
+            events.extend(wake_with_news(state, to, WakeReason::AllyWrote));
         }
         for event in events {
             if !self.posted.entries.contains(&event) {

@@ -114,7 +114,11 @@ fn next_battle(record: &Record) -> Result<Option<Vec<Entry>>> {
 fn wake_sleepers(after: &State, occasion: &Occasion) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for (commander, sleep) in after.sleepers.asleep() {
-        let is_told = matches!(occasion, Occasion::Correction(told) if told.contains(&commander));
+        let is_told = match occasion {
+            Occasion::Correction(told) => told.contains(&commander),
+            Occasion::Reopening | Occasion::Rollback => true,
+            Occasion::News => false,
+        };
         let why = if is_told && after.battle().outcome.is_none() {
             Some(WakeReason::Ruling)
         } else {

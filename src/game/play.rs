@@ -20,6 +20,7 @@ impl Game {
     pub fn run_round(&mut self, forced: bool, now: Timestamp) -> Result<()> {
         self.run_one_round(forced, now)?;
         while self.record.state.is_everyone_asleep() {
+            self.record.write_reports()?;
             self.run_one_round(false, now)?;
         }
         Ok(())

@@ -40,3 +40,16 @@ pub fn wake_now(state: &State, commander: CommanderId, why: WakeReason) -> Vec<A
     }
     events
 }
+
+/// The same for a letter or a narration, which leaves their latest report true. One who has missed
+/// no round has that already, and sending it again would put the deadline off.
+pub fn wake_with_news(state: &State, commander: CommanderId, why: WakeReason) -> Vec<AdminEvent> {
+    let mut events = wake_now(state, commander, why);
+    if !state.sleepers.has_missed_rounds(commander)
+        && let Some(AdminEvent::Owed { letter, .. }) = events.last_mut()
+    {
+        let notice = "You have been woken to read some news. Your orders stand. Say \"ready\" if they will do, or go back to sleep with \"wake me on contact\".";
+        *letter = Letter::Notice(notice.to_owned());
+    }
+    events
+}

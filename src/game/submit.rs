@@ -83,14 +83,15 @@ impl Game {
         let mut entries: Vec<Entry> = posted.entries.into_iter().map(Entry::Admin).collect();
 
         if !reading.sheet.is_blank() {
-            if state.sleepers.has_missed_rounds(commander) && reading.sheet.alarm.is_none() {
+            let submission = new_submission(state, commander, &sorted.orders, &reading.sheet);
+            if state.sleepers.has_missed_rounds(commander) && submission.effective_alarm().is_none()
+            {
                 entries.extend(
                     wake_now(state, commander, WakeReason::Wrote)
                         .into_iter()
                         .map(Entry::Admin),
                 );
             }
-            let submission = new_submission(state, commander, &sorted.orders, &reading.sheet);
             entries.push(Entry::Submitted(Arc::new(submission)));
             if entered_by.counts_as_umpire(state, commander) {
                 let notice = on_behalf_notice(state, commander);

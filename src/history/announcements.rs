@@ -8,29 +8,58 @@ use super::round::Round;
 use super::ruling::{Ruling, with_reason};
 use super::table::TableState;
 use crate::engine::RulingAct;
+use crate::id::CommanderId;
 use crate::scenario::Scenario;
 
-/// What to say of a round that was forced, or played without someone.
+/// What to say of a round that was forced, or played without someone, and to whom. Under fog each
+/// side hears only of its own, since whoever was not in was awake.
 pub(super) fn forced_or_late(
     table: &TableState,
     round: &Round,
     resolution: &Resolution,
-) -> Option<String> {
-    let missing = table.names_of(&resolution.missing);
-    if missing.is_empty() {
-        if resolution.forced {
-            return Some("The umpire forced this turn before the deadline.".to_owned());
-        }
-        return None;
-    }
-    let opening = if resolution.forced {
-        "The umpire forced this turn. Not in"
-    } else if round.is_locked {
-        "Not in"
-    } else {
-        "Not in by the deadline"
+) -> Vec<(String, Addressees)> {
+    let not_in = |missing: &[CommanderId]| {
+        let when = if resolution.forced || round.is_locked {
+            ""
+        } else {
+            " by the deadline"
+        };
+        format!(
+            "Not in{when}, so keeping standing orders: {}.",
+            table.names_of(missing)
+        )
     };
-    Some(format!("{opening}, so keeping standing orders: {missing}."))
+    let forced = "The umpire forced this turn";
+    let missing = &resolution.missing;
+    if !table.is_fogged() {
+        let text = match (resolution.forced, missing.is_empty()) {
+            (false, true) => return Vec::new(),
+            (false, false) => not_in(missing),
+            (true, true) => format!("{forced} before the deadline."),
+            (true, false) => format!("{forced}. {}", not_in(missing)),
+        };
+        return vec![(text, Addressees::Everyone)];
+    }
+    let mut notices = Vec::new();
+    if resolution.forced {
+        notices.push((format!("{forced}."), Addressees::Everyone));
+    }
+    let commanders = &table.start().scenario.commanders;
+    for side in &table.battle().settings.sides {
+        let of_side = commanders
+            .iter()
+            .filter(|commander| commander.side == side.id);
+        let allies: Vec<CommanderId> = of_side.map(|commander| commander.id).collect();
+        let missing_allies: Vec<CommanderId> = allies
+            .iter()
+            .copied()
+            .filter(|ally| missing.contains(ally))
+            .collect();
+        if !missing_allies.is_empty() {
+            notices.push((not_in(&missing_allies), Addressees::Only(allies)));
+        }
+    }
+    notices
 }
 
 pub(super) fn upgrade(revision: u32) -> String {

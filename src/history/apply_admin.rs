@@ -47,6 +47,10 @@ pub(super) fn apply_admin(
     apply_to_notices(state, event, commit);
     apply_to_sleepers(state, event);
     if let Some(commander) = event.changed_seat() {
+        // One who takes their command back may be going to sleep in the same breath.
+        if !matches!(event, AdminEvent::Returned { .. }) {
+            end_sleep(state, commander);
+        }
         follow_seat_change(state, commander);
     }
     Ok(())
@@ -119,16 +123,20 @@ fn messages_to(commit: &Commit, commander: CommanderId) -> impl Iterator<Item = 
 
 /// Brings the open round up to date with who has that commander's seat.
 fn follow_seat_change(state: &mut State, commander: CommanderId) {
-    let was_asleep = state.sleepers.is_asleep(commander);
-    state.sleepers.wake(commander, WakeReason::Ruling);
     let Some(round) = &mut state.round else {
         return;
     };
-    if was_asleep {
-        round.status_mut(commander).wake();
-    }
     round.deputised = state.seats.deputised();
     if !state.seats.has_resigned(commander) && state.table.battle().owing().contains(&commander) {
         round.call_on(commander);
     }
+}
+
+fn end_sleep(state: &mut State, commander: CommanderId) {
+    if state.sleepers.is_asleep(commander)
+        && let Some(round) = &mut state.round
+    {
+        round.status_mut(commander).wake();
+    }
+    state.sleepers.wake(commander, WakeReason::Ruling);
 }

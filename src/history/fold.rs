@@ -185,8 +185,8 @@ impl State {
     /// Tells of anything unusual in a round that is about to join the timeline.
     fn announce_resolution(&mut self, round: &Round, resolution: &Resolution) {
         let expiry = Expiry::TimelineShorterThan(self.timeline.len() + 1);
-        if let Some(text) = announcements::forced_or_late(&self.table, round, resolution) {
-            self.notices.announce(text, Addressees::Everyone, expiry);
+        for (text, addressees) in announcements::forced_or_late(&self.table, round, resolution) {
+            self.notices.announce(text, addressees, expiry);
         }
         if resolution.revision != self.revision {
             let text = announcements::upgrade(resolution.revision);

@@ -112,11 +112,15 @@ impl MailState {
         earlier.iter().filter(|item| item.to == rest[0].to).count() as u32
     }
 
-    /// The latest deadline that any report of the open round has given.
-    pub(super) fn reported_deadline(&self, round: &Round) -> Option<Timestamp> {
+    /// The latest deadline that any report of the open round has given to those readers.
+    pub(super) fn reported_deadline(
+        &self,
+        round: &Round,
+        is_reader: impl Fn(CommanderId) -> bool,
+    ) -> Option<Timestamp> {
         let reports = self
             .letters_of(round)
-            .filter(|item| item.letter == Letter::Report);
+            .filter(|item| item.letter == Letter::Report && is_reader(item.to));
         reports.filter_map(|item| item.deadline).max()
     }
 

@@ -83,6 +83,12 @@ impl Sleepers {
         let commander = submission.commander;
         self.unconfirmed.remove(&commander);
         match submission.effective_alarm() {
+            // They have still to be told of the rounds that they have missed.
+            Some(alarm) if self.has_missed_rounds(commander) => {
+                self.sleeps
+                    .entry(commander)
+                    .and_modify(|sleep| sleep.alarm = alarm.clone());
+            }
             Some(alarm) => {
                 let sleep = Sleep {
                     alarm: alarm.clone(),

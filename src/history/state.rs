@@ -210,6 +210,7 @@ impl State {
         let is_held_up =
             round.is_locked || self.mail.unapproved.is_some() || self.clock.pause.is_some();
         !is_held_up
+            && round.waiting().is_empty()
             && self.sleepers.asleep().next().is_some()
             && round
                 .human_commanders()
@@ -237,7 +238,35 @@ impl State {
 
     /// The latest deadline that a report or the umpire has given, whoever is away.
     pub fn deadline_given(&self, round: &Round) -> Option<Timestamp> {
-        self.mail.reported_deadline(round).max(round.extended)
+        let given = self
+            .mail
+            .reported_deadline(round, |_| true)
+            .max(round.extended);
+        given.or_else(|| self.deadline_without_reports(round))
+    }
+
+    /// While everyone who has an address is asleep, no report goes out to start the clock.
+    fn deadline_without_reports(&self, round: &Round) -> Option<Timestamp> {
+        self.sleepers.asleep().next()?;
+        let schedule = self.clock.schedule.as_ref()?;
+        let are_all_asleep = self
+            .correspondents()
+            .all(|commander| self.sleepers.is_asleep(commander));
+        are_all_asleep.then(|| schedule.deadline(round.opened))
+    }
+
+    /// The deadline that a commander is told. Under fog they must not see it put off for an enemy
+    /// who has woken.
+    pub fn deadline_of(&self, commander: CommanderId) -> Option<Timestamp> {
+        let deadline = self.deadline()?;
+        let round = self.round.as_ref()?;
+        let is_ally = |reader| self.scenario().are_allies(reader, commander);
+        match self.mail.reported_deadline(round, is_ally) {
+            Some(own) if self.table.is_fogged() => {
+                Some(self.put_off(round, own.max(round.extended.unwrap_or(own))))
+            }
+            _ => Some(deadline),
+        }
     }
 
     /// `deadline`, or else the day after the last of those who owe orders is back.

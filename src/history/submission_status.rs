@@ -32,6 +32,8 @@ pub struct SubmissionStatus {
     pub written: Option<Timestamp>,
     /// When each unit's orders were written.
     pub ordered: BTreeMap<UnitId, Timestamp>,
+    /// The same, leaving out amendments.
+    replaced: BTreeMap<UnitId, Timestamp>,
     /// What they have been asked to confirm, and the commit that asks.
     pub asked: Option<(Surrender, usize)>,
 }
@@ -78,14 +80,15 @@ impl SubmissionStatus {
             sheet.signal = None;
             sheet.alarm = None;
         }
-        let has_later_orders = |unit: &UnitId| {
-            self.ordered
-                .get(unit)
-                .is_some_and(|&latest| latest > written)
-        };
-        let removed = sheet
-            .orders
-            .extract_if(.., |unit, _| has_later_orders(unit));
+        // An amendment that has overtaken its order must not put that order out.
+        let removed = sheet.orders.extract_if(.., |unit, orders| {
+            let times = if orders.is_amendment {
+                &self.ordered
+            } else {
+                &self.replaced
+            };
+            times.get(unit).is_some_and(|&latest| latest > written)
+        });
         removed.map(|(unit, _)| unit).collect()
     }
 
@@ -97,8 +100,11 @@ impl SubmissionStatus {
         let written = submission.written.unwrap_or(time);
         self.heard = Some(time);
         self.written = self.written.max(Some(written));
-        for &unit in submission.orders.keys() {
+        for (&unit, orders) in &submission.orders {
             self.ordered.insert(unit, written);
+            if !orders.is_amendment {
+                self.replaced.insert(unit, written);
+            }
         }
         if !submission.orders.is_empty()
             || submission.effective_signal().is_some_and(Signal::is_final)
@@ -161,7 +167,7 @@ impl SubmissionStatus {
     pub(super) fn set_clock_back(&mut self, now: Timestamp) {
         self.heard = self.heard.map(|time| time.min(now));
         self.written = self.written.map(|time| time.min(now));
-        for time in self.ordered.values_mut() {
+        for time in self.ordered.values_mut().chain(self.replaced.values_mut()) {
             *time = now.min(*time);
         }
     }

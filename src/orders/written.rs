@@ -231,6 +231,7 @@ impl<'a> Written<'a> {
                 self.take_in_earlier_steps();
             }
         }
+        self.orders.is_amendment = self.earlier != Earlier::Replaced;
         let Some(standing) = self.standing() else {
             return self.orders;
         };

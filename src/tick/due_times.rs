@@ -115,12 +115,15 @@ fn early_run(state: &State, round: &Round) -> Option<Timestamp> {
 
 /// When to remind each commander who is not in, and has not been reminded of this deadline.
 pub fn reminders(state: &State, round: &Round) -> Vec<DueFor> {
-    let Some((deadline, schedule)) = state.deadline().zip(state.clock.schedule.as_ref()) else {
+    let Some(schedule) = &state.clock.schedule else {
         return Vec::new();
     };
-    let time = after(deadline, -schedule.warning());
     let mut reminders = Vec::new();
     for commander in round.missing() {
+        let Some(deadline) = state.deadline_of(commander) else {
+            continue;
+        };
+        let time = after(deadline, -schedule.warning());
         let reminds_them =
             |item: &OutboxItem| item.to == commander && is_reminder_since(item, time);
         if state.player(commander).address.is_some()

@@ -100,8 +100,8 @@ fn call_for_orders(state: &State, round: &Round, viewer: Viewer) -> CallForOrder
     CallForOrders {
         round: round.opening.round,
         commitment: round.opening.commitment,
-        deadline: state
-            .deadline()
+        deadline: commander
+            .map_or(state.deadline(), |commander| state.deadline_of(commander))
             .map(|deadline| format_time(deadline, state.zone_of(commander))),
         is_by_mail: state.clock.schedule.is_some(),
         is_owed: is_asked && !round.is_locked,

@@ -18,6 +18,8 @@ const FACING_TOLERANCE: i64 = 10;
 const LOOSE_ARC: i64 = 60;
 /// An enemy this many degrees inside the arc of fire is well enough faced.
 const ARC_MARGIN: i64 = 10;
+/// How far a unit stays behind a friend whose path it is to cross.
+const ROOM_TO_PASS: Length = 4 * INCH;
 
 /// What a unit will do this turn, before its own steps and its commander's word on fire are added.
 pub struct Decision {
@@ -173,6 +175,9 @@ impl<'a> Colonel<'a> {
 
     /// Goes to its post, keeping pace with its body.
     pub fn march_to(&self, post: Pose) -> Decision {
+        if let Some(friend) = self.friend_to_let_by(post) {
+            return Decision::stand(Reason::WaitingFor(self.id_of(friend)));
+        }
         let reason = if self.allowance.is_some() {
             Reason::KeepingPace
         } else {
@@ -187,6 +192,42 @@ impl<'a> Colonel<'a> {
             most: self.allowance,
             ..Decision::new(vec![self.go_to(post, pace)], reason)
         }
+    }
+
+    /// Two units of a body that are to change sides cannot do so abreast. The one behind lets the
+    /// other get ahead.
+    fn friend_to_let_by(&self, post: Pose) -> Option<usize> {
+        let survey = self.survey;
+        let body = body_of(self.unit).filter(|_| !survey.grid.is_board())?;
+        let here = Pose {
+            at: self.pose().at,
+            ..post
+        };
+        let must_pass = |&friend: &usize| {
+            let unit = &survey.battle.units[friend];
+            let (_, progress) = unit.command.in_force();
+            let Some(their_post) = progress.post.filter(|_| body_of(unit) == Some(body)) else {
+                return false;
+            };
+            let (right, ahead) = here.relative(unit.piece.pose.at);
+            let (right_at_post, ahead_at_post) = post.relative(their_post.at);
+            let (_, short_of_post) = their_post.relative(unit.piece.pose.at);
+            let changes_sides =
+                right.signum() != right_at_post.signum() && ahead_at_post.abs() <= AT_POST;
+            let is_first = (ahead, self.number) > (0, friend);
+            let is_going_on = unit.stands()
+                && !unit.is_pinned()
+                && unit.last.held_up_by.is_none()
+                && short_of_post < -AT_POST;
+            changes_sides
+                && is_first
+                && is_going_on
+                && ahead < survey.block(friend).depth + ROOM_TO_PASS
+        };
+        let near = survey
+            .index
+            .friends_near(self.number, self.block().bounds.grown(ROOM_TO_PASS));
+        near.into_iter().find(must_pass)
     }
 
     /// Whether it must change formation before it can fight.

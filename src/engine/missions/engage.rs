@@ -214,7 +214,7 @@ pub fn close_with(colonel: &Colonel, enemy: usize, post: Option<Pose>, most: Len
     let goal = post.filter(leads_there).unwrap_or(direct);
     let fire = colonel
         .fire_at(enemy)
-        .filter(|_| colonel.capabilities.steady.is_some());
+        .filter(|_| colonel.capabilities.steady.is_some() && !colonel.is_undeployed());
     let keeps_in_line = fire.is_some() || body_of(colonel.unit).is_some();
     let pace = if keeps_in_line {
         colonel.pace

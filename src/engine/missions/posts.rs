@@ -214,7 +214,9 @@ fn is_well_placed(survey: &Survey, unit: usize, place: &Place) -> bool {
         return false;
     };
     let piece = survey.piece(unit);
-    let feature = &survey.battle.field.terrain[*number];
+    let Some(feature) = survey.battle.field.terrain.get(*number) else {
+        return false;
+    };
     let threat = survey.index.threat(survey.battle, unit, piece.pose.at);
     feature.kind == Terrain::Hill
         && feature.nearest(piece.pose.at) == piece.pose.at

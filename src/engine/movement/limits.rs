@@ -100,10 +100,20 @@ fn keep_limit(context: MoveContext, plan: &mut MovePlan, limit: &Limit) {
     let dangers = dangers_of(battle, index, rules, plan.unit(), limit);
     let start = plan.start().block;
     // One that is too near already may do anything but go nearer.
-    let is_too_near = |block: &Block, danger: &Danger| {
+    let is_nearer = |block: &Block, danger: &Danger| {
         let enemy = &index.blocks[danger.enemy];
         let gap = grid.gap(block, enemy);
         gap < danger.gap && gap < grid.gap(&start, enemy)
+    };
+    // One that turns about to get away swings its rear toward the enemy for a moment.
+    let end = plan.last().block;
+    let is_getting_away = |block: &Block, danger: &Danger| {
+        let enemy = &index.blocks[danger.enemy];
+        !is_nearer(&end, danger)
+            && grid.gap_to(enemy, block.pose.at) >= grid.gap_to(enemy, start.pose.at)
+    };
+    let is_too_near = |block: &Block, danger: &Danger| {
+        is_nearer(block, danger) && !is_getting_away(block, danger)
     };
     let was_cut = cut_before(plan, |now, next| {
         breaks_ground_limit(&battle.field, limit, &now.block, &next.block)

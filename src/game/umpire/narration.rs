@@ -11,8 +11,10 @@ use crate::game::issue::Occasion;
 use crate::game::letters::queue_letter;
 use crate::game::locked::Game;
 use crate::game::reason::explained_ruling;
+use crate::game::sleep::wake_with_news;
 use crate::history::{Entry, Letter, Ruling};
 use crate::id::CommanderId;
+use crate::model::WakeReason;
 use crate::scenario::Scenario;
 
 impl Game {
@@ -35,6 +37,10 @@ impl Game {
             if ruling.told.contains(&to) {
                 entries.push(queue_letter(to, notice.clone()));
             }
+        }
+        for &commander in &ruling.told {
+            let events = wake_with_news(state, commander, WakeReason::Ruling);
+            entries.extend(events.into_iter().map(Entry::Admin));
         }
         self.commit(entries, now)?;
         Ok(ruling)

@@ -36,6 +36,9 @@ pub struct Orders {
     pub plain: Order,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub counters: Vec<IfOrder>,
+    /// Whether they were written as a change to the unit's earlier orders, and not in their place.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_amendment: bool,
     /// For orders that amend earlier ones: what carries over of the unit's progress with those.
     #[serde(default, skip_serializing_if = "OrderProgress::is_at_start")]
     pub begun: OrderProgress,

@@ -112,7 +112,7 @@ pub fn deadline_for(state: &State, item: &OutboxItem, now: Timestamp) -> Option<
     if round.opening.round != item.round || state.clock.pause.is_some() {
         return None;
     }
-    let announced = state.deadline();
+    let announced = state.deadline_of(item.to);
     if item.letter != Letter::Report {
         return announced;
     }

@@ -3,6 +3,7 @@
 use super::handling::Handling;
 use super::sleeper::ask_to_confirm;
 use crate::error::Result;
+use crate::id::UnitId;
 use crate::orders::{Sheet, Signal};
 use crate::rules;
 use crate::text::listed;
@@ -92,6 +93,25 @@ fn yield_to_later_mail(handling: &mut Handling) -> Result<()> {
     let overruled_units = status.reconcile_with_earlier(sheet, Some(handling.delivery.written));
     let has_lost_signal = had_signal && sheet.signal.is_none();
 
+    let was_amended_later = |unit: &&UnitId| {
+        status
+            .ordered
+            .get(unit)
+            .is_some_and(|&latest| latest > handling.delivery.written)
+    };
+    let amended_units: Vec<UnitId> = sheet
+        .orders
+        .keys()
+        .filter(was_amended_later)
+        .copied()
+        .collect();
+
+    if !amended_units.is_empty() {
+        handling.say(format!(
+            "A mail that you wrote later came first, and amended the orders of {}. This mail's orders now stand WITHOUT that change, so send it again.",
+            listed(amended_units, "and")
+        ));
+    }
     if !overruled_units.is_empty() {
         handling.say(format!(
             "A mail that you wrote later came first, so its orders stand for {}.",

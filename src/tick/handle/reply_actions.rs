@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use super::commands::carry_out;
 use super::handling::Handling;
 use super::orders::{refuse_orders, take_orders};
-use super::sleeper::{settle_unconfirmed, wake_writer};
+use super::sleeper::{add_waiting_orders, settle_unconfirmed, wake_writer};
 use super::surrender::handle_surrender;
 use crate::error::Result;
 use crate::game::{MAX_MESSAGES, Presence, to_umpire};
@@ -32,8 +32,11 @@ pub fn act_on_reply(
     take_over_from_deputy(handling, &reply);
     if handling.is_written_in_sleep {
         wake_writer(handling);
+        if reply.has_orders() {
+            add_waiting_orders(handling, &mut reply)?;
+        }
     } else if handling.is_for_open_round {
-        settle_unconfirmed(handling, &mut reply);
+        settle_unconfirmed(handling, &mut reply)?;
     }
     if handling.is_for_open_round {
         handle_surrender(handling, &mut reply, arrived);

@@ -2,10 +2,13 @@
 //! confirmed, since they were written without the report.
 
 use super::handling::Handling;
+use crate::error::Result;
 use crate::game::wake_now;
 use crate::history::State;
-use crate::id::CommanderId;
+use crate::id::{CommanderId, UnitId};
 use crate::model::WakeReason;
+use crate::orders::is_sequel;
+use crate::rules;
 use crate::tick::reply::{MailCommand, SortedReply};
 
 /// Whether the mail answers a letter from before turns that its writer has slept through. The key of
@@ -42,25 +45,21 @@ pub fn ask_to_confirm(handling: &mut Handling, reply: &mut SortedReply) {
 }
 
 /// Acts on the answer to `ask_to_confirm`. Orders that are confirmed go before any in this mail.
-pub fn settle_unconfirmed(handling: &mut Handling, reply: &mut SortedReply) {
+pub fn settle_unconfirmed(handling: &mut Handling, reply: &mut SortedReply) -> Result<()> {
     let state = handling.state;
     let waiting = state.sleepers.unconfirmed(handling.author());
     let is_asked_to_surrender = state
         .round
         .as_ref()
         .is_some_and(|round| round.status_of(handling.author()).asked.is_some());
-    let Some(&(last_number, _)) = waiting.last().filter(|_| !is_asked_to_surrender) else {
-        return;
-    };
+    if waiting.is_empty() || is_asked_to_surrender {
+        return Ok(());
+    }
     if reply.has_command(&MailCommand::Confirm) {
         reply
             .commands
             .retain(|command| *command != MailCommand::Confirm);
-        // The gap keeps the last of them from joining the first of this mail's.
-        for (number, _) in &mut reply.orders {
-            *number += last_number + 1;
-        }
-        reply.orders.splice(0..0, waiting.iter().cloned());
+        add_waiting_orders(handling, reply)?;
     } else if !handling.mail.is_trial
         && (reply.has_orders() || reply.has_command(&MailCommand::Cancel))
     {
@@ -69,4 +68,39 @@ pub fn settle_unconfirmed(handling: &mut Handling, reply: &mut SortedReply) {
         );
         handling.mail.unconfirmed = Some(Vec::new());
     }
+    Ok(())
+}
+
+/// Puts the orders that wait to be confirmed before this mail's, but for those that it replaces.
+pub fn add_waiting_orders(handling: &Handling, reply: &mut SortedReply) -> Result<()> {
+    let waiting = handling.state.sleepers.unconfirmed(handling.author());
+    let Some(&(last_number, _)) = waiting.last() else {
+        return Ok(());
+    };
+    let read = |lines: &[(usize, String)]| {
+        let lines = lines.iter().map(|(number, line)| (*number, line.as_str()));
+        rules::read_orders(handling.view, handling.roster, lines)
+    };
+    let newer = read(&reply.orders)?.orders;
+    let is_replaced = |unit: &UnitId| newer.get(unit).is_some_and(|orders| !orders.is_amendment);
+    let mut lines = Vec::new();
+    let mut is_dropped = false;
+    for line in waiting {
+        let own = read(std::slice::from_ref(line))?.orders;
+        if own.is_empty() {
+            // A line such as "then face south" goes with the one before it.
+            is_dropped = is_dropped && is_sequel(&line.1);
+        } else {
+            is_dropped = own.keys().all(is_replaced);
+        }
+        if !is_dropped {
+            lines.push(line.clone());
+        }
+    }
+    // The gap keeps the last of them from joining the first of this mail's.
+    for (number, _) in &mut reply.orders {
+        *number += last_number + 1;
+    }
+    reply.orders.splice(0..0, lines);
+    Ok(())
 }

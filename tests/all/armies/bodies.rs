@@ -7,7 +7,7 @@ use super::{Drill, FAR_ENEMY};
 use crate::battles::{check_invariants, seeds};
 use crate::generate::rng;
 
-const IDS: [&str; 6] = ["a1st", "b2nd", "c3rd", "d4th", "e5th", "f6th"];
+const IDS: [&str; 6] = ["albert", "bert", "carl", "dick", "eric", "fred"];
 
 /// Open ground, a stream, or a river with one bridge, between the body and its goal.
 const OBSTACLES: [&str; 4] = [
@@ -25,10 +25,10 @@ fn scattered_units(rng: &mut StdRng) -> Vec<(&'static str, String)> {
         let kind = ["infantry", "infantry", "infantry", "cavalry", "artillery"]
             .choose(rng)
             .unwrap();
-        let bases = if *kind == "artillery" {
-            2
-        } else {
-            rng.random_range(3..=6)
+        let bases = match *kind {
+            "artillery" => 2,
+            "cavalry" => 4,
+            _ => rng.random_range(4..=6),
         };
         let (x, y) = (12 + 14 * file, rng.random_range(6..18));
         units.push((

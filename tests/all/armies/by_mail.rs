@@ -77,10 +77,10 @@ fn edgehill_takes_no_more_than_half_as_many_mails_as_turns() {
     play_by_mail(
         "edgehill",
         [
-            "tertias attack Kineton\n\
-         Rupert's wing attack ramsey, then attack the drakes\n\
-         left-horse: move to B5 in line, then on turn 3 attack bedford\n\
-         cannon bombard ballard",
+            "cannon bombard ballard\n\
+             Rupert's wing: on turn 6 attack ramsey, then attack the drakes\n\
+             left-horse: on turn 7 attack bedford\n\
+             tertias: on turn 7 attack Kineton",
             "battle: advance 3 in two lines, then defend F3\n\
          ramsey cover the left flank\n\
          squadrons: hold until enemy cavalry within 14, then attack",

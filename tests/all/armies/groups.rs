@@ -28,7 +28,7 @@ fn a_bad_group_is_refused_with_its_line() {
             .unwrap_err()
             .to_string();
         assert_says(&refusal, cause);
-        assert_says(&refusal, &format!("line {}", text.lines().count()));
+        assert_says(&refusal, &format!("s.toml:{}:", text.lines().count()));
     }
 }
 

@@ -107,7 +107,7 @@ fn a_distance_is_kept_both_in_advancing_and_when_the_enemy_comes_on() {
         assert!(drill.gap("hus", "rex") >= 4000);
     }
     assert!(drill.gap("hus", "rex") < 4300);
-    drill.order("south", "rex advance 12");
+    drill.order("south", "rex advance 12; hold fire");
     drill.play(8);
     assert!(drill.gap("hus", "rex") >= 4000);
 }

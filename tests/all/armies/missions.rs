@@ -27,9 +27,10 @@ fn an_attack_deploys_before_it_is_under_close_fire() {
         ],
     );
     drill.order("north", "bert attack rex");
+    drill.order("south", "rex hold fire");
     drill.play(2);
     assert_eq!(drill.piece("bert").formation, Formation::Column);
-    for _ in 0..20 {
+    for _ in 0..13 {
         drill.play(1);
         // R9: close range is 12".
         assert!(
@@ -41,15 +42,15 @@ fn an_attack_deploys_before_it_is_under_close_fire() {
 
 #[test]
 fn an_attack_charges_a_weak_enemy_and_not_a_strong_one() {
-    let is_charge = |own_bases: u32, their_bases: u32| {
-        let own = format!("at = [48, 40]; bases = {own_bases}");
-        let theirs = format!("at = [48, 44]; bases = {their_bases}");
+    let is_charge = |own_figures: u32, their_figures: u32| {
+        let own = format!("at = [48, 40]; figures = {own_figures}");
+        let theirs = format!("at = [48, 44]; figures = {their_figures}");
         let mut drill = Drill::new("", &[("bert", &own), ("rex", &theirs)]);
         drill.order("north", "bert attack rex");
         matches!(reasons(&drill.play(1))[..], [Reason::Charging { .. }])
     };
-    assert!(is_charge(8, 2));
-    assert!(!is_charge(2, 8));
+    assert!(is_charge(18, 6));
+    assert!(!is_charge(6, 18));
 }
 
 #[test]
@@ -126,14 +127,10 @@ fn a_support_stands_off_the_line_of_fire_and_shoots_at_its_friends_enemy() {
 
 #[test]
 fn a_screen_stands_between_and_gives_ground_to_a_stronger_enemy() {
-    let screen = ("jag", "at = [30, 20]; bases = 2; formation = 'skirmish'");
+    let screen = ("jag", "at = [30, 20]; bases = 4; formation = 'skirmish'");
     let mut drill = Drill::new(
         "",
-        &[
-            ("bert", "at = [48, 20]"),
-            screen,
-            ("rex", "at = [48, 60]; bases = 8"),
-        ],
+        &[("bert", "at = [48, 20]"), screen, ("rex", "at = [48, 60]")],
     );
     drill.order("north", "jag screen bert");
     drill.play(8);
@@ -160,7 +157,7 @@ fn guns_bombard_whoever_is_there_and_do_not_wander_when_out_of_range() {
 
     let guns = format!("{GUNS}; at = [4, 4]");
     let mut drill = Drill::new("", &[("guns", &guns), ("rex", "at = [90, 94]")]);
-    assert_says(&drill.read_back("guns bombard rex"), "out of its range");
+    assert_says(&drill.read_back("guns bombard rex"), "out of range");
     drill.order("north", "guns bombard rex");
     drill.play(3);
     assert_eq!(drill.at("guns"), Point::new(400, 400));

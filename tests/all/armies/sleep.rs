@@ -2,9 +2,10 @@
 
 use super::scenario;
 use crate::clients::Sent;
-use crate::club::{ANN, BOB, Club};
+use crate::club::{ANN, BOB, Club, DAY};
 use crate::fog::masked;
 use crate::table::id;
+use galloper::game::{EnteredBy, numbered};
 
 /// The two battalions are 80" apart, and march 3" a turn.
 fn far_apart(settings: &str) -> Club {
@@ -102,4 +103,96 @@ fn under_fog_nobody_learns_whether_the_enemy_is_asleep_or_in() {
         masked(&answer.text)
     });
     assert_eq!(answers[0], answers[1]);
+}
+
+/// Ann has slept through two turns.
+fn two_turns_slept(settings: &str) -> Club {
+    let club = Club::unopened(&scenario(
+        settings,
+        &[
+            ("bert", "at = [48, 8]"),
+            ("bill", "at = [20, 8]"),
+            ("rex", "at = [48, 88]"),
+        ],
+    ));
+    club.tick();
+    club.write(ANN, "wake me on contact");
+    for _ in 0..2 {
+        club.write(BOB, "ready");
+        club.tick();
+    }
+    club
+}
+
+#[test]
+fn two_mails_that_were_written_in_sleep_are_confirmed_together() {
+    let club = two_turns_slept("");
+    let replies = ["bert advance 9\nbill advance 9", "bill retire 3"].map(|typed| {
+        club.wait(1);
+        club.reply(ANN, "gmail", typed)
+    });
+    for reply in replies {
+        club.exchange(ANN, reply);
+    }
+    club.write(ANN, "confirm\nready");
+    club.write(BOB, "ready");
+    club.tick();
+    assert_eq!([club.y_of("bert"), club.y_of("bill")], [1100, 500]);
+}
+
+#[test]
+fn going_back_to_sleep_without_a_report_loses_none_of_the_turns() {
+    let club = two_turns_slept("");
+    club.game()
+        .submit(
+            id("north"),
+            &numbered("wake me on turn 5"),
+            EnteredBy::Own,
+            club.now.get(),
+        )
+        .unwrap();
+    for _ in 0..2 {
+        club.write(BOB, "ready");
+        club.tick();
+    }
+    club.last_to(ANN).assert_says("1 to 4");
+}
+
+#[test]
+fn turns_do_not_run_over_a_question_that_waits_for_its_answer() {
+    let club = far_apart("");
+    club.write(ANN, "wake me on contact");
+    club.write(ANN, "resign");
+    club.write(BOB, "wake me on contact");
+    club.tick();
+    assert_eq!(club.turn(), 0);
+}
+
+#[test]
+fn under_fog_a_sleeper_who_wakes_changes_nothing_that_the_enemy_is_told() {
+    let mails = [true, false].map(|wakes| {
+        let club = two_turns_slept("fog = true\nsight = 20");
+        club.wait(DAY);
+        if wakes {
+            club.write(ANN, "status");
+        }
+        let answer = club.write(BOB, "status");
+        club.force_round();
+        club.tick();
+        masked(&(answer.text + &club.last_to(BOB).text))
+    });
+    assert_eq!(mails[0], mails[1]);
+}
+
+#[test]
+fn an_amendment_that_overtakes_its_order_does_not_put_it_out() {
+    let club = far_apart("");
+    let [order, amendment] = ["bert advance 9", "bert hold fire"].map(|typed| {
+        club.wait(5);
+        club.reply(ANN, "gmail", typed)
+    });
+    club.exchange(ANN, amendment);
+    club.exchange(ANN, order).assert_says("send it again");
+    assert_eq!(club.steps("bert"), 1);
+    club.assert_audit_passes();
 }
