@@ -2,7 +2,10 @@
 
 use super::grammar::instruction::Haste;
 use super::refusal::Refusal;
-use super::syntax::{Arrangement, Direction, Extent, Goal, Limit, Move, Order, Pace, Step, Task};
+use super::syntax::{
+    Arrangement, Direction, Extent, Goal, Limit, Move, Order, Orders, Pace, Step, Task, Until,
+};
+use crate::id::UnitId;
 use crate::scenario::Kind;
 
 /// Whether the rules allow a unit an order.
@@ -94,4 +97,32 @@ pub fn open_stage(steps: &[Step]) -> usize {
         .next()
         .unwrap_or_default();
     stage.iter().skip_while(|step| step.is_drill()).count()
+}
+
+/// The orders of a unit that is to be relieved. If its relief has something to wait for among
+/// `steps_before`, it goes on with its own order until then.
+pub fn with_handover(mut orders: Orders, relief: UnitId, steps_before: &[Step]) -> Orders {
+    let handover = Step::from(Task::HandOver(relief));
+    let steps = &mut orders.plain.steps;
+    if let Some(earlier) = steps.iter().position(|step| *step == handover) {
+        steps.truncate(earlier);
+        steps.pop_if(|step| matches!(step, Step::Until(_)));
+    }
+    if let Some(Step::Until(until)) = steps_before.last() {
+        let covers = open_stage(steps);
+        steps.extend([
+            Step::Until(Until {
+                covers,
+                ..until.clone()
+            }),
+            handover,
+        ]);
+        return orders;
+    }
+    Orders {
+        plain: Order::of(vec![handover], orders.plain.fire),
+        counters: orders.counters,
+        left: orders.plain.body.or(orders.left),
+        ..Orders::default()
+    }
 }

@@ -10,6 +10,7 @@
 mod amending;
 mod bodies;
 mod calling;
+mod contradictions;
 mod draft;
 mod grammar;
 mod groups;

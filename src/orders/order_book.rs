@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::amending::check_pace;
+use super::amending::{check_pace, with_handover};
 use super::bodies::{Addressees, next_best};
+use super::contradictions::check_sentence;
 use super::grammar::instruction::{Haste, Instruction, Spanned};
 use super::grammar::sentence::ParsedSentence;
 use super::refusal::Refusal;
@@ -249,100 +250,34 @@ impl<'a> OrderBook<'a> {
             let name = body.name.clone().unwrap_or_else(|| "the others".to_owned());
             steps = vec![Task::FormOn(Place::Group(Group { name, units }), None).into()];
         }
-        written.take_up(steps, body);
+        written.take_up(steps, &order.limits, body);
     }
 
     /// A unit that is to be relieved gives up its place, unless it has been given new orders too.
     fn add_handovers(&self, orders: &mut BTreeMap<UnitId, Orders>) {
         let mut handovers = Vec::new();
         for (&relief, own) in orders.iter() {
-            for task in own.plain.steps.iter().filter_map(Step::task) {
-                if let Task::Relieve(relieved) = *task
+            for (position, step) in own.plain.steps.iter().enumerate() {
+                if let Some(&Task::Relieve(relieved)) = step.task()
                     && !orders.contains_key(&relieved)
+                    && let Some(unit) = self
+                        .roster
+                        .unit(relieved)
+                        .filter(|unit| unit.takes_orders())
+                    && self
+                        .allows(relieved, &Instruction::Step(Task::HandOver(relief).into()))
+                        .is_ok()
                 {
-                    handovers.push((relieved, Step::from(Task::HandOver(relief))));
+                    let earlier = unit.orders.as_deref().cloned().unwrap_or_default();
+                    handovers.push((
+                        relieved,
+                        with_handover(earlier, relief, &own.plain.steps[..position]),
+                    ));
                 }
             }
         }
-        for (id, step) in handovers {
-            if let Some(unit) = self.roster.unit(id).filter(|unit| unit.takes_orders())
-                && self.allows(id, &Instruction::Step(step.clone())).is_ok()
-            {
-                let earlier = unit.orders.as_deref().cloned().unwrap_or_default();
-                let plain = Order::of(vec![step], earlier.plain.fire);
-                orders.insert(
-                    id,
-                    Orders {
-                        plain,
-                        counters: earlier.counters,
-                        left: earlier.plain.body.or(earlier.left),
-                        ..Orders::default()
-                    },
-                );
-            }
-        }
+        orders.extend(handovers);
     }
-}
-
-/// Fails if the sentence contradicts itself, or gives a post to a unit that it is not for.
-fn check_sentence(sentence: &ParsedSentence, units: &BTreeSet<UnitId>) -> Result<(), Mistake> {
-    let mut first_fire = None;
-    for Spanned { value, span } in &sentence.instructions {
-        let fault = |cause: String, remedy: &str| Err(Mistake::new(span.clone(), cause, remedy));
-        match value {
-            // A later line may overrule an earlier one's fire, as after `all`, but not its own.
-            Instruction::Fire(fire) if *first_fire.get_or_insert(fire) != fire => {
-                return fault(
-                    "a unit has one fire order, which applies throughout".to_owned(),
-                    "Keep just one, or say when to change, with \"until\".",
-                );
-            }
-            Instruction::Arrange(arrangement)
-                if let Some((outsider, _)) = arrangement
-                    .posts
-                    .iter()
-                    .find(|(unit, _)| !units.contains(unit)) =>
-            {
-                return fault(
-                    format!("{outsider} is not one of the units that this order is for"),
-                    "Add it to them, or give it a line of its own.",
-                );
-            }
-            Instruction::CarryOn(_, None)
-            | Instruction::Rejoin
-            | Instruction::CancelIfs
-            | Instruction::CancelLimits
-                if sentence.when.is_some() =>
-            {
-                return fault(
-                    "that changes the plain order, so it cannot be part of an \"if\" order"
-                        .to_owned(),
-                    "Write \"when\" for \"if\", or say where the unit is to go.",
-                );
-            }
-            _ => {}
-        }
-    }
-    let steps = || {
-        sentence
-            .instructions
-            .iter()
-            .filter_map(|instruction| instruction.value.step())
-    };
-    let no_charge = sentence
-        .instructions
-        .iter()
-        .find(|instruction| instruction.value == Instruction::Limit(Limit::NoCharge));
-    if let Some(limit) = no_charge
-        && steps().any(|step| matches!(step, Step::Charge(_)))
-    {
-        return Err(Mistake::new(
-            limit.span.clone(),
-            "this line says both to charge and not to",
-            "Drop one of the two.",
-        ));
-    }
-    Ok(())
 }
 
 fn add_counter(

@@ -8,8 +8,8 @@ use super::grammar::instruction::{Haste, Instruction};
 use super::refusal::Refusal;
 use super::roster::RosterUnit;
 use super::syntax::{
-    Arrangement, Body, Direction, Extent, Fire, Goal, IfOrder, Limit, March, Mission, Move, Order,
-    Orders, Place, Step, Task, Until,
+    Arrangement, Body, Direction, Ending, Extent, Fire, Goal, IfOrder, Limit, March, Mission, Move,
+    Order, Orders, Place, Step, Task, Test, Until,
 };
 use crate::scenario::{Field, Kind};
 
@@ -204,7 +204,11 @@ impl<'a> Written<'a> {
     }
 
     /// Gives it the order of the body that it rejoins.
-    pub fn take_up(&mut self, steps: Vec<Step>, body: Body) {
+    pub fn take_up(&mut self, steps: Vec<Step>, limits: &[Limit], body: Body) {
+        let own_limits = std::mem::replace(&mut self.orders.plain.limits, limits.to_vec());
+        for limit in own_limits {
+            add_limit(&mut self.orders.plain.limits, limit);
+        }
         self.orders.plain.steps = steps;
         self.orders.plain.body = Some(body);
         self.earlier = Earlier::Replaced;
@@ -312,6 +316,11 @@ fn is_advance_by_distance(steps: &[Step]) -> bool {
 /// Adds a step, a time, a limit or a fire order to any order, plain or `if`.
 pub fn add_to(order: &mut Order, instruction: Instruction) -> Result<(), Refusal> {
     let steps = &mut order.steps;
+    if let Instruction::When(ending) | Instruction::Step(Step::Until(Until { ending, .. })) =
+        &instruction
+    {
+        check_turns_are_in_order(steps, ending)?;
+    }
     match instruction {
         Instruction::Step(Step::Face(direction)) => match last_march(steps) {
             // A body faces as it is told when it takes its posts.
@@ -324,7 +333,7 @@ pub fn add_to(order: &mut Order, instruction: Instruction) -> Result<(), Refusal
                 .last()
                 .and_then(Step::task)
                 .is_some_and(Task::is_endless);
-            let covers = if is_endless {
+            let covers = if is_endless && matches!(until.ending, Ending::When(_)) {
                 until.covers.max(1)
             } else {
                 until.covers
@@ -354,6 +363,29 @@ pub fn add_to(order: &mut Order, instruction: Instruction) -> Result<(), Refusal
 }
 
 /// The march that `steps` end with, but for any change of formation, if it has no facing yet.
+fn check_turns_are_in_order(steps: &[Step], ending: &Ending) -> Result<(), Refusal> {
+    let turn_of = |ending: &Ending| match ending {
+        Ending::When(condition)
+            if let [tests] = &condition[..]
+                && let [Test::Turn(turn)] = tests[..] =>
+        {
+            Some(turn)
+        }
+        _ => None,
+    };
+    let earlier = steps.iter().filter_map(|step| match step {
+        Step::Until(until) => turn_of(&until.ending),
+        _ => None,
+    });
+    match (earlier.max(), turn_of(ending)) {
+        (Some(earlier), Some(turn)) if turn < earlier => Err(Refusal::new(
+            format!("this is for turn {turn}, but comes after a step for turn {earlier}"),
+            "Give a unit's steps in the order that it is to take them.",
+        )),
+        _ => Ok(()),
+    }
+}
+
 fn last_march(steps: &mut [Step]) -> Option<&mut March> {
     let last = steps
         .iter_mut()

@@ -31,6 +31,8 @@ pub struct Capabilities {
     pub can_skirmish: bool,
     pub can_lie_down: bool,
     pub can_rally: bool,
+    /// Whether it would fire through friends at a target that its order names.
+    pub risks_friends: bool,
 }
 
 impl Capabilities {

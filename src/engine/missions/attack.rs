@@ -2,9 +2,7 @@
 
 use super::cohort::body_of;
 use super::colonel::{Colonel, Decision};
-use super::engage::{
-    IN_THE_WAY, NEAREST_APPROACH, close_with, deployed_in_time, engage, may_charge,
-};
+use super::engage::{IN_THE_WAY, close_with, deployed_in_time, engage, may_charge};
 use super::survey::{Survey, WHOLE_TURN};
 use crate::engine::unit::Unit;
 use crate::geometry::{Grid, INCH, Length, Pose};
@@ -37,7 +35,7 @@ pub fn attack(colonel: &Colonel, attack: &Attack) -> Decision {
     let defender = colonel.nearest_of(defenders_of(colonel, &attack.target));
     if in_the_way.is_none() {
         if attack.approach.is_some()
-            && let Some(decision) = work_round(colonel, post)
+            && let Some(decision) = work_round(colonel, &attack.target, post)
         {
             return decision;
         }
@@ -121,15 +119,19 @@ fn enemy_in_the_way(colonel: &Colonel, post: Pose) -> Option<usize> {
 }
 
 /// `None` once the unit is on the side from which it is to attack, or can get no farther round.
-fn work_round(colonel: &Colonel, post: Pose) -> Option<Decision> {
+fn work_round(colonel: &Colonel, target: &Place, post: Pose) -> Option<Decision> {
     let survey = colonel.survey;
     let at = colonel.pose().at;
     let side = post.facing.reversed();
     let present_side = side.or_along(at - post.at);
     let turn = present_side.turn_to(side);
-    if turn.abs() <= NEAR_ENOUGH_ROUND
-        || survey.distance(at, post.at) <= survey.grid.length_or_one_cell(NEAREST_APPROACH)
-    {
+    // One that has fought its way in does not go out to come in again.
+    let is_upon_place = 3 * survey.distance(at, post.at) <= 2 * BERTH
+        || (!target.is_troops()
+            && survey
+                .evaluator(colonel.number)
+                .is_at(colonel.block(), target, Some(0)));
+    if turn.abs() <= NEAR_ENOUGH_ROUND || is_upon_place {
         return None;
     }
     // From far off, it makes straight for the edge of its berth.

@@ -4,7 +4,7 @@
 use super::cohort::{body_of, next_mission};
 use super::survey::Survey;
 use crate::engine::unit::Unit;
-use crate::geometry::{Block, Facing, Grid, INCH, Length, Point, Pose};
+use crate::geometry::{Block, Bounds, Facing, Grid, INCH, Length, Point, Pose, Segment};
 use crate::id::UnitId;
 use crate::model::Reason;
 use crate::orders::{Direction, Fire, Goal, Move, OrderProgress, Pace, Step, Target};
@@ -133,11 +133,27 @@ impl<'a> Colonel<'a> {
             .can_see(self.pose().at, self.survey.piece(other).pose.at)
     }
 
+    fn would_hit_friend(&self, enemy: usize) -> bool {
+        if !self.capabilities.risks_friends {
+            return false;
+        }
+        let survey = self.survey;
+        let line = Segment::new(self.pose().at, survey.block(enemy).centre());
+        let near = Bounds::around([line.from, line.to]).grown(INCH);
+        let friends = survey.index.friends_near(self.number, near);
+        friends.into_iter().any(|friend| {
+            friend != self.number
+                && survey.piece(friend).kind() != Kind::Leader
+                && survey.block(friend).grown(INCH).is_cut_by(line)
+        })
+    }
+
     /// What its fire would do to that enemy from here, once it faced it.
     pub fn harm_to(&self, enemy: usize) -> i64 {
         if !self.is_in_range(enemy)
             || self.survey.battle.units[enemy].is_pinned()
             || !self.can_see(enemy)
+            || self.would_hit_friend(enemy)
         {
             return 0;
         }

@@ -133,7 +133,8 @@ impl<'a> Conformer<'a> {
         };
         let distance = survey.distance(colonel.pose().at, post.at);
         if colonel.is_at(post) || distance < leeway {
-            return Decision::stand(reason);
+            let is_limbered = colonel.unit.piece.formation == Formation::Limbered;
+            return Decision::new(Vec::from_iter(is_limbered.then_some(Step::Deploy)), reason);
         }
         let pace = if distance <= survey.stride(colonel.number, colonel.pace) {
             colonel.pace
@@ -243,7 +244,14 @@ impl<'a> Conformer<'a> {
         let danger = worst_danger(colonel, &dangers, colonel.pose());
         let gain = colonel.pose().at.distance(wanted.at) - safe.at.distance(wanted.at);
         let is_near_enough = danger.is_none() && safe != wanted && gain <= FLANK_DISTANCE;
-        let post = if is_near_enough { colonel.pose() } else { safe };
+        let post = if is_near_enough {
+            Pose {
+                at: colonel.pose().at,
+                ..wanted
+            }
+        } else {
+            safe
+        };
         let decision = self.take(claims.claim_near(colonel.survey, self.member, post));
         match danger {
             Some((_, enemy)) => Decision {

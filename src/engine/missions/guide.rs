@@ -66,7 +66,7 @@ fn outermost(colonel: &Colonel, units: impl Iterator<Item = usize>, hand: Hand) 
     })
 }
 
-/// The end of the side's line of foot and guns. With none, it is the end of its horse.
+/// The end of the side's line of foot. With none, it is the end of its other troops.
 fn flank_of_line(colonel: &Colonel, hand: Hand) -> Option<usize> {
     let survey = colonel.survey;
     let is_in_line = |&friend: &usize| {
@@ -79,10 +79,10 @@ fn flank_of_line(colonel: &Colonel, hand: Hand) -> Option<usize> {
         survey.index.are_friends(colonel.number, friend) && !is_detached()
     };
     let line = (0..survey.battle.units.len()).filter(is_in_line);
-    let foot_and_guns = line
+    let foot = line
         .clone()
-        .filter(|&friend| survey.piece(friend).kind() != Kind::Cavalry);
-    outermost(colonel, foot_and_guns, hand).or_else(|| outermost(colonel, line, hand))
+        .filter(|&friend| survey.piece(friend).kind() == Kind::Infantry);
+    outermost(colonel, foot, hand).or_else(|| outermost(colonel, line, hand))
 }
 
 /// The nearest friend that is farther forward, preferring one of its own kind.

@@ -314,7 +314,9 @@ fn nearest_cover(survey: &Survey, member: Member, claims: &mut Claims) -> Option
         }
     }
     let away = from.facing.or_along(threat - from.at).reversed();
-    let hidden = spots_around(from.at, away, FARTHEST_COVER)
-        .filter(|&at| !survey.terrain.can_see(threat, at));
+    let hidden = spots_around(from.at, away, FARTHEST_COVER).filter(|&at| {
+        at.distance(threat) + INCH >= from.at.distance(threat)
+            && !survey.terrain.can_see(threat, at)
+    });
     claims.claim_first(survey, member, from, hidden)
 }

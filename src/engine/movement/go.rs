@@ -97,8 +97,12 @@ fn march_to_post(planner: &mut Planner, post: Pose, order: &Move) -> bool {
     let way = Segment::new(planner.position(), post.at);
     let allowance = |turn: i64| planner.gait(order.pace, turn).allowance;
     let is_column = planner.column() == Some(planner.now.formation);
+    // Horse and guns do not go far sideways.
+    let may_sidle =
+        planner.unit.kind() == Kind::Infantry || post.facing.angle_to(way.bearing()) <= FRONTAL;
     let keeps_front = way.length() <= SHORT_STEP
         || (!is_column
+            && may_sidle
             && !order.by_road
             && allowance(post.facing.angle_to(way.bearing())) == allowance(0)
             && planner.is_ground_open_to(post.at)

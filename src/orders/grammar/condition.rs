@@ -1,12 +1,12 @@
 //! Reads the condition of an `if` order: tests, joined by "and" and "or".
 
-use super::cursor::{Cursor, Found, HUNDREDTHS};
+use super::cursor::{Antecedents, Cursor, Found, HUNDREDTHS};
 use super::group_name::{are_enemies, mentioned_group};
 use super::place::plain_place;
 use super::sign::{BEFORE_SIGN, EXAMPLES, Watched, losses, signs};
 use super::target::{enemy, expected_enemy};
 use super::troops::troops;
-use super::unit_name::{match_any_units, match_units, one_unit, skip_articles};
+use super::unit_name::{match_any_units, match_units, one_unit, sees_unit_id, skip_articles};
 use super::verb::sees_verb;
 use super::vocabulary::KINDS;
 use crate::error::Mistake;
@@ -166,12 +166,27 @@ fn objective_at(field: &Field, place: &Place) -> Option<usize> {
 fn test_of_others(cursor: &mut Cursor) -> Found<Test> {
     cursor.eat("there is|there are|theres");
     let says_no = cursor.eat("no");
+    let start = cursor.at;
+    let says_ours = cursor.sees("our|my")
+        || cursor.look_ahead(|cursor| {
+            skip_articles(cursor);
+            sees_unit_id(cursor)
+        });
     let Some(watched) = watched_troops(cursor)? else {
         return Ok(None);
     };
     cursor.skip(BEFORE_SIGN);
     let says_not = cursor.eat("not|isnt|arent|hasnt|havent");
     let signs = signs(cursor, &watched)?;
+    // The guns that a player waits to see silenced are the enemy's, even if those are out of sight.
+    if let Watched::Troops(Target::Unit(id)) = watched
+        && !says_ours
+        && !are_enemies(cursor, &[id])
+        && signs.contains(&Sign::Silenced)
+    {
+        let remedy = format!("Name enemy guns that are in sight, or write {id} for your own.");
+        return Err(cursor.mistake_from(start, "the only such guns in sight are your own", remedy));
+    }
     // Two negatives cancel.
     let is_denied = says_no != says_not;
     let test = match watched {
@@ -232,6 +247,14 @@ fn watched_troops(cursor: &mut Cursor) -> Found<Watched> {
 
 /// "Charged", "under fire", "losses over 6", "we lose half".
 fn test_of_self(cursor: &mut Cursor) -> Found<Test> {
+    let start = cursor.at;
+    let Antecedents {
+        enemy: last_enemy,
+        has_friend,
+        ..
+    } = cursor.antecedents;
+    let may_be_others = cursor.sees("it|they|its|their")
+        && (has_friend || matches!(last_enemy, Some(Target::Unit(_))));
     cursor.eat("we|i|it|they|you|own|my|our|its|their");
     cursor.skip("is|are|am|has|have|get|come|been|being");
     if cursor.eat("charged|attacked") {
@@ -249,7 +272,16 @@ fn test_of_self(cursor: &mut Cursor) -> Found<Test> {
         return Ok(Some(Test::UnderFire));
     }
     if cursor.eat("losses|loss|casualties|lost|lose|take|taken|suffer|suffered") {
-        return Ok(Some(Test::Lost(losses(cursor)?)));
+        let losses = losses(cursor)?;
+        if may_be_others {
+            let remedy = "Name the unit, or write \"we lose\" for the one that is ordered.";
+            return Err(cursor.mistake_from(
+                start,
+                "it is not clear whose losses these are",
+                remedy,
+            ));
+        }
+        return Ok(Some(Test::Lost(losses)));
     }
     Ok(None)
 }

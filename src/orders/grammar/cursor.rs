@@ -24,6 +24,8 @@ pub struct Antecedents {
     pub place: Option<Place>,
     /// What "they" may mean: the enemy who was last named.
     pub enemy: Option<Target>,
+    /// Whether a mission has named some friend.
+    pub has_friend: bool,
 }
 
 pub struct Cursor<'a> {

@@ -110,10 +110,9 @@ pub fn enemy_or_ground(cursor: &mut Cursor) -> Result<Place, Mistake> {
                 | Place::Group(_)
         ))
     ) && !sees_place_beside(cursor)
+        && let Some(target) = enemy(cursor)?
     {
-        if let Some(target) = enemy(cursor)? {
-            return Ok(Place::Troops(target));
-        }
+        return Ok(Place::Troops(target));
     }
     let place = required_place(cursor)?;
     if let Place::Group(group) = &place
@@ -169,6 +168,7 @@ pub fn friends(cursor: &mut Cursor) -> Result<Place, Mistake> {
             "Name a unit or a group of your own side.",
         ));
     }
+    cursor.antecedents.has_friend = true;
     Ok(place)
 }
 
@@ -198,6 +198,11 @@ fn read_manner_of_attack(cursor: &mut Cursor, task: &mut Task) -> Result<bool, M
     if cursor.eat("in flank|in the flank|on the flank|from the flank|from a flank") {
         attack.approach = Some(Approach::InFlank);
     } else if cursor.eat("together with|along with|alongside|in concert with") {
+        attack.with = Some(friends(cursor)?);
+    } else if cursor.look_ahead(|cursor| {
+        cursor.eat("with") && friends(cursor).is_ok() && sees_end_of_clause(cursor)
+    }) {
+        cursor.eat("with");
         attack.with = Some(friends(cursor)?);
     } else if !cursor.sees("from turn") && cursor.eat("from") {
         let remedy = "Write, say, from the east, or in flank.";

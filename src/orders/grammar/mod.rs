@@ -24,6 +24,7 @@ pub mod group_name;
 pub mod instruction;
 mod limit;
 pub mod line;
+mod links;
 mod mission;
 mod movement;
 pub mod naming;

@@ -3,22 +3,21 @@
 use std::ops::Range;
 
 use super::clause::clause;
-use super::condition::condition;
 use super::cursor::{Cursor, Found};
 use super::drawn_up::post_in_body;
 use super::instruction::{Haste, Instruction, Spanned};
+use super::links::{
+    Separator, if_phrase, leading_time, sees_own_condition, sees_time_and_subject, separator,
+    unexpected_word,
+};
 use super::stages::{end_with, is_about_fire, stage_fire, times_after_clause};
 use super::subject::{Subject, expected_subject, sees_subject, subject};
 use super::timing::{ON_ARRIVAL, as_condition, start_time};
 use super::verb::sees_verb;
-use super::vocabulary::{IF, OTHERWISE, TRAILERS};
+use super::vocabulary::{IF, OTHERWISE};
 use crate::error::Mistake;
 use crate::id::UnitId;
 use crate::orders::syntax::{Condition, Ending, Fire, Limit, Step, Until};
-use crate::text::lexer::Lexeme;
-
-const AND: &str = "and|while";
-const THEN: &str = "then|and then|after that|afterward|next";
 
 #[derive(Debug, Clone)]
 pub struct ParsedSentence {
@@ -126,6 +125,8 @@ fn sentence(
     previous: Option<&ParsedSentence>,
     named: &mut Vec<UnitId>,
 ) -> Result<ParsedSentence, Mistake> {
+    let first_word = cursor.at;
+    let says_but = cursor.sees("but") && previous.is_some();
     cursor.skip(OTHERWISE);
     cursor.eat_mark(",");
     cursor.eat("please|have|tell");
@@ -134,8 +135,9 @@ fn sentence(
     let time = leading_time(cursor)?;
 
     let start = cursor.at;
+    let has_own_subject = sees_subject(cursor);
     let subject = match previous {
-        Some(previous) if !sees_subject(cursor) => Spanned {
+        Some(previous) if !has_own_subject => Spanned {
             value: previous.subject.clone(),
             span: previous.subject_span.clone(),
         },
@@ -175,74 +177,28 @@ fn sentence(
         separator = Separator::Then;
     }
     read_clauses(cursor, &mut sentence, time, separator)?;
+    if says_but && !has_own_subject {
+        check_is_no_further_move(cursor, &sentence, first_word)?;
+    }
     Ok(sentence)
 }
 
-/// One of `words` and a condition, with any marks or "then" after it.
-fn if_phrase(cursor: &mut Cursor, words: &str) -> Found<Spanned<Condition>> {
-    if !cursor.eat(words) {
-        return Ok(None);
+/// "But" brings in a limit or a condition. A plain move after it would be taken for the next step.
+fn check_is_no_further_move(
+    cursor: &Cursor,
+    sentence: &ParsedSentence,
+    start: usize,
+) -> Result<(), Mistake> {
+    let first = &sentence.instructions[0].value;
+    let has_condition = sentence.when.is_some() || sentence.unless.is_some();
+    if has_condition || !(first.is_move() || *first == Instruction::Hold) {
+        return Ok(());
     }
-    let start = cursor.at;
-    let value = condition(cursor)?;
-    let span = cursor.span_from(start);
-    skip_end_of_phrase(cursor);
-    Ok(Some(Spanned { value, span }))
-}
-
-/// A time that stands before its clause, with any marks or "then" after it.
-fn leading_time(cursor: &mut Cursor) -> Found<Spanned<Ending>> {
-    let start = cursor.at;
-    let Some(value) = start_time(cursor)? else {
-        return Ok(None);
-    };
-    let span = cursor.span_from(start);
-    skip_end_of_phrase(cursor);
-    Ok(Some(Spanned { value, span }))
-}
-
-fn skip_end_of_phrase(cursor: &mut Cursor) {
-    while cursor.eat_mark(":-,;>") || cursor.eat("then") {}
-}
-
-/// What stands between a clause and whatever follows it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Separator {
-    Nothing,
-    /// A comma, "and" or the like.
-    Pause,
-    /// "Then" or "on arrival": what follows waits for what went before.
-    Then,
-    FullStop,
-}
-
-fn separator(cursor: &mut Cursor) -> Separator {
-    let start = cursor.at;
-    let mut says_then = false;
-    loop {
-        if cursor.eat(THEN) || cursor.eat(ON_ARRIVAL) {
-            says_then = true;
-        } else if !cursor.eat_mark(";,.-&+/") && !cursor.eat(AND) && !cursor.eat(TRAILERS) {
-            break;
-        }
-    }
-    let skipped = &cursor.tokens[start..cursor.at];
-    if skipped.is_empty() {
-        Separator::Nothing
-    } else if skipped
-        .iter()
-        .any(|token| token.lexeme == Lexeme::Mark('.'))
-    {
-        if says_then && !sees_subject(cursor) {
-            Separator::Then
-        } else {
-            Separator::FullStop
-        }
-    } else if says_then {
-        Separator::Then
-    } else {
-        Separator::Pause
-    }
+    Err(cursor.mistake_from(
+        start,
+        "this is not a limit that a unit can keep",
+        "Write, say: but do not cross the stream, but stay in the wood, or but keep 20 from enemy infantry. For a later move, write \"then\".",
+    ))
 }
 
 /// Reads clauses up to the end of the line, or the start of another sentence. The first has `time`
@@ -286,7 +242,7 @@ fn read_clauses(
             Separator::Pause | Separator::Then
                 if sentence.when.is_none() && sees_subject(cursor) =>
             {
-                return Ok(());
+                return check_is_not_timed(cursor, sentence, before);
             }
             Separator::FullStop if sees_subject(cursor) || sees_own_condition(cursor) => {
                 return Ok(());
@@ -295,6 +251,24 @@ fn read_clauses(
             _ => {}
         }
     }
+}
+
+/// Fails if the unit that is named next might be meant to wait: after "then", or after a time that
+/// stood at the head of the line.
+fn check_is_not_timed(
+    cursor: &Cursor,
+    sentence: &ParsedSentence,
+    before: Separator,
+) -> Result<(), Mistake> {
+    let first = &sentence.instructions[0];
+    let is_timed = first.value.is_timing() && first.span.end <= sentence.subject_span.start;
+    if before != Separator::Then && !is_timed {
+        return Ok(());
+    }
+    Err(cursor.mistake(
+        "it is not clear when this unit is to start",
+        "Give it a line of its own, with any time, as in: reserve: advance 3 when vanguard arrives.",
+    ))
 }
 
 /// Adds to the last clause, which now runs over `span`.
@@ -310,24 +284,6 @@ fn extend_last_clause(
         instruction.span = span.clone();
     }
     instructions.push(Spanned { value, span });
-}
-
-/// Whether the words up to the next full stop end in an "if", which then governs only those.
-fn sees_own_condition(cursor: &mut Cursor) -> bool {
-    cursor.look_ahead(|cursor| {
-        while !cursor.is_done() && !cursor.sees_mark(".") {
-            if cursor.sees(IF) {
-                return true;
-            }
-            cursor.at += 1;
-        }
-        false
-    })
-}
-
-/// "When the ford is taken, the reserve advances" is a sentence of its own.
-fn sees_time_and_subject(cursor: &mut Cursor) -> bool {
-    cursor.look_ahead(|cursor| matches!(leading_time(cursor), Ok(Some(_))) && sees_subject(cursor))
 }
 
 /// Reads a clause, with any time after it. `leading` is a time that stood before it.
@@ -450,18 +406,4 @@ fn read_late_condition(
         "it is not clear what this \"if\" governs",
         "Give each \"if\" a line of its own, as in: unit if enemy within 12: form line",
     ))
-}
-
-/// The mistake of a word that is left over after a clause.
-fn unexpected_word(cursor: &Cursor) -> Mistake {
-    let word = cursor.word();
-    let remedy = if let Some(meant) = cursor.roster.suggest_unit_or_place(word) {
-        format!("Did you mean \"to {meant}\"? Put \"to\" before a place, and \";\" between orders.")
-    } else {
-        "Remove it, or put it after # to make it a comment.".to_owned()
-    };
-    cursor.mistake(
-        format!("the order makes sense up to \"{word:.40}\""),
-        remedy,
-    )
 }

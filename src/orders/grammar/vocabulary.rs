@@ -256,11 +256,11 @@ pub const ARTICLES: &str = "the|a|an|my|our|your|that|those|their|its";
 pub const IN_PLACE: &str = "position|positions|in position|in place|ground|here|where you are|\
      where they are|where it is|your ground|their ground|its ground|your position|\
      their position|its position|current position|the line|in reserve";
-pub const IF: &str = "if|whenever|in case";
+pub const IF: &str = "if|only if|whenever|in case";
 /// Words that start a condition which fires once.
 pub const WHEN: &str = "when|once|as soon as|after";
 /// Words that start a condition, or a time.
-pub const BEFORE_CONDITION: &str = "if|whenever|in case|unless|when|once|as soon as|after|on turn|in turn|from turn|at turn|on arrival";
+pub const BEFORE_CONDITION: &str = "if|only if|whenever|in case|unless|when|once|as soon as|after|on turn|in turn|from turn|at turn|on arrival";
 
 /// Whose range it is, before the word "range".
 pub const WEAPONS: Phrases<Kind> = &[

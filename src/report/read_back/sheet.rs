@@ -147,9 +147,9 @@ fn sleep_remarks(narrator: &Narrator, sheet: &Sheet, plans: &Plans) -> Vec<Strin
         (true, false) => format!("{}, or contact", describe_until(narrator, &alarm.when)),
         (false, false) => describe_until(narrator, &alarm.when),
     };
-    let last_turn = (view.track.turn + Alarm::MAX_TURNS).min(view.settings.turns);
+    let most = Alarm::MAX_TURNS;
     let mut remarks = vec![format!(
-        "You sleep {until}, and at most through turn {last_turn}. Meanwhile you are ready each turn, and then get one report. \
+        "You sleep {until}, for {most} turns at most. Meanwhile you are ready each turn, and then get one report. \
          New contact, a unit in trouble or a lost objective wakes you sooner, and so does writing."
     )];
     remarks.extend(

@@ -167,6 +167,9 @@ fn what_it_awaits(narrator: &Narrator, forecast: &Forecast) -> Option<String> {
         .split(|step| matches!(step, Step::Until(_)))
         .next()
         .unwrap_or_default();
+    if next_stage.is_empty() {
+        return None;
+    }
     Some(format!(
         "It is waiting to {} {when}.",
         describe_order(narrator, next_stage, None)

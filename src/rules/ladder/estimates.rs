@@ -48,6 +48,7 @@ impl CombatEstimates for Ladders {
             can_skirmish: is_foot,
             can_lie_down: is_foot,
             can_rally: true,
+            risks_friends: false,
         }
     }
 

@@ -38,6 +38,7 @@ impl CombatEstimates for Pike {
             can_skirmish: false,
             can_lie_down: false,
             can_rally: false,
+            risks_friends: piece.kind() == Kind::Artillery,
         };
         if is_foot_or_horse(piece.kind()) {
             capabilities.steady = Some(("move", full_move));

@@ -44,6 +44,7 @@ impl CombatEstimates for Rifle {
             can_skirmish: false,
             can_lie_down: false,
             can_rally: false,
+            risks_friends: false,
         };
         match piece.kind() {
             Kind::Infantry => Capabilities {

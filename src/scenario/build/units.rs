@@ -140,7 +140,7 @@ pub fn unit_id(
         return Ok(id.into());
     };
     let cause = format!("the id \"{id}\" {problem}");
-    let remedy = "Choose another short word, such as \"guard\".";
+    let remedy = "Choose another short word.";
     Err(Mistake::new(written.span(), cause, remedy))
 }
 

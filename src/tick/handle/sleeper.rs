@@ -41,6 +41,9 @@ pub fn ask_to_confirm(handling: &mut Handling, reply: &mut SortedReply) {
         "These orders are NOT stored, because you wrote them before you saw your latest report. Read it, and \
          then reply to it or to this mail with the one word \"confirm\", or with new orders.",
     );
+    // They are neither ready nor asleep until they have confirmed it.
+    handling.mail.sheet.signal = None;
+    handling.mail.sheet.alarm = None;
     handling.mail.unconfirmed = Some(std::mem::take(&mut reply.orders));
 }
 

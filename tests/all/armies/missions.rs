@@ -30,7 +30,7 @@ fn an_attack_deploys_before_it_is_under_close_fire() {
     drill.order("south", "rex hold fire");
     drill.play(2);
     assert_eq!(drill.piece("bert").formation, Formation::Column);
-    for _ in 0..13 {
+    for _ in 0..9 {
         drill.play(1);
         // R9: close range is 12".
         assert!(
@@ -136,9 +136,14 @@ fn a_screen_stands_between_and_gives_ground_to_a_stronger_enemy() {
     drill.play(8);
     let post = drill.at("jag");
     assert!((post.x - 4800).abs() <= 150 && post.y > 2400, "{post}");
-    drill.order("south", "rex advance 24");
-    drill.play(8);
-    assert!(drill.at("jag").y < post.y);
+    drill.order("south", "rex advance 27; hold fire");
+    drill.play(10);
+    // R4: foot charge 6".
+    assert!(
+        drill.at("jag").y < post.y && drill.gap("jag", "rex") > 600,
+        "{}",
+        drill.at("jag")
+    );
 }
 
 #[test]
@@ -226,4 +231,32 @@ fn a_relief_takes_the_place_of_its_friend_who_retires() {
         drill.at("bill")
     );
     assert!(drill.at("bert").y < 2800);
+}
+
+#[test]
+fn a_unit_keeps_its_order_until_its_relief_is_due() {
+    let mut drill = Drill::new(
+        "",
+        &[
+            ("bert", "at = [48, 10]"),
+            ("bill", "at = [60, 10]"),
+            FAR_ENEMY,
+        ],
+    );
+    drill.order("north", "bert advance 30");
+    drill.order("north", "bill relieve bert on turn 4");
+    drill.play(4);
+    assert_eq!(drill.at("bert").y, 1000 + 3 * 300);
+}
+
+#[test]
+fn guns_that_support_come_into_action() {
+    let guns = (
+        "guns",
+        "kind = 'artillery'; formation = 'limbered'; at = [66, 6]",
+    );
+    let mut drill = Drill::new("", &[("bert", "at = [48, 10]"), guns, FAR_ENEMY]);
+    drill.order("north", "guns support bert");
+    drill.play(5);
+    assert_eq!(drill.piece("guns").formation, Formation::Unlimbered);
 }

@@ -3,6 +3,7 @@
 
 use galloper::engine::{Battle, Unit};
 use galloper::model::Event;
+use galloper::orders::Step;
 use galloper::scenario::{Formation, Kind, Terrain};
 
 /// How deeply units that only touch may overlap, through rounding.
@@ -143,7 +144,11 @@ impl CheckedRound<'_> {
             return false;
         }
         let was_under_way = |unit: &Unit| {
-            self.unit_before(unit).command.has_move_to_make()
+            self.unit_before(unit)
+                .command
+                .steps_in_force()
+                .iter()
+                .any(Step::is_move)
                 || !unit.command.orders.counters.is_empty()
         };
         let were_mingled = overlap(self.unit_before(one), self.unit_before(other)) > 0.0;
