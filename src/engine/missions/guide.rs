@@ -6,7 +6,7 @@ use super::cohort::{body_of, next_mission};
 use super::colonel::Colonel;
 use crate::geometry::{INCH, Length, Pose};
 use crate::orders::{Hand, Task};
-use crate::scenario::Kind;
+use crate::scenario::{Formation, Kind};
 
 /// How far off a unit looks for a friend to support.
 const FARTHEST_FRIEND: Length = 48 * INCH;
@@ -44,10 +44,13 @@ pub fn guide_of(colonel: &Colonel, task: &Task) -> Option<usize> {
     }
 }
 
-/// Whether it is some other unit that stands, and no leader.
+/// Whether it is some other unit that stands, and no leader. Guns keep their place in the line while
+/// their gunners are driven off.
 fn is_troops(colonel: &Colonel, other: usize) -> bool {
     let piece = colonel.survey.piece(other);
-    other != colonel.number && piece.stands() && piece.kind() != Kind::Leader
+    let is_in_place =
+        piece.stands() || (piece.formation == Formation::Unlimbered && piece.is_on_table());
+    other != colonel.number && is_in_place && piece.kind() != Kind::Leader
 }
 
 /// The unit that is farthest out on that hand, as the army faces.
@@ -66,7 +69,7 @@ fn outermost(colonel: &Colonel, units: impl Iterator<Item = usize>, hand: Hand) 
     })
 }
 
-/// The end of the side's line of foot. With none, it is the end of its other troops.
+/// The end of the side's line of foot and guns. With none, it is the end of its horse.
 fn flank_of_line(colonel: &Colonel, hand: Hand) -> Option<usize> {
     let survey = colonel.survey;
     let is_in_line = |&friend: &usize| {
@@ -79,10 +82,10 @@ fn flank_of_line(colonel: &Colonel, hand: Hand) -> Option<usize> {
         survey.index.are_friends(colonel.number, friend) && !is_detached()
     };
     let line = (0..survey.battle.units.len()).filter(is_in_line);
-    let foot = line
+    let foot_and_guns = line
         .clone()
-        .filter(|&friend| survey.piece(friend).kind() == Kind::Infantry);
-    outermost(colonel, foot, hand).or_else(|| outermost(colonel, line, hand))
+        .filter(|&friend| survey.piece(friend).kind() != Kind::Cavalry);
+    outermost(colonel, foot_and_guns, hand).or_else(|| outermost(colonel, line, hand))
 }
 
 /// The nearest friend that is farther forward, preferring one of its own kind.
