@@ -2,14 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::record::Record;
 use super::render::{page, report_of};
 use crate::error::Result;
 use crate::history::{State, TimelineEntry};
+use crate::id::CommanderId;
 use crate::report::{headline, map, stage};
 use crate::store::write_private;
 use crate::view::View;
 use crate::visibility::Viewer;
+
+/// So many reports are in memory at once.
+const READERS_AT_A_TIME: usize = 4;
 
 impl Record {
     /// The latest turn in a few words. Whoever runs a game may also play in it, so under fog it
@@ -52,27 +58,58 @@ impl Record {
         let battle = is_campaign.then(|| state.table.earlier_battles() + 1);
         let folder = self.dir.reports(battle, state.battle().track.turn_shown());
         let mut rasteriser = map::Rasteriser::default();
-        for commander in &state.scenario().commanders {
-            let view = state.view(Some(commander.id));
-            write_report(&view, &folder, commander.id.as_str(), &mut rasteriser)?;
+        let commanders = state.scenario().commanders.iter();
+        let mut readers: Vec<Option<CommanderId>> =
+            commanders.map(|commander| Some(commander.id)).collect();
+        readers.push(None);
+        for readers in readers.chunks(READERS_AT_A_TIME) {
+            write_reports_for(state, readers, &folder, &mut rasteriser)?;
         }
-        write_report(&state.view(None), &folder, "umpire", &mut rasteriser)?;
         Ok(folder)
     }
 }
 
-/// Writes one reader's report in every format, in files named after them.
-fn write_report(
-    view: &View,
+/// Writes each reader's report in every format, in files named after them. `None` is the umpire.
+fn write_reports_for(
+    state: &State,
+    readers: &[Option<CommanderId>],
     folder: &Path,
-    reader: &str,
     rasteriser: &mut map::Rasteriser,
 ) -> Result<()> {
+    let views: Vec<View> = readers
+        .par_iter()
+        .map(|&reader| state.view(reader))
+        .collect();
+    let svgs: Vec<String> = views.par_iter().map(map::svg).collect::<Result<_>>()?;
+    // Drawing takes longest, so the words are put together meanwhile.
+    let (pngs, words): (Result<Vec<_>>, Result<Vec<_>>) = rayon::join(
+        || {
+            svgs.iter()
+                .map(|svg| Ok(rasteriser.png(svg)?.to_vec()))
+                .collect()
+        },
+        || {
+            views
+                .iter()
+                .zip(&svgs)
+                .map(|(view, svg)| text_and_page(view, svg))
+                .collect()
+        },
+    );
+    let (pngs, words) = (pngs?, words?);
+    for (number, reader) in readers.iter().enumerate() {
+        let name = reader.map_or("umpire".to_owned(), |commander| commander.to_string());
+        let file = |extension: &str| folder.join(format!("{name}.{extension}"));
+        let (text, page) = &words[number];
+        write_private(&file("txt"), text)?;
+        write_private(&file("html"), page)?;
+        write_private(&file("svg"), &svgs[number])?;
+        write_private(&file("png"), &pngs[number])?;
+    }
+    Ok(())
+}
+
+fn text_and_page(view: &View, svg: &str) -> Result<(String, String)> {
     let report = report_of(view)?;
-    let svg = map::svg(view)?;
-    let file = |extension: &str| folder.join(format!("{reader}.{extension}"));
-    write_private(&file("txt"), report.text()?)?;
-    write_private(&file("html"), page(&report, view, &svg)?)?;
-    write_private(&file("svg"), &svg)?;
-    write_private(&file("png"), rasteriser.png(&svg)?)
+    Ok((report.text()?, page(&report, view, svg)?))
 }

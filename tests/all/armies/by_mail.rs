@@ -77,7 +77,7 @@ fn edgehill_takes_no_more_than_half_as_many_mails_as_turns() {
     play_by_mail(
         "edgehill",
         [
-            "cannon bombard ballard\n\
+            "cannon bombard Essex's Main Battle\n\
              Rupert's wing: on turn 6 attack ramsey, then attack the drakes\n\
              left-horse: on turn 7 attack bedford\n\
              tertias: on turn 7 attack Kineton",
