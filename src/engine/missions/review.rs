@@ -7,12 +7,9 @@ use super::decide::is_bound_for_post;
 use super::timing::after_mission;
 use crate::engine::play::Play;
 use crate::engine::unit::Unit;
-use crate::geometry::{Grid, INCH, Length};
+use crate::geometry::Grid;
 use crate::model::{Cue, Event, Reason};
 use crate::orders::{OrderProgress, Step, Task, current_until};
-
-/// A unit that is jammed this near to its post has arrived.
-const NEAR_ENOUGH: Length = 12 * INCH;
 
 pub fn review(play: &mut Play) {
     let battle = &play.battle;
@@ -24,9 +21,7 @@ pub fn review(play: &mut Play) {
         let task = &cohort.mission.task;
         let is_settled = |unit: &Unit| is_settled(&battle.field.grid, unit, task);
         let are_all_there = free.iter().all(|unit| {
-            is_settled(unit)
-                || is_crowded_out(unit)
-                || (task.is_endless() && unit.command.in_force().1.is_there)
+            is_settled(unit) || (task.is_endless() && unit.command.in_force().1.is_there)
         });
         for unit in free {
             let (_, progress) = unit.command.in_force();
@@ -86,28 +81,6 @@ fn is_settled(grid: &Grid, unit: &Unit, task: &Task) -> bool {
             is_bound_for_post(reason) && (is_at_post || !unit.now.has_moved_at_all)
         }
     }
-}
-
-/// Whether friends keep the unit from the last of its march. It must not hold up its body for ever.
-fn is_crowded_out(unit: &Unit) -> bool {
-    let (_, progress) = unit.command.in_force();
-    let is_at_mission = unit
-        .command
-        .steps_in_force()
-        .first()
-        .and_then(Step::task)
-        .is_some();
-    let is_marching =
-        unit.command.today.as_ref().is_some_and(|(choice, _)| {
-            matches!(choice.reason, Reason::Marching | Reason::KeepingPace)
-        });
-    let is_close = progress
-        .post
-        .is_some_and(|post| post.at.distance(unit.piece.pose.at) <= NEAR_ENOUGH);
-    let is_jammed = unit.now.held_up_by.is_some()
-        && unit.last.held_up_by.is_some()
-        && !unit.now.has_moved_at_all;
-    is_at_mission && is_marching && is_close && is_jammed
 }
 
 /// A mission with no end of its own gives way on arrival to any steps that follow it, unless it is
