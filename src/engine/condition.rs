@@ -246,11 +246,8 @@ impl ConditionEvaluator<'_> {
         let Some(Shape::Path(path)) = shape else {
             return false;
         };
-        let side_of = |point: Point| {
-            let (_, leg) = path.nearest_leg(point);
-            leg.side(point).signum()
-        };
-        side_of(line.to) != 0 && side_of(line.from) != side_of(line.to)
+        let side = path.side_of(line.to);
+        side != 0 && path.side_of(line.from) != side
     }
 
     fn is_beyond(&self, at: Point, way: Facing, place: &Place) -> bool {

@@ -8,8 +8,8 @@ use super::{deployment, refusals};
 use crate::id::UnitId;
 use crate::model::Piece;
 use crate::orders::{
-    Attack, Direction, Extent, Fire, Goal, Limit, Line, Move, Order, Place, Refusal, Roster, Sheet,
-    Step, Target, Task,
+    Attack, Extent, Fire, Limit, Line, Move, Order, Place, Refusal, Roster, Sheet, Step, Target,
+    Task,
 };
 use crate::scenario::{Kind, UnitType};
 use crate::view::View;
@@ -89,13 +89,7 @@ impl<'a> OrderValidator<'a> {
             let Step::Mission(mission) = step else {
                 continue;
             };
-            let goal = Goal::By(Direction::Relative(0), Extent::OneMove);
-            let mut steps = vec![Step::Go(Move {
-                pace: mission.pace,
-                goal,
-                by_road: false,
-                keeps_facing: true,
-            })];
+            let mut steps = vec![Step::Go(Move::forward(Extent::OneMove, mission.pace))];
             let mut fire = None;
             match &mission.task {
                 Task::Bombard(_) => fire = Some(Fire::AtWill),

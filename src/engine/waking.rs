@@ -50,12 +50,11 @@ pub fn why_wake(rules: &dyn Rules, alarm: &Alarm, views: &SleepViews) -> Option<
     // Fighting that was going on when they fell asleep is no news, unless they asked to hear of it.
     let is_old_fight = !alarm.on_contact && has_fighting(&earlier_battle, began);
     let moves = if is_old_fight { MOVES_FROM_A_FIGHT } else { 1 };
-    let near_in = |view: &View| {
-        let battle = Battle::imagined(view);
-        enemies_within_moves(rules, &battle, &SpatialIndex::of(&battle), view, moves)
+    let near_in = |battle: &Battle, view: &View| {
+        enemies_within_moves(rules, battle, &SpatialIndex::of(battle), view, moves)
     };
     // One who has gone away and come back is news again.
-    let known = &near_in(began) & &near_in(before);
+    let known = &near_in(&earlier_battle, began) & &near_in(&Battle::imagined(before), before);
     if let Some(&enemy) = enemies_within_moves(rules, &battle, &index, now, 1)
         .difference(&known)
         .next()

@@ -62,6 +62,12 @@ impl Path {
             .expect("a path has a leg")
     }
 
+    /// 1 on one side of the path, -1 on the other, and 0 on the line of its nearest leg.
+    pub fn side_of(&self, point: Point) -> i64 {
+        let (_, leg) = self.nearest_leg(point);
+        leg.side(point).signum()
+    }
+
     pub fn nearest(&self, point: Point) -> Point {
         let (_, leg) = self.nearest_leg(point);
         leg.nearest(point)

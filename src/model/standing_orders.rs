@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::choice::Choice;
 use crate::geometry::{Grid, Inches, Point};
 use crate::orders::{
-    Condition, Extent, Fire, Goal, Limit, Order, OrderProgress, Orders, Place, Step, Task,
+    Condition, Extent, Fire, Goal, Limit, Order, OrderProgress, Orders, Place, Step,
 };
 
 /// A unit's orders, and where it has got to with them.
@@ -186,13 +186,9 @@ impl StandingOrders {
 
 /// Whether an `if` order sets aside one of the plain order's limits.
 fn overrides(counter: &Order, limit: &Limit) -> bool {
-    let goes_for_enemy = |step: &Step| {
-        matches!(step, Step::Charge(_))
-            || matches!(step.task(), Some(Task::Attack(_) | Task::Pursue(_)))
-    };
     if limit.is_of_fire() {
         counter.fire.is_some()
     } else {
-        !limit.is_of_ground() && counter.steps.iter().any(goes_for_enemy)
+        !limit.is_of_ground() && counter.steps.iter().any(Step::goes_for_enemy)
     }
 }

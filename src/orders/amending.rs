@@ -2,9 +2,7 @@
 
 use super::grammar::instruction::Haste;
 use super::refusal::Refusal;
-use super::syntax::{
-    Arrangement, Direction, Extent, Goal, Limit, Move, Order, Orders, Pace, Step, Task, Until,
-};
+use super::syntax::{Arrangement, Extent, Limit, Move, Order, Orders, Pace, Step, Task, Until};
 use crate::id::UnitId;
 use crate::scenario::Kind;
 
@@ -23,16 +21,8 @@ fn pace_of(step: &mut Step) -> Option<&mut Option<Pace>> {
 
 /// Fails if the rules do not allow the unit that pace.
 pub fn check_pace(pace: Pace, check: Check) -> Result<(), Refusal> {
-    let goal = Goal::By(Direction::Relative(0), Extent::OneMove);
-    check(&Order::of(
-        vec![Step::Go(Move {
-            pace: Some(pace),
-            goal,
-            by_road: false,
-            keeps_facing: true,
-        })],
-        None,
-    ))
+    let advance = Step::Go(Move::forward(Extent::OneMove, Some(pace)));
+    check(&Order::of(vec![advance], None))
 }
 
 /// Gives every move among `steps` its new pace.

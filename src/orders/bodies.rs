@@ -165,15 +165,12 @@ fn group_led_in_attack<'a>(
     let leader = units
         .first()
         .filter(|&&unit| units.len() == 1 && is_leader(roster, unit))?;
-    let is_attack = |step: &Step| {
-        matches!(step, Step::Charge(_))
-            || matches!(step.task(), Some(Task::Attack(_) | Task::Pursue(_)))
-    };
+
     if !sentence
         .instructions
         .iter()
         .filter_map(|instruction| instruction.value.step())
-        .any(is_attack)
+        .any(Step::goes_for_enemy)
     {
         return None;
     }

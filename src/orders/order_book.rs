@@ -133,12 +133,7 @@ impl<'a> OrderBook<'a> {
         if !self.roster.is_deploying {
             return instruction;
         }
-        Instruction::Step(Step::Go(Move {
-            pace: None,
-            goal: Goal::Occupy(place),
-            by_road: false,
-            keeps_facing: false,
-        }))
+        Instruction::Step(Step::Go(Move::to(Goal::Occupy(place), None)))
     }
 
     fn allows(&self, unit: UnitId, instruction: &Instruction) -> Result<(), Refusal> {

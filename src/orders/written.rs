@@ -8,8 +8,8 @@ use super::grammar::instruction::{Haste, Instruction};
 use super::refusal::Refusal;
 use super::roster::RosterUnit;
 use super::syntax::{
-    Arrangement, Body, Direction, Ending, Extent, Fire, Goal, IfOrder, Limit, March, Mission, Move,
-    Order, Orders, Place, Step, Task, Test, Until,
+    Arrangement, Body, Ending, Extent, Fire, Goal, IfOrder, Limit, March, Mission, Move, Order,
+    Orders, Place, Step, Task, Until, only_turn,
 };
 use crate::scenario::{Field, Kind};
 
@@ -144,7 +144,6 @@ impl<'a> Written<'a> {
         if amending::arrange(steps, arrangement) || steps.iter().any(Step::is_move) {
             return Ok(());
         }
-        let goal = Goal::By(Direction::Relative(0), Extent::Length(0));
         let facing =
             steps
                 .pop_if(|step| matches!(step, Step::Face(_)))
@@ -153,12 +152,7 @@ impl<'a> Written<'a> {
                     _ => None,
                 });
         let march = March {
-            order: Move {
-                pace: None,
-                goal,
-                by_road: false,
-                keeps_facing: true,
-            },
+            order: Move::forward(Extent::Length(0), None),
             facing,
         };
         let mission = Mission {
@@ -261,15 +255,7 @@ impl<'a> Written<'a> {
                 && !order.steps.iter().any(Step::is_move)
             {
                 let goal = Goal::Occupy(Place::Feature(area));
-                order.steps.insert(
-                    0,
-                    Step::Go(Move {
-                        pace: None,
-                        goal,
-                        by_road: false,
-                        keeps_facing: false,
-                    }),
-                );
+                order.steps.insert(0, Step::Go(Move::to(goal, None)));
                 self.earlier = Earlier::Replaced;
             }
         }
@@ -362,16 +348,10 @@ pub fn add_to(order: &mut Order, instruction: Instruction) -> Result<(), Refusal
     check_size(order)
 }
 
-/// The march that `steps` end with, but for any change of formation, if it has no facing yet.
 fn check_turns_are_in_order(steps: &[Step], ending: &Ending) -> Result<(), Refusal> {
     let turn_of = |ending: &Ending| match ending {
-        Ending::When(condition)
-            if let [tests] = &condition[..]
-                && let [Test::Turn(turn)] = tests[..] =>
-        {
-            Some(turn)
-        }
-        _ => None,
+        Ending::When(condition) => only_turn(condition),
+        Ending::Turns(_) => None,
     };
     let earlier = steps.iter().filter_map(|step| match step {
         Step::Until(until) => turn_of(&until.ending),
@@ -386,6 +366,7 @@ fn check_turns_are_in_order(steps: &[Step], ending: &Ending) -> Result<(), Refus
     }
 }
 
+/// The march that `steps` end with, but for any change of formation, if it has no facing yet.
 fn last_march(steps: &mut [Step]) -> Option<&mut March> {
     let last = steps
         .iter_mut()

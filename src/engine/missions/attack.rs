@@ -2,7 +2,9 @@
 
 use super::cohort::body_of;
 use super::colonel::{Colonel, Decision};
-use super::engage::{IN_THE_WAY, close_with, deployed_in_time, engage, may_charge};
+use super::engage::{
+    IN_THE_WAY, close_with, deployed_in_time, engage, is_target_for_guns, may_charge,
+};
 use super::survey::{Survey, WHOLE_TURN};
 use crate::engine::unit::Unit;
 use crate::geometry::{Grid, INCH, Length, Pose};
@@ -67,18 +69,14 @@ fn support_with_guns(colonel: &Colonel, attack: &Attack, post: Pose) -> Option<D
     }
     let body = body_of(colonel.unit)?;
     let medium_range = colonel.capabilities.medium_range().unwrap_or(0);
-    let is_good_target = |&enemy: &usize| {
-        (colonel.gap(enemy) <= medium_range || !colonel.is_undeployed())
-            && colonel.harm_to(enemy) > 0
-    };
+
     let defender = colonel.nearest_of(defenders_of(colonel, &attack.target));
-    let mut candidates = defender.into_iter().chain(colonel.nearest_enemy());
-    if let Some(enemy) = candidates.find(is_good_target) {
+    let nearest = colonel.nearest_enemy();
+    let mut candidates = defender.into_iter().chain(nearest);
+    if let Some(enemy) = candidates.find(|&enemy| is_target_for_guns(colonel, enemy)) {
         return Some(colonel.confront(enemy, Reason::Bombarding(colonel.id_of(enemy))));
     }
-    let enemy = colonel
-        .nearest_enemy()
-        .filter(|&enemy| colonel.gap(enemy) <= medium_range)?;
+    let enemy = nearest.filter(|&enemy| colonel.gap(enemy) <= medium_range)?;
     let is_its_foot = |&friend: &usize| {
         let unit = &survey.battle.units[friend];
         unit.kind() == Kind::Infantry && unit.stands() && body_of(unit) == Some(body)

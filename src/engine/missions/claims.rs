@@ -99,10 +99,7 @@ pub fn set_out(
     claims: &mut Claims,
 ) -> Vec<(usize, Pose)> {
     let anchor = kept_on_table(survey, slots, anchor);
-    let wanted = |slot: &Slot| Pose {
-        at: anchor.offset(slot.right, -slot.back),
-        ..anchor
-    };
+    let wanted = |slot: &Slot| slot.pose(anchor);
     // Those whose own places are free take them first, so that one who is displaced moves nobody else.
     let mut posts = Vec::new();
     let mut displaced = Vec::new();
@@ -129,10 +126,7 @@ pub fn set_out(
 fn kept_on_table(survey: &Survey, slots: &[Slot], anchor: Pose) -> Pose {
     let mut corners = Vec::new();
     for slot in slots {
-        let pose = Pose {
-            at: anchor.offset(slot.right, -slot.back),
-            ..anchor
-        };
+        let pose = slot.pose(anchor);
         if survey.grid.is_board() {
             corners.push(pose.at);
         } else {

@@ -97,11 +97,7 @@ impl<'a> Colonel<'a> {
 
     /// The nearest enemy in sight that stands.
     pub fn nearest_enemy(&self) -> Option<usize> {
-        let stands = |enemy: usize| self.survey.piece(enemy).stands();
-        let (_, enemy) = self
-            .survey
-            .index
-            .nearest_enemy_to(self.number, self.block(), stands)?;
+        let (_, enemy) = self.survey.nearest_enemy(self.number)?;
         Some(enemy)
     }
 
@@ -181,12 +177,7 @@ impl<'a> Colonel<'a> {
                 .snap(self.survey.grid.bounds().clamp(post.at)),
             ..post
         };
-        Step::Go(Move {
-            pace,
-            goal: Goal::Post(post),
-            by_road: false,
-            keeps_facing: false,
-        })
+        Step::Go(Move::to(Goal::Post(post), pace))
     }
 
     /// Goes to its post, keeping pace with its body.

@@ -6,9 +6,8 @@ use super::colonel::{Colonel, Decision};
 use super::engage::engage;
 use super::layout::{INTERVAL, Member};
 use super::survey::Survey;
-use super::withdraw::{dangers, refuge, worst_danger};
+use super::withdraw::{dangers, dangers_under_limits, refuge, worst_danger};
 use crate::engine::movement;
-use crate::engine::movement::dangers_of;
 use crate::geometry::{Block, Facing, Grid, INCH, Length, Pose, Segment};
 use crate::model::Reason;
 use crate::orders::{Goal, Hand, Move, Step};
@@ -157,12 +156,7 @@ impl<'a> Conformer<'a> {
         let colonel = self.colonel;
         let decision = self.take(self.beside(self.present_hand(), INTERVAL, ECHELON, claims));
         let survey = colonel.survey;
-        let stands = |enemy: usize| survey.piece(enemy).stands();
-        let Some((_, enemy)) =
-            survey
-                .index
-                .nearest_enemy_to(self.friend, survey.block(self.friend), stands)
-        else {
+        let Some((_, enemy)) = survey.nearest_enemy(self.friend) else {
             return decision;
         };
         let is_in_melee_with_friend = survey.battle.units[self.friend]
@@ -228,18 +222,10 @@ impl<'a> Conformer<'a> {
     /// Takes a post, but no nearer than is safe to any enemy who would have the better of it.
     fn guard(&self, wanted: Pose, claims: &mut Claims) -> Decision {
         let colonel = self.colonel;
-        let Survey {
-            battle,
-            index,
-            rules,
-            ..
-        } = *colonel.survey;
         let mut dangers = dangers(colonel, |enemy, capabilities| {
             unsafe_gap(colonel, enemy, capabilities)
         });
-        for limit in colonel.unit.command.limits() {
-            dangers.extend(dangers_of(battle, index, rules, colonel.number, limit));
-        }
+        dangers.extend(dangers_under_limits(colonel));
         let safe = refuge(colonel, &dangers, wanted);
         let danger = worst_danger(colonel, &dangers, colonel.pose());
         let gain = colonel.pose().at.distance(wanted.at) - safe.at.distance(wanted.at);
@@ -287,12 +273,7 @@ impl<'a> Conformer<'a> {
 
     pub fn ride(&self) -> Decision {
         let friend = self.colonel.id_of(self.friend);
-        let order = Move {
-            pace: None,
-            goal: Goal::Follow(friend),
-            by_road: false,
-            keeps_facing: false,
-        };
+        let order = Move::to(Goal::Follow(friend), None);
         Decision::new(vec![Step::Go(order)], Reason::Conforming(friend))
     }
 }

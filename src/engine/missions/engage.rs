@@ -178,16 +178,21 @@ fn does_fire_pay(colonel: &Colonel, enemy: usize) -> bool {
 }
 
 /// Guns come into action at medium range, and once in action stay so while they can hit.
+pub fn is_target_for_guns(colonel: &Colonel, enemy: usize) -> bool {
+    let medium_range = colonel.capabilities.medium_range().unwrap_or(0);
+    let is_near_enough = colonel.gap(enemy) <= medium_range || !colonel.is_undeployed();
+    is_near_enough && colonel.harm_to(enemy) > 0
+}
+
 fn bring_guns_to_bear(colonel: &Colonel, enemy: usize, post: Option<Pose>) -> Decision {
     let gap = colonel.gap(enemy);
-    let medium_range = colonel.capabilities.medium_range().unwrap_or(0);
-    let is_near_enough = gap <= medium_range || !colonel.is_undeployed();
+
     let least_gap = colonel
         .capabilities
         .close_range()
         .unwrap_or(0)
         .min(NEAREST_FOR_GUNS);
-    if (is_near_enough && colonel.harm_to(enemy) > 0) || gap <= least_gap {
+    if is_target_for_guns(colonel, enemy) || gap <= least_gap {
         return colonel.confront(enemy, Reason::Bombarding(colonel.id_of(enemy)));
     }
     close_with(colonel, enemy, post, gap - least_gap)

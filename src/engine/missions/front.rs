@@ -160,10 +160,7 @@ impl<'a> BodyToPlace<'a> {
         // The enemy may move, so his ground is not kept from anyone.
         if enemy.is_some() {
             let post = |slot: &Slot| Pose {
-                at: survey
-                    .grid
-                    .bounds()
-                    .clamp(anchor.offset(slot.right, -slot.back)),
+                at: survey.grid.bounds().clamp(slot.pose(anchor).at),
                 facing,
             };
             return Some(
@@ -328,24 +325,18 @@ fn clear_of_line(survey: &Survey, slots: &[Slot], anchor: Pose, line: &Path) -> 
         .facing
         .reversed()
         .or_along(anchor.at - line.nearest(anchor.at));
-    let side_of = |point: Point| {
-        let (_, leg) = line.nearest_leg(point);
-        leg.side(point).signum()
-    };
+    let own_side = line.side_of(anchor.at);
     let is_clear = |at: &Point| {
         slots.iter().all(|slot| {
-            let pose = Pose {
-                at: Pose { at: *at, ..anchor }.offset(slot.right, -slot.back),
-                ..anchor
-            };
+            let pose = slot.pose(Pose { at: *at, ..anchor });
             if survey.grid.is_board() {
-                return side_of(survey.grid.snap(pose.at)) == side_of(anchor.at);
+                return line.side_of(survey.grid.snap(pose.at)) == own_side;
             }
             let block = slot.member.block(survey, pose).grown(INCH / 4);
             block
                 .corners
                 .into_iter()
-                .all(|corner| side_of(corner) == side_of(anchor.at))
+                .all(|corner| line.side_of(corner) == own_side)
         })
     };
     let mut places =

@@ -91,6 +91,16 @@ pub struct Slot {
     pub back: Length,
 }
 
+impl Slot {
+    /// Where the member stands when the middle of the body's front is at `anchor`.
+    pub fn pose(&self, anchor: Pose) -> Pose {
+        Pose {
+            at: anchor.offset(self.right, -self.back),
+            ..anchor
+        }
+    }
+}
+
 /// The middle of some units, and the way that most of them face.
 pub fn mean_pose(survey: &Survey, units: &[usize]) -> Pose {
     let first = survey.piece(units[0]).pose;

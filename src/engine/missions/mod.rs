@@ -8,7 +8,7 @@
 //! |---|---|
 //! | Before and after the moves | `prepare`, `review` |
 //! | Moving an order on, and giving out posts | `timing`, `posts` |
-//! | One turn of each mission | `decide`, `defend`, `attack`, `conform`, `withdraw`, `bombard` |
+//! | One turn of each mission | `decide`, `defend`, `attack`, `conform`, `withdraw`, `bombard`, `engage`, `guide` |
 //! | Units that act together | `front`, `claims`, `layout`, `cohort` |
 //! | What a unit knows | `colonel`, `survey` |
 

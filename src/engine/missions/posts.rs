@@ -149,11 +149,7 @@ fn is_outflanked(survey: &Survey, unit: usize) -> bool {
     let Some(post) = post_of(survey, unit) else {
         return false;
     };
-    let stands = |enemy: usize| survey.piece(enemy).stands();
-    let Some((gap, enemy)) = survey
-        .index
-        .nearest_enemy_to(unit, survey.block(unit), stands)
-    else {
+    let Some((gap, enemy)) = survey.nearest_enemy(unit) else {
         return false;
     };
     let charge = survey

@@ -26,10 +26,10 @@ pub fn review(play: &mut Play) {
         for unit in free {
             let (_, progress) = unit.command.in_force();
             if are_all_there && ends_on_arrival(unit, task) {
-                let cue = if task.is_endless() || !matches!(task, Task::March(_)) {
-                    Some(Cue::Accomplished)
-                } else {
+                let cue = if matches!(task, Task::March(_)) {
                     None
+                } else {
+                    Some(Cue::Accomplished)
                 };
                 events.push(Event::Staged {
                     unit: unit.id(),

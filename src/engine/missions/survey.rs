@@ -111,6 +111,12 @@ impl<'a> Survey<'a> {
         self.piece(one).spec.commander == self.piece(other).spec.commander
     }
 
+    /// The nearest enemy in sight that stands, and the gap to it.
+    pub fn nearest_enemy(&self, unit: usize) -> Option<(Length, usize)> {
+        let stands = |enemy: usize| self.piece(enemy).stands();
+        self.index.nearest_enemy_to(unit, self.block(unit), stands)
+    }
+
     /// The enemies in sight that stand at a place or within `reach` of it, in order of seniority.
     pub fn enemies_at(&self, unit: usize, place: &Place, reach: Length) -> Vec<usize> {
         if let Place::Troops(Target::Enemy(_)) = place {

@@ -121,8 +121,8 @@ pub fn give_ground(colonel: &Colonel, dangers: &[Danger]) -> Option<Decision> {
     ))
 }
 
-/// Gives ground to any enemy who has come nearer than a limit of its order allows.
-pub fn keep_limits(colonel: &Colonel) -> Option<Decision> {
+/// The enemies that the limits of its order keep it from.
+pub fn dangers_under_limits(colonel: &Colonel) -> Vec<Danger> {
     let Survey {
         battle,
         index,
@@ -130,10 +130,14 @@ pub fn keep_limits(colonel: &Colonel) -> Option<Decision> {
         ..
     } = *colonel.survey;
     let limits = colonel.unit.command.limits();
-    let dangers: Vec<Danger> = limits
+    limits
         .flat_map(|limit| dangers_of(battle, index, rules, colonel.number, limit))
-        .collect();
-    give_ground(colonel, &dangers)
+        .collect()
+}
+
+/// Gives ground to any enemy who has come nearer than a limit of its order allows.
+pub fn keep_limits(colonel: &Colonel) -> Option<Decision> {
+    give_ground(colonel, &dangers_under_limits(colonel))
 }
 
 pub fn fall_back(colonel: &Colonel, kind: Option<Kind>) -> Decision {

@@ -15,9 +15,7 @@ use super::unit_name::skip_articles;
 use super::verb::{expected_verb, sees_end_of_clause, sees_verb};
 use super::vocabulary::{IN_PLACE, LEAD_INS, MissionVerb, PACES, TRAILERS, VERBS, Verb};
 use crate::error::{Mistake, choose_from};
-use crate::orders::syntax::{
-    Direction, Ending, Extent, Fire, Goal, Move, Pace, Place, Step, Target, Task, Until,
-};
+use crate::orders::syntax::{Ending, Extent, Fire, Move, Pace, Place, Step, Target, Task, Until};
 use crate::scenario::Formation;
 
 const BEFORE_FORMATION: &str = "into|in|to|as";
@@ -108,13 +106,7 @@ fn is_last_word(cursor: &mut Cursor) -> bool {
 
 /// For words that keep a unit going if it has somewhere to go, and otherwise send it forward.
 fn carry_on_or_advance(haste: Haste, pace: Option<Pace>, extent: Extent) -> Vec<Instruction> {
-    let goal = Goal::By(Direction::Relative(0), extent);
-    let advance = Step::Go(Move {
-        pace,
-        goal,
-        by_road: false,
-        keeps_facing: true,
-    });
+    let advance = Step::Go(Move::forward(extent, pace));
     vec![Instruction::CarryOn(haste, Some(advance))]
 }
 

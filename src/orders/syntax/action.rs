@@ -19,6 +19,26 @@ pub struct Move {
     pub keeps_facing: bool,
 }
 
+impl Move {
+    /// By any way, facing the way that it goes.
+    pub fn to(goal: Goal, pace: Option<Pace>) -> Self {
+        Self {
+            pace,
+            goal,
+            by_road: false,
+            keeps_facing: false,
+        }
+    }
+
+    /// Straight ahead.
+    pub fn forward(extent: Extent, pace: Option<Pace>) -> Self {
+        Self {
+            keeps_facing: true,
+            ..Self::to(Goal::By(Direction::Relative(0), extent), pace)
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Pace {

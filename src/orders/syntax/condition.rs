@@ -9,6 +9,14 @@ use crate::scenario::Kind;
 /// True when every test of any one list is.
 pub type Condition = Vec<Vec<Test>>;
 
+/// The turn that a condition waits for, if that is all that it says.
+pub fn only_turn(condition: &Condition) -> Option<u32> {
+    match condition.as_slice() {
+        [tests] if let [Test::Turn(turn)] = tests[..] => Some(turn),
+        _ => None,
+    }
+}
+
 /// One part of a condition.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

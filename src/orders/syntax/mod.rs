@@ -8,7 +8,7 @@ mod place;
 mod progress;
 
 pub use action::{Extent, Fire, Goal, Move, Pace};
-pub use condition::{Alarm, Condition, Ending, Losses, Sign, Test};
+pub use condition::{Alarm, Condition, Ending, Losses, Sign, Test, only_turn};
 pub use mission::{
     Approach, Arrangement, Attack, Body, BodyShape, Limit, March, Mission, PostInBody, Task,
 };

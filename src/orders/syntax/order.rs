@@ -113,6 +113,12 @@ impl Step {
         }
     }
 
+    /// Whether it sends the unit against the enemy.
+    pub fn goes_for_enemy(&self) -> bool {
+        matches!(self, Self::Charge(_))
+            || matches!(self.task(), Some(Task::Attack(_) | Task::Pursue(_)))
+    }
+
     /// Whether it only changes the way that the unit stands.
     pub fn is_drill(&self) -> bool {
         matches!(

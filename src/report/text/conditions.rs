@@ -2,7 +2,7 @@
 
 use super::names::Narrator;
 use super::places::{describe_place, describe_target, within};
-use crate::orders::{Condition, Ending, Losses, Place, Sign, Target, Test};
+use crate::orders::{Condition, Ending, Losses, Place, Sign, Target, Test, only_turn};
 use crate::text::count;
 
 pub fn describe_condition(narrator: &Narrator, condition: &Condition) -> String {
@@ -26,9 +26,9 @@ pub fn describe_ending(narrator: &Narrator, ending: &Ending) -> String {
 }
 
 pub fn describe_until(narrator: &Narrator, condition: &Condition) -> String {
-    match condition.as_slice() {
-        [tests] if let [Test::Turn(turn)] = tests[..] => format!("until turn {turn}"),
-        _ => format!("until {}", describe_condition(narrator, condition)),
+    match only_turn(condition) {
+        Some(turn) => format!("until turn {turn}"),
+        None => format!("until {}", describe_condition(narrator, condition)),
     }
 }
 
