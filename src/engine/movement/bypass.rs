@@ -1,11 +1,15 @@
 //! Decides how a unit gets past a friend, a wood or a river bank that blocks its route (R3, R18).
 //! Nothing here moves it: `travel` does that.
 
-use super::clearance::{Obstacle, first_in_way, is_free_at, is_in_close_ground, obstacle_ahead};
+use super::clearance::{
+    Obstacle, first_in_way, is_free, is_free_at, is_in_close_ground, obstacle_ahead,
+};
 use super::crossing::{crossing_astride, crossing_on};
 use super::detour::find_detour;
 use super::manoeuvre::available_column;
+use super::measures::LONGEST_SIDESTEP;
 use super::planner::Planner;
+use super::spots::nearest_spot;
 use crate::geometry::{Block, Facing, INCH, Length, Point, Pose, Segment};
 use crate::model::Hindrance;
 use crate::orders::{Extent, Goal, Move};
@@ -77,7 +81,7 @@ impl BlockedRoute<'_> {
                 hindrance,
             };
         }
-        if may_form_column && self.would_pass_in_column(stop) {
+        if may_form_column && (self.would_pass_in_column(stop) || self.is_kept_from_post()) {
             return Bypass::FormColumn;
         }
         if let Some(facing) = self.square_to_river() {
@@ -88,6 +92,12 @@ impl BlockedRoute<'_> {
         } else {
             Bypass::PressOnAlongRoute
         }
+    }
+
+    /// Whether the ground keeps it from a post, which it must reach in whatever formation.
+    fn is_kept_from_post(&self) -> bool {
+        matches!(self.order.goal, Goal::Post(_))
+            && matches!(self.obstacle, Some(Obstacle::Ground(_)))
     }
 
     fn is_at_river(&self) -> bool {
@@ -124,15 +134,33 @@ impl BlockedRoute<'_> {
             _ => here,
         };
         let mut points = Segment::new(self.goal, last_bend).samples(INCH / 4);
-        points
+        let on_leg = points
             .find(|&point| is_free_at(self.planner, point))
-            .unwrap_or(here)
+            .unwrap_or(here);
+        self.place_to_turn_in(on_leg).unwrap_or(on_leg)
+    }
+
+    /// For a post that has room for the unit only once it has turned: somewhere to turn that is
+    /// nearer to it than `on_leg`.
+    fn place_to_turn_in(&self, on_leg: Point) -> Option<Point> {
+        let Goal::Post(post) = self.order.goal else {
+            return None;
+        };
+        let planner = self.planner;
+        if on_leg == self.goal || !is_free(planner, &planner.now.block.placed(post)) {
+            return None;
+        }
+        let reach = on_leg.distance(self.goal).min(LONGEST_SIDESTEP) - INCH;
+        nearest_spot(self.goal, post.facing, reach, |at| is_free_at(planner, at))
     }
 
     /// A unit on a road or at a bridge would rather get back to its route than cut to the end.
     fn way_round(&self, stop: Point) -> Option<Vec<Point>> {
         if self.order.by_road || self.is_at_bridge() {
             self.detour_to_bend().or_else(|| self.detour_to_end(stop))
+        } else if self.route.len() > 1 && stop == self.planner.position() {
+            // It has no room on the last leg as it faces now, but it will turn at the bend.
+            self.detour_to_bend()
         } else if self.crossing.is_some() {
             self.detour_to_end(stop).or_else(|| self.detour_to_bend())
         } else {
@@ -199,7 +227,7 @@ impl BlockedRoute<'_> {
     fn would_pass_in_column(&self, stop: Point) -> bool {
         let planner = self.planner;
         if stop == planner.position() {
-            return false;
+            return self.route.len() > 1 && self.enters_close_ground();
         }
         let base = &planner.unit.piece.spec.base;
         let head = Block::new(planner.pose(), base.width, base.depth);

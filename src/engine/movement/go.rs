@@ -1,10 +1,12 @@
 //! Plans a step that sends a unit somewhere: getting ready, the march, and how it stands when it
 //! arrives.
 
-use super::clearance::is_in_close_ground;
-use super::crossing::crossing_on;
+use super::clearance::{first_in_way, is_free, is_in_close_ground};
+use super::crossing::{crossing_astride, crossing_on};
 use super::goal::{aim, friend_joined};
-use super::manoeuvre::{form, get_ready, leave_column, turn_if_room, turn_to};
+use super::manoeuvre::{
+    form, get_ready, leave_column, leave_column_at_post, turn_if_room, turn_to,
+};
 use super::measures::ABOUT_TURN;
 use super::planner::Planner;
 use super::travel::travel;
@@ -17,6 +19,8 @@ use crate::scenario::{Formation, Kind};
 const LONGEST_DRESSING: Length = 18 * INCH;
 /// Even a column keeps its front over a way as short as this.
 const SHORT_STEP: Length = 2 * INCH;
+/// How near to its post a unit comes before it squares up to get between its friends.
+const LAST_STRETCH: Length = 14 * INCH;
 /// The read-back mentions the table's edge if it moves a unit's goal by more than this.
 const NOTICEABLE_SHIFT: Length = INCH / 2;
 /// A way that is no more than this many degrees off a unit's facing is to its front.
@@ -30,6 +34,11 @@ pub fn go(planner: &mut Planner, order: &Move, later: &[Step]) -> bool {
     };
     let has_arrived = end.at == planner.position() || march_to(planner, end, order);
     if has_arrived {
+        if let Goal::Post(post) = order.goal
+            && !leave_column_at_post(planner, post.facing)
+        {
+            return false;
+        }
         if !face_on_arrival(planner, end.facing, order)
             || !form_on_arrival(planner, end, order, later)
         {
@@ -101,6 +110,7 @@ fn march_to_post(planner: &mut Planner, post: Pose, order: &Move) -> bool {
     let may_sidle =
         planner.unit.kind() == Kind::Infantry || post.facing.angle_to(way.bearing()) <= FRONTAL;
     let keeps_front = way.length() <= SHORT_STEP
+        || (!planner.is_on_board() && must_come_in_square(planner, post))
         || (!is_column
             && may_sidle
             && !order.by_road
@@ -119,6 +129,22 @@ fn march_to_post(planner: &mut Planner, post: Pose, order: &Move) -> bool {
             ..order.clone()
         },
     )
+}
+
+/// Whether it is nearly at its post, and has friends to get past or to fit between. If it faced the
+/// way that it went, the gaps would open and shut at every move.
+fn must_come_in_square(planner: &Planner, post: Pose) -> bool {
+    let way = Segment::new(planner.position(), post.at);
+    if way.length() > LAST_STRETCH {
+        return false;
+    }
+    let askew = planner.block_facing(way.bearing());
+    let is_crowded = !is_free(planner, &askew.moved_to(post.at))
+        || first_in_way(planner, &askew, post.at).is_some();
+    is_crowded
+        && is_free(planner, &askew.placed(post))
+        && crossing_on(planner, &[post.at]).is_none()
+        && crossing_astride(planner).is_none()
 }
 
 /// The place nearest to `goal` at which the unit would arrive with all its bases on the table. It

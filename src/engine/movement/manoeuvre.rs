@@ -117,6 +117,32 @@ pub fn leave_column(planner: &mut Planner, goal: Point) {
     }
 }
 
+/// A column that has no room to turn at its post, as on a river bank, turns as it goes back to the
+/// formation that it left. Returns false if that must wait for the next move.
+pub fn leave_column_at_post(planner: &mut Planner, facing: Facing) -> bool {
+    let Some(formation) = planner.now.progress.resume else {
+        return true;
+    };
+    let pose = Pose {
+        facing,
+        ..planner.pose()
+    };
+    let block = planner.unit.piece.block_as(pose, formation);
+    if is_free(planner, &planner.block_facing(facing)) || !is_free(planner, &block) {
+        return true;
+    }
+    let reshaping = Reshaping {
+        block,
+        formation,
+        time: percent_of_move(planner.costs.formation_change_percent),
+    };
+    if !reshape_at(planner, &reshaping, pose.at) {
+        return false;
+    }
+    planner.now.progress.resume = None;
+    true
+}
+
 /// Turns on the spot, unless that would take it into a river, off the table or into anyone, even
 /// a friend who is about to move off.
 pub fn turn_if_room(planner: &mut Planner, facing: Facing) {

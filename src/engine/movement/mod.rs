@@ -58,9 +58,11 @@ mod walk;
 
 pub use advance::advance;
 pub use contact::note_contacts;
+pub use crossing::crossing_by;
 pub use limits::{Danger, breaks_ground_limit, dangers_of};
 pub use place::locate;
 pub use queries::{aim, bearing, expected_end, way};
+pub use queue::lane_over;
 pub use rules::{Costs, Gait, MovementRules};
 pub use spots::{nearest_spot, spots_around};
 pub use square_up::square_up;

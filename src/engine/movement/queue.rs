@@ -8,11 +8,13 @@ use super::goal::bound_for;
 use super::manoeuvre::form_column;
 use super::measures::{BRIDGEHEAD, HORIZON, LONGEST_SIDESTEP};
 use super::planner::Planner;
+use super::rules::MovementRules;
 use super::spots::nearest_spot;
 use super::walk::walk;
+use crate::engine::Unit;
 use crate::geometry::{Block, Bounds, INCH, Length, Point, Pose, Segment};
-use crate::model::Hindrance;
-use crate::orders::Pace;
+use crate::model::{Hindrance, Piece};
+use crate::orders::{Pace, Task};
 use crate::scenario::Kind;
 
 /// How much room a unit that waits leaves on each side of one that is crossing.
@@ -60,6 +62,9 @@ impl CrossingQueue {
                 && let Some(lane) = lane_needed(context, friend, crossing)
             {
                 reservations.push(Reservation { friend, lane });
+                if let Some(lane) = room_to_form_column(context, friend, crossing) {
+                    reservations.push(Reservation { friend, lane });
+                }
             }
         }
         if reservations.is_empty() {
@@ -158,9 +163,8 @@ fn place_in_queue(context: MoveContext, unit: usize, crossing: Pose) -> PlaceInQ
 fn lane_needed(context: MoveContext, friend: usize, crossing: Pose) -> Option<Block> {
     let piece = &context.battle.units[friend].piece;
     let block = &context.index.blocks[friend];
-    let end = bound_for(context, friend)?;
-    let narrowest = context.rules.column(piece).unwrap_or(piece.formation);
-    let column = piece.block_as(piece.pose, narrowest);
+    let end = bound_for(context, friend).or_else(|| post_ahead(&context.battle.units[friend]))?;
+    let column = at_its_narrowest(context.rules, piece);
     let (_, end_beyond) = crossing.relative(end);
     let is_on_its_way_over = is_on(block, crossing) && end_beyond.abs() > BRIDGEHEAD;
     if is_on_its_way_over {
@@ -175,13 +179,41 @@ fn lane_needed(context: MoveContext, friend: usize, crossing: Pose) -> Option<Bl
             return None;
         }
     }
+    Some(lane_over(context.rules, piece, crossing))
+}
+
+/// The ground that `friend` needs behind it, if it has come to a stand at `crossing` and is still
+/// too wide for it.
+fn room_to_form_column(context: MoveContext, friend: usize, crossing: Pose) -> Option<Block> {
+    let unit = &context.battle.units[friend];
+    let block = &context.index.blocks[friend];
+    let column = at_its_narrowest(context.rules, &unit.piece);
+    let is_at_a_stand = !unit.last.has_moved_at_all && !unit.now.has_moved_at_all;
+    let is_near = block.pose.at.distance(crossing.at) <= 2 * LINED_UP_WITHIN;
+    (is_at_a_stand && is_near && column.width < block.width).then(|| column.grown(CLEARANCE / 2))
+}
+
+/// Where a unit is marching to that moves later in the turn, and so has yet to choose its steps.
+fn post_ahead(unit: &Unit) -> Option<Point> {
+    let command = &unit.command;
+    let task = command.steps_in_force().first()?.task()?;
+    let is_on_the_march = matches!(task, Task::March(_)) || unit.last.has_moved_at_all;
+    if command.today.is_some() || !is_on_the_march {
+        return None;
+    }
+    let (_, progress) = command.in_force();
+    Some(progress.post?.at)
+}
+
+/// The ground that those troops need on both banks, to get over `crossing`.
+pub fn lane_over(rules: &dyn MovementRules, piece: &Piece, crossing: Pose) -> Block {
+    let column = at_its_narrowest(rules, piece);
     let reach = column.depth + 2 * BRIDGEHEAD;
-    Some(Block::leading(
-        crossing,
-        column.width + 2 * CLEARANCE,
-        2 * reach,
-        reach,
-    ))
+    Block::leading(crossing, column.width + 2 * CLEARANCE, 2 * reach, reach)
+}
+
+fn at_its_narrowest(rules: &dyn MovementRules, piece: &Piece) -> Block {
+    piece.block_as(piece.pose, rules.column(piece).unwrap_or(piece.formation))
 }
 
 fn is_on(block: &Block, crossing: Pose) -> bool {

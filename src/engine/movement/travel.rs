@@ -140,7 +140,10 @@ fn get_past(planner: &mut Planner, route: &[Point], order: &Move) -> bool {
 fn pass_in_column(planner: &mut Planner, route: &[Point], order: &Move) -> bool {
     let from = planner.position();
     if let Some((_, obstacle)) = first_in_way(planner, &planner.now.block, route[0]) {
-        let touching = planner.now.block.free_run(route[0], &[obstacle]);
+        let block = &planner.now.block;
+        let (touching, _) = planner
+            .footing
+            .free_run(block, block.free_run(route[0], &[obstacle]));
         let is_far_off = from.distance(touching) > APPROACH + APPROACH_TOLERANCE;
         if is_far_off && !walk(planner, touching.toward(from, APPROACH), order.pace) {
             return false;
