@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::banks::is_over_river;
 use super::layout::{Member, Slot};
 use super::survey::Survey;
 use crate::engine::movement::spots_around;
@@ -98,6 +99,7 @@ pub fn set_out(
     anchor: Pose,
     claims: &mut Claims,
 ) -> Vec<(usize, Pose)> {
+    let is_on_bank = move |at: &Point| !is_over_river(survey, anchor, *at);
     let anchor = kept_on_table(survey, slots, anchor);
     let wanted = |slot: &Slot| slot.pose(anchor);
     // Those whose own places are free take them first, so that one who is displaced moves nobody else.
@@ -108,17 +110,20 @@ pub fn set_out(
             survey,
             slot.member,
             wanted(slot),
-            std::iter::once(wanted(slot).at),
+            std::iter::once(wanted(slot).at).filter(is_on_bank),
         ) {
             Some(post) => posts.push((slot.member.number, post)),
             None => displaced.push(slot),
         }
     }
     for slot in displaced {
-        posts.push((
-            slot.member.number,
-            claims.claim_near(survey, slot.member, wanted(slot)),
-        ));
+        let wanted = wanted(slot);
+        let places =
+            spots_around(wanted.at, wanted.facing.reversed(), SEARCH_RADIUS).filter(is_on_bank);
+        let post = claims
+            .claim_first(survey, slot.member.with_elbow_room(), wanted, places)
+            .unwrap_or_else(|| claims.claim_near(survey, slot.member, wanted));
+        posts.push((slot.member.number, post));
     }
     posts
 }

@@ -131,7 +131,8 @@ impl Cohort<'_> {
             if survey.grid.is_board() {
                 most = (most + Grid::CELL - 1) / Grid::CELL * Grid::CELL;
             }
-            if most + INCH / 4 < marcher.stride {
+            let would_stop_just_short = marcher.distance - most <= INCH;
+            if most + INCH / 4 < marcher.stride && !would_stop_just_short {
                 allowances.push((marcher.number, most));
             }
         }

@@ -2,17 +2,17 @@
 //! made of.
 
 use super::cohort::{body_of, next_mission};
-use super::survey::Survey;
+use super::crossings::waiting_place;
+use super::survey::{AT_POST, Survey, is_near};
 use crate::engine::unit::Unit;
-use crate::geometry::{Block, Bounds, Facing, Grid, INCH, Length, Point, Pose, Segment};
+use crate::geometry::{Block, Bounds, Facing, INCH, Length, Point, Pose, Segment};
 use crate::id::UnitId;
 use crate::model::Reason;
 use crate::orders::{Direction, Fire, Goal, Move, OrderProgress, Pace, Step, Target};
 use crate::scenario::{Formation, Kind};
 use crate::view::{Capabilities, TerrainQueries};
 
-/// A unit is at its post if it is this near to it, and faces within so many degrees as it should.
-const AT_POST: Length = INCH;
+/// A unit at its post faces within so many degrees as it should.
 const FACING_TOLERANCE: i64 = 10;
 /// A unit that can fire all round still turns to an enemy who is this many degrees off its front.
 const LOOSE_ARC: i64 = 60;
@@ -195,6 +195,10 @@ impl<'a> Colonel<'a> {
         } else {
             self.brisk_pace()
         };
+        if let Some(place) = waiting_place(self.survey, self.number, post) {
+            let reason = Reason::WaitingFor(self.id_of(place.friend));
+            return Decision::new(vec![self.go_to(place.pose, pace)], reason);
+        }
         Decision {
             most: self.allowance,
             ..Decision::new(vec![self.go_to(post, pace)], reason)
@@ -225,6 +229,7 @@ impl<'a> Colonel<'a> {
             let is_going_on = unit.stands()
                 && !unit.is_pinned()
                 && unit.last.held_up_by.is_none()
+                && (unit.last.has_moved_at_all || survey.battle.track.turn == 0)
                 && short_of_post < -AT_POST;
             changes_sides
                 && is_first
@@ -283,11 +288,15 @@ impl<'a> Colonel<'a> {
     }
 }
 
-/// Whether two points are as good as the same place.
-pub fn is_near(grid: &Grid, at: Point, post: Point) -> bool {
-    if grid.is_board() {
-        grid.steps(at, post) == 0
-    } else {
-        at.distance(post) <= AT_POST
-    }
+/// Whether a unit that does all that it chose for this reason is then where its mission wants it.
+pub fn is_bound_for_post(reason: Reason) -> bool {
+    matches!(
+        reason,
+        Reason::Marching
+            | Reason::KeepingPace
+            | Reason::InPlace
+            | Reason::Facing(_)
+            | Reason::Conforming(_)
+            | Reason::Watching(_)
+    )
 }

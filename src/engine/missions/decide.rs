@@ -2,7 +2,7 @@
 
 use super::claims::Claims;
 use super::cohort::{drill_at_post, next_mission, steps_before_mission};
-use super::colonel::{Colonel, Decision};
+use super::colonel::{Colonel, Decision, is_bound_for_post};
 use super::conform::Conformer;
 use super::guide::guide_of;
 use super::{attack, bombard, defend, withdraw};
@@ -39,19 +39,6 @@ pub fn decide(colonel: &Colonel, claims: &mut Claims) -> Option<Choice> {
         steps_before_mission(colonel.unit),
         decision,
     ))
-}
-
-/// Whether a unit that does all that it chose for this reason is then where its mission wants it.
-pub fn is_bound_for_post(reason: Reason) -> bool {
-    matches!(
-        reason,
-        Reason::Marching
-            | Reason::KeepingPace
-            | Reason::InPlace
-            | Reason::Facing(_)
-            | Reason::Conforming(_)
-            | Reason::Watching(_)
-    )
 }
 
 fn carry_out(colonel: &Colonel, mission: &Mission, claims: &mut Claims) -> Decision {

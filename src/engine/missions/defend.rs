@@ -2,13 +2,14 @@
 
 use super::attack::defenders_of;
 use super::cohort::{next_mission, steps_after_mission};
-use super::colonel::{Colonel, Decision};
+use super::colonel::{Colonel, Decision, is_bound_for_post};
+use super::crossings::waiting_place;
 use super::engage::engage;
 use crate::geometry::{Facing, Grid, INCH, Length, Pose};
 use crate::id::UnitId;
 use crate::model::Reason;
 use crate::orders::{BodyShape, March, Mission, Place, Step, Task};
-use crate::scenario::Kind;
+use crate::scenario::{Formation, Kind};
 use crate::view::TerrainQueries;
 
 /// A defender may shift this far from its post to turn in cover, and still be at it.
@@ -18,7 +19,7 @@ pub fn march(colonel: &Colonel, mission: &Mission, march: &March) -> Decision {
     let Some(post) = colonel.progress.post else {
         return Decision::stand(Reason::TroopsGone);
     };
-    let mut decision = if colonel.is_at(post) && colonel.progress.resume.is_none() {
+    let mut decision = if has_taken_post(colonel, post) {
         Decision::stand(Reason::InPlace)
     } else {
         colonel.march_to(post)
@@ -32,11 +33,20 @@ pub fn march(colonel: &Colonel, mission: &Mission, march: &March) -> Decision {
         .is_some_and(|step| step.is_move() || matches!(step, Step::Form(_)));
     if colonel.unit.kind() == Kind::Artillery
         && !goes_on
+        && is_bound_for_post(decision.reason)
         && mission.arrangement.shape != Some(BodyShape::Column)
     {
         decision.steps.push(Step::Deploy);
     }
     decision
+}
+
+/// It dresses exactly on its post, or it would crowd its neighbour. Guns do not limber up for that.
+fn has_taken_post(colonel: &Colonel, post: Pose) -> bool {
+    let is_in_action = colonel.unit.piece.formation == Formation::Unlimbered;
+    (colonel.pose() == post || (is_in_action && colonel.is_at(post)))
+        && colonel.progress.resume.is_none()
+        && waiting_place(colonel.survey, colonel.number, post).is_none()
 }
 
 pub fn defend(colonel: &Colonel, place: &Place) -> Decision {

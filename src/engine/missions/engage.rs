@@ -2,8 +2,8 @@
 //! odds.
 
 use super::cohort::{body_of, next_mission};
-use super::colonel::{Colonel, Decision, is_near};
-use super::survey::Survey;
+use super::colonel::{Colonel, Decision};
+use super::survey::{Survey, is_near};
 use crate::engine::movement::{breaks_ground_limit, dangers_of};
 use crate::geometry::{INCH, Length, Pose};
 use crate::model::Reason;

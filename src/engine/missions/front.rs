@@ -1,11 +1,12 @@
 //! Works out where the front of a body is to be, and which way it is to face, for a march, a defence
 //! or an attack.
 
+use super::banks::{clear_of_line, extremes, is_cut_by_river, on_one_bank};
 use super::claims::{Claims, set_out};
 use super::layout::{Member, Slot, arrange, as_they_stand, mean_pose};
 use super::survey::Survey;
 use crate::engine::movement;
-use crate::geometry::{Facing, INCH, Length, Path, Point, Pose, Segment};
+use crate::geometry::{Facing, INCH, Length, Point, Pose, Segment};
 use crate::orders::{
     Approach, Attack, BodyShape, Destination, Direction, Extent, Goal, March, Mission, Place,
 };
@@ -15,6 +16,8 @@ use crate::scenario::{Feature, Kind, Shape, Terrain};
 const STEADY_FRONT: i64 = 45;
 /// The farthest that a body is drawn back to keep all of it on its own side of a stream.
 const FARTHEST_SETBACK: Length = 12 * INCH;
+/// A column that a river would cut is swung aside by so many degrees at a time.
+const SWING: i64 = 10;
 
 /// A body, as it stands before it sets out.
 pub struct BodyToPlace<'a> {
@@ -89,11 +92,31 @@ impl<'a> BodyToPlace<'a> {
         } else if march.order.keeps_facing {
             self.present.facing
         } else if self.mission.arrangement.shape == Some(BodyShape::Column) {
-            self.present.facing.or_along(end.at - self.present.at)
+            self.facing_of_column(end.at)
         } else {
             return Some(self.at_goal(goal, end, None, claims));
         };
         Some(self.at_goal(goal, end, Some(facing), claims))
+    }
+
+    /// The way that it goes, or the nearest to that which leaves all of it on one bank of a river.
+    fn facing_of_column(&self, head: Point) -> Facing {
+        let survey = self.survey;
+        let direct = self.present.facing.or_along(head - self.present.at);
+        let slots = self.slots(direct);
+        let anchor = |facing| Pose { at: head, facing };
+        if !is_cut_by_river(survey, &slots, anchor(direct)) {
+            return direct;
+        }
+        let has_room = |&facing: &Facing| {
+            let anchor = on_one_bank(survey, &slots, anchor(facing));
+            let points = extremes(survey, &slots, anchor);
+            points.iter().all(|&at| survey.grid.bounds().contains(at))
+                && !is_cut_by_river(survey, &slots, anchor)
+        };
+        let turns = (0..=180 / SWING).flat_map(|steps| [steps * SWING, -steps * SWING]);
+        let mut facings = turns.map(|turn| direct.turned(turn));
+        facings.find(has_room).unwrap_or(direct)
     }
 
     /// Where the middle of the body gets to by going some way in a direction.
@@ -222,11 +245,14 @@ impl<'a> BodyToPlace<'a> {
                 shape: Shape::Path(line),
                 ..
             }) if !kind.is_barrier() && *kind != Terrain::Road => {
-                anchor = clear_of_line(survey, &slots, anchor, line);
+                anchor = clear_of_line(survey, &slots, anchor, line, FARTHEST_SETBACK);
             }
             Some(feature) if is_lined => anchor = self.lining(&slots, anchor, feature),
             _ if survey.grid.is_board() => anchor = self.with_unit_at_anchor(&slots, anchor),
             _ => {}
+        }
+        if feature.is_none() && slots.len() > 1 {
+            anchor = on_one_bank(survey, &slots, anchor);
         }
         set_out(survey, &slots, anchor, claims)
     }
@@ -317,32 +343,4 @@ fn goal_is_friend(survey: &Survey, unit: usize, goal: &Goal) -> bool {
     };
     let troops = survey.index.troops_at(survey.battle, unit, place);
     troops.is_some_and(|other| survey.index.are_friends(unit, other))
-}
-
-/// Draws the body away from a stream until all of it is on the same side as its anchor.
-fn clear_of_line(survey: &Survey, slots: &[Slot], anchor: Pose, line: &Path) -> Pose {
-    let away = anchor
-        .facing
-        .reversed()
-        .or_along(anchor.at - line.nearest(anchor.at));
-    let own_side = line.side_of(anchor.at);
-    let is_clear = |at: &Point| {
-        slots.iter().all(|slot| {
-            let pose = slot.pose(Pose { at: *at, ..anchor });
-            if survey.grid.is_board() {
-                return line.side_of(survey.grid.snap(pose.at)) == own_side;
-            }
-            let block = slot.member.block(survey, pose).grown(INCH / 4);
-            block
-                .corners
-                .into_iter()
-                .all(|corner| line.side_of(corner) == own_side)
-        })
-    };
-    let mut places =
-        Segment::new(anchor.at, anchor.at + away.step(FARTHEST_SETBACK)).samples(INCH / 2);
-    Pose {
-        at: places.find(is_clear).unwrap_or(anchor.at),
-        ..anchor
-    }
 }

@@ -65,6 +65,15 @@ impl Member {
         }
     }
 
+    /// The same, with a gap kept on each side and behind, so that it can get in among others.
+    pub fn with_elbow_room(self) -> Self {
+        Self {
+            width: self.width + 2 * INTERVAL,
+            depth: self.depth + INTERVAL,
+            ..self
+        }
+    }
+
     /// The ground that it needs at a post.
     pub fn block(&self, survey: &Survey, pose: Pose) -> Block {
         if survey.grid.is_board() {

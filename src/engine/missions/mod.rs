@@ -7,20 +7,23 @@
 //! | Job | Files |
 //! |---|---|
 //! | Before and after the moves | `prepare`, `review` |
-//! | Moving an order on, and giving out posts | `timing`, `posts` |
+//! | Moving an order on, and giving out posts | `timing`, `posts`, `exchange` |
 //! | One turn of each mission | `decide`, `defend`, `attack`, `conform`, `withdraw`, `bombard`, `engage`, `guide` |
-//! | Units that act together | `front`, `claims`, `layout`, `cohort` |
+//! | Units that act together | `front`, `crossings`, `claims`, `banks`, `layout`, `cohort` |
 //! | What a unit knows | `colonel`, `survey` |
 
 mod attack;
+mod banks;
 mod bombard;
 mod claims;
 mod cohort;
 mod colonel;
 mod conform;
+mod crossings;
 mod decide;
 mod defend;
 mod engage;
+mod exchange;
 mod front;
 mod guide;
 mod layout;

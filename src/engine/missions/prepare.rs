@@ -8,6 +8,7 @@ use super::claims::Claims;
 use super::cohort::{cohorts, next_mission};
 use super::colonel::Colonel;
 use super::decide::decide;
+use super::exchange::exchange_posts;
 use super::guide::guide_of;
 use super::survey::Survey;
 use super::{posts, timing};
@@ -42,6 +43,8 @@ pub fn prepare_moves(play: &mut Play, rules: &dyn Rules, movers: &[usize], half:
     }
     let posts = posts::assign(&Survey::new(&play.battle, &index, rules, half), &movers);
     play.emit_all(posts);
+    let exchanges = exchange_posts(&Survey::new(&play.battle, &index, rules, half), &movers);
+    play.emit_all(exchanges);
 
     let mut chooser = Chooser::new(&Survey::new(&play.battle, &index, rules, half), &movers);
     while !chooser.undecided.is_empty() {

@@ -2,14 +2,18 @@
 //! body ends its mission all together.
 
 use super::cohort::{cohorts, drill_at_post, steps_after_mission};
-use super::colonel::is_near;
-use super::decide::is_bound_for_post;
+use super::colonel::is_bound_for_post;
+use super::survey::is_near;
 use super::timing::after_mission;
+use crate::engine::battle::Battle;
 use crate::engine::play::Play;
 use crate::engine::unit::Unit;
-use crate::geometry::Grid;
+use crate::geometry::{INCH, Length};
 use crate::model::{Cue, Event, Reason};
 use crate::orders::{OrderProgress, Step, Task, current_until};
+
+/// How near to its post a unit must be, to stop trying for it.
+const ALL_BUT_THERE: Length = 4 * INCH;
 
 pub fn review(play: &mut Play) {
     let battle = &play.battle;
@@ -19,7 +23,7 @@ pub fn review(play: &mut Play) {
         // A unit in a melee does not keep the rest waiting.
         let free: Vec<&Unit> = members.filter(|unit| !unit.is_pinned()).collect();
         let task = &cohort.mission.task;
-        let is_settled = |unit: &Unit| is_settled(&battle.field.grid, unit, task);
+        let is_settled = |unit: &Unit| is_settled(battle, unit, task);
         let are_all_there = free.iter().all(|unit| {
             is_settled(unit) || (task.is_endless() && unit.command.in_force().1.is_there)
         });
@@ -53,7 +57,7 @@ pub fn review(play: &mut Play) {
 }
 
 /// Whether the unit is where its mission wants it, or as near as it can get.
-fn is_settled(grid: &Grid, unit: &Unit, task: &Task) -> bool {
+fn is_settled(battle: &Battle, unit: &Unit, task: &Task) -> bool {
     let Some((choice, progress)) = &unit.command.today else {
         return false;
     };
@@ -63,6 +67,9 @@ fn is_settled(grid: &Grid, unit: &Unit, task: &Task) -> bool {
         .first()
         .and_then(Step::task)
         .is_some();
+    if is_at_mission && is_bound_for_post(choice.reason) && is_dithering(unit, task) {
+        return true;
+    }
     if !is_at_mission || progress.done < choice.order.steps.len() {
         return false;
     }
@@ -77,10 +84,29 @@ fn is_settled(grid: &Grid, unit: &Unit, task: &Task) -> bool {
             let (_, own) = unit.command.in_force();
             let is_at_post = own
                 .post
-                .is_none_or(|post| is_near(grid, unit.piece.pose.at, post.at));
-            is_bound_for_post(reason) && (is_at_post || !unit.now.has_moved_at_all)
+                .is_none_or(|post| is_near(&battle.field.grid, unit.piece.pose.at, post.at));
+            is_bound_for_post(reason) && (is_at_post || can_get_no_nearer(battle, unit))
         }
     }
+}
+
+/// Whether it has all but finished a march, and has gone to and fro for two turns for want of room.
+/// The rest of its body do not wait for ever on that.
+fn is_dithering(unit: &Unit, task: &Task) -> bool {
+    let (_, progress) = unit.command.in_force();
+    let at = unit.piece.pose.at;
+    matches!(task, Task::March(_))
+        && progress
+            .post
+            .is_some_and(|post| at.distance(post.at) <= ALL_BUT_THERE)
+        && at == unit.last.start.at
+        && unit.now.distance > 0
+}
+
+/// Whether it stood still this turn, and so did any friend who was in its way.
+fn can_get_no_nearer(battle: &Battle, unit: &Unit) -> bool {
+    let blocker = unit.now.held_up_by.and_then(|friend| battle.unit(friend));
+    !unit.now.has_moved_at_all && blocker.is_none_or(|friend| !friend.now.has_moved_at_all)
 }
 
 /// A mission with no end of its own gives way on arrival to any steps that follow it, unless it is

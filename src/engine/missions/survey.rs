@@ -6,7 +6,7 @@ use crate::engine::contract::{Half, Rules};
 use crate::engine::movement::locate;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain_queries::KnownTerrain;
-use crate::geometry::{Block, Bounds, Facing, Grid, Length, Point};
+use crate::geometry::{Block, Bounds, Facing, Grid, INCH, Length, Point};
 use crate::model::Piece;
 use crate::orders::{Pace, Place, Target};
 use crate::scenario::{Kind, Shape};
@@ -14,6 +14,8 @@ use crate::view::Judgement;
 
 /// Times are in hundredths of a turn.
 pub const WHOLE_TURN: i64 = 100;
+/// A unit is at its post if it is this near to it.
+pub const AT_POST: Length = INCH;
 
 pub struct Survey<'a> {
     pub battle: &'a Battle,
@@ -180,5 +182,14 @@ impl<'a> Survey<'a> {
             self.piece(unit).pose.at,
             place,
         )
+    }
+}
+
+/// Whether two points are as good as the same place.
+pub fn is_near(grid: &Grid, at: Point, post: Point) -> bool {
+    if grid.is_board() {
+        grid.steps(at, post) == 0
+    } else {
+        at.distance(post) <= AT_POST
     }
 }

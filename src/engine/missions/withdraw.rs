@@ -3,8 +3,8 @@
 
 use std::cmp::Reverse;
 
-use super::colonel::{Colonel, Decision, is_near};
-use super::survey::Survey;
+use super::colonel::{Colonel, Decision};
+use super::survey::{Survey, is_near};
 use crate::engine::movement::{Danger, breaks_ground_limit, dangers_of};
 use crate::engine::standing_room::terrain_allows;
 use crate::geometry::{Grid, INCH, Length, Pose};

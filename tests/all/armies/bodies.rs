@@ -1,11 +1,16 @@
 //! Several units that are sent to one place arrive there in their arrangement.
 
+use std::collections::BTreeMap;
+
 use galloper::geometry::{Point, Pose};
+use galloper::model::Event;
 use rand::prelude::*;
 
 use super::{Drill, FAR_ENEMY};
-use crate::battles::{check_invariants, seeds};
-use crate::generate::rng;
+use crate::battles::{check_invariants, games_and_seeds, seeds};
+use crate::forecasts::Harmless;
+use crate::generate::{self, rng};
+use crate::table::Table;
 
 const IDS: [&str; 6] = ["albert", "bert", "carl", "dick", "eric", "fred"];
 
@@ -15,6 +20,20 @@ const OBSTACLES: [&str; 4] = [
     "terrain = [{ kind = 'stream', path = [[0, 30], [96, 34]] }]",
     "terrain = [{ kind = 'wood', outline = [[30, 24], [60, 24], [60, 34], [30, 34]] }]",
     "terrain = [{ kind = 'river', path = [[0, 30], [96, 30]] }, { kind = 'bridge', at = [48, 30] }]",
+];
+
+/// These crowd the bridge, put a post at its far end, or leave a unit the last gap in a line.
+const TIGHT_SEEDS: [u64; 9] = [87, 171, 220, 263, 412, 459, 1207, 2003, 2783];
+
+/// The same, on generated tables: posts by a river, in a village, or walled in by friends.
+const TIGHT_TABLES: [(&str, u64); 7] = [
+    ("rifle", 3),
+    ("rifle", 117),
+    ("rifle", 313),
+    ("rifle", 417),
+    ("rifle", 988),
+    ("ladder hexes", 382),
+    ("rifle hexes", 486),
 ];
 
 /// Two to six units, scattered along the northern edge.
@@ -54,7 +73,7 @@ fn count_lines(poses: &[Pose]) -> usize {
 
 #[test]
 fn a_body_sent_anywhere_arrives_in_its_arrangement_with_nobody_stuck_or_overlapping() {
-    for seed in seeds(36) {
+    for seed in seeds(36).chain(TIGHT_SEEDS) {
         let mut rng = rng(seed);
         let units = scattered_units(&mut rng);
         let mut listed: Vec<(&str, &str)> = units
@@ -100,6 +119,62 @@ fn a_body_sent_anywhere_arrives_in_its_arrangement_with_nobody_stuck_or_overlapp
             poses.iter().any(|pose| pose.at.distance(goal) <= 700),
             "{context}"
         );
+    }
+}
+
+/// A generated table with only the north's army on it. The south's one unit never comes.
+fn table_with_one_army(rng: &mut StdRng, game: &str) -> Table {
+    let size = rng.random_range(3..=6);
+    let mut draft = generate::scenario(rng, game, size, 60);
+    draft.head = draft.head.replace("\"live\"", "\"sealed\"");
+    draft.units.truncate(size + 1);
+    draft.units[size] += "arrives = 60\n";
+    Table::new(&draft.text())
+}
+
+#[test]
+fn a_body_reaches_its_posts_over_broken_ground_in_every_rule_set() {
+    for (game, seed) in games_and_seeds(12).chain(TIGHT_TABLES) {
+        let mut rng = rng(seed);
+        let mut table = table_with_one_army(&mut rng, game);
+        let grid = table.0.battle().field.grid;
+        let x = rng.random_range(6..grid.width / 100 - 6);
+        let y = rng.random_range(6..grid.depth / 100 - 6);
+        let shape = ["", " in line", " in two lines", " in column"][seed as usize % 4];
+        let order = format!("all: move to {x},{y}{shape}");
+        let context = format!("{game}, seed {seed}: {order}");
+        let sheet = table.order("north", &order);
+        assert!(sheet.faults.is_empty(), "{context}: {:?}", sheet.faults);
+
+        let mut posts = BTreeMap::new();
+        for _ in 0..58 {
+            let before = table.0.battle().clone();
+            let events = table.play(&mut Harmless);
+            check_invariants(&before, &events, table.0.battle(), seed);
+            for event in events {
+                if let Event::Staged { unit, progress, .. } = event
+                    && let Some(post) = progress.post
+                {
+                    posts.insert(unit, post);
+                }
+            }
+        }
+
+        assert!(posts.len() >= 2, "no posts. {context}");
+        for (id, post) in posts {
+            let battle = table.0.battle();
+            let unit = battle.unit(id).unwrap();
+            assert!(
+                unit.command.steps_in_force().is_empty(),
+                "{id} is stuck. {context}"
+            );
+            let mut poses = battle.units.iter().map(|unit| unit.piece.pose);
+            assert!(
+                poses.any(|pose| pose.at.distance(post.at) <= 150
+                    && pose.facing.angle_to(post.facing) <= 20),
+                "a post is empty. {context}: {post:?}"
+            );
+        }
     }
 }
 

@@ -1,0 +1,69 @@
+//! Frees a unit whose friends have closed the way to its post: the one in its way goes on to that
+//! post, and it takes theirs.
+
+use std::collections::BTreeSet;
+
+use super::cohort::{Cohort, cohorts};
+use super::layout::Member;
+use super::survey::{Survey, is_near};
+use crate::model::Event;
+use crate::orders::{OrderProgress, Task};
+
+/// The events that exchange posts, for those of `movers` who need it. Each body makes one exchange
+/// at a time.
+pub fn exchange_posts(survey: &Survey, movers: &BTreeSet<usize>) -> Vec<Event> {
+    let was_held_up = |&unit: &usize| survey.battle.units[unit].last.held_up_by.is_some();
+    if !movers.iter().any(was_held_up) {
+        return Vec::new();
+    }
+    let mut events = Vec::new();
+    for cohort in cohorts(survey.battle) {
+        if !matches!(cohort.mission.task, Task::March(_)) {
+            continue;
+        }
+        let mut members = cohort.members.iter().filter(|unit| movers.contains(unit));
+        let pair = members.find_map(|&unit| Some((unit, partner_of(survey, &cohort, unit)?)));
+        if let Some((one, other)) = pair {
+            events.push(take_post_of(survey, one, other));
+            events.push(take_post_of(survey, other, one));
+        }
+    }
+    events
+}
+
+/// The friend who kept the unit from stirring last turn, if the two can change posts.
+fn partner_of(survey: &Survey, cohort: &Cohort, number: usize) -> Option<usize> {
+    let unit = &survey.battle.units[number];
+    let partner = survey.battle.find(unit.last.held_up_by?)?;
+    let friend = &survey.battle.units[partner];
+    if unit.last.has_moved_at_all || friend.last.has_moved_at_all || friend.is_pinned() {
+        return None;
+    }
+    let post = progress_of(survey, number).post?.at;
+    let friends_post = progress_of(survey, partner).post?.at;
+    let friend_at = friend.piece.pose.at;
+    let has_named_post = |&(id, _): &_| id == unit.id() || id == friend.id();
+    let [own_room, friends_room] = [number, partner].map(|unit| Member::of(survey, unit));
+    let can_change = cohort.members.contains(&partner)
+        && !cohort.mission.arrangement.posts.iter().any(has_named_post)
+        && (own_room.width, own_room.depth) == (friends_room.width, friends_room.depth);
+    let is_worth_it = is_near(survey.grid, friend_at, friends_post)
+        && friend_at.distance(post) < unit.piece.pose.at.distance(post);
+    (can_change && is_worth_it).then_some(partner)
+}
+
+fn progress_of(survey: &Survey, unit: usize) -> OrderProgress {
+    let (_, progress) = survey.battle.units[unit].command.in_force();
+    progress
+}
+
+fn take_post_of(survey: &Survey, unit: usize, friend: usize) -> Event {
+    Event::Staged {
+        unit: survey.piece(unit).id(),
+        progress: OrderProgress {
+            post: progress_of(survey, friend).post,
+            ..progress_of(survey, unit)
+        },
+        cue: None,
+    }
+}
