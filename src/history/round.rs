@@ -37,11 +37,7 @@ pub struct Round {
 }
 
 impl Round {
-    pub(super) fn new(
-        opening: Opening,
-        opened: Timestamp,
-        deputised: BTreeSet<CommanderId>,
-    ) -> Self {
+    pub fn new(opening: Opening, opened: Timestamp, deputised: BTreeSet<CommanderId>) -> Self {
         Self {
             opening,
             statuses: BTreeMap::new(),

@@ -10,8 +10,7 @@ use galloper::view::View;
 
 use crate::battles::seeds;
 use crate::generate::{self, GAMES, rng};
-use crate::host::FOG;
-use crate::host::any_orders;
+use crate::host::{FOG, any_orders};
 use crate::table::{Table, id};
 
 fn opens_last_moves(event: &Event) -> bool {
@@ -156,7 +155,7 @@ fn compare_through_battle(game: &str, mode: &str, seed: u64, coverage: &mut Cove
                 coverage.midway += count;
             }
         }
-        table.play(&mut Digest::of(format!("{seed}/{round}")));
+        table.play_on_record(&mut Digest::of(format!("{seed}/{round}")));
         round += 1;
     }
 }

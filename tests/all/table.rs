@@ -1,15 +1,17 @@
 //! A battle played in memory, with no files. Tests of the rules use it for speed.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use galloper::dice::Dice;
+use galloper::dice::{Dice, Digest};
 use galloper::engine::Unit;
 use galloper::game::{numbered, opening};
-use galloper::history::State;
+use galloper::history::{Opening, PlayedRound, Resolution, Round, State, TimelineEntry};
 use galloper::id::Word;
 use galloper::model::Event;
 use galloper::orders::Sheet;
 use galloper::rules;
+use jiff::Timestamp;
 
 /// The id of a unit, side or commander.
 pub fn id<T: From<Word>>(text: &str) -> T {
@@ -53,5 +55,31 @@ impl Table {
         let (battle, events) = rules::play_round(self.0.battle().clone(), dice).unwrap();
         self.0.table.current_mut().battle = battle;
         events
+    }
+
+    /// The same, keeping the events, from which a view under fog learns how the enemy moved.
+    pub fn play_on_record(&mut self, dice: &mut dyn Dice) {
+        let (_, events) = rules::play_round(self.0.battle().clone(), dice).unwrap();
+        let opening = Opening {
+            round: 1,
+            nonce: String::new(),
+            commitment: Digest::default(),
+            owing: Vec::new(),
+            continues: None,
+        };
+        let played = PlayedRound {
+            round: Round::new(opening, Timestamp::UNIX_EPOCH, BTreeSet::new()),
+            resolution: Arc::new(Resolution {
+                round: 1,
+                revision: 1,
+                secret: None,
+                missing: Vec::new(),
+                forced: false,
+                events,
+            }),
+        };
+        self.0
+            .table
+            .advance(&TimelineEntry::Played(Arc::new(played)));
     }
 }
