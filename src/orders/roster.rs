@@ -39,6 +39,7 @@ pub struct RosterUnit {
     pub kind: Kind,
     pub standing: Allegiance,
     pub in_play: bool,
+    pub is_on_table: bool,
     /// Where it stands, or is to come on.
     pub pose: Pose,
     /// For one of the writer's own: what is left of the orders that it has, if it has any.

@@ -135,6 +135,7 @@ impl View {
                 kind: piece.kind(),
                 standing: self.allegiance_of(piece),
                 in_play: !piece.status.is_gone(),
+                is_on_table: piece.is_on_table(),
                 pose: piece.pose,
                 orders: command
                     .map(|command| Box::new(command.remaining(&self.field.grid, piece.pose.at))),

@@ -37,6 +37,14 @@ impl Watched {
         }
     }
 
+    fn is_on_table_and_not_mine(&self, cursor: &Cursor) -> bool {
+        let is_so = |&id: &UnitId| {
+            let unit = cursor.roster.unit(id);
+            unit.is_some_and(|unit| unit.is_on_table && !unit.is_mine())
+        };
+        !self.units().is_empty() && self.units().iter().all(is_so)
+    }
+
     fn is_enemy(&self, cursor: &Cursor) -> bool {
         matches!(self, Self::Troops(Target::Enemy(_))) || are_enemies(cursor, self.units())
     }
@@ -156,9 +164,18 @@ fn of_guns(cursor: &Cursor, watched: &Watched, start: usize, sign: Sign) -> Resu
 
 /// "Arrives", "leaves the wood", "north of the mill", "at the ford".
 fn place_sign(cursor: &mut Cursor, watched: &Watched) -> Found<Sign> {
-    if cursor.eat("arrive|arrived|in position|in place|in sight|seen|sighted")
+    let start = cursor.at;
+    let is_of_march = cursor.eat("arrive|arrived|in position|in place");
+    if (is_of_march || cursor.eat("in sight|seen|sighted"))
         && !(cursor.sees(BEFORE_PLACE) && !cursor.sees("on turn"))
     {
+        if is_of_march && watched.is_on_table_and_not_mine(cursor) {
+            return Err(cursor.mistake_from(
+                start,
+                "those troops are on the table already, and you cannot know where they are going",
+                "Name the place that they are to reach, as in: arrives at the ford.",
+            ));
+        }
         return Ok(Some(Sign::Arrived));
     }
     if cursor.eat("across|over|beyond") {
