@@ -45,17 +45,20 @@ pub fn png(svg: &str) -> Result<Vec<u8>> {
     let mut pixmap = Pixmap::new(size.width(), size.height())
         .ok_or_else(|| Error::internal("the map has no size"))?;
     resvg::render(&tree, Transform::default(), &mut pixmap.as_mut());
-    encode_opaque(&pixmap)
+    encode_opaque(pixmap)
 }
 
-fn encode_opaque(pixmap: &Pixmap) -> Result<Vec<u8>> {
-    let (pixels, _) = pixmap.data().as_chunks::<4>();
-    let mut rgb = Vec::with_capacity(pixels.len() * 3);
-    for rgba in pixels {
-        rgb.extend_from_slice(&rgba[..3]);
+fn encode_opaque(pixmap: Pixmap) -> Result<Vec<u8>> {
+    let (width, height) = (pixmap.width(), pixmap.height());
+    // The alpha is dropped in place, since a second picture's memory is slow to come by.
+    let mut rgb = pixmap.take();
+    let pixels = rgb.len() / 4;
+    for pixel in 0..pixels {
+        rgb.copy_within(4 * pixel..4 * pixel + 3, 3 * pixel);
     }
+    rgb.truncate(3 * pixels);
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, pixmap.width(), pixmap.height());
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::Fast);
     encoder
