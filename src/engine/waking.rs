@@ -11,7 +11,7 @@ use crate::id::UnitId;
 use crate::model::{Cue, Event, Hindrance, Piece, WakeReason};
 use crate::orders::{Alarm, Allegiance};
 use crate::scenario::Kind;
-use crate::view::View;
+use crate::view::{View, VisibleUnit};
 
 /// An enemy who is so many moves from a fight that is going on is a part of it.
 const MOVES_FROM_A_FIGHT: i64 = 4;
@@ -148,8 +148,15 @@ fn has_fighting(battle: &Battle, view: &View) -> bool {
 
 /// A view has these events only for the commander's own units.
 fn stuck_units(view: &View) -> BTreeSet<UnitId> {
+    let is_standstill = is_at_a_standstill(view);
     let is_failure = |event: &&Event| match event {
-        Event::Hindered { by, .. } => matches!(by, Hindrance::NoWay | Hindrance::TargetGone),
+        Event::Hindered { unit, by } => match by {
+            Hindrance::NoWay | Hindrance::TargetGone => true,
+            Hindrance::Friend(_) | Hindrance::Barred(_) | Hindrance::NoRoom => {
+                is_standstill && is_under_way(view, *unit)
+            }
+            _ => false,
+        },
         Event::Decided { choice, .. } => choice.reason.is_failure(),
         Event::Staged { cue, .. } => *cue == Some(Cue::TroopsGone),
         _ => false,
@@ -159,4 +166,20 @@ fn stuck_units(view: &View) -> BTreeSet<UnitId> {
         .filter(is_failure)
         .filter_map(Event::unit)
         .collect()
+}
+
+/// Whether none of the commander's units stirred or fired in the latest turn, so that one who is
+/// held up is not just waiting for its turn.
+fn is_at_a_standstill(view: &View) -> bool {
+    let has_acted = |unit: &VisibleUnit| {
+        let is_own = view.allegiance_of(&unit.piece) == Allegiance::Mine;
+        is_own && (unit.so_far.has_moved_at_all || unit.so_far.has_fired)
+    };
+    !view.track.is_midway() && !view.units.iter().any(has_acted)
+}
+
+fn is_under_way(view: &View, id: UnitId) -> bool {
+    let unit = view.units.iter().find(|unit| unit.piece.id() == id);
+    unit.and_then(|unit| unit.command.as_ref())
+        .is_some_and(|command| !command.has_arrived())
 }

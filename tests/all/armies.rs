@@ -14,6 +14,7 @@ use galloper::game::read_back;
 use galloper::geometry::{Length, Point};
 use galloper::model::{Event, Piece};
 
+use crate::despatches::assert_says;
 use crate::forecasts::Harmless;
 use crate::table::{Table, id};
 
@@ -99,9 +100,4 @@ fn targets_of(unit: &str, events: &[Event]) -> Vec<String> {
         .filter(|&(firer, _)| firer == id(unit))
         .map(|(_, target)| target.to_string())
         .collect()
-}
-
-#[track_caller]
-fn assert_says(text: &str, words: &str) {
-    assert!(text.contains(words), "\"{words}\" is not in:\n{text}");
 }

@@ -48,7 +48,7 @@ fn on_one_line(text: &str) -> String {
 }
 
 #[track_caller]
-fn assert_says(text: &str, words: &str) {
+pub fn assert_says(text: &str, words: &str) {
     assert!(
         on_one_line(text).contains(words),
         "\"{words}\" is not in:\n{text}"

@@ -36,7 +36,7 @@ fn play_by_mail(name: &str, plans: [&str; 2]) {
         }
     }
     let turns = club.turn();
-    if let Ok(folder) = std::env::var("GALLOPER_KEEP") {
+    if let Ok(folder) = std::env::var("GALLOPER_LOGS") {
         std::fs::copy(club.record().dir.log(), format!("{folder}/{name}.jsonl")).unwrap();
     }
     assert!(

@@ -61,6 +61,25 @@ fn contact_wakes_a_sleeper_whatever_they_asked() {
 }
 
 #[test]
+fn a_sleeper_is_woken_when_a_friend_who_is_going_nowhere_bars_the_only_bridge() {
+    let club = Club::unopened(&scenario(
+        "terrain = [{ kind = 'river', path = [[0, 30], [96, 30]] }, { kind = 'bridge', at = [48, 30] }]",
+        &[
+            ("bill", "bases = 4; formation = 'column'; at = [48, 32]"),
+            ("bert", "bases = 4; formation = 'column'; at = [48, 26]"),
+            ("rex", "at = [48, 94]"),
+        ],
+    ));
+    club.tick();
+    club.write(ANN, "bert: move to 48,50\nwake me in 6 turns");
+    club.write(BOB, "wake me in 6 turns");
+    club.tick();
+    // Bill is 4" deep, so bert closes up by 2" in turn 1, and cannot stir in turn 2.
+    assert_eq!(club.turn(), 2);
+    assert!(club.mail_to(ANN).last().unwrap().says("bert cannot go on"));
+}
+
+#[test]
 fn a_sleeper_is_ready_in_each_round_and_an_enemys_message_does_not_wake_them() {
     let club = far_apart("");
     club.write(ANN, "wake me on turn 4");
