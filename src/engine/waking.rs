@@ -168,12 +168,12 @@ fn stuck_units(view: &View) -> BTreeSet<UnitId> {
         .collect()
 }
 
-/// Whether none of the commander's units stirred or fired in the latest turn, so that one who is
+/// Whether nobody on the commander's side stirred or fired in the latest turn, so that one who is
 /// held up is not just waiting for its turn.
 fn is_at_a_standstill(view: &View) -> bool {
     let has_acted = |unit: &VisibleUnit| {
-        let is_own = view.allegiance_of(&unit.piece) == Allegiance::Mine;
-        is_own && (unit.so_far.has_moved_at_all || unit.so_far.has_fired)
+        let is_friend = view.allegiance_of(&unit.piece) != Allegiance::Enemy;
+        is_friend && (unit.so_far.has_moved_at_all || unit.so_far.has_fired)
     };
     !view.track.is_midway() && !view.units.iter().any(has_acted)
 }

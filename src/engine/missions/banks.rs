@@ -34,6 +34,17 @@ pub fn is_over_river(survey: &Survey, anchor: Pose, at: Point) -> bool {
         && !is_on_crossing(survey, at)
 }
 
+/// Whether a unit at `at` would be with the body whose front is at `anchor`: on its bank, and not
+/// blocking a ford or bridge that it was not sent to.
+pub fn is_with_body(survey: &Survey, anchor: Pose, at: Point) -> bool {
+    let at = survey.grid.snap(at);
+    let is_on_river = rivers(survey).any(|river| river.is_within(INCH, at));
+    if is_on_river && is_on_crossing(survey, at) {
+        return is_near(survey.grid, at, anchor.at);
+    }
+    !is_over_river(survey, anchor, at)
+}
+
 /// The points that must be dry and on the table, for a body to stand with its front at `anchor`.
 pub fn extremes(survey: &Survey, slots: &[Slot], anchor: Pose) -> Vec<Point> {
     let mut points = Vec::new();
@@ -48,9 +59,21 @@ pub fn extremes(survey: &Survey, slots: &[Slot], anchor: Pose) -> Vec<Point> {
     points
 }
 
+/// Whether the body stands on both banks already. It is then left so, as it may be following the river.
+pub fn stands_astride(survey: &Survey, slots: &[Slot]) -> bool {
+    let mut poses = slots
+        .iter()
+        .map(|slot| survey.piece(slot.member.number).pose);
+    let Some(first) = poses.next() else {
+        return false;
+    };
+    poses.any(|pose| is_over_river(survey, first, pose.at))
+}
+
+/// Whether a river would part a body that is now on one bank, with its front at `anchor`.
 pub fn is_cut_by_river(survey: &Survey, slots: &[Slot], anchor: Pose) -> bool {
     let mut points = extremes(survey, slots, anchor).into_iter();
-    points.any(|at| is_over_river(survey, anchor, at))
+    points.any(|at| is_over_river(survey, anchor, at)) && !stands_astride(survey, slots)
 }
 
 /// Shifts a body a little, if that keeps a river from running through it.

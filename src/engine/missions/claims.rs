@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::banks::is_over_river;
+use super::banks::{is_with_body, stands_astride};
 use super::layout::{Member, Slot};
 use super::survey::Survey;
 use crate::engine::movement::spots_around;
@@ -90,6 +90,19 @@ impl Claims {
         self.claim_first(survey, member, wanted, places)
             .unwrap_or(wanted)
     }
+
+    /// The same, but with elbow room and at a place that `suits`, if there is one.
+    pub fn claim_near_where(
+        &mut self,
+        survey: &Survey,
+        member: Member,
+        wanted: Pose,
+        suits: impl Fn(&Point) -> bool,
+    ) -> Pose {
+        let places = spots_around(wanted.at, wanted.facing.reversed(), SEARCH_RADIUS).filter(suits);
+        self.claim_first(survey, member.with_elbow_room(), wanted, places)
+            .unwrap_or_else(|| self.claim_near(survey, member, wanted))
+    }
 }
 
 /// The post of each slot, with the body's front at `anchor` or as near as the table allows.
@@ -99,9 +112,10 @@ pub fn set_out(
     anchor: Pose,
     claims: &mut Claims,
 ) -> Vec<(usize, Pose)> {
-    let is_on_bank = move |at: &Point| !is_over_river(survey, anchor, *at);
-    let anchor = kept_on_table(survey, slots, anchor);
-    let wanted = |slot: &Slot| slot.pose(anchor);
+    let may_use_both_banks = stands_astride(survey, slots);
+    let is_on_bank = |at: &Point| may_use_both_banks || is_with_body(survey, anchor, *at);
+    let front = kept_on_table(survey, slots, anchor);
+    let wanted = |slot: &Slot| slot.pose(front);
     // Those whose own places are free take them first, so that one who is displaced moves nobody else.
     let mut posts = Vec::new();
     let mut displaced = Vec::new();
@@ -117,12 +131,7 @@ pub fn set_out(
         }
     }
     for slot in displaced {
-        let wanted = wanted(slot);
-        let places =
-            spots_around(wanted.at, wanted.facing.reversed(), SEARCH_RADIUS).filter(is_on_bank);
-        let post = claims
-            .claim_first(survey, slot.member.with_elbow_room(), wanted, places)
-            .unwrap_or_else(|| claims.claim_near(survey, slot.member, wanted));
+        let post = claims.claim_near_where(survey, slot.member, wanted(slot), is_on_bank);
         posts.push((slot.member.number, post));
     }
     posts

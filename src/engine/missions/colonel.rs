@@ -229,7 +229,7 @@ impl<'a> Colonel<'a> {
             let is_going_on = unit.stands()
                 && !unit.is_pinned()
                 && unit.last.held_up_by.is_none()
-                && (unit.last.has_moved_at_all || survey.battle.track.turn == 0)
+                && unit.last.has_moved_at_all
                 && short_of_post < -AT_POST;
             changes_sides
                 && is_first

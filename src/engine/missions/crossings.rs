@@ -4,11 +4,13 @@ use super::claims::Claims;
 use super::cohort::body_of;
 use super::layout::Member;
 use super::survey::{Survey, is_near};
-use crate::engine::movement::{crossing_by, lane_over, spots_around};
-use crate::geometry::{Block, INCH, Length, Point, Pose, Segment};
+use crate::engine::movement::{breaks_ground_limit, crossing_by, lane_over, spots_around};
+use crate::geometry::{Block, Bounds, INCH, Length, Point, Pose, Segment};
 
 /// How far from its post a unit will wait.
 const FARTHEST_ASIDE: Length = 12 * INCH;
+/// It leaves room only for friends who are this near to its post.
+const FARTHEST_FRIEND: Length = 36 * INCH;
 
 /// A place beside a unit's post, where it waits for `friend` to get by.
 pub struct WaitingPlace {
@@ -27,9 +29,13 @@ pub fn waiting_place(survey: &Survey, number: usize, post: Pose) -> Option<Waiti
         return None;
     }
     let member = Member::of(survey, number);
-    let lanes: Vec<(usize, Block)> = (0..survey.battle.units.len())
-        .filter(|&friend| friend != number && body_of(&survey.battle.units[friend]) == Some(body))
-        .filter_map(|friend| Some((friend, lane_needed(survey, friend)?)))
+    let near = Bounds::around([post.at]).grown(FARTHEST_FRIEND);
+    let mut friends = survey.index.friends_near(number, near);
+    friends
+        .retain(|&friend| friend != number && body_of(&survey.battle.units[friend]) == Some(body));
+    let lanes: Vec<(usize, Block)> = friends
+        .into_iter()
+        .filter_map(|friend| Some((friend, lane_ahead(survey, friend)?)))
         .collect();
     let held_up_at = |at: Point| {
         let ground = member.block(survey, Pose { at, ..post });
@@ -47,7 +53,7 @@ pub fn waiting_place(survey: &Survey, number: usize, post: Pose) -> Option<Waiti
 }
 
 /// The ground that a unit needs at a crossing, if it is not yet over it on the way to its post.
-fn lane_needed(survey: &Survey, number: usize) -> Option<Block> {
+fn lane_ahead(survey: &Survey, number: usize) -> Option<Block> {
     let unit = &survey.battle.units[number];
     let pose = unit.piece.pose;
     let (_, progress) = unit.command.in_force();
@@ -55,7 +61,13 @@ fn lane_needed(survey: &Survey, number: usize) -> Option<Block> {
     if !unit.stands() || unit.is_pinned() || is_near(survey.grid, pose.at, post.at) {
         return None;
     }
-    let tail = pose.offset(0, -survey.block(number).depth);
-    let crossing = crossing_by(&survey.battle.field, Segment::new(tail, post.at))?;
+    let field = &survey.battle.field;
+    let block = survey.block(number);
+    let mut limits = unit.command.limits();
+    if limits.any(|limit| breaks_ground_limit(field, limit, block, &block.placed(post))) {
+        return None;
+    }
+    let tail = pose.offset(0, -block.depth);
+    let crossing = crossing_by(field, Segment::new(tail, post.at))?;
     Some(lane_over(survey.rules, &unit.piece, crossing))
 }

@@ -3,12 +3,15 @@
 
 use super::banks::{clear_of_line, extremes, is_cut_by_river, on_one_bank};
 use super::claims::{Claims, set_out};
+use super::cohort::steps_before_mission;
 use super::layout::{Member, Slot, arrange, as_they_stand, mean_pose};
 use super::survey::Survey;
+use super::water::Water;
 use crate::engine::movement;
 use crate::geometry::{Facing, INCH, Length, Point, Pose, Segment};
 use crate::orders::{
-    Approach, Attack, BodyShape, Destination, Direction, Extent, Goal, March, Mission, Place,
+    Approach, Attack, BodyShape, Destination, Direction, Extent, Goal, Limit, March, Mission, Move,
+    Place, Step,
 };
 use crate::scenario::{Feature, Kind, Shape, Terrain};
 
@@ -80,6 +83,9 @@ impl<'a> BodyToPlace<'a> {
             Goal::To(place @ Place::Feature(_)) => self.aim(&Goal::Occupy(place.clone()))?,
             _ => self.aim(goal)?,
         };
+        if let Some(posts) = self.short_of_limit(end.at, claims) {
+            return Some(posts);
+        }
         let arrived = Pose {
             at: end.at,
             ..self.present
@@ -87,6 +93,11 @@ impl<'a> BodyToPlace<'a> {
         let ordered = march.facing.as_ref().and_then(|facing| {
             movement::bearing(battle, index, rules, self.guide, arrived, facing)
         });
+        if let Goal::Across(Place::Feature(number)) = *goal
+            && let Some(water) = Water::of(self.survey, number, self.home())
+        {
+            return Some(self.across(&water, end.at, ordered, claims));
+        }
         let facing = if let Some(ordered) = ordered {
             ordered
         } else if march.order.keeps_facing {
@@ -99,10 +110,65 @@ impl<'a> BodyToPlace<'a> {
         Some(self.at_goal(goal, end, Some(facing), claims))
     }
 
+    /// Where the guide stands.
+    fn home(&self) -> Point {
+        self.survey.piece(self.guide).pose.at
+    }
+
+    /// The last place that the body is to pass on its way.
+    fn waypoint(&self) -> Option<Point> {
+        let steps = steps_before_mission(&self.survey.battle.units[self.guide]);
+        steps.iter().rev().find_map(|step| match step {
+            Step::Go(Move {
+                goal: Goal::Via(place),
+                ..
+            }) => self.survey.locate(self.guide, place),
+            _ => None,
+        })
+    }
+
+    /// The posts beyond some water, which is crossed at any waypoint, and otherwise near `end`.
+    fn across(
+        &self,
+        water: &Water,
+        end: Point,
+        ordered: Option<Facing>,
+        claims: &mut Claims,
+    ) -> Vec<(usize, Pose)> {
+        let mut edge = water.edge_near(self.waypoint().unwrap_or(end));
+        edge.facing = self.steadied(edge.facing);
+        let facing = ordered.unwrap_or(edge.facing);
+        let slots = self.slots(facing);
+        set_out(
+            self.survey,
+            &slots,
+            water.far_bank(&slots, edge, facing),
+            claims,
+        )
+    }
+
+    /// The posts on the near bank, if the way to `end` is over water that the body may not cross.
+    fn short_of_limit(&self, end: Point, claims: &mut Claims) -> Option<Vec<(usize, Pose)>> {
+        let survey = self.survey;
+        let mut limits = survey.battle.units[self.guide].command.limits();
+        let (number, at) = limits.find_map(|limit| {
+            let Limit::NoCrossing(number) = *limit else {
+                return None;
+            };
+            Some((
+                number,
+                Water::of(survey, number, self.home())?.near_bank(end)?,
+            ))
+        })?;
+        let bank = Destination { at, facing: None };
+        Some(self.at_goal(&Goal::To(Place::Feature(number)), bank, None, claims))
+    }
+
     /// The way that it goes, or the nearest to that which leaves all of it on one bank of a river.
     fn facing_of_column(&self, head: Point) -> Facing {
         let survey = self.survey;
-        let direct = self.present.facing.or_along(head - self.present.at);
+        let from = self.waypoint().unwrap_or(self.present.at);
+        let direct = self.present.facing.or_along(head - from);
         let slots = self.slots(direct);
         let anchor = |facing| Pose { at: head, facing };
         if !is_cut_by_river(survey, &slots, anchor(direct)) {

@@ -9,7 +9,7 @@
 //! | Before and after the moves | `prepare`, `review` |
 //! | Moving an order on, and giving out posts | `timing`, `posts`, `exchange` |
 //! | One turn of each mission | `decide`, `defend`, `attack`, `conform`, `withdraw`, `bombard`, `engage`, `guide` |
-//! | Units that act together | `front`, `crossings`, `claims`, `banks`, `layout`, `cohort` |
+//! | Units that act together | `front`, `crossings`, `claims`, `water`, `banks`, `layout`, `cohort` |
 //! | What a unit knows | `colonel`, `survey` |
 
 mod attack;
@@ -32,6 +32,7 @@ mod prepare;
 mod review;
 mod survey;
 mod timing;
+mod water;
 mod withdraw;
 
 pub use prepare::prepare_moves;

@@ -3,13 +3,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::banks::is_with_body;
 use super::claims::Claims;
 use super::cohort::{Cohort, cohorts};
 use super::front::BodyToPlace;
 use super::layout::{INTERVAL, Member};
 use super::survey::Survey;
 use crate::engine::movement::spots_around;
-use crate::geometry::{INCH, Length, Pose};
+use crate::geometry::{INCH, Length, Point, Pose};
 use crate::id::{CommanderId, UnitId};
 use crate::model::Event;
 use crate::orders::{BodyShape, Goal, March, Mission, Move, OrderProgress, Place, Task};
@@ -243,16 +244,12 @@ fn fall_in(survey: &Survey, cohort: &Cohort, claims: &mut Claims) -> Vec<(usize,
         }
         places.sort_by_key(|&(is_second_best, at)| (is_second_best, at.distance_squared(from)));
         let (_, first_post) = neighbours[0];
-        let beside = claims.claim_first(
-            survey,
-            member,
-            first_post,
-            places.into_iter().map(|(_, at)| at),
-        );
-        posts.push((
-            number,
-            beside.unwrap_or_else(|| claims.claim_near(survey, member, first_post)),
-        ));
+        let is_on_bank = |at: &Point| is_with_body(survey, first_post, *at);
+        let places = places.into_iter().map(|(_, at)| at).filter(is_on_bank);
+        let post = claims
+            .claim_first(survey, member, first_post, places)
+            .unwrap_or_else(|| claims.claim_near_where(survey, member, first_post, is_on_bank));
+        posts.push((number, post));
     }
     posts
 }

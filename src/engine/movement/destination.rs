@@ -196,7 +196,7 @@ pub fn far_side(planner: &Planner, place: &Place) -> Option<Point> {
 }
 
 /// The direction that crosses `path` squarely at `at`, away from the side that `from` is on.
-fn straight_over(path: &Path, at: Point, from: Point) -> Facing {
+pub fn straight_over(path: &Path, at: Point, from: Point) -> Facing {
     let (_, leg) = path.nearest_leg(at);
     let turn = if leg.side(from) > 0 { -90 } else { 90 };
     leg.bearing().turned(turn)

@@ -100,7 +100,8 @@ fn march_to(planner: &mut Planner, end: Destination, order: &Move) -> bool {
 }
 
 /// A unit goes to a post already facing as it will there, so that a line stays a line. A column
-/// faces the way that it goes, and so does a unit that has a way to find or would be slowed.
+/// faces the way that it goes, and so does a unit that has a way to find or would be slowed, until
+/// it must get in among its friends.
 fn march_to_post(planner: &mut Planner, post: Pose, order: &Move) -> bool {
     leave_column(planner, post.at);
     let way = Segment::new(planner.position(), post.at);

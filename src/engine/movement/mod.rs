@@ -59,6 +59,7 @@ mod walk;
 pub use advance::advance;
 pub use contact::note_contacts;
 pub use crossing::crossing_by;
+pub use destination::straight_over;
 pub use limits::{Danger, breaks_ground_limit, dangers_of};
 pub use place::locate;
 pub use queries::{aim, bearing, expected_end, way};

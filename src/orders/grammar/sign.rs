@@ -38,6 +38,11 @@ impl Watched {
     }
 
     fn is_on_table_and_not_mine(&self, cursor: &Cursor) -> bool {
+        if let Self::Troops(Target::Enemy(kind)) = self {
+            let mut enemies = cursor.roster.units.iter().filter(|unit| unit.is_enemy());
+            return enemies
+                .any(|unit| unit.is_on_table && kind.is_none_or(|kind| kind == unit.kind));
+        }
         let is_so = |&id: &UnitId| {
             let unit = cursor.roster.unit(id);
             unit.is_some_and(|unit| unit.is_on_table && !unit.is_mine())
@@ -169,7 +174,7 @@ fn place_sign(cursor: &mut Cursor, watched: &Watched) -> Found<Sign> {
     if (is_of_march || cursor.eat("in sight|seen|sighted"))
         && !(cursor.sees(BEFORE_PLACE) && !cursor.sees("on turn"))
     {
-        if is_of_march && watched.is_on_table_and_not_mine(cursor) {
+        if is_of_march && !cursor.sees("within") && watched.is_on_table_and_not_mine(cursor) {
             return Err(cursor.mistake_from(
                 start,
                 "those troops are on the table already, and you cannot know where they are going",

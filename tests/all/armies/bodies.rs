@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use galloper::geometry::{Point, Pose};
 use galloper::model::Event;
+use galloper::rules::built_in_scenarios;
 use rand::prelude::*;
 
 use super::{Drill, FAR_ENEMY};
@@ -217,4 +218,111 @@ fn a_unit_takes_the_post_that_it_is_given_in_the_line() {
     drill.play(20);
     // Facing south, the right hand is the west.
     assert!(drill.at("bill").x < drill.at("bert").x);
+}
+
+#[test]
+fn a_line_astride_a_river_advances_along_both_banks() {
+    let mut drill = Drill::new(
+        "terrain = [{ kind = 'river', path = [[47, 0], [47, 90]] }, { kind = 'bridge', at = [47, 80] }]",
+        &[
+            ("bert", "bases = 4; at = [42, 10]"),
+            ("bill", "bases = 4; at = [52, 10]"),
+            FAR_ENEMY,
+        ],
+    );
+    drill.order("north", "all: advance 12");
+    drill.play(4);
+    assert_eq!(drill.at("bert"), Point::new(4200, 2200));
+    assert_eq!(drill.at("bill"), Point::new(5200, 2200));
+}
+
+#[test]
+fn nobody_keeps_a_bridge_clear_for_a_friend_who_may_not_cross() {
+    let units = [
+        ("albert", "at = [40, 44]"),
+        ("bert", "at = [52, 20]"),
+        FAR_ENEMY,
+    ];
+    let mut drill = Drill::new(OBSTACLES[3], &units);
+    drill.order(
+        "north",
+        "all: move to 51,35 in line; do not cross the river",
+    );
+    drill.play(12);
+    assert!(drill.0.unit("albert").command.steps_in_force().is_empty());
+    assert!(drill.at("bert").y <= 3000);
+}
+
+#[test]
+fn a_body_that_is_forbidden_to_cross_lines_the_near_bank() {
+    let units = [
+        ("bert", "at = [20, 18]"),
+        ("bill", "at = [31, 18]"),
+        FAR_ENEMY,
+    ];
+    let mut drill = Drill::new(OBSTACLES[3], &units);
+    drill.order("north", "all: move to 25,50, but do not cross the river");
+    drill.play(6);
+    for unit in ["bert", "bill"] {
+        let at = drill.at(unit);
+        assert!(
+            (2700..3000).contains(&at.y) && at.x < 3500,
+            "{unit}: {at:?}"
+        );
+    }
+}
+
+#[test]
+fn the_whole_of_a_body_crosses_at_the_ford_that_is_named() {
+    let terrain = |water: &str| {
+        format!(
+            "terrain = [{{ kind = '{water}', path = [[0, 30], [96, 30]] }}, \
+             {{ kind = 'bridge', at = [20, 30] }}, {{ kind = 'ford', at = [60, 30] }}]"
+        )
+    };
+    let units = [
+        ("albert", "bases = 4; at = [20, 20]"),
+        ("bert", "bases = 4; at = [30, 20]"),
+        ("carl", "bases = 4; at = [40, 20]"),
+        ("dick", "bases = 4; at = [30, 14]"),
+        FAR_ENEMY,
+    ];
+    for water in ["stream", "river"] {
+        for shape in ["line", "two lines", "column"] {
+            let mut drill = Drill::new(&terrain(water), &units);
+            drill.order(
+                "north",
+                &format!("all: cross the {water} at the ford in {shape}; hold fire"),
+            );
+            drill.order("south", "rex: hold fire");
+            drill.play(50);
+            for (unit, _) in &units[..4] {
+                let ground = drill.piece(unit).block().bounds;
+                let context = format!("{water}, {shape}, {unit}: {ground:?}");
+                assert!(
+                    drill.0.unit(unit).command.steps_in_force().is_empty(),
+                    "{context}"
+                );
+                // A line of four is 26.25" wide.
+                assert!(
+                    ground.min.y > 3000 && ground.min.x > 4600 && ground.max.x < 7400,
+                    "{context}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_line_closes_up_for_a_unit_whose_post_is_in_front_of_the_guns() {
+    let edgehill = built_in_scenarios()
+        .into_iter()
+        .find(|built_in| built_in.name == "edgehill");
+    let mut drill = Drill(Table::new(edgehill.unwrap().text));
+    drill.order("king", "the foot advance in line");
+    // The line is two moves off, and it takes one more to close up.
+    drill.play(3);
+    for unit in ["wentworth", "byron", "fielding", "belasyse"] {
+        assert_eq!(drill.at(unit).y, drill.at("gerard").y, "{unit}");
+    }
 }

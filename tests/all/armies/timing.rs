@@ -102,8 +102,10 @@ fn circles_and_waits_that_cannot_end_are_pointed_out() {
 fn nobody_waits_for_the_arrival_of_troops_whose_orders_are_unknown() {
     let late = ("roy", "at = [20, 94]; arrives = 3");
     let mut drill = Drill::new("", &[("bert", "at = [20, 10]"), FAR_ENEMY, late]);
-    let refusal = drill.read_back("bert: when rex arrives, advance 3");
-    assert_says(&refusal, "on the table already");
+    for troops in ["rex", "enemy"] {
+        let refusal = drill.read_back(&format!("bert: when {troops} arrives, advance 3"));
+        assert_says(&refusal, "on the table already");
+    }
 
     drill.order("north", "bert: when roy arrives, advance 3");
     drill.play(2);
