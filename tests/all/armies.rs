@@ -13,6 +13,7 @@ mod timing;
 use galloper::game::read_back;
 use galloper::geometry::{Length, Point};
 use galloper::model::{Event, Piece};
+use galloper::rules::built_in_scenarios;
 
 use crate::despatches::assert_says;
 use crate::forecasts::Harmless;
@@ -44,6 +45,11 @@ fn scenario(settings: &str, units: &[(&str, &str)]) -> String {
     text
 }
 
+fn built_in_text(name: &str) -> &'static str {
+    let mut all = built_in_scenarios().into_iter();
+    all.find(|built_in| built_in.name == name).unwrap().text
+}
+
 /// An enemy who is too far off to matter.
 const FAR_ENEMY: (&str, &str) = ("rex", "at = [48, 94]");
 const STREAM: &str = "terrain = [{ kind = 'stream', path = [[0, 30], [96, 30]] }]";
@@ -54,6 +60,10 @@ struct Drill(Table);
 impl Drill {
     fn new(settings: &str, units: &[(&str, &str)]) -> Self {
         Self(Table::new(&scenario(settings, units)))
+    }
+
+    fn built_in(name: &str) -> Self {
+        Self(Table::new(built_in_text(name)))
     }
 
     #[track_caller]

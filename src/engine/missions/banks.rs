@@ -17,7 +17,7 @@ fn rivers<'a>(survey: &Survey<'a>) -> impl Iterator<Item = &'a Path> {
         .map(|(_, river)| river)
 }
 
-fn is_on_crossing(survey: &Survey, at: Point) -> bool {
+pub fn is_on_crossing(survey: &Survey, at: Point) -> bool {
     let mut crossings = survey.battle.field.crossings();
     crossings.any(|crossing| is_near(survey.grid, at, crossing))
 }

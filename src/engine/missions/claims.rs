@@ -105,15 +105,18 @@ impl Claims {
     }
 }
 
-/// The post of each slot, with the body's front at `anchor` or as near as the table allows.
+/// The post of each slot, with the body's front at `anchor` or as near as the table allows. They
+/// are on the same bank of any river as `goal`.
 pub fn set_out(
     survey: &Survey,
     slots: &[Slot],
     anchor: Pose,
+    goal: Point,
     claims: &mut Claims,
 ) -> Vec<(usize, Pose)> {
+    let goal = Pose { at: goal, ..anchor };
     let may_use_both_banks = stands_astride(survey, slots);
-    let is_on_bank = |at: &Point| may_use_both_banks || is_with_body(survey, anchor, *at);
+    let is_on_bank = |at: &Point| may_use_both_banks || is_with_body(survey, goal, *at);
     let front = kept_on_table(survey, slots, anchor);
     let wanted = |slot: &Slot| slot.pose(front);
     // Those whose own places are free take them first, so that one who is displaced moves nobody else.

@@ -1,35 +1,28 @@
-//! Works out where the front of a body is to be, and which way it is to face, for a march, a defence
-//! or an attack.
+//! Works out where the front of a body is to be, and which way it is to face, for a defence or
+//! an attack, and at the end of a march.
 
-use super::banks::{clear_of_line, extremes, is_cut_by_river, on_one_bank};
+use super::banks::{clear_of_line, is_on_crossing, on_one_bank};
 use super::claims::{Claims, set_out};
-use super::cohort::steps_before_mission;
 use super::layout::{Member, Slot, arrange, as_they_stand, mean_pose};
 use super::survey::Survey;
-use super::water::Water;
 use crate::engine::movement;
-use crate::geometry::{Facing, INCH, Length, Point, Pose, Segment};
-use crate::orders::{
-    Approach, Attack, BodyShape, Destination, Direction, Extent, Goal, Limit, March, Mission, Move,
-    Place, Step,
-};
+use crate::geometry::{Facing, INCH, Length, Pose};
+use crate::orders::{Approach, Attack, Destination, Goal, Mission, Place};
 use crate::scenario::{Feature, Kind, Shape, Terrain};
 
 /// A body keeps its front if the enemy is no more than this many degrees off it.
 const STEADY_FRONT: i64 = 45;
 /// The farthest that a body is drawn back to keep all of it on its own side of a stream.
 const FARTHEST_SETBACK: Length = 12 * INCH;
-/// A column that a river would cut is swung aside by so many degrees at a time.
-const SWING: i64 = 10;
 
 /// A body, as it stands before it sets out.
 pub struct BodyToPlace<'a> {
-    survey: &'a Survey<'a>,
-    members: &'a [Member],
-    mission: &'a Mission,
-    present: Pose,
+    pub(super) survey: &'a Survey<'a>,
+    pub(super) members: &'a [Member],
+    pub(super) mission: &'a Mission,
+    pub(super) present: Pose,
     /// The unit from whose point of view places are read: foot if there are any, and the most central.
-    guide: usize,
+    pub(super) guide: usize,
 }
 
 impl<'a> BodyToPlace<'a> {
@@ -57,7 +50,7 @@ impl<'a> BodyToPlace<'a> {
         }
     }
 
-    fn aim(&self, goal: &Goal) -> Option<Destination> {
+    pub(super) fn aim(&self, goal: &Goal) -> Option<Destination> {
         let Survey {
             battle,
             index,
@@ -65,150 +58,6 @@ impl<'a> BodyToPlace<'a> {
             ..
         } = *self.survey;
         movement::aim(battle, index, rules, self.guide, goal)
-    }
-
-    pub fn march(&self, march: &March, claims: &mut Claims) -> Option<Vec<(usize, Pose)>> {
-        let Survey {
-            battle,
-            index,
-            rules,
-            ..
-        } = *self.survey;
-        let goal = &march.order.goal;
-        let end = match goal {
-            Goal::By(direction, extent) => Destination {
-                at: self.end_of_advance(direction, *extent)?,
-                facing: None,
-            },
-            Goal::To(place @ Place::Feature(_)) => self.aim(&Goal::Occupy(place.clone()))?,
-            _ => self.aim(goal)?,
-        };
-        if let Some(posts) = self.short_of_limit(end.at, claims) {
-            return Some(posts);
-        }
-        let arrived = Pose {
-            at: end.at,
-            ..self.present
-        };
-        let ordered = march.facing.as_ref().and_then(|facing| {
-            movement::bearing(battle, index, rules, self.guide, arrived, facing)
-        });
-        if let Goal::Across(Place::Feature(number)) = *goal
-            && let Some(water) = Water::of(self.survey, number, self.home())
-        {
-            return Some(self.across(&water, end.at, ordered, claims));
-        }
-        let facing = if let Some(ordered) = ordered {
-            ordered
-        } else if march.order.keeps_facing {
-            self.present.facing
-        } else if self.mission.arrangement.shape == Some(BodyShape::Column) {
-            self.facing_of_column(end.at)
-        } else {
-            return Some(self.at_goal(goal, end, None, claims));
-        };
-        Some(self.at_goal(goal, end, Some(facing), claims))
-    }
-
-    /// Where the guide stands.
-    fn home(&self) -> Point {
-        self.survey.piece(self.guide).pose.at
-    }
-
-    /// The last place that the body is to pass on its way.
-    fn waypoint(&self) -> Option<Point> {
-        let steps = steps_before_mission(&self.survey.battle.units[self.guide]);
-        steps.iter().rev().find_map(|step| match step {
-            Step::Go(Move {
-                goal: Goal::Via(place),
-                ..
-            }) => self.survey.locate(self.guide, place),
-            _ => None,
-        })
-    }
-
-    /// The posts beyond some water, which is crossed at any waypoint, and otherwise near `end`.
-    fn across(
-        &self,
-        water: &Water,
-        end: Point,
-        ordered: Option<Facing>,
-        claims: &mut Claims,
-    ) -> Vec<(usize, Pose)> {
-        let mut edge = water.edge_near(self.waypoint().unwrap_or(end));
-        edge.facing = self.steadied(edge.facing);
-        let facing = ordered.unwrap_or(edge.facing);
-        let slots = self.slots(facing);
-        set_out(
-            self.survey,
-            &slots,
-            water.far_bank(&slots, edge, facing),
-            claims,
-        )
-    }
-
-    /// The posts on the near bank, if the way to `end` is over water that the body may not cross.
-    fn short_of_limit(&self, end: Point, claims: &mut Claims) -> Option<Vec<(usize, Pose)>> {
-        let survey = self.survey;
-        let mut limits = survey.battle.units[self.guide].command.limits();
-        let (number, at) = limits.find_map(|limit| {
-            let Limit::NoCrossing(number) = *limit else {
-                return None;
-            };
-            Some((
-                number,
-                Water::of(survey, number, self.home())?.near_bank(end)?,
-            ))
-        })?;
-        let bank = Destination { at, facing: None };
-        Some(self.at_goal(&Goal::To(Place::Feature(number)), bank, None, claims))
-    }
-
-    /// The way that it goes, or the nearest to that which leaves all of it on one bank of a river.
-    fn facing_of_column(&self, head: Point) -> Facing {
-        let survey = self.survey;
-        let from = self.waypoint().unwrap_or(self.present.at);
-        let direct = self.present.facing.or_along(head - from);
-        let slots = self.slots(direct);
-        let anchor = |facing| Pose { at: head, facing };
-        if !is_cut_by_river(survey, &slots, anchor(direct)) {
-            return direct;
-        }
-        let has_room = |&facing: &Facing| {
-            let anchor = on_one_bank(survey, &slots, anchor(facing));
-            let points = extremes(survey, &slots, anchor);
-            points.iter().all(|&at| survey.grid.bounds().contains(at))
-                && !is_cut_by_river(survey, &slots, anchor)
-        };
-        let turns = (0..=180 / SWING).flat_map(|steps| [steps * SWING, -steps * SWING]);
-        let mut facings = turns.map(|turn| direct.turned(turn));
-        facings.find(has_room).unwrap_or(direct)
-    }
-
-    /// Where the middle of the body gets to by going some way in a direction.
-    fn end_of_advance(&self, direction: &Direction, extent: Extent) -> Option<Point> {
-        let survey = self.survey;
-        let from = self.present;
-        let longest = survey.grid.width + survey.grid.depth;
-        let length = match extent {
-            Extent::Length(length) => length,
-            Extent::OneMove => self
-                .members
-                .iter()
-                .map(|member| survey.stride(member.number, self.mission.pace))
-                .min()?,
-            Extent::Onward => longest,
-        };
-        let toward = match direction {
-            Direction::Relative(turn) => from.at + from.facing.turned(*turn).step(longest),
-            Direction::Compass(facing) => from.at + facing.step(longest),
-            Direction::Toward(place) => survey.locate(self.guide, place)?,
-        };
-        let way = Segment::new(from.at, from.at.toward(toward, length));
-        let on_table = way
-            .samples(INCH)
-            .take_while(|&at| survey.grid.bounds().contains(at));
-        Some(on_table.last().unwrap_or(from.at))
     }
 
     pub fn occupy(&self, place: &Place, claims: &mut Claims) -> Option<Vec<(usize, Pose)>> {
@@ -263,12 +112,13 @@ impl<'a> BodyToPlace<'a> {
             survey,
             &slots,
             self.with_unit_at_anchor(&slots, anchor),
+            anchor.at,
             claims,
         ))
     }
 
     /// `facing` is any that the order settles.
-    fn at_goal(
+    pub(super) fn at_goal(
         &self,
         goal: &Goal,
         end: Destination,
@@ -317,15 +167,15 @@ impl<'a> BodyToPlace<'a> {
             _ if survey.grid.is_board() => anchor = self.with_unit_at_anchor(&slots, anchor),
             _ => {}
         }
-        if feature.is_none() && slots.len() > 1 {
+        if feature.is_none() && slots.len() > 1 && !is_on_crossing(survey, end.at) {
             anchor = on_one_bank(survey, &slots, anchor);
         }
-        set_out(survey, &slots, anchor, claims)
+        set_out(survey, &slots, anchor, end.at, claims)
     }
 
     /// The body's present front if that is near enough to `wanted`, so that it does not wheel for
     /// every small change.
-    fn steadied(&self, wanted: Facing) -> Facing {
+    pub(super) fn steadied(&self, wanted: Facing) -> Facing {
         let forward = self.survey.forward(self.guide);
         let choices = [forward, self.present.facing];
         let is_steady = |facing: &Facing| {
@@ -348,7 +198,7 @@ impl<'a> BodyToPlace<'a> {
         present
     }
 
-    fn slots(&self, facing: Facing) -> Vec<Slot> {
+    pub(super) fn slots(&self, facing: Facing) -> Vec<Slot> {
         arrange(
             self.survey,
             self.members,

@@ -9,7 +9,7 @@
 //! | Before and after the moves | `prepare`, `review` |
 //! | Moving an order on, and giving out posts | `timing`, `posts`, `exchange` |
 //! | One turn of each mission | `decide`, `defend`, `attack`, `conform`, `withdraw`, `bombard`, `engage`, `guide` |
-//! | Units that act together | `front`, `crossings`, `claims`, `water`, `banks`, `layout`, `cohort` |
+//! | Units that act together | `march`, `front`, `crossings`, `claims`, `water`, `banks`, `layout`, `cohort` |
 //! | What a unit knows | `colonel`, `survey` |
 
 mod attack;
@@ -27,6 +27,7 @@ mod exchange;
 mod front;
 mod guide;
 mod layout;
+mod march;
 mod posts;
 mod prepare;
 mod review;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use galloper::geometry::{Point, Pose};
+use galloper::id::UnitId;
 use galloper::model::Event;
-use galloper::rules::built_in_scenarios;
 use rand::prelude::*;
 
 use super::{Drill, FAR_ENEMY};
@@ -123,6 +123,17 @@ fn a_body_sent_anywhere_arrives_in_its_arrangement_with_nobody_stuck_or_overlapp
     }
 }
 
+/// Keeps the latest post that each unit is given in `events`.
+fn note_posts(posts: &mut BTreeMap<UnitId, Pose>, events: &[Event]) {
+    for event in events {
+        if let Event::Staged { unit, progress, .. } = event
+            && let Some(post) = progress.post
+        {
+            posts.insert(*unit, post);
+        }
+    }
+}
+
 /// A generated table with only the north's army on it. The south's one unit never comes.
 fn table_with_one_army(rng: &mut StdRng, game: &str) -> Table {
     let size = rng.random_range(3..=6);
@@ -152,13 +163,7 @@ fn a_body_reaches_its_posts_over_broken_ground_in_every_rule_set() {
             let before = table.0.battle().clone();
             let events = table.play(&mut Harmless);
             check_invariants(&before, &events, table.0.battle(), seed);
-            for event in events {
-                if let Event::Staged { unit, progress, .. } = event
-                    && let Some(post) = progress.post
-                {
-                    posts.insert(unit, post);
-                }
-            }
+            note_posts(&mut posts, &events);
         }
 
         assert!(posts.len() >= 2, "no posts. {context}");
@@ -315,14 +320,27 @@ fn the_whole_of_a_body_crosses_at_the_ford_that_is_named() {
 
 #[test]
 fn a_line_closes_up_for_a_unit_whose_post_is_in_front_of_the_guns() {
-    let edgehill = built_in_scenarios()
-        .into_iter()
-        .find(|built_in| built_in.name == "edgehill");
-    let mut drill = Drill(Table::new(edgehill.unwrap().text));
+    let mut drill = Drill::built_in("edgehill");
     drill.order("king", "the foot advance in line");
     // The line is two moves off, and it takes one more to close up.
     drill.play(3);
     for unit in ["wentworth", "byron", "fielding", "belasyse"] {
         assert_eq!(drill.at(unit).y, drill.at("gerard").y, "{unit}");
     }
+}
+
+#[test]
+fn a_body_defends_a_bridge_from_its_own_bank_with_those_who_come_late() {
+    let mut drill = Drill::built_in("wissembourg");
+    drill.order("germany", "kirchbach: defend J4");
+    let field = drill.0.0.battle().field.clone();
+    let mut posts = BTreeMap::new();
+    note_posts(&mut posts, &drill.play(5));
+    assert_eq!(posts.len(), 4);
+    let river = &field.terrain[0];
+    for post in posts.values() {
+        assert!(post.at.y <= river.nearest(post.at).y, "{post:?}");
+    }
+    let is_on_bridge = |post: &Pose| field.crossings().any(|bridge| bridge == post.at);
+    assert!(posts.values().any(is_on_bridge));
 }
