@@ -102,6 +102,11 @@ impl Path {
         places
     }
 
+    /// Whether it runs between two points, so that a straight way from one ends on its other side.
+    pub fn separates(&self, one: Point, other: Point) -> bool {
+        self.crossings(Segment::new(one, other)).len() % 2 == 1
+    }
+
     /// Points about `margin` off each side of every bend, and beyond both ends.
     pub fn points_around(&self, margin: Length) -> Vec<Point> {
         self.legs()

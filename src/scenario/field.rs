@@ -68,6 +68,12 @@ impl Field {
             })
     }
 
+    /// The stream or river that is nearest to `at`, and its number.
+    pub fn nearest_water(&self, at: Point) -> Option<(usize, &Path)> {
+        let waters = self.lines(Terrain::is_water);
+        waters.min_by_key(|(_, water)| water.nearest(at).distance(at))
+    }
+
     /// What the objectives that `side` holds are worth.
     pub fn points_held(&self, holders: &[Option<SideId>], side: SideId) -> u32 {
         let held = self

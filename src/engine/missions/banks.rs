@@ -24,14 +24,13 @@ pub fn is_on_crossing(survey: &Survey, at: Point) -> bool {
 
 /// Whether a river parts `at` from a body with its front at `anchor`. One whose front is on a ford
 /// or bridge belongs to the bank behind it.
-pub fn is_over_river(survey: &Survey, anchor: Pose, at: Point) -> bool {
+fn is_over_river(survey: &Survey, anchor: Pose, at: Point) -> bool {
     let bank = if is_on_crossing(survey, anchor.at) {
         anchor.offset(0, -survey.grid.length_or_one_cell(2 * INCH))
     } else {
         anchor.at
     };
-    rivers(survey).any(|river| river.crossings(Segment::new(bank, at)).len() % 2 == 1)
-        && !is_on_crossing(survey, at)
+    rivers(survey).any(|river| river.separates(bank, at)) && !is_on_crossing(survey, at)
 }
 
 /// Whether a unit at `at` would be with the body whose front is at `anchor`: on its bank, and not

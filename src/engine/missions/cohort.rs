@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::survey::{Survey, WHOLE_TURN};
+use super::survey::{AT_POST, Survey, WHOLE_TURN};
 use crate::engine::battle::Battle;
 use crate::engine::unit::Unit;
 use crate::geometry::{Grid, INCH, Length};
@@ -131,7 +131,7 @@ impl Cohort<'_> {
             if survey.grid.is_board() {
                 most = (most + Grid::CELL - 1) / Grid::CELL * Grid::CELL;
             }
-            let would_stop_just_short = marcher.distance - most <= INCH;
+            let would_stop_just_short = marcher.distance - most <= AT_POST;
             if most + INCH / 4 < marcher.stride && !would_stop_just_short {
                 allowances.push((marcher.number, most));
             }

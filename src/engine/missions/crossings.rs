@@ -56,8 +56,7 @@ pub fn waiting_place(survey: &Survey, number: usize, post: Pose) -> Option<Waiti
 fn lane_ahead(survey: &Survey, number: usize) -> Option<Block> {
     let unit = &survey.battle.units[number];
     let pose = unit.piece.pose;
-    let (_, progress) = unit.command.in_force();
-    let post = progress.post?;
+    let post = survey.post_of(number)?;
     if !unit.stands() || unit.is_pinned() || is_near(survey.grid, pose.at, post.at) {
         return None;
     }

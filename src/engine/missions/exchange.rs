@@ -38,8 +38,8 @@ fn partner_of(survey: &Survey, cohort: &Cohort, number: usize) -> Option<usize> 
     let unit = &survey.battle.units[number];
     let partner = survey.battle.find(unit.last.held_up_by?)?;
     let friend = &survey.battle.units[partner];
-    let post = progress_of(survey, number).post?;
-    let friends_post = progress_of(survey, partner).post?;
+    let post = survey.post_of(number)?;
+    let friends_post = survey.post_of(partner)?;
     let friend_at = friend.piece.pose.at;
     let has_named_post = |&(id, _): &_| id == unit.id() || id == friend.id();
     let [own_room, friends_room] = [number, partner].map(|unit| Member::of(survey, unit));
@@ -73,17 +73,13 @@ fn is_shut_from_behind(survey: &Survey, cohort: &Cohort, member: Member, post: P
     })
 }
 
-fn progress_of(survey: &Survey, unit: usize) -> OrderProgress {
-    let (_, progress) = survey.battle.units[unit].command.in_force();
-    progress
-}
-
 fn take_post_of(survey: &Survey, unit: usize, friend: usize) -> Event {
+    let (_, progress) = survey.battle.units[unit].command.in_force();
     Event::Staged {
         unit: survey.piece(unit).id(),
         progress: OrderProgress {
-            post: progress_of(survey, friend).post,
-            ..progress_of(survey, unit)
+            post: survey.post_of(friend),
+            ..progress
         },
         cue: None,
     }

@@ -47,7 +47,7 @@ pub fn assign(survey: &Survey, movers: &BTreeSet<usize>) -> Vec<Event> {
         claims.vacate(cohort.members.iter().copied());
         for &member in &cohort.members {
             if *need != Need::AllPosts
-                && let Some(post) = post_of(survey, member)
+                && let Some(post) = survey.post_of(member)
             {
                 claims.claim(Member::of(survey, member).block(survey, post));
             }
@@ -92,11 +92,6 @@ fn takes_post(task: &Task) -> bool {
     )
 }
 
-fn post_of(survey: &Survey, unit: usize) -> Option<Pose> {
-    let (_, progress) = survey.battle.units[unit].command.in_force();
-    progress.post
-}
-
 #[derive(PartialEq, Eq)]
 enum Need {
     Nothing,
@@ -109,7 +104,7 @@ fn need_of(survey: &Survey, cohort: &Cohort) -> Need {
     let with_posts = cohort
         .members
         .iter()
-        .filter(|&&member| post_of(survey, member).is_some())
+        .filter(|&&member| survey.post_of(member).is_some())
         .count();
     if with_posts == 0 || are_posts_stale(survey, cohort) {
         Need::AllPosts
@@ -147,7 +142,7 @@ fn are_posts_stale(survey: &Survey, cohort: &Cohort) -> bool {
 
 /// Whether the enemy is coming at a post from the side, and is far enough off to shift it.
 fn is_outflanked(survey: &Survey, unit: usize) -> bool {
-    let Some(post) = post_of(survey, unit) else {
+    let Some(post) = survey.post_of(unit) else {
         return false;
     };
     let Some((gap, enemy)) = survey.nearest_enemy(unit) else {
@@ -223,14 +218,14 @@ fn is_well_placed(survey: &Survey, unit: usize, place: &Place) -> bool {
 
 /// Each newcomer takes the nearest free place beside or behind a unit that has its post.
 fn fall_in(survey: &Survey, cohort: &Cohort, claims: &mut Claims) -> Vec<(usize, Pose)> {
-    let posted = |&member: &usize| Some((Member::of(survey, member), post_of(survey, member)?));
+    let posted = |&member: &usize| Some((Member::of(survey, member), survey.post_of(member)?));
     let neighbours: Vec<(Member, Pose)> = cohort.members.iter().filter_map(posted).collect();
     let is_column = cohort.mission.arrangement.shape == Some(BodyShape::Column);
     let mut posts = Vec::new();
     for &number in cohort
         .members
         .iter()
-        .filter(|&&member| post_of(survey, member).is_none())
+        .filter(|&&member| survey.post_of(member).is_none())
     {
         let member = Member::of(survey, number);
         let from = survey.piece(number).pose.at;

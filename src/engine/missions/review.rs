@@ -67,10 +67,13 @@ fn is_settled(battle: &Battle, unit: &Unit, task: &Task) -> bool {
         .first()
         .and_then(Step::task)
         .is_some();
-    if is_at_mission && is_bound_for_post(choice.reason) && is_dithering(unit, task) {
+    if !is_at_mission {
+        return false;
+    }
+    if is_bound_for_post(choice.reason) && is_dithering(unit, task) {
         return true;
     }
-    if !is_at_mission || progress.done < choice.order.steps.len() {
+    if progress.done < choice.order.steps.len() {
         return false;
     }
     match (task, choice.reason) {

@@ -6,7 +6,7 @@ use crate::engine::contract::{Half, Rules};
 use crate::engine::movement::locate;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::engine::terrain_queries::KnownTerrain;
-use crate::geometry::{Block, Bounds, Facing, Grid, INCH, Length, Point};
+use crate::geometry::{Block, Bounds, Facing, Grid, INCH, Length, Point, Pose};
 use crate::model::Piece;
 use crate::orders::{Pace, Place, Target};
 use crate::scenario::{Kind, Shape};
@@ -63,6 +63,12 @@ impl<'a> Survey<'a> {
 
     pub fn piece(&self, unit: usize) -> &'a Piece {
         &self.battle.units[unit].piece
+    }
+
+    /// The post that the unit's mission has given it.
+    pub fn post_of(&self, unit: usize) -> Option<Pose> {
+        let (_, progress) = self.battle.units[unit].command.in_force();
+        progress.post
     }
 
     pub fn block(&self, unit: usize) -> &'a Block {

@@ -24,10 +24,11 @@ impl<'a> Water<'a> {
     /// The water that is the feature with this number, or that runs under that ford or bridge.
     pub fn of(survey: &'a Survey, number: usize, home: Point) -> Option<Self> {
         let field = &survey.battle.field;
-        let mut waters = field.lines(Terrain::is_water);
         let (number, line) = match field.terrain.get(number)?.shape {
-            Shape::At(at) => waters.min_by_key(|(_, line)| line.nearest(at).distance(at))?,
-            _ => waters.find(|&(other, _)| other == number)?,
+            Shape::At(at) => field.nearest_water(at)?,
+            _ => field
+                .lines(Terrain::is_water)
+                .find(|&(other, _)| other == number)?,
         };
         let is_river = field.terrain[number].kind == Terrain::River;
         Some(Self {
@@ -36,10 +37,6 @@ impl<'a> Water<'a> {
             is_river: is_river && survey.rules.going().is_some(),
             home,
         })
-    }
-
-    fn is_beyond(&self, at: Point) -> bool {
-        self.line.crossings(Segment::new(self.home, at)).len() % 2 == 1
     }
 
     /// The point of the water that is nearest to `at`, facing straight over it.
@@ -61,7 +58,8 @@ impl<'a> Water<'a> {
             (false, true) => RIVER_GAP,
             (false, false) => STREAM_GAP,
         };
-        let is_over = |at: Point| self.is_beyond(at) && !self.line.is_within(gap, at);
+        let is_over =
+            |at: Point| self.line.separates(self.home, at) && !self.line.is_within(gap, at);
         let longest = survey.grid.width + survey.grid.depth;
         let onward = Segment::new(edge.at, edge.offset(0, longest)).samples(INCH / 2);
         let mut front = Pose { facing, ..edge };

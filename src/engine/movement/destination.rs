@@ -182,8 +182,7 @@ pub fn far_side(planner: &Planner, place: &Place) -> Option<Point> {
         Shape::Path(path) => at + straight_over(path, at, from).step(beyond),
         // A ford or bridge, which is crossed as its water is.
         Shape::At(_) => {
-            let waters = field.lines(Terrain::is_water).map(|(_, water)| water);
-            let water = waters.min_by_key(|water| water.nearest(at).distance(at))?;
+            let (_, water) = field.nearest_water(at)?;
             at + straight_over(water, at, from).step(beyond)
         }
         Shape::Outline(area) => {
