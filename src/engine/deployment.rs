@@ -219,7 +219,9 @@ fn is_feature(goal: &Goal) -> bool {
 fn needs_a_turn(step: &Step) -> bool {
     match step {
         Step::Charge(_) | Step::Rally | Step::Mission(_) | Step::Until(_) => true,
-        Step::Go(Move { goal, .. }) => matches!(goal, Goal::Follow(_) | Goal::Via(_)),
+        Step::Go(Move { goal, .. }) => {
+            matches!(goal, Goal::Follow(_) | Goal::FollowAt(..) | Goal::Via(_))
+        }
         _ => false,
     }
 }

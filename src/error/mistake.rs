@@ -52,6 +52,7 @@ impl Mistake {
             width: width.clamp(1, EXCERPT_WIDTH - indent),
             cause: self.cause,
             remedy: self.remedy,
+            offers: Vec::new(),
         }
     }
 }
@@ -85,9 +86,26 @@ pub struct Fault {
     width: usize,
     pub cause: String,
     pub remedy: String,
+    /// For a line of orders: what it may have meant.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub offers: Vec<Offer>,
+}
+
+/// Some words that a writer can take, by their number, in place of their own.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Offer {
+    pub number: u32,
+    pub words: String,
 }
 
 impl Fault {
+    pub fn offering(self, offers: &[Offer]) -> Self {
+        Self {
+            offers: offers.to_vec(),
+            ..self
+        }
+    }
+
     /// The line that goes under the excerpt.
     pub fn caret(&self) -> String {
         let spaces = " ".repeat(self.indent.min(EXCERPT_WIDTH));

@@ -6,5 +6,5 @@ mod mistake;
 mod suggestion;
 
 pub use general::{AtPath, Error, Result, without_code};
-pub use mistake::{Fault, Mistake};
+pub use mistake::{Fault, Mistake, Offer};
 pub use suggestion::{choose_from, likeliest};

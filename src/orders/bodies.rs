@@ -91,7 +91,12 @@ impl Addressees {
             Instruction::Step(Step::Go(order)) if self.troops > 1 => {
                 let is_on_the_way =
                     next.is_some_and(|next| next.span == instruction.span && next.value.is_move());
-                if is_on_the_way || matches!(order.goal, Goal::Via(_) | Goal::Follow(_)) {
+                if is_on_the_way
+                    || matches!(
+                        order.goal,
+                        Goal::Via(_) | Goal::Follow(_) | Goal::FollowAt(..)
+                    )
+                {
                     return Some(instruction.value.clone());
                 }
                 let march = March {

@@ -31,7 +31,9 @@ impl Roster {
                     units: group.units,
                 });
                 if known.iter().filter(|group| group.id.is_none()).count() <= MAX_OWN_GROUPS {
-                    roster.to_mut().groups = GroupIndex::new(known);
+                    let roster = roster.to_mut();
+                    roster.groups = GroupIndex::new(known);
+                    roster.directory.take();
                 }
             }
         }

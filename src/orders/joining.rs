@@ -10,11 +10,17 @@ use super::grammar::cursor::Cursor;
 use super::grammar::line::{eat_sentences, passes, without_comment};
 use super::grammar::subject::{eat_subject, sees_subject, sees_subject_and_order};
 use super::grammar::verb::sees_verb;
+use super::likeness::after_pronoun;
 use super::roster::Roster;
-use crate::error::{Fault, Mistake};
+use crate::error::{Fault, Mistake, Offer};
 
 /// Words with which a line carries on from the one before.
-const SEQUELS: [&str; 8] = [
+const SEQUELS: [&str; 13] = [
+    "they",
+    "it",
+    "he",
+    "only",
+    "except",
     "if",
     "when",
     "unless",
@@ -81,7 +87,11 @@ impl<'a> JoinedOrder<'a> {
 
     fn append(&mut self, number: usize, line: &'a str) {
         if !self.text.is_empty() {
-            self.text = format!("{} ", without_comment(&self.text).trim_end());
+            self.text = without_comment(&self.text).trim_end().to_owned();
+            // "They are to face south" is a new sentence, even if the last had no full stop.
+            let needs_stop =
+                after_pronoun(line).is_some() && self.text.ends_with(char::is_alphanumeric);
+            self.text += if needs_stop { ". " } else { " " };
         }
         self.lines.push(JoinedLine {
             number,
@@ -95,9 +105,13 @@ impl<'a> JoinedOrder<'a> {
         self.lines.iter().map(|line| line.number)
     }
 
+    pub fn faults(&self, mistake: &Mistake) -> Vec<Fault> {
+        self.faults_offering(mistake, &[])
+    }
+
     /// A fault for the line that `mistake` is in, and one for each other line that goes unread
     /// with it.
-    pub fn faults(&self, mistake: &Mistake) -> Vec<Fault> {
+    pub fn faults_offering(&self, mistake: &Mistake, offers: &[Offer]) -> Vec<Fault> {
         // A mistake in the heading is blamed on the first line.
         let blamed = self
             .lines
@@ -108,7 +122,7 @@ impl<'a> JoinedOrder<'a> {
         for (index, line) in self.lines.iter().enumerate() {
             faults.push(match index.cmp(&blamed) {
                 Ordering::Less => line.unread_with("below"),
-                Ordering::Equal => line.blamed_for(mistake),
+                Ordering::Equal => line.blamed_for(mistake).offering(offers),
                 Ordering::Greater => line.unread_with("above"),
             });
         }
@@ -214,12 +228,21 @@ impl<'a> Joiner<'a, '_> {
 
     /// "Cavalry:" over a line that names its own units is only a title.
     fn is_heading_only_a_title(&self, next_line: &str) -> bool {
-        self.roster.has_own_subject(next_line) && !self.is_readable_under_heading(next_line)
+        let is_tidy_under = |heading| {
+            passes(
+                &format!("{heading} {next_line}"),
+                self.roster,
+                eat_sentences,
+            )
+        };
+        let has_own_subject =
+            self.roster.has_own_subject(next_line) || self.roster.orders_someone(next_line);
+        has_own_subject && !self.heading.is_some_and(is_tidy_under)
     }
 
     fn is_readable_under_heading(&self, line: &str) -> bool {
         self.heading
-            .is_some_and(|heading| passes(&format!("{heading} {line}"), self.roster, eat_sentences))
+            .is_some_and(|heading| self.roster.is_order(&format!("{heading} {line}")))
     }
 
     fn placement(&self, number: usize, line: &str, shape: LineShape) -> LinePlacement<'a> {
@@ -246,9 +269,17 @@ impl<'a> Joiner<'a, '_> {
     fn is_list_item(&self, line: &str, shape: LineShape) -> bool {
         let lacks_subject = || passes(line, self.roster, |cursor| !sees_subject(cursor));
         match shape {
-            LineShape::Whole => passes(line, self.roster, |cursor| {
-                !sees_subject(cursor) && sees_verb(cursor)
-            }),
+            LineShape::Whole => {
+                let starts_with_verb = passes(line, self.roster, |cursor| {
+                    !sees_subject(cursor) && sees_verb(cursor)
+                });
+                let is_free_item = || {
+                    !self.roster.orders_someone(line)
+                        && self.roster.signal(line).is_none()
+                        && self.is_readable_under_heading(line)
+                };
+                starts_with_verb || (lacks_subject() && is_free_item())
+            }
             LineShape::Fragment => lacks_subject() && self.is_readable_under_heading(line),
             LineShape::LeadIn => lacks_subject(),
         }
@@ -259,6 +290,7 @@ fn shape_of(line: &str, roster: &Roster) -> LineShape {
     if !is_sequel(line)
         || passes(line, roster, eat_sentences)
         || passes(line, roster, has_main_clause)
+        || roster.stands_alone(line)
     {
         LineShape::Whole
     } else if without_comment(line).trim().ends_with([',', ':']) {

@@ -1,23 +1,19 @@
 //! The units and places that one commander can name in orders, and guesses at what a misspelt
 //! name was meant to be.
 
-use std::collections::{BTreeSet, HashMap};
-use std::ops::Range;
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
+use super::english::directory::{Directory, Name};
 use super::groups::{GroupIndex, KnownGroup};
 use super::names::NameIndex;
-use super::syntax::{Group, Orders, Place};
+use super::offers::Offers;
+use super::syntax::{Group, Orders, Place, Step};
 use crate::error::likeliest;
 use crate::geometry::{Facing, Pose};
 use crate::id::UnitId;
 use crate::scenario::{Field, Kind};
-use crate::text::lexer::{self, Token};
-
-/// The lengths of the words that may be taken for a misspelt or shortened name.
-const GUESSABLE_LENGTHS: Range<usize> = 3..30;
-/// A misspelt word may have one mistake for every so many letters.
-const LETTERS_PER_MISTAKE: usize = 4;
+use crate::text::lexer::{self};
 
 /// Something that a rule set's guns can be told to fire: the ways to write it, and its name.
 pub type Ammunition = (&'static str, &'static str);
@@ -36,10 +32,13 @@ pub enum Allegiance {
 pub struct RosterUnit {
     pub id: UnitId,
     pub name: String,
+    /// What stands for it on the map of a plain-text report.
+    pub letter: char,
     pub kind: Kind,
     pub standing: Allegiance,
     pub in_play: bool,
     pub is_on_table: bool,
+    pub is_prone: bool,
     /// Where it stands, or is to come on.
     pub pose: Pose,
     /// For one of the writer's own: what is left of the orders that it has, if it has any.
@@ -58,6 +57,19 @@ impl RosterUnit {
     /// Whether the writer can give it orders.
     pub(super) fn takes_orders(&self) -> bool {
         self.is_mine() && self.in_play
+    }
+
+    /// Whether the orders that it has would take it anywhere.
+    pub(super) fn has_somewhere_to_go(&self) -> bool {
+        let orders = self.orders.as_ref();
+        orders.is_some_and(|orders| orders.plain.steps.iter().any(Step::is_move))
+    }
+
+    /// Whether it has been taken out of an order to a body.
+    pub(super) fn has_left_body(&self) -> bool {
+        self.orders
+            .as_ref()
+            .is_some_and(|orders| orders.left.is_some())
     }
 
     /// `None` stands for any kind.
@@ -82,6 +94,17 @@ pub struct Circumstances {
     /// The way that the writer's side advances.
     pub forward: Facing,
     pub groups: Vec<KnownGroup>,
+    /// What the writer has been offered in this round.
+    pub offers: Offers,
+}
+
+/// The words of every name, for reading free English.
+#[derive(Clone)]
+pub(super) struct Directories {
+    /// The units, and then the groups that are known.
+    pub troops: Directory,
+    /// Numbered as `Roster::places` is.
+    pub places: Directory,
 }
 
 /// Everything that one commander can name.
@@ -98,14 +121,14 @@ pub struct Roster {
     pub(super) is_deploying: bool,
     pub(super) forward: Facing,
     pub(super) groups: GroupIndex,
+    pub(super) offers: Offers,
+    /// It is worked out when a line of free English first needs it.
+    pub(super) directory: OnceLock<Directories>,
     /// The position of each unit in `units`.
     positions: HashMap<UnitId, usize>,
     /// What the enemy is called: the side's id and name.
     pub(super) enemy_words: Vec<String>,
     pub(super) ammunition: &'static [Ammunition],
-    /// Every word in the ids and names of the writer's own units. It is worked out when a mail
-    /// first needs it.
-    own_words: OnceLock<BTreeSet<String>>,
 }
 
 impl Roster {
@@ -131,6 +154,8 @@ impl Roster {
             is_deploying: circumstances.is_deploying,
             forward: circumstances.forward,
             groups: GroupIndex::new(circumstances.groups),
+            offers: circumstances.offers,
+            directory: OnceLock::new(),
             positions: units.iter().map(|unit| unit.id).zip(0..).collect(),
             units,
             unit_names,
@@ -139,8 +164,24 @@ impl Roster {
             field,
             enemy_words: enemy.map(lexer::spelling).into(),
             ammunition,
-            own_words: OnceLock::new(),
         }
+    }
+
+    pub(super) fn directory(&self) -> &Directories {
+        self.directory.get_or_init(|| {
+            let units = self
+                .units
+                .iter()
+                .map(|unit| Name::new(&unit.name, unit.id.as_str()));
+            let groups = self.groups.known().iter().map(|group| {
+                Name::new(&group.name, group.id.as_ref().map_or("", |id| id.as_str()))
+            });
+            let places = self.places.iter().map(|place| Name::new(&place.name, ""));
+            Directories {
+                troops: Directory::new(units.chain(groups).collect()),
+                places: Directory::new(places.collect()),
+            }
+        })
     }
 
     pub(super) fn unit(&self, id: UnitId) -> Option<&RosterUnit> {
@@ -165,30 +206,6 @@ impl Roster {
     /// The writer's own units that are still in play.
     pub(super) fn commanded(&self) -> impl Iterator<Item = &RosterUnit> {
         self.units.iter().filter(|unit| unit.takes_orders())
-    }
-
-    /// Whether `word` is a misspelling of a word in the name of one of the writer's units, or
-    /// short for one: "fusilers", "grens".
-    pub(super) fn is_nearly_own(&self, word: &str) -> bool {
-        let stem = word.strip_suffix('s').unwrap_or(word);
-        if !GUESSABLE_LENGTHS.contains(&stem.len()) {
-            return false;
-        }
-        self.own_words().iter().any(|name| {
-            let has_same_initial = name.get(..1) == stem.get(..1);
-            has_same_initial && (is_variant_of(stem, name) || is_misspelling_of(stem, name))
-        })
-    }
-
-    fn own_words(&self) -> &BTreeSet<String> {
-        self.own_words.get_or_init(|| {
-            let mut words = BTreeSet::new();
-            for unit in self.units.iter().filter(|unit| unit.is_mine()) {
-                let tokens = lexer::tokens(&format!("{} {}", unit.id, unit.name));
-                words.extend(tokens.iter().filter_map(Token::spelling));
-            }
-            words
-        })
     }
 
     /// The id of the allowed unit that `word` was most likely meant to name.
@@ -255,24 +272,6 @@ fn named_places(field: &Field) -> Vec<NamedPlace> {
         }
     }
     places
-}
-
-/// Whether `word` is `name` cut short, with an ending added, or without its vowels.
-fn is_variant_of(word: &str, name: &str) -> bool {
-    if name.starts_with(word) || (name.len() > 4 && word.starts_with(name)) {
-        return true;
-    }
-    let has_no_vowels = word.len() > 3 && !word.contains(['a', 'e', 'i', 'o', 'u']);
-    let mut unused_letters = name.chars();
-    has_no_vowels
-        && word
-            .chars()
-            .all(|letter| unused_letters.any(|unused| unused == letter))
-}
-
-fn is_misspelling_of(word: &str, name: &str) -> bool {
-    name.len() >= LETTERS_PER_MISTAKE
-        && strsim::osa_distance(word, name) <= name.len() / LETTERS_PER_MISTAKE
 }
 
 /// What to suggest to a writer who has typed something like `resembles`.

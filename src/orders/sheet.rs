@@ -1,29 +1,30 @@
 //! Reads a whole submission into each unit's orders.
 //!
-//! Every line is parsed before any is applied, since `everyone else` depends on them all. A line
-//! with a mistake in it changes no unit's orders.
+//! Every line is parsed before any is applied, since `everyone else` depends on them all. An order
+//! with a mistake or a doubt in it changes no unit's orders.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::calling::MAX_OWN_GROUPS;
-use super::grammar::alarm::alarm;
-use super::grammar::cursor::Cursor;
-use super::grammar::line::{ParsedLine, peek_signal, with_cursor};
-use super::grammar::naming::naming;
+use super::english::RuleCheck;
 use super::grammar::sentence::ParsedSentence;
 use super::grammar::subject::Subject;
 use super::joining::{JoinedOrder, Line, join_lines};
+use super::offers::{Answer, HeldLine, Offers};
 use super::order_book::OrderBook;
 use super::refusal::Refusal;
 use super::roster::Roster;
+use super::statement::{
+    Content, ReadOrders, Statement, Unread, free_statements, statements, tidy_content,
+};
 use super::syntax::{Alarm, Group, Order, Orders, Signal};
-use crate::error::{Fault, Mistake};
+use crate::error::{Fault, Mistake, Offer};
 use crate::id::UnitId;
 
 /// Raise it whenever the same text could be read as other orders. Each submission records it.
-pub const READER_REVISION: u32 = 1;
+pub const READER_REVISION: u32 = 2;
 
 /// The largest submission.
 pub const MAX_MEGABYTES: u64 = 1;
@@ -32,6 +33,8 @@ const MAX_UNIT_LINES: usize = 100_000;
 const MAX_ALARMS: usize = 16;
 /// Past this many bad lines the rest is not read: it is not a sheet of orders.
 const MAX_FAULTS: usize = 100;
+/// The most notes, or sentences passed over, that are listed.
+const MAX_LISTED: usize = 100;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sheet {
@@ -46,6 +49,15 @@ pub struct Sheet {
     pub faults: Vec<Fault>,
     /// The units that the bad lines were meant for, where that much could be read.
     pub unmended: BTreeSet<UnitId>,
+    /// Those that stand once it is stored, whether it or an earlier sheet made them.
+    #[serde(default, skip_serializing_if = "Offers::is_unused")]
+    pub offers: Offers,
+    /// The sentences that gave no order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passed_over: Vec<String>,
+    /// The reasons and exhortations in its orders, which change nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 impl Sheet {
@@ -58,17 +70,26 @@ impl Sheet {
     ) -> Self {
         let lines: Vec<Line> = lines.into_iter().collect();
         let roster = &*roster.with_groups_made_in(lines.iter().map(|(_, line)| *line));
+        let sources = join_lines(lines, roster);
         let mut reader = SheetReader {
             roster,
+            check: &check,
             orders: OrderBook::new(roster, &check),
-            sheet: Self::default(),
+            sheet: Self {
+                offers: roster.offers.clone(),
+                ..Self::default()
+            },
             spoken_for: BTreeSet::new(),
+            taken: Vec::new(),
+            held: Vec::new(),
+            written_to: BTreeSet::new(),
         };
-        let parsed = reader.parse(join_lines(lines, roster));
-        reader.apply(&parsed);
-        reader.sheet.orders = reader.orders.finish();
-        reader.sheet.faults.sort_by_key(|fault| fault.line);
-        reader.sheet
+        let parsed = reader.parse(&sources);
+        reader.apply_offers_taken();
+        for (source, statement) in parsed {
+            reader.apply(source, statement);
+        }
+        reader.finish()
     }
 
     /// Whether there was nothing to read.
@@ -77,6 +98,45 @@ impl Sheet {
             && self.signal.is_none()
             && self.faults.is_empty()
             && self.groups.is_empty()
+    }
+
+    /// The `text` that it was read from, with an offer's words in place of those that were in doubt.
+    pub fn with_offer_written_out(&self, text: &str, number: u32) -> String {
+        let offer_in =
+            |offers: &[Offer]| offers.iter().find(|offer| offer.number == number).cloned();
+        let doubtful = self
+            .offers
+            .open()
+            .find(|line| offer_in(&line.offers).is_some());
+        let fault = self
+            .faults
+            .iter()
+            .find_map(|fault| Some((fault.line, offer_in(&fault.offers)?)));
+        let (Some(doubtful), Some((number, offer))) = (doubtful, fault) else {
+            return text.to_owned();
+        };
+        let mut lines = Vec::new();
+        for (own_number, line) in (1..).zip(text.lines()) {
+            // An order over several lines has a fault for each of them.
+            let is_part = doubtful.words.contains(line.trim())
+                && self
+                    .faults
+                    .iter()
+                    .any(|fault| fault.line == own_number && fault.offers.is_empty());
+            if own_number == number && line.contains(&doubtful.words) {
+                let stop = if line.trim_end().ends_with(&doubtful.words) {
+                    ""
+                } else {
+                    "."
+                };
+                lines.push(line.replacen(&doubtful.words, &format!("{}{stop}", offer.words), 1));
+            } else if own_number == number {
+                lines.push(offer.words.clone());
+            } else if !is_part {
+                lines.push(line.to_owned());
+            }
+        }
+        lines.join("\n")
     }
 
     /// The last signal counts, except that none silently undoes a withdrawal.
@@ -96,47 +156,29 @@ impl Sheet {
     }
 }
 
-enum LineContent {
-    Signal(Signal),
-    Alarm(Alarm),
-    Group(Group),
-    Orders(ParsedLine),
-}
-
-fn content_of(cursor: &mut Cursor) -> Result<LineContent, Mistake> {
-    if let Some(signal) = peek_signal(cursor) {
-        return Ok(LineContent::Signal(signal));
-    }
-    if let Some(alarm) = cursor.attempt(alarm)? {
-        return Ok(LineContent::Alarm(alarm));
-    }
-    if let Some(group) = naming(cursor)? {
-        return Ok(LineContent::Group(group));
-    }
-    Ok(LineContent::Orders(ParsedLine::read(cursor)))
-}
-
-/// An order that is good grammar, though the rules may yet refuse it.
-struct ParsedOrder<'a> {
-    source: JoinedOrder<'a>,
-    sentences: Vec<ParsedSentence>,
-}
-
 struct SheetReader<'r> {
     roster: &'r Roster,
+    check: RuleCheck<'r>,
     orders: OrderBook<'r>,
     sheet: Sheet,
     /// The units that are not part of `everyone else`.
     spoken_for: BTreeSet<UnitId>,
+    /// The numbers of the offers that it takes, each with the line that says so.
+    taken: Vec<(u32, &'r JoinedOrder<'r>)>,
+    /// Its own lines, in case any has to wait for a `yes`.
+    held: Vec<HeldLine>,
+    /// The units that its own lines are for.
+    written_to: BTreeSet<UnitId>,
 }
 
-impl SheetReader<'_> {
-    /// Puts signals and mistakes of grammar on the sheet, and returns the other orders.
-    fn parse<'a>(&mut self, orders: Vec<JoinedOrder<'a>>) -> Vec<ParsedOrder<'a>> {
+impl<'r> SheetReader<'r> {
+    /// Puts whatever is not for troops on the sheet, and returns the rest.
+    fn parse(&mut self, sources: &'r [JoinedOrder<'r>]) -> Vec<(&'r JoinedOrder<'r>, Statement)> {
         let mut parsed = Vec::new();
         let mut unit_lines = 0;
-        for source in orders {
-            if self.sheet.faults.len() >= MAX_FAULTS || unit_lines > MAX_UNIT_LINES {
+        let mut bad_lines = 0;
+        for source in sources {
+            if bad_lines + self.sheet.faults.len() >= MAX_FAULTS || unit_lines > MAX_UNIT_LINES {
                 let mistake = Mistake::new(
                     0..1,
                     "there are too many orders or bad lines before this, so the rest was not read",
@@ -145,37 +187,53 @@ impl SheetReader<'_> {
                 self.sheet.faults.extend(source.faults(&mistake));
                 break;
             }
-            let line = match with_cursor(&source.text, self.roster, content_of).flatten() {
-                Err(mistake) => ParsedLine::failed(mistake),
-                Ok(LineContent::Orders(line)) => line,
-                Ok(LineContent::Signal(signal)) => {
-                    self.sheet.add_signal(signal, &source);
-                    continue;
-                }
-                Ok(LineContent::Alarm(alarm)) => {
-                    self.add_alarm(alarm, &source);
-                    continue;
-                }
-                Ok(LineContent::Group(group)) => {
-                    self.add_group(group, &source);
-                    continue;
-                }
-            };
-            self.spoken_for.extend(line.spoken_for());
-            match line.sentences {
-                Ok(sentences) => {
-                    for sentence in &sentences {
-                        unit_lines += self.most_units_in(&sentence.subject);
+            for Statement { span, content } in statements(&source.text, self.roster, self.check) {
+                match &content {
+                    Content::Orders(orders) => {
+                        for sentence in &orders.sentences {
+                            self.spoken_for.extend(sentence.subject.listed());
+                            unit_lines += self.most_units_in(&sentence.subject);
+                        }
                     }
-                    parsed.push(ParsedOrder { source, sentences });
+                    Content::Unread(unread) => {
+                        self.spoken_for.extend(&unread.units);
+                        bad_lines += 1;
+                    }
+                    _ => {}
                 }
-                Err(mistake) => {
-                    self.sheet.faults.extend(source.faults(&mistake));
-                    self.sheet.unmended.extend(line.named);
+                match content {
+                    Content::Signal(signal) => self.sheet.add_signal(signal, source),
+                    Content::Alarm(alarm) => self.add_alarm(alarm, source),
+                    Content::Group(group) => self.add_group(group, source),
+                    Content::Answer(answer) => self.add_answer(answer, source),
+                    Content::Chat => list(
+                        &mut self.sheet.passed_over,
+                        [source.text[span].trim().to_owned()],
+                    ),
+                    content => parsed.push((source, Statement { span, content })),
                 }
             }
         }
         parsed
+    }
+
+    fn add_answer(&mut self, answer: Answer, source: &'r JoinedOrder<'r>) {
+        let mut numbers: Vec<u32> = self.taken.iter().map(|(number, _)| *number).collect();
+        let answer = match answer {
+            Answer::Numbers(more) => {
+                numbers.extend(more);
+                numbers.sort_unstable();
+                numbers.dedup();
+                Answer::Numbers(numbers)
+            }
+            Answer::All => Answer::All,
+        };
+        match self.roster.offers.numbers_in(answer, 0..source.text.len()) {
+            Ok(numbers) => {
+                self.taken = numbers.into_iter().map(|number| (number, source)).collect()
+            }
+            Err(mistake) => self.sheet.faults.extend(source.faults(&mistake)),
+        }
     }
 
     /// Several requests to be woken are alternatives.
@@ -223,24 +281,165 @@ impl SheetReader<'_> {
         }
     }
 
-    /// Adds each order to those of its units, or else puts its mistake on the sheet.
-    fn apply(&mut self, orders: &[ParsedOrder]) {
-        for order in orders {
-            let addressed: Vec<_> = order
-                .sentences
-                .iter()
-                .map(|sentence| (sentence, self.units_in(&sentence.subject)))
-                .collect();
-            if let Err(mistake) = self.orders.add_line(addressed) {
-                if self.sheet.faults.len() > MAX_FAULTS {
-                    break;
+    /// They were written before anything else on the sheet, and so come first.
+    fn apply_offers_taken(&mut self) {
+        let Some(&(_, source)) = self.taken.first() else {
+            return;
+        };
+        let numbers: Vec<u32> = self.taken.iter().map(|(number, _)| *number).collect();
+        for words in self.sheet.offers.take(&numbers) {
+            let added = match tidy_content(&words, self.roster) {
+                Content::Orders(orders) => {
+                    let mut addressed = self.addressed(&orders.sentences);
+                    // Whoever the "everyone else" of that day left out has orders now.
+                    for (sentence, units) in &mut addressed {
+                        units.retain(|unit| {
+                            sentence.subject.lists(*unit) || self.roster.offers.is_for(*unit)
+                        });
+                        self.spoken_for.extend(units.iter());
+                    }
+                    self.orders.add_line(addressed)
                 }
-                self.sheet.faults.extend(order.source.faults(&mistake));
-                for sentence in &order.sentences {
-                    self.sheet.unmended.extend(&sentence.subject.named);
-                }
+                Content::Unread(unread) => Err(unread.mistake),
+                _ => Ok(()),
+            };
+            if let Err(mistake) = added {
+                let cause = format!("\"{words}\" can no longer be taken: {}", mistake.cause);
+                let mistake = Mistake::new(0..source.text.len(), cause, mistake.remedy);
+                self.sheet.faults.extend(source.faults(&mistake));
             }
         }
+    }
+
+    /// Adds an order to those of its units, or else puts its mistake on the sheet.
+    fn apply(&mut self, source: &JoinedOrder, Statement { span, content }: Statement) {
+        let orders = match content {
+            Content::Orders(orders) => orders,
+            Content::Unread(unread) => return self.add_unread(source, &source.text[span], unread),
+            _ => return,
+        };
+        let Err(refused) = self.add_orders(&orders) else {
+            return;
+        };
+        if self.sheet.faults.len() > MAX_FAULTS {
+            return;
+        }
+        if !orders.is_as_typed {
+            let mistake = Mistake {
+                span: span.clone(),
+                ..refused.mistake
+            };
+            return self.add_unread(source, &source.text[span], Unread { mistake, ..refused });
+        }
+        // Read as free English, it may come to something that the rules have.
+        let (mistake, units) = (refused.mistake.clone(), refused.units.clone());
+        let mut again = free_statements(&orders.words, self.roster, self.check, refused);
+        let readings = match again
+            .pop()
+            .filter(|_| again.is_empty())
+            .map(|only| only.content)
+        {
+            Some(Content::Orders(orders)) if self.add_orders(&orders).is_ok() => return,
+            Some(Content::Unread(unread)) => unread.readings,
+            _ => Vec::new(),
+        };
+        self.add_unread(
+            source,
+            &orders.words,
+            Unread {
+                mistake,
+                readings,
+                units,
+            },
+        );
+    }
+
+    fn add_orders(&mut self, orders: &ReadOrders) -> Result<(), Unread> {
+        let addressed = self.addressed(&orders.sentences);
+        let units: Vec<UnitId> = addressed
+            .iter()
+            .flat_map(|(_, units)| units)
+            .copied()
+            .collect();
+        let named = orders
+            .sentences
+            .iter()
+            .flat_map(|sentence| &sentence.subject.named)
+            .copied()
+            .collect();
+        if let Err(mistake) = self.orders.add_line(addressed) {
+            return Err(Unread {
+                mistake,
+                readings: Vec::new(),
+                units: named,
+            });
+        }
+        self.written_to.extend(units);
+        list(&mut self.sheet.notes, orders.notes.iter().cloned());
+        self.held.push(HeldLine {
+            units: named,
+            words: orders.words.clone(),
+            offers: Vec::new(),
+        });
+        Ok(())
+    }
+
+    /// Only readings that the rules allow are offered.
+    fn add_unread(&mut self, source: &JoinedOrder, typed: &str, unread: Unread) {
+        let Unread {
+            mistake,
+            mut readings,
+            units,
+        } = unread;
+        let mut offered_to = BTreeSet::new();
+        readings.retain(|words| {
+            let Content::Orders(orders) = tidy_content(words, self.roster) else {
+                return false;
+            };
+            let addressed = self.addressed(&orders.sentences);
+            offered_to.extend(addressed.iter().flat_map(|(_, units)| units));
+            OrderBook::new(self.roster, self.check)
+                .add_line(addressed)
+                .is_ok()
+        });
+        let offers = self.sheet.offers.number(readings);
+        self.sheet
+            .faults
+            .extend(source.faults_offering(&mistake, &offers));
+        self.written_to.extend(&units);
+        self.sheet.unmended.extend(&units);
+        if !offers.is_empty() {
+            self.held.push(HeldLine {
+                units: if offered_to.is_empty() {
+                    units
+                } else {
+                    offered_to
+                },
+                words: typed.trim().to_owned(),
+                offers,
+            });
+        }
+    }
+
+    fn finish(self) -> Sheet {
+        let mut sheet = self.sheet;
+        sheet.orders = self.orders.finish();
+        sheet.faults.sort_by_key(|fault| fault.line);
+        sheet.offers.follow_with(self.held, &self.written_to);
+        if sheet.faults.is_empty() && sheet.signal.is_some_and(Signal::is_final) {
+            sheet.offers.lines.clear();
+        }
+        sheet
+    }
+
+    /// Each sentence with the units that it is for.
+    fn addressed<'s>(
+        &self,
+        sentences: &'s [ParsedSentence],
+    ) -> Vec<(&'s ParsedSentence, BTreeSet<UnitId>)> {
+        let with_units =
+            |sentence: &'s ParsedSentence| (sentence, self.units_in(&sentence.subject));
+        sentences.iter().map(with_units).collect()
     }
 
     fn units_in(&self, subject: &Subject) -> BTreeSet<UnitId> {
@@ -254,5 +453,13 @@ impl SheetReader<'_> {
         }
         units.retain(|unit| !subject.except.contains(unit));
         units
+    }
+}
+
+fn list(listed: &mut Vec<String>, more: impl IntoIterator<Item = String>) {
+    for words in more {
+        if listed.len() < MAX_LISTED && words.contains(char::is_alphanumeric) {
+            listed.push(words);
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{COLUMNS, wrapped};
 use crate::geometry::{Bounds, Cell, Grid, GridKind, Length, Point, Segment};
 use crate::model::Piece;
-use crate::scenario::{Feature, PerSide, Shape, Terrain};
+use crate::scenario::{Feature, Shape, Terrain};
 use crate::view::View;
 
 /// The characters to the left of the table: a row's number and the border.
@@ -19,25 +19,12 @@ const OBJECTIVE: char = '*';
 const LAST_SEEN: char = '?';
 const STRAGGLERS: char = '!';
 
-/// Each unit's letter, in the view's order: capitals for the first side, and small letters for the
-/// second. After Z they start again.
-pub fn letters(view: &View) -> impl Iterator<Item = char> {
-    const FIRST_LETTERS: PerSide<u8> = *b"Aa";
-    let mut offsets: PerSide<u8> = [0, 0];
-    view.pieces().map(move |piece| {
-        let side = view.settings.index_of(piece.side());
-        let letter = char::from(FIRST_LETTERS[side] + offsets[side]);
-        offsets[side] = (offsets[side] + 1) % 26;
-        letter
-    })
-}
-
 /// The ground, with a letter for each unit.
 pub fn chart(view: &View) -> String {
     let mut map = TextMap::new(&view.field.grid);
     map.draw_ground(view);
     map.draw_stragglers(view);
-    for (piece, letter) in view.pieces().zip(letters(view)) {
+    for (piece, letter) in view.pieces().zip(view.letters()) {
         if piece.is_on_table() {
             map.draw_unit(piece, letter);
         }

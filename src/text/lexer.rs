@@ -180,7 +180,10 @@ impl Lexer {
         }
         let number = hundredths(&whole, "");
         let ending = self.peek_while(char::is_ascii_alphabetic);
-        if ORDINAL_ENDINGS.contains(&ending.as_str()) {
+        // "The 74th's" has lost its apostrophe.
+        let is_possessive = ending.len() > 2 && ending.ends_with('s');
+        let bare_ending = &ending[..ending.len() - usize::from(is_possessive)];
+        if ORDINAL_ENDINGS.contains(&bare_ending) {
             self.position += ending.len();
             return Lexeme::Ordinal(number / 100);
         }
@@ -247,6 +250,13 @@ fn as_ascii(typed: char) -> &'static str {
         '«' | '»' | '•' | '·' | '″' => " ",
         // Invisible: the byte-order mark, zero-width and direction marks, and the soft hyphen.
         '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{ad}' => "",
+        '→' | '⇒' | '⟶' | '➔' | '➜' | '➡' | '👉' => ">",
+        // A sign that forbids must not be dropped, as any other picture is.
+        '❌' | '❎' | '✖' | '✗' | '🚫' | '⛔' | '🛑' | '🙅' | '👎' => "^",
+        '\u{2600}'..='\u{27bf}'
+        | '\u{2b00}'..='\u{2bff}'
+        | '\u{1f000}'..='\u{1faff}'
+        | '\u{fe0f}' => " ",
         _ => deunicode::deunicode_char(typed).unwrap_or("?"),
     }
 }

@@ -86,6 +86,19 @@ impl View {
         self.units.iter().map(|unit| &unit.piece)
     }
 
+    /// Each unit's letter, in the view's order: capitals for the first side, and small letters for the
+    /// second. After Z they start again.
+    pub fn letters(&self) -> impl Iterator<Item = char> {
+        const FIRST_LETTERS: PerSide<u8> = *b"Aa";
+        let mut offsets: PerSide<u8> = [0, 0];
+        self.pieces().map(move |piece| {
+            let side = self.settings.index_of(piece.side());
+            let letter = char::from(FIRST_LETTERS[side] + offsets[side]);
+            offsets[side] = (offsets[side] + 1) % 26;
+            letter
+        })
+    }
+
     pub fn allegiance_of(&self, piece: &Piece) -> Allegiance {
         match &self.seat {
             Some(seat) if seat.id == piece.spec.commander => Allegiance::Mine,
@@ -123,7 +136,7 @@ impl View {
 
     /// Everything that this seat's orders can name.
     pub fn roster(&self) -> Roster {
-        let listed = |unit: &VisibleUnit| {
+        let listed = |(unit, letter): (&VisibleUnit, char)| {
             let piece = &unit.piece;
             let command = unit
                 .command
@@ -132,10 +145,12 @@ impl View {
             RosterUnit {
                 id: piece.id(),
                 name: piece.spec.name.clone(),
+                letter,
                 kind: piece.kind(),
                 standing: self.allegiance_of(piece),
                 in_play: !piece.status.is_gone(),
                 is_on_table: piece.is_on_table(),
+                is_prone: piece.prone,
                 pose: piece.pose,
                 orders: command
                     .map(|command| Box::new(command.remaining(&self.field.grid, piece.pose.at))),
@@ -150,9 +165,14 @@ impl View {
             is_deploying: self.track.is_deploying(),
             forward: enemy.edge.forward().reversed(),
             groups: self.groups(),
+            offers: self
+                .call
+                .as_ref()
+                .map(|call| call.offers.clone())
+                .unwrap_or_default(),
         };
         Roster::new(
-            self.units.iter().map(listed).collect(),
+            self.units.iter().zip(self.letters()).map(listed).collect(),
             self.field.clone(),
             [enemy.id.as_str(), &enemy.name],
             self.ammunition,

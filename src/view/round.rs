@@ -2,7 +2,7 @@
 //! played.
 
 use crate::dice::Digest;
-use crate::orders::Signal;
+use crate::orders::{Offers, Signal};
 
 /// The open call for orders.
 #[derive(Debug, Clone)]
@@ -26,6 +26,8 @@ pub struct CallForOrders {
     pub is_in: bool,
     /// Whether this seat is sleeping through quiet turns.
     pub is_asleep: bool,
+    /// The readings that this seat has been offered for lines that were in doubt.
+    pub offers: Offers,
     /// What this seat has said of the turn.
     pub signal: Option<Signal>,
     /// Whether the umpire has taken this seat's `ready` back.

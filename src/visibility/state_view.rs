@@ -113,6 +113,9 @@ fn call_for_orders(state: &State, round: &Round, viewer: Viewer) -> CallForOrder
             .map(roll_entry)
             .collect(),
         is_asleep: commander.is_some_and(|id| state.sleepers.is_asleep(id)),
+        offers: own_status
+            .map(|status| status.offers.clone())
+            .unwrap_or_default(),
         is_in: own_status.is_some_and(|status| status.is_in()),
         was_ready: own_status.is_some_and(|status| status.was_ready),
         signal: own_status.and_then(|status| status.signal),

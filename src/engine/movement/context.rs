@@ -4,7 +4,7 @@
 use super::rules::MovementRules;
 use crate::engine::Battle;
 use crate::engine::spatial_index::SpatialIndex;
-use crate::orders::{Goal, Move, Step};
+use crate::orders::Step;
 
 /// More units than this, each following the next, are taken to be going round in a ring.
 const MOST_FOLLOWERS: usize = 50;
@@ -25,14 +25,14 @@ impl MoveContext<'_> {
         let mut leader = unit;
         for _ in 0..MOST_FOLLOWERS {
             let step = self.battle.units[leader].command.next_move()?;
-            let Step::Go(Move {
-                goal: Goal::Follow(followed),
-                ..
-            }) = step
-            else {
+            let followed = match step {
+                Step::Go(order) => order.goal.followed(),
+                _ => None,
+            };
+            let Some(followed) = followed else {
                 return Some(leader);
             };
-            leader = self.battle.find(*followed)?;
+            leader = self.battle.find(followed)?;
         }
         None
     }

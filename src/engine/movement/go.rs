@@ -50,7 +50,7 @@ pub fn go(planner: &mut Planner, order: &Move, later: &[Step]) -> bool {
         }
     }
     match order.goal {
-        Goal::Follow(_) => false,
+        Goal::Follow(_) | Goal::FollowAt(..) => false,
         Goal::By(_, Extent::OneMove) => true,
         _ => has_arrived,
     }
@@ -183,7 +183,7 @@ fn is_dressing_on_friend(planner: &Planner, way: Segment, order: &Move) -> bool 
 
 /// Faces as the place requires. Returns false if that must wait for the next move.
 fn face_on_arrival(planner: &mut Planner, facing: Option<Facing>, order: &Move) -> bool {
-    let is_following = matches!(order.goal, Goal::Follow(_));
+    let is_following = order.goal.followed().is_some();
     if !is_following {
         planner.now.progress.aim = Some(Destination {
             at: planner.position(),

@@ -79,7 +79,7 @@ pub fn bound_for(context: MoveContext, unit: usize) -> Option<Point> {
 /// does.
 pub fn friend_joined(planner: &Planner, goal: &Goal) -> Option<usize> {
     let id = match goal {
-        Goal::Follow(id) => *id,
+        Goal::Follow(id) | Goal::FollowAt(id, _) => *id,
         Goal::To(place) => match troops_named(place)? {
             Target::Unit(id) => id,
             Target::Enemy(_) => return None,
@@ -103,7 +103,8 @@ fn is_taken(planner: &Planner, end: Destination) -> bool {
 /// Where the goal would take the unit, on the table or off it.
 fn end_of(planner: &Planner, goal: &Goal) -> Option<Destination> {
     match goal {
-        Goal::Follow(leader) => behind_leader(planner, *leader).map(any_facing),
+        Goal::Follow(leader) => behind_leader(planner, *leader, None).map(any_facing),
+        Goal::FollowAt(leader, gap) => behind_leader(planner, *leader, Some(*gap)).map(any_facing),
         Goal::By(direction, extent) => in_direction(planner, direction, extent).map(any_facing),
         Goal::Post(pose) => Some(Destination {
             at: pose.at,
@@ -148,11 +149,11 @@ fn last_on_table(table: Bounds, line: Segment) -> Point {
 }
 
 /// R3: where a follower goes this move.
-fn behind_leader(planner: &Planner, leader: UnitId) -> Option<Point> {
+fn behind_leader(planner: &Planner, leader: UnitId, gap: Option<Length>) -> Option<Point> {
     let from = planner.position();
     let troops = Place::Troops(Target::Unit(leader));
     let centre = locate(planner, &troops)?;
-    let gap = planner.field().grid.length_or_one_cell(FOLLOWING_GAP);
+    let gap = gap.unwrap_or(planner.field().grid.length_or_one_cell(FOLLOWING_GAP));
     let rear = Box::new(Direction::Relative(180));
     let behind = locate(planner, &Place::Beside(rear, Some(gap), Box::new(troops)))?;
     if is_changing_formation(planner, leader) {
@@ -201,7 +202,7 @@ fn retreat_of(planner: &Planner, friend: UnitId) -> Option<Point> {
 /// Whether the goal moves when other troops do.
 fn moves_with_troops(goal: &Goal) -> bool {
     match goal {
-        Goal::Follow(_) => true,
+        Goal::Follow(_) | Goal::FollowAt(..) => true,
         Goal::To(place) | Goal::Via(place) | Goal::Occupy(place) => is_measured_from_troops(place),
         Goal::Across(_) | Goal::By(..) | Goal::Post(_) => false,
     }

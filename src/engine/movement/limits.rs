@@ -9,7 +9,7 @@ use crate::engine::battle::Battle;
 use crate::engine::spatial_index::SpatialIndex;
 use crate::geometry::{Block, Grid, INCH, Length, Segment};
 use crate::model::Hindrance;
-use crate::orders::{Goal, Limit, Step, Target};
+use crate::orders::{Limit, Step, Target};
 use crate::scenario::{Field, Shape};
 
 /// A plan is tried against its limits at points this far apart.
@@ -135,7 +135,7 @@ fn keep_limit(context: MoveContext, plan: &mut MovePlan, limit: &Limit) {
     let (order, _) = battle.units[plan.unit()].command.acting();
     let mut last = *plan.last();
     if let Some(Step::Go(go)) = order.steps.get(last.progress.done)
-        && !matches!(go.goal, Goal::Follow(_))
+        && go.goal.followed().is_none()
     {
         last.progress = last.progress.next();
         plan.frames.push(last);

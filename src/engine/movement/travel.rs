@@ -187,7 +187,10 @@ fn take_way(planner: &mut Planner, way: &[Point], stop: Point, goal: Point, orde
 /// For a unit that is as near to `goal` as it can stand: notes what keeps it from the goal itself,
 /// or turns, if that would let it get there in its next move.
 fn settle_near_goal(planner: &mut Planner, goal: Point, order: &Move) -> bool {
-    if matches!(order.goal, Goal::Via(_) | Goal::Follow(_)) {
+    if matches!(
+        order.goal,
+        Goal::Via(_) | Goal::Follow(_) | Goal::FollowAt(..)
+    ) {
         return true;
     }
     let at_goal = planner.now.block.moved_to(goal);

@@ -76,6 +76,11 @@ pub fn direction_to_move(cursor: &mut Cursor) -> Found<Direction> {
     if let Some(facing) = compass(cursor) {
         return Ok(Some(Direction::Compass(facing)));
     }
+    if cursor.eat("on a bearing of") {
+        let degrees =
+            degrees(cursor)?.ok_or_else(|| cursor.expected("a bearing", "Write, say, 135."))?;
+        return Ok(Some(Direction::Compass(Facing::from(degrees))));
+    }
     if !cursor.eat("toward|on|against|in the direction of") {
         return Ok(None);
     }

@@ -8,8 +8,8 @@ use crate::text::lexer::Lexeme;
 use crate::text::plural;
 
 /// The order language has one scale: 12 inches to 200 yards.
-const SCALE_INCHES: i64 = 12;
-const SCALE_YARDS: i64 = 200;
+pub const SCALE_INCHES: i64 = 12;
+pub const SCALE_YARDS: i64 = 200;
 
 pub fn distance(cursor: &mut Cursor) -> Found<Length> {
     let start = cursor.at;
@@ -37,7 +37,7 @@ pub fn distance(cursor: &mut Cursor) -> Found<Length> {
 }
 
 /// Two ticks mean inches.
-fn starts_with_one_tick(text: &str) -> bool {
+pub fn starts_with_one_tick(text: &str) -> bool {
     const TICKS: [char; 3] = ['\'', '’', '′'];
     text.strip_prefix(TICKS)
         .is_some_and(|rest| !rest.starts_with(TICKS))
@@ -46,8 +46,8 @@ fn starts_with_one_tick(text: &str) -> bool {
 /// Reads the unit of measure after the number at `start`.
 fn length_on_board(cursor: &mut Cursor, start: usize, hundredths: i64) -> Result<Length, Mistake> {
     cursor.eat("hex|square|cell|space");
-    let is_measured =
-        cursor.sees("inch|ins|yard|yd|yds|cm") || cursor.typed_after(start).starts_with(['"', '”']);
+    let is_measured = cursor.sees("inch|ins|yard|yd|yds|cm|turns|moves")
+        || cursor.typed_after(start).starts_with(['"', '”']);
     if is_measured || hundredths % HUNDREDTHS != 0 {
         let cells = plural(cursor.roster.field.grid.noun());
         let cause = format!("on this board, distances are counted in whole {cells}");
@@ -75,11 +75,11 @@ fn length_on_table(cursor: &mut Cursor, start: usize, hundredths: i64) -> Result
 }
 
 fn sees_unknown_measure(cursor: &Cursor) -> bool {
-    if cursor.sees("turn|move") {
+    if cursor.sees("turn|move") && !cursor.sees("turns|moves") {
         // With a word after it, it is the verb of a new clause: "advance 3 turn left".
         return !matches!(cursor.peek(1), Some(Lexeme::Word(_)));
     }
-    cursor.sees("cm|mm|metre|meter|m|feet|foot|ft|pace|mile|square|hex|cell")
+    cursor.sees("turns|moves|cm|mm|metre|meter|m|feet|foot|ft|pace|mile|square|hex|cell")
 }
 
 /// "3 in" is a distance, but in "3 in line" and "3 in front of" the "in" starts another phrase.

@@ -97,16 +97,6 @@ impl Roster {
         with_cursor(line, self, peek_signal).ok().flatten()
     }
 
-    /// Whether it is a whole order, or a signal. This is much quicker than `likeness`.
-    pub fn is_order(&self, line: &str) -> bool {
-        passes(line, self, |cursor| {
-            peek_signal(cursor).is_some()
-                || matches!(cursor.look_ahead(alarm), Ok(Some(_)))
-                || matches!(cursor.look_ahead(naming), Ok(Some(_)))
-                || eat_sentences(cursor)
-        })
-    }
-
     /// Whether it starts as a request to sleep or to name a group does, however it goes on.
     pub fn is_request(&self, line: &str) -> bool {
         passes(line, self, |cursor| {

@@ -18,7 +18,7 @@ pub mod condition;
 pub mod coordinates;
 pub mod cursor;
 mod direction;
-mod distance;
+pub mod distance;
 mod drawn_up;
 pub mod group_name;
 pub mod instruction;

@@ -9,6 +9,7 @@ use super::drawn_up::DrawnUp;
 use super::instruction::Instruction;
 use super::place::{place, plain_place, required_place, required_plain_place, sees_start_of_place};
 use super::timing::sees_timing;
+use super::verb::sees_end_of_clause;
 use super::vocabulary::{PACES, VERBS, Verb};
 use crate::error::Mistake;
 use crate::geometry::Length;
@@ -35,6 +36,8 @@ struct MoveParts {
     via: Vec<Place>,
     across: Option<Place>,
     by_road: bool,
+    keeps_facing: bool,
+    is_onward: bool,
     drawn_up: DrawnUp,
     facing: Option<Direction>,
 }
@@ -50,18 +53,70 @@ pub fn movement(
         Verb::Go(pace) => parts.pace = pace,
         Verb::Occupy | Verb::Follow => {
             cursor.eat("in|at|on|along");
-            parts.to = Some(required_place(cursor)?);
+            let place = required_place(cursor)?;
+            let gap = cursor.attempt(|cursor| {
+                let may_have_gap = verb == Verb::Follow && cursor.eat("at");
+                if may_have_gap {
+                    distance(cursor)
+                } else {
+                    Ok(None)
+                }
+            })?;
+            parts.to = Some(match gap {
+                Some(_) => Place::Beside(Box::new(BACK), gap, Box::new(place)),
+                None => place,
+            });
         }
         Verb::Cross => parts.across = Some(required_plain_place(cursor)?),
         _ => {}
     }
-    while !sees_timing(cursor)
-        && (read_manner(cursor, &mut parts)?
-            || read_route(cursor, &mut parts, verb)?
-            || read_destination(cursor, &mut parts, verb)?)
-    {}
+    read_parts(cursor, &mut parts, verb)?;
+    let verb = verb_as_read_back(cursor, &parts, verb);
+    read_parts(cursor, &mut parts, verb)?;
     let last_goal = last_goal(cursor, &parts, verb, start)?;
     Ok(steps(parts, verb, last_goal))
+}
+
+fn read_parts(cursor: &mut Cursor, parts: &mut MoveParts, verb: Verb) -> Result<(), Mistake> {
+    loop {
+        if cursor.eat("until told otherwise") {
+            parts.is_onward = true;
+        } else if sees_timing(cursor)
+            || !(read_manner(cursor, parts)?
+                || read_route(cursor, parts, verb)?
+                || read_destination(cursor, parts, verb)?)
+        {
+            return Ok(());
+        }
+    }
+}
+
+/// A read-back words "occupy" as a move "and face the enemy", and "follow" as one "behind a unit,
+/// following it". Reads either ending.
+fn verb_as_read_back(cursor: &mut Cursor, parts: &MoveParts, verb: Verb) -> Verb {
+    let start = cursor.at;
+    let says = |cursor: &mut Cursor, words| {
+        cursor.eat(words)
+            && (cursor.sees(BY_ROAD)
+                || cursor.sees("via|in")
+                || sees_timing(cursor)
+                || sees_end_of_clause(cursor))
+    };
+    match &parts.to {
+        Some(Place::Beside(side, ..))
+            if **side == BACK && cursor.eat_mark(",") && says(cursor, "following it") =>
+        {
+            return Verb::Follow;
+        }
+        _ => cursor.at = start,
+    }
+    let is_to_ground =
+        parts.to.as_ref().is_some_and(|to| !to.is_troops()) && matches!(verb, Verb::Go(_));
+    if is_to_ground && says(cursor, "and face the enemy") {
+        return Verb::Occupy;
+    }
+    cursor.at = start;
+    verb
 }
 
 /// Reads a pace, "by road", a formation or a facing. Says whether there was one.
@@ -70,6 +125,8 @@ fn read_manner(cursor: &mut Cursor, parts: &mut MoveParts) -> Result<bool, Mista
         parts.pace = Some(pace);
     } else if cursor.eat(BY_ROAD) {
         parts.by_road = true;
+    } else if cursor.eat("without turning") {
+        parts.keeps_facing = true;
     } else if cursor.eat("facing") {
         parts.facing = Some(direction_to_face(cursor)?);
     } else {
@@ -207,7 +264,7 @@ fn last_goal(
     }
     let extent = match parts.distance {
         Some(length) => Extent::Length(length),
-        None if verb == Verb::KeepGoing => Extent::Onward,
+        None if verb == Verb::KeepGoing || parts.is_onward => Extent::Onward,
         None => Extent::OneMove,
     };
     if let Some(direction) = &parts.direction {
@@ -239,6 +296,12 @@ fn last_goal(
 fn goal_at(cursor: &Cursor, place: &Place, verb: Verb, start: usize) -> Result<Goal, Mistake> {
     match (verb, place) {
         (Verb::Follow, Place::Troops(Target::Unit(unit))) => Ok(Goal::Follow(*unit)),
+        (Verb::Follow, Place::Beside(side, gap, friend))
+            if let Place::Troops(Target::Unit(unit)) = **friend
+                && **side == BACK =>
+        {
+            Ok(gap.map_or(Goal::Follow(unit), |gap| Goal::FollowAt(unit, gap)))
+        }
         (Verb::Follow, _) => Err(cursor.mistake_from(
             start,
             "only a named unit can be followed",
@@ -256,7 +319,8 @@ fn goal_at(cursor: &Cursor, place: &Place, verb: Verb, start: usize) -> Result<G
 
 /// Any change of formation, then a move to each goal, then any change of facing.
 fn steps(parts: MoveParts, verb: Verb, last_goal: Option<Goal>) -> Vec<Instruction> {
-    let keeps_facing = matches!(verb, Verb::Retire | Verb::Sidestep)
+    let keeps_facing = parts.keeps_facing
+        || matches!(verb, Verb::Retire | Verb::Sidestep)
         || matches!(last_goal, Some(Goal::By(Direction::Relative(_), _)));
     let pace = match (parts.pace, parts.drawn_up.formation) {
         (Some(Pace::March), Some(Formation::Column)) => Some(Pace::ColumnMarch),

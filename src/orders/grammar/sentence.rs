@@ -294,6 +294,17 @@ fn read_clause(
     before: Separator,
 ) -> Result<(), Mistake> {
     let start = cursor.at;
+    let follows_move = before == Separator::Pause
+        && sentence
+            .instructions
+            .last()
+            .is_some_and(|last| last.value.is_move());
+    if follows_move && cursor.sees("in") {
+        return Err(cursor.mistake(
+            "this may be how to move, or what to do after",
+            "Leave out the comma, or write \"then form\".",
+        ));
+    }
     let mut values = clause(cursor)?;
     let (trailing, end) = times_after_clause(cursor)?;
     let span = cursor.span_from(start);

@@ -38,6 +38,12 @@ fn trailing_time(cursor: &mut Cursor) -> Found<Ending> {
 
 /// Makes a clause last until `ending`. Fails, with the cause, if it is not a thing that lasts.
 pub fn end_with(values: &mut Vec<Instruction>, ending: Ending) -> Result<(), &'static str> {
+    // A move with no distance lasts for one turn already.
+    if let (Ending::Turns(1), Some(Instruction::Step(Step::Go(last)))) = (&ending, values.last())
+        && matches!(last.goal, Goal::By(_, Extent::OneMove))
+    {
+        return Ok(());
+    }
     for value in values.iter_mut() {
         match value {
             Instruction::Fire(fire) => *value = Instruction::Step(Task::Fire(*fire).into()),

@@ -89,9 +89,21 @@ pub enum Goal {
     Occupy(Place),
     Across(Place),
     Follow(UnitId),
+    /// The same, so far behind.
+    FollowAt(UnitId, #[serde(deserialize_with = "bounded")] Length),
     By(Direction, Extent),
     /// To stand just so. Only missions give this.
     Post(Pose),
+}
+
+impl Goal {
+    /// The friend that it keeps behind.
+    pub fn followed(&self) -> Option<UnitId> {
+        match self {
+            Self::Follow(friend) | Self::FollowAt(friend, _) => Some(*friend),
+            _ => None,
+        }
+    }
 }
 
 /// How far a move in some direction goes.

@@ -88,6 +88,7 @@ pub fn describe_order(narrator: &Narrator, steps: &[Step], fire: Option<Fire>) -
         }) = step
             && let Some(last) = parts.last_mut()
         {
+            *last = last.replace(" until told otherwise", "");
             *last += &format!(" {}", describe_ending(narrator, ending));
             continue;
         }
@@ -169,6 +170,9 @@ fn describe_move(narrator: &Narrator, order: &Move) -> String {
         Goal::Occupy(place) => format!("to {} and face the enemy", describe_place(narrator, place)),
         Goal::Across(place) => format!("across {}", describe_place(narrator, place)),
         Goal::Follow(unit) => format!("behind {unit}, following it"),
+        Goal::FollowAt(unit, gap) => {
+            format!("{} behind {unit}, following it", narrator.length(*gap))
+        }
         Goal::Post(pose) => format!("to {}", pose.at),
         Goal::By(direction, extent) => {
             let way = describe_direction(narrator, direction);

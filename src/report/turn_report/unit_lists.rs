@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use crate::id::UnitId;
 use crate::model::{LastSeen, Mood, Piece, Status, Stragglers};
 use crate::orders::{Allegiance, KnownGroup};
+use crate::report::shelter;
 use crate::report::text::names::Narrator;
 use crate::report::text::units::{describe_standing_order, describe_strength};
-use crate::report::{shelter, text_map};
 use crate::scenario::{Kind, LossUnit, SideIndex};
 use crate::text::{capitalised, listed};
 use crate::view::{UnitAdvice, View, VisibleUnit};
@@ -107,7 +107,7 @@ fn visible_rows(
     let view = narrator.view;
     let side = view.settings.sides[side].id;
     let mut rows = Vec::new();
-    for ((unit, advice), letter) in view.units.iter().zip(advice).zip(text_map::letters(view)) {
+    for ((unit, advice), letter) in view.units.iter().zip(advice).zip(view.letters()) {
         let has_allegiance =
             allegiance.is_none_or(|wanted| view.allegiance_of(&unit.piece) == wanted);
         if unit.piece.side() == side && has_allegiance {

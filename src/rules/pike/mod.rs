@@ -40,10 +40,13 @@ const RULE_SET: RuleSet = RuleSet {
     traits: &[troops::HEAVY],
     ammunition: &[
         (
-            "canister|cannister|grape|grapeshot|case shot",
+            "canister|cannister|grape|grapeshot|case shot|kartatsche",
             actions::CANISTER,
         ),
-        ("roundshot|round shot|ball", actions::ROUNDSHOT),
+        (
+            "roundshot|round shot|ball|balls|cannonballs|solid shot",
+            actions::ROUNDSHOT,
+        ),
     ],
     wording: &wording::PikeWording,
     load: |values, grid| Ok(Box::new(house::Pike::new(values, grid)?)),

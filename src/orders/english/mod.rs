@@ -1,0 +1,46 @@
+//! Reads orders as people write them, and puts them into the tidy words that `grammar` reads.
+
+mod addressing;
+mod amounts;
+mod asides;
+mod choosing;
+mod clause;
+mod conditions;
+mod deed;
+mod denials;
+pub mod directory;
+mod drill;
+mod fighting;
+mod find_part;
+mod find_subject;
+mod find_verb;
+mod frame;
+mod gatherer;
+mod gathering;
+mod helping;
+mod intent;
+mod letters;
+mod lexicon;
+mod line;
+mod moves;
+mod parts;
+mod party;
+mod passages;
+mod place_names;
+mod reader;
+mod relative;
+mod sense;
+mod signs;
+mod standing;
+mod subject;
+mod things;
+mod tidying;
+mod times;
+mod troop_names;
+mod verbs;
+mod word;
+mod words;
+
+pub use intent::{is_talk, names_own_troops};
+pub use passages::{Passage, Verdict, passages};
+pub use reader::RuleCheck;
