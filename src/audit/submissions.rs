@@ -84,6 +84,11 @@ impl SubmissionClaim {
                 "what is stored as {commander}'s sleep or groups is not what they wrote"
             ));
         }
+        if submission.reader == READER_REVISION && sheet.offers != submission.offers {
+            return Some(format!(
+                "what is stored as offered to {commander} is not what their words come to"
+            ));
+        }
         let has_unread = !sheet.faults.is_empty() || submission.has_stray;
         let unread = if has_unread {
             Some(&sheet.unmended)
@@ -124,6 +129,7 @@ impl SubmissionClaim {
             self.beyond_any_release(&difference)
         } else if sheet.signal == Some(Signal::Withdraw)
             || self.has_run_on_line()
+            || self.has_words_read_anew()
             || self.may_have_changed_meaning(sheet)
         {
             self.left_to_its_release(&difference)
@@ -171,6 +177,14 @@ impl SubmissionClaim {
                 || (orders.is_amendment
                     && earlier.is_some_and(|earlier| keeps_any_of(orders, earlier)))
         })
+    }
+
+    /// Whether it has words that readers before revision 2 took in another way.
+    fn has_words_read_anew(&self) -> bool {
+        let text = self.submission.text.to_lowercase();
+        ["and face the enemy", " moves", " turns"]
+            .iter()
+            .any(|words| text.contains(words))
     }
 
     /// Whether any line is read with its neighbour, which releases have done in different ways.

@@ -36,7 +36,12 @@ pub fn check(home: &Home, args: Args) -> Result<()> {
     let record = Record::read(home, &args.game)?;
     let commander = record.state.commander(&args.commander)?.id;
     let reading = record.check(commander, &numbered(&text))?;
-    print_read_back(&args, &reading, "Nothing was stored.")
+    let closing = if reading.sheet.offers.open().next().is_some() {
+        "Nothing was stored. Copy an offer's words into the file, or submit it and then send \"yes\"."
+    } else {
+        "Nothing was stored."
+    };
+    print_read_back(&args, &reading, closing)
 }
 
 pub fn submit(home: &Home, args: Args, hand: EnteredBy) -> Result<()> {
@@ -66,17 +71,18 @@ pub fn submit(home: &Home, args: Args, hand: EnteredBy) -> Result<()> {
         "Stored orders for {units}. {next}\nReceipt {}",
         state.receipt
     );
-    print_read_back(&args, &reading, &closing)
+    print_read_back(&args, &reading, &closing)?;
+    if reading.is_blank() {
+        return Err(no_orders(&file_name(&args.file)));
+    }
+    Ok(())
 }
 
 /// Fails, after printing, if any line could not be read.
 fn print_read_back(args: &Args, reading: &Reading, closing: &str) -> Result<()> {
     let file = file_name(&args.file);
-    if reading.is_blank() {
-        return Err(Error::new(
-            format!("{file} holds no orders"),
-            "Write one order to a line, or \"ready\" to keep the standing orders.",
-        ));
+    if reading.is_blank() && reading.sheet.passed_over.is_empty() {
+        return Err(no_orders(&file));
     }
     let read_back = ReadBack {
         source: Some(file.clone()),
@@ -89,6 +95,13 @@ fn print_read_back(args: &Args, reading: &Reading, closing: &str) -> Result<()> 
         print_line(format_args!("\n{closing}"))?;
     }
     fail_if_any(&reading.sheet.faults, &file)
+}
+
+fn no_orders(file: &str) -> Error {
+    Error::new(
+        format!("{file} holds no orders"),
+        "Write one order to a line, or \"ready\" to keep the standing orders.",
+    )
 }
 
 fn file_name(file: &Path) -> String {
@@ -117,9 +130,11 @@ fn to_json(read_back: &ReadBack, sheet: &Sheet) -> Value {
             "column": fault.column,
             "cause": fault.cause,
             "remedy": fault.remedy,
+            "offers": fault.offers.iter().map(|offer| &offer.words).collect::<Vec<_>>(),
+            "offer_numbers": fault.offers.iter().map(|offer| offer.number).collect::<Vec<_>>(),
         }));
     }
-    json!({ "units": units, "unread": unread, "signal": sheet.signal, "sleeps": sheet.alarm.is_some(), "bodies": read_back.bodies })
+    json!({ "units": units, "unread": unread, "passed_over": sheet.passed_over, "notes": sheet.notes, "signal": sheet.signal, "sleeps": sheet.alarm.is_some(), "bodies": read_back.bodies })
 }
 
 fn fail_if_any(faults: &[Fault], file: &str) -> Result<()> {
@@ -132,6 +147,10 @@ fn fail_if_any(faults: &[Fault], file: &str) -> Result<()> {
             "{lines} of {file} could not be read, starting at line {}: {}",
             first.line, first.cause
         ),
-        "Send all the lines of each such unit again, mended, or \"ready\" to go on without them.",
+        if faults.iter().any(|fault| !fault.offers.is_empty()) {
+            "Take an offer with \"yes\" and its number, send the unit's lines again, mended, or send \"ready\" to go on without them."
+        } else {
+            "Send all the lines of each such unit again, mended, or \"ready\" to go on without them."
+        },
     ))
 }

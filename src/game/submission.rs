@@ -34,6 +34,7 @@ pub(super) fn new_submission(
         } else {
             Some(sheet.unmended.clone())
         },
+        offers: sheet.offers.clone(),
         has_stray: false,
         by_deputy: false,
     }

@@ -14,7 +14,7 @@ use crate::campaign::CampaignPosition;
 use crate::dice::Digest;
 use crate::id::{CommanderId, UnitId};
 use crate::model::Event;
-use crate::orders::{Alarm, Group, Orders, Signal};
+use crate::orders::{Alarm, Group, Offers, Orders, Signal};
 use crate::scenario::{Campaign, Scenario};
 use crate::store::chain;
 
@@ -128,6 +128,9 @@ pub struct Submission {
     /// Present if any line could not be read: the units that those lines named.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unread: Option<BTreeSet<UnitId>>,
+    /// The readings that its commander can take with a `yes`, once it is stored.
+    #[serde(default, skip_serializing_if = "Offers::is_unused")]
+    pub offers: Offers,
     /// Whether the mail had orders in a place where they could not be read, such as its quotation.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_stray: bool,

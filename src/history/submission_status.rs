@@ -9,7 +9,7 @@ use super::admin_event::Surrender;
 use super::entry::Submission;
 use super::private::Recipient;
 use crate::id::UnitId;
-use crate::orders::{Sheet, Signal};
+use crate::orders::{Offers, Sheet, Signal};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct SubmissionStatus {
@@ -24,6 +24,8 @@ pub struct SubmissionStatus {
     pub messages: BTreeSet<(Recipient, String)>,
     /// Present while a line is unread: the units whose orders have still to be sent again.
     pub unread: Option<BTreeSet<UnitId>>,
+    /// The readings that they have been offered for such lines.
+    pub offers: Offers,
     /// Whether the umpire has been told of that line.
     pub is_referred: bool,
     /// When the last submission was stored.
@@ -112,6 +114,7 @@ impl SubmissionStatus {
             self.has_answered = true;
         }
         self.is_asleep = submission.effective_alarm().is_some();
+        self.offers.clone_from(&submission.offers);
         self.update_signal(submission);
         self.update_unread(submission);
     }
@@ -139,6 +142,9 @@ impl SubmissionStatus {
         if let Some(units) = &submission.unread {
             self.unread.get_or_insert_default().extend(units);
             self.is_referred = false;
+        }
+        for line in self.offers.open() {
+            self.unread.get_or_insert_default().extend(&line.units);
         }
     }
 

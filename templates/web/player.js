@@ -89,6 +89,17 @@ async function check() {
   return true;
 }
 
+/** Puts an offered reading in the box, in place of the words that were in doubt. @type {(reading: string) => Promise<void>} */
+async function takeReading(reading) {
+  const orders = box.value;
+  // The numbers are those of the read-back that is shown.
+  if (orders !== checked && !(await check())) return;
+  const answer = await post("./", { orders, reading });
+  const mended = answer?.status === 200 ? parsed(answer.text).querySelector("textarea") : null;
+  if (mended && box.value === orders) write(mended.value);
+  else if (!mended) say("fault", "No answer came. Press again.");
+}
+
 function changed() {
   layOut();
   renewOffers();
@@ -197,7 +208,8 @@ function queueRequest(work) {
 
 part("form").onsubmit = (event) => {
   event.preventDefault();
-  const act = /** @type {HTMLButtonElement} */ (event.submitter).value;
+  const { name, value: act } = /** @type {HTMLButtonElement} */ (event.submitter);
+  if (name === "reading") return void takeReading(act);
   isPressed = true;
   layOut();
   const pressed = { text: box.value, round: draft.round };

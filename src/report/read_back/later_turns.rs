@@ -1,7 +1,7 @@
 //! Says when and where an order that outlasts this turn will end.
 
 use crate::model::{Event, Hindrance};
-use crate::orders::{Goal, Move, Orders, Step, Task};
+use crate::orders::{Move, Orders, Step, Task};
 use crate::report::text::names::Narrator;
 use crate::text::count;
 use crate::view::Forecast;
@@ -82,5 +82,5 @@ fn ends_by_following(orders: &Orders) -> bool {
     let Some(Step::Go(Move { goal, .. })) = orders.plain.steps.last() else {
         return false;
     };
-    matches!(goal, Goal::Follow(_))
+    goal.followed().is_some()
 }

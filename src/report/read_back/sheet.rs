@@ -6,7 +6,7 @@ use askama::Template;
 use super::bodies::describe_bodies;
 use super::deadlocks::Plans;
 use super::unit::UnitReadBack;
-use crate::error::{Fault, Result};
+use crate::error::{Fault, Offer, Result};
 use crate::id::UnitId;
 use crate::orders::{Alarm, Group, Sheet, Signal};
 use crate::report::render::{rendered, wrapped};
@@ -25,6 +25,8 @@ pub struct ReadBack {
     /// see.
     pub source: Option<String>,
     pub faults: Vec<Fault>,
+    /// How to take the offers that are open, if there are any.
+    pub how_to_answer: Option<String>,
     /// A paragraph on each body of units.
     pub bodies: Vec<String>,
     pub units: Vec<UnitReadBack>,
@@ -52,6 +54,7 @@ impl ReadBack {
             }
         }
         let mut remarks: Vec<String> = sheet.groups.iter().map(group_remark).collect();
+        remarks.extend(remarks_on_wording(sheet));
         remarks.extend(remarks_on_unordered(&narrator, &unordered, &plans));
         if let Some(remark) = signal_remark(sheet) {
             remarks.push(remark.to_owned());
@@ -66,6 +69,7 @@ impl ReadBack {
             heading: read_back_heading(view),
             source: None,
             faults: sheet.faults.clone(),
+            how_to_answer: how_to_answer(sheet),
             bodies: describe_bodies(&narrator, sheet, &forecasts),
             units,
             remarks,
@@ -86,6 +90,67 @@ impl ReadBack {
     pub fn text(&self) -> Result<String> {
         rendered(self)
     }
+}
+
+fn how_to_answer(sheet: &Sheet) -> Option<String> {
+    let firsts: Vec<String> = sheet
+        .offers
+        .open()
+        .map(|line| line.offers[0].number.to_string())
+        .collect();
+    let example = firsts
+        .iter()
+        .take(2)
+        .cloned()
+        .collect::<Vec<_>>()
+        .join(", ");
+    if firsts.is_empty() {
+        None
+    } else if sheet.offers.open().all(|line| line.offers.len() == 1) && firsts.len() > 1 {
+        Some(format!(
+            "Nothing offered is stored yet. Send \"yes\" to take every offer, or \"yes {example}\" to take only some."
+        ))
+    } else {
+        Some(format!(
+            "Nothing offered is stored yet. To take an offer, send its number, as in \"yes {example}\"."
+        ))
+    }
+}
+
+/// What was kept as a note, what was passed over, and what is still on offer from before.
+fn remarks_on_wording(sheet: &Sheet) -> Vec<String> {
+    let quoted = |texts: &[String]| {
+        let quoted: Vec<String> = texts.iter().map(|text| format!("\"{text}\"")).collect();
+        quoted.join(", ")
+    };
+    let mut remarks = Vec::new();
+    if !sheet.notes.is_empty() {
+        remarks.push(format!(
+            "Noted, but no part of any order: {}.",
+            quoted(&sheet.notes)
+        ));
+    }
+    if !sheet.passed_over.is_empty() {
+        remarks.push(format!(
+            "Passed over, as no order to your troops: {}.",
+            quoted(&sheet.passed_over)
+        ));
+    }
+    let is_new = |offer: &&Offer| {
+        sheet
+            .faults
+            .iter()
+            .any(|fault| fault.offers.contains(offer))
+    };
+    for line in sheet.offers.open() {
+        for offer in line.offers.iter().filter(|offer| !is_new(offer)) {
+            remarks.push(format!(
+                "Still on offer for \"{}\": {}. {}",
+                line.words, offer.number, offer.words
+            ));
+        }
+    }
+    remarks
 }
 
 /// What the units that the sheet leaves out will do.

@@ -10,7 +10,6 @@ use super::sleeper::{add_waiting_orders, settle_unconfirmed, wake_writer};
 use super::surrender::handle_surrender;
 use crate::error::Result;
 use crate::game::{MAX_MESSAGES, Presence, to_umpire};
-use crate::orders::names_own_troops;
 use crate::text::count;
 use crate::tick::reply::{MailCommand, SortedReply};
 
@@ -108,7 +107,7 @@ fn explain_what_was_not_done(handling: &mut Handling, reply: &SortedReply) {
     // A line that starts with a bracket says already why it was passed over.
     let listed = reply.passed_over.iter().take(MAX_LISTED_LINES);
     let mut chat = listed.filter(|line| !line.starts_with('('));
-    if handling.is_for_open_round && chat.any(|line| names_own_troops(line, handling.roster)) {
+    if handling.is_for_open_round && chat.any(|line| handling.roster.names_own_troops(line)) {
         handling.say(
             "A line that names your troops was taken for chat, and is listed below. If it was an \
              order, send it again, starting with the unit and a colon.",

@@ -2,7 +2,7 @@
 //! lines round it.
 
 use super::signature::{MailPart, is_capitalised, is_street_or_motto};
-use crate::orders::{Likeness, Roster, is_sequel, names_own_troops};
+use crate::orders::{Likeness, Roster, is_sequel};
 
 /// Words that show a line to be talk between people.
 const PERSONAL_WORDS: &[&str] = &[
@@ -67,7 +67,8 @@ pub fn role_of(line: &str, around: &NearbyLines, roster: &Roster) -> LineRole {
         let is_under_heading = around
             .order_above
             .is_some_and(|above| roster.is_heading(above));
-        if is_under_heading || qualifies_an_order(line, around, roster) {
+        let is_told_more = around.order_above.is_some() && roster.orders_them(line);
+        if is_under_heading || is_told_more || qualifies_an_order(line, around, roster) {
             return LineRole::Order;
         }
         return LineRole::Chat;
@@ -127,7 +128,7 @@ fn qualifies_an_order(line: &str, around: &NearbyLines, roster: &Roster) -> bool
     }
     let is_limit = match words.first() {
         Some(&("and" | "but")) => has_any(LIMIT_WORDS),
-        Some(&"not") => names_own_troops(line, roster),
+        Some(&"not") => roster.names_own_troops(line),
         Some(first) => LIMIT_OPENERS.contains(first),
         None => false,
     };

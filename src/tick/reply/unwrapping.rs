@@ -3,7 +3,7 @@
 
 use super::commands::MailCommand;
 use super::signature::is_sign_off;
-use crate::orders::{Likeness, Line, Roster, Signal, names_own_troops};
+use crate::orders::{Likeness, Line, Roster, Signal};
 
 /// No client wraps narrower than this.
 const NARROWEST_WRAP: usize = 64;
@@ -206,7 +206,7 @@ fn continuity(typed: &mut TypedLine, line: &str, roster: &Roster) -> Continuity 
             return Continuity::Separate;
         }
         // A new sentence about their own troops may be meant for the umpire, and not the enemy.
-        if line.starts_with(char::is_uppercase) && names_own_troops(line, roster) {
+        if line.starts_with(char::is_uppercase) && roster.names_own_troops(line) {
             return Continuity::Doubtful;
         }
     }

@@ -29,7 +29,7 @@ impl Feedback {
             remarks: reading.remarks.clone(),
             ..Self::default()
         };
-        if !reading.sheet.is_blank() {
+        if !reading.sheet.is_blank() || !reading.sheet.passed_over.is_empty() {
             let read_back = game::read_back(&reading.view, &reading.sheet)?;
             feedback.moves_overlay = map::overlay(&reading.view, Some(&read_back.forecasts))?;
             feedback.has_faults = !read_back.faults.is_empty();

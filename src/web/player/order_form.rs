@@ -48,6 +48,12 @@ fn respond(player: &PlayerAccess, form: &OrderForm) -> WebResult {
         Ok(order_box) => order_box,
         Err(error) => return show_result(player, text, Feedback::refused(error)),
     };
+    if let Some(number) = form.reading {
+        return match with_reading(player, &order_box, text, number) {
+            Ok(draft) => show_draft(player, &draft),
+            Err(error) => show_result(player, text, Feedback::refused(error)),
+        };
+    }
     if form.button == OrderButton::Suggest || order_box.wants_suggestion {
         return match with_suggestions(player, &order_box) {
             Ok(draft) => show_draft(player, &draft),
@@ -112,6 +118,20 @@ fn try_read_back(player: &PlayerAccess, text: &str) -> Result<Feedback> {
         feedback.remarks.push(remark.to_owned());
     }
     Ok(feedback)
+}
+
+/// The text with an offered reading in place of the words that it is a reading of.
+fn with_reading(
+    player: &PlayerAccess,
+    order_box: &OrderBox,
+    text: &str,
+    number: u32,
+) -> Result<String> {
+    let reading = player
+        .game
+        .public()
+        .check(player.commander, &order_box.lines)?;
+    Ok(reading.sheet.with_offer_written_out(text, number))
 }
 
 /// The player's lines, and then the deputy's for every other unit.
