@@ -12,6 +12,7 @@ mod limits;
 mod mailboxes;
 mod pages;
 mod post;
+mod reading;
 #[path = "../../tests/all/served.rs"]
 mod served;
 mod timing;
@@ -33,6 +34,9 @@ fn main() {
     }
     if "mailboxes".contains(word) {
         mailboxes::run();
+    }
+    if "reading".contains(word) {
+        reading::run();
     }
     if "limits".contains(word) {
         limits::run();

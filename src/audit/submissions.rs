@@ -39,7 +39,9 @@ impl SubmissionClaim {
             ));
         }
         let lines = numbered(&self.submission.text);
-        let mut sheet = rules::read_orders(&self.view, &self.view.roster(), lines)?;
+        let mut roster = self.view.roster();
+        roster.offers.clone_from(&self.status.offers);
+        let mut sheet = rules::read_orders(&self.view, &roster, lines)?;
         self.status
             .reconcile_with_earlier(&mut sheet, self.submission.written);
         let unlike_deputy = self.difference_from_deputy()?;

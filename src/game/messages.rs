@@ -7,15 +7,13 @@ use super::record::{Record, mail_in};
 use crate::dice::Digest;
 use crate::history::Recipient;
 use crate::id::CommanderId;
+use crate::orders::as_message;
 use crate::scenario::Scenario;
 use crate::text::lexer::spelling;
 use crate::text::listed;
 
 /// A longer message is cut short.
 const MAX_CHARACTERS: usize = 2000;
-
-/// A line with more than this before its colon is not a message.
-const MAX_ADDRESS_BYTES: usize = 90;
 
 /// A line of the form `to NAME: words`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -26,14 +24,10 @@ pub struct Message {
 
 impl Message {
     pub fn parse(line: &str) -> Option<Self> {
-        let (address, text) = line.trim().split_once(':')?;
-        let (first_word, name) = address.split_once(char::is_whitespace)?;
-        if !first_word.eq_ignore_ascii_case("to") || address.len() > MAX_ADDRESS_BYTES {
-            return None;
-        }
+        let (to, text) = as_message(line)?;
         Some(Self {
-            to: name.trim().to_owned(),
-            text: text.trim().to_owned(),
+            to: to.to_owned(),
+            text: text.to_owned(),
         })
     }
 

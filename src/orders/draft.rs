@@ -9,8 +9,8 @@ use super::grammar::sentence::ParsedSentence;
 use super::grammar::subject::Subject;
 use super::joining::join_lines;
 use super::phrase::{Phrase, Topic, order_line};
+use super::rewriting::tidied_for;
 use super::roster::Roster;
-use super::statement::{Content, Statement, statements};
 use super::sweeps::{EarlierSteps, Sweeps};
 use crate::id::UnitId;
 
@@ -292,29 +292,4 @@ fn replace_same_topic(phrases: &mut Vec<Phrase>, new: Phrase) {
         old_position.unwrap_or(phrases.len())
     };
     phrases.insert(position, new);
-}
-
-/// The text with any free English that orders the unit put into tidy words, so that its clauses can be told apart.
-fn tidied_for(unit: UnitId, text: &str, roster: &Roster) -> String {
-    let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
-    for order in join_lines(text.lines().enumerate(), roster).iter().rev() {
-        let mut passages = Vec::new();
-        let mut is_for_unit = false;
-        for Statement { span, content } in statements(&order.text, roster, &|_, _| Ok(())) {
-            match content {
-                Content::Orders(orders) if !orders.is_as_typed => {
-                    let mut subjects = orders.sentences.iter().map(|sentence| &sentence.subject);
-                    is_for_unit |=
-                        subjects.any(|subject| subject.lists(unit) || subject.rest.is_some());
-                    passages.push(orders.words);
-                }
-                _ => passages.push(order.text[span].to_owned()),
-            }
-        }
-        let numbers: Vec<usize> = order.line_numbers().collect();
-        if let (true, Some(&first), Some(&last)) = (is_for_unit, numbers.first(), numbers.last()) {
-            lines.splice(first..=last, passages);
-        }
-    }
-    lines.join("\n")
 }

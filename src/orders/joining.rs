@@ -10,15 +10,12 @@ use super::grammar::cursor::Cursor;
 use super::grammar::line::{eat_sentences, passes, without_comment};
 use super::grammar::subject::{eat_subject, sees_subject, sees_subject_and_order};
 use super::grammar::verb::sees_verb;
-use super::likeness::after_pronoun;
+use super::likeness::{PRONOUNS, after_pronoun};
 use super::roster::Roster;
 use crate::error::{Fault, Mistake, Offer};
 
 /// Words with which a line carries on from the one before.
-const SEQUELS: [&str; 13] = [
-    "they",
-    "it",
-    "he",
+const SEQUELS: [&str; 10] = [
     "only",
     "except",
     "if",
@@ -40,7 +37,10 @@ pub type Line<'a> = (usize, &'a str);
 pub fn is_sequel(line: &str) -> bool {
     let mut words = line.trim_start().split(|c: char| !c.is_alphabetic());
     let first = words.next().unwrap_or_default();
-    SEQUELS.iter().any(|word| first.eq_ignore_ascii_case(word))
+    SEQUELS
+        .iter()
+        .chain(&PRONOUNS)
+        .any(|word| first.eq_ignore_ascii_case(word))
 }
 
 /// Puts `lines` together into whole orders.
@@ -99,6 +99,12 @@ impl<'a> JoinedOrder<'a> {
             offset: self.text.len(),
         });
         self.text += line;
+    }
+
+    /// The heading that governs it, if that is not one of its own lines.
+    pub fn heading(&self) -> Option<&str> {
+        let start = self.lines.first()?.offset;
+        (start > 0).then(|| self.text[..start].trim_end())
     }
 
     pub fn line_numbers(&self) -> impl Iterator<Item = usize> {

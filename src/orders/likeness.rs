@@ -5,6 +5,9 @@ use super::grammar::line::without_comment;
 use super::roster::Roster;
 use super::statement::{Content, MAX_LINE_CHARS, statements};
 
+/// Words with which a line may speak of the troops in the line before.
+pub(super) const PRONOUNS: [&str; 3] = ["they", "it", "he"];
+
 /// How much a line looks like an order, from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
@@ -73,7 +76,7 @@ fn start_of(line: &str) -> &str {
 /// The rest of a line that starts with "they", "it" or "he".
 pub(super) fn after_pronoun(line: &str) -> Option<&str> {
     let (first, rest) = line.trim_start().split_once(' ')?;
-    let is_pronoun = ["they", "it", "he"]
+    let is_pronoun = PRONOUNS
         .iter()
         .any(|pronoun| first.eq_ignore_ascii_case(pronoun));
     is_pronoun.then_some(rest)

@@ -6,16 +6,16 @@
 //! move that is sent alone would replace them.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::grammar::cursor::{Cursor, HUNDREDTHS};
 use crate::error::{Mistake, Offer};
 use crate::id::UnitId;
 use crate::text::listed;
 
-/// The most lines that are held. Past it, the oldest lapse.
-const MAX_HELD_LINES: usize = 300;
+/// The most lines that are held. Past it, every offer lapses, since it might undo a line that was let go.
+const MAX_HELD_LINES: usize = 2000;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Offers {
@@ -35,39 +35,19 @@ pub struct HeldLine {
     pub offers: Vec<Offer>,
 }
 
-/// What a `yes` says.
+/// What a line says of the offers.
 pub enum Answer {
-    /// With no number, it takes every offer.
-    All,
+    /// A `yes` with no number takes every offer, but for any that it refuses.
+    AllBut(Vec<u32>),
     Numbers(Vec<u32>),
+    /// It seems to be about them, but does not say plainly which to take.
+    Unclear,
 }
 
-/// "Yes", "yes 2, 3", "yes please, 1 and 4", if that is the whole line.
-pub fn answer(cursor: &mut Cursor) -> Option<Answer> {
-    const BETWEEN: &str = "and|to|number|no|offer|option|please|pls|thanks|thank you";
-    cursor.look_ahead(|cursor| {
-        cursor.eat("yes").then_some(())?;
-        let mut numbers = Vec::new();
-        while !cursor.is_done() {
-            if let Some(number) = cursor.number() {
-                numbers.push(
-                    u32::try_from(number / HUNDREDTHS)
-                        .ok()
-                        .filter(|_| number % HUNDREDTHS == 0)?,
-                );
-            } else if !cursor.eat_mark(",.:;&+")
-                && !cursor.eat(BETWEEN)
-                && !cursor.eat("yes|all|both")
-            {
-                return None;
-            }
-        }
-        Some(if numbers.is_empty() {
-            Answer::All
-        } else {
-            Answer::Numbers(numbers)
-        })
-    })
+/// An order that is to be read again, now that an offer has been taken.
+pub struct Revived {
+    pub words: String,
+    pub units: BTreeSet<UnitId>,
 }
 
 impl Offers {
@@ -81,26 +61,16 @@ impl Offers {
         self.lines.iter().filter(|line| !line.offers.is_empty())
     }
 
-    /// Whether a line that waits for an answer is for that unit.
-    pub(super) fn is_for(&self, unit: UnitId) -> bool {
-        self.open().any(|line| line.units.contains(&unit))
+    /// The numbers of the offers that can be taken.
+    pub(super) fn open_numbers(&self) -> Vec<u32> {
+        let offers = self.open().flat_map(|line| &line.offers);
+        offers.map(|offer| offer.number).collect()
     }
 
-    /// The numbers that an answer takes. A mistake in it, which is blamed on `span`, takes none.
-    pub(super) fn numbers_in(
-        &self,
-        answer: Answer,
-        span: std::ops::Range<usize>,
-    ) -> Result<Vec<u32>, Mistake> {
-        let numbers_of = |line: &HeldLine| -> Vec<u32> {
-            line.offers.iter().map(|offer| offer.number).collect()
-        };
-        let numbers = match answer {
-            Answer::All => self.open().flat_map(numbers_of).collect(),
-            Answer::Numbers(numbers) => numbers,
-        };
+    /// Whether those offers can be taken together. A mistake is blamed on `span`.
+    pub(super) fn check_numbers(&self, numbers: &[u32], span: Range<usize>) -> Result<(), Mistake> {
         for line in self.open() {
-            let mut taken = numbers_of(line);
+            let mut taken: Vec<u32> = line.offers.iter().map(|offer| offer.number).collect();
             taken.retain(|number| numbers.contains(number));
             if taken.len() > 1 {
                 let cause = format!(
@@ -111,23 +81,26 @@ impl Offers {
                 return Err(Mistake::new(span, cause, remedy));
             }
         }
-        let is_open = |number: &u32| self.open().any(|line| numbers_of(line).contains(number));
-        if let Some(number) = numbers.iter().find(|number| !is_open(number)) {
-            let remedy = "Offers last until the round ends or their units get other orders, and a check makes none. Send the order in full.";
-            return Err(Mistake::new(
-                span,
-                format!("no offer {number} is open"),
-                remedy,
-            ));
+        match numbers
+            .iter()
+            .find(|&&number| number == 0 || number > self.last_number)
+        {
+            Some(number) => {
+                let remedy = "Offers last until the round ends, and a check makes none. Send the order in full.";
+                Err(Mistake::new(
+                    span,
+                    format!("no offer {number} is open"),
+                    remedy,
+                ))
+            }
+            None => Ok(()),
         }
-        Ok(numbers)
     }
 
     /// Settles the lines that have one of those offers. Gives the orders that are now to be read.
-    pub(super) fn take(&mut self, numbers: &[u32]) -> Vec<String> {
+    pub(super) fn take(&mut self, numbers: &[u32]) -> Vec<Revived> {
         let mut concerned = BTreeSet::new();
-        let mut taken = BTreeSet::new();
-        for (position, line) in self.lines.iter_mut().enumerate() {
+        for line in &mut self.lines {
             if let Some(offer) = line
                 .offers
                 .iter()
@@ -135,19 +108,36 @@ impl Offers {
             {
                 line.words = offer.words.clone();
                 line.offers.clear();
-                concerned.extend(line.units.iter().copied());
-                taken.insert(position);
+                concerned.extend(&line.units);
             }
         }
-        let mut orders = Vec::new();
-        for (position, line) in self.lines.iter().enumerate() {
-            if line.offers.is_empty()
-                && (taken.contains(&position) || !line.units.is_disjoint(&concerned))
-            {
-                orders.push(line.words.clone());
+        let concerned = self.with_companions(concerned);
+        let mut revived = Vec::new();
+        for line in &self.lines {
+            if line.offers.is_empty() && !line.units.is_disjoint(&concerned) {
+                revived.push(Revived {
+                    words: line.words.clone(),
+                    units: line.units.clone(),
+                });
             }
         }
-        orders
+        revived
+    }
+
+    /// Those units, and all that share a line with any of them. To read a line again for one unit is to
+    /// read it for the others, whose other lines must then be read again too.
+    fn with_companions(&self, mut units: BTreeSet<UnitId>) -> BTreeSet<UnitId> {
+        loop {
+            let count = units.len();
+            for line in &self.lines {
+                if line.offers.is_empty() && !line.units.is_disjoint(&units) {
+                    units.extend(&line.units);
+                }
+            }
+            if units.len() == count {
+                return units;
+            }
+        }
     }
 
     /// Gives numbers to some readings.
@@ -163,21 +153,28 @@ impl Offers {
         offers
     }
 
-    /// Takes in the lines of a new submission. `written_to` are the units that it has orders for, good or bad.
-    pub(super) fn follow_with(&mut self, new_lines: Vec<HeldLine>, written_to: &BTreeSet<UnitId>) {
+    /// Takes those units out of every line, since they have other orders now. Gives the words of each
+    /// doubtful line that is then for nobody.
+    pub(super) fn release(&mut self, units: &BTreeSet<UnitId>) -> Vec<String> {
+        let mut lapsed = Vec::new();
         self.lines.retain_mut(|line| {
-            let is_untouched = line.units.is_disjoint(written_to);
-            line.units.retain(|unit| !written_to.contains(unit));
-            is_untouched || (!line.offers.is_empty() && !line.units.is_empty())
+            line.units.retain(|unit| !units.contains(unit));
+            if line.units.is_empty() && !line.offers.is_empty() {
+                lapsed.push(line.words.clone());
+            }
+            !line.units.is_empty()
         });
+        lapsed
+    }
+
+    /// Takes in the lines of a new submission, and keeps only those that a `yes` may need.
+    pub(super) fn add(&mut self, new_lines: Vec<HeldLine>) {
         self.lines.extend(new_lines);
-        let waiting: BTreeSet<UnitId> = self
-            .open()
-            .flat_map(|line| line.units.iter().copied())
-            .collect();
-        self.lines
-            .retain(|line| !line.offers.is_empty() || !line.units.is_disjoint(&waiting));
-        let too_many = self.lines.len().saturating_sub(MAX_HELD_LINES);
-        self.lines.drain(..too_many);
+        let waiting = self.open().flat_map(|line| &line.units).copied().collect();
+        let needed = self.with_companions(waiting);
+        self.lines.retain(|line| !line.units.is_disjoint(&needed));
+        if self.lines.len() > MAX_HELD_LINES {
+            self.lines.clear();
+        }
     }
 }

@@ -121,7 +121,7 @@ pub struct Roster {
     pub(super) is_deploying: bool,
     pub(super) forward: Facing,
     pub(super) groups: GroupIndex,
-    pub(super) offers: Offers,
+    pub offers: Offers,
     /// It is worked out when a line of free English first needs it.
     pub(super) directory: OnceLock<Directories>,
     /// The position of each unit in `units`.

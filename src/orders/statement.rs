@@ -4,13 +4,14 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::english::{Passage, RuleCheck, Verdict, passages};
+use super::english::{DOES_NOT_FIT, Passage, RuleCheck, Verdict, passages};
 use super::grammar::alarm::alarm;
+use super::grammar::answer::{answer, may_be_answer};
 use super::grammar::cursor::Cursor;
-use super::grammar::line::{ParsedLine, peek_signal, with_cursor, without_comment};
+use super::grammar::line::{ParsedLine, passes, peek_signal, with_cursor, without_comment};
 use super::grammar::naming::naming;
 use super::grammar::sentence::ParsedSentence;
-use super::offers::{Answer, answer};
+use super::offers::Answer;
 use super::roster::Roster;
 use super::syntax::{Alarm, Group, Signal};
 use crate::error::Mistake;
@@ -18,6 +19,8 @@ use crate::id::UnitId;
 
 /// The longest line, which may be a whole paragraph.
 pub const MAX_LINE_CHARS: usize = 4000;
+/// A line with more than this before its colon is not a message.
+const MAX_ADDRESS_BYTES: usize = 90;
 
 /// A line, or a passage of one.
 pub struct Statement {
@@ -72,10 +75,56 @@ pub fn statements(line: &str, roster: &Roster, check: RuleCheck) -> Vec<Statemen
             [],
         ));
     }
+    if !text.contains(char::is_alphanumeric) {
+        return whole(Content::Chat);
+    }
     match tidy_content(line, roster) {
+        // "To France: the hussars advance" orders nobody.
+        content if as_message(text).is_some() => whole(content),
+        Content::Unread(refused) if roster.offers.open().next().is_some() => {
+            statements_beside_offers(text, roster, check, refused)
+        }
         Content::Unread(refused) => free_statements(text, roster, check, refused),
         content => whole(content),
     }
+}
+
+/// While offers are open, no "yes" or objection may be taken for chat.
+fn statements_beside_offers(
+    text: &str,
+    roster: &Roster,
+    check: RuleCheck,
+    refused: Unread,
+) -> Vec<Statement> {
+    let is_about_offers = |words: &str| passes(words, roster, may_be_answer);
+    let mut statements = free_statements(text, roster, check, refused);
+    let mut has_lost_yes = false;
+    for Statement { span, content } in &mut statements {
+        let words = &text[span.clone()];
+        match content {
+            Content::Chat if is_about_offers(words) => *content = Content::Answer(Answer::Unclear),
+            // "Yes, and send the hussars to K4."
+            Content::Orders(_) | Content::Unread(_) => {
+                has_lost_yes |= passes(words, roster, |cursor| cursor.sees("yes"))
+            }
+            _ => {}
+        }
+    }
+    if has_lost_yes {
+        statements.push(Statement {
+            span: 0..text.len(),
+            content: Content::Answer(Answer::Unclear),
+        });
+    }
+    statements
+}
+
+/// The name and the words, in a line of the form `to NAME: words`.
+pub fn as_message(line: &str) -> Option<(&str, &str)> {
+    let (address, text) = line.trim().split_once(':')?;
+    let (first_word, name) = address.split_once(char::is_whitespace)?;
+    let is_address = first_word.eq_ignore_ascii_case("to") && address.len() <= MAX_ADDRESS_BYTES;
+    is_address.then(|| (name.trim(), text.trim()))
 }
 
 fn unread(mistake: Mistake, units: impl IntoIterator<Item = UnitId>) -> Content {
@@ -115,7 +164,7 @@ fn request(cursor: &mut Cursor) -> Result<Option<Content>, Mistake> {
     }
     match answer(cursor) {
         // With nothing on offer, a bare "yes" is talk.
-        Some(Answer::All) if cursor.roster.offers.open().next().is_none() => {
+        Some(Answer::AllBut(_)) if cursor.roster.offers.open().next().is_none() => {
             return Ok(Some(Content::Chat));
         }
         Some(answer) => return Ok(Some(Content::Answer(answer))),
@@ -154,7 +203,7 @@ pub fn free_statements(
                 statement_of(passage, text, roster, refused)
             }
             // "Wait. I forgot." Only a whole line may hold the turn up, give the battle up or name a group.
-            Content::Signal(Signal::Wait) | Content::Answer(Answer::All) => Statement {
+            Content::Signal(Signal::Wait) => Statement {
                 span,
                 content: Content::Chat,
             },
@@ -222,21 +271,32 @@ fn statement_of(passage: Passage, text: &str, roster: &Roster, refused: Unread) 
             readings,
             mut units,
         } => {
-            // Of two mistakes in the same word, the grammar's knows better what should stand there.
-            let is_same_word = refused.mistake.span.start == mistake.span.start
-                && !refused.units.is_empty()
-                && readings.is_empty();
+            let is_subject_lost = units.is_empty() && !refused.units.is_empty();
+            let mistake = if is_subject_lost || is_more_telling(&refused, &mistake, &readings, text)
+            {
+                refused.mistake
+            } else {
+                mistake
+            };
             units.extend(refused.units);
             Content::Unread(Unread {
-                mistake: if is_same_word {
-                    refused.mistake
-                } else {
-                    mistake
-                },
+                mistake,
                 readings,
                 units,
             })
         }
     };
     Statement { span, content }
+}
+
+/// Where the grammar has got as far as `english` did, it knows better what should stand there.
+fn is_more_telling(refused: &Unread, other: &Mistake, readings: &[String], text: &str) -> bool {
+    let span = &refused.mistake.span;
+    let is_before_colon = text
+        .get(span.end..)
+        .is_some_and(|rest| rest.starts_with(':'));
+    let has_subject = !refused.units.is_empty() || is_before_colon;
+    let is_same_word = span.start == other.span.start && readings.is_empty();
+    let is_further = span.start >= other.span.start && other.cause.ends_with(DOES_NOT_FIT);
+    has_subject && (is_same_word || is_further)
 }

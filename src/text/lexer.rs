@@ -27,6 +27,9 @@ const ROUND_NUMBERS: [(&str, i64); 6] = [
     ("twenty", 20),
     ("thirty", 30),
 ];
+const TENS: [&str; 8] = [
+    "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety",
+];
 /// In English and in French: 1st, 2e.
 const ORDINAL_ENDINGS: [&str; 9] = ["st", "nd", "rd", "th", "e", "er", "re", "ere", "eme"];
 /// A full stop after one of these does not end a sentence.
@@ -107,9 +110,31 @@ pub fn tokens(line: &str) -> Vec<Token> {
                 lexeme,
                 span: start..end,
             });
+            join_tens_and_units(&mut tokens, line);
         }
     }
     tokens
+}
+
+/// Makes one token of the last two, if they are a number such as "seventy-fourth".
+fn join_tens_and_units(tokens: &mut Vec<Token>, line: &str) {
+    let [.., first, last] = &tokens[..] else {
+        return;
+    };
+    let is_first = |word: &&str| word.eq_ignore_ascii_case(&line[first.span.clone()]);
+    let is_hyphened = line.get(first.span.end..last.span.start) == Some("-");
+    let Some(tens) = TENS.iter().position(is_first).filter(|_| is_hyphened) else {
+        return;
+    };
+    let tens = 20 + 10 * tens as i64;
+    let lexeme = match last.lexeme {
+        Lexeme::Number(hundredths @ 100..=900) => Lexeme::Number(100 * tens + hundredths),
+        Lexeme::Ordinal(units @ 1..=9) => Lexeme::Ordinal(tens + units),
+        _ => return,
+    };
+    let span = first.span.start..last.span.end;
+    tokens.truncate(tokens.len() - 2);
+    tokens.push(Token { lexeme, span });
 }
 
 /// One character of a line that has been made plain, with the bytes that it came from.

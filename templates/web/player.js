@@ -92,8 +92,6 @@ async function check() {
 /** Puts an offered reading in the box, in place of the words that were in doubt. @type {(reading: string) => Promise<void>} */
 async function takeReading(reading) {
   const orders = box.value;
-  // The numbers are those of the read-back that is shown.
-  if (orders !== checked && !(await check())) return;
   const answer = await post("./", { orders, reading });
   const mended = answer?.status === 200 ? parsed(answer.text).querySelector("textarea") : null;
   if (mended && box.value === orders) write(mended.value);

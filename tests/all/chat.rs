@@ -11,7 +11,7 @@ use crate::generate::rng;
 use crate::table::{Table, id};
 
 /// Model-written and model-labelled: scenario, commander, `chat` or `order`, and the line.
-const LINES: &str = include_str!("../fixtures/chat.tsv");
+pub const LINES: &str = include_str!("../fixtures/chat.tsv");
 
 #[derive(Default)]
 struct Score {

@@ -151,10 +151,10 @@ fn a_turn_is_played_from_files_and_reported_in_every_format() {
 fn check_stores_nothing_and_submit_stores_the_good_lines() {
     let desk = Desk::with(BROOK);
     let log = desk.read("games/g/log.jsonl");
-    desk.file("o.txt", "hus: walk 4\nfus1: advnace 3");
+    desk.file("o.txt", "hus: walk 4\nfus1: blunder 3");
     desk.refuses(
         "check g --as prussia o.txt",
-        "o.txt:2:7: \"advnace\" is not an order",
+        "o.txt:2:7: \"blunder\" is not known in orders",
     );
     assert_eq!(desk.read("games/g/log.jsonl"), log);
     desk.refuses("submit g --as prussia o.txt", "Stored orders for 1 unit");

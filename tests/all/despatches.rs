@@ -97,7 +97,7 @@ fn a_quiet_turn_a_bad_line_and_a_blocked_march_are_each_said_to_be() {
     let desk = Desk::with(&scenario(river, &APART));
     desk.ok("resolve g --force");
     assert_says(&desk.ok("report g --as blue"), "Nobody fell");
-    assert_says(&desk.submit("blue", "bert: advnace 3").1, "NOT READ");
+    assert_says(&desk.submit("blue", "bert: blunder 3").1, "NOT READ");
     assert_says(
         &desk.submit("blue", "bert: march to 20,40").1,
         "No way there",

@@ -55,7 +55,7 @@ fn a_new_clause_replaces_the_units_own_on_that_topic_however_it_was_written() {
             "everyone else: form column",
             "everyone else except hus: form column\nhus: form column; trot to K4",
         ),
-        ("hus: wlak 2", "hus: wlak 2\nhus: trot to K4"),
+        ("hus: blunder 2", "hus: blunder 2\nhus: trot to K4"),
     ] {
         assert_eq!(
             Draft::new(before, id("hus"), &roster).with("trot to K4"),
@@ -191,6 +191,8 @@ fn a_tap_leaves_other_units_orders_alone_in_any_jumble_of_typed_lines() {
         if before.faults.is_empty() {
             before.orders.remove(&unit);
             after.orders.remove(&unit);
+            // Tidy words have no notes.
+            after.notes.clone_from(&before.notes);
             assert!(before == after, "seed {seed}, {unit}:\n{text}\n\n{tapped}");
             checked += 1;
         }

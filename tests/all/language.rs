@@ -15,7 +15,7 @@ pub const BROOK: &str = include_str!("../fixtures/brook.toml");
 const TYPED: &str = include_str!("../fixtures/typed.txt");
 
 /// The orders as they are read back, or else the first fault.
-fn reading(table: &Table, text: &str) -> Result<String, String> {
+pub fn reading(table: &Table, text: &str) -> Result<String, String> {
     let sheet = table.read("prussia", text);
     if let Some(fault) = sheet.faults.first() {
         return Err(format!("{} {}", fault.cause, fault.remedy));
@@ -86,7 +86,7 @@ fn several_plain_lines_for_one_unit_are_joined() {
 #[test]
 fn everyone_else_leaves_out_units_named_anywhere_even_on_a_bad_line() {
     let orders = "Everyone else stay put\n\
-                  fus1: advnace 3\n\
+                  fus1: blunder 3\n\
                   all cavalry: walk 2\n\
                   gren1, gren2, jag: lie down";
     let sheet = Table::new(BROOK).read("prussia", orders);
@@ -109,7 +109,7 @@ fn a_hold_takes_a_unit_out_of_an_order_to_all() {
 
 #[test]
 fn good_lines_are_kept_and_a_bad_one_gets_a_caret_under_its_word() {
-    let sheet = Table::new(BROOK).read("prussia", "guns: unlimber\n\nJäger: march to Grimond Wood");
+    let sheet = Table::new(BROOK).read("prussia", "guns: unlimber\n\nJäger: march to Blunder Wood");
     assert_eq!(sheet.orders.keys().collect::<Vec<_>>(), [&id("guns")]);
     let fault = &sheet.faults[0];
     assert_eq!(fault.line, 3);
@@ -148,7 +148,7 @@ fn typed_part(line: &str) -> &str {
 }
 
 #[test]
-fn fuzzed_orders_never_panic_and_no_line_is_passed_over() {
+fn fuzzed_orders_never_panic_and_no_line_is_lost() {
     let words: Vec<&str> = TYPED
         .split_whitespace()
         .chain([
@@ -182,7 +182,8 @@ fn fuzzed_orders_never_panic_and_no_line_is_passed_over() {
             );
             let before_comment = line.split('#').next().unwrap();
             let has_words = before_comment.contains(|c: char| c.is_ascii_alphabetic());
-            assert!(!has_words || !sheet.is_blank(), "{line:?} was passed over");
+            let is_accounted_for = !sheet.is_blank() || !sheet.passed_over.is_empty();
+            assert!(!has_words || is_accounted_for, "{line:?} was lost");
             for fault in &sheet.faults {
                 assert!(fault.caret().contains('^'));
             }

@@ -275,7 +275,7 @@ fn a_message_reaches_only_its_addressee_and_takes_no_order_with_it() {
     let club = Club::new();
     let long = "to the French: <b>good luck</b> with the defence, you will certainly need it";
     let typed = format!(
-        "{long}\nfus1: advnace 3\nTo Umpire: is it raining\nDo we play at Easter?\n\
+        "{long}\nfus1: blunder 3\nTo Umpire: is it raining\nDo we play at Easter?\n\
          to Zed: hello"
     );
     club.write_with(ANN, "gmail-plain", &typed);

@@ -154,9 +154,14 @@ impl Night {
 
     /// Sends the order form on a player's page, by the button `act`.
     pub fn send(&self, seat: usize, act: &str, orders: &str) -> Answer {
+        self.press(seat, ("act", act), orders)
+    }
+
+    /// The same, by a button of any name and value.
+    pub fn press(&self, seat: usize, button: (&str, &str), orders: &str) -> Answer {
         let page = self.page(seat);
         let fields = [
-            ("act", act),
+            button,
             ("round", value(&page, "round")),
             ("ticket", value(&page, "ticket")),
             ("orders", orders),

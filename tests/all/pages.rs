@@ -166,9 +166,9 @@ impl Room {
 
     fn bob_types_and_corrects_an_order(&self, unit: &Value) {
         let bob = &self.bob;
-        let mistyped = "advnace 1";
+        let mistyped = "blunder 1";
         bob.type_in("#orders", &format!("{}: {mistyped}", id(unit)));
-        bob.wait_for("#answer", "Did you mean \"advance\"");
+        bob.wait_for("#answer", "\"blunder\" is not");
         bob.type_in(
             "#orders",
             &format!("{}advance 1", BACKSPACE.repeat(mistyped.len())),

@@ -152,8 +152,8 @@ fn warnings_and_rulings_are_in_view_and_ready_waits_for_them_to_be_seen() {
     let Some(phone) = phone_at(&night) else {
         return;
     };
-    phone.type_in("#orders", "hus: halt\njag: advnace 3");
-    phone.wait_for("#answer", "Did you mean \"advance\"");
+    phone.type_in("#orders", "hus: halt\njag: blunder 3");
+    phone.wait_for("#answer", "\"blunder\" is not");
     assert!(phone.text("#answer .warning").contains("This cancels"));
     for part in [
         "#window",

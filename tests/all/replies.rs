@@ -164,7 +164,7 @@ fn a_line_about_the_game_that_does_not_parse_keeps_the_player_out_until_mended_o
     let club = Club::new();
     let answer = club.write(
         ANN,
-        "guns: unlimber\nI would like the hussars somewhere on the left\nfus1: advnace 3",
+        "guns: unlimber\nI would like the hussars somewhere on the left\nfus1: blunder 3",
     );
     answer.assert_says("You are NOT in");
     assert!(answer.subject.contains("NOT read"));

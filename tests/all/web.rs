@@ -182,7 +182,7 @@ fn plain_forms_check_and_store_orders_and_keep_whatever_is_refused() {
         .send(
             0,
             "ready",
-            "hus: trot to 64,18\n</textarea><b>fus1: advnace",
+            "hus: trot to 64,18\n</textarea><b>fus1: adv\nfus1: blunder",
         )
         .body;
     assert!(answer.contains("you are NOT in"));
@@ -575,7 +575,7 @@ fn mending_a_line_does_not_send_its_messages_again() {
     let night = Night::new(BROOK);
     let messages = "to france: Surrender!\nto umpire: Is the brook deep?";
     let page = night
-        .send(0, "send", &format!("{messages}\nhus: wlak 2"))
+        .send(0, "send", &format!("{messages}\nhus: blunder 2"))
         .body;
     assert!(page.contains("you are NOT in"));
     night.send(

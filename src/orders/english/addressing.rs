@@ -1,7 +1,8 @@
 //! Settles who each clause is for, and how far back a late "if" reaches.
 
 use super::clause::{Clause, Part, Time};
-use super::reader::{Party, Reader};
+use super::party::{Role, likelier_role, party};
+use super::reader::{Party, Reader, Thing};
 use super::sense::{Action, Link};
 use crate::error::Mistake;
 
@@ -39,6 +40,16 @@ pub fn give_subjects<'a>(
                 "Name them.",
             );
         }
+        if let (Some(new), Some(last), false) = (&clause.subject, &subject, clause.is_first)
+            && is_more_than(new, last)
+        {
+            let remedy = "If it is for other troops, give it a sentence of its own.";
+            reader.doubt(
+                clause.span.clone(),
+                "it is not clear who this part is for",
+                remedy,
+            );
+        }
         if let Some(own) = own.filter(|own| subject.as_ref() != Some(own)) {
             earlier = subject.replace(own);
         }
@@ -55,20 +66,24 @@ pub fn give_subjects<'a>(
     true
 }
 
+/// Whether they are the same troops and others too. In "Ballard holds, nobody is to pass" that is only chance.
+fn is_more_than(troops: &Party, others: &Party) -> bool {
+    !troops.is_rest()
+        && troops.units.len() > others.units.len()
+        && others.units.iter().all(|unit| troops.has(unit.id))
+}
+
 /// "I am worried about Essex, so move him back": the writer's own troops, if just one lot has been named.
 fn spoken_of<'a>(reader: &mut Reader<'a>, clause: &Clause<'a>) -> Option<Party<'a>> {
     let roster = reader.roster;
     let mut own = clause.things_before.iter().filter_map(|thing| match thing {
-        super::reader::Thing::Troops(troops)
-            if super::party::likelier_role(troops, super::party::Role::Friend, roster)
-                == super::party::Role::Friend =>
-        {
+        Thing::Troops(troops) if likelier_role(troops, Role::Friend, roster) == Role::Friend => {
             Some(troops)
         }
         _ => None,
     });
     let only = own.next().filter(|_| own.next().is_none())?;
-    super::party::party(reader, only, super::party::Role::Own, &clause.span)
+    party(reader, only, Role::Own, &clause.span)
 }
 
 /// "Turn and charge if they come" is all on that condition. "Move to K4 and charge if they come" is not.

@@ -2,8 +2,8 @@
 //! kept as notes. Nothing that could change the order is ever taken for one.
 
 use super::party::{Role, likelier_role};
-use super::reader::Reader;
-use super::sense::{Link, Opener, Sense};
+use super::reader::{Reader, Thing};
+use super::sense::{Link, Opener, Sense, SignWord};
 use super::word::Word;
 
 /// Reads a reason, if one starts here: "so as to pin them", "before they are cut off".
@@ -37,7 +37,8 @@ pub fn aside(reader: &mut Reader) -> bool {
         .all(|word| !word.is_unknown() && !word.is_any(&[Sense::Remark, Sense::Copula]));
     let is_one_unknown_word = matches!(words, [only] if only.is_unknown());
     // "No heroics".
-    let is_motto = matches!(words, [no, rest @ ..] if no.is(Sense::Not) && !rest.is_empty() && rest.iter().all(|word| word.is_unknown() || word.is(Sense::Filler)));
+    let is_idle = |word: &Word| word.is_unknown() || word.is(Sense::Filler);
+    let is_motto = words.len() > 1 && words[0].is(Sense::Not) && words[1..].iter().all(is_idle);
     if is_motto {
         keep_as_note(reader, words.len());
         return true;
@@ -65,9 +66,7 @@ pub fn aside(reader: &mut Reader) -> bool {
             .filter_map(|word| word.troops.clone())
             .filter(|troops| troops.is_named || troops.kind.is_some())
         {
-            reader
-                .context
-                .remember(super::reader::Thing::Troops(troops));
+            reader.context.remember(Thing::Troops(troops));
         }
         keep_as_note(reader, words.len());
     }
@@ -93,7 +92,14 @@ fn keep_as_note(reader: &mut Reader, length: usize) {
     let has_figure = words
         .iter()
         .any(|word| word.number.is_some() && word.senses.is_empty() || word.is(Sense::Retraction));
-    if has_figure || is_order_to_others {
+    // "Having broken them" and "these being silenced" say when.
+    let is_condition = words
+        .iter()
+        .any(|word| word.text == "having" || word.text == "being")
+        && words
+            .iter()
+            .any(|word| word.is(Sense::Past) && !word.is(Sense::Remark) || word.is(Sense::Harm));
+    if has_figure || is_order_to_others || is_condition {
         let cause = format!(
             "\"{:.60}\" may be a part of the order, or only a reason",
             reader.typed(&span)
@@ -200,7 +206,7 @@ fn is_remark(words: &[Word]) -> bool {
     };
     let asks_for_something = words.iter().any(|word| {
         word.is_any(&[Sense::Modal, Sense::Wish, Sense::Please])
-            && !word.is_any(&[Sense::Copula, Sense::Sign(super::sense::SignWord::Loses)])
+            && !word.is_any(&[Sense::Copula, Sense::Sign(SignWord::Loses)])
     });
     let goes_on_to_verb = rest
         .next()

@@ -6,7 +6,7 @@ use super::frame::Frame;
 use super::party::{Role, likelier_role};
 use super::reader::{Precision, Thing};
 use super::sense::Preposition::{Across, Against, Along, At, For, Round, To, Toward, Via};
-use super::sense::{Action, Sense, Way};
+use super::sense::{Action, Preposition, Sense, Way};
 use crate::orders::grammar::instruction::Spanned;
 use crate::scenario::Kind;
 
@@ -29,12 +29,8 @@ fn likeliest(frame: &Frame) -> Option<Action> {
     let has_enemy = frame.names(Role::Enemy);
     let has_ground = clause.has_ground();
     let has_formation = clause.has(|part| matches!(part, Part::Word(Sense::Formation(_))));
-    let has_line = clause.has(
-        |part| matches!(part, Part::Thing(None, Thing::Place(spot)) if spot.is_barrier(roster)),
-    );
-    let is_at_ground = clause.has(
-        |part| matches!(part, Part::Thing(Some(At), Thing::Place(spot)) if is_held(frame, spot)),
-    );
+    let has_line = clause.has_place(&[None], |spot| spot.is_barrier(roster));
+    let is_at_ground = clause.has_place(&[Some(At)], |spot| is_held(frame, spot));
     let suitability = |action: &Action| match action {
         Action::Begin | Action::Cancel => 0,
         Action::Cross if has_line => 6,
@@ -94,7 +90,9 @@ fn refined(frame: &Frame, action: Action) -> Action {
         Action::Switch if has_enemy || (is_guns && clause.has_ground()) => Action::Fire,
         Action::Switch if clause.has_thing() => Action::Move,
         Action::Form if has_enemy && clause.has_preposition(&[Some(To)]) => Action::Fire,
-        Action::Turn if has_enemy && clause.has_preposition(&[Some(At)]) => Action::Strike,
+        Action::Turn if has_enemy && clause.has_preposition(&[Some(At), Some(Against)]) => {
+            Action::Strike
+        }
         Action::Turn if is_turn_a_move(clause) => Action::Head,
         // "Go into column."
         Action::Head | Action::Move
@@ -176,7 +174,7 @@ fn is_turn_a_move(clause: &Clause) -> bool {
 }
 
 /// Whether the clause names the enemy after one of these prepositions, or is "against" a place.
-fn is_at_enemy(frame: &Frame, prepositions: &[Option<super::sense::Preposition>]) -> bool {
+fn is_at_enemy(frame: &Frame, prepositions: &[Option<Preposition>]) -> bool {
     let roster = frame.reader.roster;
     frame.clause.has(|part| match part {
         Part::Thing(preposition, Thing::Troops(troops)) => {
@@ -215,7 +213,7 @@ fn implied_action(frame: &mut Frame, last_action: Option<Action>) -> Action {
         to_somewhere(frame, last_action)
     } else if clause.has_word(Sense::InPlace) {
         Action::Hold
-    } else if clause.has_word(Sense::Preposition(super::sense::Preposition::InSupportOf)) {
+    } else if clause.has_word(Sense::Preposition(Preposition::InSupportOf)) {
         Action::Support
     } else if clause.has_word(Sense::InCover) {
         Action::TakeCover
@@ -270,7 +268,9 @@ fn is_any_ground_held(frame: &Frame) -> bool {
 
 fn is_on_enemy_ground(frame: &Frame) -> bool {
     let roster = frame.reader.roster;
-    frame.clause.has(|part| matches!(part, Part::Thing(Some(At), Thing::Place(spot)) if spot.is_area(roster) && is_held(frame, spot)))
+    frame.clause.has_place(&[Some(At)], |spot| {
+        spot.is_area(roster) && is_held(frame, spot)
+    })
 }
 
 /// "On the village" is a target, if the enemy is there.

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::amounts::Amount;
 use super::conditions::Condition;
-use super::reader::{Party, Thing};
+use super::mention::Scope;
+use super::reader::{Party, Spot, Thing};
 use super::relative::Relative;
 use super::sense::{Action, Link, Preposition, Sense};
-use super::troop_names::Scope;
 use crate::orders::grammar::instruction::Spanned;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -140,6 +140,28 @@ impl<'a> Clause<'a> {
         self.has(|part| matches!(part, Part::Thing(preposition, _) if prepositions.contains(preposition)))
     }
 
+    /// Whether it has a place that passes the test, after one of these prepositions.
+    pub fn has_place(
+        &self,
+        prepositions: &[Option<Preposition>],
+        test: impl Fn(&Spot) -> bool,
+    ) -> bool {
+        self.has(|part| match part {
+            Part::Thing(preposition, Thing::Place(spot)) => {
+                prepositions.contains(preposition) && test(spot)
+            }
+            _ => false,
+        })
+    }
+
+    /// Whether it has a place by some troops, such as "behind the guns", that passes the test.
+    pub fn has_place_by_troops(&self, test: impl Fn(&Relative) -> bool) -> bool {
+        self.has(|part| match part {
+            Part::Relative(relative) => relative.is_of_troops && test(relative),
+            _ => false,
+        })
+    }
+
     pub fn has_ground(&self) -> bool {
         self.has(|part| matches!(part, Part::Thing(_, Thing::Place(_)) | Part::Relative(_)))
     }
@@ -150,7 +172,13 @@ impl<'a> Clause<'a> {
 
     /// Whether it speaks of troops that it does not name: "the first battalion", "any horse".
     pub fn has_vague_troops(&self) -> bool {
-        self.has(|part| matches!(part, Part::Thing(_, Thing::Troops(troops)) if troops.scope == Scope::Any || troops.kind.is_some() && troops.candidates.is_empty()))
+        self.has(|part| match part {
+            Part::Thing(_, Thing::Troops(troops)) => {
+                troops.scope == Scope::Any
+                    || (troops.kind.is_some() && troops.candidates.is_empty())
+            }
+            _ => false,
+        })
     }
 
     /// Whether it tells anyone anything yet.

@@ -2,12 +2,13 @@
 //! whoever that could be said of.
 
 use super::amounts::turn_number;
+use super::mention::Mention;
 use super::party::{Role, can_be, likelier_role, party};
 use super::reader::{Party, Reader, Spot, Thing};
 use super::sense::{Action, Link, Sense, SignWord};
 use super::signs::{Sign, sign};
 use super::things::{Wanted, plain_place, plain_thing};
-use super::troop_names::Mention;
+use crate::error::Mistake;
 use crate::scenario::Kind;
 
 const MAX_TESTS: usize = 8;
@@ -143,7 +144,9 @@ fn test<'a>(reader: &mut Reader<'a>, watched: &mut Watched<'a>) -> Option<Condit
             .peek(0)
             .is_some_and(|word| !word.is(Sense::Past) && !word.is(Sense::InFlank));
     let sign = sign(reader, may_be_enemy || matches!(watched, Watched::Enemy(_)))?;
-    if matches!((&*watched, &sign), (Watched::Friend(_), Sign::OfEnemy(words)) if !words.starts_with("charging"))
+    let is_only_of_enemy = matches!(&sign, Sign::OfEnemy(words) if !words.starts_with("charging"));
+    if matches!(watched, Watched::Friend(_))
+        && is_only_of_enemy
         && reader.words[..reader.at]
             .last()
             .is_some_and(|word| word.is(Sense::Sign(SignWord::Adjacent)))
@@ -167,8 +170,7 @@ fn test<'a>(reader: &mut Reader<'a>, watched: &mut Watched<'a>) -> Option<Condit
             .any(|thing| matches!(thing, Thing::Troops(_)));
     if is_unclear {
         let remedy = "Name the unit, or write \"we lose\" for the one that is ordered.";
-        let mistake =
-            crate::error::Mistake::new(span, "it is not clear whose losses these are", remedy);
+        let mistake = Mistake::new(span, "it is not clear whose losses these are", remedy);
         if reader.choose_from(mistake, vec![true, false])
             && let Watched::Enemy(troops) | Watched::Friend(troops) =
                 settled(reader, watched, &Sign::Arrival(None))

@@ -131,12 +131,36 @@ pub fn add_deed(reader: &mut Reader, deeds: &mut Vec<Deed>, mut deed: Deed, span
             }
         }
         Effect::Fire if !deed.is_timed() => add_fire(reader, deeds, stage, deed, span),
+        Effect::Fire
+            if deed.start.is_some() && !deed.follows && deeds[..].iter().any(is_lasting_fire) =>
+        {
+            let remedy = "Say when the first ends, with \"until\".";
+            reader.doubt(
+                span.clone(),
+                "a unit has one fire order, which applies throughout",
+                remedy,
+            );
+            deeds.push(deed);
+        }
         Effect::Move | Effect::Duty => {
+            if deed.follows && deed.start.is_none() && deeds.last().is_some_and(is_lasting_fire) {
+                let remedy =
+                    "To fire first, say for how long, as in: fire for 1 turn, then retire.";
+                reader.doubt(
+                    span.clone(),
+                    "in each turn a unit moves first, and then fires",
+                    remedy,
+                );
+            }
             drop_hold(reader, deeds, stage, &deed, span);
             add_move(deeds, stage, deed);
         }
         _ => deeds.push(deed),
     }
+}
+
+fn is_lasting_fire(deed: &Deed) -> bool {
+    deed.effect == Effect::Fire && deed.words != "hold fire" && deed.end.is_none()
 }
 
 /// The position of the first deed since the latest time that starts or ends one.

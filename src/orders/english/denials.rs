@@ -2,11 +2,13 @@
 
 use super::clause::{Part, Time};
 use super::deed::{Deed, Effect};
-use super::frame::Frame;
+use super::frame::{Frame, Prepositions};
 use super::reader::{Spot, Thing};
 use super::sense::Preposition::{Across, Beyond, From, Of};
 use super::sense::{Action, Sense};
-use super::things::water;
+use super::spots::water;
+use crate::orders::grammar::cursor::HUNDREDTHS;
+use crate::scenario::Terrain;
 
 /// Whether the denial only holds until some time, as in "do not move before turn 4". The clause is
 /// then the same as one that says when to do it.
@@ -67,7 +69,7 @@ pub fn denial(frame: &mut Frame, action: Action) -> Vec<Deed> {
         return limit(format!("do not cross {}", line.words));
     }
     if action == Action::Leave || action.is_move() && action != Action::Retire {
-        let prepositions: super::frame::Prepositions = if action == Action::Leave {
+        let prepositions: Prepositions = if action == Action::Leave {
             &[None, Some(From)]
         } else {
             &[Some(From)]
@@ -121,8 +123,7 @@ fn last_line(frame: &Frame) -> Option<Spot> {
         .rev()
         .find_map(|thing| match thing {
             Thing::Place(spot)
-                if spot.is_line(roster)
-                    && spot.kind(roster) != Some(crate::scenario::Terrain::Road) =>
+                if spot.is_line(roster) && spot.kind(roster) != Some(Terrain::Road) =>
             {
                 Some(spot.clone())
             }
@@ -148,8 +149,27 @@ fn something_unordered(frame: &mut Frame, action: Action) -> Vec<Deed> {
     // "Not one yard."
     let has_goal = has_goal
         && !frame.clause.parts.iter().all(|part| {
-            matches!(part.value, Part::Amount(amount) if amount.hundredths == crate::orders::grammar::cursor::HUNDREDTHS) || matches!(part.value, Part::Word(_) | Part::Thing(Some(Of), _))
+            matches!(part.value, Part::Amount(amount) if amount.hundredths == HUNDREDTHS)
+                || matches!(part.value, Part::Word(_) | Part::Thing(Some(Of), _))
         });
+    // Beside another order, only a plain "do not move" is sure to mean "hold".
+    let is_plain = frame.clause.parts.is_empty()
+        && (frame.earlier.is_empty()
+            || action == Action::Move
+            || frame.earlier.iter().any(|deed| deed.effect == Effect::Hold))
+        && !frame.clause.does(Action::Send)
+        && action != Action::CarryOn;
+    if is_about_moving
+        && action != Action::Retire
+        && !frame.is_alone()
+        && (!is_plain || frame.has_moved())
+        && !has_goal
+    {
+        frame.doubt(
+            "it is not clear what this denies",
+            "Give it a sentence of its own.",
+        );
+    }
     if is_about_moving
         && !has_goal
         && action != Action::Retire
@@ -160,6 +180,12 @@ fn something_unordered(frame: &mut Frame, action: Action) -> Vec<Deed> {
     }
     let has_other_order = !frame.is_alone();
     if action == Action::Pursue && (has_other_order || !frame.clause.times.is_empty()) {
+        if frame.has_sequel && !frame.clause.times.is_empty() {
+            frame.doubt(
+                "it is not clear what this \"if\" governs",
+                "Give it a sentence of its own.",
+            );
+        }
         frame.clause.times.clear();
         return frame.note();
     }

@@ -4,6 +4,7 @@ use super::clause::Part;
 use super::deed::{Deed, Effect};
 use super::frame::Frame;
 use super::parts::thing_to_face;
+use super::reader::Precision;
 use super::sense::Preposition::{Against, At, To, Toward};
 use super::sense::{Action, Measure, Sense, Way};
 use super::standing::ground;
@@ -60,7 +61,7 @@ pub fn turn(frame: &mut Frame, action: Action) -> Vec<Deed> {
         _ if frame.has_sequel_facing || has_facing => return Vec::new(),
         (Some(_), ..) | (.., Some(Way::Back)) => "about turn".to_owned(),
         (.., Some(Way::Forward)) => format!("face {}", frame.reader.roster.forward.compass()),
-        (.., Some(way)) => format!("wheel {}", way.name()),
+        (.., Some(way)) => return vec![drill(format!("wheel {}", way.name())).vague_if(true)],
         _ if frame.has_sequel => return frame.note(),
         _ => {
             return frame.give_up(
@@ -97,7 +98,7 @@ fn move_first(frame: &mut Frame) -> Vec<Deed> {
     let is_there = match last_goal {
         Some(goal) => {
             goal.words == spot.words
-                || goal.precision != super::reader::Precision::Whole
+                || goal.precision != Precision::Whole
                     && spot.is_area(roster)
                     && goal.meets(&spot, roster)
         }

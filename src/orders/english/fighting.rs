@@ -1,19 +1,21 @@
 //! Fits a clause to a verb of fighting: fire, a charge, an attack or a pursuit.
 
+use super::amounts::as_distance;
 use super::clause::Part;
 use super::deed::{Deed, Effect};
 use super::frame::{Frame, Prepositions};
+use super::mention::Mention;
 use super::moves::leave_out_origin;
-use super::party::{Role, likelier_role, nearest_to, party};
-use super::reader::{Party, Spot, Thing};
+use super::party::{Role, likelier_role, mention_of_unit, nearest_to, party};
+use super::reader::{Party, Precision, Spot, Thing};
 use super::sense::Preposition::{
     Across, Against, Along, At, For, From, Of, To, Toward, Via, With, Within,
 };
-use super::sense::{Sense, Way};
-use super::things::SAME_PLACE;
-use super::troop_names::Mention;
+use super::sense::{Link, Preposition, Sense, Way};
+use super::spots::SAME_PLACE;
+use crate::orders::grammar::instruction::Spanned;
 use crate::orders::syntax::{Fire, Order, Step, Target};
-use crate::scenario::Kind;
+use crate::scenario::{Kind, Terrain};
 
 pub const TARGET: Prepositions = &[
     None,
@@ -39,10 +41,18 @@ pub fn strike(frame: &mut Frame) -> Vec<Deed> {
         let is_by_fire = ["engag", "harass", "pin", "harr", "annoy", "keep"]
             .iter()
             .any(|verb| typed.starts_with(verb));
+        let is_by_assault =
+            typed.starts_with("hit") || typed.contains("fight") || frame.has_moved();
+        let (cause, remedy) = (
+            "this may mean to attack or only to fire",
+            "Write attack, fire at or charge.",
+        );
         if is_by_fire {
             fire(frame)
-        } else {
+        } else if is_by_assault || frame.choose(cause, remedy, vec![true, false]) {
             attack(frame)
+        } else {
+            fire(frame)
         }
     }
 }
@@ -73,12 +83,17 @@ pub fn fire(frame: &mut Frame) -> Vec<Deed> {
     }
     frame
         .clause
-        .take_word(Sense::Preposition(super::sense::Preposition::InSupportOf));
+        .take_word(Sense::Preposition(Preposition::InSupportOf));
     leave_out_origin(frame);
     // "Switch from Meldrum to Balfour".
     frame.enemy(&[Some(From)]);
     frame.clause.take_word(Sense::Way(Way::Back));
-    let is_at_range = frame.clause.take_word(Sense::OrLess) || frame.clause.has(|part| matches!(part, Part::Amount(amount) if amount.measure.is_some() && amount.is_distance())) && !frame.clause.has_thing();
+    let has_range = frame.clause.has(|part| match part {
+        Part::Amount(amount) => amount.measure.is_some() && amount.is_distance(),
+        _ => false,
+    });
+    let is_at_range =
+        frame.clause.take_word(Sense::OrLess) || (has_range && !frame.clause.has_thing());
     if is_at_range && let Some(range) = frame.distance() {
         deeds.push(Deed::new(
             Effect::Limit,
@@ -102,7 +117,7 @@ pub fn fire(frame: &mut Frame) -> Vec<Deed> {
     // "Across the stream" is only the line of fire.
     frame.one_place(&[Some(Across)]);
     if enemy.is_some() || ground.is_some() {
-        frame.friends(&[Some(super::sense::Preposition::InSupportOf)]);
+        frame.friends(&[Some(Preposition::InSupportOf)]);
     }
     let target = match (enemy, ground) {
         (Some(enemy), Some(ground)) if enemy.words != "enemy" => {
@@ -185,7 +200,7 @@ pub fn hold_fire(frame: &mut Frame) -> Vec<Deed> {
     let words = match range {
         Some(range) => format!(
             "hold fire until {}",
-            super::amounts::as_distance(frame.reader, range.value, range.span).words
+            as_distance(frame.reader, range.value, range.span).words
         ),
         None => "hold fire".to_owned(),
     };
@@ -230,7 +245,7 @@ pub fn charge(frame: &mut Frame) -> Vec<Deed> {
     leave_out_origin(frame);
     frame.one_place(&[Some(Along), Some(Across)]);
     // They charge now, whatever their friends are told.
-    if let Some(friends) = frame.friends(&[Some(With), Some(super::sense::Preposition::Beside)]) {
+    if let Some(friends) = frame.friends(&[Some(With), Some(Preposition::Beside)]) {
         let target = enemy
             .as_ref()
             .map_or("the nearest enemy".to_owned(), nearest);
@@ -268,17 +283,14 @@ fn target<'a>(frame: &mut Frame<'_, 'a>) -> Option<Party<'a>> {
                     let number = roster.units.iter().position(|unit| {
                         unit.is_enemy() && unit.id.as_str() == relative.of.words
                     })?;
-                    Some(super::party::mention_of_unit(number))
+                    Some(mention_of_unit(number))
                 }
                 _ => None,
             })?;
-            frame
-                .clause
-                .parts
-                .push(crate::orders::grammar::instruction::Spanned {
-                    value: Part::Word(Sense::InFlank),
-                    span: flank.span.clone(),
-                });
+            frame.clause.parts.push(Spanned {
+                value: Part::Word(Sense::InFlank),
+                span: flank.span.clone(),
+            });
             party(frame.reader, &flank.value, Role::Enemy, &flank.span)
         })
 }
@@ -319,6 +331,14 @@ pub fn attack(frame: &mut Frame) -> Vec<Deed> {
         frame.one_place(&[Some(To), Some(Along)]);
     }
     leave_out_origin(frame);
+    if let Some(ground) = &ground
+        && is_unlikely_target(frame, ground)
+    {
+        frame.doubt(
+            format!("no enemy is seen at {}", ground.words),
+            "Name the enemy, or write \"move to\".",
+        );
+    }
     let is_vague = enemy.is_none() && ground.is_none() && frame.clause.parts.is_empty();
     let target = match (&ground, enemy.or_else(|| last_enemy(frame))) {
         (Some(ground), _) => ground.words.clone(),
@@ -338,7 +358,7 @@ pub fn attack(frame: &mut Frame) -> Vec<Deed> {
         ));
     }
     let mut words = format!("attack {target}{}", approach(frame));
-    if let Some(friends) = frame.friends(&[Some(With), Some(super::sense::Preposition::Beside)]) {
+    if let Some(friends) = frame.friends(&[Some(With), Some(Preposition::Beside)]) {
         words += &format!(" together with {}", friends.words);
     }
     frame.clause.take_word(Sense::Way(Way::Forward));
@@ -350,7 +370,7 @@ pub fn attack(frame: &mut Frame) -> Vec<Deed> {
         last.words.starts_with(&format!("charge {target}"))
             || last.words.starts_with(&format!("attack {target}"))
     });
-    if is_repeat && frame.clause.link <= super::sense::Link::Comma {
+    if is_repeat && frame.clause.link <= Link::Comma {
         return frame.note();
     }
     deeds.push(
@@ -359,6 +379,23 @@ pub fn attack(frame: &mut Frame) -> Vec<Deed> {
             .vague_if(is_vague),
     );
     deeds
+}
+
+/// Nobody attacks an empty stream or road, or a place that their own side holds.
+fn is_unlikely_target(frame: &Frame, place: &Spot) -> bool {
+    let roster = frame.reader.roster;
+    let is_open = matches!(
+        place.kind(roster),
+        Some(Terrain::Stream | Terrain::River | Terrain::Road)
+    );
+    let mut friends = roster
+        .units
+        .iter()
+        .filter(|unit| !unit.is_enemy() && unit.is_on_table);
+    let is_ours =
+        place.is_area(roster) && friends.any(|unit| place.distance_to(unit.pose.at, roster) == 0);
+    let is_whole_water = is_open && place.precision == Precision::Whole;
+    is_whole_water || (is_ours && !is_held(frame, place))
 }
 
 /// Whether an enemy is seen at the place.

@@ -6,6 +6,7 @@ use super::asides::purpose;
 use super::clause::{Part, Time};
 use super::conditions::said_of;
 use super::gatherer::Gatherer;
+use super::mention::{Mention, Scope, Who};
 use super::parts::part;
 use super::party::{Role, party};
 use super::reader::{Party, Reader, Thing};
@@ -13,7 +14,6 @@ use super::sense::{Action, Link, Preposition, Sense, SignWord, Way};
 use super::signs::Sign;
 use super::things::skip_articles;
 use super::times::times;
-use super::troop_names::{Mention, Scope, Who};
 use super::word::Word;
 use crate::orders::grammar::instruction::Spanned;
 

@@ -1,8 +1,9 @@
 //! Decides whether the writer's own troops, where they are named, are the ones who are ordered.
 
+use super::clause::Part;
 use super::gatherer::Gatherer;
 use super::party::{Role, likelier_role, party};
-use super::reader::Party;
+use super::reader::{Party, Reader};
 use super::sense::{Action, Link, Preposition, Sense};
 use super::subject::{everyone, exception, subject, with_his};
 use super::word::Word;
@@ -36,15 +37,25 @@ impl Gatherer<'_, '_> {
             // In "one gunner left" and "the three front brigades", what went before is no part of an order.
             let follows_number = position == SubjectOf::OpenClause
                 && preposition.is_none()
-                && self
-                    .open
-                    .has(|part| matches!(part, super::clause::Part::Amount(_)));
+                && self.open.has(|part| matches!(part, Part::Amount(_)));
             if follows_number {
                 let span = self.reader.span_from(start);
                 self.reader.give_up(
                     span,
                     "a number does not say which troops are meant",
                     "Name them.",
+                );
+            }
+            // "The horse charge, and so disengage the Lifeguard."
+            let is_object = position == SubjectOf::OpenClause
+                && !self.open.actions.is_empty()
+                && !self.open.does(Action::Send);
+            if is_object && self.open.link == Link::And && self.has_subject_in_sentence() {
+                let span = self.reader.span_from(start);
+                self.reader.doubt(
+                    span,
+                    "it is not clear who this part is for",
+                    "Give each unit a sentence of its own.",
                 );
             }
             if position != SubjectOf::OpenClause {
@@ -151,8 +162,10 @@ impl Gatherer<'_, '_> {
             return Some(SubjectOf::NewClause);
         }
         // "Forward, hussars!"
-        let is_addressed =
-            self.open.is_first && !self.starts_sentence && !self.has_subject_in_sentence();
+        let is_addressed = self.open.is_first
+            && !self.open.is_personal
+            && !self.starts_sentence
+            && !self.has_subject_in_sentence();
         is_addressed.then_some(SubjectOf::OpenClause)
     }
 
@@ -265,10 +278,7 @@ impl Gatherer<'_, '_> {
 }
 
 /// "General advance, everything but the guns."
-fn without_exception<'a>(
-    reader: &mut super::reader::Reader<'a>,
-    troops: &Party<'a>,
-) -> Option<Party<'a>> {
+fn without_exception<'a>(reader: &mut Reader<'a>, troops: &Party<'a>) -> Option<Party<'a>> {
     reader.eat(Sense::Link(Link::Comma));
     reader.eat_any(&[Sense::Army, Sense::All]);
     let left_out = exception(reader).filter(|_| troops.is_several() && reader.ends_phrase())?;

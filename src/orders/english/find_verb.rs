@@ -23,6 +23,15 @@ impl<'a> Gatherer<'_, 'a> {
             .take_while(|word| word.link().is_none());
         let is_after_bare_verb = !self.has_link() && self.open.parts.is_empty();
         let has_own_verb = phrase.any(Word::is_sure_verb);
+        // "Hold not fire" has a verb on each side.
+        let is_between_verbs = is_after_bare_verb && has_own_verb && self.open.does(Action::Hold);
+        let is_of_a_verb = self
+            .reader
+            .remaining()
+            .iter()
+            .find(|word| !leads_to_verb(word))
+            .is_some_and(Word::is_verb)
+            || (is_after_bare_verb && !has_own_verb && self.open.has_content());
         if !is_after_bare_verb || (has_own_verb && !self.open.does(Action::Begin)) {
             self.close();
         }
@@ -38,6 +47,12 @@ impl<'a> Gatherer<'_, 'a> {
                 span,
                 "this does not say what is not to be done",
                 "Add a verb.",
+            );
+        } else if !is_of_a_verb || is_between_verbs {
+            self.reader.doubt(
+                span,
+                "it is not clear what this denies",
+                "Put a verb after it, as in: do not cross the stream.",
             );
         }
         self.open.is_denied = true;
@@ -68,7 +83,7 @@ impl<'a> Gatherer<'_, 'a> {
         let makes_noun = |word: &Word| {
             word.is_possessive || word.is_any(&[Sense::Article, Sense::Any]) || word.is_of()
         };
-        if self.reader.previous().is_some_and(makes_noun) {
+        if self.reader.previous().is_some_and(makes_noun) || self.sees_named_flank() {
             return false;
         }
         self.reader
@@ -187,7 +202,7 @@ impl<'a> Gatherer<'_, 'a> {
         // "The boss lurking" tells nobody anything.
         let is_bare_participle = word.is(Sense::Ongoing)
             && !self.asks
-            && !self.has_order()
+            && self.done.iter().all(|clause| clause.subject.is_none())
             && self.reader.peek(1).is_none_or(|next| next.link().is_some())
             && self.reader.previous().is_some_and(Word::is_thing);
         if is_bare_participle {
@@ -266,6 +281,20 @@ impl<'a> Gatherer<'_, 'a> {
         }
         true
     }
+}
+
+/// What may stand between "not" and its verb: "on no account are they to cross".
+fn leads_to_verb(word: &Word) -> bool {
+    let small = [
+        Sense::Filler,
+        Sense::Modal,
+        Sense::Copula,
+        Sense::Article,
+        Sense::It,
+        Sense::They,
+        Sense::Preposition(Preposition::To),
+    ];
+    (word.is_any(&small) || word.troops.is_some()) && !word.is_sure_verb()
 }
 
 /// Whether troops who go somewhere "to" do this are meant to do it there.

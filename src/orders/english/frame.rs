@@ -6,19 +6,21 @@ use std::ops::Range;
 use super::amounts::{Distance, as_distance};
 use super::clause::{Clause, Part};
 use super::deed::Deed;
+use super::mention::Mention;
 use super::party::{Role, can_be, likelier_role, nearest_to, party};
 use super::reader::{Party, Precision, Reader, Spot, Thing};
 use super::sense::{Preposition, Sense, Way};
-use super::things::{SAME_PLACE, one_or_group};
-use super::troop_names::Mention;
+use super::spots::SAME_PLACE;
+use super::things::one_or_group;
 use crate::error::Mistake;
+use crate::geometry::{INCH, Length};
 use crate::orders::grammar::instruction::Spanned;
 use crate::orders::refusal::Refusal;
 use crate::orders::syntax::{Extent, Move, Order, Pace, Step};
 use crate::scenario::{Formation, Kind};
 
 /// Troops who are no farther than this from a wall or a stream are at it.
-const CLOSE_BEHIND: crate::geometry::Length = 2 * crate::geometry::INCH;
+const CLOSE_BEHIND: Length = 2 * INCH;
 
 /// The prepositions that a part may have. `None` is for the object of the verb.
 pub type Prepositions = &'static [Option<Preposition>];

@@ -120,7 +120,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         let reader = &*self.reader;
         let Some(word) = reader
             .peek(0)
-            .filter(|word| word.is_verb() && !word.is(Sense::Facing))
+            .filter(|word| word.is_verb() && !word.is(Sense::Facing) && !self.sees_named_flank())
         else {
             return false;
         };
@@ -136,6 +136,15 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         }
         // "Renew the attack."
         !follows_article || is_light
+    }
+
+    /// "The left flank" has no verb.
+    pub fn sees_named_flank(&self) -> bool {
+        self.reader.sees(Sense::Flank)
+            && self
+                .reader
+                .previous()
+                .is_some_and(|word| word.way().is_some())
     }
 
     fn could_be_noun(&self, word: &Word) -> bool {

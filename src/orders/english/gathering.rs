@@ -4,7 +4,7 @@
 use super::asides::{aside, reason};
 use super::clause::{Clause, Part};
 use super::gatherer::Gatherer;
-use super::reader::Reader;
+use super::reader::{DOES_NOT_FIT, Reader};
 use super::sense::{Action, Link, Preposition, Sense};
 use super::word::Word;
 
@@ -45,7 +45,10 @@ impl Gatherer<'_, '_> {
         let word = &self.reader.words[self.reader.at];
         // "N" is north, unless another order follows.
         let starts_order = |next: &Word| {
-            next.is_verb() || next.is_thing() || next.is_any(&[Sense::Not, Sense::Link(Link::Then)])
+            next.is_verb()
+                || next.is_thing()
+                || next.way().is_some()
+                || next.is_any(&[Sense::Not, Sense::Link(Link::Then)])
         };
         let is_north = word.compass().is_some() && !self.reader.peek(1).is_some_and(starts_order);
         // "Next" may be "the next battalion".
@@ -59,6 +62,22 @@ impl Gatherer<'_, '_> {
             return false;
         };
         self.reader.at += 1;
+        let mut sequel = self
+            .reader
+            .remaining()
+            .iter()
+            .take_while(|word| word.opener().is_none());
+        if link == Link::Otherwise
+            && !sequel.any(|word| {
+                word.is_thing() || word.is_verb() && !word.is_any(&[Sense::Modal, Sense::Wish])
+            })
+        {
+            self.reader.doubt(
+                word.span.clone(),
+                "this does not say what is to be done otherwise",
+                "Add an order.",
+            );
+        }
         self.link = self.link.max(link);
         self.starts_sentence |= link == Link::Stop;
         true
@@ -96,7 +115,7 @@ impl Gatherer<'_, '_> {
     fn skip_small_word(&mut self) -> bool {
         let start = self.reader.at;
         let word = &self.reader.words[start];
-        let small = [Sense::Filler, Sense::Article, Sense::Selves, Sense::Title];
+
         if word.is(Sense::Manner) {
             self.reader.notes.push(word.span.clone());
         } else if word.is_any(&[Sense::Wish, Sense::Modal, Sense::Please]) || word.text == "having"
@@ -116,16 +135,21 @@ impl Gatherer<'_, '_> {
         {
             // "Over the stream with them."
             self.reader.at += 1;
-        } else if word.is(Sense::Article)
-            && !word.is(Sense::Filler)
-            && self.reader.peek(1).is_none_or(|next| next.link().is_some())
-        {
-            return false;
-        } else if !word.is_any(&small) && !self.is_particle(word) && !self.is_courtesy(word) {
+        } else if !self.says_nothing(word) {
             return false;
         }
         self.reader.at += 1;
         true
+    }
+
+    fn says_nothing(&self, word: &Word) -> bool {
+        let is_last = self.reader.peek(1).is_none_or(|next| next.link().is_some());
+        // Whatever "the" led up to is missing.
+        if word.is(Sense::Article) && !word.is(Sense::Filler) && is_last {
+            return false;
+        }
+        let small = [Sense::Filler, Sense::Article, Sense::Selves, Sense::Title];
+        word.is_any(&small) || self.is_particle(word) || self.is_courtesy(word)
     }
 
     /// "Thanks for the hussars" is no order, so thanks must stand alone.
@@ -155,6 +179,8 @@ impl Gatherer<'_, '_> {
             .iter()
             .any(|action| self.open.does(*action));
         match word.preposition() {
+            // The line may have been cut short.
+            Some(To | Toward | Via) if self.reader.peek(1).is_none_or(Word::ends_sentence) => false,
             Some(To | At | Along | Across | Round | From | Via | Toward) => true,
             Some(Behind | Beside) => keeps_near,
             _ => false,
@@ -182,11 +208,7 @@ impl Gatherer<'_, '_> {
                 remedy,
             );
         } else {
-            reader.doubt(
-                span,
-                format!("\"{typed:.40}\" does not fit in this order"),
-                remedy,
-            );
+            reader.doubt(span, format!("\"{typed:.40}\" {DOES_NOT_FIT}"), remedy);
         }
     }
 }

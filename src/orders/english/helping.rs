@@ -3,16 +3,18 @@
 use super::clause::Part;
 use super::deed::{Deed, Effect};
 use super::frame::{Frame, Prepositions};
+use super::party::{Role, likelier_role, party, party_of};
 use super::reader::{Party, Thing};
 use super::relative::{Relative, Side};
 use super::sense::Preposition::{
     Against, Along, At, Behind, Beside, By, For, InSupportOf, LevelWith, Of, Round, To, Toward,
     Via, With,
 };
-use super::sense::{Sense, Way};
+use super::sense::{Action, Link, Preposition, Sense, Way};
 use super::standing::ground;
 use super::things::one_or_group;
 use crate::geometry::Facing;
+use crate::orders::roster::RosterUnit;
 use crate::scenario::Kind;
 
 pub const FRIENDS: Prepositions = &[
@@ -43,19 +45,14 @@ fn friends<'a>(frame: &mut Frame<'_, 'a>) -> Option<Party<'a>> {
                     .rev()
                     .find_map(|thing| match thing {
                         Thing::Troops(troops)
-                            if super::party::likelier_role(
-                                troops,
-                                super::party::Role::Friend,
-                                roster,
-                            ) == super::party::Role::Friend =>
+                            if likelier_role(troops, Role::Friend, roster) == Role::Friend =>
                         {
                             Some(troops.clone())
                         }
                         _ => None,
                     });
-            let named_before = named_before.and_then(|troops| {
-                super::party::party(frame.reader, &troops, super::party::Role::Friend, &span)
-            });
+            let named_before =
+                named_before.and_then(|troops| party(frame.reader, &troops, Role::Friend, &span));
             let friends = named_before.or(frame.clause.friends_before.clone())?;
             Some(one_or_group(frame.reader, friends, &span))
         })
@@ -66,7 +63,7 @@ fn own_troops_of_leader<'a>(frame: &mut Frame<'_, 'a>) -> Option<Party<'a>> {
     let [leader] = frame.troops.units[..] else {
         return None;
     };
-    let bears_his_name = |unit: &&crate::orders::roster::RosterUnit| {
+    let bears_his_name = |unit: &&RosterUnit| {
         unit.takes_orders() && unit.kind != Kind::Leader && unit.name.contains(&leader.name)
     };
     let unit = frame
@@ -76,8 +73,13 @@ fn own_troops_of_leader<'a>(frame: &mut Frame<'_, 'a>) -> Option<Party<'a>> {
         .iter()
         .find(bears_his_name)
         .filter(|_| leader.kind == Kind::Leader)?;
-    frame.clause.take(|part| matches!(part, Part::Thing(_, Thing::Troops(troops)) if troops.says_theirs && !troops.is_named && unit.is_of_kind(troops.kind)).then_some(()))?;
-    Some(super::party::party_of(vec![unit]))
+    frame.clause.take(|part| match part {
+        Part::Thing(_, Thing::Troops(troops)) if troops.says_theirs && !troops.is_named => {
+            unit.is_of_kind(troops.kind).then_some(())
+        }
+        _ => None,
+    })?;
+    Some(party_of(vec![unit]))
 }
 
 fn no_friends(frame: &mut Frame) -> Vec<Deed> {
@@ -105,16 +107,11 @@ pub fn support(frame: &mut Frame) -> Vec<Deed> {
     // It fires at its friend's enemy, whoever that is.
     frame.enemy(&[Some(Against)]);
     let Some(friends) = friends else {
-        if frame.has_sequel
-            && frame.clause.parts.is_empty()
-            && frame.clause.link != super::sense::Link::Then
-        {
+        if frame.has_sequel && frame.clause.parts.is_empty() && frame.clause.link != Link::Then {
             // "Go and help defend the town."
             return Vec::new();
         }
-        if !frame.clause.does(super::sense::Action::FollowUp)
-            && !frame.clause.does(super::sense::Action::Follow)
-        {
+        if !frame.clause.does(Action::FollowUp) && !frame.clause.does(Action::Follow) {
             frame.doubt(
                 "this does not say which of your troops it is for",
                 "Name a unit or a group of your own side.",
@@ -133,7 +130,9 @@ pub fn support(frame: &mut Frame) -> Vec<Deed> {
 }
 
 pub fn follow(frame: &mut Frame) -> Vec<Deed> {
-    let behind = place_by_friend(frame, |relative| relative.side == Side::Way(Way::Back));
+    let behind = place_by_friend(frame, |relative| {
+        matches!(relative.side, Side::Way(Way::Back) | Side::Within)
+    });
     frame.clause.take_word(Sense::Preposition(InSupportOf));
     frame.clause.take_word(Sense::Way(Way::Forward));
     frame.clause.take_word(Sense::InPlace);
@@ -151,6 +150,12 @@ pub fn follow(frame: &mut Frame) -> Vec<Deed> {
             let Some(friends) = friends(frame) else {
                 return support(frame);
             };
+            if friends.is_group && frame.is_kind(Kind::Leader) {
+                frame.doubt(
+                    "a leader rides with just one unit",
+                    "Name it, or give the order to the group.",
+                );
+            }
             (friends.words, friends.is_group, frame.distance())
         }
     };
@@ -160,7 +165,7 @@ pub fn follow(frame: &mut Frame) -> Vec<Deed> {
         matches!(
             part,
             Part::Thing(
-                Some(To | Toward | super::sense::Preposition::Across | Via),
+                Some(To | Toward | Preposition::Across | Via),
                 Thing::Place(_)
             )
         )
@@ -268,7 +273,7 @@ fn flank(frame: &mut Frame) -> Option<Vec<Deed>> {
 /// `None` if what is to be covered is a place.
 pub fn screen(frame: &mut Frame) -> Option<Vec<Deed>> {
     // "Cover the left flank of the Grenadiers."
-    if frame.names(super::party::Role::Friend)
+    if frame.names(Role::Friend)
         && frame.clause.has_word(Sense::Flank)
         && let Some(side) = frame.way()
         && let Some(friends) = friends(frame)
@@ -298,7 +303,7 @@ pub fn screen(frame: &mut Frame) -> Option<Vec<Deed>> {
         return Some(no_friends(frame));
     };
     frame.clause.take_word(Sense::Flank);
-    frame.enemy(&[Some(Against), Some(super::sense::Preposition::From)]);
+    frame.enemy(&[Some(Against), Some(Preposition::From)]);
     Some(vec![Deed::new(
         Effect::Duty,
         format!("screen {}{}", friends.words, frame.manner()),
@@ -387,9 +392,6 @@ pub fn swap<'a>(frame: &mut Frame<'_, 'a>) -> Option<[(Party<'a>, Deed); 2]> {
             pose.at.to_string()
         };
         let words = format!("move to {place}; face {}", pose.facing.degrees());
-        (
-            super::party::party_of(vec![unit]),
-            Deed::new(Effect::Move, words),
-        )
+        (party_of(vec![unit]), Deed::new(Effect::Move, words))
     }))
 }

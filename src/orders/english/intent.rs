@@ -4,13 +4,17 @@
 //! To mention a unit, a place or a word such as "fire" is not enough. Some part of the sentence must
 //! have the shape of an order, and nothing before its verb that makes it a remark.
 
+use super::mention::Scope;
 use super::party::{Role, can_be, likelier_role};
 use super::sense::{Action, Link, Opener, Preposition, Sense};
 use super::word::Word;
+use super::words::words_of;
 use crate::orders::roster::Roster;
 
 /// An order with no known verb is short. Talk runs on.
 const MAX_WORDS_WITHOUT_VERB: usize = 8;
+/// The most words before a colon that may be a name.
+const MAX_LABEL_WORDS: usize = 3;
 /// How a question opens if it asks for something to be done.
 const REQUESTS: [&str; 9] = [
     "could",
@@ -25,6 +29,9 @@ const REQUESTS: [&str; 9] = [
 ];
 
 pub fn is_meant_as_order(sentence: &[Word], roster: &Roster) -> bool {
+    if is_labelled_order(sentence, roster) || has_tidy_shape(sentence, roster) {
+        return true;
+    }
     let is_apology = sentence.iter().take(2).any(|word| word.text == "sorry")
         && sentence
             .get(1)
@@ -43,7 +50,7 @@ pub fn is_meant_as_order(sentence: &[Word], roster: &Roster) -> bool {
             .any(|word| word.preposition() == Some(Preposition::To))
         && sentence.iter().take(2).any(|word| is_own(word, roster))
         && !(0..sentence.len()).any(|at| is_remark(sentence, at));
-    if is_sent_to_cell {
+    if is_sent_to_cell || is_order_in_form(sentence, roster) {
         return true;
     }
     let follows_label = has_cell
@@ -68,6 +75,89 @@ pub fn is_meant_as_order(sentence: &[Word], roster: &Roster) -> bool {
             matches!(phrase, [only] if is_own(only, roster)) || opens_condition(phrase, roster);
     }
     false
+}
+
+/// "Hussars: advance ...", "hussars if ...: ..." and "the hussars shall ..." are orders, whatever follows.
+fn is_labelled_order(sentence: &[Word], roster: &Roster) -> bool {
+    let words = after_small_words(sentence);
+    let is_all = sentence.first().is_some_and(|word| word.text == "all")
+        && sentence
+            .get(1)
+            .is_some_and(|word| word.link() == Some(Link::Colon));
+    if is_all {
+        return true;
+    }
+    if words.is_empty() || !is_own_at(words, 0, roster) {
+        return false;
+    }
+    let is_colon = |word: &Word| word.link() == Some(Link::Colon);
+    let is_in_list =
+        |word: &&Word| is_own(word, roster) || matches!(word.link(), Some(Link::And | Link::Comma));
+    let rest = &words[words.iter().take_while(is_in_list).count()..];
+    match rest {
+        [colon, more @ ..] if is_colon(colon) && !more.is_empty() => {
+            let is_talk = has_talk(more) || (0..more.len()).any(|at| is_remark(more, at));
+            is_present_verb(&more[0]) || !is_talk
+        }
+        [opener, more @ ..] if opener.opener().is_some() => {
+            more.iter()
+                .any(|word| is_colon(word) || is_present_verb(word))
+                && !has_talk(more)
+        }
+        [modal, verb, ..] => {
+            ["shall", "is to", "are to"].contains(&modal.text.as_str()) && !verb.is(Sense::Copula)
+        }
+        _ => false,
+    }
+}
+
+/// Whether it has the writer's troops and then, with no remark up to there, a verb and somewhere to go or
+/// someone to go at. What follows may be anything.
+fn is_order_in_form(sentence: &[Word], roster: &Roster) -> bool {
+    let words = after_small_words(sentence);
+    let Some(troops) = (0..words.len().min(4)).find(|&at| is_own_at(words, at, roster)) else {
+        return false;
+    };
+
+    let Some(verb) =
+        (troops + 1..words.len().min(troops + 4)).find(|&at| is_present_verb(&words[at]))
+    else {
+        return false;
+    };
+    let Some(goal) = (verb + 1..words.len()).find(|&at| is_goal(&words[at], roster)) else {
+        return false;
+    };
+    !(0..=goal)
+        .any(|at| is_remark(words, at) || words[at].is(Sense::We) || words[at].ends_sentence())
+}
+
+/// "Fsu1: advance 3" is for someone, whoever that is, and "if enemy within 9:" is half an order.
+fn has_tidy_shape(sentence: &[Word], roster: &Roster) -> bool {
+    let Some(colon) = sentence
+        .iter()
+        .position(|word| word.link() == Some(Link::Colon))
+    else {
+        return false;
+    };
+    let (label, rest) = (&sentence[..colon], &sentence[colon + 1..]);
+    let says_where = |words: &[Word]| {
+        words
+            .iter()
+            .any(|word| word.number.is_some() || is_goal(word, roster))
+    };
+    match rest.first() {
+        _ if has_talk(sentence) => false,
+        None => label.first().is_some_and(|word| word.opener().is_some()) && says_where(label),
+        Some(first) => {
+            label.len() <= MAX_LABEL_WORDS
+                && (is_present_verb(first) || first.opener().is_some())
+                && says_where(rest)
+        }
+    }
+}
+
+pub fn is_present_verb(word: &Word) -> bool {
+    word.is_sure_verb() && !word.is_any(&[Sense::Past, Sense::Ongoing, Sense::Remark, Sense::Wish])
 }
 
 /// Whether it has a question mark, or starts as a question does.
@@ -166,12 +256,12 @@ fn is_own(word: &Word, roster: &Roster) -> bool {
 }
 
 pub fn names_own_troops(line: &str, roster: &Roster) -> bool {
-    has_own_troops(&super::words::words_of(line, roster), roster)
+    has_own_troops(&words_of(line, roster), roster)
 }
 
 /// Whether it speaks to the umpire, or of how things have gone.
 pub fn is_talk(line: &str, roster: &Roster) -> bool {
-    has_talk(&super::words::words_of(line, roster))
+    has_talk(&words_of(line, roster))
 }
 
 pub fn has_talk(words: &[Word]) -> bool {
@@ -200,9 +290,10 @@ fn is_own_at(words: &[Word], at: usize, roster: &Roster) -> bool {
 
 /// Whether it names somewhere to go, or someone to go at.
 fn is_goal(word: &Word, roster: &Roster) -> bool {
-    let is_enemy = word.troops.as_ref().is_some_and(|troops| {
-        can_be(troops, Role::Enemy, roster) && troops.scope != super::troop_names::Scope::Any
-    });
+    let is_enemy = word
+        .troops
+        .as_ref()
+        .is_some_and(|troops| can_be(troops, Role::Enemy, roster) && troops.scope != Scope::Any);
     let is_manner = word.is_any(&[
         Sense::InPlace,
         Sense::InFlank,

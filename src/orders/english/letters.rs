@@ -1,7 +1,8 @@
 //! Finds a unit that is named by its letter on the map of a plain-text report: "C: fire at d".
 
 use super::line::TokenLine;
-use super::troop_names::{Candidate, Mention, Who};
+use super::mention::{Candidate, Mention, Who};
+use super::sense::Sense;
 use crate::orders::roster::Roster;
 
 /// Letters that are also words, or points of the compass.
@@ -23,7 +24,11 @@ pub fn letter_at(line: &TokenLine, at: usize, roster: &Roster) -> Option<Mention
     };
     let is_in_word = line.touches_next(at) && line.tokens[at + 1].spelling().is_some();
     let is_word = WORD_LETTERS.contains(char::from(letter.to_ascii_lowercase()));
-    if is_in_word || (is_word && !stands_as_name(line, at)) {
+    let is_an_id = roster
+        .units
+        .iter()
+        .any(|unit| unit.id.as_str() == line.texts[at]);
+    if is_in_word || is_an_id || (is_word && !stands_as_name(line, at)) {
         return None;
     }
     let mut mention = Mention {
@@ -72,7 +77,7 @@ fn stands_as_name(line: &TokenLine, at: usize) -> bool {
 }
 
 fn is_after_hostile_verb(line: &TokenLine, at: usize) -> bool {
-    let is_hostile = |sense: &super::sense::Sense| matches!(sense, super::sense::Sense::Verb(action) if action.is_hostile());
+    let is_hostile = |sense: &Sense| matches!(sense, Sense::Verb(action) if action.is_hostile());
     (at.saturating_sub(2)..at).any(|start| {
         let phrase = line.look_up(start);
         start + phrase.length == at && phrase.senses.iter().any(is_hostile)
@@ -81,14 +86,14 @@ fn is_after_hostile_verb(line: &TokenLine, at: usize) -> bool {
 
 /// "E to G4", "a dont fire", "A, C and E advance", "A charges".
 fn is_subject(line: &TokenLine, at: usize) -> bool {
-    use super::sense::Sense;
+    use Sense;
     let is_letter = |at: usize| {
         line.texts
             .get(at)
             .is_some_and(|text| text.len() == 1 && text.chars().all(char::is_alphabetic))
     };
     let is_joiner = |at: usize| [",", "and", "+", "&"].iter().any(|text| line.is(at, text));
-    let opens_clause = at == 0 || line.is(at - 1, ":");
+    let opens_clause = at == 0 || line.is(at - 1, ":") || line.is(at - 1, ",");
     if (at > 1 && is_joiner(at - 1) && is_letter(at - 2))
         || (opens_clause && is_joiner(at + 1) && is_letter(at + 2))
     {
@@ -99,7 +104,12 @@ fn is_subject(line: &TokenLine, at: usize) -> bool {
     }
     let senses = line.senses(at + 1);
     let is_verb = senses.iter().any(|sense| matches!(sense, Sense::Verb(_)));
-    let is_told = line.is(at + 1, "to") || (is_verb && senses.contains(&Sense::Plural));
+    let is_arrow = line.is(at + 1, "-") || line.is(at + 1, ">");
+    let is_before_distance = is_verb && line.whole_number(at + 2).is_some();
+    let is_told = line.is(at + 1, "to")
+        || is_arrow
+        || is_before_distance
+        || (is_verb && senses.contains(&Sense::Plural));
     // "I will" and "a charge" have no unit.
     is_told
         || (!line.is(at, "i")

@@ -1,4 +1,14 @@
 //! Reads orders as people write them, and puts them into the tidy words that `grammar` reads.
+//!
+//! 1. `words` divides a line into words, each with all that it could mean: a `sense` from
+//!    `vocabulary.txt`, troops (`troop_names`, `letters`) or a place (`place_names`).
+//! 2. `passages` divides those into sentences, and has `intent` tell an order from talk.
+//! 3. `gathering` finds each `clause` its subject, verb, parts and times, wherever they stand.
+//! 4. `choosing` settles what the verb means, and `verbs` fits the parts to it, through a `frame`.
+//!    Each fitting gives a `deed`.
+//! 5. `tidying` joins the deeds into sentences.
+//!
+//! A word or a part that finds no use is a doubt, and an order with a doubt is offered, not stored.
 
 mod addressing;
 mod amounts;
@@ -22,6 +32,7 @@ mod intent;
 mod letters;
 mod lexicon;
 mod line;
+mod mention;
 mod moves;
 mod parts;
 mod party;
@@ -31,6 +42,7 @@ mod reader;
 mod relative;
 mod sense;
 mod signs;
+mod spots;
 mod standing;
 mod subject;
 mod things;
@@ -43,4 +55,4 @@ mod words;
 
 pub use intent::{is_talk, names_own_troops};
 pub use passages::{Passage, Verdict, passages};
-pub use reader::RuleCheck;
+pub use reader::{DOES_NOT_FIT, RuleCheck};

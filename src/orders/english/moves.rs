@@ -10,7 +10,7 @@ use super::sense::Preposition::{
     self, Across, Along, At, Beside, Beyond, By, For, From, Of, To, Toward, Via,
 };
 use super::sense::{Action, Measure, Sense, Way};
-use super::things::{SAME_PLACE, water};
+use super::spots::{SAME_PLACE, water};
 use crate::geometry::{Facing, Grid};
 use crate::orders::grammar::cursor::HUNDREDTHS;
 use crate::orders::syntax::Pace;
@@ -54,11 +54,19 @@ pub fn movement(frame: &mut Frame, action: Action) -> Vec<Deed> {
         course.via.push(waypoint);
     }
     course.via.extend(cells_on_the_way(frame));
+    check_numbers_are_clear(frame);
     read_destination(frame, &mut course);
     course.via.extend(frame.one_place(&[Some(By)]));
     read_direction(frame, &mut course);
     course.distance = frame.distance();
     if course.to.is_none() && course.distance.is_none() {
+        if course
+            .via
+            .last()
+            .is_some_and(|last| last.precision == Precision::Exact)
+        {
+            frame.doubt("this does not say where to go after that", "Add a place.");
+        }
         course.to = course.via.pop().map(|last| far_side(frame, last));
     }
     // "Through the wood to its southern edge".
@@ -102,9 +110,42 @@ pub fn movement(frame: &mut Frame, action: Action) -> Vec<Deed> {
     deeds
 }
 
+/// "Advance 1,5" may mean an inch and a half, and "3 the ford" anything.
+fn check_numbers_are_clear(frame: &mut Frame) {
+    let may_be_decimal = |part: &Part| match part {
+        Part::Thing(None, Thing::Place(spot)) => spot
+            .words
+            .split_once(',')
+            .is_some_and(|(_, after)| after.len() == 1),
+        _ => false,
+    };
+    let has_bare_number = frame
+        .clause
+        .has(|part| matches!(part, Part::Amount(amount) if amount.measure.is_none()));
+    if has_bare_number
+        && frame
+            .clause
+            .has(|part| matches!(part, Part::Thing(None, Thing::Place(_))))
+    {
+        frame.doubt(
+            "this does not say what the number is for",
+            "Write, say: advance 3 toward the ford.",
+        );
+    }
+    if frame.clause.has(may_be_decimal) {
+        frame.doubt(
+            "this could be a distance or a place",
+            "Write a distance as 1.5, and a place with \"to\".",
+        );
+    }
+}
+
 /// "J3 to J4 to J5": all but the last, and but for where the troops stand.
 fn cells_on_the_way(frame: &mut Frame) -> Vec<Spot> {
-    let is_cell = |part: &Part| matches!(part, Part::Thing(None | Some(To), Thing::Place(spot)) if spot.precision == Precision::Exact);
+    let is_cell = |part: &Part| match part {
+        Part::Thing(None | Some(To), Thing::Place(spot)) => spot.precision == Precision::Exact,
+        _ => false,
+    };
     let cells = frame
         .clause
         .parts
@@ -196,8 +237,11 @@ fn crossing(frame: &mut Frame, action: Action) -> Option<Deed> {
 
 fn read_destination(frame: &mut Frame, course: &mut Course) {
     let roster = frame.reader.roster;
-    let is_exact_goal = |part: &Part| matches!(part, Part::Thing(Some(To), Thing::Place(spot)) if spot.precision == Precision::Exact);
-    if !frame.clause.has(is_exact_goal) {
+
+    if !frame
+        .clause
+        .has_place(&[Some(To)], |spot| spot.precision == Precision::Exact)
+    {
         course.to = frame.relative_place();
         // "To the stream, on the left of the ford".
         if let Some(to) = &course.to {
@@ -261,6 +305,12 @@ fn troops_as_goal(frame: &mut Frame, prepositions: Prepositions) -> Option<Spot>
 fn read_direction(frame: &mut Frame, course: &mut Course) {
     let compass = frame.compass();
     let way = frame.way();
+    if course.is_backward && way == Some(Way::Forward) {
+        frame.give_up(
+            "a unit cannot retire forward",
+            "Write advance, or leave out \"forward\".",
+        );
+    }
     course.is_backward |= way == Some(Way::Back);
     // "Forward and to the left" is neither.
     if way == Some(Way::Forward) || way == Some(Way::Back) {

@@ -6,7 +6,7 @@ use super::clause::Part;
 use super::party::{Role, likelier_role, party};
 use super::reader::{Reader, Thing};
 use super::relative::{between, relative};
-use super::sense::{Action, Measure, Opener, Preposition, Sense, Way};
+use super::sense::{Action, Link, Measure, Opener, Preposition, Sense, Way};
 use super::things::{Wanted, plain_thing, skip_articles, spot_of_troops};
 use super::word::Word;
 use crate::geometry::Facing;
@@ -234,7 +234,7 @@ fn after_preposition(reader: &mut Reader, wanted: Wanted) -> Option<Part> {
 /// "Facing south", "facing the enemy".
 fn facing(reader: &mut Reader) -> Option<Part> {
     reader.eat(Sense::Facing).then_some(())?;
-    reader.eat(Sense::Link(super::sense::Link::Colon));
+    reader.eat(Sense::Link(Link::Colon));
     reader
         .eat_any(&[Preposition::To, Preposition::Toward, Preposition::At].map(Sense::Preposition));
     reader.skip(&[Sense::Filler]);

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use super::mention::{Candidate, Mention, Owner, Scope, Who};
 use super::reader::{Party, Reader};
-use super::troop_names::{Candidate, Mention, Owner, Scope, Who};
 use crate::error::Mistake;
-use crate::geometry::Point;
+use crate::geometry::{Facing, INCH, Length, Point};
 use crate::orders::roster::{Roster, RosterUnit};
 use crate::scenario::Kind;
 use crate::text::listed;
@@ -123,13 +123,8 @@ pub fn nearest_to(mention: &Mention, role: Role, at: Point, roster: &Roster) -> 
 }
 
 /// "The northern battery", "the leading battalion": of those that a mention fits, the one farthest that way.
-pub fn farthest(
-    mention: &Mention,
-    role: Role,
-    way: crate::geometry::Facing,
-    roster: &Roster,
-) -> Option<Mention> {
-    const FAR_OFF: crate::geometry::Length = 100_000 * crate::geometry::INCH;
+pub fn farthest(mention: &Mention, role: Role, way: Facing, roster: &Roster) -> Option<Mention> {
+    const FAR_OFF: Length = 100_000 * INCH;
     nearest_to(mention, role, way.step(FAR_OFF), roster)
 }
 

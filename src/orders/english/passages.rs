@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::gathering::clauses;
-use super::intent::{is_meant_as_order, is_question, is_request};
-use super::reader::{Context, Doubt, Reader, RuleCheck};
+use super::intent::{has_talk, is_meant_as_order, is_present_verb, is_question, is_request};
+use super::reader::{Context, Doubt, Reader, RuleCheck, Thing};
 use super::sense::{Link, Sense};
 use super::tidying::tidy;
 use super::word::Word;
@@ -95,7 +95,7 @@ pub fn passages(line: &str, roster: &Roster, check: RuleCheck) -> Vec<Passage> {
                 .peekable();
             if mentions.peek().is_some() {
                 context = Context::default();
-                mentions.for_each(|troops| context.remember(super::reader::Thing::Troops(troops)));
+                mentions.for_each(|troops| context.remember(Thing::Troops(troops)));
             }
             passages.push(Passage {
                 span: span_of(sentence),
@@ -169,6 +169,7 @@ impl<'a> LineReader<'a> {
         let has_subject = subjects.clone().next().is_some();
         let ordered = subjects
             .chain(&reader.context.subject)
+            .filter(|troops| !troops.is_rest())
             .flat_map(|troops| &troops.units);
         let units = ordered.map(|unit| unit.id).collect();
         if is_question(words) && !is_request(words) {
@@ -205,15 +206,17 @@ impl<'a> LineReader<'a> {
         let qualifies = first.link().is_some_and(|link| link >= Link::But)
             || first.opener().is_some()
             || first.is_any(&[Sense::Not, Sense::Weighty, Sense::Except]);
-        let is_talk = super::intent::has_talk(sentence);
+        let is_talk = has_talk(sentence);
         let is_told_more = first.is_any(&[Sense::It, Sense::They, Sense::Modal])
             && sentence.iter().any(Word::is_sure_verb);
+        // "Form square if charged."
+        let is_command = is_present_verb(first) && !sentence.iter().any(Word::is_unknown);
         let is_sequel = if alone.has_subject {
             is_other_half
         } else {
             sentence.iter().any(|word| word.is(Sense::Retraction))
                 || (alone.doubts.is_empty() && (alone.tidy.is_some() || !alone.notes.is_empty()))
-                || ((qualifies || is_told_more) && !is_talk)
+                || ((qualifies || is_told_more || is_command) && !is_talk)
                 || !self.is_chat(sentence, &alone)
         };
         if is_sequel {

@@ -5,7 +5,7 @@ use super::directory::SMALL_WORDS;
 use super::line::TokenLine;
 use super::sense::Sense;
 use crate::geometry::{Cell, Point};
-use crate::orders::roster::Roster;
+use crate::orders::roster::{NamedPlace, Roster};
 use crate::orders::syntax::Place;
 use crate::scenario::Terrain;
 use crate::text::lexer::Lexeme;
@@ -111,7 +111,7 @@ fn kind_at(line: &TokenLine, at: usize, roster: &Roster) -> Option<(usize, Place
         }
     }
     if phrase.senses.contains(&Sense::Objective) {
-        let is_objective = |place: &&crate::orders::roster::NamedPlace| {
+        let is_objective = |place: &&NamedPlace| {
             roster
                 .field
                 .objectives

@@ -6,8 +6,8 @@
 
 use std::ops::Range;
 
+use super::mention::Mention;
 use super::sense::{Preposition, Sense};
-use super::troop_names::Mention;
 use super::word::Word;
 use crate::error::Mistake;
 use crate::geometry::Point;
@@ -19,6 +19,9 @@ use crate::scenario::Kind;
 
 /// The most things that a pronoun is tried against.
 const MAX_REMEMBERED: usize = 8;
+
+/// What is said of known words that have no place in their sentence.
+pub const DOES_NOT_FIT: &str = "does not fit in this order";
 
 /// Whether the rules allow that unit an order.
 pub type RuleCheck<'a> = &'a dyn Fn(UnitId, &Order) -> Result<(), Refusal>;
@@ -61,6 +64,11 @@ impl Party<'_> {
     /// Where the first of them stands.
     pub fn at(&self) -> Option<Point> {
         self.units.first().map(|unit| unit.pose.at)
+    }
+
+    /// Whether they are "everyone else", who are known only once every line has been read.
+    pub fn is_rest(&self) -> bool {
+        self.words.starts_with("all other")
     }
 
     pub fn is_several(&self) -> bool {
@@ -121,6 +129,14 @@ impl<'a> Context<'a> {
             .is_none_or(|last| last.words != subject.words);
         if is_new {
             self.earlier_subject = self.subject.replace(subject);
+        }
+    }
+
+    /// The last thing that was named, if it is troops.
+    pub fn last_troops(&self) -> Option<&Mention> {
+        match self.things.last()? {
+            Thing::Troops(troops) => Some(troops),
+            Thing::Place(_) => None,
         }
     }
 

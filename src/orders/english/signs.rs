@@ -1,10 +1,11 @@
 //! Reads what a condition says of some troops: where they are, what they do, or how they fare.
 
 use super::amounts::{Distance, amount, distance};
-use super::party::{Role, party};
+use super::party::{Role, likelier_role, party};
 use super::reader::{Reader, Spot, Thing};
-use super::sense::{Action, Measure, Preposition, Sense, SignWord};
-use super::things::{Wanted, plain_place, plain_thing, spot_of_troops, water};
+use super::sense::{Action, Measure, Preposition, Sense, SignWord, Way};
+use super::spots::water;
+use super::things::{Wanted, plain_place, plain_thing, skip_articles, spot_of_troops};
 use super::word::Word;
 use crate::error::Mistake;
 use crate::geometry::{Facing, Grid, INCH, Length};
@@ -50,7 +51,13 @@ pub fn sign(reader: &mut Reader, is_enemy: bool) -> Option<Sign> {
             .actions()
             .any(|action| matches!(action, Action::Move | Action::Head));
     }
-    let is_yet_to_come = matches!(reader.context.things.last(), Some(Thing::Troops(troops)) if troops.is_named && troops.candidates.iter().flat_map(|candidate| reader.roster.units_of(candidate.who)).all(|unit| !unit.is_on_table));
+    let is_yet_to_come = reader.context.last_troops().is_some_and(|troops| {
+        let mut units = troops
+            .candidates
+            .iter()
+            .flat_map(|candidate| reader.roster.units_of(candidate.who));
+        troops.is_named && units.all(|unit| !unit.is_on_table)
+    });
     if has_moved && is_yet_to_come {
         return Some(Sign::Arrival(None));
     }
@@ -73,7 +80,7 @@ fn leads_up(word: &Word) -> bool {
         Sense::InPlace,
         Sense::Sign(SignWord::Loses),
         Sense::Preposition(Preposition::To),
-        Sense::Way(super::sense::Way::Forward),
+        Sense::Way(Way::Forward),
     ];
     word.is_any(&small) || word.actions().any(is_light)
 }
@@ -171,11 +178,14 @@ fn nearness(reader: &mut Reader) -> Option<Sign> {
         }
         return Some(Sign::OfEnemy(vague_distance(reader, start, &NEAR)));
     };
-    let says_near = reader.eat_any(&[Sense::OrLess, Sense::Way(super::sense::Way::Back)]);
+    let says_near = reader.eat_any(&[Sense::OrLess, Sense::Way(Way::Back)]);
     let is_after_preposition = start > 0 && reader.words[start - 1].preposition().is_some();
     (says_within || says_near || is_after_preposition || reader.is_done()).then_some(())?;
     let within = format!("within {}", reach.words);
-    let is_enemy_named = matches!(reader.context.things.last(), Some(Thing::Troops(troops)) if super::party::likelier_role(troops, Role::Enemy, reader.roster) == Role::Enemy);
+    let is_enemy_named = reader
+        .context
+        .last_troops()
+        .is_some_and(|troops| likelier_role(troops, Role::Enemy, reader.roster) == Role::Enemy);
     if is_enemy_named && reader.attempt(to_us).is_some() {
         return Some(Sign::OfEnemy(within));
     }
@@ -211,7 +221,7 @@ fn to_us(reader: &mut Reader) -> Option<()> {
 
 /// The troops who are ordered, by name.
 fn at_ordered(reader: &mut Reader) -> Option<()> {
-    super::things::skip_articles(reader);
+    skip_articles(reader);
     let mention = reader.take(|word| word.troops.as_ref())?;
     let named = party(reader, mention, Role::Own, &reader.previous()?.span)?;
     (reader.context.subject.as_ref() == Some(&named)).then_some(())

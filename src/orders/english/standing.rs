@@ -5,8 +5,9 @@ use super::deed::{Deed, Effect};
 use super::frame::{Frame, Prepositions};
 use super::moves::leave_out_origin;
 use super::reader::{Precision, Spot};
+use super::relative::Side;
 use super::sense::Preposition::{Against, Along, At, Beside, By, For, From, Of, To};
-use super::sense::{Action, Sense};
+use super::sense::{Action, Link, Preposition, Sense, Way};
 use crate::scenario::Kind;
 
 pub const GROUND: Prepositions = &[
@@ -36,7 +37,7 @@ fn is_sent_to(frame: &Frame, spot: &Spot) -> bool {
 pub fn hold(frame: &mut Frame, action: Action) -> Vec<Deed> {
     let is_in_place = frame.clause.take_word(Sense::InPlace);
     frame.clause.take_word(Sense::Onward);
-    frame.clause.take_word(Sense::Way(super::sense::Way::Back));
+    frame.clause.take_word(Sense::Way(Way::Back));
     frame.clause.take_word(Sense::KeepsFacing);
     let wants_cover = frame.clause.take_word(Sense::InCover);
     let mut deeds = Vec::new();
@@ -51,7 +52,7 @@ pub fn hold(frame: &mut Frame, action: Action) -> Vec<Deed> {
                 Effect::Limit,
                 format!("do not leave {}", spot.words),
             ));
-        } else if frame.has_moved() && frame.clause.is_ongoing {
+        } else if frame.has_moved() && (frame.clause.is_ongoing || frame.clause.link == Link::But) {
             frame.doubt(
                 "a unit cannot keep to that as it moves",
                 "Give the places that it is to go by, with \"via\".",
@@ -131,9 +132,7 @@ pub fn keep_away(frame: &mut Frame) -> Option<Vec<Deed>> {
     let has_moved = frame.has_moved();
     let short_of = frame.clause.take(|part| match part {
         Part::Relative(relative)
-            if has_moved
-                && relative.side == super::relative::Side::Within
-                && is_enemy(&relative.of.words) =>
+            if has_moved && relative.side == Side::Within && is_enemy(&relative.of.words) =>
         {
             Some(format!(
                 "keep {} from {}",
@@ -157,7 +156,7 @@ pub fn keep_away(frame: &mut Frame) -> Option<Vec<Deed>> {
     let enemy = frame.enemy(&[Some(From), Some(Of), Some(To)])?;
     let distance = frame.distance()?;
     frame.clause.take_word(Sense::AtLeast);
-    frame.clause.take_word(Sense::Way(super::sense::Way::Back));
+    frame.clause.take_word(Sense::Way(Way::Back));
     let words = format!("keep {} from {}", distance.words, enemy.words);
     Some(vec![Deed::new(Effect::Limit, words)])
 }
@@ -196,7 +195,7 @@ pub fn occupy(frame: &mut Frame) -> Vec<Deed> {
         return frame.give_up("this does not say what place to take", "Name one.");
     };
     frame.enemy(&[Some(Against), Some(From)]);
-    let via = frame.one_place(&[Some(super::sense::Preposition::Via)]);
+    let via = frame.one_place(&[Some(Preposition::Via)]);
     let route = via
         .map(|via| format!(" via {}", via.words))
         .unwrap_or_default();

@@ -1,13 +1,17 @@
 //! Reads the troops who are ordered: "the hussars", "Gerard, Byron and the guns", "everyone but the
 //! rifles".
 
-use super::party::{Role, can_be, party};
+use super::mention::{Mention, Owner, Scope};
+use super::party::{Role, can_be, nearest_to, party, party_of};
 use super::reader::{Party, Reader};
-use super::sense::{Link, Preposition, Sense};
-use super::things::{SAME_PLACE, plain_place, skip_articles};
-use super::troop_names::{Mention, Scope};
+use super::sense::{Link, Preposition, Sense, Way};
+use super::spots::SAME_PLACE;
+use super::things::{picked_troops, plain_place, skip_articles};
 use super::word::Word;
-use crate::orders::roster::Roster;
+use crate::geometry::Pose;
+use crate::orders::roster::{Roster, RosterUnit};
+use crate::orders::syntax::Place;
+use crate::scenario::Kind;
 
 /// The mention of the writer's own troops that a word may be.
 pub fn own_mention(word: &Word, roster: &Roster) -> Option<Mention> {
@@ -95,16 +99,14 @@ fn item<'a>(reader: &mut Reader<'a>) -> Option<Party<'a>> {
     reader.attempt(|reader| {
         let start = reader.at;
         skip_articles(reader);
-        let picked = reader.attempt(|reader| super::things::picked_troops(reader, Role::Own));
+        let picked = reader.attempt(|reader| picked_troops(reader, Role::Own));
         let word = if picked.is_some() {
             reader.previous()?
         } else {
             reader.take(Some)?
         };
         let is_vague = |troops: &&Mention| {
-            troops.owner != Some(super::troop_names::Owner::Enemy)
-                && !troops.has_nation
-                && !troops.says_theirs
+            troops.owner != Some(Owner::Enemy) && !troops.has_nation && !troops.says_theirs
         };
         let located = word
             .troops
@@ -144,7 +146,7 @@ fn located(reader: &mut Reader, mention: &Mention) -> Option<Mention> {
     })?;
     let roster = reader.roster;
     // "The guns at G1" may be any of the artillery, whatever their ids.
-    let nearest = super::party::nearest_to(mention, Role::Own, place.at, roster)?;
+    let nearest = nearest_to(mention, Role::Own, place.at, roster)?;
     let unit = roster.units_of(nearest.candidates[0].who).next()?;
     (place.distance_to(unit.pose.at, roster) <= SAME_PLACE / 2).then_some(nearest)
 }
@@ -156,8 +158,8 @@ fn on_wing<'a>(reader: &mut Reader<'a>, troops: &Party<'a>) -> Option<Party<'a>>
         .then_some(())?;
     reader.eat(Sense::Article);
     let hand = match reader.take(Word::way)? {
-        super::sense::Way::Left => -1,
-        super::sense::Way::Right => 1,
+        Way::Left => -1,
+        Way::Right => 1,
         _ => return None,
     };
     reader.eat(Sense::Flank);
@@ -167,13 +169,13 @@ fn on_wing<'a>(reader: &mut Reader<'a>, troops: &Party<'a>) -> Option<Party<'a>>
             || word.text == "to"
     })?;
     let table = reader.roster.field.grid.bounds();
-    let middle = crate::geometry::Pose {
+    let middle = Pose {
         at: table.min.midway(table.max),
         facing: reader.roster.forward,
     };
     let mut units = troops.units.clone();
     units.retain(|unit| middle.relative(unit.pose.at).0.signum() == hand);
-    (!units.is_empty()).then(|| super::party::party_of(units))
+    (!units.is_empty()).then(|| party_of(units))
 }
 
 /// "Rifles C2 to C3": the first is where they are.
@@ -182,7 +184,7 @@ fn starting_point(reader: &mut Reader, troops: &Party) -> Option<()> {
     let place = reader.take(|word| word.place.as_ref())?;
     let cell = reader.roster.field.grid.cell(troops.at()?);
     let goes_on = reader.sees(Sense::Preposition(Preposition::To));
-    (place.candidates == [crate::orders::syntax::Place::Cell(cell)] && goes_on).then_some(())
+    (place.candidates == [Place::Cell(cell)] && goes_on).then_some(())
 }
 
 /// "General Bothmer with his infantry": some of a group, or all of it.
@@ -208,10 +210,7 @@ pub fn with_his<'a>(reader: &mut Reader<'a>, troops: &Party<'a>) -> Option<Party
     if mention.says_both && !mention.is_named && troops.units.len() == 2 {
         return Some(troops.clone());
     }
-    if !mention.says_theirs
-        || mention.is_named
-        || troops.kind() == Some(crate::scenario::Kind::Leader)
-    {
+    if !mention.says_theirs || mention.is_named || troops.kind() == Some(Kind::Leader) {
         return None;
     }
     let mut units = troops.units.clone();
@@ -219,7 +218,7 @@ pub fn with_his<'a>(reader: &mut Reader<'a>, troops: &Party<'a>) -> Option<Party
     if units.len() == troops.units.len() {
         Some(troops.clone())
     } else {
-        (!units.is_empty()).then(|| super::party::party_of(units))
+        (!units.is_empty()).then(|| party_of(units))
     }
 }
 
@@ -242,9 +241,7 @@ fn same_again(reader: &mut Reader, troops: &Party) -> Option<()> {
 
 impl<'a> Party<'a> {
     fn add(&mut self, more: Party<'a>) {
-        let is_new = |unit: &&crate::orders::roster::RosterUnit| {
-            self.units.iter().all(|own| own.id != unit.id)
-        };
+        let is_new = |unit: &&RosterUnit| self.units.iter().all(|own| own.id != unit.id);
         let new: Vec<_> = more.units.into_iter().filter(is_new).collect();
         if !new.is_empty() {
             self.words += &format!(", {}", more.words);

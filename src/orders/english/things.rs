@@ -3,22 +3,18 @@
 
 use std::ops::Range;
 
-use super::party::{Role, can_be, likelier_role, mention_of_unit, party};
-use super::place_names::PlaceMention;
+use super::mention::Mention;
+use super::party::{Role, can_be, farthest, likelier_role, mention_of_unit, party, party_of};
 use super::reader::{Party, Precision, Reader, Spot, Thing};
-use super::sense::{Preposition, Sense, Way};
-use super::troop_names::Mention;
+use super::sense::{Action, Preposition, Sense, Way};
+use super::spots::{spot_for, spot_of, water};
 use super::word::Word;
 use crate::error::Mistake;
-use crate::geometry::{Facing, Grid, Length, Point};
+use crate::geometry::{Cell, Facing, Grid};
+use crate::id::UnitId;
 use crate::orders::roster::Roster;
 use crate::orders::syntax::Place;
-use crate::scenario::{Shape, Terrain};
-use crate::text::listed;
-
-/// Two things that are no farther apart than this are in the same place.
-pub const SAME_PLACE: Length = 3 * Grid::CELL / 2;
-const MAX_CHOICES: usize = 6;
+use crate::scenario::{Kind, Shape};
 
 /// What a pronoun, or a word that could be a place or troops, had best mean.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,11 +82,11 @@ pub fn picked_troops(reader: &mut Reader, role: Role) -> Option<Mention> {
         },
     )?;
     let troops = reader.take(|word| {
-        word.troops.as_ref().filter(|troops| {
-            troops.is_single || troops.kind == Some(crate::scenario::Kind::Artillery)
-        })
+        word.troops
+            .as_ref()
+            .filter(|troops| troops.is_single || troops.kind == Some(Kind::Artillery))
     })?;
-    super::party::farthest(troops, role, way, reader.roster)
+    farthest(troops, role, way, reader.roster)
 }
 
 /// "The western ford", of several.
@@ -117,7 +113,7 @@ fn row(reader: &mut Reader) -> Option<Spot> {
         .filter(|troops| !troops.is_several())?;
     let own = reader.roster.field.grid.cell(troops.at()?).to_string();
     let column = own.trim_end_matches(char::is_numeric);
-    let cell = crate::geometry::Cell::parse(&format!("{column}{number}"))?;
+    let cell = Cell::parse(&format!("{column}{number}"))?;
     Some(spot_of(&Place::Cell(cell), reader.roster))
 }
 
@@ -268,9 +264,7 @@ fn part_of_place(reader: &mut Reader) -> Option<Spot> {
     } else if is_bank {
         water(reader)?
     } else if side.is_some() && !first.is_thing() && reader.previous()?.is(Sense::Edge)
-        || first.is(Sense::Edge)
-            && first.place.is_none()
-            && !first.is(Sense::Verb(super::sense::Action::Face))
+        || first.is(Sense::Edge) && first.place.is_none() && !first.is(Sense::Verb(Action::Face))
     {
         last_area(reader)?
     } else {
@@ -308,182 +302,6 @@ fn last_area(reader: &Reader) -> Option<Spot> {
     Some(spot_of(&Place::Feature(named.or(around)?), reader.roster))
 }
 
-/// The stream or river that was last named, or else the only one.
-pub fn water(reader: &Reader) -> Option<Spot> {
-    let field = &reader.roster.field;
-    let is_water = |number: &usize| field.terrain[*number].kind.is_water();
-    let named = reader
-        .context
-        .places()
-        .filter_map(|spot| spot.feature)
-        .find(is_water);
-    let all: Vec<usize> = field
-        .lines(Terrain::is_water)
-        .map(|(number, _)| number)
-        .collect();
-    let only = all.first().copied().filter(|_| all.len() == 1);
-    Some(spot_of(&Place::Feature(named.or(only)?), reader.roster))
-}
-
-/// Of several places that fit, the one meant is where the words round it point.
-fn spot_for(
-    reader: &mut Reader,
-    mention: &PlaceMention,
-    span: &Range<usize>,
-    wanted: Wanted,
-) -> Spot {
-    let roster = reader.roster;
-    let mut spots: Vec<Spot> = mention
-        .candidates
-        .iter()
-        .map(|place| spot_of(place, roster))
-        .collect();
-    let typed = reader.typed(span);
-    if mention.is_guess {
-        let cause = format!("\"{typed:.40}\" is not a place that you know of");
-        reader.doubt(
-            span.clone(),
-            cause,
-            format!("Did you mean {}?", spots[0].words),
-        );
-    }
-    let is_road = |spot: &Spot| spot.kind(roster) == Some(Terrain::Road);
-    if spots.iter().all(is_road)
-        && let Some(from) = reader.context.subject.as_ref().and_then(Party::at)
-    {
-        spots.sort_by_key(|spot| spot.distance_to(from, roster));
-    }
-    if spots.len() == 1 || spots.iter().all(is_road) {
-        return spots.swap_remove(0);
-    }
-    let from = reader.context.subject.as_ref().and_then(Party::at);
-    let is_area = spots[0].is_area(roster);
-    for hint in hints(reader, is_area) {
-        if let Some(position) = clearly_nearest(&spots, hint, SAME_PLACE, roster) {
-            return spots.swap_remove(position);
-        }
-    }
-    let has_enemy = |spot: &Spot| {
-        let mut enemies = roster
-            .units
-            .iter()
-            .filter(|unit| unit.is_enemy() && unit.is_on_table);
-        enemies.any(|unit| spot.distance_to(unit.pose.at, roster) == 0)
-    };
-    if wanted == Wanted::Enemy && spots.iter().filter(|spot| has_enemy(spot)).count() == 1 {
-        spots.retain(has_enemy);
-        return spots.swap_remove(0);
-    }
-    if let Some(from) = from {
-        // Troops are sent to "the wood" that they are in, and to "the ford" that is much the nearest.
-        let reach = if is_area { 0 } else { Length::MAX };
-        if let Some(position) =
-            clearly_nearest(&spots, from, reach, roster).filter(|_| wanted != Wanted::Enemy)
-        {
-            return spots.swap_remove(position);
-        }
-        spots.sort_by_key(|spot| spot.distance_to(from, roster));
-    }
-    let objectives = &roster.field.objectives;
-    spots.sort_by_key(|spot| {
-        objectives
-            .iter()
-            .all(|objective| objective.name != spot.words)
-    });
-    spots.sort_by_key(|spot| wanted == Wanted::Enemy && !has_enemy(spot));
-    spots.truncate(MAX_CHOICES);
-    let remedy = format!(
-        "Say which: {}.",
-        listed(spots.iter().map(|spot| &spot.words), "or")
-    );
-    let cause = format!("\"{typed:.40}\" fits more than one");
-    reader.choose_from(Mistake::new(span.clone(), cause, remedy), spots)
-}
-
-/// The position of the spot that is nearest to a point, if it is within `reach` and no other is nearly
-/// as near.
-fn clearly_nearest(spots: &[Spot], to: Point, reach: Length, roster: &Roster) -> Option<usize> {
-    let mut gaps: Vec<(Length, usize)> = spots
-        .iter()
-        .map(|spot| spot.distance_to(to, roster))
-        .zip(0..)
-        .collect();
-    gaps.sort_unstable();
-    let [(nearest, position), (next, _), ..] = gaps[..] else {
-        return None;
-    };
-    let is_in_it = nearest < Grid::CELL / 2 && next >= Grid::CELL / 2;
-    (nearest <= reach && (is_in_it || next > 2 * nearest + Grid::CELL / 2)).then_some(position)
-}
-
-/// Where the place that is named next is, as in "the ford at B4", and then the thing named last.
-fn hints(reader: &Reader, is_area: bool) -> Vec<Point> {
-    let roster = reader.roster;
-    let mut after = reader.remaining().iter().skip(1);
-    let is_small = |word: &&Word| {
-        word.preposition().is_some()
-            || word.is_any(&[Sense::Article, Sense::Link(super::sense::Link::Comma)])
-            || word.measure().is_some()
-    };
-    let next = after.find(|word| !is_small(word));
-    let mut hints = Vec::new();
-    if let Some(place) = next.and_then(|word| word.place.as_ref())
-        && let [only] = &place.candidates[..]
-    {
-        hints.push(spot_of(only, roster).at);
-    }
-    match reader.context.things.last() {
-        Some(Thing::Place(spot)) if !spot.is_line(roster) && !is_area => hints.push(spot.at),
-        Some(Thing::Troops(troops)) if troops.is_named => {
-            let units = troops
-                .candidates
-                .iter()
-                .flat_map(|candidate| roster.units_of(candidate.who));
-            hints.extend(units.take(1).map(|unit| unit.pose.at));
-        }
-        _ => {}
-    }
-    hints
-}
-
-/// One of several unnamed features of a kind goes by its cell.
-pub fn spot_of(place: &Place, roster: &Roster) -> Spot {
-    let field = &roster.field;
-    let (words, at, precision) = match *place {
-        Place::Feature(number) => {
-            let feature = &field.terrain[number];
-            let alike = field
-                .terrain
-                .iter()
-                .filter(|other| other.kind == feature.kind);
-            let words = if feature.name.is_some() || alike.count() == 1 {
-                feature.title()
-            } else {
-                field.grid.cell(feature.centre()).to_string()
-            };
-            return Spot {
-                words,
-                at: feature.centre(),
-                feature: Some(number),
-                precision: Precision::Whole,
-            };
-        }
-        Place::Objective(number) => {
-            let objective = &field.objectives[number];
-            (objective.name.clone(), objective.at, Precision::Whole)
-        }
-        Place::Cell(cell) => (cell.to_string(), field.grid.centre(cell), Precision::Exact),
-        Place::Point(point) => (point.to_string(), point, Precision::Exact),
-        _ => unreachable!("a mention of a place is of something on the map"),
-    };
-    Spot {
-        words,
-        at,
-        feature: None,
-        precision,
-    }
-}
-
 /// Troops as a place to go to, or to go by. They are of whichever side fits.
 pub fn spot_of_troops(reader: &mut Reader, mention: &Mention, span: &Range<usize>) -> Option<Spot> {
     let role = likelier_role(mention, Role::Friend, reader.roster);
@@ -507,7 +325,7 @@ pub fn one_or_group<'a>(
         return troops;
     }
     let roster = reader.roster;
-    let is_same = |units: &[crate::id::UnitId]| {
+    let is_same = |units: &[UnitId]| {
         let in_play = units.iter().filter_map(|&id| roster.unit(id));
         let fighting: Vec<_> = in_play
             .filter(|unit| unit.in_play && unit.kind == troops.units[0].kind)
@@ -533,56 +351,5 @@ pub fn one_or_group<'a>(
     }
     let cause = format!("\"{:.40}\" is several units", reader.typed(span));
     let mistake = Mistake::new(span.clone(), cause, "Name one, or a group.");
-    super::party::party_of(vec![reader.choose_from(mistake, units)])
-}
-
-impl Spot {
-    pub fn kind(&self, roster: &Roster) -> Option<Terrain> {
-        self.feature.map(|number| roster.field.terrain[number].kind)
-    }
-
-    /// Whether it is the whole of a stream, a wall or the like.
-    pub fn is_line(&self, roster: &Roster) -> bool {
-        let shape = self
-            .feature
-            .map(|number| &roster.field.terrain[number].shape);
-        self.precision == Precision::Whole && matches!(shape, Some(Shape::Path(_)))
-    }
-
-    /// Whether it is something to be crossed: a stream, a wall, or a ford or bridge over one.
-    pub fn is_barrier(&self, roster: &Roster) -> bool {
-        let is_gap = matches!(self.kind(roster), Some(Terrain::Ford | Terrain::Bridge));
-        is_gap || (self.is_line(roster) && self.kind(roster) != Some(Terrain::Road))
-    }
-
-    /// Whether it is given by way of a wall, a stream or the like.
-    pub fn is_beside_line(&self, roster: &Roster) -> bool {
-        let shape = self
-            .feature
-            .map(|number| &roster.field.terrain[number].shape);
-        self.words.starts_with("behind") && matches!(shape, Some(Shape::Path(_)))
-    }
-
-    /// Whether it is the whole of a wood, a village or a hill.
-    pub fn is_area(&self, roster: &Roster) -> bool {
-        let shape = self
-            .feature
-            .map(|number| &roster.field.terrain[number].shape);
-        self.precision == Precision::Whole && matches!(shape, Some(Shape::Outline(_)))
-    }
-
-    pub fn distance_to(&self, point: Point, roster: &Roster) -> Length {
-        match self.feature {
-            Some(number) => roster.field.terrain[number].nearest(point).distance(point),
-            None => self.at.distance(point),
-        }
-    }
-
-    /// Whether the two are one place, named in two ways.
-    pub fn meets(&self, other: &Self, roster: &Roster) -> bool {
-        let gap = self
-            .distance_to(other.at, roster)
-            .min(other.distance_to(self.at, roster));
-        gap <= SAME_PLACE
-    }
+    party_of(vec![reader.choose_from(mistake, units)])
 }

@@ -15,6 +15,7 @@ use super::reader::{Party, Reader};
 use super::sense::{Action, Link, Sense};
 use super::signs::Sign;
 use super::verbs::deeds;
+use crate::error::Mistake;
 use crate::orders::grammar::instruction::Spanned;
 use crate::text::count;
 
@@ -112,6 +113,14 @@ impl<'a> Tidier<'_, 'a> {
             .iter()
             .find(|other| other.troops.as_ref() == Some(&troops));
         limit_to_this_turn(&mut clause, sequel);
+        if clause.is_denied && !clause.does(Action::Fire) && sequel.is_some_and(may_be_denied_too) {
+            let remedy = "Give each part a sentence of its own.";
+            self.reader.doubt(
+                clause.span.clone(),
+                "it is not clear how much this denies",
+                remedy,
+            );
+        }
         let has_own_if = clause
             .times
             .iter()
@@ -210,7 +219,7 @@ impl<'a> Tidier<'_, 'a> {
             .is_some_and(|last| last.unless.is_some() && last.troops == *troops);
         if is_after_unless && clause.link == Link::Then {
             let cause = "it is not clear whether this is what to do in that case";
-            let mistake = crate::error::Mistake::new(
+            let mistake = Mistake::new(
                 clause.span.clone(),
                 cause,
                 "Write \"in which case\", or give it a line of its own.",
@@ -232,6 +241,18 @@ impl<'a> Tidier<'_, 'a> {
                 clause.span.clone(),
                 "this has no \"if\" before it",
                 "Say on what condition.",
+            );
+        }
+        let is_after_if = self
+            .sentences
+            .last()
+            .is_some_and(|last| last.condition.is_some() && last.troops == *troops);
+        if is_after_if && clause.link == Link::But && !clause.is_denied && clause.times.is_empty() {
+            let remedy = "Write \"otherwise\", or give it a line of its own.";
+            self.reader.doubt(
+                clause.span.clone(),
+                "it is not clear when this is to be done",
+                remedy,
             );
         }
         match clause.link {
@@ -417,6 +438,20 @@ impl<'a> Tidier<'_, 'a> {
             _ => false,
         }
     }
+}
+
+/// In "do not go back and guard the village", neither is to be done.
+fn may_be_denied_too(next: &Clause) -> bool {
+    let stands_still = [
+        Action::Hold,
+        Action::Stay,
+        Action::Wait,
+        Action::HoldFire,
+        Action::Fire,
+    ]
+    .iter()
+    .any(|action| next.does(*action));
+    matches!(next.link, Link::None | Link::And) && !next.is_denied && !stands_still
 }
 
 /// In "hold this turn, then advance", the hold lasts for one turn.

@@ -3,8 +3,9 @@
 use super::amounts::{Distance, last_of_turns, turn_number, turns};
 use super::clause::Time;
 use super::conditions::{Condition, condition};
+use super::party::{Role, likelier_role};
 use super::reader::Reader;
-use super::sense::{Link, Opener, Preposition, Sense, Way};
+use super::sense::{Action, Link, Opener, Preposition, Sense, Way};
 use super::word::Word;
 use crate::geometry::INCH;
 
@@ -45,7 +46,7 @@ fn by_turn<'a>(reader: &mut Reader<'a>) -> Option<Vec<Time<'a>>> {
         // "Advance two moves" is a distance, and "one round at the Jäger" is fire.
         let is_of_time = reader.previous()?.text.starts_with("turn")
             || reader.previous()?.text.ends_with(" turn")
-            || (reader.ends_phrase() && !reader.previous()?.does(super::sense::Action::Move));
+            || (reader.ends_phrase() && !reader.previous()?.does(Action::Move));
         return match (has_preposition, is_for) {
             (true, false) => Some(vec![Time::After(turns)]),
             (true, true) => Some(vec![Time::For(turns)]),
@@ -111,8 +112,20 @@ fn by_condition<'a>(reader: &mut Reader<'a>) -> Option<Vec<Time<'a>>> {
     );
     let remedy =
         "Write, say: if enemy within 12, if under fire, when vanguard arrives, or on turn 4.";
+    let is_if = matches!(opener, Opener::If | Opener::Unless);
+    let is_of_enemy = |word: &Word| {
+        word.is(Sense::They)
+            || word.troops.as_ref().is_some_and(|troops| {
+                likelier_role(troops, Role::Friend, reader.roster) == Role::Enemy
+            })
+    };
+    // The enemy's coming near is offered only in place of something else about the enemy.
+    if is_if && !reader.words[start..reader.at].iter().any(is_of_enemy) {
+        reader.give_up(span, cause, remedy);
+        return Some(Vec::new());
+    }
     reader.doubt(span, cause, remedy);
-    if !matches!(opener, Opener::If | Opener::Unless) {
+    if !is_if {
         return Some(Vec::new());
     }
     let near = Distance::of(STAND_IN_DISTANCE, &reader.roster.field.grid);

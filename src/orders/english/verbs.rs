@@ -6,15 +6,16 @@ use super::deed::{Deed, Effect};
 use super::denials::denial;
 use super::drill;
 use super::fighting;
-use super::frame::Frame;
+use super::frame::{Frame, Prepositions};
 use super::helping;
 use super::moves::{carry_on, movement};
 use super::party::{Role, likelier_role};
-use super::reader::Thing;
+use super::reader::{DOES_NOT_FIT, Thing};
 use super::relative::Side;
 use super::sense::{Action, Preposition, Sense, Way};
 use super::standing;
 use crate::orders::grammar::instruction::Spanned;
+use crate::orders::syntax::Step;
 use crate::scenario::{Formation, Kind};
 
 /// What the clause tells its troops.
@@ -25,6 +26,15 @@ pub fn deeds(frame: &mut Frame, action: Action) -> Vec<Deed> {
         && !frame
             .clause
             .has(|part| !matches!(part, Part::Word(_) | Part::Facing(_)));
+    if range.is_some()
+        && frame.clause.is_denied
+        && (only_gets_away || frame.clause.parts.is_empty())
+    {
+        frame.doubt(
+            "it is not clear what this denies",
+            "Say what the troops are to do.",
+        );
+    }
     let mut deeds = match &range {
         Some(range) if only_gets_away => {
             frame.clause.take_word(Sense::Way(Way::Back));
@@ -86,10 +96,7 @@ fn account_for_the_rest(frame: &mut Frame, deeds: &[Deed]) {
         if is_comment {
             frame.reader.notes.push(part.span);
         } else {
-            let cause = format!(
-                "\"{:.40}\" does not fit in this order",
-                frame.reader.typed(&part.span)
-            );
+            let cause = format!("\"{:.40}\" {DOES_NOT_FIT}", frame.reader.typed(&part.span));
             frame
                 .reader
                 .doubt(part.span, cause, "Say it another way, or leave it out.");
@@ -166,12 +173,7 @@ fn fit(frame: &mut Frame, action: Action) -> Vec<Deed> {
             wait_for_friends(frame, action);
             standing::keep_away(frame).unwrap_or_else(|| standing::hold(frame, action))
         }
-        Action::Rest
-            if frame
-                .refusal_of(crate::orders::syntax::Step::Rally)
-                .is_none()
-                && !frame.clause.has_thing() =>
-        {
+        Action::Rest if frame.refusal_of(Step::Rally).is_none() && !frame.clause.has_thing() => {
             drill::rally(frame)
         }
         Action::Rest => standing::hold(frame, Action::Stay),
@@ -212,7 +214,12 @@ fn by_friends(frame: &mut Frame, action: Action) -> Option<Vec<Deed>> {
     }
     let roster = frame.reader.roster;
     let names_friends = |wanted: Preposition| {
-        frame.clause.has(|part| matches!(part, Part::Thing(Some(preposition), Thing::Troops(troops)) if *preposition == wanted && likelier_role(troops, Role::Friend, roster) == Role::Friend))
+        frame.clause.has(|part| match part {
+            Part::Thing(Some(preposition), Thing::Troops(troops)) if *preposition == wanted => {
+                likelier_role(troops, Role::Friend, roster) == Role::Friend
+            }
+            _ => false,
+        })
     };
     let has_own_goal = frame
         .clause
@@ -222,10 +229,20 @@ fn by_friends(frame: &mut Frame, action: Action) -> Option<Vec<Deed>> {
         .earlier
         .last()
         .is_some_and(|deed| deed.effect == Effect::Duty && deed.to.is_none());
-    if has_duty && is_staying && frame.clause.has(|part| matches!(part, Part::Relative(relative) if relative.is_of_troops && relative.distance.is_none())) {
+    if has_duty
+        && is_staying
+        && frame
+            .clause
+            .has_place_by_troops(|place| place.distance.is_none())
+    {
         return Some(frame.note());
     }
-    let is_behind_friend = frame.clause.has(|part| matches!(part, Part::Relative(relative) if relative.is_of_troops && relative.side == Side::Way(Way::Back)));
+    let is_behind_friend = frame
+        .clause
+        .has_place_by_troops(|place| place.side == Side::Way(Way::Back));
+    let is_near_friend = frame
+        .clause
+        .has_place_by_troops(|place| place.side == Side::Within);
     if has_own_goal {
         None
     } else if is_behind_friend
@@ -240,9 +257,7 @@ fn by_friends(frame: &mut Frame, action: Action) -> Option<Vec<Deed>> {
             .has_word(Sense::Preposition(Preposition::InSupportOf))
     {
         Some(helping::support(frame))
-    } else if names_friends(Preposition::LevelWith)
-        || (is_staying || is_forming) && names_friends(Preposition::Beside)
-    {
+    } else if names_friends(Preposition::LevelWith) || names_friends(Preposition::Beside) {
         Some(if frame.is_kind(Kind::Leader) {
             helping::follow(frame)
         } else {
@@ -250,12 +265,10 @@ fn by_friends(frame: &mut Frame, action: Action) -> Option<Vec<Deed>> {
         })
     } else if names_friends(Preposition::With)
         || frame.is_kind(Kind::Leader)
-            && (names_friends(Preposition::To)
-                || names_friends(Preposition::At)
-                || names_friends(Preposition::Beside))
+            && (names_friends(Preposition::To) || names_friends(Preposition::At))
     {
         Some(helping::join(frame))
-    } else if is_staying && is_behind_friend {
+    } else if is_staying && (is_behind_friend || is_near_friend && !frame.has_moved()) {
         Some(helping::follow(frame))
     } else {
         None
@@ -264,7 +277,7 @@ fn by_friends(frame: &mut Frame, action: Action) -> Option<Vec<Deed>> {
 
 /// "Wait for the 53rd" is to hold until they arrive.
 fn wait_for_friends(frame: &mut Frame, action: Action) {
-    let prepositions: super::frame::Prepositions = if action == Action::Wait {
+    let prepositions: Prepositions = if action == Action::Wait {
         &[Some(Preposition::For), None]
     } else {
         &[Some(Preposition::For)]

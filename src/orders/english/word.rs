@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
+use super::mention::Mention;
 use super::place_names::PlaceMention;
 use super::sense::{Action, Link, Measure, Opener, Preposition, Sense, Way};
-use super::troop_names::Mention;
 use crate::orders::syntax::Place;
 use crate::scenario::{Formation, Kind};
 

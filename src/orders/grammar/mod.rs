@@ -4,7 +4,7 @@
 //!
 //! 1. `line`: a whole line, or a signal.
 //! 2. `sentence`: a subject, perhaps a condition, and clauses.
-//! 3. `naming`, `subject`, `alarm`, `stages` and `clause`.
+//! 3. `naming`, `subject`, `alarm`, `answer`, `stages` and `clause`.
 //! 4. `mission`, `limit` and `movement`.
 //! 5. `timing`, `condition` and `sign`.
 //! 6. `target`, `direction` and `drawn_up`.
@@ -13,6 +13,7 @@
 //! 9. `cursor`, `instruction` and `vocabulary`.
 
 pub mod alarm;
+pub mod answer;
 pub mod clause;
 pub mod condition;
 pub mod coordinates;

@@ -136,6 +136,12 @@ fn remarks_on_wording(sheet: &Sheet) -> Vec<String> {
             quoted(&sheet.passed_over)
         ));
     }
+    if !sheet.lapsed.is_empty() {
+        remarks.push(format!(
+            "Never stored, and no longer on offer: {}.",
+            quoted(&sheet.lapsed)
+        ));
+    }
     let is_new = |offer: &&Offer| {
         sheet
             .faults

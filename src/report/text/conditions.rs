@@ -2,7 +2,7 @@
 
 use super::names::Narrator;
 use super::places::{describe_place, describe_target, within};
-use crate::orders::{Condition, Ending, Losses, Place, Sign, Target, Test, only_turn};
+use crate::orders::{Allegiance, Condition, Ending, Losses, Place, Sign, Target, Test, only_turn};
 use crate::text::count;
 
 pub fn describe_condition(narrator: &Narrator, condition: &Condition) -> String {
@@ -35,6 +35,11 @@ pub fn describe_until(narrator: &Narrator, condition: &Condition) -> String {
 fn describe_test(narrator: &Narrator, test: &Test) -> String {
     let objective = |number: usize| describe_place(narrator, &Place::Objective(number));
     match test {
+        Test::Seen(target, signs)
+            if signs[..] == [Sign::Arrived] && is_enemy(narrator, *target) =>
+        {
+            format!("{} is in sight", describe_target(*target, "any"))
+        }
         Test::Seen(target, signs) => format!(
             "{} {}",
             describe_target(*target, "any"),
@@ -63,8 +68,18 @@ fn describe_test(narrator: &Narrator, test: &Test) -> String {
         }
         Test::Turn(turn) => format!("it is turn {turn} or later"),
         Test::Taken(number) => format!("{} is ours", objective(*number)),
-        Test::Fallen(number) => format!("{} is the enemy's", objective(*number)),
+        Test::Fallen(number) => format!("{} is theirs", objective(*number)),
         Test::Not(test) => format!("it is not so that {}", describe_test(narrator, test)),
+    }
+}
+
+fn is_enemy(narrator: &Narrator, target: Target) -> bool {
+    let view = narrator.view;
+    match target {
+        Target::Enemy(_) => true,
+        Target::Unit(id) => view
+            .pieces()
+            .any(|piece| piece.id() == id && view.allegiance_of(piece) == Allegiance::Enemy),
     }
 }
 

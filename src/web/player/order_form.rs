@@ -10,7 +10,7 @@ use super::submit::{OrderButton, OrderForm, submit};
 use crate::error::Result;
 use crate::game;
 use crate::id::{UnitId, Word};
-use crate::orders::{MAX_MEGABYTES, Sheet};
+use crate::orders::{MAX_MEGABYTES, Sheet, with_offer_written_out};
 use crate::report::rendered;
 use crate::web::access::PlayerAccess;
 use crate::web::extract::Form;
@@ -48,8 +48,8 @@ fn respond(player: &PlayerAccess, form: &OrderForm) -> WebResult {
         Ok(order_box) => order_box,
         Err(error) => return show_result(player, text, Feedback::refused(error)),
     };
-    if let Some(number) = form.reading {
-        return match with_reading(player, &order_box, text, number) {
+    if let Some(words) = &form.reading {
+        return match with_reading(player, &order_box, text, words) {
             Ok(draft) => show_draft(player, &draft),
             Err(error) => show_result(player, text, Feedback::refused(error)),
         };
@@ -125,13 +125,18 @@ fn with_reading(
     player: &PlayerAccess,
     order_box: &OrderBox,
     text: &str,
-    number: u32,
+    words: &str,
 ) -> Result<String> {
     let reading = player
         .game
         .public()
         .check(player.commander, &order_box.lines)?;
-    Ok(reading.sheet.with_offer_written_out(text, number))
+    Ok(with_offer_written_out(
+        text,
+        words,
+        &reading.sheet,
+        &reading.view.roster(),
+    ))
 }
 
 /// The player's lines, and then the deputy's for every other unit.

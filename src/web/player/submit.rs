@@ -25,8 +25,8 @@ pub struct OrderForm {
     pub orders: TextField,
     #[serde(rename = "act")]
     pub button: OrderButton,
-    /// The number of an offered reading, if the button that was pressed is one.
-    pub reading: Option<u32>,
+    /// The words of an offered reading, if the button that was pressed is one.
+    pub reading: Option<String>,
     /// The round that they were written for.
     round: u32,
     /// Tells this form from another with the same words.
