@@ -7,7 +7,8 @@ use super::party::{Role, can_be, likelier_role, party};
 use super::reader::{Party, Reader, Spot, Thing};
 use super::sense::{Action, Link, Sense, SignWord};
 use super::signs::{Sign, sign};
-use super::things::{Wanted, plain_place, plain_thing};
+use super::spots::Wanted;
+use super::things::{plain_place, plain_thing};
 use crate::error::Mistake;
 use crate::scenario::Kind;
 

@@ -58,6 +58,10 @@ pub fn is_meant_as_order(sentence: &[Word], roster: &Roster) -> bool {
             .iter()
             .take(4)
             .any(|word| word.link() == Some(Link::Colon));
+    // "If hard pressed, retire to J1", "guns forget that, fire at the wall".
+    let leads_to_order = after_small_words(sentence)
+        .first()
+        .is_some_and(|word| word.opener().is_some() || is_own(word, roster));
     for (position, phrase) in sentence.split(ends_phrase).enumerate() {
         let phrase = after_small_words(phrase);
         let asks_of_them = is_spoken_of
@@ -66,7 +70,7 @@ pub fn is_meant_as_order(sentence: &[Word], roster: &Roster) -> bool {
                 .any(|word| word.is_any(&[Sense::Please, Sense::It, Sense::They]));
         is_spoken_of |= has_own_troops(phrase, roster);
         if tells_troops(phrase, is_addressed || asks_of_them, roster)
-            || ((position == 0 || follows_label) && tells_someone(phrase, roster))
+            || ((position == 0 || follows_label || leads_to_order) && tells_someone(phrase, roster))
         {
             return true;
         }
@@ -285,7 +289,8 @@ fn is_own_at(words: &[Word], at: usize, roster: &Roster) -> bool {
     let is_particular = words[at].troops.as_ref().is_some_and(|troops| {
         troops.is_named || troops.kind.is_some() || troops.is_army || !troops.candidates.is_empty()
     });
-    is_own(&words[at], roster) && is_particular && !is_yours
+    let is_everyone = words[at].text.starts_with("every");
+    is_own(&words[at], roster) && (is_particular || is_everyone) && !is_yours
 }
 
 /// Whether it names somewhere to go, or someone to go at.
@@ -434,7 +439,15 @@ fn tells_troops(phrase: &[Word], is_addressed: bool, roster: &Roster) -> bool {
 /// Whether it tells someone who is not known, or nobody, to go somewhere: "Lobsters trot to G4".
 fn tells_someone(phrase: &[Word], roster: &Roster) -> bool {
     let words = main_clause(phrase);
-    let subject = words.iter().take_while(|word| word.is_unknown()).count();
+    // "That regiment" is someone who is not known.
+    let is_nameless = |word: &&Word| {
+        word.is_unknown()
+            || word
+                .troops
+                .as_ref()
+                .is_some_and(|troops| troops.is_single && !troops.is_named)
+    };
+    let subject = words.iter().take_while(is_nameless).count();
     let rest = &words[subject..];
     let rest = if rest
         .first()

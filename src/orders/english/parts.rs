@@ -7,7 +7,8 @@ use super::party::{Role, likelier_role, party};
 use super::reader::{Reader, Thing};
 use super::relative::{between, relative};
 use super::sense::{Action, Link, Measure, Opener, Preposition, Sense, Way};
-use super::things::{Wanted, plain_thing, skip_articles, spot_of_troops};
+use super::spots::Wanted;
+use super::things::{plain_thing, skip_articles, spot_of_troops};
 use super::word::Word;
 use crate::geometry::Facing;
 

@@ -134,7 +134,13 @@ fn sentences(words: &[Word]) -> Vec<Range<usize>> {
     for (at, word) in words.iter().enumerate() {
         let is_end =
             word.ends_sentence() && words.get(at + 1).is_none_or(|next| !next.ends_sentence());
-        let is_only_name = at == start + 1 && words[start].troops.is_some() && !word.asks;
+        let is_only_name = !word.asks
+            && match &words[start..at] {
+                [name] => name.troops.is_some(),
+                // "The 5. and the 9. Regiment".
+                [article, number] => article.is(Sense::Article) && number.number.is_some(),
+                _ => false,
+            };
         if at + 1 == words.len() || (is_end && !is_only_name) {
             sentences.push(start..at + 1);
             start = at + 1;

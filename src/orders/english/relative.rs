@@ -4,8 +4,8 @@
 use super::amounts::{Distance, distance};
 use super::reader::{Precision, Reader, Spot, Thing};
 use super::sense::{Link, Preposition, Sense, Way};
-use super::spots::spot_of;
-use super::things::{Wanted, plain_thing, skip_articles, spot_of_troops};
+use super::spots::{Wanted, spot_of};
+use super::things::{plain_thing, skip_articles, spot_of_troops};
 use super::word::Word;
 use crate::error::Mistake;
 use crate::geometry::{Facing, Grid};

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::place_names::PlaceMention;
 use super::reader::{Party, Precision, Reader, Spot, Thing};
 use super::sense::{Link, Sense};
-use super::things::Wanted;
 use super::word::Word;
 use crate::error::Mistake;
 use crate::geometry::{Grid, Length, Point};
@@ -17,6 +16,14 @@ use crate::text::listed;
 /// Two things that are no farther apart than this are in the same place.
 pub const SAME_PLACE: Length = 3 * Grid::CELL / 2;
 const MAX_CHOICES: usize = 6;
+
+/// What a pronoun, or a word that could be a place or troops, had best mean.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    Place,
+    Enemy,
+    Friend,
+}
 
 /// The stream or river that was last named, or else the only one.
 pub fn water(reader: &Reader) -> Option<Spot> {

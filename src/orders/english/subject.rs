@@ -117,6 +117,10 @@ fn item<'a>(reader: &mut Reader<'a>) -> Option<Party<'a>> {
             .or(located)
             .or_else(|| own_mention(word, reader.roster))?;
         let mut troops = party(reader, &mention, Role::Own, &reader.span_from(start))?;
+        if reader.words[start].text == "that" && !mention.is_named {
+            let span = reader.span_from(start);
+            reader.doubt(span, "it is not clear which troops these are", "Name them.");
+        }
         reader.attempt(|reader| starting_point(reader, &troops));
         if let Some(wing) = reader.attempt(|reader| on_wing(reader, &troops)) {
             troops = wing;

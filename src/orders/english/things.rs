@@ -7,7 +7,7 @@ use super::mention::Mention;
 use super::party::{Role, can_be, farthest, likelier_role, mention_of_unit, party, party_of};
 use super::reader::{Party, Precision, Reader, Spot, Thing};
 use super::sense::{Action, Preposition, Sense, Way};
-use super::spots::{spot_for, spot_of, water};
+use super::spots::{Wanted, spot_for, spot_of, water};
 use super::word::Word;
 use crate::error::Mistake;
 use crate::geometry::{Cell, Facing, Grid};
@@ -15,14 +15,6 @@ use crate::id::UnitId;
 use crate::orders::roster::Roster;
 use crate::orders::syntax::Place;
 use crate::scenario::{Kind, Shape};
-
-/// What a pronoun, or a word that could be a place or troops, had best mean.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Wanted {
-    Place,
-    Enemy,
-    Friend,
-}
 
 /// Troops or a place, with nothing relative about it.
 pub fn plain_thing(reader: &mut Reader, wanted: Wanted) -> Option<Thing> {
