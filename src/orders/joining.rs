@@ -15,7 +15,9 @@ use super::roster::Roster;
 use crate::error::{Fault, Mistake, Offer};
 
 /// Words with which a line carries on from the one before.
-const SEQUELS: [&str; 10] = [
+const SEQUELS: [&str; 12] = [
+    "once",
+    "provided",
     "only",
     "except",
     "if",
@@ -35,7 +37,10 @@ pub type Line<'a> = (usize, &'a str);
 
 /// Whether the line starts with a word such as "then" or "if".
 pub fn is_sequel(line: &str) -> bool {
-    let mut words = line.trim_start().split(|c: char| !c.is_alphabetic());
+    let mut words = line
+        .trim_start()
+        .trim_start_matches('(')
+        .split(|c: char| !c.is_alphabetic());
     let first = words.next().unwrap_or_default();
     SEQUELS
         .iter()
@@ -293,7 +298,10 @@ impl<'a> Joiner<'a, '_> {
 }
 
 fn shape_of(line: &str, roster: &Roster) -> LineShape {
-    if !is_sequel(line)
+    // "Not the guns, though."
+    let is_exception =
+        passes(line, roster, |cursor| cursor.sees("not")) && roster.names_own_troops(line);
+    if !(is_sequel(line) || is_exception)
         || passes(line, roster, eat_sentences)
         || passes(line, roster, has_main_clause)
         || roster.stands_alone(line)

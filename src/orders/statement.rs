@@ -298,5 +298,6 @@ fn is_more_telling(refused: &Unread, other: &Mistake, readings: &[String], text:
     let has_subject = !refused.units.is_empty() || is_before_colon;
     let is_same_word = span.start == other.span.start && readings.is_empty();
     let is_further = span.start >= other.span.start && other.cause.ends_with(DOES_NOT_FIT);
-    has_subject && (is_same_word || is_further)
+    let is_cut_short = span.start >= text.len();
+    has_subject && (is_same_word || is_further || is_cut_short)
 }

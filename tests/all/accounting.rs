@@ -184,10 +184,10 @@ fn the_lines_round_an_order_decide_what_it_is() {
     assert_read_as("hus: walk 2\nRegards\nAnn Smith\nDeputy", 1, Status::In);
     assert_read_as(
         "hus: charge nearest\n(only if they come close)",
-        1,
+        0,
         Status::Out,
     );
-    assert_read_as("All advance 3.\nNot the guns though.", 1, Status::Out);
+    assert_read_as("All advance 3.\nNot the guns though.", 0, Status::Out);
     assert_read_as("fus1: advance 3\nThe hussars do the same", 0, Status::Out);
     assert_read_as(
         "to umpire:\nIs it legal to say\nhussars charge nearest\nfrom here?",
@@ -584,10 +584,7 @@ const TYPED: [(&str, &str); 16] = [
     ("Guns unlimber", "(guns): unlimber"),
     ("fus1: advance 3", "(fus1): move 3"),
     ("jag: sneak about", "jag: sneak about"),
-    (
-        "Send the 2nd Grenadiers to H4",
-        "Send the 2nd Grenadiers to H4",
-    ),
+    ("Send the 2nd Grenadiers to H4", "(gren2): move to H4"),
     (
         "If it looks bad, fus2 retire 3",
         "If it looks bad, fus2 retire 3",

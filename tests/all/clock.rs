@@ -150,12 +150,12 @@ fn a_line_still_unread_after_an_hour_reaches_the_umpire_unless_they_play() {
     ] {
         let club = Club::new();
         club.drop_file("galloper.toml", settings);
-        club.write(ANN, "fus1: sneak to the ford");
+        club.write(ANN, "fus1: blunder to the ford");
         club.wait(60);
         assert_eq!(
             club.tick()
                 .iter()
-                .any(|sent| sent.says("sneak to the ford")),
+                .any(|sent| sent.says("blunder to the ford")),
             is_told
         );
     }

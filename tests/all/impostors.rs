@@ -13,7 +13,7 @@ use crate::language::BROOK;
 /// `hus: advance 3`.
 fn honest_game() -> (Desk, Vec<Value>) {
     let club = Club::new();
-    club.write(ANN, "hus: retire 3\njag: skulk");
+    club.write(ANN, "hus: retire 3\njag: blunder");
     club.write(ANN, "hus: advance 3\nready");
     let export = club.record().export(usize::MAX).unwrap();
     (with_her_mail(&club), bodies(&export))
@@ -265,7 +265,7 @@ fn with_one_key_changed(kind: &str, fields: &Map<String, Value>) -> Vec<(String,
 #[test]
 fn any_key_that_is_added_to_or_taken_from_a_submission_or_a_round_is_caught() {
     let club = Club::new();
-    club.write(ANN, "hus: advance 3\njag: skulk");
+    club.write(ANN, "hus: advance 3\njag: blunder");
     club.write(BOB, "deputy");
     club.force_round();
     let desk = with_her_mail(&club);

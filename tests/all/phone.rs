@@ -347,3 +347,22 @@ fn nobody_is_asked_for_orders_that_they_cannot_give() {
     );
     assert!(!phone.shows("#form"));
 }
+
+#[test]
+fn an_offer_is_a_button_that_mends_the_box_even_after_sending() {
+    let night = Night::new(BROOK);
+    let Some(phone) = phone_at(&night) else {
+        return;
+    };
+    phone.type_in("#orders", "Guns unlimber. Hussars go to the fort");
+    phone.wait_for("#answer", "Did you mean");
+    assert!(phone.shows("#answer .reading"));
+    phone.photograph("phone-offer");
+    phone.press("Send");
+    phone.wait_for("#answer", "you are NOT in");
+    phone.click("#answer .reading");
+    phone.wait_until(
+        "document.querySelector('#orders').value.trim() === 'Guns unlimber. hus: move to the ford'",
+    );
+    phone.assert_sound();
+}

@@ -98,6 +98,7 @@ pub fn spread_late_conditions(reader: &mut Reader, clauses: &mut [Clause]) {
             Action::Wait,
             Action::Defend,
             Action::Keep,
+            Action::LieDown,
         ]
         .iter()
         .any(|action| earlier.does(*action));

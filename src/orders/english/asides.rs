@@ -96,9 +96,10 @@ fn keep_as_note(reader: &mut Reader, length: usize) {
     let is_condition = words
         .iter()
         .any(|word| word.text == "having" || word.text == "being")
-        && words
-            .iter()
-            .any(|word| word.is(Sense::Past) && !word.is(Sense::Remark) || word.is(Sense::Harm));
+        && words.iter().any(|word| {
+            (word.is(Sense::Past) && !word.is(Sense::Remark))
+                || word.is_any(&[Sense::Harm, Sense::It, Sense::They])
+        });
     if has_figure || is_order_to_others || is_condition {
         let cause = format!(
             "\"{:.60}\" may be a part of the order, or only a reason",

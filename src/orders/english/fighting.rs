@@ -41,8 +41,7 @@ pub fn strike(frame: &mut Frame) -> Vec<Deed> {
         let is_by_fire = ["engag", "harass", "pin", "harr", "annoy", "keep"]
             .iter()
             .any(|verb| typed.starts_with(verb));
-        let is_by_assault =
-            typed.starts_with("hit") || typed.contains("fight") || frame.has_moved();
+        let is_by_assault = typed.starts_with("hit") || typed.contains("fight");
         let (cause, remedy) = (
             "this may mean to attack or only to fire",
             "Write attack, fire at or charge.",

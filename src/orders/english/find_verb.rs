@@ -4,6 +4,7 @@ use super::asides::purpose;
 use super::clause::Part;
 use super::gatherer::Gatherer;
 use super::party::{Role, party};
+use super::reader::Thing;
 use super::sense::{Action, Link, Preposition, Sense};
 use super::subject::everyone;
 use super::word::Word;
@@ -95,6 +96,18 @@ impl<'a> Gatherer<'_, 'a> {
         if !self.reader.peek(0).is_some_and(is_verb) {
             self.reader.at = start;
             return false;
+        }
+        // "Fire at the infantry now passing the stream."
+        let has_other_troops = self
+            .open
+            .has(|part| matches!(part, Part::Thing(_, Thing::Troops(_))));
+        if has_other_troops && self.reader.sees(Sense::Ongoing) {
+            let span = self.reader.span_from(start);
+            self.reader.doubt(
+                span,
+                "it is not clear who is doing this",
+                "Leave it out, or put \"and\" before it.",
+            );
         }
         self.take_verb();
         true
@@ -258,6 +271,18 @@ impl<'a> Gatherer<'_, 'a> {
         }
         // "I'd like the front brigades to walk forward."
         if next.does(Action::Move) || next.does(Action::Retire) {
+            // "Form column to march faster."
+            if self
+                .open
+                .has(|part| matches!(part, Part::Word(Sense::Formation(_))))
+            {
+                let span = self.reader.span_from(self.reader.at);
+                self.reader.doubt(
+                    span,
+                    "this may be a part of the order, or only a reason",
+                    "If it is a part, write \"then\".",
+                );
+            }
             return false;
         }
         let is_fighting = action.is_some_and(Action::is_hostile);

@@ -195,12 +195,21 @@ impl Gatherer<'_, '_> {
         while word.is_unknown() && reader.peek(0).is_some_and(Word::is_unknown) {
             reader.at += 1;
         }
+        // With nowhere to go, "move to Narnia" has no reading that is worth offering.
+        let is_goal_lost = word.is_unknown()
+            && start > 0
+            && reader.words[start - 1].preposition() == Some(Preposition::To)
+            && reader.ends_phrase()
+            && !self.open.has_thing();
         let span = reader.span_from(start);
         let typed = reader.typed(&span);
         let remedy = "Say it another way, or put it after # to make it a comment.";
         if word.is(Sense::Retraction) {
             let cause = format!("\"{typed:.40}\" may take this order back");
             reader.give_up(span, cause, "Send just what is to stand.");
+        } else if is_goal_lost {
+            let cause = format!("\"{typed:.40}\" is not a place or unit that you know of");
+            reader.give_up(span, cause, "Use a name from the map, or a square.");
         } else if word.is_unknown() {
             reader.doubt(
                 span,

@@ -108,6 +108,7 @@ fn is_labelled_order(sentence: &[Word], roster: &Roster) -> bool {
                 .any(|word| is_colon(word) || is_present_verb(word))
                 && !has_talk(more)
         }
+        [not, verb, ..] if not.is(Sense::Not) => is_present_verb(verb) && !has_talk(rest),
         [modal, verb, ..] => {
             ["shall", "is to", "are to"].contains(&modal.text.as_str()) && !verb.is(Sense::Copula)
         }
@@ -224,8 +225,10 @@ fn asks_leave(sentence: &[Word], roster: &Roster) -> bool {
             || word.preposition() == Some(Preposition::From)
     });
     let has_move = words.iter().any(|word| {
-        word.actions()
-            .any(|action| action.is_move() || action.is_friendly() || action == Action::Turn)
+        word.is_cell()
+            || word
+                .actions()
+                .any(|action| action.is_move() || action.is_friendly() || action == Action::Turn)
     });
     let opens_with_troops = words.first().is_some_and(|word| is_own(word, roster));
     (words.first().is_some_and(|word| word.text == "can") && is_particular && has_move

@@ -156,6 +156,12 @@ fn best_candidates(mention: &Mention, role: Role, roster: &Roster) -> Vec<Candid
     if mention.kind == Some(Kind::Artillery) && candidates.iter().any(is_unit) {
         candidates.retain(is_unit);
     }
+    // "The 39th Fusiliers" is the whole of a group's name, though a battalion's id is "fusiliers".
+    let is_whole_name =
+        |candidate: &Candidate| !is_unit(candidate) && candidate.is_exact && candidate.hits > 1;
+    if candidates.iter().any(is_whole_name) {
+        candidates.retain(is_whole_name);
+    }
     let means_all = mention.scope == Scope::All || mention.is_several;
     if !means_all && candidates.iter().any(|candidate| candidate.is_exact) {
         candidates.retain(|candidate| candidate.is_exact);

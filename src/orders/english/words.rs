@@ -348,6 +348,10 @@ fn word_at(line: &TokenLine, at: usize, setting: Setting, roster: &Roster) -> (u
         let is_spelt_as_place = roster.directory().places.has(&spelling) || !word.senses.is_empty();
         drop_chance_names(&mut word, is_spelt_as_place);
     }
+    // Another name for troops who are not here is like any unknown word.
+    if !word.is_thing() {
+        word.senses.retain(|sense| !matches!(sense, Sense::Name(_)));
+    }
     // No adverb that the vocabulary lacks changes what is to be done.
     if word.is_unknown() && line.texts[at].ends_with("ly") && line.texts[at].len() > 5 {
         word.senses.push(Sense::Manner);
