@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::english::{DOES_NOT_FIT, Passage, RuleCheck, Verdict, passages};
 use super::grammar::alarm::alarm;
 use super::grammar::answer::{answer, may_be_answer};
+use super::grammar::condition::condition;
 use super::grammar::cursor::Cursor;
 use super::grammar::line::{ParsedLine, passes, peek_signal, with_cursor, without_comment};
 use super::grammar::naming::naming;
@@ -243,6 +244,13 @@ fn statement_of(passage: Passage, text: &str, roster: &Roster, refused: Unread) 
     let typed = &text[span.clone()];
     let content = match verdict {
         _ if roster.is_request(typed) || roster.is_heading(typed) => Content::Unread(refused),
+        Verdict::Chat if passes(typed, roster, is_only_condition) => {
+            let remedy = "Put it on the same line as its order.";
+            unread(
+                Mistake::new(span.clone(), "this condition has no order with it", remedy),
+                [],
+            )
+        }
         Verdict::Chat => Content::Chat,
         Verdict::Read { tidy, notes } => match tidy_content(&tidy, roster) {
             Content::Orders(orders) => Content::Orders(ReadOrders {
@@ -287,6 +295,14 @@ fn statement_of(passage: Passage, text: &str, roster: &Roster, refused: Unread) 
         }
     };
     Statement { span, content }
+}
+
+fn is_only_condition(cursor: &mut Cursor) -> bool {
+    if !cursor.eat("if|when|unless|until") || condition(cursor).is_err() {
+        return false;
+    }
+    cursor.eat_mark(",.:");
+    cursor.is_done()
 }
 
 /// Where the grammar has got as far as `english` did, it knows better what should stand there.

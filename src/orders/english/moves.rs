@@ -82,10 +82,7 @@ pub fn movement(frame: &mut Frame, action: Action) -> Vec<Deed> {
         if frame.has_sequel {
             return deeds;
         }
-        frame.doubt(
-            "this does not say where to go",
-            "Add a place or a direction.",
-        );
+        doubt_goal(frame);
         return movement(frame, Action::Retire);
     }
     if !has_goal && let Some(instead) = without_goal(frame, action, &course) {
@@ -389,12 +386,15 @@ fn without_goal(frame: &mut Frame, action: Action, course: &Course) -> Option<Ve
         if (frame.has_sequel || frame.has_moved()) && !frame.clause.has_thing() {
             return Some(frame.note());
         }
-        frame.doubt(
-            "this does not say where to go",
-            "Add a place or a direction.",
-        );
+        doubt_goal(frame);
     }
     None
+}
+
+pub fn doubt_goal(frame: &mut Frame) {
+    let examples = frame.reader.roster.field.grid.example_places();
+    let remedy = format!("Add a direction, a name from the map, or {examples}.");
+    frame.doubt("this does not say where to go", remedy);
 }
 
 pub fn carry_on(frame: &mut Frame, is_faster: bool) -> Vec<Deed> {

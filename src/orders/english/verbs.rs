@@ -8,7 +8,7 @@ use super::drill;
 use super::fighting;
 use super::frame::{Frame, Prepositions};
 use super::helping;
-use super::moves::{carry_on, movement};
+use super::moves::{carry_on, doubt_goal, movement};
 use super::party::{Role, likelier_role};
 use super::reader::{DOES_NOT_FIT, Thing};
 use super::relative::Side;
@@ -305,10 +305,7 @@ fn leave(frame: &mut Frame) -> Vec<Deed> {
     if frame.has_sequel {
         return Vec::new();
     }
-    frame.doubt(
-        "this does not say where to go",
-        "Add a place or a direction.",
-    );
+    doubt_goal(frame);
     movement(frame, Action::Retire)
 }
 

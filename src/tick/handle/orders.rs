@@ -18,6 +18,10 @@ pub fn take_orders(handling: &mut Handling, reply: &mut SortedReply) -> Result<(
     }
     handling.delivery.has_stray = !reply.misplaced_orders.is_empty();
     sheet.faults.append(&mut reply.misplaced_orders);
+    // A blank sheet has no read-back to list them.
+    if sheet.is_blank() {
+        reply.passed_over.append(&mut sheet.passed_over);
+    }
     handling.mail.sheet = sheet;
     if handling.mail.is_trial {
         handling.say("This was only a check: nothing was stored.");
