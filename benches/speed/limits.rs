@@ -205,7 +205,7 @@ fn orders(home: &Path) {
             steps.clone() + &conditions,
             Done,
         ),
-        ("41 steps", steps + "vanguard: advance 1", Refused),
+        ("41 steps", steps + "all infantry: advance 1", Refused),
         (
             "1 MB of orders, 100,000 of them",
             "guns: hold".to_owned() + &"\nguns hold".repeat(99_999),
