@@ -36,7 +36,7 @@ pub fn check(home: &Home, args: Args) -> Result<()> {
     let record = Record::read(home, &args.game)?;
     let commander = record.state.commander(&args.commander)?.id;
     let reading = record.check(commander, &numbered(&text))?;
-    let closing = if reading.sheet.offers.open().next().is_some() {
+    let closing = if reading.sheet.offers.has_open() {
         "Nothing was stored. Copy an offer's words into the file, or submit it and then send \"yes\"."
     } else {
         "Nothing was stored."

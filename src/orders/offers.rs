@@ -61,6 +61,10 @@ impl Offers {
         self.lines.iter().filter(|line| !line.offers.is_empty())
     }
 
+    pub fn has_open(&self) -> bool {
+        self.open().next().is_some()
+    }
+
     /// The numbers of the offers that can be taken.
     pub(super) fn open_numbers(&self) -> Vec<u32> {
         let offers = self.open().flat_map(|line| &line.offers);

@@ -13,7 +13,7 @@ use crate::error::likeliest;
 use crate::geometry::{Facing, Pose};
 use crate::id::UnitId;
 use crate::scenario::{Field, Kind};
-use crate::text::lexer::{self};
+use crate::text::lexer;
 
 /// Something that a rule set's guns can be told to fire: the ways to write it, and its name.
 pub type Ammunition = (&'static str, &'static str);

@@ -15,14 +15,13 @@ use super::offers::{Answer, HeldLine, Revived};
 use super::order_book::OrderBook;
 use super::refusal::Refusal;
 use super::roster::Roster;
+use super::sheet::Sheet;
 use super::statement::{
     Content, ReadOrders, Statement, Unread, free_statements, statements, tidy_content,
 };
 use super::syntax::{Alarm, Group, Order, Signal};
 use crate::error::Mistake;
 use crate::id::UnitId;
-
-use super::sheet::Sheet;
 
 /// Lines times the units that each is for, since `all` can make a short sheet a vast one.
 const MAX_UNIT_LINES: usize = 100_000;

@@ -82,7 +82,7 @@ pub fn statements(line: &str, roster: &Roster, check: RuleCheck) -> Vec<Statemen
     match tidy_content(line, roster) {
         // "To France: the hussars advance" orders nobody.
         content if as_message(text).is_some() => whole(content),
-        Content::Unread(refused) if roster.offers.open().next().is_some() => {
+        Content::Unread(refused) if roster.offers.has_open() => {
             statements_beside_offers(text, roster, check, refused)
         }
         Content::Unread(refused) => free_statements(text, roster, check, refused),
@@ -165,7 +165,7 @@ fn request(cursor: &mut Cursor) -> Result<Option<Content>, Mistake> {
     }
     match answer(cursor) {
         // With nothing on offer, a bare "yes" is talk.
-        Some(Answer::AllBut(_)) if cursor.roster.offers.open().next().is_none() => {
+        Some(Answer::AllBut(_)) if !cursor.roster.offers.has_open() => {
             return Ok(Some(Content::Chat));
         }
         Some(answer) => return Ok(Some(Content::Answer(answer))),

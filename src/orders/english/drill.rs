@@ -94,8 +94,7 @@ fn move_first(frame: &mut Frame) -> Vec<Deed> {
     let Some(spot) = ground(frame) else {
         return Vec::new();
     };
-    let last_goal = frame.earlier.iter().rev().find_map(|deed| deed.to.as_ref());
-    let is_there = match last_goal {
+    let is_there = match frame.last_goal() {
         Some(goal) => {
             goal.words == spot.words
                 || goal.precision != Precision::Whole

@@ -6,7 +6,7 @@ use super::deed::{Deed, Effect};
 use super::frame::{Frame, Prepositions};
 use super::mention::Mention;
 use super::moves::leave_out_origin;
-use super::party::{Role, likelier_role, mention_of_unit, nearest_to, party};
+use super::party::{Role, mention_of_unit, nearest_to, party};
 use super::reader::{Party, Precision, Spot, Thing};
 use super::sense::Preposition::{
     Across, Against, Along, At, For, From, Of, To, Toward, Via, With, Within,
@@ -256,7 +256,7 @@ pub fn charge(frame: &mut Frame) -> Vec<Deed> {
         .map(|formation| Deed::new(Effect::Drill, format!("form {}", formation.name())))
         .into_iter()
         .collect();
-    let target = enemy.or_else(|| last_enemy(frame));
+    let target = enemy.or_else(|| frame.named_before(Role::Enemy));
     let words = format!(
         "charge {}",
         target
@@ -279,9 +279,7 @@ fn target<'a>(frame: &mut Frame<'_, 'a>) -> Option<Party<'a>> {
                 Part::Relative(relative)
                     if relative.is_of_troops && relative.distance.is_none() =>
                 {
-                    let number = roster.units.iter().position(|unit| {
-                        unit.is_enemy() && unit.id.as_str() == relative.of.words
-                    })?;
+                    let number = roster.enemy_called(&relative.of.words)?;
                     Some(mention_of_unit(number))
                 }
                 _ => None,
@@ -292,24 +290,6 @@ fn target<'a>(frame: &mut Frame<'_, 'a>) -> Option<Party<'a>> {
             });
             party(frame.reader, &flank.value, Role::Enemy, &flank.span)
         })
-}
-
-/// "Fire at the Zouaves and charge": the enemy that the sentence has named already.
-fn last_enemy<'a>(frame: &mut Frame<'_, 'a>) -> Option<Party<'a>> {
-    let roster = frame.reader.roster;
-    let mention = frame
-        .clause
-        .things_before
-        .iter()
-        .rev()
-        .find_map(|thing| match thing {
-            Thing::Troops(troops) if likelier_role(troops, Role::Enemy, roster) == Role::Enemy => {
-                Some(troops.clone())
-            }
-            _ => None,
-        })?;
-    let span = frame.span();
-    party(frame.reader, &mention, Role::Enemy, &span)
 }
 
 pub fn attack(frame: &mut Frame) -> Vec<Deed> {
@@ -339,7 +319,7 @@ pub fn attack(frame: &mut Frame) -> Vec<Deed> {
         );
     }
     let is_vague = enemy.is_none() && ground.is_none() && frame.clause.parts.is_empty();
-    let target = match (&ground, enemy.or_else(|| last_enemy(frame))) {
+    let target = match (&ground, enemy.or_else(|| frame.named_before(Role::Enemy))) {
         (Some(ground), _) => ground.words.clone(),
         (None, Some(enemy)) => nearest(&enemy),
         (None, None) => match frame.last_goal().cloned().filter(|to| is_held(frame, to)) {
@@ -431,7 +411,7 @@ fn approach(frame: &mut Frame) -> String {
 pub fn pursue(frame: &mut Frame) -> Vec<Deed> {
     let enemy = frame
         .enemy(&[None, Some(Of), Some(Within)])
-        .or_else(|| last_enemy(frame));
+        .or_else(|| frame.named_before(Role::Enemy));
     let target = enemy
         .map(|enemy| format!(" {}", nearest(&enemy)))
         .unwrap_or_default();

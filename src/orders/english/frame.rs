@@ -292,6 +292,18 @@ impl<'a> Frame<'_, 'a> {
         party(self.reader, &mention.value, Role::Enemy, &mention.span)
     }
 
+    /// The troops of that role who were last named before this clause.
+    pub fn named_before(&mut self, role: Role) -> Option<Party<'a>> {
+        let roster = self.reader.roster;
+        let mut latest_first = self.clause.things_before.iter().rev();
+        let mention = latest_first.find_map(|thing| match thing {
+            Thing::Troops(troops) if likelier_role(troops, role, roster) == role => Some(troops),
+            _ => None,
+        })?;
+        let span = self.span();
+        party(self.reader, mention, role, &span)
+    }
+
     /// Takes a unit or a group of the writer's side.
     pub fn friends(&mut self, prepositions: Prepositions) -> Option<Party<'a>> {
         let mention = self.mention(prepositions, Role::Friend, true)?;

@@ -3,7 +3,7 @@
 use super::clause::Part;
 use super::deed::{Deed, Effect};
 use super::frame::{Frame, Prepositions};
-use super::party::{Role, likelier_role, party, party_of};
+use super::party::{Role, party_of};
 use super::reader::{Party, Thing};
 use super::relative::{Relative, Side};
 use super::sense::Preposition::{
@@ -32,30 +32,15 @@ pub const FRIENDS: Prepositions = &[
 
 /// The friends who are named, or else those who were last spoken of.
 fn friends<'a>(frame: &mut Frame<'_, 'a>) -> Option<Party<'a>> {
-    own_troops_of_leader(frame)
-        .or_else(|| frame.friends(FRIENDS))
-        .or_else(|| {
-            let span = frame.span();
-            let roster = frame.reader.roster;
-            let named_before =
-                frame
-                    .clause
-                    .things_before
-                    .iter()
-                    .rev()
-                    .find_map(|thing| match thing {
-                        Thing::Troops(troops)
-                            if likelier_role(troops, Role::Friend, roster) == Role::Friend =>
-                        {
-                            Some(troops.clone())
-                        }
-                        _ => None,
-                    });
-            let named_before =
-                named_before.and_then(|troops| party(frame.reader, &troops, Role::Friend, &span));
-            let friends = named_before.or(frame.clause.friends_before.clone())?;
-            Some(one_or_group(frame.reader, friends, &span))
-        })
+    let named = own_troops_of_leader(frame).or_else(|| frame.friends(FRIENDS));
+    if named.is_some() {
+        return named;
+    }
+    let friends = frame
+        .named_before(Role::Friend)
+        .or(frame.clause.friends_before.clone())?;
+    let span = frame.span();
+    Some(one_or_group(frame.reader, friends, &span))
 }
 
 /// "His horse", of a leader: the one unit that bears his name.
@@ -203,10 +188,7 @@ pub fn join(frame: &mut Frame) -> Vec<Deed> {
 pub fn form_on(frame: &mut Frame) -> Option<Vec<Deed>> {
     let roster = frame.reader.roster;
     let is_beside_friend = |relative: &Relative| {
-        let is_enemy = roster
-            .units
-            .iter()
-            .any(|unit| unit.is_enemy() && unit.id.as_str() == relative.of.words);
+        let is_enemy = roster.enemy_called(&relative.of.words).is_some();
         matches!(relative.side, Side::Way(Way::Left | Way::Right))
             && relative.distance.is_none()
             && !is_enemy

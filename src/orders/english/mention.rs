@@ -72,6 +72,12 @@ impl Mention {
 }
 
 impl Roster {
+    /// The place in the roster of the enemy unit whose id is those tidy words.
+    pub(super) fn enemy_called(&self, words: &str) -> Option<usize> {
+        let mut units = self.units.iter();
+        units.position(|unit| unit.is_enemy() && unit.id.as_str() == words)
+    }
+
     /// The unit, or the units of the group.
     pub(super) fn units_of(&self, who: Who) -> impl Iterator<Item = &RosterUnit> {
         let (alone, members) = match who {

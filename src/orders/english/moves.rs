@@ -414,11 +414,7 @@ fn reconcile_distance(frame: &mut Frame, course: &mut Course) {
     };
     let roster = frame.reader.roster;
     let grid = &roster.field.grid;
-    let reached = frame
-        .earlier
-        .iter()
-        .rev()
-        .find_map(|deed| deed.to.as_ref().map(|to| to.at));
+    let reached = frame.last_goal().map(|goal| goal.at);
     let from = reached.or(frame.troops.at()).unwrap_or_default();
     let gap = if grid.is_board() && to.precision == Precision::Exact {
         grid.steps(from, to.at) * Grid::CELL

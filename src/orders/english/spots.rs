@@ -206,12 +206,14 @@ impl Spot {
         self.feature.map(|number| roster.field.terrain[number].kind)
     }
 
+    fn shape<'a>(&self, roster: &'a Roster) -> Option<&'a Shape> {
+        self.feature
+            .map(|number| &roster.field.terrain[number].shape)
+    }
+
     /// Whether it is the whole of a stream, a wall or the like.
     pub fn is_line(&self, roster: &Roster) -> bool {
-        let shape = self
-            .feature
-            .map(|number| &roster.field.terrain[number].shape);
-        self.precision == Precision::Whole && matches!(shape, Some(Shape::Path(_)))
+        self.precision == Precision::Whole && matches!(self.shape(roster), Some(Shape::Path(_)))
     }
 
     /// Whether it is something to be crossed: a stream, a wall, or a ford or bridge over one.
@@ -222,18 +224,12 @@ impl Spot {
 
     /// Whether it is given by way of a wall, a stream or the like.
     pub fn is_beside_line(&self, roster: &Roster) -> bool {
-        let shape = self
-            .feature
-            .map(|number| &roster.field.terrain[number].shape);
-        self.words.starts_with("behind") && matches!(shape, Some(Shape::Path(_)))
+        self.words.starts_with("behind") && matches!(self.shape(roster), Some(Shape::Path(_)))
     }
 
     /// Whether it is the whole of a wood, a village or a hill.
     pub fn is_area(&self, roster: &Roster) -> bool {
-        let shape = self
-            .feature
-            .map(|number| &roster.field.terrain[number].shape);
-        self.precision == Precision::Whole && matches!(shape, Some(Shape::Outline(_)))
+        self.precision == Precision::Whole && matches!(self.shape(roster), Some(Shape::Outline(_)))
     }
 
     pub fn distance_to(&self, point: Point, roster: &Roster) -> Length {

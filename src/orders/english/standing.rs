@@ -122,13 +122,7 @@ pub fn hold(frame: &mut Frame, action: Action) -> Vec<Deed> {
 pub fn keep_away(frame: &mut Frame) -> Option<Vec<Deed>> {
     // "Advance, but halt 3 short of them."
     let roster = frame.reader.roster;
-    let is_enemy = |words: &str| {
-        words.starts_with("enemy")
-            || roster
-                .units
-                .iter()
-                .any(|unit| unit.is_enemy() && unit.id.as_str() == words)
-    };
+    let is_enemy = |words: &str| words.starts_with("enemy") || roster.enemy_called(words).is_some();
     let has_moved = frame.has_moved();
     let short_of = frame.clause.take(|part| match part {
         Part::Relative(relative)

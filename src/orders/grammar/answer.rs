@@ -17,7 +17,7 @@ pub fn answer(cursor: &mut Cursor) -> Option<Answer> {
         let mut has_yes = false;
         // What the latest "yes" or "no" says of the numbers after it.
         let mut is_taking = None;
-        // "Yes, no" and "yes no 2" are not clear.
+        // A "no" with no number after it is not clear.
         let mut is_refusal_open = false;
         while !cursor.is_done() {
             if cursor.eat("yes") {

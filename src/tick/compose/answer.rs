@@ -83,7 +83,7 @@ fn own_status(round: &Round, reader: CommanderId) -> &'static str {
         "You are in."
     } else if round.deputised.contains(&reader) {
         "The deputy will give your orders."
-    } else if status.offers.open().next().is_some() {
+    } else if status.offers.has_open() {
         "You are NOT in: take an offer with \"yes\" and its number, send all the lines of each such \
          unit again, mended, or say \"ready\" to go on without them."
     } else if status.unread.is_some() {
